@@ -1,0 +1,38 @@
+package dev.loadlock.duckdb;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.Properties;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/** Opens the embedded engine, always with the same safe settings. */
+public final class DuckDbEngine {
+  private DuckDbEngine() {}
+
+  /** A private database that stores nothing, and spills into {@code scratch}. */
+  public static Connection inMemory(Path scratch) throws SQLException {
+    return open("", Map.of("temp_directory", scratch.toString()));
+  }
+
+  static DuckDBConnection open(String database, Map<String, String> settings) throws SQLException {
+    Properties properties = new Properties();
+    properties.setProperty("autoinstall_known_extensions", "false");
+    properties.setProperty("autoload_known_extensions", "false");
+    properties.setProperty("preserve_insertion_order", "false");
+    properties.putAll(settings);
+    DuckDBConnection connection =
+        (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:" + database, properties);
+    try (Statement statement = connection.createStatement()) {
+      // Otherwise the machine's zone and locale would decide how instants are read and shown.
+      statement.execute("set global TimeZone = 'UTC'; set global Calendar = 'gregorian'");
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+    return connection;
+  }
+}

@@ -1,0 +1,37 @@
+package dev.loadlock.core.settings;
+
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Values from the environment that no message may show. */
+public final class Secrets {
+  private static final Pattern SECRET_NAME =
+      Pattern.compile("(?i)pass|pwd|secret|token|key|credential|auth");
+  private static final Set<String> SECRET_SETTINGS = Set.of("password", "url", "where");
+  // Hiding every "1" or "eu" would garble the messages and protect nothing.
+  private static final int SHORTEST = 4;
+
+  private final Map<String, String> variablesByValue =
+      new TreeMap<>(
+          Comparator.comparingInt(String::length).reversed().thenComparing(Function.identity()));
+
+  void noteExpansion(String setting, String variable, String value) {
+    if (value.length() >= SHORTEST
+        && (SECRET_SETTINGS.contains(setting) || SECRET_NAME.matcher(variable).find())) {
+      variablesByValue.put(value, variable);
+    }
+  }
+
+  /** Puts the {@code ${ENV:NAME}} that a secret came from in its place. */
+  public String hide(String text) {
+    String hidden = text;
+    for (Map.Entry<String, String> secret : variablesByValue.entrySet()) {
+      hidden = hidden.replace(secret.getKey(), "${ENV:" + secret.getValue() + "}");
+    }
+    return hidden;
+  }
+}

@@ -1,0 +1,241 @@
+package dev.loadlock.core.settings;
+
+import dev.loadlock.core.text.Durations;
+import dev.loadlock.core.text.Words;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.tomlj.TomlArray;
+import org.tomlj.TomlPosition;
+import org.tomlj.TomlTable;
+
+/**
+ * One TOML table. A reader asks for every key that it knows; a wrong value is recorded as a problem
+ * and reads as absent, so that reading goes on and finds the rest.
+ */
+public final class Section {
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{ENV:([^}]*)}");
+
+  private final SettingsReader reader;
+  private final String file;
+  private final String name;
+  private final int line;
+  private final TomlTable table;
+  private final Set<String> asked = new LinkedHashSet<>();
+  private final Map<String, Section> children = new LinkedHashMap<>();
+  private final Set<Problem> unset = new LinkedHashSet<>();
+
+  Section(SettingsReader reader, String file, String name, int line, TomlTable table) {
+    this.reader = reader;
+    this.file = file;
+    this.name = name;
+    this.line = line;
+    this.table = table;
+  }
+
+  /** Where relative paths start. */
+  public Path folder() {
+    return reader.folder();
+  }
+
+  /** The keys that are set, in the file's order. For tables whose keys the user names. */
+  public List<String> keys() {
+    return table.keySet().stream().sorted(Comparator.comparingInt(this::lineOf)).toList();
+  }
+
+  public boolean has(String key) {
+    asked.add(key);
+    return table.contains(List.of(key));
+  }
+
+  /** Records a problem unless the key is set. */
+  public void require(String key, String example) {
+    if (!has(key)) {
+      problem(key, "is missing; add " + key + " = " + example);
+    }
+  }
+
+  /** The value as TOML typed it, with variables expanded in a string. */
+  public Optional<Object> value(String key) {
+    asked.add(key);
+    Object value = table.get(List.of(key));
+    return value instanceof String text
+        ? expand(key, text).map(Object.class::cast)
+        : Optional.ofNullable(value);
+  }
+
+  /**
+   * A value of any TOML type, converted by {@code parse}.
+   *
+   * @param expected completes "must be ...", for a value that {@code parse} answers with empty
+   */
+  public <T> Optional<T> read(String key, String expected, Function<Object, Optional<T>> parse) {
+    Optional<Object> value = value(key);
+    Optional<T> parsed = value.flatMap(parse);
+    if (value.isPresent() && parsed.isEmpty()) {
+      problem(key, "must be " + expected);
+    }
+    return parsed;
+  }
+
+  /** As {@link #read}, for a string. */
+  public <T> Optional<T> parse(String key, String expected, Function<String, Optional<T>> parse) {
+    return read(
+        key, expected, v -> v instanceof String text ? parse.apply(text) : Optional.empty());
+  }
+
+  public Optional<String> text(String key) {
+    return parse(key, "text in quotes", Optional::of);
+  }
+
+  public Optional<Boolean> flag(String key) {
+    return read(
+        key, "true or false", v -> v instanceof Boolean on ? Optional.of(on) : Optional.empty());
+  }
+
+  public Optional<Long> number(String key, long min, long max) {
+    return read(
+        key,
+        max == Long.MAX_VALUE
+            ? "a whole number, " + min + " or more"
+            : "a whole number from " + min + " to " + Words.number(max),
+        v -> v instanceof Long n && n >= min && n <= max ? Optional.of(n) : Optional.empty());
+  }
+
+  public Optional<Duration> duration(String key) {
+    return parse(key, "a length of time such as \"90s\", \"26h\" or \"3d\"", Durations::parse);
+  }
+
+  public Optional<Path> path(String key) {
+    return parse(
+        key,
+        "a path in quotes",
+        text ->
+            text.isBlank() || text.contains("\0")
+                ? Optional.empty()
+                : Optional.of(folder().resolve(text).normalize()));
+  }
+
+  /** One of an enum's constants, spelled in lower case. */
+  public <E extends Enum<E>> Optional<E> choice(String key, Class<E> type) {
+    Map<String, E> choices = new LinkedHashMap<>();
+    EnumSet.allOf(type).forEach(constant -> choices.put(Words.keyword(constant), constant));
+    return choice(key, choices);
+  }
+
+  public <T> Optional<T> choice(String key, Map<String, T> choices) {
+    return parse(
+        key,
+        Words.oneOf(choices.keySet().stream().map(choice -> '"' + choice + '"').toList()),
+        text -> Optional.ofNullable(choices.get(text)));
+  }
+
+  /** A list of strings. A lone string counts as a list of one. */
+  public Optional<List<String>> texts(String key) {
+    return read(
+        key,
+        "a list of text, such as [\"a\", \"b\"]",
+        value -> {
+          if (value instanceof String text) {
+            return Optional.of(List.of(text));
+          }
+          if (!(value instanceof TomlArray array)
+              || !array.toList().stream().allMatch(String.class::isInstance)) {
+            return Optional.empty();
+          }
+          return Optional.of(
+              array.toList().stream()
+                  .map(item -> expand(key, (String) item).orElse((String) item))
+                  .toList());
+        });
+  }
+
+  public Optional<Section> section(String key) {
+    return read(
+        key,
+        "a table, such as " + key + " = { ... }",
+        value ->
+            value instanceof TomlTable child
+                ? Optional.of(
+                    children.computeIfAbsent(
+                        key, k -> new Section(reader, file, nameOf(k), lineOf(k), child)))
+                : Optional.empty());
+  }
+
+  /** Records a problem. The message follows the key's full name. */
+  public void problem(String key, String message) {
+    reader.report(problemAt(key, message));
+  }
+
+  /** A problem for the caller to keep, since only a look at the source can confirm it. */
+  public Problem problemAt(String key, String message) {
+    return new Problem(file, file.isEmpty() ? 0 : lineOf(key), nameOf(key) + " " + message);
+  }
+
+  /** Stops this table's other keys from being called unknown, when its kind is. */
+  public void ignoreTheRest() {
+    asked.addAll(table.keySet());
+  }
+
+  /** The settings in and below this table that name an unset variable. */
+  public List<Problem> unsetVariables() {
+    List<Problem> all = new ArrayList<>(unset);
+    children.values().forEach(child -> all.addAll(child.unsetVariables()));
+    return all;
+  }
+
+  List<Problem> unknownKeys() {
+    List<Problem> all = new ArrayList<>();
+    for (String key : keys()) {
+      if (!asked.contains(key)) {
+        String nearest =
+            Words.nearest(key, asked)
+                .map(valid -> "; the nearest valid key is " + valid)
+                .orElse("");
+        all.add(problemAt(key, "is an unknown key" + nearest));
+      }
+    }
+    children.values().forEach(child -> all.addAll(child.unknownKeys()));
+    return all;
+  }
+
+  private Optional<String> expand(String key, String text) {
+    Matcher reference = VARIABLE.matcher(text);
+    StringBuilder expanded = new StringBuilder();
+    boolean complete = true;
+    while (reference.find()) {
+      String variable = reference.group(1);
+      Optional<String> value = reader.variable(variable);
+      if (value.isPresent()) {
+        reader.secrets().noteExpansion(key, variable, value.get());
+        reference.appendReplacement(expanded, Matcher.quoteReplacement(value.get()));
+      } else {
+        unset.add(
+            problemAt(key, "uses the environment variable " + variable + ", which is not set"));
+        complete = false;
+      }
+    }
+    return complete ? Optional.of(reference.appendTail(expanded).toString()) : Optional.empty();
+  }
+
+  private int lineOf(String key) {
+    TomlPosition position = table.inputPositionOf(List.of(key));
+    return position == null ? line : position.line();
+  }
+
+  private String nameOf(String key) {
+    String spelled = key.matches("[\\w-]+") ? key : '"' + Words.printable(key) + '"';
+    return name.isEmpty() ? spelled : name + "." + spelled;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.loadlock.core.settings;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.tomlj.Toml;
+import org.tomlj.TomlParseError;
+import org.tomlj.TomlParseResult;
+
+/** Opens the settings files of one project and gathers their problems. */
+public final class SettingsReader {
+  private final Path folder;
+  private final Map<String, String> environment;
+  private final Secrets secrets = new Secrets();
+  private final List<Section> roots = new ArrayList<>();
+  private final List<Problem> problems = new ArrayList<>();
+
+  /** Relative paths in the settings start at {@code folder}. */
+  public SettingsReader(Path folder, Map<String, String> environment) {
+    this.folder = folder;
+    this.environment = environment;
+  }
+
+  /** The top of a file, or empty if it is not TOML. An empty name hides files and lines. */
+  public Optional<Section> parse(String file, String text) {
+    TomlParseResult toml = Toml.parse(text.startsWith("\uFEFF") ? text.substring(1) : text);
+    for (TomlParseError error : toml.errors()) {
+      // The parser quotes what it found, which may be part of a password.
+      String message =
+          String.valueOf(error.getMessage())
+              .replaceFirst("(?s)^Unexpected '.*', expected", "Unexpected text, expected");
+      report(new Problem(file, error.position().line(), "this is not valid TOML: " + message));
+    }
+    if (toml.hasErrors()) {
+      return Optional.empty();
+    }
+    Section root = new Section(this, file, "", 1, toml);
+    roots.add(root);
+    return Optional.of(root);
+  }
+
+  public void report(Problem problem) {
+    problems.add(problem);
+  }
+
+  /** Call it when all is read: a key that nothing asked for is a problem too. */
+  public List<Problem> problems() {
+    List<Problem> all = new ArrayList<>(problems);
+    roots.forEach(root -> all.addAll(root.unknownKeys()));
+    return all;
+  }
+
+  /** Settings that name an unset variable. They matter only to a command that uses them. */
+  public List<Problem> unsetVariables() {
+    return roots.stream().flatMap(root -> root.unsetVariables().stream()).toList();
+  }
+
+  public Secrets secrets() {
+    return secrets;
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  Optional<String> variable(String name) {
+    return Optional.ofNullable(environment.get(name));
+  }
+}

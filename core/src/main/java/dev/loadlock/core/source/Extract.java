@@ -1,0 +1,20 @@
+package dev.loadlock.core.source;
+
+import dev.loadlock.core.table.TableName;
+
+/**
+ * Rows in the form in which their source has them, so that a target can take its fastest route. No
+ * form passes rows one at a time.
+ */
+public sealed interface Extract {
+  /**
+   * An integer column beside the readings: the position of each row's file among those surveyed.
+   */
+  String FILE_COLUMN = TableName.RESERVED_PREFIX + "_file";
+
+  /**
+   * A query that any embedded DuckDB on this machine can run, whatever its session settings. It
+   * yields the readings under their target names and types, and {@link #FILE_COLUMN}.
+   */
+  record EmbeddedQuery(String sql) implements Extract {}
+}

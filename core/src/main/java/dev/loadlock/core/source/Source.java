@@ -1,0 +1,18 @@
+package dev.loadlock.core.source;
+
+import java.util.List;
+
+/**
+ * The rows of one load. An implementation throws {@code RunFailure} for anything that would make an
+ * extract incomplete: a missing path or a broken file is an error, never a short extract.
+ */
+public interface Source {
+  /** Where the rows come from, for {@code plan}. Holds no secret. */
+  String description();
+
+  /** The files that it holds now, the earlier ones first. Empty for a source that has none. */
+  List<SourceFile> files();
+
+  /** Learns the columns and types. What it finds holds for every row, not for a sample. */
+  Survey survey(SurveyRequest request);
+}

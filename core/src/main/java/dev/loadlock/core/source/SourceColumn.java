@@ -1,0 +1,21 @@
+package dev.loadlock.core.source;
+
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.Heading;
+import java.util.Optional;
+import java.util.Set;
+
+/** One column of a surveyed source. */
+public interface SourceColumn {
+  /** Distinct among the survey's columns. */
+  Heading heading();
+
+  /** The type that holds every value unchanged. Empty if there is no value and no declared type. */
+  Optional<ColumnType> type();
+
+  /** The first value that {@code type} cannot hold, or would change. Cheap when there is none. */
+  Optional<Misfit> misfit(ColumnType type);
+
+  /** The positions, among the surveyed files, of those that have rows but lack this column. */
+  Set<Integer> absentFrom();
+}

@@ -1,0 +1,36 @@
+package dev.loadlock.core.source;
+
+import dev.loadlock.core.run.RunFailure;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** What a source holds. The pipeline chooses each column's type from it, then asks for the rows. */
+public interface Survey extends AutoCloseable {
+  /** Matched by name across files, in order of first appearance. None if nothing has a header. */
+  List<SourceColumn> columns();
+
+  /** How many rows an extract will have, where the source knows. The stage must agree. */
+  OptionalLong rows();
+
+  /**
+   * What a person should know about how these columns' values were read, with the setting to use.
+   */
+  List<String> warnings(List<Reading> readings);
+
+  /**
+   * The rows, with one column for each reading.
+   *
+   * @param readings at least one; none has a {@link SourceColumn#misfit} for its type
+   */
+  Extract extract(List<Reading> readings);
+
+  /** Called once the rows are staged, or staging failed: fails if the source changed meanwhile. */
+  void verifyUnchanged();
+
+  /** Puts an engine's failure to read the extract in the source's terms, if it is the source's. */
+  Optional<RunFailure> explain(RunFailure failure);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,23 @@
+package dev.loadlock.core.source;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.Progress;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+
+/**
+ * What a source is asked to look at.
+ *
+ * @param files those of {@link Source#files} to read, in its order; there may be none
+ * @param zone the project's, for times without an offset that are read as instants
+ * @param showValues false keeps cell values out of every message
+ * @param scratch an existing folder for temporary files, which the survey deletes when it closes
+ */
+public record SurveyRequest(
+    List<SourceFile> files,
+    ZoneId zone,
+    boolean showValues,
+    Path scratch,
+    Cancellation cancellation,
+    Progress progress) {}

@@ -1,0 +1,5 @@
+/** The source port: what the pipeline asks of anything that holds rows. */
+@NullMarked
+package dev.loadlock.core.source;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,92 @@
+package dev.loadlock.core.text;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Numbers, lists and values as messages spell them. */
+public final class Words {
+  private static final int LONGEST_VALUE = 80;
+
+  private Words() {}
+
+  /** {@code 2,311}. */
+  public static String number(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+
+  /** {@code 1 row}, {@code 2,311 rows}. */
+  public static String count(long number, String noun) {
+    return number(number) + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  /** {@code a, b or c}. */
+  public static String oneOf(Collection<String> choices) {
+    List<String> all = List.copyOf(choices);
+    int last = all.size() - 1;
+    return last < 1
+        ? String.join("", all)
+        : String.join(", ", all.subList(0, last)) + " or " + all.get(last);
+  }
+
+  /** A cell's value, cut short and on one line. */
+  public static String excerpt(String value) {
+    return printable(
+        value.codePointCount(0, value.length()) > LONGEST_VALUE
+            ? value.substring(0, value.offsetByCodePoints(0, LONGEST_VALUE)) + "…"
+            : value);
+  }
+
+  /** Spells out control characters, which a terminal would otherwise obey. */
+  public static String printable(String text) {
+    StringBuilder shown = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char character = text.charAt(i);
+      switch (character) {
+        case '\n' -> shown.append("\\n");
+        case '\r' -> shown.append("\\r");
+        case '\t' -> shown.append("\\t");
+        default ->
+            shown.append(
+                Character.isISOControl(character)
+                    ? String.format(Locale.ROOT, "\\x%02x", (int) character)
+                    : String.valueOf(character));
+      }
+    }
+    return shown.toString();
+  }
+
+  /** One word of a shell command. */
+  public static String shellWord(String word) {
+    return word.matches("[\\p{L}\\p{N}_./:=+,@-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+
+  /** How settings and JSON spell a constant: {@code delete_insert}. */
+  public static String keyword(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The candidate that takes the fewest edits to reach. */
+  public static Optional<String> nearest(String word, Collection<String> candidates) {
+    String lower = word.toLowerCase(Locale.ROOT);
+    return candidates.stream()
+        .min(Comparator.comparingInt(other -> edits(lower, other.toLowerCase(Locale.ROOT))));
+  }
+
+  private static int edits(String from, String to) {
+    int[] row = IntStream.rangeClosed(0, to.length()).toArray();
+    for (int i = 1; i <= from.length(); i++) {
+      int diagonal = row[0];
+      row[0] = i;
+      for (int j = 1; j <= to.length(); j++) {
+        int substitution = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
+        diagonal = row[j];
+        row[j] = Math.min(substitution, Math.min(row[j], row[j - 1]) + 1);
+      }
+    }
+    return row[to.length()];
+  }
+}
