@@ -1,0 +1,43 @@
+package dev.loadlock.files;
+
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.files.listing.ListedFile;
+import dev.loadlock.files.reading.FileTable;
+import dev.loadlock.files.reading.Limits;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Matches the columns of files by name, in the order in which the files are added. */
+final class ColumnIndex {
+  private final List<Heading> headings = new ArrayList<>();
+  private final Map<Heading, Integer> columns = new HashMap<>();
+  private final Map<List<Heading>, Map<Integer, Integer>> matched = new HashMap<>();
+
+  /** For each column that the file has, the index of its heading in the file. */
+  Map<Integer, Integer> add(FileTable table) {
+    return matched.computeIfAbsent(table.headings(), incoming -> match(incoming, table.file()));
+  }
+
+  List<Heading> headings() {
+    return headings;
+  }
+
+  private Map<Integer, Integer> match(List<Heading> incoming, ListedFile file) {
+    Map<Heading, Heading> partners =
+        headings.isEmpty() ? Map.of() : Heading.pair(incoming, headings);
+    Map<Integer, Integer> indexes = new HashMap<>();
+    for (Heading heading : incoming) {
+      Heading known = partners.getOrDefault(heading, heading);
+      if (columns.putIfAbsent(known, headings.size()) == null) {
+        headings.add(known);
+      }
+      indexes.put(columns.get(known), indexes.size());
+    }
+    if (headings.size() > Limits.COLUMNS) {
+      throw Limits.tooManyColumns(file.label() + ", with the files before it,");
+    }
+    return indexes;
+  }
+}

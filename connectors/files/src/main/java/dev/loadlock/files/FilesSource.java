@@ -1,0 +1,86 @@
+package dev.loadlock.files;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Source;
+import dev.loadlock.core.source.SourceFile;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.text.Durations;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.files.listing.FileSelection;
+import dev.loadlock.files.listing.ListedFile;
+import dev.loadlock.files.listing.Listing;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** The files that one {@code path} names. */
+final class FilesSource implements Source {
+  /** The values of the {@code pick} setting. */
+  enum Pick {
+    ALL,
+    LATEST
+  }
+
+  private final String path;
+  private final FileSelection selection;
+  private final Pick pick;
+  private final Optional<Duration> maxFileAge;
+  private final FormatSettings formats;
+  private final Clock clock;
+  private volatile List<String> listingWarnings = List.of();
+
+  FilesSource(
+      Path project,
+      String path,
+      Pick pick,
+      Optional<Duration> maxFileAge,
+      FormatSettings formats,
+      Clock clock) {
+    this.path = path;
+    this.selection = new FileSelection(project, path, formats.format().orElse(null));
+    this.pick = pick;
+    this.maxFileAge = maxFileAge;
+    this.formats = formats;
+    this.clock = clock;
+  }
+
+  @Override
+  public String description() {
+    return (pick == Pick.LATEST ? "the newest file of " : "") + Words.printable(path);
+  }
+
+  @Override
+  public List<SourceFile> files() {
+    Listing listing = selection.list();
+    listingWarnings = listing.warnings();
+    // Of two equally new files, the later name wins.
+    Optional<ListedFile> newest =
+        listing.files().stream()
+            .reduce((best, next) -> next.modified().isBefore(best.modified()) ? best : next);
+    newest.ifPresent(this::checkAge);
+    return List.copyOf(pick == Pick.LATEST ? newest.stream().toList() : listing.files());
+  }
+
+  @Override
+  public Survey survey(SurveyRequest request) {
+    return FilesSurvey.of(request, formats, listingWarnings);
+  }
+
+  private void checkAge(ListedFile newest) {
+    Duration age = Duration.between(newest.modified(), clock.instant());
+    if (maxFileAge.isPresent() && age.compareTo(maxFileAge.get()) > 0) {
+      throw new RunFailure(
+          "The newest file, "
+              + newest.label()
+              + ", was last changed at "
+              + Instant.ofEpochSecond(newest.modified().getEpochSecond())
+              + ", which is longer ago than max_file_age ("
+              + Durations.format(maxFileAge.get())
+              + "). Check the job that delivers the files, or raise max_file_age.");
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.loadlock.files;
+
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.files.csv.CsvSettings;
+import dev.loadlock.files.grid.GridSettings;
+import dev.loadlock.files.json.JsonSettings;
+import dev.loadlock.files.listing.Format;
+import dev.loadlock.files.scan.NullMarkers;
+import dev.loadlock.files.typing.Conventions;
+import dev.loadlock.files.typing.DateFormat;
+import dev.loadlock.files.typing.DecimalMark;
+import dev.loadlock.files.xlsx.XlsxSettings;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * How a source's files are to be read. A block applies to the files of its format.
+ *
+ * @param format empty has it told by each file's name and content
+ */
+record FormatSettings(
+    Optional<Format> format, CsvSettings csv, JsonSettings json, XlsxSettings xlsx) {
+  private static final int MOST_FOOTER_ROWS = 1000;
+  private static final int LONGEST_DELIMITER = 4;
+
+  static FormatSettings read(Section source) {
+    return new FormatSettings(
+        source.choice("format", Format.class),
+        csv(source.section("csv")),
+        json(source.section("json")),
+        xlsx(source.section("xlsx")));
+  }
+
+  private static CsvSettings csv(Optional<Section> block) {
+    Optional<String> quote =
+        block.flatMap(
+            csv ->
+                csv.parse(
+                    "quote",
+                    "one punctuation mark, or \"\" for none",
+                    text ->
+                        Optional.of(text)
+                            .filter(given -> given.matches("[\\p{Punct}&&[^\\\\]]?"))));
+    Optional<String> delimiter =
+        block.flatMap(
+            csv ->
+                csv.parse(
+                    "delimiter",
+                    "one to four characters without a quote or a line end, such as \";\" or \"\\t\"",
+                    text -> delimiter(text, quote.orElse("\""))));
+    return new CsvSettings(
+        delimiter, quote, block.flatMap(FormatSettings::encoding), grid("csv", block));
+  }
+
+  private static JsonSettings json(Optional<Section> block) {
+    return new JsonSettings(
+        block
+            .flatMap(json -> json.text("records"))
+            .map(path -> path.isEmpty() ? List.of() : List.of(path.split("\\.", -1))),
+        block.flatMap(FormatSettings::encoding),
+        new Conventions(
+            "json", "", DecimalMark.POINT, block.flatMap(FormatSettings::dateFormat).orElse(null)),
+        nullMarkers(block));
+  }
+
+  private static XlsxSettings xlsx(Optional<Section> block) {
+    return new XlsxSettings(block.flatMap(xlsx -> xlsx.text("sheet")), grid("xlsx", block));
+  }
+
+  private static GridSettings grid(String name, Optional<Section> block) {
+    Map<String, DecimalMark> marks =
+        new TreeMap<>(Map.of(".", DecimalMark.POINT, ",", DecimalMark.COMMA));
+    return new GridSettings(
+        new Conventions(
+            name,
+            "",
+            block.flatMap(grid -> grid.choice("decimal", marks)).orElse(null),
+            block.flatMap(FormatSettings::dateFormat).orElse(null)),
+        block.flatMap(grid -> grid.flag("header")),
+        block.flatMap(grid -> grid.number("skip_rows", 0, Long.MAX_VALUE)),
+        block
+            .flatMap(grid -> grid.number("skip_footer", 0, MOST_FOOTER_ROWS))
+            .orElse(0L)
+            .intValue(),
+        block.flatMap(grid -> grid.texts("column_names")).orElse(List.of()),
+        nullMarkers(block));
+  }
+
+  private static NullMarkers nullMarkers(Optional<Section> block) {
+    return new NullMarkers(block.flatMap(any -> any.texts("null_values")).orElse(List.of()));
+  }
+
+  private static Optional<String> delimiter(String text, String quote) {
+    // In single quotes, or on a command line, \t arrives as two characters.
+    String delimiter = text.equals("\\t") || text.equals("tab") ? "\t" : text;
+    return delimiter.matches("[^\r\n\\x00]{1," + LONGEST_DELIMITER + "}")
+            && (quote.isEmpty() || !delimiter.contains(quote))
+        ? Optional.of(delimiter)
+        : Optional.empty();
+  }
+
+  private static Optional<DateFormat> dateFormat(Section block) {
+    return block.parse(
+        "date_format",
+        "a pattern with a day, a month and a year, such as \"%d/%m/%Y\" or \"%m/%d/%y %H:%M\"",
+        DateFormat::parse);
+  }
+
+  private static Optional<Charset> encoding(Section block) {
+    return block.parse(
+        "encoding",
+        "the name of an encoding, such as \"utf-8\", \"windows-1252\" or \"shift_jis\"",
+        name -> {
+          try {
+            return Optional.of(
+                Charset.forName(
+                    name.replaceFirst("(?i)^latin-", "latin")
+                        .replaceFirst("(?i)-sig$", "")
+                        .replaceFirst("(?i)-([lb]e)$", "$1")));
+          } catch (IllegalArgumentException e) {
+            return Optional.empty();
+          }
+        });
+  }
+}

@@ -1,0 +1,163 @@
+package dev.loadlock.files.csv;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.files.content.Text;
+import dev.loadlock.files.grid.Body;
+import dev.loadlock.files.grid.GridSettings;
+import dev.loadlock.files.grid.Layout;
+import dev.loadlock.files.listing.ListedFile;
+import dev.loadlock.files.reading.Parallel;
+import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.scan.PlainCsv;
+import dev.loadlock.files.scan.Row;
+import dev.loadlock.files.scan.ScannedFile;
+import dev.loadlock.files.scan.Tally;
+import dev.loadlock.files.typing.CellKind;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** One pass over a whole file, in a given dialect. */
+final class CsvScan {
+  private static final long SMALLEST_PART_BYTES = 4 << 20;
+
+  private record Part(Tally tally, CsvRows rows, Body body) {}
+
+  private final Text text;
+  private final Dialect dialect;
+  private final Layout layout;
+  private final GridSettings settings;
+  private final Workspace workspace;
+
+  CsvScan(Text text, Sniffer.Proposal proposal, GridSettings settings, Workspace workspace) {
+    this.text = text;
+    this.dialect = proposal.dialect();
+    this.layout = proposal.layout();
+    this.settings = settings;
+    this.workspace = workspace;
+  }
+
+  /** {@code earlier} are the warnings so far. */
+  ScannedFile run(List<String> earlier) throws IOException {
+    List<Part> parts = scanInParts();
+    if (parts.isEmpty()) {
+      CsvRows rows = rows(text.open(), dialect);
+      parts = List.of(scan(rows, new Body(rows, layout)));
+    }
+    Tally tally = new Tally(settings.conventions());
+    List<String> warnings = new ArrayList<>(earlier);
+    warnings.addAll(layout.warnings(parts.get(0).rows(), workspace));
+    for (Part part : parts) {
+      tally.include(part.tally());
+      warnings.addAll(part.body().warnings());
+    }
+    List<Integer> cells = layout.cells(tally);
+    return new ScannedFile(
+        text.file(),
+        settings.conventions().withDelimiter(dialect.delimiter()),
+        layout.headings(cells),
+        cells,
+        tally,
+        warnings,
+        () -> new Body(rows(text.open(), dialect), layout),
+        plain(parts));
+  }
+
+  private CsvRows rows(InputStream stream, Dialect used) {
+    return new CsvRows(stream, text.file().label(), used);
+  }
+
+  private Part scan(CsvRows rows, Body body) throws IOException {
+    try (body) {
+      return new Part(new Tally(settings.conventions()).count(body, workspace), rows, body);
+    }
+  }
+
+  /**
+   * Cuts a large file at line feeds. A cut inside quotes leaves the part before it with an unclosed
+   * quote, so if all parts pass, all cuts were between rows. Later parts do not know their line
+   * numbers: with anything to report this returns none, and the file is scanned as a whole.
+   */
+  private List<Part> scanInParts() throws IOException {
+    long size = text.file().size();
+    int count = (int) Math.min(Parallel.WORKERS, size / SMALLEST_PART_BYTES);
+    if (count < 2 || !text.isPlainUtf8() || !layout.isBare() || dialect.skipLines() > 0) {
+      return List.of();
+    }
+    List<Long> cuts = new ArrayList<>(List.of(0L));
+    for (int part = 1; part < count; part++) {
+      cuts.add(afterLineFeed(size / count * part, size));
+    }
+    cuts.add(size);
+    try {
+      List<Part> parts =
+          Parallel.map(
+              IntStream.range(0, count).boxed().toList(),
+              part -> scanPart(cuts.get(part), cuts.get(part + 1)));
+      return parts.stream().allMatch(part -> part.body().warnings().isEmpty()) ? parts : List.of();
+    } catch (StrayQuote | RunFailure e) {
+      workspace.cancellation().check();
+      return List.of();
+    }
+  }
+
+  private Part scanPart(long start, long end) {
+    try {
+      CsvRows rows = rows(text.open(start, end), dialect);
+      return scan(rows, start == 0 ? new Body(rows, layout) : Body.continued(rows, layout));
+    } catch (IOException e) {
+      throw ListedFile.unreadable(text.file().label(), e);
+    }
+  }
+
+  private long afterLineFeed(long from, long size) throws IOException {
+    try (InputStream stream = new BufferedInputStream(Files.newInputStream(text.file().path()))) {
+      stream.skipNBytes(from);
+      long position = from + 1;
+      while (position < size && stream.read() != '\n') {
+        position++;
+      }
+      return position;
+    }
+  }
+
+  private Optional<PlainCsv> plain(List<Part> parts) throws IOException {
+    Set<String> lineEnds = new HashSet<>();
+    parts.forEach(part -> lineEnds.addAll(part.rows().lineEnds()));
+    if (!text.isPlainUtf8()
+        || !dialect.isStandard()
+        || !layout.isBare()
+        || lineEnds.size() != 1
+        || lineEnds.contains("\r")
+        || !parts.stream().allMatch(part -> part.rows().isPlain() && part.body().isPlain())
+        || !startsPlainly()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new PlainCsv(
+            dialect.delimiter(),
+            lineEnds.iterator().next(),
+            layout.hasHeader(),
+            layout.width(),
+            parts.stream().anyMatch(part -> part.rows().isMultiline()),
+            settings.nullMarkers().texts()));
+  }
+
+  // The engine skips a header by other rules than it reads rows by, and trips over a quote that
+  // follows a byte-order mark.
+  private boolean startsPlainly() throws IOException {
+    try (CsvRows rows = rows(text.open(), dialect)) {
+      Row first = rows.next();
+      return first != null
+          && !rows.isMultiline()
+          && !(text.hasMark() && (first.kind(0) == CellKind.QUOTED || !layout.hasHeader()));
+    }
+  }
+}

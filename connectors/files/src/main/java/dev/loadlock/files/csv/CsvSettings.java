@@ -1,0 +1,16 @@
+package dev.loadlock.files.csv;
+
+import dev.loadlock.files.grid.GridSettings;
+import java.nio.charset.Charset;
+import java.util.Optional;
+
+/**
+ * The {@code csv} block. What is empty is detected.
+ *
+ * @param quote one ASCII character, or none for files without quoting
+ */
+public record CsvSettings(
+    Optional<String> delimiter,
+    Optional<String> quote,
+    Optional<Charset> encoding,
+    GridSettings grid) {}

@@ -1,0 +1,156 @@
+package dev.loadlock.files.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.files.content.Text;
+import dev.loadlock.files.grid.Edge;
+import dev.loadlock.files.grid.Layout;
+import dev.loadlock.files.grid.SampleRow;
+import dev.loadlock.files.listing.Format;
+import dev.loadlock.files.typing.DecimalMark;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Proposes a dialect and a layout from the start of a file. It can only be wrong loudly: the scan
+ * that follows holds every row to them.
+ */
+final class Sniffer {
+  private static final int SAMPLE_BYTES = 1 << 20;
+  private static final double MOSTLY = 0.5;
+
+  /** Between equals the earlier wins, because values hold the later ones more often. */
+  private static final List<String> DELIMITERS = List.of("\t", ";", "|", ",");
+
+  private static final Pattern DECLARATION =
+      Pattern.compile("(?i)\"?sep=([^\r\n\"])\"?[,;\t]*[\r\n]");
+
+  /** A way to read the file, and whether the user should check it. */
+  record Proposal(Dialect dialect, Layout layout, List<String> warnings) {}
+
+  private record Trial(Dialect dialect, List<SampleRow> sample, Layout layout) {}
+
+  private final String label;
+  private final CsvSettings settings;
+  private final byte[] start;
+
+  Sniffer(Text text, CsvSettings settings) throws IOException {
+    this.label = text.file().label();
+    this.settings = settings;
+    try (InputStream stream = text.open()) {
+      this.start = wholeLines(stream.readNBytes(SAMPLE_BYTES));
+    }
+  }
+
+  Proposal propose(Format format, String quote, Dialect.Escape escape) throws IOException {
+    String head = new String(start, 0, Math.min(start.length, 1 << 16), UTF_8);
+    if (head.lines().findFirst().orElse("").contains("\0")) {
+      throw new RunFailure(
+          label
+              + " is not text: its first line has NUL bytes. Set format or csv.encoding, or export"
+              + " it again.");
+    }
+    Matcher declaration = DECLARATION.matcher(head);
+    Optional<String> declared =
+        declaration.lookingAt() ? Optional.of(declaration.group(1)) : Optional.empty();
+    long skipLines = Math.max(settings.grid().skipRows().orElse(0L), declared.isPresent() ? 1 : 0);
+    Optional<String> known = settings.delimiter().or(() -> declared);
+    String usual = known.orElse(usualDelimiter(format));
+    List<Trial> trials = new ArrayList<>();
+    for (String delimiter : known.map(List::of).orElse(DELIMITERS)) {
+      if (delimiter.equals(usual) || head.contains(delimiter)) {
+        trials.add(attempt(new Dialect(delimiter, quote, escape, false, skipLines)));
+      }
+    }
+    Comparator<Trial> merit =
+        Comparator.<Trial, Boolean>comparing(trial -> trial.layout().width() > 1)
+            .thenComparing(trial -> trial.layout().evenness() > MOSTLY)
+            .thenComparing(trial -> -trial.layout().titleCount())
+            .thenComparing(trial -> trial.sample().size() * trial.layout().evenness());
+    Trial best = Collections.max(trials, merit);
+    if (best.layout().width() <= 1) {
+      best =
+          trials.stream()
+              .filter(trial -> trial.dialect().delimiter().equals(usual))
+              .findFirst()
+              .orElseThrow();
+    }
+    List<String> warnings = new ArrayList<>();
+    for (Trial rival : trials) {
+      if (!rival.equals(best) && best.layout().width() > 1 && merit.compare(rival, best) == 0) {
+        warnings.add(ambiguity(best, rival));
+      }
+    }
+    return new Proposal(best.dialect(), best.layout(), warnings);
+  }
+
+  private String usualDelimiter(Format format) {
+    boolean decimalComma = settings.grid().conventions().decimal() == DecimalMark.COMMA;
+    return format == Format.TSV ? "\t" : decimalComma ? ";" : ",";
+  }
+
+  private String ambiguity(Trial chosen, Trial rival) {
+    return label
+        + " was split at \""
+        + Words.printable(chosen.dialect().delimiter())
+        + "\", but \""
+        + Words.printable(rival.dialect().delimiter())
+        + "\" fits as well. Set csv.delimiter to confirm or correct this.";
+  }
+
+  private Trial attempt(Dialect dialect) throws IOException {
+    Trial tight = parse(dialect);
+    List<SampleRow> rows = tight.sample();
+    if (rows.stream().noneMatch(Sniffer::isSpaced)) {
+      return tight;
+    }
+    Trial spaced = parse(dialect.withSpaces());
+    if (spaced.layout().titleCount() > 0 && spaced.layout().width() <= 2) {
+      return tight;
+    }
+    // Where spaces hide quotes, the tight reading splits quoted values; such rows prove nothing.
+    boolean always =
+        rows.stream()
+            .skip(spaced.layout().titleCount())
+            .filter(row -> row.width() == spaced.layout().width())
+            .allMatch(row -> row.filled().size() < 2 || isSpaced(row));
+    return always && spaced.layout().width() > 1 ? spaced : tight;
+  }
+
+  private static boolean isSpaced(SampleRow row) {
+    return row.width() > 1
+        && row.cells().get(1).startsWith(" ")
+        && row.cells().stream().skip(1).allMatch(cell -> cell.isEmpty() || cell.startsWith(" "));
+  }
+
+  private Trial parse(Dialect dialect) throws IOException {
+    List<SampleRow> sample = new ArrayList<>();
+    try (CsvRows rows = new CsvRows(new ByteArrayInputStream(start), label, dialect)) {
+      SampleRow.collect(rows, sample);
+    } catch (StrayQuote | RunFailure e) {
+      // The rows before the fault still count. If this dialect wins, the scan reports the fault.
+      return new Trial(dialect, sample, new Layout(sample, settings.grid(), Edge.STRICT));
+    }
+    return new Trial(dialect, sample, new Layout(sample, settings.grid(), Edge.STRICT));
+  }
+
+  private static byte[] wholeLines(byte[] sample) {
+    for (int end = sample.length; sample.length == SAMPLE_BYTES && end > 0; end--) {
+      if (sample[end - 1] == '\n' || sample[end - 1] == '\r') {
+        return Arrays.copyOf(sample, end);
+      }
+    }
+    return sample;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.loadlock.files.grid;
+
+import dev.loadlock.files.typing.Profile;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * Tells title rows from a header. A row is taken for a title only on positive evidence, since a
+ * header that is merely too short must lead to a refusal, not to a lost row.
+ */
+final class Titles {
+  private static final int MOST_TITLES = 40;
+  private static final int ROWS_COMPARED = 5;
+  private static final Pattern PERIOD = Pattern.compile("\\s*(19|20)\\d\\d([-/].*)?\\s*");
+
+  private final List<SampleRow> sample;
+  private final Edge edge;
+
+  Titles(List<SampleRow> sample, Edge edge) {
+    this.sample = sample;
+    this.edge = edge;
+  }
+
+  /** How many of the sample's rows come before the header. */
+  int count() {
+    int header = 0;
+    int fullest = 0;
+    for (int index = 0; index < Math.min(sample.size(), MOST_TITLES + 1); index++) {
+      int filled = sample.get(index).filled().size();
+      if (filled > fullest && index > 0 && startsTable(index)) {
+        header = index;
+      }
+      fullest =
+          isComment(sample.get(index)) && !fitsNext(index) ? fullest : Math.max(fullest, filled);
+    }
+    return header;
+  }
+
+  /** Whether the row has a label above numbers or dates in some column. */
+  boolean labelsValues(int index) {
+    List<SampleRow> below =
+        sample.subList(index + 1, Math.min(sample.size(), index + 1 + ROWS_COMPARED));
+    SampleRow row = sample.get(index);
+    for (int column = 0; column < row.width(); column++) {
+      int cell = column;
+      if (Profile.isLabel(row.cell(cell))
+          && below.stream().anyMatch(other -> Profile.isTyped(other.cell(cell)))
+          && below.stream().noneMatch(other -> Profile.isLabel(other.cell(cell)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the row holds only names, or a name followed by years or months. */
+  static boolean looksLikeHeader(SampleRow row) {
+    List<String> filled = row.filled();
+    List<String> typed = filled.stream().filter(Profile::isTyped).toList();
+    return typed.isEmpty()
+        || (typed.size() > 1
+            && !Profile.isTyped(filled.get(0))
+            && typed.stream().allMatch(PERIOD.asMatchPredicate()));
+  }
+
+  private boolean startsTable(int index) {
+    SampleRow header = sample.get(index);
+    return header.filled().size() > 1
+        && !isComment(header)
+        && looksLikeHeader(header)
+        && fitsNext(index)
+        && sample.subList(0, index).stream().allMatch(row -> isTitle(row, index));
+  }
+
+  private boolean fitsNext(int index) {
+    if (index + 1 == sample.size()) {
+      return true;
+    }
+    SampleRow next = sample.get(index + 1);
+    return !isComment(next) && (edge == Edge.OPEN || next.width() == sample.get(index).width());
+  }
+
+  private boolean isTitle(SampleRow row, int headerIndex) {
+    SampleRow header = sample.get(headerIndex);
+    List<String> filled = row.filled();
+    int names = header.filled().size();
+    boolean last = headerIndex + 1 == sample.size();
+    boolean setApart = header.afterBlank() && (last || !sample.get(headerIndex + 1).afterBlank());
+    String first = filled.get(0).strip();
+    if (isComment(row) && filled.size() != names) {
+      return first.startsWith("# ") || filled.size() == 1 || labelsValues(headerIndex);
+    }
+    if (filled.size() == 1) {
+      // One column of "Smith, John" must not turn into two, under a title.
+      boolean splitProse = header.cells().stream().anyMatch(cell -> cell.startsWith(" "));
+      boolean padded = edge == Edge.OPEN || row.width() == header.width();
+      return setApart
+          || labelsValues(headerIndex)
+          || (padded && names > 2)
+          || (!splitProse && (first.contains(" ") || first.contains(":")));
+    }
+    if (last || Profile.isTyped(first)) {
+      return false;
+    }
+    boolean sparse = filled.size() * 2 <= names;
+    return first.endsWith(":")
+        || (sparse && labelsValues(headerIndex))
+        || (setApart
+            && (sparse || filled.size() == 2)
+            && (headerIndex > 1 || labelsValues(headerIndex)));
+  }
+
+  private static boolean isComment(SampleRow row) {
+    String first = row.cell(0).strip();
+    return first.startsWith("#") && (first.length() > 1 || row.width() == 1);
+  }
+}

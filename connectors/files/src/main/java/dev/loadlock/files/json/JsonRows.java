@@ -1,0 +1,237 @@
+package dev.loadlock.files.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.files.content.Text;
+import dev.loadlock.files.reading.Limits;
+import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.scan.NullMarkers;
+import dev.loadlock.files.scan.Row;
+import dev.loadlock.files.scan.RowCursor;
+import dev.loadlock.files.typing.CellKind;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A file's records as rows. Keys become cells in the order in which they first appear. */
+final class JsonRows implements RowCursor {
+  private static final byte[] NOTHING = {};
+
+  /** A key's cell, and that of its next use within one record. */
+  private static final class Key {
+    final int cell;
+    long lastRecord;
+    @Nullable Key repeat;
+
+    Key(int cell) {
+      this.cell = cell;
+    }
+  }
+
+  private final JsonParser parser;
+  private final String label;
+  private final List<String> path;
+  private final NullMarkers nullMarkers;
+  private final Workspace workspace;
+  private final Row row = new Row();
+  private final Map<String, Key> keys = new HashMap<>();
+  private final List<String> names = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
+  private long records;
+  private int depth;
+  private boolean inList;
+  private boolean listFound;
+
+  /** {@code path} leads from each top-level object to its list of records, or is empty. */
+  JsonRows(Text text, List<String> path, NullMarkers nullMarkers, Workspace workspace)
+      throws IOException {
+    this.parser = JsonSyntax.FACTORY.createParser(text.open());
+    this.label = text.file().label();
+    this.path = path;
+    this.nullMarkers = nullMarkers;
+    this.workspace = workspace;
+  }
+
+  @Override
+  public @Nullable Row next() throws IOException {
+    try {
+      if (!advanceToRecord()) {
+        return null;
+      }
+      readRecord();
+      nullMarkers.apply(row);
+      return row;
+    } catch (JsonProcessingException e) {
+      throw JsonSyntax.explain(e, parser, label, workspace);
+    }
+  }
+
+  @Override
+  public String place(long line) {
+    return label + ", line " + line + (line == records ? "" : " (record " + records + ")");
+  }
+
+  @Override
+  public void close() throws IOException {
+    parser.close();
+  }
+
+  /** The key of each cell so far. */
+  List<String> names() {
+    return names;
+  }
+
+  List<String> warnings() {
+    return warnings;
+  }
+
+  private boolean advanceToRecord() throws IOException {
+    for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+      if (inList && token == JsonToken.END_ARRAY) {
+        inList = false;
+      } else if (!inList && !path.isEmpty()) {
+        followPath(token);
+      } else if (!inList && token == JsonToken.START_ARRAY) {
+        inList = true;
+      } else if (token == JsonToken.START_OBJECT) {
+        return true;
+      } else {
+        throw new RunFailure(
+            here()
+                + " has a value that is not an object where a record should be. Export each"
+                + " record as {\"name\": value, ...}, or set json.records.");
+      }
+    }
+    return false;
+  }
+
+  private void followPath(JsonToken token) throws IOException {
+    if (depth == 0) {
+      if (token != JsonToken.START_OBJECT) {
+        throw noRecords();
+      }
+      depth = 1;
+      listFound = false;
+    } else if (token == JsonToken.END_OBJECT) {
+      if (--depth == 0 && !listFound) {
+        throw noRecords();
+      }
+    } else {
+      boolean onPath = parser.currentName().equals(path.get(depth - 1));
+      JsonToken value = parser.nextToken();
+      if (onPath && depth == path.size() && value == JsonToken.START_ARRAY) {
+        inList = true;
+        listFound = true;
+      } else if (onPath && depth < path.size() && value == JsonToken.START_OBJECT) {
+        depth++;
+      } else {
+        parser.skipChildren();
+      }
+    }
+  }
+
+  private RunFailure noRecords() {
+    return new RunFailure(
+        here()
+            + " has no list at "
+            + Words.excerpt(String.join(".", path))
+            + ". Correct json.records, or export the file again.");
+  }
+
+  private void readRecord() throws IOException {
+    records++;
+    row.begin(parser.currentTokenLocation().getLineNr());
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      int cell = cellOf(name);
+      boolean fits =
+          switch (parser.nextToken()) {
+            case VALUE_NULL -> row.put(cell, CellKind.NULL, NOTHING);
+            case VALUE_STRING -> row.put(cell, CellKind.STRING, string().getBytes(UTF_8));
+            case START_OBJECT, START_ARRAY -> row.put(cell, CellKind.NESTED, nested());
+            default -> row.put(cell, CellKind.LITERAL, parser.getText().getBytes(UTF_8));
+          };
+      if (!fits) {
+        throw Limits.tooLong(here());
+      }
+    }
+  }
+
+  private int cellOf(String name) {
+    Key key = keys.computeIfAbsent(name, this::newKey);
+    while (key.lastRecord == records) {
+      if (key.repeat == null) {
+        key.repeat = newKey(name);
+        warnings.add(
+            here()
+                + " repeats the key "
+                + Words.excerpt(name)
+                + " in one record, so each use has a column of its own. Rename one in the export.");
+      }
+      key = key.repeat;
+    }
+    key.lastRecord = records;
+    return key.cell;
+  }
+
+  private Key newKey(String name) {
+    if (names.size() == Limits.COLUMNS) {
+      throw Limits.tooManyColumns(here());
+    }
+    names.add(name);
+    return new Key(names.size() - 1);
+  }
+
+  // Half a surrogate pair has no UTF-8 form, and would be encoded as a question mark.
+  private String string() throws IOException {
+    String text = parser.getText();
+    int i = 0;
+    while (i < text.length()) {
+      int codePoint = text.codePointAt(i);
+      if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
+        throw new RunFailure(
+            here()
+                + " has a \\u escape that is half of a character, which no table can store. Repair"
+                + " the value in the export.");
+      }
+      i += Character.charCount(codePoint);
+    }
+    return text;
+  }
+
+  private byte[] nested() throws IOException {
+    StringWriter json = new StringWriter();
+    try (JsonGenerator copy = JsonSyntax.FACTORY.createGenerator(json)) {
+      int open = 0;
+      for (JsonToken token = parser.currentToken(); ; token = parser.nextToken()) {
+        switch (token) {
+          case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> copy.writeNumber(parser.getText());
+          case VALUE_STRING -> copy.writeString(string());
+          case FIELD_NAME -> copy.writeFieldName(string());
+          default -> copy.copyCurrentEvent(parser);
+        }
+        open += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+        if (json.getBuffer().length() > Limits.FIELD_BYTES) {
+          throw Limits.tooLong(here());
+        }
+        if (open == 0) {
+          break;
+        }
+      }
+    }
+    return json.toString().getBytes(UTF_8);
+  }
+
+  private String here() {
+    return label + ", line " + parser.currentTokenLocation().getLineNr();
+  }
+}

@@ -1,0 +1,53 @@
+package dev.loadlock.files.listing;
+
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The values of the {@code format} setting. */
+public enum Format {
+  CSV("csv psv"),
+  TSV("tsv tab"),
+  JSON("json geojson"),
+  JSONL("jsonl ndjson jsonlines ldjson"),
+  PARQUET("parquet parq pq"),
+  XLSX("xlsx xlsm");
+
+  private static final Pattern COMPRESSED = Pattern.compile("\\.(gz|gzip|zst|zstd)$");
+
+  private final String extensions;
+
+  Format(String extensions) {
+    this.extensions = " " + extensions + " ";
+  }
+
+  /** Empty if the extension says nothing, as {@code .txt} does. */
+  public static Optional<Format> byName(String fileName) {
+    String extension = " " + extension(fileName) + " ";
+    return Arrays.stream(values())
+        .filter(format -> format.extensions.contains(extension))
+        .findFirst();
+  }
+
+  /** Whether the name ends as that of a gzip or zstd file. */
+  public static boolean isNamedCompressed(String fileName) {
+    return COMPRESSED.matcher(fileName.toLowerCase(Locale.ROOT)).find();
+  }
+
+  /** In lower case, and not counting that of a compression. Empty if there is none. */
+  static String extension(String fileName) {
+    String name = COMPRESSED.matcher(fileName.toLowerCase(Locale.ROOT)).replaceFirst("");
+    int dot = name.lastIndexOf('.');
+    return dot < 0 ? "" : name.substring(dot + 1);
+  }
+
+  /** Whether one reader serves both. */
+  boolean isLike(Format other) {
+    return this == other
+        || EnumSet.of(CSV, TSV).containsAll(List.of(this, other))
+        || EnumSet.of(JSON, JSONL).containsAll(List.of(this, other));
+  }
+}

@@ -1,0 +1,148 @@
+package dev.loadlock.files.parquet;
+
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.files.reading.Queries;
+import dev.loadlock.sql.Quote;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Set;
+
+/**
+ * A column in another type. The engine's casts round and truncate in silence, so each comes with a
+ * test.
+ *
+ * @param keeps true of each value that {@code value} leaves unchanged
+ */
+record Conversion(String value, String keeps) {
+  static final String ALWAYS = "true";
+  static final String NEVER = "false";
+
+  private static final Set<ColumnType> LOCAL_TIMES =
+      Set.of(ColumnType.DATE, ColumnType.TIMESTAMP, ColumnType.TIMESTAMP_NS);
+  private static final String DAY = "\\d{4}-\\d\\d-\\d\\d";
+  private static final String CLOCK = "\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6}0*)?";
+
+  /** {@code zone} is that of times without an offset. */
+  static Conversion of(StoredColumn column, ColumnType to, ZoneId zone) {
+    String value = column.value();
+    ColumnType from = column.type();
+    if (from.equals(StoredColumn.NULLS)) {
+      return new Conversion(Queries.cast("null", to), ALWAYS);
+    }
+    if (from.equals(to) || widens(from, to)) {
+      return new Conversion(Queries.cast(value, to), ALWAYS);
+    }
+    if (to.equals(ColumnType.TEXT)) {
+      return toText(value, from);
+    }
+    if (from.equals(ColumnType.TEXT)) {
+      return fromText(value, to);
+    }
+    if (to.equals(ColumnType.JSON)) {
+      String json = "to_json(" + value + ")";
+      return new Conversion(json, same(attempt(json, from), value));
+    }
+    if (isNumber(from) && isNumber(to) && (from.isFloatingPoint() || to.isFloatingPoint())) {
+      // By way of the shortest text, so that the double 0.1 and the decimal 0.1 are the same.
+      String converted = attempt(text(value), to);
+      return new Conversion(converted, same(attempt(text(converted), from), value));
+    }
+    if (LOCAL_TIMES.contains(from) && to.equals(ColumnType.TIMESTAMPTZ)) {
+      return toInstant(value, from, zone);
+    }
+    return areKin(from, to)
+        ? new Conversion(Queries.cast(value, to), same(attempt(attempt(value, to), from), value))
+        : impossible(to);
+  }
+
+  /** Holds only a column of NULLs. */
+  static Conversion impossible(ColumnType to) {
+    return new Conversion(Queries.cast("null", to), NEVER);
+  }
+
+  private static boolean widens(ColumnType from, ColumnType to) {
+    if (from.isExactNumber() && to.isExactNumber()) {
+      int room = to.isInteger() && !from.isInteger() ? to.integerDigits() - 1 : to.integerDigits();
+      return from.integerDigits() <= room && from.scale() <= to.scale();
+    }
+    return to.equals(ColumnType.DOUBLE)
+        && Set.of(ColumnType.SMALLINT, ColumnType.INTEGER, ColumnType.REAL).contains(from);
+  }
+
+  private static boolean areKin(ColumnType from, ColumnType to) {
+    return (isNumber(from) && isNumber(to))
+        || (from.isInteger() && to.equals(ColumnType.BOOLEAN))
+        || (LOCAL_TIMES.contains(from) && LOCAL_TIMES.contains(to))
+        || (from.equals(StoredColumn.TIME_NS) && to.equals(ColumnType.TIME))
+        || (from.equals(StoredColumn.TIMESTAMPTZ_NS) && to.equals(ColumnType.TIMESTAMPTZ))
+        || to.kind() == ColumnType.Kind.NATIVE;
+  }
+
+  private static Conversion toText(String value, ColumnType from) {
+    if (from.equals(ColumnType.BINARY)) {
+      return new Conversion("decode(" + value + ")", "try(decode(" + value + ")) is not null");
+    }
+    boolean nested = from.nativeName().endsWith(")") || from.nativeName().endsWith("]");
+    return new Conversion(text(nested ? "to_json(" + value + ")" : value), ALWAYS);
+  }
+
+  private static Conversion fromText(String value, ColumnType to) {
+    if (to.equals(ColumnType.BINARY)) {
+      return new Conversion("encode(" + value + ")", ALWAYS);
+    }
+    String converted = attempt(value, to);
+    String spelling =
+        switch (to.kind()) {
+          case BOOLEAN -> "(?i)true|false";
+          case DATE -> DAY;
+          case TIME -> CLOCK;
+          case TIMESTAMP, TIMESTAMP_NS -> DAY + "([T ]" + CLOCK + ")?";
+          case TIMESTAMPTZ -> DAY + "[T ]" + CLOCK + "(Z|[+-]\\d\\d(:?\\d\\d)?)";
+          case UUID, JSON -> "(?s).*";
+          default -> "";
+        };
+    return new Conversion(
+        converted,
+        spelling.isEmpty()
+            ? withoutLastZeros(text(converted)) + " = " + withoutLastZeros(value)
+            : "regexp_full_match("
+                + value
+                + ", "
+                + Quote.literal(spelling)
+                + ") and "
+                + converted
+                + " is not null");
+  }
+
+  private static Conversion toInstant(String value, ColumnType from, ZoneId zone) {
+    String local = attempt(value, ColumnType.TIMESTAMP);
+    if (zone.normalized() instanceof ZoneOffset offset) {
+      return new Conversion(
+          "timezone('UTC', " + local + " - to_seconds(" + offset.getTotalSeconds() + "))",
+          same(attempt(local, from), value));
+    }
+    String inZone = "timezone(" + Quote.literal(zone.getId()) + ", ";
+    String instant = inZone + local + ")";
+    return new Conversion(instant, same(attempt(inZone + instant + ")", from), value));
+  }
+
+  private static boolean isNumber(ColumnType type) {
+    return type.isExactNumber() || type.isFloatingPoint();
+  }
+
+  private static String withoutLastZeros(String number) {
+    return "regexp_replace(" + number + ", '(\\.\\d*[1-9])0+$|\\.0+$', '\\1')";
+  }
+
+  private static String text(String value) {
+    return Queries.cast(value, ColumnType.TEXT);
+  }
+
+  private static String attempt(String value, ColumnType type) {
+    return "try_" + Queries.cast(value, type);
+  }
+
+  private static String same(String left, String right) {
+    return left + " is not distinct from " + right;
+  }
+}

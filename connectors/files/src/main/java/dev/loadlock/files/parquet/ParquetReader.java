@@ -1,0 +1,130 @@
+package dev.loadlock.files.parquet;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.files.listing.ListedFile;
+import dev.loadlock.files.reading.FileGroup;
+import dev.loadlock.files.reading.Member;
+import dev.loadlock.files.reading.Parallel;
+import dev.loadlock.files.reading.Queries;
+import dev.loadlock.files.reading.Workspace;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads the footers of a survey's Parquet files, and groups the files by schema. */
+public final class ParquetReader implements AutoCloseable {
+  private static final int FILES_PER_QUERY = 200;
+
+  /** A file that should be Parquet, and the path of its uncompressed bytes. */
+  public record Located(ListedFile file, Path path) {}
+
+  private record Element(
+      String name, String physicalType, int children, int precision, List<String> all) {
+    static Element of(List<String> row) {
+      return new Element(
+          row.get(1),
+          row.get(2),
+          Integer.parseInt(row.get(3)),
+          Integer.parseInt(row.get(4)),
+          row.subList(1, row.size()));
+    }
+  }
+
+  private final Workspace workspace;
+  private final Engine engine;
+  private final List<ParquetGroup> groups = new ArrayList<>();
+
+  public ParquetReader(Workspace workspace) {
+    this.workspace = workspace;
+    this.engine = new Engine(workspace);
+  }
+
+  /** One for each file, in the same order. */
+  public List<ParquetFile> read(List<Located> files) {
+    List<ParquetFile> tables = new ArrayList<>();
+    for (List<Located> some : Parallel.runs(files, FILES_PER_QUERY)) {
+      try {
+        tables.addAll(footers(some));
+      } catch (SQLException e) {
+        if (some.size() == 1) {
+          throw engine.damaged(some.get(0).file(), e);
+        }
+        some.forEach(file -> tables.addAll(read(List.of(file))));
+      }
+    }
+    return tables;
+  }
+
+  public List<FileGroup> group(List<Member<ParquetFile>> members) {
+    Map<List<Object>, List<Member<ParquetFile>>> alike = new LinkedHashMap<>();
+    for (Member<ParquetFile> member : members) {
+      List<Object> shape = List.of(member.table().signature(), member.columns());
+      alike.computeIfAbsent(shape, unused -> new ArrayList<>()).add(member);
+      workspace.advance(member.table().rows());
+    }
+    alike.values().forEach(some -> groups.add(new ParquetGroup(some, engine, workspace.zone())));
+    return List.copyOf(groups);
+  }
+
+  /** Reads every value, to find the file that made staging fail. Empty if all are sound. */
+  public Optional<RunFailure> findDamage() {
+    return groups.stream().flatMap(group -> group.findDamage().stream()).findFirst();
+  }
+
+  @Override
+  public void close() {
+    engine.close();
+  }
+
+  private List<ParquetFile> footers(List<Located> files) throws SQLException {
+    String paths = Queries.paths(files.stream().map(Located::path).toList());
+    Map<String, List<Element>> schemas = new HashMap<>();
+    for (List<String> row :
+        engine.ask(
+            "select file_name, name, type, coalesce(num_children, 0), coalesce(precision, 0),"
+                + " repetition_type, duckdb_type from parquet_schema("
+                + paths
+                + ") order by column_id")) {
+      schemas.computeIfAbsent(row.get(0), unused -> new ArrayList<>()).add(Element.of(row));
+    }
+    Map<String, Long> counts = new HashMap<>();
+    for (List<String> row :
+        engine.ask("select file_name, num_rows from parquet_file_metadata(" + paths + ")")) {
+      counts.put(row.get(0), Long.parseLong(row.get(1)));
+    }
+    List<ParquetFile> tables = new ArrayList<>();
+    for (Located located : files) {
+      List<Element> schema = schemas.get(located.path().toString());
+      Long rows = counts.get(located.path().toString());
+      if (schema == null || rows == null) {
+        throw engine.damaged(located.file(), null);
+      }
+      List<Element> columns = schema.subList(1, schema.size());
+      String signature = columns.stream().map(Element::all).toList().toString();
+      tables.add(new ParquetFile(located.file(), located.path(), rows, fields(columns), signature));
+    }
+    return tables;
+  }
+
+  // The schema is a tree, listed depth first.
+  private static List<ParquetFile.Field> fields(List<Element> elements) {
+    List<ParquetFile.Field> fields = new ArrayList<>();
+    int index = 0;
+    while (index < elements.size()) {
+      Element top = elements.get(index);
+      boolean overlong = false;
+      for (int owed = 1; owed > 0 && index < elements.size(); index++) {
+        owed += elements.get(index).children() - 1;
+        overlong |= elements.get(index).precision() > ColumnType.MAX_PRECISION;
+      }
+      fields.add(new ParquetFile.Field(top.name(), top.physicalType().equals("INT96"), overlong));
+    }
+    return fields;
+  }
+}

@@ -1,0 +1,23 @@
+package dev.loadlock.files.reading;
+
+import dev.loadlock.core.source.Misfit;
+import dev.loadlock.core.table.ColumnType;
+import java.util.List;
+import java.util.Optional;
+
+/** Files that write their values alike. A column is an index into the survey's columns. */
+public interface FileGroup {
+  /** At least one. */
+  List<? extends Member<?>> members();
+
+  /** Empty if these files lack the column, or neither fill it nor declare its type. */
+  Optional<ColumnType> type(int column);
+
+  Optional<Misfit> misfit(Output output);
+
+  /** What a person should know about this reading. The sentence follows the column's name. */
+  Optional<String> caveat(Output output);
+
+  /** Queries that together yield every row, each in the form of {@link Queries#select}. */
+  List<String> queries(List<Output> outputs);
+}

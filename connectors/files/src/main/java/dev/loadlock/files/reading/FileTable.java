@@ -1,0 +1,17 @@
+package dev.loadlock.files.reading;
+
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.files.listing.ListedFile;
+import java.util.List;
+
+/** What a reader found in one file. */
+public interface FileTable {
+  ListedFile file();
+
+  List<Heading> headings();
+
+  long rows();
+
+  /** About the file as a whole, such as rows that were skipped. */
+  List<String> warnings();
+}

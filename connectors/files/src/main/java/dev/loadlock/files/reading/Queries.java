@@ -1,0 +1,70 @@
+package dev.loadlock.files.reading;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.duckdb.DuckDbTypes;
+import dev.loadlock.sql.Quote;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The pieces of SQL that an extract is made of. */
+public final class Queries {
+  /** Names the column with the position of each row's file. */
+  public static final String POSITION = "file_position";
+
+  /** Stops the engine from making columns of folder names, with guessed types. */
+  public static final String NO_PARTITIONS = "hive_partitioning = false";
+
+  private Queries() {}
+
+  /** Names the column of the output with this index. */
+  public static String output(int index) {
+    return "r" + index;
+  }
+
+  /** One value for each output, then the file's position. */
+  public static String select(List<String> values, String position, String from) {
+    StringBuilder sql = new StringBuilder("select ");
+    for (int i = 0; i < values.size(); i++) {
+      sql.append(values.get(i)).append(" as ").append(output(i)).append(", ");
+    }
+    return sql + cast(position, ColumnType.INTEGER) + " as " + POSITION + " from " + from;
+  }
+
+  public static String cast(String value, ColumnType type) {
+    return "cast(" + value + " as " + DuckDbTypes.name(type) + ")";
+  }
+
+  /** The position of a row's file, where one table function reads these members' files. */
+  public static String position(List<? extends Member<?>> members) {
+    int first = members.get(0).position();
+    if (members.get(members.size() - 1).position() - first == members.size() - 1) {
+      return members.size() == 1 ? String.valueOf(first) : "file_index + " + first;
+    }
+    return members.stream()
+            .map(member -> String.valueOf(member.position()))
+            .collect(joining(", ", "[", "]"))
+        + "[cast(file_index as bigint) + 1]";
+  }
+
+  /** A list of exactly these files: the engine takes every path for a glob. */
+  public static String paths(List<Path> paths) {
+    return paths.stream()
+        .map(path -> Quote.literal(path.toString().replaceAll("[*?\\[]", "[$0]")))
+        .collect(joining(", ", "[", "]"));
+  }
+
+  /** Nests by halves, because the engine limits the depth of a statement. */
+  public static String unionAll(List<String> queries) {
+    if (queries.size() == 1) {
+      return queries.get(0);
+    }
+    int half = queries.size() / 2;
+    return "("
+        + unionAll(queries.subList(0, half))
+        + ") union all ("
+        + unionAll(queries.subList(half, queries.size()))
+        + ")";
+  }
+}

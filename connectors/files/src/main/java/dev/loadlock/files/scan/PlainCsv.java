@@ -1,0 +1,89 @@
+package dev.loadlock.files.scan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.duckdb.DuckDbTypes;
+import dev.loadlock.files.reading.Queries;
+import dev.loadlock.sql.Quote;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The dialect of a UTF-8 file that keeps strictly to RFC 4180, which the engine reads exactly.
+ *
+ * @param width the number of fields in every row
+ * @param multiline whether some field holds a line break
+ * @param nullMarkers unquoted fields that are NULL, as the empty one is
+ */
+public record PlainCsv(
+    String delimiter,
+    String lineEnd,
+    boolean hasHeader,
+    int width,
+    boolean multiline,
+    List<String> nullMarkers) {
+  /** The longest row that fits the engine's default buffers. */
+  public static final int ORDINARY_ROW_BYTES = 1 << 20;
+
+  /** Names the field with this index. */
+  static String field(int index) {
+    return "c" + index;
+  }
+
+  /** The type in which the engine is to parse a field that is wanted as {@code type}. */
+  static ColumnType parsedAs(ColumnType type) {
+    return switch (type.kind()) {
+      case JSON, BINARY, NATIVE -> ColumnType.TEXT;
+      default -> type;
+    };
+  }
+
+  /** A field that was {@link #parsedAs} this type, in the type itself. */
+  static String value(int index, ColumnType type) {
+    return type.equals(ColumnType.BINARY)
+        ? "encode(" + field(index) + ")"
+        : Queries.cast(field(index), type);
+  }
+
+  /** A table function that guesses nothing. Fields without an entry in {@code types} are text. */
+  String reader(List<Path> paths, Map<Integer, ColumnType> types, long longestRow) {
+    List<String> options = new ArrayList<>();
+    options.add(
+        IntStream.range(0, width)
+            .mapToObj(
+                index ->
+                    field(index)
+                        + ": "
+                        + Quote.literal(
+                            DuckDbTypes.name(parsedAs(types.getOrDefault(index, ColumnType.TEXT)))))
+            .collect(joining(", ", "columns = {", "}")));
+    options.add("auto_detect = false, strict_mode = true, compression = 'none'");
+    options.add("quote = '\"', escape = '\"', allow_quoted_nulls = false");
+    options.add(Queries.NO_PARTITIONS);
+    options.add("delim = " + Quote.literal(delimiter));
+    options.add("new_line = " + Quote.literal(Words.printable(lineEnd)));
+    options.add("header = " + hasHeader);
+    options.add(
+        Stream.concat(Stream.of(""), nullMarkers.stream())
+            // No unquoted field can hold these, and the engine refuses them.
+            .filter(marker -> !marker.contains(delimiter) && !marker.contains("\""))
+            .distinct()
+            .map(Quote::literal)
+            .collect(joining(", ", "nullstr = [", "]")));
+    if (multiline) {
+      // A thread that starts in the middle of the file would have to guess whether it is in quotes.
+      options.add("parallel = false");
+    }
+    if (longestRow > ORDINARY_ROW_BYTES) {
+      long room = longestRow + ORDINARY_ROW_BYTES;
+      options.add("max_line_size = " + room + ", buffer_size = " + 2 * room);
+    }
+    return "read_csv(" + Queries.paths(paths) + ", " + String.join(", ", options) + ")";
+  }
+}

@@ -1,0 +1,61 @@
+package dev.loadlock.files.scan;
+
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.files.listing.ListedFile;
+import dev.loadlock.files.reading.FileTable;
+import dev.loadlock.files.reading.Member;
+import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.typing.Conventions;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A file whose every row has been seen and found whole.
+ *
+ * @param cells for each heading, the index of its cell in a row
+ * @param plain present if the engine can read the file where it lies
+ */
+public record ScannedFile(
+    ListedFile file,
+    Conventions conventions,
+    List<Heading> headings,
+    List<Integer> cells,
+    Tally tally,
+    List<String> warnings,
+    RowCursor.Opener opener,
+    Optional<PlainCsv> plain)
+    implements FileTable {
+  @Override
+  public long rows() {
+    return tally.rows();
+  }
+
+  /** The index in a row of one of the survey's columns, or -1. */
+  static int cellOf(Member<ScannedFile> member, int column) {
+    Integer heading = member.columns().get(column);
+    return heading == null ? -1 : member.table().cells().get(heading);
+  }
+
+  /** Goes through the rows again, for as long as {@code visitor} answers true. */
+  void revisit(Workspace workspace, Visitor visitor) {
+    try (RowCursor cursor = opener.open()) {
+      Row row = cursor.next();
+      while (row != null && visitor.visit(row, cursor)) {
+        workspace.cancellation().check();
+        row = cursor.next();
+      }
+    } catch (IOException e) {
+      file.verifyUnchanged();
+      throw ListedFile.unreadable(file.label(), e);
+    } catch (RuntimeException e) {
+      file.verifyUnchanged();
+      throw e;
+    }
+  }
+
+  @FunctionalInterface
+  interface Visitor {
+    boolean visit(Row row, RowCursor cursor);
+  }
+}

@@ -1,0 +1,146 @@
+package dev.loadlock.files.scan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.files.reading.Member;
+import dev.loadlock.files.reading.Output;
+import dev.loadlock.files.reading.Queries;
+import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.typing.CellKind;
+import dev.loadlock.files.typing.Converter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Rows written again as plain CSV, each value spelled as its column's type needs it. */
+final class Spool {
+  /**
+   * One column of the spool.
+   *
+   * @param converter null if the values are copied as they are
+   */
+  record Field(Output output, @Nullable Converter converter) {}
+
+  private final List<Field> fields;
+  private final Workspace workspace;
+  private final OutputStream file;
+  private final byte[] buffer = new byte[1 << 16];
+  private int used;
+  private long flushed;
+  private long longestRow;
+  private boolean multiline;
+
+  private Spool(List<Field> fields, Workspace workspace, OutputStream file) {
+    this.fields = fields;
+    this.workspace = workspace;
+    this.file = file;
+  }
+
+  /** Writes the members' rows to one temporary file, and returns the query that reads it. */
+  static String query(List<Member<ScannedFile>> members, List<Field> fields, Workspace workspace) {
+    try {
+      Path path = workspace.temporaryFile();
+      try (OutputStream file = Files.newOutputStream(path)) {
+        Spool spool = new Spool(fields, workspace, file);
+        members.forEach(spool::write);
+        spool.flush();
+        return spool.query(path);
+      }
+    } catch (IOException e) {
+      throw workspace.cannotWrite(e);
+    }
+  }
+
+  private String query(Path path) {
+    Map<Integer, ColumnType> types = new HashMap<>(Map.of(0, ColumnType.INTEGER));
+    List<String> values = new ArrayList<>();
+    for (Field field : fields) {
+      values.add(PlainCsv.value(types.size(), field.output().type()));
+      types.put(types.size(), field.output().type());
+    }
+    PlainCsv dialect = new PlainCsv(",", "\n", false, types.size(), multiline, List.of());
+    return Queries.select(
+        values, PlainCsv.field(0), dialect.reader(List.of(path), types, longestRow));
+  }
+
+  private void write(Member<ScannedFile> member) {
+    // The position comes first, so that a row of NULLs is not an empty line.
+    byte[] position = String.valueOf(member.position()).getBytes(UTF_8);
+    int[] cells =
+        fields.stream()
+            .mapToInt(field -> ScannedFile.cellOf(member, field.output().column()))
+            .toArray();
+    member
+        .table()
+        .revisit(
+            workspace,
+            (row, cursor) -> {
+              long start = flushed + used;
+              for (byte digit : position) {
+                put(digit);
+              }
+              for (int i = 0; i < cells.length; i++) {
+                put(',');
+                if (cells[i] >= 0 && row.kind(cells[i]) != CellKind.NULL) {
+                  write(row, cells[i], fields.get(i).converter());
+                }
+              }
+              put('\n');
+              longestRow = Math.max(longestRow, flushed + used - start);
+              return true;
+            });
+  }
+
+  private void write(Row row, int cell, @Nullable Converter converter) {
+    if (converter == null) {
+      quote(row.bytes(), row.start(cell), row.end(cell));
+      return;
+    }
+    String converted = converter.convert(row.kind(cell), row.text(cell));
+    if (converted == null) {
+      throw new IllegalStateException("A column was extracted in a type that does not hold it");
+    }
+    if (!converted.isEmpty()) {
+      byte[] bytes = converted.getBytes(UTF_8);
+      quote(bytes, 0, bytes.length);
+    }
+  }
+
+  private void quote(byte[] bytes, int start, int end) {
+    put('"');
+    for (int i = start; i < end; i++) {
+      byte unit = bytes[i];
+      if (unit == '"') {
+        put(unit);
+      } else if (unit == '\n' || unit == '\r') {
+        multiline = true;
+      }
+      put(unit);
+    }
+    put('"');
+  }
+
+  private void put(int unit) {
+    if (used == buffer.length) {
+      flush();
+    }
+    buffer[used++] = (byte) unit;
+  }
+
+  private void flush() {
+    try {
+      file.write(buffer, 0, used);
+    } catch (IOException e) {
+      throw workspace.cannotWrite(e);
+    }
+    flushed += used;
+    used = 0;
+  }
+}

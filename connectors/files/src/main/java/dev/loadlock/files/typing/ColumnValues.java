@@ -1,0 +1,206 @@
+package dev.loadlock.files.typing;
+
+import dev.loadlock.core.table.ColumnType;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The values of one column in files that write them alike, and what may be concluded of them. */
+public final class ColumnValues {
+  private static final int DIGITS_OF_ANY_DOUBLE = 15;
+  private static final int DATED = Trait.DATE | Trait.TIMESTAMP | Trait.INSTANT;
+  private static final int NUMERIC = Trait.NUMBER | Trait.NON_FINITE;
+
+  private final int traits;
+  private final int kinds;
+  private final Digits digits;
+  private final Notation notation;
+  private final Conventions conventions;
+
+  private ColumnValues(Profile profile, int neighbours, Conventions conventions) {
+    this.traits = profile.traits();
+    this.kinds = traits & Trait.KINDS;
+    this.notation = Notation.of(traits, neighbours, conventions);
+    this.digits = profile.digits(Objects.requireNonNullElse(notation.mark(), DecimalMark.POINT));
+    this.conventions = conventions;
+  }
+
+  /** Judges the columns of some files together, since one may settle the notation of another. */
+  public static List<ColumnValues> of(List<Profile> profiles, Conventions conventions) {
+    int neighbours = Notation.proofs(profiles);
+    return profiles.stream()
+        .map(profile -> new ColumnValues(profile, neighbours, conventions))
+        .toList();
+  }
+
+  /**
+   * The type that the values suggest; empty if there are none. Each type holds them all, except
+   * {@code double}, which the caller must still try value by value.
+   */
+  public Optional<ColumnType> suggestion() {
+    if (has(Trait.NESTED)) {
+      return Optional.of(ColumnType.JSON);
+    }
+    if (has(Trait.PLACEHOLDER | Trait.TWO_DIGIT_YEAR)) {
+      return Optional.of(ColumnType.TEXT);
+    }
+    return kinds == 0 ? Optional.empty() : Optional.of(typeOfKinds());
+  }
+
+  /** True if {@code type} is known to hold every value, without another look at them. */
+  public boolean surelyFit(ColumnType type) {
+    ColumnType own = suggestion().orElse(null);
+    if (own == null || type.equals(ColumnType.TEXT) || type.equals(ColumnType.BINARY)) {
+      return true;
+    }
+    if (own.isExactNumber() && type.isExactNumber()) {
+      int room = type.isInteger() ? type.integerDigits() - 1 : type.integerDigits();
+      return own.equals(type) || (digits.integer <= room && digits.scale <= type.scale());
+    }
+    if (type.equals(ColumnType.DOUBLE)) {
+      return areNumbers() && digits.integer + digits.scale <= DIGITS_OF_ANY_DOUBLE;
+    }
+    return own.equals(type) || (own.equals(ColumnType.DATE) && type.equals(ColumnType.TIMESTAMP));
+  }
+
+  /** Whether all values are numbers, be they too long for a decimal. */
+  public boolean areNumbers() {
+    return suggestion().filter(own -> own.isExactNumber() || own.isFloatingPoint()).isPresent();
+  }
+
+  /** Whether the engine may cast the values as they are spelled, given that they fit. */
+  public boolean needNoConversion(ColumnType type) {
+    if (type.equals(ColumnType.TEXT) || type.equals(ColumnType.BINARY)) {
+      return true;
+    }
+    if (has(Trait.IRREGULAR | Trait.TEXT) || notation.mark() != DecimalMark.POINT) {
+      return false;
+    }
+    return switch (type.kind()) {
+      case BOOLEAN -> areOnly(Trait.BOOLEAN);
+      case SMALLINT, INTEGER, BIGINT, DECIMAL ->
+          areOnly(Trait.NUMBER) && digits.scale <= type.scale();
+      case REAL, DOUBLE -> areOnly(Trait.NUMBER);
+      case DATE -> areOnly(Trait.DATE);
+      case TIMESTAMP -> areOnly(Trait.DATE | Trait.TIMESTAMP);
+      case TIMESTAMPTZ -> areOnly(Trait.INSTANT);
+      case JSON -> areOnly(Trait.NESTED);
+      default -> kinds == 0;
+    };
+  }
+
+  /** {@code zone} is that of times without an offset. */
+  public Converter converter(ColumnType type, ZoneId zone) {
+    return new Converter(type, notation, conventions, zone);
+  }
+
+  /** What a person should know if the column is read as {@code type}; follows the column's name. */
+  public Optional<String> caveat(ColumnType type) {
+    if (type.equals(ColumnType.TEXT)) {
+      return suggestion().equals(Optional.of(type))
+          ? Optional.ofNullable(whyText())
+          : Optional.empty();
+    }
+    if (!notation.assumed() || !(type.isExactNumber() || type.isFloatingPoint())) {
+      return Optional.empty();
+    }
+    boolean point = notation.mark() == DecimalMark.POINT;
+    return Optional.of(
+        "has numbers such as "
+            + (point && has(Trait.AMBIGUOUS_COMMA) ? "1,234" : "1.234")
+            + ", which can be read in two ways; they were read with a decimal "
+            + (point ? "point. " : "comma. ")
+            + conventions.decimalAdvice());
+  }
+
+  private @Nullable String whyText() {
+    if (has(Trait.TWO_DIGIT_YEAR) && areOnly(DATED)) {
+      return "stays text, because its dates have two-digit years. Set "
+          + conventions.block()
+          + ".date_format, such as \"%d/%m/%y\" or \"%m/%d/%y\".";
+    }
+    if (kinds == 0) {
+      return null;
+    }
+    if (areOnly(NUMERIC) && !isMarkSettled()) {
+      return "stays text, because a point or a comma in its numbers can be read in two ways. "
+          + conventions.decimalAdvice();
+    }
+    if (areOnly(DATED) && !isOrderSettled()) {
+      return "stays text, because day and month could swap in its dates. "
+          + conventions.dateAdvice();
+    }
+    if (areOnly(DATED) && has(Trait.INSTANT) && !areOnly(Trait.INSTANT)) {
+      return "stays text, because only some of its times have an offset. Pin it as \"timestamptz\""
+          + " in columns to read the others in the project's timezone.";
+    }
+    if (has(Trait.PLACEHOLDER) && !typeOfKinds().equals(ColumnType.TEXT)) {
+      return "stays text, because a placeholder such as NA, - or #N/A stands among its values. "
+          + conventions.nullAdvice();
+    }
+    return null;
+  }
+
+  private ColumnType typeOfKinds() {
+    if (kinds == Trait.BOOLEAN) {
+      return ColumnType.BOOLEAN;
+    }
+    if (kinds == Trait.TIME) {
+      return has(Trait.SHORT_TIME | Trait.NANOSECONDS) ? ColumnType.TEXT : ColumnType.TIME;
+    }
+    if (areOnly(NUMERIC) && has(Trait.NUMBER) && isMarkSettled()) {
+      return numberType();
+    }
+    return areOnly(DATED) && isOrderSettled() ? datedType() : ColumnType.TEXT;
+  }
+
+  private ColumnType numberType() {
+    // Spellings that codes share count as numbers only in company that no code keeps.
+    if ((has(Trait.CODE_LIKE) && digits.scale == 0)
+        || (has(Trait.PLUS_SIGN) && !has(Trait.NEGATIVE))) {
+      return ColumnType.TEXT;
+    }
+    if (has(Trait.NON_FINITE)) {
+      return ColumnType.DOUBLE;
+    }
+    if (digits.scale == 0 && !has(Trait.BEYOND_BIGINT)) {
+      return ColumnType.BIGINT;
+    }
+    return ColumnType.decimalFor(digits.integer, digits.scale).orElse(ColumnType.DOUBLE);
+  }
+
+  private ColumnType datedType() {
+    if (has(Trait.INSTANT)) {
+      return areOnly(Trait.INSTANT) && !has(Trait.NANOSECONDS)
+          ? ColumnType.TIMESTAMPTZ
+          : ColumnType.TEXT;
+    }
+    if (has(Trait.NANOSECONDS)) {
+      return has(Trait.FAR_YEAR) ? ColumnType.TEXT : ColumnType.TIMESTAMP_NS;
+    }
+    return has(Trait.TIMESTAMP) ? ColumnType.TIMESTAMP : ColumnType.DATE;
+  }
+
+  private boolean isMarkSettled() {
+    return notation.mark() != null
+        && !has(notation.mark() == DecimalMark.POINT ? Trait.NEEDS_COMMA : Trait.NEEDS_POINT);
+  }
+
+  private boolean isOrderSettled() {
+    if (notation.order() == null) {
+      return !has(Trait.AMBIGUOUS_DAY | Trait.NEEDS_DAY_FIRST | Trait.NEEDS_MONTH_FIRST);
+    }
+    return !has(
+        notation.order() == DayOrder.DAY_FIRST ? Trait.NEEDS_MONTH_FIRST : Trait.NEEDS_DAY_FIRST);
+  }
+
+  private boolean has(int any) {
+    return (traits & any) != 0;
+  }
+
+  private boolean areOnly(int allowed) {
+    return (kinds & ~allowed) == 0;
+  }
+}

@@ -1,0 +1,16 @@
+package dev.loadlock.files.typing;
+
+/** The most digits seen before and after the decimal mark. */
+final class Digits {
+  int integer;
+  int scale;
+
+  void include(int integerDigits, int fractionDigits) {
+    integer = Math.max(integer, integerDigits);
+    scale = Math.max(scale, fractionDigits);
+  }
+
+  void include(Digits other) {
+    include(other.integer, other.scale);
+  }
+}

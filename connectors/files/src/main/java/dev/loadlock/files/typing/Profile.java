@@ -1,0 +1,252 @@
+package dev.loadlock.files.typing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What all the values of one column have in common. Sees each of them once, as UTF-8. */
+public final class Profile {
+  private static final byte[] LARGEST_BIGINT = Long.toString(Long.MAX_VALUE).getBytes(UTF_8);
+  private static final byte[] TRUE = "true".getBytes(UTF_8);
+  private static final byte[] FALSE = "false".getBytes(UTF_8);
+  private static final Set<String> PLACEHOLDERS =
+      Set.of(
+          "na", "n/a", "n.a.", "null", "none", "nil", "-", "--", "–", "—", "?", ".", "..", "\\n");
+  private static final Pattern SPREADSHEET_ERROR = Pattern.compile("#(N/A|[A-Z/0]+[!?])");
+
+  private final Digits withPoint = new Digits();
+  private final Digits withComma = new Digits();
+  private int traits;
+  private @Nullable DateFormat format;
+  private int formatTraits;
+
+  /** {@code format} is the user's, if there is one. */
+  public Profile(@Nullable DateFormat format) {
+    this.format = format;
+  }
+
+  /** Whether the text, taken alone, is a name rather than a number, a date or a placeholder. */
+  public static boolean isLabel(String text) {
+    return alone(text).has(Trait.TEXT);
+  }
+
+  /** Whether the text, taken alone, is a number, a boolean or a date. */
+  public static boolean isTyped(String text) {
+    return alone(text).has(Trait.KINDS & ~Trait.TEXT);
+  }
+
+  private static Profile alone(String text) {
+    Profile profile = new Profile(null);
+    byte[] bytes = text.getBytes(UTF_8);
+    profile.add(CellKind.BARE, bytes, 0, bytes.length);
+    return profile;
+  }
+
+  public void add(CellKind kind, byte[] bytes, int start, int end) {
+    if (kind == CellKind.NULL) {
+      return;
+    }
+    if (kind == CellKind.NESTED) {
+      traits |= Trait.NESTED;
+      format = null;
+      return;
+    }
+    if (format != null) {
+      tryFormat(format, kind, new String(bytes, start, end - start, UTF_8));
+    }
+    if (has(Trait.TEXT)) {
+      return;
+    }
+    if (start < end && kind != CellKind.STRING && addPlain(kind, bytes, start, end)) {
+      return;
+    }
+    int iso = IsoText.traits(bytes, start, end);
+    traits |=
+        iso != 0
+            ? iso
+            : Trait.IRREGULAR | classify(kind, new String(bytes, start, end - start, UTF_8));
+  }
+
+  /** Adds what another profile of the same column saw. */
+  public void include(Profile other) {
+    traits |= other.traits;
+    formatTraits |= other.formatTraits;
+    withPoint.include(other.withPoint);
+    withComma.include(other.withComma);
+    if (other.format == null) {
+      format = null;
+    }
+  }
+
+  /** Whether it has seen nothing but NULLs and blanks. */
+  public boolean isEmpty() {
+    return !has(Trait.KINDS | Trait.PLACEHOLDER | Trait.TWO_DIGIT_YEAR);
+  }
+
+  /** The column's traits: those of the user's date format, if every value has that format. */
+  int traits() {
+    return format != null && formatTraits != 0 ? formatTraits | Trait.IRREGULAR : traits;
+  }
+
+  Digits digits(DecimalMark mark) {
+    return mark == DecimalMark.POINT ? withPoint : withComma;
+  }
+
+  static int digitsEnd(byte[] bytes, int start, int end) {
+    int position = start;
+    while (position < end && (char) (bytes[position] - '0') <= 9) {
+      position++;
+    }
+    return position;
+  }
+
+  /** Without the spaces around it, the no-break one included. */
+  static String trim(String text) {
+    String stripped = text.strip();
+    return stripped.startsWith("\u00a0") || stripped.endsWith("\u00a0")
+        ? stripped.replaceAll("^\u00a0++|(?<!\u00a0)\u00a0++$", "").strip()
+        : stripped;
+  }
+
+  private boolean has(int any) {
+    return (traits & any) != 0;
+  }
+
+  private void tryFormat(DateFormat declared, CellKind kind, String text) {
+    String value = trim(text);
+    if (!value.isEmpty() || kind == CellKind.STRING) {
+      Moment moment = declared.read(value);
+      if (moment == null) {
+        format = null;
+      } else {
+        formatTraits |= moment.traits();
+      }
+    }
+  }
+
+  // The spellings that fill large files: -12, 3.25, true.
+  private boolean addPlain(CellKind kind, byte[] bytes, int start, int end) {
+    int first = bytes[start] == '-' ? start + 1 : start;
+    int point = digitsEnd(bytes, first, end);
+    int length = point - first;
+    if (length == 0) {
+      boolean truth = spells(TRUE, bytes, start, end) || spells(FALSE, bytes, start, end);
+      traits |= truth ? Trait.BOOLEAN : 0;
+      return truth;
+    }
+    boolean zero = bytes[first] == '0';
+    if (zero && length > 1) {
+      return false;
+    }
+    int integer = zero ? 0 : length;
+    int found = first > start ? Trait.NUMBER | Trait.NEGATIVE : Trait.NUMBER;
+    if (point == end) {
+      withPoint.include(integer, 0);
+      withComma.include(integer, 0);
+      traits |= length < LARGEST_BIGINT.length ? found : found | rangeTraits(bytes, first, end);
+      return true;
+    }
+    int scale = end - point - 1;
+    if (bytes[point] != '.' || scale == 0 || digitsEnd(bytes, point + 1, end) != end) {
+      return false;
+    }
+    withPoint.include(integer, scale);
+    if (kind == CellKind.LITERAL) {
+      withComma.include(integer, scale);
+    } else if (scale == 3 && length <= 3 && !zero) {
+      withComma.include(length + 3, 0);
+      found |= Trait.AMBIGUOUS_POINT;
+    } else {
+      found |= Trait.NEEDS_POINT;
+    }
+    traits |= found;
+    return true;
+  }
+
+  private static int rangeTraits(byte[] bytes, int start, int end) {
+    boolean beyond =
+        end - start > LARGEST_BIGINT.length
+            || Arrays.compare(bytes, start, end, LARGEST_BIGINT, 0, LARGEST_BIGINT.length) > 0;
+    return beyond ? Trait.BEYOND_BIGINT : 0;
+  }
+
+  private static boolean spells(byte[] word, byte[] bytes, int start, int end) {
+    if (end - start != word.length) {
+      return false;
+    }
+    for (int i = 0; i < word.length; i++) {
+      if ((bytes[start + i] | 0x20) != word[i]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private int classify(CellKind kind, String text) {
+    String value = trim(text);
+    if (value.isEmpty()) {
+      return kind == CellKind.STRING ? Trait.PLACEHOLDER : 0;
+    }
+    int found = kind == CellKind.STRING ? 0 : addNumberOrBoolean(kind, value);
+    if (found == 0) {
+      found = momentTraits(value);
+    }
+    if (found != 0) {
+      return found;
+    }
+    return PLACEHOLDERS.contains(value.toLowerCase(Locale.ROOT))
+            || SPREADSHEET_ERROR.matcher(value).matches()
+        ? Trait.PLACEHOLDER
+        : Trait.TEXT;
+  }
+
+  private int addNumberOrBoolean(CellKind kind, String value) {
+    boolean literal = kind == CellKind.LITERAL;
+    Numeral point = literal ? Numeral.literal(value) : Numeral.read(value, DecimalMark.POINT);
+    Numeral comma = literal ? point : Numeral.read(value, DecimalMark.COMMA);
+    int found = addNumeral(point, withPoint) | addNumeral(comma, withComma);
+    if (found == 0) {
+      boolean truth = value.equalsIgnoreCase("true") || value.equalsIgnoreCase("false");
+      return truth ? Trait.BOOLEAN : Numeral.nonFinite(value) == null ? 0 : Trait.NON_FINITE;
+    }
+    if (point == null || comma == null) {
+      return found | (point == null ? Trait.NEEDS_COMMA : Trait.NEEDS_POINT);
+    }
+    if (point.value().compareTo(comma.value()) == 0) {
+      return found;
+    }
+    return found | (value.contains(",") ? Trait.AMBIGUOUS_COMMA : Trait.AMBIGUOUS_POINT);
+  }
+
+  private static int addNumeral(@Nullable Numeral numeral, Digits digits) {
+    if (numeral == null) {
+      return 0;
+    }
+    digits.include(numeral.integerDigits(), numeral.scale());
+    return Trait.NUMBER
+        | numeral.traits()
+        | (numeral.value().signum() < 0 && numeral.traits() == 0 ? Trait.NEGATIVE : 0)
+        | (numeral.integerDigits() >= LARGEST_BIGINT.length ? Trait.BEYOND_BIGINT : 0);
+  }
+
+  private static int momentTraits(String value) {
+    Moment dayFirst = Moment.read(value, DayOrder.DAY_FIRST);
+    Moment monthFirst = Moment.read(value, DayOrder.MONTH_FIRST);
+    if (dayFirst == null) {
+      if (monthFirst != null) {
+        return monthFirst.traits() | Trait.NEEDS_MONTH_FIRST;
+      }
+      return Moment.hasTwoDigitYear(value) ? Trait.TWO_DIGIT_YEAR : 0;
+    }
+    if (monthFirst == null) {
+      return dayFirst.traits() | Trait.NEEDS_DAY_FIRST;
+    }
+    return dayFirst.traits()
+        | (dayFirst.equals(monthFirst) ? 0 : Trait.AMBIGUOUS_DAY)
+        | (value.length() <= "hh:mm".length() ? Trait.SHORT_TIME : 0);
+  }
+}

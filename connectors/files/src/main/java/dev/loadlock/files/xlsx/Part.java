@@ -1,0 +1,175 @@
+package dev.loadlock.files.xlsx;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.files.content.BlockStream;
+import dev.loadlock.files.listing.ListedFile;
+import dev.loadlock.files.reading.Limits;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One XML file inside a workbook. It is read with the JDK's zip and XML streams, since spreadsheet
+ * libraries verify no checksum and give no hold on how much is unpacked.
+ */
+final class Part implements Closeable {
+  private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
+
+  private final ListedFile file;
+  private final InputStream bytes;
+  private final XMLStreamReader xml;
+
+  Part(ListedFile file, ZipFile zip, ZipEntry entry) throws IOException {
+    this.file = file;
+    Limits.checkExpansion(file, entry.getSize());
+    this.bytes = new Verified(zip.getInputStream(entry), entry, file);
+    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
+    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+    factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
+    // Without a DTD these count only the likes of &amp;, of which a real sheet has any number.
+    factory.setProperty("jdk.xml.totalEntitySizeLimit", 0);
+    factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", 0);
+    factory.setProperty("jdk.xml.maxElementDepth", 100);
+    try {
+      this.xml = factory.createXMLStreamReader(bytes);
+    } catch (XMLStreamException e) {
+      throw damaged(file, e);
+    }
+  }
+
+  static RunFailure damaged(ListedFile file, @Nullable Exception cause) {
+    return new RunFailure(
+        RunFailure.Kind.PERMANENT,
+        file.label() + " is cut off, damaged or not an xlsx workbook. Save or copy it again.",
+        cause);
+  }
+
+  /** The name of the next element, at any depth, or null at the end of the part. */
+  @Nullable String nextElement() {
+    return nextElementIn("");
+  }
+
+  /** As {@link #nextElement}, but null as soon as the element named {@code parent} ends. */
+  @Nullable String nextElementIn(String parent) {
+    while (true) {
+      int event = step();
+      if (event == XMLStreamConstants.START_ELEMENT) {
+        return xml.getLocalName();
+      }
+      if (event == XMLStreamConstants.END_DOCUMENT
+          || (event == XMLStreamConstants.END_ELEMENT && xml.getLocalName().equals(parent))) {
+        return null;
+      }
+    }
+  }
+
+  /** Of the current element, in any namespace; empty if it has none. */
+  String attribute(String name) {
+    return Objects.requireNonNullElse(xml.getAttributeValue(null, name), "");
+  }
+
+  /** The text of the current element, which has no children. */
+  String text() {
+    StringBuilder text = new StringBuilder();
+    while (step() != XMLStreamConstants.END_ELEMENT) {
+      if (xml.isCharacters() || xml.getEventType() == XMLStreamConstants.CDATA) {
+        append(text, xml.getText());
+      }
+    }
+    return text.toString();
+  }
+
+  /** The current string element's runs, joined, without the reading aids of East Asian text. */
+  String richText() {
+    String parent = xml.getLocalName();
+    StringBuilder text = new StringBuilder();
+    for (String name = nextElementIn(parent); name != null; name = nextElementIn(parent)) {
+      if (name.equals("t")) {
+        append(text, text());
+      } else if (name.equals("rPh")) {
+        skip(name);
+      }
+    }
+    return unescape(text.toString());
+  }
+
+  /** Restores the characters that XML cannot hold, which a workbook writes as {@code _x000D_}. */
+  static String unescape(String text) {
+    return !text.contains("_x")
+        ? text
+        : ESCAPE
+            .matcher(text)
+            .replaceAll(
+                code ->
+                    Matcher.quoteReplacement(
+                        String.valueOf((char) Integer.parseInt(code.group(1), 16))));
+  }
+
+  @Override
+  public void close() throws IOException {
+    bytes.close();
+  }
+
+  private void skip(String element) {
+    String child = nextElementIn(element);
+    while (child != null) {
+      child = nextElementIn(element);
+    }
+  }
+
+  private void append(StringBuilder text, String more) {
+    if (text.append(more).length() > Limits.FIELD_BYTES) {
+      throw Limits.tooLong(file.label());
+    }
+  }
+
+  private int step() {
+    try {
+      return xml.hasNext() ? xml.next() : XMLStreamConstants.END_DOCUMENT;
+    } catch (XMLStreamException e) {
+      throw damaged(file, e);
+    }
+  }
+
+  /** Holds an entry to the size and the checksum that the archive states for it. */
+  private static final class Verified extends BlockStream {
+    private final ZipEntry entry;
+    private final ListedFile file;
+    private final CRC32 checksum = new CRC32();
+    private long total;
+
+    Verified(InputStream source, ZipEntry entry, ListedFile file) {
+      super(source);
+      this.entry = entry;
+      this.file = file;
+    }
+
+    @Override
+    protected int fill(InputStream from, byte[] buffer, int offset, int length) {
+      try {
+        int count = from.read(buffer, offset, length);
+        if (count > 0) {
+          checksum.update(buffer, offset, count);
+          total += count;
+        }
+        if (total > entry.getSize() || (count < 0 && checksum.getValue() != entry.getCrc())) {
+          throw damaged(file, null);
+        }
+        return count;
+      } catch (IOException e) {
+        throw damaged(file, e);
+      }
+    }
+  }
+}
