@@ -34,7 +34,7 @@ public final class Section {
   private final TomlTable table;
   private final Set<String> asked = new LinkedHashSet<>();
   private final Map<String, Section> children = new LinkedHashMap<>();
-  private final Set<Problem> unset = new LinkedHashSet<>();
+  private final Map<String, Set<Problem>> unset = new LinkedHashMap<>();
 
   Section(SettingsReader reader, String file, String name, int line, TomlTable table) {
     this.reader = reader;
@@ -190,8 +190,16 @@ public final class Section {
 
   /** The settings in and below this table that name an unset variable. */
   public List<Problem> unsetVariables() {
-    List<Problem> all = new ArrayList<>(unset);
-    children.values().forEach(child -> all.addAll(child.unsetVariables()));
+    return unsetVariables(table.keySet().toArray(String[]::new));
+  }
+
+  /** As {@link #unsetVariables()}, in and below these keys. */
+  public List<Problem> unsetVariables(String... keys) {
+    List<Problem> all = new ArrayList<>();
+    for (String key : keys) {
+      all.addAll(unset.getOrDefault(key, Set.of()));
+      Optional.ofNullable(children.get(key)).ifPresent(child -> all.addAll(child.unsetVariables()));
+    }
     return all;
   }
 
@@ -221,8 +229,10 @@ public final class Section {
         reader.secrets().noteExpansion(key, variable, value.get());
         reference.appendReplacement(expanded, Matcher.quoteReplacement(value.get()));
       } else {
-        unset.add(
-            problemAt(key, "uses the environment variable " + variable + ", which is not set"));
+        unset
+            .computeIfAbsent(key, k -> new LinkedHashSet<>())
+            .add(
+                problemAt(key, "uses the environment variable " + variable + ", which is not set"));
         complete = false;
       }
     }

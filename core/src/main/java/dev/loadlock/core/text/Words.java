@@ -1,5 +1,9 @@
 package dev.loadlock.core.text;
 
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -62,6 +66,19 @@ public final class Words {
   /** One word of a shell command. */
   public static String shellWord(String word) {
     return word.matches("[\\p{L}\\p{N}_./:=+,@-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+
+  /** Why a file operation failed, without the path that most exceptions repeat. */
+  public static String reason(IOException failure) {
+    if (failure instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    if (failure instanceof NoSuchFileException) {
+      return "no such file or folder";
+    }
+    return failure instanceof FileAlreadyExistsException
+        ? "a file of that name is in the way"
+        : String.valueOf(failure.getMessage());
   }
 
   /** How settings and JSON spell a constant: {@code delete_insert}. */

@@ -1,0 +1,85 @@
+package dev.loadlock.duckdb;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.sql.Ledger;
+import dev.loadlock.sql.SqlSession;
+import java.util.List;
+
+/** What a database says of its own tables. DuckDB ignores the case of names. */
+record DuckDbCatalog(SqlSession session, DuckDbDialect dialect) {
+  static final String STAGE_PREFIX = TableName.RESERVED_PREFIX + "_stage_";
+  private static final String HERE = " where database_name = current_database()";
+  private static final String OF_TABLE =
+      HERE + " and lower(schema_name) = lower(?) and lower(table_name) = lower(?)";
+
+  /** An index made by {@code CREATE INDEX}. */
+  record Index(String name, String definition) {}
+
+  /** The columns that can be written. Empty if there is no such table. */
+  List<Column> columns(TableName table) {
+    List<Column> columns =
+        session.list(
+            "select column_name, data_type from duckdb_columns()"
+                + OF_TABLE
+                + " and not is_generated order by column_index",
+            row -> new Column(row.getString(1), DuckDbTypes.parse(row.getString(2))),
+            table.schema(),
+            table.name());
+    if (!columns.isEmpty() && count("duckdb_tables()", "true", table) == 0) {
+      throw new RunFailure(
+          table
+              + " is a view, and a load needs a table. Drop the view, or give the load another name.");
+    }
+    return columns;
+  }
+
+  boolean hasLedger() {
+    return count("duckdb_tables()", "true", new TableName(Ledger.SCHEMA, "format")) > 0;
+  }
+
+  /** Whether a table is nothing but its columns, so that another can take its place unnoticed. */
+  boolean isPlain(TableName table) {
+    return count(
+                "duckdb_tables()",
+                "index_count > 0 or comment is not null or sql like '% COLLATE %'",
+                table)
+            == 0
+        && count(
+                "duckdb_columns()",
+                "comment is not null or column_default is not null or is_generated",
+                table)
+            == 0
+        && count("duckdb_constraints()", "true", table) == 0
+        && count("duckdb_triggers()", "true", table) == 0;
+  }
+
+  List<Index> indexes(TableName table) {
+    return session.list(
+        "select index_name, sql from duckdb_indexes()" + OF_TABLE,
+        row -> new Index(row.getString(1), row.getString(2)),
+        table.schema(),
+        table.name());
+  }
+
+  List<TableName> stages() {
+    return session.list(
+        "select schema_name, table_name from duckdb_tables()"
+            + HERE
+            + " and starts_with(table_name, ?)",
+        row -> new TableName(row.getString(1), row.getString(2)),
+        STAGE_PREFIX);
+  }
+
+  void createSchema(String schema) {
+    session.execute("create schema if not exists " + dialect.schema(schema));
+  }
+
+  private long count(String objects, String condition, TableName table) {
+    return session.number(
+        "select count(*) from " + objects + OF_TABLE + " and (" + condition + ")",
+        table.schema(),
+        table.name());
+  }
+}

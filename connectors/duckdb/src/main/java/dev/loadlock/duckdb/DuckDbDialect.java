@@ -1,0 +1,62 @@
+package dev.loadlock.duckdb;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.sql.Dialect;
+import dev.loadlock.sql.Quote;
+import java.sql.SQLException;
+import java.util.regex.Pattern;
+
+/**
+ * DuckDB's spellings.
+ *
+ * @param catalog always named, since a file called {@code raw.duckdb} makes {@code raw.t} ambiguous
+ */
+record DuckDbDialect(String catalog) implements Dialect {
+  private static final Pattern QUOTES_NO_VALUE =
+      Pattern.compile(
+          "(Binder|Parser|Catalog|Dependency|IO|Out of Memory) Error.*", Pattern.DOTALL);
+
+  @Override
+  public String table(TableName table) {
+    return schema(table.schema()) + "." + Quote.identifier(table.name());
+  }
+
+  String schema(String schema) {
+    return Quote.identifier(catalog) + "." + Quote.identifier(schema);
+  }
+
+  @Override
+  public String type(ColumnType type) {
+    return DuckDbTypes.name(type);
+  }
+
+  @Override
+  public RunFailure explain(SQLException failure, boolean showValues) {
+    String message = message(failure);
+    if (!showValues && !QUOTES_NO_VALUE.matcher(message).matches()) {
+      return new RunFailure(
+          "DuckDB: "
+              + message.split(":", 2)[0]
+              + ". Its details may quote a value, and show_values is false.");
+    }
+    if (message.startsWith("Out of Memory")) {
+      return new RunFailure(
+          "DuckDB ran out of memory. Raise memory_limit on the connection, or load in batches.",
+          failure);
+    }
+    return new RunFailure("DuckDB: " + message, failure);
+  }
+
+  /** The engine's words on one line, without its echo of the statement. */
+  static String message(SQLException failure) {
+    return Words.printable(
+        String.valueOf(failure.getMessage())
+            .replaceFirst("(?s)\\s*\nLINE \\d+:.*", "")
+            .replaceFirst("(?s)^.*Attempting to execute an unsuccessful.*?\nError: ", "")
+            .strip()
+            .replaceAll("\\s*\n\\s*", " "));
+  }
+}

@@ -1,0 +1,200 @@
+package dev.loadlock.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.text.Durations;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.sql.SqlSession;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open database file. One process has a file at a time, so it is open only while someone here
+ * holds a lease on it; and this process must open it just once, so its threads share it.
+ */
+final class DuckDbFile {
+  private static final Map<Path, DuckDbFile> FILES = new ConcurrentHashMap<>();
+  private static final Pattern HOLDER = Pattern.compile("held in .*\\(PID (\\d+)\\)");
+
+  private final Set<TableName> claimed = new HashSet<>();
+  private @Nullable DuckDBConnection database;
+  private DuckDbDialect dialect = new DuckDbDialect("");
+  private Access access = Access.READ;
+  private int leases;
+  private String obstacle = "";
+
+  /** Readers in several processes can share a file; a writer shuts them all out. */
+  enum Access {
+    READ,
+    WRITE
+  }
+
+  /** A file, and how to open it. */
+  record Location(
+      Path path,
+      String description,
+      Map<String, String> settings,
+      UnaryOperator<Connection> interceptor) {}
+
+  /** A connection of one's own, and the right to load one table if one was asked for. */
+  final class Lease implements AutoCloseable {
+    private final SqlSession session;
+    private final Optional<TableName> table;
+
+    private Lease(SqlSession session, Optional<TableName> table) {
+      this.session = session;
+      this.table = table;
+    }
+
+    SqlSession session() {
+      return session;
+    }
+
+    DuckDbCatalog catalog() {
+      return new DuckDbCatalog(session, dialect);
+    }
+
+    /** Runs what would conflict if two threads did it at once, such as creating a schema. */
+    void alone(Runnable work) {
+      synchronized (DuckDbFile.this) {
+        work.run();
+      }
+    }
+
+    /** The tables that are being loaded in this process. Call it {@link #alone}. */
+    int claims() {
+      return claimed.size();
+    }
+
+    @Override
+    public void close() {
+      release(this);
+    }
+  }
+
+  static Lease read(Location location, Patience patience) {
+    return lease(location, Access.READ, Optional.empty(), patience);
+  }
+
+  static Lease claim(Location location, TableName table, Patience patience) {
+    return lease(location, Access.WRITE, Optional.of(table), patience);
+  }
+
+  private static Lease lease(
+      Location location, Access access, Optional<TableName> table, Patience patience) {
+    DuckDbFile file = FILES.computeIfAbsent(identity(location), path -> new DuckDbFile());
+    long start = System.nanoTime();
+    while (true) {
+      patience.cancellation().check();
+      Optional<Lease> lease = file.tryLease(location, access, table, patience.cancellation());
+      if (lease.isPresent()) {
+        return lease.get();
+      }
+      if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience.lockTimeout()) >= 0) {
+        throw RunFailure.retryable(
+            "%s is locked by %s, and still was after %s. Wait for it to finish or close it, or raise lock_timeout."
+                .formatted(
+                    location.description(),
+                    file.obstacle(),
+                    Durations.format(patience.lockTimeout())));
+      }
+      patience
+          .cancellation()
+          .sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(50, 150)));
+    }
+  }
+
+  private static Path identity(Location location) {
+    Path path = location.path();
+    try {
+      if (Files.exists(path)) {
+        return path.toRealPath();
+      }
+      Path folder = requireNonNull(path.getParent());
+      return (Files.isDirectory(folder) ? folder : Files.createDirectories(folder))
+          .toRealPath()
+          .resolve(path.getFileName());
+    } catch (IOException e) {
+      throw new RunFailure(
+          "Cannot open " + location.description() + ": " + Words.reason(e) + ".", e);
+    }
+  }
+
+  private synchronized String obstacle() {
+    return obstacle;
+  }
+
+  private synchronized Optional<Lease> tryLease(
+      Location location, Access wanted, Optional<TableName> table, Cancellation cancellation) {
+    boolean readersFirst = database != null && access == Access.READ && wanted == Access.WRITE;
+    if (readersFirst || table.filter(claimed::contains).isPresent()) {
+      obstacle = "other work in this process";
+      return Optional.empty();
+    }
+    try {
+      DuckDBConnection open = database == null ? open(location, wanted) : database;
+      Connection own = location.interceptor().apply(open.duplicate());
+      leases++;
+      table.ifPresent(claimed::add);
+      return Optional.of(new Lease(new SqlSession(own, dialect, cancellation, true), table));
+    } catch (SQLException e) {
+      String message = DuckDbDialect.message(e);
+      if (!message.contains("Could not set lock on file")) {
+        throw new RunFailure("Cannot open " + location.description() + ": " + message, e);
+      }
+      Matcher holder = HOLDER.matcher(message);
+      obstacle = holder.find() ? "process " + holder.group(1) : "another process";
+      return Optional.empty();
+    }
+  }
+
+  private DuckDBConnection open(Location location, Access wanted) throws SQLException {
+    Map<String, String> settings = new HashMap<>(location.settings());
+    // DuckDB 1.x tools cannot open a file in the newer default format.
+    settings.put("storage_compatibility_version", "v1.0.0");
+    settings.put(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+    if (wanted == Access.READ) {
+      settings.put(DuckDBDriver.DUCKDB_READONLY_PROPERTY, "true");
+    }
+    DuckDBConnection opened = DuckDbEngine.open(location.path().toString(), settings);
+    database = opened;
+    access = wanted;
+    dialect = new DuckDbDialect(opened.getCatalog());
+    return opened;
+  }
+
+  private synchronized void release(Lease lease) {
+    lease.table.ifPresent(claimed::remove);
+    DuckDBConnection last = --leases == 0 ? database : null;
+    if (last != null) {
+      database = null;
+    }
+    try (last;
+        Connection own = lease.session.connection()) {
+      // Closing both is the work.
+    } catch (SQLException e) {
+      throw dialect.explain(e, true);
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package dev.loadlock.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.target.QueryResults;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.sql.Quote;
+import dev.loadlock.sql.SqlSession;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs and vets the SQL that users write. */
+final class DuckDbQueries {
+  private DuckDbQueries() {}
+
+  static void run(SqlSession session, String sql, QueryResults results) {
+    Optional<String> flaw = flaw(session, sql);
+    if (flaw.isPresent()) {
+      throw RunFailure.refused("sql runs one read-only query, and this is not one: " + flaw.get());
+    }
+    // The query is wrapped below, and must still come out in its own order.
+    session.execute("set preserve_insertion_order = true");
+    List<Column> columns =
+        session.run(
+            sql,
+            List.of(),
+            statement -> {
+              ResultSetMetaData answer = statement.getMetaData();
+              List<Column> all = new ArrayList<>();
+              for (int i = 1; i <= answer.getColumnCount(); i++) {
+                all.add(
+                    new Column(answer.getColumnLabel(i), shownType(answer.getColumnTypeName(i))));
+              }
+              return all;
+            });
+    session.run(
+        "select cast(columns(*) as varchar) from query(" + Quote.literal(sql) + ")",
+        List.of(),
+        statement -> {
+          try (ResultSet rows = statement.executeQuery()) {
+            results.columns(columns);
+            while (rows.next()) {
+              session.cancellation().check();
+              List<@Nullable String> cells = new ArrayList<>();
+              for (int i = 1; i <= columns.size(); i++) {
+                cells.add(rows.getString(i));
+              }
+              results.row(cells);
+            }
+          }
+          return true;
+        });
+  }
+
+  /** The condition in a form that cannot reach beyond itself, even with a comment at its end. */
+  static String filtered(String rows, String where) {
+    return "select * from (" + rows + ") source_rows where (" + where + "\n)";
+  }
+
+  static void verifyFilter(SqlSession session, String where, List<Column> columns) {
+    Optional<String> flaw =
+        flaw(session, "select 1 where " + where)
+            .or(() -> flaw(session, filtered("select 1", where)));
+    if (flaw.isPresent()) {
+      throw new RunFailure("where must be one SQL condition: " + flaw.get());
+    }
+    try {
+      session.execute("describe " + filtered(noRows(columns), where));
+    } catch (RunFailure e) {
+      throw new RunFailure("where does not fit the source's columns. " + e.getMessage(), e);
+    }
+  }
+
+  /** A query with these columns and no rows. */
+  static String noRows(List<Column> columns) {
+    return columns.stream()
+        .map(DuckDbQueries::nullAs)
+        .collect(joining(", ", "select ", " where false"));
+  }
+
+  static String nullAs(Column column) {
+    return "cast(null as "
+        + DuckDbTypes.name(column.type())
+        + ") as "
+        + Quote.identifier(column.name());
+  }
+
+  /** Why this is not exactly one SELECT, according to the engine's own parser. */
+  private static Optional<String> flaw(SqlSession session, String sql) {
+    return session
+        .list(
+            "select parsed ->> 'error_type', parsed ->> 'error_message', json_array_length(parsed -> 'statements') from (select json_serialize_sql("
+                + Quote.literal(sql)
+                + ") as parsed)",
+            row -> {
+              String error = row.getString(1);
+              if (error != null) {
+                return Optional.of(
+                    error.equals("parser")
+                        ? Words.printable(row.getString(2)) + "."
+                        : "it is not a SELECT.");
+              }
+              return row.getLong(3) == 1
+                  ? Optional.<String>empty()
+                  : Optional.of("it has " + row.getLong(3) + " statements.");
+            })
+        .get(0);
+  }
+
+  // Sums and unsigned integers are numbers to a reader, though no table gets these types.
+  private static ColumnType shownType(String name) {
+    return name.matches("U?(TINY|SMALL|BIG|HUGE)INT|UINTEGER|BIGNUM")
+        ? ColumnType.decimal(ColumnType.MAX_PRECISION, 0)
+        : DuckDbTypes.parse(name);
+  }
+}

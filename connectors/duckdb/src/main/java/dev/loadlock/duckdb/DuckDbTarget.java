@@ -1,0 +1,142 @@
+package dev.loadlock.duckdb;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.target.QueryResults;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.sql.Ledger;
+import dev.loadlock.sql.SqlSession;
+import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** A DuckDB file as a target. */
+record DuckDbTarget(DuckDbFile.Location location) implements Target {
+  @Override
+  public String description() {
+    return location.description();
+  }
+
+  @Override
+  public String route() {
+    return "DuckDB reads the files into a stage in " + description();
+  }
+
+  @Override
+  public int longestName() {
+    return Integer.MAX_VALUE;
+  }
+
+  @Override
+  public Claim claim(TableName table, Patience patience) {
+    DuckDbFile.Lease lease = DuckDbFile.claim(location, key(table), patience);
+    try {
+      lease.alone(() -> prepare(lease));
+      return new DuckDbClaim(lease, table, state(lease, table));
+    } catch (RuntimeException e) {
+      lease.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public TableState describe(TableName table, Patience patience) {
+    if (!Files.exists(location.path())) {
+      return TableState.absent(0);
+    }
+    try (DuckDbFile.Lease lease = DuckDbFile.read(location, patience)) {
+      return hasLedger(lease)
+          ? state(lease, table)
+          : new TableState(0, lease.catalog().columns(table), Map.of(), Optional.empty(), Map.of());
+    }
+  }
+
+  @Override
+  public void verifyFilter(String where, List<Column> columns) {
+    inMemory(new Cancellation(), session -> DuckDbQueries.verifyFilter(session, where, columns));
+  }
+
+  @Override
+  public List<CommitRecord> commits(String attemptId, Patience patience) {
+    if (!Files.exists(location.path())) {
+      return List.of();
+    }
+    try (DuckDbFile.Lease lease = DuckDbFile.read(location, patience)) {
+      return hasLedger(lease) ? new Ledger(lease.session()).commits(attemptId) : List.of();
+    }
+  }
+
+  @Override
+  public void query(String sql, Patience patience, QueryResults results) {
+    if (Files.exists(location.path())) {
+      try (DuckDbFile.Lease lease = DuckDbFile.read(location, patience)) {
+        DuckDbQueries.run(lease.session(), sql, results);
+      }
+      return;
+    }
+    try {
+      inMemory(patience.cancellation(), session -> DuckDbQueries.run(session, sql, results));
+    } catch (RunFailure e) {
+      throw new RunFailure(
+          e.kind(),
+          e.getMessage() + " (" + description() + " does not exist yet; a load creates it.)",
+          e);
+    }
+  }
+
+  /** A table's name in the ledger and among claims. */
+  static TableName key(TableName table) {
+    return new TableName(
+        table.schema().toLowerCase(Locale.ROOT), table.name().toLowerCase(Locale.ROOT));
+  }
+
+  private void prepare(DuckDbFile.Lease lease) {
+    SqlSession session = lease.session();
+    if (!hasLedger(lease)) {
+      session.inTransaction(
+          () -> {
+            lease.catalog().createSchema(Ledger.SCHEMA);
+            new Ledger(session).create();
+          });
+    }
+    // No other process has the file, so with no other claim here, every stage is a crash's.
+    if (lease.claims() == 1) {
+      lease
+          .catalog()
+          .stages()
+          .forEach(stage -> session.execute("drop table " + session.dialect().table(stage)));
+    }
+  }
+
+  private boolean hasLedger(DuckDbFile.Lease lease) {
+    boolean present = lease.catalog().hasLedger();
+    if (present) {
+      new Ledger(lease.session()).verifyFormat(description());
+    }
+    return present;
+  }
+
+  private static TableState state(DuckDbFile.Lease lease, TableName table) {
+    return new Ledger(lease.session()).state(key(table), lease.catalog().columns(table));
+  }
+
+  private static void inMemory(Cancellation cancellation, Consumer<SqlSession> work) {
+    DuckDbDialect dialect = new DuckDbDialect("memory");
+    try (Connection connection = DuckDbEngine.open("", Map.of())) {
+      work.accept(new SqlSession(connection, dialect, cancellation, true));
+    } catch (SQLException e) {
+      throw dialect.explain(e, true);
+    }
+  }
+}

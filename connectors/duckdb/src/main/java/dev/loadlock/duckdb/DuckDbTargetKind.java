@@ -1,0 +1,61 @@
+package dev.loadlock.duckdb;
+
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.core.target.TargetKind;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** {@code kind = "duckdb"}. */
+public final class DuckDbTargetKind implements TargetKind {
+  private final UnaryOperator<Connection> interceptor;
+
+  public DuckDbTargetKind() {
+    this(UnaryOperator.identity());
+  }
+
+  /** The interceptor wraps each connection, so that a test can make any call fail. */
+  DuckDbTargetKind(UnaryOperator<Connection> interceptor) {
+    this.interceptor = interceptor;
+  }
+
+  @Override
+  public String name() {
+    return "duckdb";
+  }
+
+  @Override
+  public Optional<Target> configure(Section connection) {
+    connection.require("database", "\"warehouse.duckdb\"");
+    Optional<Path> database = connection.path("database");
+    // The driver would take the rest of the path for its own options.
+    if (database.filter(path -> path.toString().contains(";")).isPresent()) {
+      connection.problem(
+          "database",
+          "has a semicolon in its path, which DuckDB's driver cannot open; move or rename it");
+    }
+    if (database.filter(path -> path.endsWith(":memory:")).isPresent()) {
+      connection.problem(
+          "database", "must be a file, since a database in memory would lose every load");
+    }
+    Map<String, String> settings =
+        connection
+            .parse(
+                "memory_limit",
+                "a size such as \"800MB\" or \"8GB\"",
+                text ->
+                    Optional.of(text).filter(size -> size.matches("(?i)\\d+(\\.\\d+)? ?[MGT]i?B")))
+            .map(limit -> Map.of("memory_limit", limit))
+            .orElse(Map.of());
+    return database.map(
+        path -> {
+          Path shown =
+              path.startsWith(connection.folder()) ? connection.folder().relativize(path) : path;
+          return new DuckDbTarget(
+              new DuckDbFile.Location(path, shown.toString(), settings, interceptor));
+        });
+  }
+}

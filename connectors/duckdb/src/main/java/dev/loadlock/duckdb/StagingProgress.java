@@ -1,0 +1,52 @@
+package dev.loadlock.duckdb;
+
+import dev.loadlock.core.run.Progress;
+import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.sql.SqlSession;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.duckdb.DuckDBPreparedStatement;
+
+/** Reports how far the statement that fills a stage has come, while it runs. */
+final class StagingProgress {
+  private static final long INTERVAL_MILLIS = 200;
+
+  private StagingProgress() {}
+
+  static boolean execute(SqlSession session, PreparedStatement statement, StageRequest request)
+      throws SQLException {
+    if (request.progress() == Progress.NONE || request.expectedRows().isEmpty()) {
+      return statement.execute();
+    }
+    session.execute(
+        "set enable_progress_bar = true; set enable_progress_bar_print = false; set progress_bar_time = 0");
+    DuckDBPreparedStatement running = statement.unwrap(DuckDBPreparedStatement.class);
+    CountDownLatch finished = new CountDownLatch(1);
+    Thread watcher = new Thread(() -> watch(running, request, finished), "staging-progress");
+    watcher.setDaemon(true);
+    watcher.start();
+    try {
+      return statement.execute();
+    } finally {
+      finished.countDown();
+    }
+  }
+
+  private static void watch(
+      DuckDBPreparedStatement statement, StageRequest request, CountDownLatch finished) {
+    try {
+      while (!finished.await(INTERVAL_MILLIS, TimeUnit.MILLISECONDS)) {
+        double share = Math.max(0, statement.getQueryProgress().getPercentage()) / 100;
+        request
+            .progress()
+            .report("staging", Math.round(share * request.expectedRows().orElseThrow()));
+      }
+    } catch (SQLException e) {
+      // The statement has just been closed.
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

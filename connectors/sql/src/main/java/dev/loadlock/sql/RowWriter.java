@@ -1,0 +1,71 @@
+package dev.loadlock.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.gate.Clearance;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.text.Words;
+import java.util.List;
+
+/** Applies a cleared commit's rows to a table, in the caller's transaction. */
+public record RowWriter(
+    SqlSession session, Conditions conditions, TableName table, List<String> loaded) {
+  public void write(Clearance clearance, String stagedRows) {
+    String name = session.dialect().table(table);
+    Write write = clearance.commit().write();
+    String insert =
+        "insert into %s (%s) select %s from %s staged"
+            .formatted(name, Conditions.list(loaded), Conditions.list(loaded), stagedRows);
+    long written;
+    if (write instanceof Write.Upsert upsert) {
+      written = update(name, upsert.key(), stagedRows);
+      written +=
+          session.execute(
+              "%s where not exists (select 1 from %s stored where %s)"
+                  .formatted(insert, name, Conditions.sameKey("staged", "stored", upsert.key())));
+      if (written > clearance.judged().staged()) {
+        throw new RunFailure(
+            table
+                + " holds a unique_key more than once, so merge cannot tell which row to update. Remove the repeats, or load everything again with --full-refresh.");
+      }
+    } else {
+      if (write.deletes()) {
+        long deleted =
+            session.execute(
+                "delete from %s as stored where %s"
+                    .formatted(name, conditions.inScope(write, "stored", stagedRows)));
+        verify("removed", deleted, clearance.judged().scope());
+      }
+      written = session.execute(insert);
+    }
+    verify("written", written, clearance.judged().staged());
+  }
+
+  /** Fails the commit unless it affects the rows that were judged. */
+  public void verify(String action, long affected, long judged) {
+    if (affected != judged) {
+      throw RunFailure.retryable(
+          "Publishing would have %s %s of %s, but %s were judged, so something else changed the table. Run again."
+              .formatted(action, Words.count(affected, "row"), table, Words.number(judged)));
+    }
+  }
+
+  private long update(String name, List<String> key, String stagedRows) {
+    String sameKey = Conditions.sameKey("staged", "stored", key);
+    String assignments =
+        loaded.stream()
+            .filter(column -> !key.contains(column))
+            .map(Quote::identifier)
+            .map(column -> column + " = staged." + column)
+            .collect(joining(", "));
+    return assignments.isEmpty()
+        ? session.number(
+            "select count(*) from %s stored join %s staged on %s"
+                .formatted(name, stagedRows, sameKey))
+        : session.execute(
+            "update %s as stored set %s from %s staged where %s"
+                .formatted(name, assignments, stagedRows, sameKey));
+  }
+}

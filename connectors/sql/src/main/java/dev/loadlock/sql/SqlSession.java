@@ -1,0 +1,138 @@
+package dev.loadlock.sql;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.target.CommitUnknown;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements on a connection that it does not own. They bind values, and can be cancelled. */
+public record SqlSession(
+    Connection connection, Dialect dialect, Cancellation cancellation, boolean showValues) {
+  private static final int ROWS_PER_INSERT = 200;
+
+  /** Reads the current row of a result. */
+  @FunctionalInterface
+  public interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  /** Executes a statement whose values are bound. */
+  @FunctionalInterface
+  public interface Execution<T> {
+    T execute(PreparedStatement statement) throws SQLException;
+  }
+
+  public SqlSession showingValues(boolean show) {
+    return new SqlSession(connection, dialect, cancellation, show);
+  }
+
+  /** For what must finish even though the run has been told to stop. */
+  public SqlSession uninterruptible() {
+    return new SqlSession(connection, dialect, new Cancellation(), showValues);
+  }
+
+  /** Returns the number of rows affected, where the statement has one. */
+  public long execute(String sql, @Nullable Object... values) {
+    return run(
+        sql,
+        Arrays.asList(values),
+        statement -> {
+          statement.execute();
+          return statement.getLargeUpdateCount();
+        });
+  }
+
+  public <T> List<T> list(String sql, RowReader<T> reader, @Nullable Object... values) {
+    return run(
+        sql,
+        Arrays.asList(values),
+        statement -> {
+          List<T> rows = new ArrayList<>();
+          try (ResultSet result = statement.executeQuery()) {
+            while (result.next()) {
+              rows.add(reader.read(result));
+            }
+          }
+          return rows;
+        });
+  }
+
+  /** The answer of a query that yields one number. */
+  public long number(String sql, @Nullable Object... values) {
+    return list(sql, row -> row.getLong(1), values).get(0);
+  }
+
+  /** Inserts bookkeeping rows, many to a statement. */
+  public void insert(String table, List<List<Object>> rows) {
+    for (int start = 0; start < rows.size(); start += ROWS_PER_INSERT) {
+      List<List<Object>> part = rows.subList(start, Math.min(start + ROWS_PER_INSERT, rows.size()));
+      String row = "(" + String.join(", ", Collections.nCopies(part.get(0).size(), "?")) + ")";
+      execute(
+          "insert into "
+              + table
+              + " values "
+              + String.join(", ", Collections.nCopies(part.size(), row)),
+          part.stream().flatMap(List::stream).toArray());
+    }
+  }
+
+  /**
+   * Commits all of {@code work} or none of it. Throws {@link CommitUnknown} if the commit fails.
+   */
+  public void inTransaction(Runnable work) {
+    try {
+      execute("begin");
+      work.run();
+      cancellation.check();
+    } catch (RuntimeException failure) {
+      rollBack(failure);
+      throw failure;
+    }
+    try {
+      uninterruptible().execute("commit");
+    } catch (RunFailure failure) {
+      rollBack(failure);
+      throw new CommitUnknown(failure);
+    }
+  }
+
+  public <T> T run(String sql, List<? extends @Nullable Object> values, Execution<T> execution) {
+    cancellation.check();
+    try (PreparedStatement statement = connection.prepareStatement(sql);
+        Cancellation.Registration listening = cancellation.onCancel(() -> cancel(statement))) {
+      for (int i = 0; i < values.size(); i++) {
+        statement.setObject(i + 1, values.get(i));
+      }
+      return execution.execute(statement);
+    } catch (SQLException e) {
+      cancellation.check();
+      throw dialect.explain(e, showValues);
+    }
+  }
+
+  private void rollBack(RuntimeException cause) {
+    try {
+      uninterruptible().execute("rollback");
+    } catch (RunFailure e) {
+      // The transaction has already ended, or ends with the connection.
+      cause.addSuppressed(e);
+    }
+  }
+
+  private static void cancel(Statement statement) {
+    try {
+      statement.cancel();
+    } catch (SQLException e) {
+      // It has just finished; the next statement sees the cancellation.
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package dev.loadlock.core.cursor;
+
+import dev.loadlock.core.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The rows whose {@code column} is in {@code [from, to)}, and perhaps those where it is NULL. */
+public record CursorRange(
+    String column, Optional<CursorValue> from, Optional<CursorValue> to, Nulls nulls) {
+  /** Whether rows without a value belong to a range. */
+  public enum Nulls {
+    INSIDE,
+    OUTSIDE
+  }
+
+  /** Every row that has a value. */
+  public static CursorRange all(String column) {
+    return new CursorRange(column, Optional.empty(), Optional.empty(), Nulls.OUTSIDE);
+  }
+
+  /** The part of this range from {@code start} on. */
+  public CursorRange startingAt(CursorValue start) {
+    boolean narrows = from.isEmpty() || from.get().compareTo(start) < 0;
+    return narrows ? new CursorRange(column, Optional.of(start), to, nulls) : this;
+  }
+
+  /** The part of this range before {@code end}. NULLs stay with the part that follows. */
+  public CursorRange endingAt(CursorValue end) {
+    boolean narrows = to.isEmpty() || to.get().compareTo(end) > 0;
+    return new CursorRange(column, from, narrows ? Optional.of(end) : to, Nulls.OUTSIDE);
+  }
+
+  public CursorRange with(Nulls newNulls) {
+    return new CursorRange(column, from, to, newNulls);
+  }
+
+  @Override
+  public String toString() {
+    List<String> bounds = new ArrayList<>();
+    from.ifPresent(value -> bounds.add(column + " >= " + Words.excerpt(value.text())));
+    to.ifPresent(value -> bounds.add(column + " < " + Words.excerpt(value.text())));
+    return bounds.isEmpty() ? "any " + column : String.join(" and ", bounds);
+  }
+}

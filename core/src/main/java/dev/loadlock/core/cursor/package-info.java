@@ -1,0 +1,5 @@
+/** Cursor values and ranges. */
+@NullMarked
+package dev.loadlock.core.cursor;
+
+import org.jspecify.annotations.NullMarked;

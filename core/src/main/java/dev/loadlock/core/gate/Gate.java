@@ -1,0 +1,77 @@
+package dev.loadlock.core.gate;
+
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Judges the batches of one stage. */
+public final class Gate {
+  /** How strictly a run is judged. Checks apply in every mode. */
+  public enum Mode {
+    ENFORCE,
+    SKIP_GUARDS,
+    /** Guards only report, and nothing is cleared. */
+    TEST
+  }
+
+  private final Checks checks;
+  private final Mode mode;
+  private final List<Finding> trippedGuards = new ArrayList<>();
+  private final List<Finding> guardWarnings = new ArrayList<>();
+
+  /**
+   * Judges the guards, which see the whole run however many batches it has.
+   *
+   * @param run the counts of all the staged rows, and of the whole scope of {@code write}
+   */
+  public Gate(Checks checks, Guards guards, Mode mode, TableName table, Write write, Measures run) {
+    this.checks = checks;
+    this.mode = mode;
+    for (Guard guard : Guard.values()) {
+      GuardSetting setting = guards.of(guard);
+      if (write.deletesWhatIsMissing() && setting.mode() != GuardSetting.Mode.OFF) {
+        List<Finding> findings =
+            setting.mode() == GuardSetting.Mode.WARN ? guardWarnings : trippedGuards;
+        guard
+            .judge(run, setting)
+            .map(effect -> describe(effect, table, write, run))
+            .ifPresent(text -> findings.add(new Finding(Finding.GUARD_PREFIX + guard.key(), text)));
+      }
+    }
+  }
+
+  public Verdict judge(Commit commit, Measures batch) {
+    List<Finding> blocking = new ArrayList<>(mode == Mode.ENFORCE ? trippedGuards : List.of());
+    List<Finding> warnings = new ArrayList<>(guardWarnings);
+    for (Check check : checks.all()) {
+      List<Finding> findings = checks.warnOnly().contains(check.name()) ? warnings : blocking;
+      check
+          .judge(batch)
+          .ifPresent(text -> findings.add(new Finding("checks." + check.name(), text)));
+    }
+    boolean cleared = blocking.isEmpty() && mode != Mode.TEST;
+    return new Verdict(
+        blocking,
+        warnings,
+        mode == Mode.ENFORCE ? List.of() : List.copyOf(trippedGuards),
+        cleared ? Optional.of(new Clearance(commit, batch)) : Optional.empty());
+  }
+
+  private static String describe(String effect, TableName table, Write write, Measures run) {
+    Optional<CursorRange> range =
+        write instanceof Write.ReplaceRange part ? Optional.of(part.range()) : Optional.empty();
+    return "the source returned %s for %s%s, which has %s. %s %s"
+        .formatted(
+            Words.count(run.staged(), "row"),
+            table,
+            range.map(bounds -> " in the range " + bounds).orElse(""),
+            Words.number(run.scope()),
+            effect,
+            range.isPresent() ? "that range" : "the whole table");
+  }
+}

@@ -1,0 +1,50 @@
+package dev.loadlock.core.gate;
+
+import dev.loadlock.core.text.Words;
+import java.util.Optional;
+
+/**
+ * How one guard is set.
+ *
+ * @param limit of a guard that has one; it is remembered while the guard is off
+ */
+public record GuardSetting(Mode mode, Optional<Percent> limit) {
+  /** What tripping the guard does. */
+  public enum Mode {
+    ON,
+    WARN,
+    OFF
+  }
+
+  /** This setting after {@code on}, {@code off}, {@code warn} or a limit. Empty for other text. */
+  public Optional<GuardSetting> changedTo(String text) {
+    for (Mode other : Mode.values()) {
+      if (Words.keyword(other).equals(text)) {
+        return Optional.of(new GuardSetting(other, limit));
+      }
+    }
+    return limit
+        .flatMap(old -> Percent.parse(text))
+        .map(newLimit -> new GuardSetting(Mode.ON, Optional.of(newLimit)));
+  }
+
+  /** As a project file spells it: a Boolean or a String. */
+  public Object value() {
+    return switch (mode) {
+      case OFF -> false;
+      case WARN -> "warn";
+      case ON -> limit.<Object>map(Percent::toString).orElse(true);
+    };
+  }
+
+  /** {@code On (50%)}. */
+  @Override
+  public String toString() {
+    String shownLimit = limit.map(percent -> " (" + percent + ")").orElse("");
+    return switch (mode) {
+      case OFF -> "Off";
+      case WARN -> "Warn" + shownLimit;
+      case ON -> "On" + shownLimit;
+    };
+  }
+}

@@ -1,0 +1,25 @@
+package dev.loadlock.core.gate;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.text.Words;
+import java.util.List;
+
+/** The result of a measure. Each example is a key, as text. */
+public record Tally(long count, List<List<String>> examples) {
+  public static final Tally ZERO = new Tally(0, List.of());
+
+  /** {@code 2 repeated keys of (id, region): (7, north), (9, south)}. */
+  public String describeRepeats(List<String> columns) {
+    String summary = Words.count(count, "repeated key") + " of " + inParentheses(columns);
+    return examples.isEmpty()
+        ? summary
+        : summary
+            + (count > examples.size() ? ", among them " : ": ")
+            + examples.stream().map(Tally::inParentheses).collect(joining(", "));
+  }
+
+  private static String inParentheses(List<String> parts) {
+    return parts.stream().map(Words::excerpt).collect(joining(", ", "(", ")"));
+  }
+}

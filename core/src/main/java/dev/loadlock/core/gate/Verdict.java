@@ -1,0 +1,17 @@
+package dev.loadlock.core.gate;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the gate found.
+ *
+ * @param blocking guards first
+ * @param waived guards that would have blocked, had they been enforced
+ * @param clearance present if nothing blocks and the run is no test
+ */
+public record Verdict(
+    List<Finding> blocking,
+    List<Finding> warnings,
+    List<Finding> waived,
+    Optional<Clearance> clearance) {}

@@ -1,0 +1,22 @@
+package dev.loadlock.core.pipeline;
+
+import dev.loadlock.core.gate.Guards;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.Progress;
+
+/**
+ * One attempt of one run.
+ *
+ * @param id unique among all attempts, even if the run log is lost
+ * @param runId the number by which a message's commands name the run
+ * @param guards those in force
+ */
+public record Attempt(
+    String id,
+    long runId,
+    Load load,
+    RunParameters parameters,
+    Guards guards,
+    Cancellation cancellation,
+    Progress progress) {}

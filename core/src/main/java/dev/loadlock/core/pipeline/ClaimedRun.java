@@ -1,0 +1,248 @@
+package dev.loadlock.core.pipeline;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.gate.Checks;
+import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.gate.Verdict;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.SourceFile;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.LoadedFile;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.text.Words;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Takes an attempt that holds its table through staging, judging and publishing. */
+final class ClaimedRun {
+  private final Pipeline pipeline;
+  private final Attempt attempt;
+  private final Load load;
+  private final Claim claim;
+  private final RunReport report;
+  private final Coverage coverage;
+  private final FileSelection files;
+  private final Optional<StoredCursor> cursorAtStart;
+  private TableState state;
+  private long generation;
+  private Optional<String> highestCursor = Optional.empty();
+
+  ClaimedRun(Pipeline pipeline, Attempt attempt, Claim claim, RunReport report) {
+    this.pipeline = pipeline;
+    this.attempt = attempt;
+    this.load = attempt.load();
+    this.claim = claim;
+    this.report = report;
+    state = claim.state();
+    generation = state.generation();
+    cursorAtStart = state.cursor();
+    coverage = Coverage.of(load.settings().write(), attempt.parameters());
+    files = new FileSelection(load, coverage, state, attempt.cancellation());
+  }
+
+  /** Returns the findings that stopped it; none if it went through. */
+  List<Finding> run() {
+    report.step("Extract", load.source().description() + ": " + files.summary());
+    files.warnings().forEach(report::warn);
+    List<List<SourceFile>> groups = files.groups();
+    for (int i = 0; i < groups.size(); i++) {
+      if (i > 0) {
+        state = claim.state();
+      }
+      List<Finding> blocking = runGroup(groups.get(i), groups.size() - 1 - i);
+      if (!blocking.isEmpty()) {
+        return blocking;
+      }
+    }
+    return List.of();
+  }
+
+  private List<Finding> runGroup(List<SourceFile> group, int groupsToCome) {
+    List<LoadedFile> fingerprints = files.fingerprints(group);
+    try (Survey survey = pipeline.survey(load, group, attempt.cancellation(), attempt.progress())) {
+      Preset preset =
+          Preset.of(load, survey, state, cursorAtStart, attempt.parameters(), pipeline.zone());
+      preset.layout().warnings().forEach(report::warn);
+      preset.layout().changes().forEach(change -> report.step("Columns", change));
+      if (preset.layout().shape().columns().isEmpty()) {
+        report.warn("The source has no columns yet, so " + load.table() + " is not created.");
+      }
+      // A file without rows may be one that is still to be written.
+      List<LoadedFile> completed = survey.rows().orElse(1) > 0 ? fingerprints : List.of();
+      try (Stage stage = new Staging(attempt, preset, report).stage(claim, survey, group.size())) {
+        return publishBatches(
+            stage, preset, Batch.split(stage, preset, group.size()), completed, groupsToCome);
+      }
+    }
+  }
+
+  private List<Finding> publishBatches(
+      Stage stage,
+      Preset preset,
+      List<Batch> batches,
+      List<LoadedFile> completed,
+      int groupsToCome) {
+    Checks checks =
+        load.settings().checks().withColumns(name -> preset.layout().column(name).name());
+    Set<Measure> needed = new LinkedHashSet<>(batches.size() == 1 ? checks.measures() : Set.of());
+    preset.repeatedMergeKeys().ifPresent(needed::add);
+    Measures whole = stage.measure(Slice.ALL, preset.write(), needed);
+    report.measured(preset.write(), whole);
+    Gate gate =
+        new Gate(
+            checks,
+            attempt.guards(),
+            attempt.parameters().mode(),
+            load.table(),
+            preset.write(),
+            whole);
+    for (int i = 0; i < batches.size(); i++) {
+      attempt.cancellation().check();
+      Batch batch = batches.get(i);
+      Measures measures =
+          batches.size() == 1
+              ? whole
+              : stage.measure(batch.slice(), batch.write(), checks.measures());
+      boolean endsStage = i == batches.size() - 1;
+      if (endsStage) {
+        files.markLoaded(completed);
+      }
+      CommitRecord record =
+          new CommitRecord(
+              attempt.id(),
+              report.nextCommitNumber(),
+              endsStage && groupsToCome == 0,
+              measures.staged(),
+              pipeline.clock().instant());
+      Checkpoint checkpoint =
+          new Checkpoint(cursorAfter(stage, preset, batch, record), files.loaded());
+      Verdict verdict =
+          gate.judge(
+              new Commit(record, generation, batch.write(), batch.slice(), checkpoint), measures);
+      verdict.warnings().forEach(finding -> report.warn(finding.asWarning()));
+      if (i == 0) {
+        reportRules(verdict, preset.write(), checks);
+      }
+      if (!verdict.blocking().isEmpty()) {
+        return verdict.blocking();
+      }
+      refuseRepeatedKeys(preset, whole);
+      publish(stage, verdict, batch, measures);
+    }
+    return List.of();
+  }
+
+  private void publish(Stage stage, Verdict verdict, Batch batch, Measures measures) {
+    String effect =
+        Words.count(measures.staged(), "row")
+            + (batch.write().deletes() ? " in place of " + Words.number(measures.scope()) : "")
+            + batch
+                .slice()
+                .range()
+                .filter(range -> batch.isInCursorOrder())
+                .map(range -> " with " + range)
+                .orElse("")
+            + ".";
+    if (verdict.clearance().isEmpty()) {
+      report.step("Test", "A real run would publish " + effect);
+      return;
+    }
+    attempt.cancellation().check();
+    stage.publish(verdict.clearance().get());
+    generation++;
+    report.committed(verdict.clearance().get().commit().record());
+    report.step("Publish", "Published " + effect);
+  }
+
+  /** The cursor moves only to where no unpublished row lies behind it. */
+  private Optional<StoredCursor> cursorAfter(
+      Stage stage, Preset preset, Batch batch, CommitRecord record) {
+    Optional<StoredCursor> unmoved =
+        coverage == Coverage.EVERYTHING ? Optional.empty() : cursorAtStart;
+    if (coverage == Coverage.BACKFILL || preset.cursor().isEmpty()) {
+      return unmoved;
+    }
+    CursorWindow cursor = preset.cursor().get();
+    // A replaced range holds only what was staged, so its cursor may also move back.
+    Optional<CursorValue> floor =
+        batch.write().deletesWhatIsMissing() ? Optional.empty() : cursor.stored();
+    highestCursor =
+        Stream.of(
+                floor,
+                highestCursor.flatMap(
+                    text -> CursorValue.parse(text, cursor.column().type(), ZoneOffset.UTC)),
+                cursor.highest(stage, batch.slice()))
+            .flatMap(Optional::stream)
+            .max(Comparator.naturalOrder())
+            .map(CursorValue::text);
+    return record.last() || batch.isInCursorOrder()
+        ? highestCursor
+            .map(text -> new StoredCursor(cursor.column().name(), text))
+            .or(() -> unmoved)
+        : unmoved;
+  }
+
+  private void reportRules(Verdict verdict, Write write, Checks checks) {
+    if (attempt.parameters().skipsGuards()) {
+      report.step(
+          "Safety Guards Skipped",
+          verdict.waived().isEmpty()
+              ? "No guard would have failed."
+              : "Skipped for this run: " + RunReport.guardMessage(verdict.waived()) + ".");
+    } else if (attempt.parameters().isTest()) {
+      verdict
+          .waived()
+          .forEach(
+              guard ->
+                  report.warn(guard.rule() + " would stop a real run: " + guard.message() + "."));
+    } else if (write.deletesWhatIsMissing()) {
+      report.step("Guards", attempt.guards().summary());
+    }
+    if (!checks.all().isEmpty()) {
+      report.step(
+          "Checks",
+          checks.all().stream()
+              .map(check -> check.name() + " " + check.setting())
+              .collect(joining(" · ")));
+    }
+  }
+
+  private static void refuseRepeatedKeys(Preset preset, Measures whole) {
+    Tally repeats = preset.repeatedMergeKeys().map(whole::of).orElse(Tally.ZERO);
+    if (repeats.count() > 0) {
+      throw new RunFailure(
+          "merge cannot choose between rows that share a unique_key: "
+              + repeats.describeRepeats(preset.uniqueKey())
+              + preset
+                  .settings()
+                  .newestBy()
+                  .map(
+                      column ->
+                          ". They tie on newest_by ("
+                              + column
+                              + "); fix the source, or choose another column.")
+                  .orElse(
+                      ". Fix the source, or set newest_by to a column that says which row is newer."));
+    }
+  }
+}

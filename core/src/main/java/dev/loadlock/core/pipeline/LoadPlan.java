@@ -1,0 +1,28 @@
+package dev.loadlock.core.pipeline;
+
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.gate.Checks;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.table.TableShape;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * What a load's next run would do.
+ *
+ * @param files how many it would read
+ * @param range the cursor values that it would take
+ * @param checks with their columns as the table names them
+ * @param changes to the table's columns
+ */
+public record LoadPlan(
+    Load load,
+    boolean tableExists,
+    String files,
+    OptionalLong sourceRows,
+    Optional<CursorRange> range,
+    TableShape shape,
+    Checks checks,
+    List<String> changes,
+    List<String> warnings) {}

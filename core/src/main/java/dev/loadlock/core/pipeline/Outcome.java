@@ -1,0 +1,48 @@
+package dev.loadlock.core.pipeline;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.target.CommitRecord;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * How an attempt ended.
+ *
+ * @param blockedBy each failed guard and check, once
+ * @param cause for a person who asks to see it; never stored
+ */
+public record Outcome(
+    Kind kind,
+    RowCounts rows,
+    List<String> blockedBy,
+    List<String> warnings,
+    List<Step> steps,
+    Optional<String> error,
+    Optional<Throwable> cause) {
+  /** The ways to end. */
+  public enum Kind {
+    SUCCEEDED,
+    /** A check or a guard stopped it. */
+    BLOCKED,
+    FAILED,
+    /** It failed, and may pass if it is tried again. */
+    RETRYABLE,
+    /** The table's contents rule the request out. */
+    REFUSED,
+    /** A commit may have happened, and its record cannot be read yet. */
+    UNKNOWN
+  }
+
+  /** The outcome of an attempt whose own account is lost, from the commits that it made. */
+  public static Outcome of(List<CommitRecord> commits, String table, String why) {
+    RunReport report = new RunReport(table, UnaryOperator.identity());
+    report.adopt(commits);
+    return report.failed(new RunFailure(why));
+  }
+
+  /** The outcome of an attempt whose commits cannot be looked up yet. */
+  public static Outcome unknown(String table, String why) {
+    return new RunReport(table, UnaryOperator.identity()).unknown(new RunFailure(why));
+  }
+}

@@ -1,0 +1,108 @@
+package dev.loadlock.core.pipeline;
+
+import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.TableSettings;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.Progress;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.schema.Layout;
+import dev.loadlock.core.settings.Secrets;
+import dev.loadlock.core.source.SourceFile;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.CommitUnknown;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.target.TableState;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Runs and plans the loads of one project.
+ *
+ * @param scratch a folder for temporary files
+ */
+public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) {
+  /** Never throws: whatever happens, the outcome says what state the table is in. */
+  public Outcome run(Attempt attempt) {
+    Load load = attempt.load();
+    RunReport report = new RunReport(load.table().toString(), secrets::hide);
+    Patience patience = new Patience(load.settings().lockTimeout(), attempt.cancellation());
+    try (Claim claim = load.target().claim(load.table(), patience)) {
+      List<Finding> blocking = new ClaimedRun(this, attempt, claim, report).run();
+      return blocking.isEmpty() ? report.succeeded() : report.blocked(blocking, attempt.runId());
+    } catch (CommitUnknown e) {
+      return settle(attempt, report, e.failure());
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+      return report.failed(
+          attempt.cancellation().reason().map(why -> new RunFailure(why, e)).orElse(asFailure(e)));
+    }
+  }
+
+  /** What the next ordinary run would read and do. Changes nothing. */
+  public LoadPlan plan(Load load, Cancellation cancellation, Progress progress) {
+    TableSettings settings = load.settings();
+    RunParameters parameters = RunParameters.on(LocalDate.now(clock.withZone(zone)));
+    TableState state =
+        load.target().describe(load.table(), new Patience(settings.lockTimeout(), cancellation));
+    FileSelection files =
+        new FileSelection(load, Coverage.of(settings.write(), parameters), state, cancellation);
+    try (Survey survey = survey(load, files.toRead(), cancellation, progress)) {
+      Preset preset = Preset.of(load, survey, state, state.cursor(), parameters, zone);
+      Layout layout = preset.layout();
+      if (settings.where().isPresent() && survey.rows().orElse(1) > 0) {
+        load.target().verifyFilter(settings.where().get(), layout.extractColumns());
+      }
+      return new LoadPlan(
+          load,
+          state.exists(),
+          files.summary(),
+          survey.rows(),
+          preset.cursor().map(CursorWindow::pending),
+          layout.shape(),
+          settings.checks().withColumns(name -> layout.column(name).name()),
+          layout.changes(),
+          Stream.concat(files.warnings().stream(), layout.warnings().stream())
+              .map(secrets::hide)
+              .toList());
+    }
+  }
+
+  Survey survey(Load load, List<SourceFile> files, Cancellation cancellation, Progress progress) {
+    return load.source()
+        .survey(
+            new SurveyRequest(
+                files, zone, load.settings().showValues(), scratch, cancellation, progress));
+  }
+
+  private static Outcome settle(Attempt attempt, RunReport report, RunFailure failure) {
+    try {
+      // A run that was told to stop must still learn what it did.
+      Patience patience = new Patience(attempt.load().settings().lockTimeout(), new Cancellation());
+      report.adopt(attempt.load().target().commits(attempt.id(), patience));
+    } catch (RuntimeException e) {
+      failure.addSuppressed(e);
+      return report.unknown(failure);
+    }
+    return report.failed(failure);
+  }
+
+  private static RunFailure asFailure(Throwable thrown) {
+    if (thrown instanceof RunFailure failure) {
+      return failure;
+    }
+    // The exception's own text is left out, since it may quote a cell.
+    return new RunFailure(
+        thrown instanceof OutOfMemoryError
+            ? "Loadlock ran out of memory. Give it more, as in LOADLOCK_JAVA_OPTS=-Xmx4g."
+            : "Loadlock met a fault of its own ("
+                + thrown.getClass().getSimpleName()
+                + "). Run again with --verbose, and please report it.",
+        thrown);
+  }
+}

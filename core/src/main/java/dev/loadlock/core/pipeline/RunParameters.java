@@ -1,0 +1,58 @@
+package dev.loadlock.core.pipeline;
+
+import dev.loadlock.core.gate.Gate;
+import java.time.LocalDate;
+import java.util.Optional;
+
+/** What a run was asked to do. A restart uses the same ones. */
+public record RunParameters(
+    LocalDate date,
+    Optional<String> startCursor,
+    Optional<String> endCursor,
+    Optional<Integer> synchronizeDays,
+    Optional<String> loopIncrement,
+    boolean fullRefresh,
+    Gate.Mode mode,
+    Optional<String> reason) {
+  /** An ordinary run. */
+  public static RunParameters on(LocalDate date) {
+    return new RunParameters(
+        date,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        false,
+        Gate.Mode.ENFORCE,
+        Optional.empty());
+  }
+
+  public RunParameters withDate(LocalDate newDate) {
+    return new RunParameters(
+        newDate, startCursor, endCursor, synchronizeDays, loopIncrement, fullRefresh, mode, reason);
+  }
+
+  public RunParameters withMode(Gate.Mode newMode, Optional<String> newReason) {
+    return new RunParameters(
+        date,
+        startCursor,
+        endCursor,
+        synchronizeDays,
+        loopIncrement,
+        fullRefresh,
+        newMode,
+        newReason);
+  }
+
+  public boolean hasCursorBounds() {
+    return startCursor.isPresent() || endCursor.isPresent();
+  }
+
+  public boolean skipsGuards() {
+    return mode == Gate.Mode.SKIP_GUARDS;
+  }
+
+  public boolean isTest() {
+    return mode == Gate.Mode.TEST;
+  }
+}

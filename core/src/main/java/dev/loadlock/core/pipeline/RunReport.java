@@ -1,0 +1,164 @@
+package dev.loadlock.core.pipeline;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.text.Words;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** Gathers what happens during an attempt, and words its outcome. */
+final class RunReport {
+  // A run with thousands of batches must still have a record that a person can read.
+  private static final int MOST_LINES = 200;
+
+  private final String table;
+  private final UnaryOperator<String> hideSecrets;
+  private final List<Step> steps = new ArrayList<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private long stepsLeftOut;
+  private long warningsLeftOut;
+  private Optional<Long> before = Optional.empty();
+  private long staged;
+  private long wouldRemove;
+  private long published;
+  private int commits;
+  private boolean complete;
+
+  RunReport(String table, UnaryOperator<String> hideSecrets) {
+    this.table = table;
+    this.hideSecrets = hideSecrets;
+  }
+
+  void step(String name, String message) {
+    if (steps.size() < MOST_LINES) {
+      steps.add(new Step(name, hideSecrets.apply(message)));
+    } else {
+      stepsLeftOut++;
+    }
+  }
+
+  void warn(String warning) {
+    if (warnings.size() < MOST_LINES) {
+      warnings.add(hideSecrets.apply(warning));
+    } else {
+      warningsLeftOut++;
+    }
+  }
+
+  void measured(Write write, Measures stage) {
+    before = before.or(() -> Optional.of(stage.scope()));
+    staged += stage.staged();
+    wouldRemove += write.deletes() ? stage.shrinkage() : 0;
+  }
+
+  int nextCommitNumber() {
+    return commits + 1;
+  }
+
+  void committed(CommitRecord commit) {
+    commits++;
+    published += commit.rows();
+    complete = commit.last();
+  }
+
+  /** Takes the target's word for what was committed. */
+  void adopt(List<CommitRecord> proven) {
+    proven.stream().filter(commit -> commit.number() > commits).forEach(this::committed);
+    staged = Math.max(staged, published);
+    step(
+        "Settle",
+        "The target has " + Words.count(proven.size(), "commit record") + " of this run.");
+  }
+
+  Outcome succeeded() {
+    return outcome(Outcome.Kind.SUCCEEDED, List.of(), Optional.empty(), Optional.empty());
+  }
+
+  Outcome blocked(List<Finding> findings, long runId) {
+    List<String> lines = new ArrayList<>();
+    List<Finding> guards = findings.stream().filter(Finding::isGuard).toList();
+    if (!guards.isEmpty()) {
+      lines.add(guardMessage(guards) + "; nothing was published.");
+      lines.add("  If the source is wrong, fix it, then:  loadlock runs restart " + runId);
+      lines.add(
+          "  If this is expected:                   loadlock runs rerun "
+              + runId
+              + " --skip-guards");
+    }
+    findings.stream()
+        .filter(finding -> !finding.isGuard())
+        .map(Finding::asWarning)
+        .forEach(lines::add);
+    if (guards.size() < findings.size()) {
+      lines.add(tableState());
+    }
+    List<String> rules = findings.stream().map(Finding::rule).distinct().toList();
+    return outcome(
+        Outcome.Kind.BLOCKED, rules, Optional.of(String.join("\n", lines)), Optional.empty());
+  }
+
+  Outcome failed(RunFailure failure) {
+    if (complete) {
+      warn("After the run's last commit: " + failure.getMessage());
+      return succeeded();
+    }
+    Outcome.Kind kind =
+        switch (failure.kind()) {
+          case PERMANENT -> Outcome.Kind.FAILED;
+          case RETRYABLE -> Outcome.Kind.RETRYABLE;
+          case REFUSED -> Outcome.Kind.REFUSED;
+        };
+    return outcome(
+        kind,
+        List.of(),
+        Optional.of(failure.getMessage() + "\n" + tableState()),
+        Optional.of(failure));
+  }
+
+  Outcome unknown(RunFailure failure) {
+    String error =
+        failure.getMessage()
+            + "\nWhether this run changed "
+            + table
+            + " is not yet known; the next command that reaches the target will say.";
+    return outcome(Outcome.Kind.UNKNOWN, List.of(), Optional.of(error), Optional.of(failure));
+  }
+
+  static String guardMessage(List<Finding> guards) {
+    return guards.stream().map(guard -> "Safety guard: " + guard.message()).collect(joining(".\n"));
+  }
+
+  private String tableState() {
+    return commits == 0
+        ? table + " is as it was; nothing was published"
+        : "The next run resumes here; earlier commits published "
+            + Words.number(published)
+            + " rows";
+  }
+
+  private Outcome outcome(
+      Outcome.Kind kind,
+      List<String> blockedBy,
+      Optional<String> error,
+      Optional<Throwable> cause) {
+    List<Step> allSteps = new ArrayList<>(steps);
+    if (stepsLeftOut > 0) {
+      allSteps.add(new Step("More", Words.count(stepsLeftOut, "later step") + " not recorded."));
+    }
+    List<String> allWarnings = new ArrayList<>(warnings);
+    if (warningsLeftOut > 0) {
+      allWarnings.add(Words.count(warningsLeftOut, "later warning") + " not recorded.");
+    }
+    RowCounts rows = new RowCounts(before.orElse(0L), staged, wouldRemove, published);
+    return new Outcome(kind, rows, blockedBy, allWarnings, allSteps, error.map(hideSecrets), cause);
+  }
+}

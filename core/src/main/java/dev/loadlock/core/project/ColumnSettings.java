@@ -1,0 +1,41 @@
+package dev.loadlock.core.project;
+
+import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.table.ColumnType;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Which columns a load has, and how they are named and typed.
+ *
+ * @param pinned the types given in {@code columns}
+ * @param references every column that a setting needs to be loaded
+ */
+public record ColumnSettings(
+    Naming naming,
+    SchemaChange onSchemaChange,
+    List<Reference> excluded,
+    Map<Reference, ColumnType> pinned,
+    List<Reference> references) {
+  /** The values of {@code naming}. */
+  public enum Naming {
+    SNAKE_CASE,
+    SOURCE
+  }
+
+  /** The values of {@code on_schema_change}. */
+  public enum SchemaChange {
+    APPEND_NEW_COLUMNS,
+    IGNORE,
+    FAIL
+  }
+
+  /** A column as a setting names it, and what to say if there is none. */
+  public record Reference(String name, Problem ifMissing) {
+    static Reference at(Section section, String key, String name) {
+      return new Reference(
+          name, section.problemAt(key, "names the column " + name + ", which is not loaded"));
+    }
+  }
+}

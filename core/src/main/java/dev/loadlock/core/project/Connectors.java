@@ -1,0 +1,8 @@
+package dev.loadlock.core.project;
+
+import dev.loadlock.core.source.SourceKind;
+import dev.loadlock.core.target.TargetKind;
+import java.util.List;
+
+/** The kinds of source and target that a program offers. The first target kind is the default. */
+public record Connectors(List<SourceKind> sources, List<TargetKind> targets) {}

@@ -1,0 +1,20 @@
+package dev.loadlock.core.project;
+
+import dev.loadlock.core.settings.Problem;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A load as the project file gives it, which may name variables that are not set.
+ *
+ * @param unsetVariables what keeps it from running
+ * @param guardsKnown false if such a variable hides its name, strategy or guards
+ * @param load present unless a variable is unset
+ */
+public record LoadDefinition(
+    String name,
+    String sourceName,
+    TableSettings settings,
+    List<Problem> unsetVariables,
+    boolean guardsKnown,
+    Optional<Load> load) {}

@@ -1,0 +1,21 @@
+package dev.loadlock.core.project;
+
+import dev.loadlock.core.gate.Checks;
+import dev.loadlock.core.gate.Guards;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Everything that a project file says about one table, apart from its name and source. */
+public record TableSettings(
+    String description,
+    WriteSettings write,
+    ColumnSettings columns,
+    Optional<String> where,
+    Checks checks,
+    Guards guards,
+    int retries,
+    Optional<Duration> timeout,
+    Duration lockTimeout,
+    boolean showValues) {
+  public static final Duration DEFAULT_LOCK_TIMEOUT = Duration.ofSeconds(60);
+}

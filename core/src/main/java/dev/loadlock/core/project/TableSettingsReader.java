@@ -1,0 +1,251 @@
+package dev.loadlock.core.project;
+
+import dev.loadlock.core.cursor.CursorStep;
+import dev.loadlock.core.gate.Check;
+import dev.loadlock.core.gate.Checks;
+import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.GuardSetting;
+import dev.loadlock.core.gate.Guards;
+import dev.loadlock.core.gate.Percent;
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.text.Durations;
+import dev.loadlock.core.text.Words;
+import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads the settings that a table has whatever its source. */
+final class TableSettingsReader {
+  private final Section table;
+  private final List<ColumnSettings.Reference> references = new ArrayList<>();
+
+  private TableSettingsReader(Section table) {
+    this.table = table;
+  }
+
+  static TableSettings read(Section table) {
+    return new TableSettingsReader(table).read();
+  }
+
+  private TableSettings read() {
+    Optional<Strategy> strategy =
+        table.has("write_strategy")
+            ? table.choice("write_strategy", Strategy.class)
+            : Optional.of(Strategy.REPLACE);
+    WriteSettings write = write(strategy.orElse(Strategy.REPLACE));
+    Checks checks =
+        table.section("checks").map(block -> checks(block, strategy)).orElse(Checks.NONE);
+    Guards guards = table.section("guards").map(TableSettingsReader::guards).orElse(Guards.DEFAULT);
+    // After a misspelled strategy, each of these would only repeat that problem.
+    if (strategy.isPresent()) {
+      refuseWhatTheStrategyCannotUse(write);
+    }
+    return new TableSettings(
+        table.text("description").orElse(""),
+        write,
+        columns(),
+        table.parse("where", "a SQL condition in quotes", TableSettingsReader::notBlank),
+        checks,
+        guards,
+        table.number("retries", 0, 100).orElse(0L).intValue(),
+        table.parse(
+            "timeout",
+            "a length of time above zero, such as \"30m\"",
+            text -> Durations.parse(text).filter(limit -> !limit.isZero())),
+        table.duration("lock_timeout").orElse(TableSettings.DEFAULT_LOCK_TIMEOUT),
+        table.flag("show_values").orElse(true));
+  }
+
+  private WriteSettings write(Strategy strategy) {
+    Optional<String> start =
+        table.read("cursor_start", "a number, a date or text", TableSettingsReader::cursorText);
+    Optional<CursorStep> lookback = step("lookback", 0);
+    Optional<CursorStep> batchSize = step("batch_size", 1);
+    CursorSettings.NullCursor nulls =
+        table
+            .choice("null_cursor", CursorSettings.NullCursor.class)
+            .orElse(CursorSettings.NullCursor.FAIL);
+    return new WriteSettings(
+        strategy,
+        columnList(table, "unique_key"),
+        columnList(table, "replace_key"),
+        column("newest_by"),
+        column("cursor_column")
+            .map(name -> new CursorSettings(name, start, lookback, batchSize, nulls)),
+        table.number("batch_files", 1, Integer.MAX_VALUE));
+  }
+
+  private void refuseWhatTheStrategyCannotUse(WriteSettings write) {
+    Strategy strategy = write.strategy();
+    if (strategy == Strategy.REPLACE) {
+      refuse(
+          "does not go with replace, which reads and publishes every row at once; use append, merge or delete_insert",
+          "cursor_column",
+          "batch_files",
+          "batch_size");
+    } else if (!table.has("cursor_column")) {
+      refuse("needs a cursor_column", "batch_size");
+    } else if (table.has("batch_size")) {
+      refuse("does not go with batch_size; keep one of them", "batch_files");
+    }
+    if (!table.has("cursor_column")) {
+      refuse("needs a cursor_column", "cursor_start", "lookback", "null_cursor");
+    }
+    if (strategy == Strategy.MERGE) {
+      table.require("unique_key", "[\"id\"], by which merge finds a stored row");
+    } else {
+      refuse("goes only with write_strategy = \"merge\"", "newest_by");
+    }
+    if (strategy != Strategy.DELETE_INSERT) {
+      refuse("goes only with write_strategy = \"delete_insert\"", "replace_key");
+    } else if (!table.has("cursor_column") && !table.has("replace_key")) {
+      table.problem(
+          "write_strategy", "is delete_insert, which needs a cursor_column or a replace_key");
+    }
+    if (!write.hasGuards()) {
+      refuse("cannot be set: " + write.describe() + " has no guards", "guards");
+    }
+  }
+
+  private void refuse(String reason, String... keys) {
+    Arrays.stream(keys).filter(table::has).forEach(key -> table.problem(key, reason));
+  }
+
+  private Checks checks(Section block, Optional<Strategy> strategy) {
+    if (block.keys().isEmpty()) {
+      table.problem("checks", "is empty; add a check, such as unique = [\"id\"], or remove it");
+    }
+    List<Check> all = new ArrayList<>();
+    Optional.of(columnList(block, "unique"))
+        .filter(columns -> !columns.isEmpty())
+        .ifPresent(columns -> all.add(new Check.Unique(columns)));
+    Optional.of(columnList(block, "not_null"))
+        .filter(columns -> !columns.isEmpty())
+        .ifPresent(columns -> all.add(new Check.NotNull(columns)));
+    block.number("min_rows", 0, Long.MAX_VALUE).ifPresent(rows -> all.add(new Check.MinRows(rows)));
+    block
+        .parse("max_row_drop", Percent.EXPECTED, Percent::parse)
+        .ifPresent(limit -> all.add(new Check.MaxRowDrop(limit)));
+    for (String wholeTable : List.of("min_rows", "max_row_drop")) {
+      strategy
+          .filter(other -> other != Strategy.REPLACE && block.has(wholeTable))
+          .ifPresent(
+              other ->
+                  block.problem(
+                      wholeTable,
+                      "goes only with replace, since "
+                          + Words.keyword(other)
+                          + " stages only part of the table"));
+    }
+    List<String> warn = block.texts("warn").orElse(List.of());
+    warn.stream()
+        .filter(name -> name.equals("warn") || !block.keys().contains(name))
+        .forEach(
+            name ->
+                block.problem("warn", "names " + name + ", a check that this table does not set"));
+    if (warn.isEmpty() && block.keys().equals(List.of("warn"))) {
+      table.problem("checks", "has no check; add one, or remove it");
+    }
+    return new Checks(all, Set.copyOf(warn));
+  }
+
+  private static Guards guards(Section block) {
+    Map<Guard, GuardSetting> chosen = new EnumMap<>(Guard.class);
+    for (Guard guard : Guard.values()) {
+      String expected =
+          (guard.byDefault().limit().isPresent() ? Percent.EXPECTED + ", " : "")
+              + "true, false or \"warn\"";
+      block
+          .read(guard.key(), expected, value -> guardSetting(guard, value))
+          .ifPresent(setting -> chosen.put(guard, setting));
+    }
+    return new Guards(chosen);
+  }
+
+  private static Optional<GuardSetting> guardSetting(Guard guard, Object value) {
+    if (value instanceof Boolean on) {
+      return guard.byDefault().changedTo(on ? "on" : "off");
+    }
+    return value instanceof String text ? guard.byDefault().changedTo(text) : Optional.empty();
+  }
+
+  private ColumnSettings columns() {
+    Map<ColumnSettings.Reference, ColumnType> pinned = new LinkedHashMap<>();
+    table
+        .section("columns")
+        .ifPresent(
+            block -> {
+              for (String name : block.keys()) {
+                block
+                    .parse(
+                        name, "a type: " + Words.oneOf(ColumnType.spellings()), ColumnType::parse)
+                    .ifPresent(
+                        type -> pinned.put(ColumnSettings.Reference.at(block, name, name), type));
+              }
+            });
+    return new ColumnSettings(
+        table
+            .choice("naming", ColumnSettings.Naming.class)
+            .orElse(ColumnSettings.Naming.SNAKE_CASE),
+        table
+            .choice("on_schema_change", ColumnSettings.SchemaChange.class)
+            .orElse(ColumnSettings.SchemaChange.APPEND_NEW_COLUMNS),
+        table.texts("exclude_columns").orElse(List.of()).stream()
+            .map(name -> ColumnSettings.Reference.at(table, "exclude_columns", name))
+            .toList(),
+        pinned,
+        List.copyOf(references));
+  }
+
+  private Optional<String> column(String key) {
+    Optional<String> name =
+        table.parse(key, "a column's name in quotes", TableSettingsReader::notBlank);
+    name.ifPresent(found -> references.add(ColumnSettings.Reference.at(table, key, found)));
+    return name;
+  }
+
+  private List<String> columnList(Section section, String key) {
+    Optional<List<String>> names = section.texts(key);
+    if (names.filter(List::isEmpty).isPresent()) {
+      section.problem(key, "is empty; list its columns, or remove it");
+    }
+    List<String> columns = names.orElse(List.of());
+    columns.forEach(name -> references.add(ColumnSettings.Reference.at(section, key, name)));
+    return columns;
+  }
+
+  private Optional<CursorStep> step(String key, long minimum) {
+    return table.read(
+        key,
+        "a whole number or a length of time such as \"1d\", "
+            + (minimum > 0 ? "above zero" : "not negative"),
+        value -> {
+          String text = value.toString();
+          if (text.matches("\\d{1,18}")) {
+            return Optional.of(Long.parseLong(text))
+                .filter(amount -> amount >= minimum)
+                .map(amount -> new CursorStep.Amount(key, amount));
+          }
+          return Durations.parse(text)
+              .filter(span -> span.toMillis() >= minimum)
+              .map(span -> new CursorStep.Span(key, span));
+        });
+  }
+
+  private static Optional<String> cursorText(Object value) {
+    return value instanceof String || value instanceof Long || value instanceof TemporalAccessor
+        ? Optional.of(value.toString())
+        : Optional.empty();
+  }
+
+  private static Optional<String> notBlank(String text) {
+    return Optional.of(text).filter(given -> !given.isBlank());
+  }
+}

@@ -1,0 +1,10 @@
+package dev.loadlock.core.project;
+
+import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.target.Target;
+import java.util.List;
+import java.util.Optional;
+
+/** An entry of {@code [targets]}. The target is present unless a variable is unset. */
+public record TargetDefinition(
+    String name, String loaderSchema, List<Problem> unsetVariables, Optional<Target> target) {}

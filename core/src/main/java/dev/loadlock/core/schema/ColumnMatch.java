@@ -1,0 +1,85 @@
+package dev.loadlock.core.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadlock.core.project.ColumnSettings;
+import dev.loadlock.core.source.SourceColumn;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnNames;
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.core.target.TableState;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Says which of a table's columns, stored or new, each source column is. */
+final class ColumnMatch {
+  private final Map<SourceColumn, String> names = new LinkedHashMap<>();
+  private final List<Column> stored;
+
+  ColumnMatch(
+      List<SourceColumn> source, TableState state, ColumnSettings.Naming naming, int longest) {
+    stored = state.columns();
+    List<Heading> unmatched = new ArrayList<>(source.stream().map(SourceColumn::heading).toList());
+    Map<Heading, String> matched = new HashMap<>();
+    // The heading that last filled a column tells fee$ from fee%, which their names cannot.
+    Map<Heading, String> byOrigin = new HashMap<>();
+    state.origins().forEach((name, origin) -> byOrigin.put(origin.heading(), name));
+    match(unmatched, byOrigin, matched);
+    Map<Heading, String> byName = new HashMap<>();
+    stored.forEach(column -> byName.put(new Heading(column.name(), 1), column.name()));
+    byName.values().removeAll(Set.copyOf(matched.values()));
+    match(unmatched, byName, matched);
+    matched.putAll(
+        ColumnNames.assign(
+            unmatched,
+            stored.stream().map(Column::name).toList(),
+            naming == ColumnSettings.Naming.SOURCE
+                ? UnaryOperator.identity()
+                : ColumnNames::snakeCase,
+            longest));
+    source.forEach(column -> names.put(column, requireNonNull(matched.get(column.heading()))));
+  }
+
+  /** The name of each source column, in the source's order. */
+  Map<SourceColumn, String> names() {
+    return names;
+  }
+
+  /** The column that a setting means, by the table's name for it or by the source's. */
+  Optional<String> resolve(String spelling) {
+    List<String> all = allNames();
+    return all.stream()
+        .filter(spelling::equalsIgnoreCase)
+        .findFirst()
+        .or(
+            () ->
+                names.entrySet().stream()
+                    .filter(entry -> entry.getKey().heading().text().equalsIgnoreCase(spelling))
+                    .map(Map.Entry::getValue)
+                    .findFirst())
+        .or(
+            () ->
+                all.stream()
+                    .filter(
+                        name -> ColumnNames.snakeCase(name).equals(ColumnNames.snakeCase(spelling)))
+                    .findFirst());
+  }
+
+  List<String> allNames() {
+    return Stream.concat(names.values().stream(), stored.stream().map(Column::name)).toList();
+  }
+
+  private static void match(
+      List<Heading> unmatched, Map<Heading, String> known, Map<Heading, String> matched) {
+    Heading.pair(unmatched, List.copyOf(known.keySet()))
+        .forEach((heading, partner) -> matched.put(heading, requireNonNull(known.get(partner))));
+    unmatched.removeAll(matched.keySet());
+  }
+}

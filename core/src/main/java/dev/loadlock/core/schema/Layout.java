@@ -1,0 +1,35 @@
+package dev.loadlock.core.schema;
+
+import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableShape;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How one extract fits its table.
+ *
+ * @param readings what to ask of the source: the loaded columns, and others that {@code where} may
+ *     use
+ * @param referenced the column that each setting's spelling means
+ */
+public record Layout(
+    TableShape shape,
+    List<Reading> readings,
+    Map<String, Column> referenced,
+    List<String> changes,
+    List<String> warnings) {
+  /** The column that a setting names. While nothing has columns yet, any name will do. */
+  public Column column(String name) {
+    return referenced.getOrDefault(name, new Column(name, ColumnType.TEXT));
+  }
+
+  public List<Column> extractColumns() {
+    return readings.stream().map(Reading::as).toList();
+  }
+
+  public List<String> names(List<String> spellings) {
+    return spellings.stream().map(name -> column(name).name()).distinct().toList();
+  }
+}

@@ -1,0 +1,209 @@
+package dev.loadlock.core.schema;
+
+import dev.loadlock.core.project.ColumnSettings;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.SourceColumn;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnOrigin;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.text.Words;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Fits a surveyed source to its table, under the load's column settings. */
+public final class LayoutBuilder {
+  /** Whether the table's types bind the new rows. */
+  public enum Types {
+    KEEP,
+    CHOOSE_AGAIN
+  }
+
+  private final Load load;
+  private final ColumnSettings settings;
+  private final TableState state;
+  private final Types types;
+  private final boolean hasRows;
+  private final ColumnMatch match;
+  private final TypeChooser chooser;
+  private final Map<String, Column> columns = new LinkedHashMap<>();
+  private final Map<String, ColumnOrigin> origins;
+  private final Map<String, ColumnType> pins = new HashMap<>();
+  private final Set<String> excluded = new HashSet<>();
+  private final Set<String> loaded = new LinkedHashSet<>();
+  private final List<Reading> readings = new ArrayList<>();
+  private final List<String> changes = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
+  private final List<String> problems = new ArrayList<>();
+
+  private LayoutBuilder(Load load, Survey survey, TableState state, Types types) {
+    this.load = load;
+    this.settings = load.settings().columns();
+    this.state = state;
+    this.types = types;
+    hasRows = survey.rows().orElse(1) > 0;
+    match =
+        new ColumnMatch(survey.columns(), state, settings.naming(), load.target().longestName());
+    chooser = new TypeChooser(load.table(), load.settings().showValues());
+    origins = new HashMap<>(state.origins());
+    state.columns().forEach(column -> columns.put(column.name(), column));
+  }
+
+  public static Layout build(Load load, Survey survey, TableState state, Types types) {
+    return new LayoutBuilder(load, survey, state, types).build(survey);
+  }
+
+  private Layout build(Survey survey) {
+    resolveExclusionsAndPins();
+    Set<String> ignored = applySchemaPolicy();
+    match
+        .names()
+        .forEach(
+            (source, name) -> {
+              if (!excluded.contains(name) && !ignored.contains(name)) {
+                loadColumn(source, name);
+              } else if (load.settings().where().isPresent()) {
+                ColumnType type = source.type().orElse(ColumnType.TEXT);
+                readings.add(new Reading(source, new Column(name, type)));
+              }
+            });
+    if (!hasRows) {
+      // An extract without rows says nothing about which columns the source still has.
+      columns.keySet().stream().filter(name -> !excluded.contains(name)).forEach(loaded::add);
+    } else if (loaded.isEmpty()) {
+      problems.add(
+          "None of the source's columns is loaded. See exclude_columns and on_schema_change.");
+    }
+    Map<String, Column> referenced = resolveReferences();
+    if (!problems.isEmpty()) {
+      throw new RunFailure(String.join("\n", problems));
+    }
+    warnings.addAll(
+        survey.warnings(readings.stream().filter(r -> loaded.contains(r.as().name())).toList()));
+    TableShape shape = new TableShape(List.copyOf(columns.values()), List.copyOf(loaded), origins);
+    return new Layout(shape, readings, referenced, changes, warnings);
+  }
+
+  private void resolveExclusionsAndPins() {
+    for (ColumnSettings.Reference reference : settings.excluded()) {
+      Optional<String> name = match.resolve(reference.name());
+      name.ifPresent(excluded::add);
+      if (name.isEmpty() && hasRows) {
+        warnings.add(
+            "exclude_columns names " + reference.name() + ", which the source does not have.");
+      }
+    }
+    settings
+        .pinned()
+        .forEach(
+            (reference, type) -> {
+              Optional<String> name = match.resolve(reference.name());
+              name.ifPresent(found -> pins.put(found, type));
+              if (name.isEmpty() && hasRows) {
+                reportMissing(reference, match.allNames());
+              }
+            });
+  }
+
+  /** Returns the new columns that are not to be loaded. */
+  private Set<String> applySchemaPolicy() {
+    if (!state.exists()) {
+      return Set.of();
+    }
+    Set<String> offered = new LinkedHashSet<>(match.names().values());
+    List<String> added =
+        offered.stream()
+            .filter(name -> !columns.containsKey(name) && !excluded.contains(name))
+            .toList();
+    List<String> lost =
+        columns.keySet().stream()
+            .filter(name -> hasRows && origins.containsKey(name))
+            .filter(name -> !offered.contains(name) && !excluded.contains(name))
+            .toList();
+    if (!lost.isEmpty()) {
+      warnings.add("The source no longer has " + named(lost) + " of " + load.table() + ".");
+    }
+    if (added.isEmpty() || types == Types.CHOOSE_AGAIN) {
+      return Set.of();
+    }
+    String news = "The source has " + named(added) + ", which " + load.table() + " lacks";
+    switch (settings.onSchemaChange()) {
+      case APPEND_NEW_COLUMNS -> changes.add("Adds " + named(added) + ".");
+      case IGNORE -> {
+        warnings.add(news + "; on_schema_change = \"ignore\" leaves that out.");
+        return Set.copyOf(added);
+      }
+      case FAIL ->
+          problems.add(
+              news
+                  + ", and on_schema_change is \"fail\". List it in exclude_columns, or set on_schema_change = \"append_new_columns\".");
+    }
+    return Set.of();
+  }
+
+  private void loadColumn(SourceColumn source, String name) {
+    Column stored = columns.get(name);
+    ColumnOrigin origin = origins.get(name);
+    ColumnType pin = pins.get(name);
+    boolean wasTyped = stored != null && (origin == null || origin.typed());
+    ColumnType type;
+    if (pin != null) {
+      type = chooser.pinned(name, source, pin);
+    } else if (stored != null && wasTyped && types == Types.KEEP) {
+      type = chooser.fitted(stored, source);
+    } else {
+      type = source.type().orElse(stored == null ? ColumnType.TEXT : stored.type());
+    }
+    if (stored != null && !stored.type().equals(type)) {
+      changes.add("Changes " + name + " from " + stored.type() + " to " + type + ".");
+    }
+    Column column = new Column(name, type);
+    columns.put(name, column);
+    loaded.add(name);
+    readings.add(new Reading(source, column));
+    boolean typed = wasTyped || pin != null || source.type().isPresent();
+    origins.put(name, new ColumnOrigin(source.heading(), typed));
+  }
+
+  private Map<String, Column> resolveReferences() {
+    Map<String, Column> referenced = new HashMap<>();
+    for (ColumnSettings.Reference reference : settings.references()) {
+      Optional<Column> column =
+          match.resolve(reference.name()).filter(loaded::contains).map(columns::get);
+      column.ifPresent(found -> referenced.put(reference.name(), found));
+      if (column.isEmpty() && !columns.isEmpty()) {
+        reportMissing(reference, loaded);
+      }
+    }
+    return referenced;
+  }
+
+  private void reportMissing(ColumnSettings.Reference reference, Collection<String> candidates) {
+    Optional<String> known = match.resolve(reference.name());
+    String why;
+    if (known.filter(excluded::contains).isPresent()) {
+      why = ": exclude_columns leaves it out";
+    } else if (known.filter(columns::containsKey).isPresent()) {
+      why = ": the source no longer has it";
+    } else {
+      why = Words.nearest(reference.name(), candidates).map("; the nearest is "::concat).orElse("");
+    }
+    problems.add(reference.ifMissing() + why + ".");
+  }
+
+  private static String named(List<String> names) {
+    return (names.size() == 1 ? "the column " : "the columns ") + String.join(", ", names);
+  }
+}

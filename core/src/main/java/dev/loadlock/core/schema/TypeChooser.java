@@ -1,0 +1,82 @@
+package dev.loadlock.core.schema;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Misfit;
+import dev.loadlock.core.source.SourceColumn;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.text.Words;
+import java.util.List;
+import java.util.Optional;
+
+/** Chooses the type in which a source column is read, so that no value changes. */
+record TypeChooser(TableName table, boolean showValues) {
+  /** The type given in {@code columns}. */
+  ColumnType pinned(String name, SourceColumn source, ColumnType pin) {
+    Optional<Misfit> misfit = source.misfit(pin);
+    if (misfit.isPresent()) {
+      throw failure(
+          misfit.get(),
+          name + ", which columns sets to " + pin,
+          "Fix the value, or set " + pinSetting(name, source) + ".");
+    }
+    return pin;
+  }
+
+  /** The table's type, or a wider one. The target verifies that the stored values survive it. */
+  ColumnType fitted(Column stored, SourceColumn source) {
+    Optional<Misfit> misfit = source.misfit(stored.type());
+    if (misfit.isEmpty()) {
+      return stored.type();
+    }
+    return source
+        .type()
+        .flatMap(needed -> widened(stored.type(), needed))
+        .filter(wider -> source.misfit(wider).isEmpty())
+        .orElseThrow(
+            () ->
+                failure(
+                    misfit.get(),
+                    stored.name() + ", which is " + stored.type() + " in " + table,
+                    "If the value is right, set "
+                        + pinSetting(stored.name(), source)
+                        + ", or load everything again with --full-refresh."));
+  }
+
+  private static Optional<ColumnType> widened(ColumnType stored, ColumnType needed) {
+    if (stored.isInteger() && needed.isInteger()) {
+      return Optional.of(ColumnType.BIGINT);
+    }
+    if (stored.isExactNumber() && needed.isExactNumber()) {
+      int scale = Math.max(stored.scale(), needed.scale());
+      return ColumnType.decimalFor(Math.max(stored.integerDigits(), needed.integerDigits()), scale)
+          .or(() -> Optional.of(ColumnType.decimal(ColumnType.MAX_PRECISION, scale)));
+    }
+    if (isNumber(stored) && isNumber(needed)) {
+      return Optional.of(ColumnType.DOUBLE);
+    }
+    List<ColumnType> finer =
+        List.of(ColumnType.DATE, ColumnType.TIMESTAMP, ColumnType.TIMESTAMP_NS);
+    return finer.contains(stored) && finer.indexOf(needed) > finer.indexOf(stored)
+        ? Optional.of(needed)
+        : Optional.empty();
+  }
+
+  private static boolean isNumber(ColumnType type) {
+    return type.isExactNumber() || type.isFloatingPoint();
+  }
+
+  private static String pinSetting(String name, SourceColumn source) {
+    String key = name.matches("[\\w-]+") ? name : '"' + name + '"';
+    ColumnType type = source.type().filter(own -> own.isExactNumber()).orElse(ColumnType.TEXT);
+    return "columns = { " + key + " = \"" + type + "\" }";
+  }
+
+  private RunFailure failure(Misfit misfit, String column, String fix) {
+    String value = showValues ? "the value \"" + Words.excerpt(misfit.value()) + '"' : "a value";
+    return new RunFailure(
+        "%s: %s does not fit the column %s. %s"
+            .formatted(misfit.place(), value, column, (misfit.hint() + " " + fix).strip()));
+  }
+}

@@ -1,0 +1,5 @@
+/** Fits a source's columns to a table's: names, types and schema changes. */
+@NullMarked
+package dev.loadlock.core.schema;
+
+import org.jspecify.annotations.NullMarked;

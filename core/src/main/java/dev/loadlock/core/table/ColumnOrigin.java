@@ -1,0 +1,8 @@
+package dev.loadlock.core.table;
+
+/**
+ * Where a table's column comes from.
+ *
+ * @param typed false until it has held a value, so that the first one can still decide its type
+ */
+public record ColumnOrigin(Heading heading, boolean typed) {}

@@ -1,0 +1,27 @@
+package dev.loadlock.core.table;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * A table's columns after a run.
+ *
+ * @param columns the stored ones in their order, then the new ones; empty if nothing has any
+ * @param loaded the names of those that the source fills
+ */
+public record TableShape(
+    List<Column> columns, List<String> loaded, Map<String, ColumnOrigin> origins) {
+  /** The columns that {@code stored} lacks. */
+  public List<Column> addedTo(List<Column> stored) {
+    return columns.subList(stored.size(), columns.size());
+  }
+
+  /** The columns, with their new types, that have another type in {@code stored}. */
+  public List<Column> retypedFrom(List<Column> stored) {
+    return IntStream.range(0, stored.size())
+        .filter(position -> !stored.get(position).equals(columns.get(position)))
+        .mapToObj(columns::get)
+        .toList();
+  }
+}

@@ -1,0 +1,55 @@
+package dev.loadlock.core.target;
+
+import dev.loadlock.core.gate.Clearance;
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Measures;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Rows in the target's types that no reader sees yet. Closing it drops them. */
+public interface Stage extends AutoCloseable {
+  /** The lowest and highest value of a column, as text. */
+  record Bounds(String lowest, String highest) {}
+
+  /** Empty if no row of the slice has a value. */
+  Optional<Bounds> bounds(String column, Slice slice);
+
+  /** Drops the rows outside a slice, and returns how many. */
+  long keepOnly(Slice slice);
+
+  /**
+   * Drops rows that the table already has, one for each stored copy, and returns how many.
+   *
+   * @param identity the columns, {@code cursorColumn} among them, on which rows must agree
+   */
+  long dropStored(String cursorColumn, List<String> identity);
+
+  /**
+   * Of the rows with one key, keeps those with the highest {@code newestBy}, and of them those of
+   * the last file. Returns how many it dropped.
+   *
+   * @param absentFrom for a column, the files that lack it; their rows get the key's newest value
+   *     from another file, else the stored one
+   */
+  long keepNewest(
+      List<String> key, Optional<String> newestBy, Map<String, Set<Integer>> absentFrom);
+
+  /**
+   * Counts a slice, the stored rows that {@code write} concerns, and the measures, in few scans.
+   */
+  Measures measure(Slice slice, Write write, Set<Measure> measures);
+
+  /**
+   * Makes one commit of the rows, the columns, the checkpoint and the commit record, or of none of
+   * them. It fails if the table's generation has moved, or if the rows written or removed are not
+   * the rows that were judged. Views, indexes and constraints survive.
+   *
+   * @throws CommitUnknown if the commit may have happened; after any other exception it has not
+   */
+  void publish(Clearance clearance);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,41 @@
+package dev.loadlock.core.target;
+
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnOrigin;
+import dev.loadlock.core.table.TableShape;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A table, with what Loadlock remembers of it.
+ *
+ * @param generation counts its commits, and goes on counting if the table is dropped
+ * @param columns empty if there is no such table
+ * @param origins by column name, for the columns that a source has filled
+ * @param files the loaded ones, by name
+ */
+public record TableState(
+    long generation,
+    List<Column> columns,
+    Map<String, ColumnOrigin> origins,
+    Optional<StoredCursor> cursor,
+    Map<String, LoadedFile> files) {
+  public static TableState absent(long generation) {
+    return new TableState(generation, List.of(), Map.of(), Optional.empty(), Map.of());
+  }
+
+  /** The state once a commit has given the table this shape. */
+  public TableState after(Commit commit, TableShape shape) {
+    return new TableState(
+        commit.generation() + 1,
+        shape.columns(),
+        shape.origins(),
+        commit.checkpoint().cursor(),
+        commit.checkpoint().files());
+  }
+
+  public boolean exists() {
+    return !columns.isEmpty();
+  }
+}

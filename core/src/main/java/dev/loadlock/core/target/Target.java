@@ -1,0 +1,38 @@
+package dev.loadlock.core.target;
+
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.TableName;
+import java.util.List;
+
+/**
+ * A place that holds tables. It keeps nothing open between calls but the claims that it has handed
+ * out. Every failure is a {@code RunFailure}, retryable if a lock or a connection caused it.
+ */
+public interface Target {
+  /** Names the place, without secrets. Runs are tied to their target by it. */
+  String description();
+
+  /** How the rows of a source reach a table, for {@code plan}. */
+  String route();
+
+  /** The most bytes of UTF-8 that a column's name may have. */
+  int longestName();
+
+  /**
+   * Claims a table among loaders. A target with locks makes others wait; one without lets them all
+   * stage, and the generation decides at publishing. Removes stages that a crash left behind.
+   */
+  Claim claim(TableName table, Patience patience);
+
+  /** What is known of a table, without changing or creating anything. */
+  TableState describe(TableName table, Patience patience);
+
+  /** Fails unless {@code where} is one condition over these columns. */
+  void verifyFilter(String where, List<Column> columns);
+
+  /** The commits that an attempt made. One that is absent did not happen and never will. */
+  List<CommitRecord> commits(String attemptId, Patience patience);
+
+  /** Runs one query that changes nothing, and refuses any other statement. */
+  void query(String sql, Patience patience, QueryResults results);
+}

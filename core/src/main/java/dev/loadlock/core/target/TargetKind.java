@@ -1,0 +1,12 @@
+package dev.loadlock.core.target;
+
+import dev.loadlock.core.settings.Section;
+import java.util.Optional;
+
+/** A value of {@code kind} under {@code [connections]} that can hold tables. */
+public interface TargetKind {
+  String name();
+
+  /** Reads the connection's settings, and touches nothing. Empty if one that it needs is wrong. */
+  Optional<Target> configure(Section connection);
+}
