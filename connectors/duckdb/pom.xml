@@ -20,5 +20,10 @@
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

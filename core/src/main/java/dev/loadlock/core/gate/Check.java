@@ -1,5 +1,7 @@
 package dev.loadlock.core.gate;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,8 +13,17 @@ public sealed interface Check {
   /** Its key in {@code checks}. */
   String name();
 
-  /** Its value in {@code checks}, for {@code plan}. */
-  String setting();
+  /** Its value in {@code checks}. */
+  Object value();
+
+  /** {@code unique (id, region)}. */
+  default String describe() {
+    return name()
+        + " "
+        + (value() instanceof List<?> list
+            ? list.stream().map(Object::toString).collect(joining(", ", "(", ")"))
+            : value());
+  }
 
   /** What is wrong, if anything is. */
   Optional<String> judge(Measures batch);
@@ -34,8 +45,8 @@ public sealed interface Check {
     }
 
     @Override
-    public String setting() {
-      return "(" + String.join(", ", columns) + ")";
+    public Object value() {
+      return columns;
     }
 
     @Override
@@ -63,8 +74,8 @@ public sealed interface Check {
     }
 
     @Override
-    public String setting() {
-      return "(" + String.join(", ", columns) + ")";
+    public Object value() {
+      return columns;
     }
 
     @Override
@@ -103,14 +114,17 @@ public sealed interface Check {
     }
 
     @Override
-    public String setting() {
-      return Words.number(minimum);
+    public Object value() {
+      return minimum;
     }
 
     @Override
     public Optional<String> judge(Measures batch) {
       return batch.staged() < minimum
-          ? Optional.of(Words.count(batch.staged(), "row") + " staged; the minimum is " + setting())
+          ? Optional.of(
+              Words.count(batch.staged(), "row")
+                  + " staged; the minimum is "
+                  + Words.number(minimum))
           : Optional.empty();
     }
   }
@@ -123,7 +137,7 @@ public sealed interface Check {
     }
 
     @Override
-    public String setting() {
+    public Object value() {
       return limit.toString();
     }
 

@@ -3,6 +3,7 @@ package dev.loadlock.core.pipeline;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.gate.Check;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Gate;
@@ -219,11 +220,7 @@ final class ClaimedRun {
       report.step("Guards", attempt.guards().summary());
     }
     if (!checks.all().isEmpty()) {
-      report.step(
-          "Checks",
-          checks.all().stream()
-              .map(check -> check.name() + " " + check.setting())
-              .collect(joining(" · ")));
+      report.step("Checks", checks.all().stream().map(Check::describe).collect(joining(" · ")));
     }
   }
 

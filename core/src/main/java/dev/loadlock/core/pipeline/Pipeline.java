@@ -40,7 +40,11 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
       return settle(attempt, report, e.failure());
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
       return report.failed(
-          attempt.cancellation().reason().map(why -> new RunFailure(why, e)).orElse(asFailure(e)));
+          attempt
+              .cancellation()
+              .reason()
+              .map(why -> new RunFailure(why, e))
+              .orElse(RunFailure.of(e)));
     }
   }
 
@@ -90,19 +94,5 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
       return report.unknown(failure);
     }
     return report.failed(failure);
-  }
-
-  private static RunFailure asFailure(Throwable thrown) {
-    if (thrown instanceof RunFailure failure) {
-      return failure;
-    }
-    // The exception's own text is left out, since it may quote a cell.
-    return new RunFailure(
-        thrown instanceof OutOfMemoryError
-            ? "Loadlock ran out of memory. Give it more, as in LOADLOCK_JAVA_OPTS=-Xmx4g."
-            : "Loadlock met a fault of its own ("
-                + thrown.getClass().getSimpleName()
-                + "). Run again with --verbose, and please report it.",
-        thrown);
   }
 }

@@ -31,6 +31,20 @@ public final class RunFailure extends RuntimeException {
     this(Kind.PERMANENT, message, cause);
   }
 
+  /** Any throwable as a failure. Another's own text is left out, since it may quote a cell. */
+  public static RunFailure of(Throwable thrown) {
+    if (thrown instanceof RunFailure failure) {
+      return failure;
+    }
+    return new RunFailure(
+        thrown instanceof OutOfMemoryError
+            ? "Loadlock ran out of memory. Give it more, as in LOADLOCK_JAVA_OPTS=-Xmx4g."
+            : "Loadlock met a fault of its own ("
+                + thrown.getClass().getSimpleName()
+                + "). Run again with --verbose, and please report it.",
+        thrown);
+  }
+
   public static RunFailure retryable(String message) {
     return new RunFailure(Kind.RETRYABLE, message, null);
   }

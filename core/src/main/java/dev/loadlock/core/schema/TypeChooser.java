@@ -53,7 +53,7 @@ record TypeChooser(TableName table, boolean showValues) {
       return ColumnType.decimalFor(Math.max(stored.integerDigits(), needed.integerDigits()), scale)
           .or(() -> Optional.of(ColumnType.decimal(ColumnType.MAX_PRECISION, scale)));
     }
-    if (isNumber(stored) && isNumber(needed)) {
+    if (stored.isNumber() && needed.isNumber()) {
       return Optional.of(ColumnType.DOUBLE);
     }
     List<ColumnType> finer =
@@ -61,10 +61,6 @@ record TypeChooser(TableName table, boolean showValues) {
     return finer.contains(stored) && finer.indexOf(needed) > finer.indexOf(stored)
         ? Optional.of(needed)
         : Optional.empty();
-  }
-
-  private static boolean isNumber(ColumnType type) {
-    return type.isExactNumber() || type.isFloatingPoint();
   }
 
   private static String pinSetting(String name, SourceColumn source) {

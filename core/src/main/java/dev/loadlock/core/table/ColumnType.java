@@ -127,6 +127,10 @@ public record ColumnType(Kind kind, int precision, int scale, String nativeName)
     return kind == Kind.REAL || kind == Kind.DOUBLE;
   }
 
+  public boolean isNumber() {
+    return isExactNumber() || isFloatingPoint();
+  }
+
   /** The most digits that an exact number has before its point. */
   public int integerDigits() {
     return switch (kind) {

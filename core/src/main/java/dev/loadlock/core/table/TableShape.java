@@ -2,6 +2,7 @@ package dev.loadlock.core.table;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -12,6 +13,13 @@ import java.util.stream.IntStream;
  */
 public record TableShape(
     List<Column> columns, List<String> loaded, Map<String, ColumnOrigin> origins) {
+  /** What the source calls a column, if it fills it. */
+  public Optional<Heading> headingOf(String column) {
+    return Optional.ofNullable(origins.get(column))
+        .filter(origin -> loaded.contains(column))
+        .map(ColumnOrigin::heading);
+  }
+
   /** The columns that {@code stored} lacks. */
   public List<Column> addedTo(List<Column> stored) {
     return columns.subList(stored.size(), columns.size());

@@ -86,6 +86,11 @@ public final class Words {
     return constant.name().toLowerCase(Locale.ROOT);
   }
 
+  /** The constant that {@link #keyword} spells this way. */
+  public static <E extends Enum<E>> E constant(Class<E> type, String keyword) {
+    return Enum.valueOf(type, keyword.toUpperCase(Locale.ROOT));
+  }
+
   /** The candidate that takes the fewest edits to reach. */
   public static Optional<String> nearest(String word, Collection<String> candidates) {
     String lower = word.toLowerCase(Locale.ROOT);

@@ -1,0 +1,52 @@
+package dev.loadlock.app.cli;
+
+import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.run.RunFailure;
+import java.util.List;
+
+/** What a command tells its caller. */
+public enum ExitStatus {
+  DONE(0),
+  FAILED(1),
+  REFUSED(2),
+  BLOCKED(3),
+  RETRYABLE(75);
+
+  private final int code;
+
+  ExitStatus(int code) {
+    this.code = code;
+  }
+
+  public int code() {
+    return code;
+  }
+
+  static ExitStatus of(Outcome.Kind outcome) {
+    return switch (outcome) {
+      case SUCCEEDED -> DONE;
+      case BLOCKED -> BLOCKED;
+      case RETRYABLE -> RETRYABLE;
+      case REFUSED -> REFUSED;
+      case FAILED, UNKNOWN -> FAILED;
+    };
+  }
+
+  static ExitStatus of(RunFailure failure) {
+    return switch (failure.kind()) {
+      case PERMANENT -> FAILED;
+      case RETRYABLE -> RETRYABLE;
+      case REFUSED -> REFUSED;
+    };
+  }
+
+  /** The status that every failure shares, else {@link #FAILED}. A refusal means that nothing ran. */
+  static ExitStatus ofAll(List<ExitStatus> statuses) {
+    List<ExitStatus> failures = statuses.stream().filter(status -> status != DONE).distinct().toList();
+    if (failures.isEmpty()) {
+      return DONE;
+    }
+    boolean mixed = failures.size() > 1 || (failures.contains(REFUSED) && statuses.contains(DONE));
+    return mixed ? FAILED : failures.get(0);
+  }
+}

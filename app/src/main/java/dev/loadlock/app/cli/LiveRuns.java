@@ -1,0 +1,100 @@
+package dev.loadlock.app.cli;
+
+import dev.loadlock.app.json.Documents;
+import dev.loadlock.app.terminal.ProgressLine;
+import dev.loadlock.app.terminal.Screen;
+import dev.loadlock.app.terminal.Style;
+import dev.loadlock.app.terminal.Table;
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunStatus;
+import dev.loadlock.control.service.RunListener;
+import dev.loadlock.control.service.RunResult;
+import dev.loadlock.core.pipeline.Step;
+import dev.loadlock.core.run.Progress;
+import dev.loadlock.core.text.Words;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import static java.util.stream.Collectors.joining;
+
+/** Shows runs as they happen, and sums them up. */
+final class LiveRuns implements RunListener {
+  private final Invocation invocation;
+  private final ProgressLine progress;
+
+  LiveRuns(Invocation invocation) {
+    this.invocation = invocation;
+    progress = new ProgressLine(invocation.err(), System::nanoTime);
+  }
+
+  @Override
+  public Progress started(Run run) {
+    return progress.follow(run.request().name());
+  }
+
+  @Override
+  public void finished(RunResult result) {
+    Run run = result.run();
+    progress.finish(
+        run.request().name(),
+        () -> {
+          if (invocation.json().isEmpty()) {
+            print(run);
+          }
+          result.cause().ifPresent(invocation::trace);
+        });
+  }
+
+  ExitStatus conclude(List<RunResult> results) {
+    invocation.answer(
+        () -> Map.of("runs", results.stream().map(result -> Documents.run(result.run())).toList()),
+        screen -> summarise(screen, results));
+    ExitStatus status = ExitStatus.ofAll(results.stream().map(result -> ExitStatus.of(result.kind())).toList());
+    if (status == ExitStatus.REFUSED && invocation.json().isPresent()) {
+      results.forEach(result -> result.run().error().ifPresent(invocation::error));
+    }
+    Optional<String> stopped = invocation.caller().cancellation().reason();
+    if (stopped.isPresent() && status != ExitStatus.FAILED) {
+      invocation.error(stopped.get() + " Runs that had not started were left out.");
+      return ExitStatus.FAILED;
+    }
+    return status;
+  }
+
+  private void print(Run run) {
+    Screen out = invocation.out();
+    Table.Cell state = RunViews.state(run);
+    String attempt = run.attempt() > 1 ? ", attempt " + run.attempt() : "";
+    out.line(
+        String.join(
+            "  ",
+            out.styled(state.style(), String.format(Locale.ROOT, "%-9s", state.text())),
+            out.styled(Style.BOLD, run.start().table()),
+            out.styled(Style.PLAIN, RunViews.headline(run)),
+            out.styled(Style.DIM, "(run " + run.id() + attempt + ", " + RunViews.duration(run) + ")")));
+    for (Step step : run.steps()) {
+      if (step.name().equals("Columns") || (step.name().equals("Test") && run.status() == RunStatus.SUCCEEDED)) {
+        out.message("  ", Style.PLAIN, step.message());
+      } else if (step.name().equals("Safety Guards Skipped")) {
+        out.message("  ", Style.CAUTION, step.name() + ". " + step.message());
+      }
+    }
+    RunViews.printProblems(invocation.err(), run);
+  }
+
+  private static void summarise(Screen screen, List<RunResult> results) {
+    if (results.size() > 1) {
+      Map<String, Long> counts =
+          results.stream()
+              .collect(Collectors.groupingBy(result -> RunViews.state(result.run()).text(), LinkedHashMap::new, Collectors.counting()));
+      screen.blank();
+      screen.message(
+          "",
+          Style.BOLD,
+          Words.count(results.size(), "run") + ": " + counts.entrySet().stream().map(count -> count.getValue() + " " + count.getKey()).collect(joining(", ")));
+    }
+  }
+}

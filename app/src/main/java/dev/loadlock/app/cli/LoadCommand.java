@@ -1,0 +1,40 @@
+package dev.loadlock.app.cli;
+
+import dev.loadlock.control.service.Workspace;
+import dev.loadlock.core.project.Refusal;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "load",
+    description = "Run loads: stage the rows, judge them, and publish all or nothing.",
+    footer = {
+      "  loadlock load",
+      "  loadlock load prices --test",
+      "  loadlock load orders --start-cursor 2026-03-01 --end-cursor 2026-04-01",
+      "  loadlock load prices --skip-guards --reason 'old products removed'"
+    })
+final class LoadCommand implements Subcommand.OfRuns {
+  @Parameters(paramLabel = "NAME", description = "Loads or sources (default: all).")
+  List<String> names = new ArrayList<>();
+
+  @Mixin RunFlags flags = new RunFlags();
+
+  @Option(names = "--jobs", paramLabel = "N", description = "How many loads run at once (default: 1).")
+  int jobs = 1;
+
+  @Override
+  public ExitStatus run(Invocation invocation) {
+    if (jobs < 1) {
+      throw new Refusal("--jobs must be 1 or more.");
+    }
+    try (Workspace workspace = invocation.open()) {
+      LiveRuns live = new LiveRuns(invocation);
+      return live.conclude(workspace.runs().load(flags.request(names, workspace.today(), jobs), live));
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.loadlock.app.cli;
+
+import dev.loadlock.app.json.Documents;
+import dev.loadlock.app.terminal.Screen;
+import dev.loadlock.app.terminal.Style;
+import dev.loadlock.app.terminal.Table;
+import dev.loadlock.control.service.ReadService;
+import dev.loadlock.control.service.Workspace;
+import dev.loadlock.core.pipeline.LoadPlan;
+import dev.loadlock.core.project.CursorSettings;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.Strategy;
+import dev.loadlock.core.project.WriteSettings;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.app.terminal.Table.Cell;
+
+@Command(
+    name = "plan",
+    description = "Show each load's columns, strategy, checks and guards. Changes no table.",
+    footer = {"  loadlock plan", "  loadlock plan prices --json"})
+final class PlanCommand implements Subcommand {
+  @Parameters(paramLabel = "NAME", description = "Loads or sources (default: all).")
+  List<String> names = new ArrayList<>();
+
+  @Override
+  public Optional<String> listField() {
+    return Optional.of("loads");
+  }
+
+  @Override
+  public ExitStatus run(Invocation invocation) {
+    try (Workspace workspace = invocation.open()) {
+      ReadService.Plan plan = workspace.reads().plan(names);
+      invocation.answer(
+          () -> Map.of("loads", plan.loads().stream().map(Documents::plan).toList()),
+          screen -> {
+            plan.loads().forEach(load -> print(screen, load));
+            screen.message("", Style.DIM, "Planned " + Words.count(plan.loads().size(), "load") + "; no table was changed.");
+          });
+      plan.failures().forEach(failure -> invocation.error(failure.getMessage()));
+      if (plan.failures().isEmpty()) {
+        return ExitStatus.DONE;
+      }
+      boolean mayPass = plan.failures().stream().allMatch(failure -> failure.kind() == RunFailure.Kind.RETRYABLE);
+      return mayPass ? ExitStatus.RETRYABLE : ExitStatus.REFUSED;
+    }
+  }
+
+  private static void print(Screen screen, ReadService.Planned planned) {
+    LoadPlan plan = planned.plan();
+    Load load = plan.load();
+    screen.line(
+        screen.styled(Style.BOLD, load.name())
+            + screen.styled(Style.PLAIN, " → " + load.table())
+            + screen.styled(Style.DIM, plan.tableExists() ? "" : " (a new table)"));
+    if (!load.settings().description().isEmpty()) {
+      screen.message("  ", Style.DIM, load.settings().description());
+    }
+    Table facts = new Table(screen, "  ");
+    facts.addFact("Source", load.source().description() + ": " + plan.files());
+    plan.sourceRows().ifPresent(rows -> facts.addFact("Rows", Words.number(rows)));
+    facts.addFact("Strategy", strategy(load.settings().write()));
+    plan.range().ifPresent(range -> facts.addFact("Cursor", range.toString()));
+    facts.addFact("Route", load.target().route());
+    String checks =
+        plan.checks().all().stream()
+            .map(check -> check.describe() + (plan.checks().warnOnly().contains(check.name()) ? ", only a warning" : ""))
+            .collect(joining(" · "));
+    facts.addFact("Checks", checks.isEmpty() ? "none" : checks);
+    GuardsCommand.describe(planned.guards(), facts);
+    plan.changes().forEach(change -> facts.addFact("Change", change));
+    facts.print();
+    printColumns(screen, plan.shape());
+    plan.warnings().forEach(warning -> screen.message("  ", Style.CAUTION, "warning: " + warning));
+    screen.blank();
+  }
+
+  private static String strategy(WriteSettings write) {
+    List<String> parts = new ArrayList<>(List.of(write.describe()));
+    List<String> key = write.strategy() == Strategy.MERGE ? write.uniqueKey() : write.replaceKey();
+    if (!key.isEmpty()) {
+      parts.add("by (" + String.join(", ", key) + ")");
+    }
+    write.newestBy().ifPresent(column -> parts.add("newest by " + column));
+    write.batchFiles().ifPresent(files -> parts.add(Words.count(files, "file") + " to a batch"));
+    write.cursor().flatMap(CursorSettings::batchSize).ifPresent(width -> parts.add("in batches of " + width));
+    return String.join(", ", parts);
+  }
+
+  private static void printColumns(Screen screen, TableShape shape) {
+    if (shape.columns().isEmpty()) {
+      return;
+    }
+    screen.blank();
+    Table table = new Table(screen, "  ");
+    table.add(Stream.of("Column", "Type", "In the source").map(Cell::heading).toList());
+    for (Column column : shape.columns()) {
+      table.add(
+          Cell.of(column.name()),
+          Cell.of(column.type().toString()),
+          Cell.of(shape.headingOf(column.name()).map(Heading::text).orElse("(not loaded)"), Style.DIM));
+    }
+    table.print();
+  }
+}

@@ -1,0 +1,93 @@
+package dev.loadlock.app.cli;
+
+import dev.loadlock.control.service.LoadRequest;
+import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.text.Durations;
+import dev.loadlock.core.text.Words;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that shape a run, which {@code load} and {@code copy} share. */
+final class RunFlags {
+  private static final int MOST_DATES = 3660;
+
+  @Option(names = "--date", paramLabel = "YYYY-MM-DD", description = "The run's date (default: today).")
+  @Nullable String date;
+
+  @Option(names = "--from-date", paramLabel = "YYYY-MM-DD", description = "With --to-date, one run for each date.")
+  @Nullable String fromDate;
+
+  @Option(names = "--to-date", paramLabel = "YYYY-MM-DD", description = "The last of those dates.")
+  @Nullable String toDate;
+
+  @Option(names = "--start-cursor", paramLabel = "VALUE", description = "Backfill from this cursor value.")
+  @Nullable String startCursor;
+
+  @Option(names = "--end-cursor", paramLabel = "VALUE", description = "Backfill up to this cursor value, exclusive.")
+  @Nullable String endCursor;
+
+  @Option(names = "--synchronize-days", paramLabel = "N", description = "Days in a run's window. Lake tables pass over it.")
+  @Nullable Integer synchronizeDays;
+
+  @Option(names = "--loop-increment", paramLabel = "WIDTH", description = "Width of a window's slices. Lake tables pass over it.")
+  @Nullable String loopIncrement;
+
+  @Option(names = "--full-refresh", description = "Ignore the cursor and the loaded files, and replace the table.")
+  boolean fullRefresh;
+
+  @Option(names = "--skip-guards", description = "Skip the safety guards for this run. Checks still apply.")
+  boolean skipGuards;
+
+  @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the run log and the guard history.")
+  @Nullable String reason;
+
+  @Option(names = "--test", description = "Stage and check the rows, and publish nothing.")
+  boolean test;
+
+  LoadRequest request(List<String> names, LocalDate today, int jobs) {
+    if (skipGuards && test) {
+      throw new Refusal("--skip-guards cannot go with --test: a test run has no guards to skip.");
+    }
+    if ((fromDate == null) != (toDate == null) || (date != null && fromDate != null)) {
+      throw new Refusal("Give either --date, or both --from-date and --to-date.");
+    }
+    if (synchronizeDays != null && synchronizeDays < 1) {
+      throw new Refusal("--synchronize-days must be 1 or more.");
+    }
+    if (loopIncrement != null && Durations.parse(loopIncrement).filter(width -> !width.isZero()).isEmpty()) {
+      throw new Refusal("--loop-increment must be a length of time, such as 1d.");
+    }
+    LocalDate first = parse("--from-date", fromDate).or(() -> parse("--date", date)).orElse(today);
+    LocalDate last = parse("--to-date", toDate).orElse(first);
+    if (last.isBefore(first) || ChronoUnit.DAYS.between(first, last) >= MOST_DATES) {
+      throw new Refusal("--to-date must be from --from-date to " + Words.count(MOST_DATES - 1, "day") + " after it.");
+    }
+    Gate.Mode unlessTest = skipGuards ? Gate.Mode.SKIP_GUARDS : Gate.Mode.ENFORCE;
+    RunParameters parameters =
+        new RunParameters(
+            first,
+            Optional.ofNullable(startCursor),
+            Optional.ofNullable(endCursor),
+            Optional.ofNullable(synchronizeDays),
+            Optional.ofNullable(loopIncrement),
+            fullRefresh,
+            test ? Gate.Mode.TEST : unlessTest,
+            Optional.ofNullable(reason));
+    return new LoadRequest(names, parameters, last, jobs);
+  }
+
+  private static Optional<LocalDate> parse(String flag, @Nullable String text) {
+    try {
+      return Optional.ofNullable(text).map(LocalDate::parse);
+    } catch (DateTimeParseException e) {
+      throw new Refusal(flag + " must be a date such as 2026-03-05, not " + text + ".");
+    }
+  }
+}

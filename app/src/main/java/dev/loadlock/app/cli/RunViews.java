@@ -1,0 +1,143 @@
+package dev.loadlock.app.cli;
+
+import dev.loadlock.app.json.Documents;
+import dev.loadlock.app.terminal.Screen;
+import dev.loadlock.app.terminal.Style;
+import dev.loadlock.app.terminal.Table;
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunStatus;
+import dev.loadlock.core.pipeline.RowCounts;
+import dev.loadlock.core.text.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+import dev.loadlock.app.terminal.Table.Cell;
+
+/** Runs, for people. */
+final class RunViews {
+  private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
+
+  private RunViews() {}
+
+  static Cell state(Run run) {
+    return switch (run.status()) {
+      case SUCCEEDED -> Cell.of(run.request().parameters().isTest() ? "tested" : "published", Style.GOOD);
+      case FAILED -> Cell.of(run.blockedBy().isEmpty() ? "failed" : "blocked", Style.BAD);
+      case RUNNING, UNKNOWN -> Cell.of(Words.keyword(run.status()), Style.CAUTION);
+    };
+  }
+
+  static String headline(Run run) {
+    if (!run.blockedBy().isEmpty()) {
+      return "by " + String.join(", ", run.blockedBy());
+    }
+    if (run.status() != RunStatus.SUCCEEDED) {
+      return "for " + run.request().parameters().date();
+    }
+    return Words.count(run.rows().staged(), "row");
+  }
+
+  static String duration(Run run) {
+    return run.finishedAt()
+        .map(end -> Duration.between(run.start().at(), end))
+        .map(
+            taken ->
+                taken.toMinutes() == 0
+                    ? String.format(Locale.ROOT, "%.1fs", taken.toMillis() / 1000.0)
+                    : String.format(Locale.ROOT, "%dm%02ds", taken.toMinutes(), taken.toSecondsPart()))
+        .orElse("");
+  }
+
+  static String time(Instant instant, ZoneId zone) {
+    return TIME.format(instant.atZone(zone));
+  }
+
+  static void printProblems(Screen screen, Run run) {
+    run.warnings().forEach(warning -> screen.message("  ", Style.CAUTION, "warning: " + warning));
+    run.error().ifPresent(error -> screen.message("  ", Style.PLAIN, error));
+  }
+
+  static void printList(Screen screen, List<Run> runs, ZoneId zone) {
+    if (runs.isEmpty()) {
+      screen.message("", Style.PLAIN, "There are no runs yet.");
+      return;
+    }
+    Table table = new Table(screen, "");
+    table.add(
+        Cell.heading("Run").right(), Cell.heading("Load"), Cell.heading("Started"), Cell.heading("Took").right(),
+        Cell.heading("Result"), Cell.heading("Staged").right(), Cell.heading("Published").right(), Cell.heading("Notes"));
+    for (Run run : runs) {
+      table.add(
+          Cell.of(Long.toString(run.id())).right(),
+          Cell.of(run.request().name()),
+          Cell.of(time(run.start().at(), zone)),
+          Cell.of(duration(run)).right(),
+          state(run),
+          Cell.number(run.rows().staged()),
+          Cell.number(run.rows().published()),
+          Cell.of(notes(run, zone), Style.DIM));
+    }
+    table.print();
+  }
+
+  /** The latest attempt in full, and a line for each earlier one. */
+  static void printDetails(Screen screen, List<Run> attempts, ZoneId zone) {
+    Run run = attempts.get(attempts.size() - 1);
+    screen.line(
+        screen.styled(Style.BOLD, "Run " + run.id() + " of " + run.request().name()) + "  " + screen.styled(state(run).style(), state(run).text()));
+    Table facts = new Table(screen, "  ");
+    facts.addFact("Table", run.start().table() + " in " + run.start().target());
+    facts.addFact("Date", run.request().parameters().date().toString());
+    facts.addFact("Started", time(run.start().at(), zone) + " by " + run.start().actor());
+    run.finishedAt().ifPresent(end -> facts.addFact("Took", duration(run)));
+    Documents.parameters(run.request()).forEach((name, value) -> facts.addFact(name, value.toString()));
+    RowCounts rows = run.rows();
+    facts.addFact(
+        "Rows",
+        "%s before, %s staged, %s to remove, %s published"
+            .formatted(Words.number(rows.before()), Words.number(rows.staged()), Words.number(rows.wouldRemove()), Words.number(rows.published())));
+    for (Run earlier : attempts.subList(0, attempts.size() - 1)) {
+      facts.addFact(
+          "Attempt " + earlier.attempt(),
+          time(earlier.start().at(), zone) + ": " + earlier.error().flatMap(error -> error.lines().findFirst()).orElse(""));
+    }
+    facts.print();
+    if (!run.steps().isEmpty()) {
+      screen.blank();
+      Table steps = new Table(screen, "  ");
+      run.steps().forEach(step -> steps.addFact(step.name(), step.message()));
+      steps.print();
+    }
+    if (run.error().isPresent() || !run.warnings().isEmpty()) {
+      screen.blank();
+      printProblems(screen, run);
+    }
+  }
+
+  private static String notes(Run run, ZoneId zone) {
+    List<String> notes = new ArrayList<>(run.blockedBy());
+    LocalDate date = run.request().parameters().date();
+    if (!date.equals(LocalDate.ofInstant(run.start().at(), zone))) {
+      notes.add("for " + date);
+    }
+    if (run.request().parameters().skipsGuards()) {
+      notes.add("guards skipped");
+    }
+    if (run.attempt() > 1) {
+      notes.add("attempt " + run.attempt());
+    }
+    if (!run.warnings().isEmpty()) {
+      notes.add(Words.count(run.warnings().size(), "warning"));
+    }
+    if (run.isDismissed()) {
+      notes.add("dismissed");
+    }
+    return String.join(", ", notes);
+  }
+}

@@ -1,0 +1,120 @@
+package dev.loadlock.app.cli;
+
+import dev.loadlock.app.json.Documents;
+import dev.loadlock.app.terminal.Style;
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.service.Workspace;
+import dev.loadlock.core.project.Refusal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "runs",
+    description = "Read the run log, and go on after a failure.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {RunsCommand.ListRuns.class, RunsCommand.Show.class, RunsCommand.Restart.class, RunsCommand.Rerun.class, RunsCommand.Dismiss.class},
+    footer = {"  loadlock runs list prices", "  loadlock runs restart 7"})
+final class RunsCommand {
+  @Command(name = "list", description = "List runs, newest first.", footer = "  loadlock runs list prices --limit 10")
+  static final class ListRuns implements Subcommand.OfRuns {
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "A load or a source (default: all).")
+    @Nullable String name;
+
+    @Option(names = "--limit", paramLabel = "N", description = "The most runs to list (default: 100).")
+    int limit = 100;
+
+    @Override
+    public ExitStatus run(Invocation invocation) {
+      if (limit < 1) {
+        throw new Refusal("--limit must be 1 or more.");
+      }
+      try (Workspace workspace = invocation.open()) {
+        List<Run> runs = workspace.runs().list(Optional.ofNullable(name), limit);
+        invocation.answer(
+            () -> Map.of("runs", runs.stream().map(Documents::run).toList()),
+            screen -> RunViews.printList(screen, runs, workspace.zone()));
+        return ExitStatus.DONE;
+      }
+    }
+  }
+
+  /** A command about one run. */
+  abstract static class OfOneRun implements Subcommand.OfRuns {
+    @Parameters(paramLabel = "ID", description = "The run's number.")
+    long id;
+
+    @Override
+    public final ExitStatus run(Invocation invocation) {
+      try (Workspace workspace = invocation.open()) {
+        return run(invocation, workspace);
+      }
+    }
+
+    abstract ExitStatus run(Invocation invocation, Workspace workspace);
+  }
+
+  @Command(name = "show", description = "Show one run with its steps.", footer = "  loadlock runs show 7")
+  static final class Show extends OfOneRun {
+    @Override
+    ExitStatus run(Invocation invocation, Workspace workspace) {
+      List<Run> attempts = workspace.runs().attempts(id);
+      invocation.answer(
+          () -> Map.of("runs", List.of(Documents.run(attempts.get(attempts.size() - 1)))),
+          screen -> RunViews.printDetails(screen, attempts, workspace.zone()));
+      return ExitStatus.DONE;
+    }
+  }
+
+  @Command(name = "restart", description = "Try a failed run again: same date and parameters, today's guards.", footer = "  loadlock runs restart 7")
+  static final class Restart extends OfOneRun {
+    @Override
+    ExitStatus run(Invocation invocation, Workspace workspace) {
+      LiveRuns live = new LiveRuns(invocation);
+      return live.conclude(List.of(workspace.runs().restart(id, live)));
+    }
+  }
+
+  @Command(
+      name = "rerun",
+      description = "Run once without guards, after a guard stopped a run.",
+      footer = "  loadlock runs rerun 7 --skip-guards --reason 'old products removed'")
+  static final class Rerun extends OfOneRun {
+    @Option(names = "--skip-guards", required = true, description = "Confirms that rows may be removed.")
+    boolean skipGuards;
+
+    @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the guard history.")
+    @Nullable String reason;
+
+    @Override
+    ExitStatus run(Invocation invocation, Workspace workspace) {
+      if (!skipGuards) {
+        throw new Refusal("rerun always skips the guards. To keep them: loadlock runs restart " + id);
+      }
+      LiveRuns live = new LiveRuns(invocation);
+      return live.conclude(List.of(workspace.runs().rerunWithoutGuards(id, Optional.ofNullable(reason), live)));
+    }
+  }
+
+  @Command(
+      name = "dismiss",
+      description = "Note that a failed run needs no more attention.",
+      footer = "  loadlock runs dismiss 7 --reason 'loaded by run 8'")
+  static final class Dismiss extends OfOneRun {
+    @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "Why, for the run log.")
+    String reason = "";
+
+    @Override
+    ExitStatus run(Invocation invocation, Workspace workspace) {
+      Run run = workspace.runs().dismiss(id, reason);
+      invocation.answer(
+          () -> Map.of("runs", List.of(Documents.run(run))),
+          screen -> screen.message("", Style.PLAIN, "Dismissed run " + id + "."));
+      return ExitStatus.DONE;
+    }
+  }
+}

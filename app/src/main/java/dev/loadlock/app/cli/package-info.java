@@ -1,0 +1,5 @@
+/** The commands: thin adapters over the service layer. */
+@NullMarked
+package dev.loadlock.app.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,122 @@
+package dev.loadlock.app.json;
+
+import dev.loadlock.control.guards.HistoryEntry;
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunRequest;
+import dev.loadlock.control.service.LoadGuards;
+import dev.loadlock.control.service.ReadService;
+import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.pipeline.LoadPlan;
+import dev.loadlock.core.pipeline.RowCounts;
+import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.text.Words;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** What the services return, as maps, lists and scalars. An empty {@code Optional} is null. */
+public final class Documents {
+  private Documents() {}
+
+  public static Map<String, Object> run(Run run) {
+    RunParameters parameters = run.request().parameters();
+    RowCounts rows = run.rows();
+    return object(
+        "id", run.id(),
+        "name", run.request().name(),
+        "table", run.start().table(),
+        "date", parameters.date(),
+        "attempt", run.attempt(),
+        "actor", run.start().actor(),
+        "trigger", run.request().trigger(),
+        "parameters", parameters(run.request()),
+        "started_at", run.start().at(),
+        "finished_at", run.finishedAt(),
+        "status", run.status(),
+        "blocked_by", run.blockedBy(),
+        "guards_skipped", parameters.skipsGuards(),
+        "dismissed", run.isDismissed(),
+        "rows", object("before", rows.before(), "staged", rows.staged(), "would_remove", rows.wouldRemove(), "published", rows.published()),
+        "warnings", run.warnings(),
+        "error", run.error(),
+        "steps", run.steps().stream().map(step -> object("name", step.name(), "message", step.message())).toList());
+  }
+
+  /** Only those that were given. */
+  public static Map<String, Object> parameters(RunRequest request) {
+    RunParameters given = request.parameters();
+    Map<String, Object> parameters = new LinkedHashMap<>();
+    given.startCursor().ifPresent(value -> parameters.put("start_cursor", value));
+    given.endCursor().ifPresent(value -> parameters.put("end_cursor", value));
+    given.synchronizeDays().ifPresent(value -> parameters.put("synchronize_days", value));
+    given.loopIncrement().ifPresent(value -> parameters.put("loop_increment", value));
+    if (given.fullRefresh()) {
+      parameters.put("full_refresh", true);
+    }
+    if (given.mode() != Gate.Mode.ENFORCE) {
+      parameters.put(Words.keyword(given.mode()), true);
+    }
+    given.reason().ifPresent(value -> parameters.put("reason", value));
+    request.rerunOf().ifPresent(value -> parameters.put("rerun_of", value));
+    return parameters;
+  }
+
+  public static Map<String, Object> guards(LoadGuards load) {
+    Map<String, Object> values = new LinkedHashMap<>();
+    Map<String, Object> origins = new LinkedHashMap<>();
+    load.inForce()
+        .ifPresent(
+            inForce -> {
+              for (Guard guard : Guard.values()) {
+                values.put(guard.key(), inForce.guards().of(guard).value());
+                origins.put(guard.key(), inForce.originOf(guard));
+              }
+            });
+    return object("name", load.load(), "guards", values, "guard_origins", origins);
+  }
+
+  public static Map<String, Object> entry(HistoryEntry entry) {
+    return object("at", entry.at(), "actor", entry.actor(), "kind", entry.kind(), "summary", entry.summary(), "run_id", entry.runId());
+  }
+
+  public static Map<String, Object> plan(ReadService.Planned planned) {
+    LoadPlan plan = planned.plan();
+    Load load = plan.load();
+    Map<String, Object> checks = new LinkedHashMap<>();
+    plan.checks().all().forEach(check -> checks.put(check.name(), check.value()));
+    if (!plan.checks().warnOnly().isEmpty()) {
+      checks.put("warn", plan.checks().warnOnly().stream().sorted().toList());
+    }
+    Map<String, Object> document =
+        object(
+            "name", load.name(),
+            "table", load.table().toString(),
+            "table_exists", plan.tableExists(),
+            "description", load.settings().description(),
+            "source", load.source().description(),
+            "write_strategy", load.settings().write().strategy(),
+            "route", load.target().route(),
+            "columns", plan.shape().columns().stream().map(column -> column(column, plan.shape())).toList(),
+            "changes", plan.changes(),
+            "checks", checks,
+            "warnings", plan.warnings());
+    document.putAll(guards(planned.guards()));
+    return document;
+  }
+
+  private static Map<String, Object> column(Column column, TableShape shape) {
+    return object("name", column.name(), "type", column.type().toString(), "source_name", shape.headingOf(column.name()).map(Heading::text));
+  }
+
+  private static Map<String, Object> object(Object... namesAndValues) {
+    Map<String, Object> object = new LinkedHashMap<>();
+    for (int i = 0; i < namesAndValues.length; i += 2) {
+      object.put((String) namesAndValues[i], namesAndValues[i + 1]);
+    }
+    return object;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.loadlock.app.json;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.loadlock.core.text.Words;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+
+/** Writes one document, as it comes. It ends with {@code ok} and {@code errors}, however it ends. */
+public final class JsonOutput {
+  private static final int SCHEMA_VERSION = 1;
+
+  private final JsonGenerator json;
+
+  /** A number that is written digit for digit. */
+  public record ExactNumber(String digits) {}
+
+  @FunctionalInterface
+  private interface Output {
+    void write() throws IOException;
+  }
+
+  public JsonOutput(Writer writer) {
+    try {
+      json = new JsonFactory().createGenerator(writer);
+      json.writeStartObject();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    field("schema_version", SCHEMA_VERSION);
+  }
+
+  public void field(String name, Object value) {
+    unchecked(() -> writeField(name, value));
+  }
+
+  /** Starts a list that {@link #item} fills, and that {@link #finish} ends. */
+  public void startList(String name) {
+    unchecked(() -> json.writeArrayFieldStart(name));
+  }
+
+  public void item(Object value) {
+    unchecked(() -> write(value));
+  }
+
+  public void finish(boolean ok, List<String> errors) {
+    unchecked(
+        () -> {
+          if (json.getOutputContext().inArray()) {
+            json.writeEndArray();
+          }
+          writeField("ok", ok);
+          writeField("errors", errors);
+          json.writeEndObject();
+          json.writeRaw('\n');
+          json.flush();
+        });
+  }
+
+  private void writeField(String name, Object value) throws IOException {
+    json.writeFieldName(name);
+    write(value);
+  }
+
+  private void write(@Nullable Object value) throws IOException {
+    if (value == null) {
+      json.writeNull();
+    } else if (value instanceof Optional<?> optional) {
+      write(optional.orElse(null));
+    } else if (value instanceof Map<?, ?> object) {
+      json.writeStartObject();
+      for (Map.Entry<?, ?> field : object.entrySet()) {
+        writeField(field.getKey().toString(), field.getValue());
+      }
+      json.writeEndObject();
+    } else if (value instanceof List<?> list) {
+      json.writeStartArray();
+      for (Object item : list) {
+        write(item);
+      }
+      json.writeEndArray();
+    } else if (value instanceof Boolean flag) {
+      json.writeBoolean(flag);
+    } else if (value instanceof Long || value instanceof Integer) {
+      json.writeNumber(value.toString());
+    } else if (value instanceof ExactNumber number) {
+      json.writeNumber(number.digits());
+    } else {
+      json.writeString(value instanceof Enum<?> constant ? Words.keyword(constant) : value.toString());
+    }
+  }
+
+  private static void unchecked(Output output) {
+    try {
+      output.write();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

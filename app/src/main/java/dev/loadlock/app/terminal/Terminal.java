@@ -1,0 +1,31 @@
+package dev.loadlock.app.terminal;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.util.Map;
+import java.util.Properties;
+import java.util.function.BiFunction;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * Where a command's output goes.
+ *
+ * @param program how the user starts Loadlock
+ */
+public record Terminal(Screen out, Screen err, String program) {
+  /** This process's streams. The launcher says which are terminals, since Java cannot tell. */
+  public static Terminal ofProcess(Map<String, String> environment, Properties launcher) {
+    boolean dumb = environment.getOrDefault("TERM", "").equals("dumb");
+    boolean colour = environment.getOrDefault("NO_COLOR", "").isEmpty();
+    BiFunction<FileDescriptor, String, Screen> screen =
+        (stream, property) -> {
+          int width = dumb ? 0 : Integer.parseInt(launcher.getProperty(property, "0"));
+          return new Screen(new PrintWriter(new FileOutputStream(stream), false, UTF_8), width, colour && width > 0);
+        };
+    return new Terminal(
+        screen.apply(FileDescriptor.out, "loadlock.stdout.width"),
+        screen.apply(FileDescriptor.err, "loadlock.stderr.width"),
+        launcher.getProperty("loadlock.program", "loadlock"));
+  }
+}

@@ -1,0 +1,5 @@
+/** Text for people: colour, tables and progress. */
+@NullMarked
+package dev.loadlock.app.terminal;
+
+import org.jspecify.annotations.NullMarked;

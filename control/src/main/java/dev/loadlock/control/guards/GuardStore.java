@@ -1,0 +1,166 @@
+package dev.loadlock.control.guards;
+
+import dev.loadlock.control.state.StateDatabase;
+import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.GuardSetting;
+import dev.loadlock.core.gate.Guards;
+import dev.loadlock.core.gate.Percent;
+import dev.loadlock.core.text.Words;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Keeps each load's guards in step with its project file. An override lasts until the file's own
+ * value for that guard changes.
+ */
+public record GuardStore(StateDatabase database, Clock clock, String actor) {
+  private record Stored(String fileValue, GuardSetting setting, boolean overridden) {}
+
+  /** The guards in force. Notes any edit of the file that has not been seen before. */
+  public GuardsInForce current(String load, Guards file) {
+    return update(load, file, (guard, stored) -> stored);
+  }
+
+  /** Overrides guards. Each change is one that {@link GuardSetting#changedTo} accepts. */
+  public GuardsInForce set(String load, Guards file, Map<Guard, String> changes) {
+    current(load, file);
+    return update(
+        load,
+        file,
+        (guard, stored) ->
+            Optional.ofNullable(changes.get(guard))
+                .map(
+                    change ->
+                        new Stored(
+                            stored.fileValue(),
+                            stored.setting().changedTo(change).orElseThrow(),
+                            true))
+                .orElse(stored));
+  }
+
+  /** Drops the overrides. */
+  public GuardsInForce reset(String load, Guards file) {
+    current(load, file);
+    return update(load, file, (guard, stored) -> fromFile(file.of(guard), stored));
+  }
+
+  public void noteSkip(String load, long runId, LocalDate date, Optional<String> reason) {
+    String summary = "Run #" + runId + " for " + date + reason.map(": "::concat).orElse("");
+    append(load, HistoryEntry.Kind.SKIPPED, summary, Optional.of(runId));
+  }
+
+  /** Newest first. */
+  public List<HistoryEntry> history(String load) {
+    return database.transaction(
+        handle ->
+            handle
+                .select(
+                    "select at, actor, kind, summary, run_id from guard_history where load_key = ? order by id desc",
+                    load)
+                .map(
+                    (row, context) ->
+                        new HistoryEntry(
+                            Instant.parse(row.getString(1)),
+                            row.getString(2),
+                            Words.constant(HistoryEntry.Kind.class, row.getString(3)),
+                            row.getString(4),
+                            Optional.ofNullable(row.getString(5)).map(Long::valueOf)))
+                .list());
+  }
+
+  private GuardsInForce update(String load, Guards file, BiFunction<Guard, Stored, Stored> change) {
+    return database.transaction(
+        handle -> {
+          Map<String, Stored> rows = read(handle, load);
+          Map<Guard, GuardSetting> before = new EnumMap<>(Guard.class);
+          Map<Guard, GuardSetting> after = new EnumMap<>(Guard.class);
+          Map<Guard, GuardsInForce.Origin> origins = new EnumMap<>(Guard.class);
+          for (Guard guard : Guard.values()) {
+            Stored old =
+                rows.getOrDefault(
+                    guard.key(),
+                    new Stored(guard.byDefault().toString(), guard.byDefault(), false));
+            boolean edited = !old.fileValue().equals(file.of(guard).toString());
+            Stored updated = change.apply(guard, edited ? fromFile(file.of(guard), old) : old);
+            if (!updated.equals(old)) {
+              write(handle, load, guard, updated);
+            }
+            before.put(guard, old.setting());
+            after.put(guard, updated.setting());
+            if (updated.overridden()) {
+              origins.put(guard, GuardsInForce.Origin.OVERRIDE);
+            } else if (file.chosen().containsKey(guard)) {
+              origins.put(guard, GuardsInForce.Origin.FILE);
+            }
+          }
+          Guards inForce = new Guards(after);
+          if (!inForce.summary().equals(new Guards(before).summary())) {
+            append(load, HistoryEntry.Kind.CHANGED, inForce.summary(), Optional.empty());
+          }
+          return new GuardsInForce(inForce, origins);
+        });
+  }
+
+  // A guard that the file turns off keeps its last limit, for a later "on".
+  private static Stored fromFile(GuardSetting file, Stored old) {
+    GuardSetting setting =
+        file.mode() == GuardSetting.Mode.OFF
+            ? new GuardSetting(file.mode(), old.setting().limit())
+            : file;
+    return new Stored(file.toString(), setting, false);
+  }
+
+  private static Map<String, Stored> read(Handle handle, String load) {
+    return handle
+        .select(
+            "select guard, file_value, mode, limit_percent, overridden from guard_settings where load_key = ?",
+            load)
+        .map(
+            (row, context) ->
+                Map.entry(
+                    row.getString(1),
+                    new Stored(
+                        row.getString(2),
+                        new GuardSetting(
+                            Words.constant(GuardSetting.Mode.class, row.getString(3)),
+                            Optional.ofNullable(row.getString(4))
+                                .map(limit -> new Percent(Integer.parseInt(limit)))),
+                        row.getBoolean(5))))
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  private static void write(Handle handle, String load, Guard guard, Stored stored) {
+    handle.execute(
+        "delete from guard_settings where load_key = ? and guard = ?", load, guard.key());
+    handle.execute(
+        "insert into guard_settings values (?, ?, ?, ?, ?, ?)",
+        load,
+        guard.key(),
+        stored.fileValue(),
+        Words.keyword(stored.setting().mode()),
+        stored.setting().limit().map(Percent::value).orElse(null),
+        stored.overridden());
+  }
+
+  private void append(String load, HistoryEntry.Kind kind, String summary, Optional<Long> runId) {
+    database.transaction(
+        handle ->
+            handle.execute(
+                "insert into guard_history (load_key, at, actor, kind, summary, run_id) values (?, ?, ?, ?, ?, ?)",
+                load,
+                clock.instant().truncatedTo(ChronoUnit.MILLIS).toString(),
+                actor,
+                Words.keyword(kind),
+                summary,
+                runId.orElse(null)));
+  }
+}

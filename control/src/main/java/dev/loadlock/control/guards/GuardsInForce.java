@@ -1,0 +1,19 @@
+package dev.loadlock.control.guards;
+
+import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Guards;
+import java.util.Map;
+
+/** A load's guards, and where each value comes from. */
+public record GuardsInForce(Guards guards, Map<Guard, Origin> origins) {
+  /** Where a value comes from. */
+  public enum Origin {
+    DEFAULT,
+    FILE,
+    OVERRIDE
+  }
+
+  public Origin originOf(Guard guard) {
+    return origins.getOrDefault(guard, Origin.DEFAULT);
+  }
+}

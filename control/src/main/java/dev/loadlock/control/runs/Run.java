@@ -1,0 +1,93 @@
+package dev.loadlock.control.runs;
+
+import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RowCounts;
+import dev.loadlock.core.pipeline.Step;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One attempt of a run, as the run log has it. */
+public record Run(
+    long id,
+    int attempt,
+    RunRequest request,
+    AttemptStart start,
+    Optional<Instant> finishedAt,
+    RunStatus status,
+    RowCounts rows,
+    List<String> blockedBy,
+    List<String> warnings,
+    List<Step> steps,
+    Optional<String> error) {
+  public static final String DISMISSED = "Dismissed";
+
+  static Run started(long id, int attempt, RunRequest request, AttemptStart start) {
+    return new Run(
+        id,
+        attempt,
+        request,
+        start,
+        Optional.empty(),
+        RunStatus.RUNNING,
+        RowCounts.NONE,
+        List.of(),
+        List.of(),
+        List.of(),
+        Optional.empty());
+  }
+
+  /** This attempt with an outcome, added to whatever was known of it before. */
+  public Run ended(Outcome outcome, Instant at) {
+    RowCounts counts =
+        rows.equals(RowCounts.NONE)
+            ? outcome.rows()
+            : new RowCounts(
+                rows.before(),
+                rows.staged(),
+                rows.wouldRemove(),
+                Math.max(rows.published(), outcome.rows().published()));
+    return new Run(
+        id,
+        attempt,
+        request,
+        start,
+        finishedAt.or(() -> Optional.of(at)),
+        RunStatus.of(outcome),
+        counts,
+        outcome.blockedBy(),
+        concat(warnings, outcome.warnings()),
+        concat(steps, outcome.steps()),
+        outcome.error());
+  }
+
+  public Run withWarning(String warning) {
+    return new Run(
+        id,
+        attempt,
+        request,
+        start,
+        finishedAt,
+        status,
+        rows,
+        blockedBy,
+        concat(warnings, List.of(warning)),
+        steps,
+        error);
+  }
+
+  public boolean failedByGuard() {
+    return status == RunStatus.FAILED
+        && blockedBy.stream().anyMatch(rule -> rule.startsWith(Finding.GUARD_PREFIX));
+  }
+
+  public boolean isDismissed() {
+    return steps.stream().anyMatch(step -> step.name().equals(DISMISSED));
+  }
+
+  private static <T> List<T> concat(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+}

@@ -1,0 +1,228 @@
+package dev.loadlock.control.runs;
+
+import dev.loadlock.control.state.StateDatabase;
+import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.pipeline.RowCounts;
+import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.pipeline.Step;
+import dev.loadlock.core.text.Words;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+
+/** Every attempt of every run. It only mirrors what the targets' commit records prove. */
+public record RunLog(StateDatabase database) {
+  private static final String ATTEMPTS =
+      "select * from attempts join runs on runs.id = attempts.run_id ";
+  private static final String IS_LATEST =
+      "number = (select max(number) from attempts later where later.run_id = runs.id)";
+  private static final String IS_OPEN = "status in ('running', 'unknown')";
+
+  private enum NoteKind {
+    BLOCKED_BY,
+    WARNING,
+    STEP
+  }
+
+  private record Note(NoteKind kind, String name, String message) {}
+
+  /** Records the first attempt of a new run. */
+  public Run start(RunRequest request, AttemptStart start) {
+    RunParameters parameters = request.parameters();
+    return database.transaction(
+        handle -> {
+          long id =
+              handle
+                  .select(
+                      "insert into runs (name, copy_definition, run_date, start_cursor, end_cursor, synchronize_days, loop_increment, full_refresh, mode, reason, run_trigger, rerun_of) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) returning id",
+                      request.name(),
+                      request.copyDefinition().orElse(null),
+                      parameters.date().toString(),
+                      parameters.startCursor().orElse(null),
+                      parameters.endCursor().orElse(null),
+                      parameters.synchronizeDays().orElse(null),
+                      parameters.loopIncrement().orElse(null),
+                      parameters.fullRefresh(),
+                      Words.keyword(parameters.mode()),
+                      parameters.reason().orElse(null),
+                      request.trigger(),
+                      request.rerunOf().orElse(null))
+                  .map((row, context) -> row.getLong(1))
+                  .one();
+          return insert(handle, Run.started(id, 1, request, start));
+        });
+  }
+
+  /** Records the attempt after {@code failed}, unless someone else has already made it. */
+  public Optional<Run> startAgain(Run failed, AttemptStart start) {
+    return database.transaction(
+        handle ->
+            find(failed.id())
+                .filter(latest -> latest.attempt() == failed.attempt())
+                .map(
+                    latest ->
+                        insert(
+                            handle,
+                            Run.started(
+                                failed.id(), failed.attempt() + 1, failed.request(), start))));
+  }
+
+  /** Records how an attempt ended. An outcome that is already certain stays as it is. */
+  public void finish(Run run) {
+    database.transaction(
+        handle -> {
+          int updated =
+              handle.execute(
+                  "update attempts set finished_at = ?, status = ?, rows_before = ?, rows_staged = ?, rows_would_remove = ?, rows_published = ?, error = ? where attempt_id = ? and "
+                      + IS_OPEN,
+                  run.finishedAt().map(Instant::toString).orElse(null),
+                  Words.keyword(run.status()),
+                  run.rows().before(),
+                  run.rows().staged(),
+                  run.rows().wouldRemove(),
+                  run.rows().published(),
+                  run.error().orElse(null),
+                  run.start().id());
+          if (updated > 0) {
+            handle.execute("delete from notes where attempt_id = ?", run.start().id());
+            run.blockedBy()
+                .forEach(rule -> note(handle, run, new Note(NoteKind.BLOCKED_BY, rule, "")));
+            run.warnings()
+                .forEach(warning -> note(handle, run, new Note(NoteKind.WARNING, "", warning)));
+            run.steps().forEach(step -> addStep(run, step));
+          }
+          return updated;
+        });
+  }
+
+  public void addStep(Run run, Step step) {
+    database.transaction(
+        handle -> note(handle, run, new Note(NoteKind.STEP, step.name(), step.message())));
+  }
+
+  /** A run's latest attempt. */
+  public Optional<Run> find(long id) {
+    return select("where id = ? and " + IS_LATEST, id).stream().findFirst();
+  }
+
+  /** A run's attempts, oldest first. */
+  public List<Run> attempts(long id) {
+    return select("where id = ? order by number", id);
+  }
+
+  /** The latest attempts of the newest runs: of the loads with these names, or of all for none. */
+  public List<Run> newest(List<String> names, int limit) {
+    String named =
+        names.isEmpty()
+            ? ""
+            : " and name collate nocase in ("
+                + String.join(", ", Collections.nCopies(names.size(), "?"))
+                + ")";
+    return select(
+        "where " + IS_LATEST + named + " order by id desc limit " + limit, names.toArray());
+  }
+
+  /** The attempts that have no certain outcome yet. */
+  public List<Run> open() {
+    return select("where " + IS_OPEN);
+  }
+
+  private static Run insert(Handle handle, Run run) {
+    AttemptStart start = run.start();
+    handle.execute(
+        "insert into attempts (run_id, number, attempt_id, target, table_name, actor, started_at, status) values (?, ?, ?, ?, ?, ?, ?, ?)",
+        run.id(),
+        run.attempt(),
+        start.id(),
+        start.target(),
+        start.table(),
+        start.actor(),
+        start.at().toString(),
+        Words.keyword(run.status()));
+    return run;
+  }
+
+  private static int note(Handle handle, Run run, Note note) {
+    return handle.execute(
+        "insert into notes (attempt_id, kind, name, message) values (?, ?, ?, ?)",
+        run.start().id(),
+        Words.keyword(note.kind()),
+        note.name(),
+        note.message());
+  }
+
+  private List<Run> select(String conditions, Object... values) {
+    return database.transaction(
+        handle ->
+            handle
+                .select(ATTEMPTS + conditions, values)
+                .map((row, context) -> read(handle, row))
+                .list());
+  }
+
+  private static Run read(Handle handle, ResultSet row) throws SQLException {
+    List<Note> notes =
+        handle
+            .select(
+                "select kind, name, message from notes where attempt_id = ? order by id",
+                row.getString("attempt_id"))
+            .map(
+                (note, context) ->
+                    new Note(
+                        Words.constant(NoteKind.class, note.getString(1)),
+                        note.getString(2),
+                        note.getString(3)))
+            .list();
+    Function<NoteKind, Stream<Note>> ofKind =
+        kind -> notes.stream().filter(note -> note.kind() == kind);
+    return new Run(
+        row.getLong("id"),
+        row.getInt("number"),
+        readRequest(row),
+        new AttemptStart(
+            row.getString("attempt_id"),
+            row.getString("target"),
+            row.getString("table_name"),
+            row.getString("actor"),
+            Instant.parse(row.getString("started_at"))),
+        optional(row, "finished_at").map(Instant::parse),
+        Words.constant(RunStatus.class, row.getString("status")),
+        new RowCounts(
+            row.getLong("rows_before"),
+            row.getLong("rows_staged"),
+            row.getLong("rows_would_remove"),
+            row.getLong("rows_published")),
+        ofKind.apply(NoteKind.BLOCKED_BY).map(Note::name).toList(),
+        ofKind.apply(NoteKind.WARNING).map(Note::message).toList(),
+        ofKind.apply(NoteKind.STEP).map(note -> new Step(note.name(), note.message())).toList(),
+        optional(row, "error"));
+  }
+
+  private static RunRequest readRequest(ResultSet row) throws SQLException {
+    return new RunRequest(
+        row.getString("name"),
+        optional(row, "copy_definition"),
+        new RunParameters(
+            LocalDate.parse(row.getString("run_date")),
+            optional(row, "start_cursor"),
+            optional(row, "end_cursor"),
+            optional(row, "synchronize_days").map(Integer::valueOf),
+            optional(row, "loop_increment"),
+            row.getBoolean("full_refresh"),
+            Words.constant(Gate.Mode.class, row.getString("mode")),
+            optional(row, "reason")),
+        row.getString("run_trigger"),
+        optional(row, "rerun_of").map(Long::valueOf));
+  }
+
+  private static Optional<String> optional(ResultSet row, String column) throws SQLException {
+    return Optional.ofNullable(row.getString(column));
+  }
+}

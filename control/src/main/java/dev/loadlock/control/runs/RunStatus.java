@@ -1,0 +1,20 @@
+package dev.loadlock.control.runs;
+
+import dev.loadlock.core.pipeline.Outcome;
+
+/** Where a run stands. */
+public enum RunStatus {
+  RUNNING,
+  SUCCEEDED,
+  FAILED,
+  /** Its commit may have happened; the target's commit record will say. */
+  UNKNOWN;
+
+  static RunStatus of(Outcome outcome) {
+    return switch (outcome.kind()) {
+      case SUCCEEDED -> SUCCEEDED;
+      case UNKNOWN -> UNKNOWN;
+      case BLOCKED, FAILED, RETRYABLE, REFUSED -> FAILED;
+    };
+  }
+}

@@ -1,0 +1,5 @@
+/** The run log. */
+@NullMarked
+package dev.loadlock.control.runs;
+
+import org.jspecify.annotations.NullMarked;

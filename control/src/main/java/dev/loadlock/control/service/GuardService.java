@@ -1,0 +1,157 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.control.guards.GuardStore;
+import dev.loadlock.control.guards.GuardsInForce;
+import dev.loadlock.control.guards.HistoryEntry;
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Guards;
+import dev.loadlock.core.gate.Percent;
+import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.LoadDefinition;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.project.TableSettings;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Shows and changes guards. Every change reaches the history. */
+public final class GuardService {
+  private final Workspace workspace;
+  private final GuardStore store;
+
+  private record Named(Definitions definitions, LoadDefinition load) {
+    String key() {
+      return definitions.guardKey(load.name());
+    }
+  }
+
+  GuardService(Workspace workspace) {
+    this.workspace = workspace;
+    store =
+        new GuardStore(
+            workspace.database(), workspace.caller().clock(), workspace.caller().actor());
+  }
+
+  public LoadGuards show(String name) {
+    Named named = one(name);
+    return current(named.definitions(), named.load().name(), named.load().settings());
+  }
+
+  /** One batch edit, applied to all of the loads or to none. */
+  public List<LoadGuards> set(List<String> names, Map<Guard, String> changes) {
+    changes.forEach(
+        (guard, change) -> {
+          if (guard.byDefault().changedTo(change).isEmpty()) {
+            throw new Refusal(
+                guard.title()
+                    + " must be "
+                    + (guard.byDefault().limit().isPresent() ? Percent.EXPECTED + ", " : "")
+                    + "on, off or warn.");
+          }
+        });
+    return edit(names, named -> store.set(named.key(), named.load().settings().guards(), changes));
+  }
+
+  public List<LoadGuards> reset(List<String> names) {
+    return edit(names, named -> store.reset(named.key(), named.load().settings().guards()));
+  }
+
+  /** Newest first. */
+  public List<HistoryEntry> history(String name) {
+    return store.history(one(name).key());
+  }
+
+  void noteFileEdits() {
+    workspace
+        .projectIfAny()
+        .ifPresent(
+            project ->
+                workspace
+                    .database()
+                    .transaction(
+                        handle ->
+                            project.project().loads().stream()
+                                .filter(LoadDefinition::guardsKnown)
+                                .map(load -> current(project, load.name(), load.settings()))
+                                .toList()));
+  }
+
+  void noteSkip(Definitions definitions, Run run) {
+    RunParameters parameters = run.request().parameters();
+    store.noteSkip(
+        definitions.guardKey(run.request().name()),
+        run.id(),
+        parameters.date(),
+        parameters.reason());
+  }
+
+  /** A load without guards of its own gets the defaults when it is fully refreshed. */
+  Guards enforced(Definitions definitions, Load load) {
+    return current(definitions, load.name(), load.settings())
+        .inForce()
+        .map(GuardsInForce::guards)
+        .orElse(Guards.DEFAULT);
+  }
+
+  LoadGuards current(Definitions definitions, String load, TableSettings settings) {
+    return new LoadGuards(
+        load,
+        settings.write().describe(),
+        settings.write().hasGuards()
+            ? Optional.of(store.current(definitions.guardKey(load), settings.guards()))
+            : Optional.empty());
+  }
+
+  private List<LoadGuards> edit(List<String> names, Function<Named, GuardsInForce> change) {
+    List<Named> loads = names.stream().flatMap(this::named).distinct().toList();
+    List<String> unguarded =
+        loads.stream()
+            .map(Named::load)
+            .filter(load -> !load.settings().write().hasGuards())
+            .map(
+                load ->
+                    load.name()
+                        + " has no guards, since its strategy is "
+                        + load.settings().write().describe()
+                        + ". Nothing was changed.")
+            .toList();
+    if (!unguarded.isEmpty()) {
+      throw new Refusal(unguarded);
+    }
+    return workspace
+        .database()
+        .transaction(
+            handle ->
+                loads.stream()
+                    .map(
+                        named ->
+                            new LoadGuards(
+                                named.load().name(),
+                                named.load().settings().write().describe(),
+                                Optional.of(change.apply(named))))
+                    .toList());
+  }
+
+  private Named one(String name) {
+    List<Named> loads = named(name).toList();
+    if (loads.size() > 1) {
+      throw new Refusal(name + " is a source with several loads. Name one of them.");
+    }
+    return loads.get(0);
+  }
+
+  private Stream<Named> named(String name) {
+    Definitions definitions = workspace.defining(name);
+    List<LoadDefinition> loads = definitions.project().select(List.of(name));
+    for (LoadDefinition load : loads) {
+      if (!load.guardsKnown()) {
+        throw Refusal.of(load.unsetVariables());
+      }
+    }
+    return loads.stream().map(load -> new Named(definitions, load));
+  }
+}

@@ -1,0 +1,53 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunLog;
+import dev.loadlock.control.state.WorkFolder;
+import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.project.Project;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.target.Target;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Settles runs that a crash left without an outcome, from their target's commit records. */
+record Recovery(Workspace workspace) {
+  // Long enough to outlast a query; a later command tries again.
+  private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(2);
+
+  void settleOpenRuns() {
+    RunLog log = new RunLog(workspace.database());
+    Path work = workspace.workFolders();
+    for (Run run : log.open()) {
+      if (!WorkFolder.isInUse(work, run.start().id())) {
+        log.finish(run.ended(outcome(run), workspace.caller().now()));
+        WorkFolder.delete(work.resolve(run.start().id()));
+      }
+    }
+    WorkFolder.sweep(work, workspace.caller().now());
+  }
+
+  private Outcome outcome(Run run) {
+    String why = "The run was cut short before it could record its outcome.";
+    String table = run.start().table();
+    try {
+      Project project = workspace.defining(run).project();
+      Optional<Target> target =
+          project.targets().stream()
+              .flatMap(definition -> definition.target().stream())
+              .filter(candidate -> candidate.description().equals(run.start().target()))
+              .findFirst();
+      if (target.isEmpty()) {
+        return Outcome.unknown(
+            table, why + " Its target, " + run.start().target() + ", is not among the project's.");
+      }
+      Patience patience = new Patience(LOCK_TIMEOUT, workspace.caller().cancellation());
+      return Outcome.of(target.get().commits(run.start().id(), patience), table, why);
+    } catch (RunFailure | Refusal e) {
+      return Outcome.unknown(table, why);
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.core.run.Progress;
+
+/** Hears of attempts as they happen, on the threads that run them. */
+public interface RunListener {
+  /** Returns where this attempt reports its progress. */
+  Progress started(Run run);
+
+  void finished(RunResult result);
+}

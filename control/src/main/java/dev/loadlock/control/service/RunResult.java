@@ -1,0 +1,12 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.core.pipeline.Outcome;
+import java.util.Optional;
+
+/**
+ * A run that this caller has just made.
+ *
+ * @param cause for a person who asks to see it; never stored
+ */
+public record RunResult(Run run, Outcome.Kind kind, Optional<String> cause) {}

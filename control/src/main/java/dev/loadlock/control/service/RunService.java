@@ -1,0 +1,203 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunLog;
+import dev.loadlock.control.runs.RunRequest;
+import dev.loadlock.control.runs.RunStatus;
+import dev.loadlock.control.state.Copies;
+import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.pipeline.Step;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.LoadDefinition;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.text.Words;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/** Starts, repeats and looks up runs. A request that cannot be met is a {@link Refusal}. */
+public final class RunService {
+  private static final String MANUAL = "manual";
+
+  private final Workspace workspace;
+  private final RunLog log;
+
+  RunService(Workspace workspace) {
+    this.workspace = workspace;
+    log = new RunLog(workspace.database());
+  }
+
+  /** Runs loads of the project. One failure does not stop the others. */
+  public List<RunResult> load(LoadRequest request, RunListener listener) {
+    if (request.parameters().skipsGuards() && request.names().isEmpty()) {
+      throw new Refusal(
+          "--skip-guards needs the names of the loads that it is meant for: loadlock load NAME --skip-guards");
+    }
+    Definitions project = workspace.project();
+    return run(project, admit(project, request.names(), request.parameters()), request, listener);
+  }
+
+  /** Runs the one load that {@code settings} defines, in the form of a project file. */
+  public List<RunResult> copy(String settings, LoadRequest request, RunListener listener) {
+    Definitions copy = workspace.copy(settings);
+    List<Load> loads = admit(copy, List.of(), request.parameters());
+    new Copies(workspace.database()).remember(loads.get(0).name(), settings);
+    return run(copy, loads, request, listener);
+  }
+
+  /** Makes another attempt of a failed run, under today's settings. */
+  public RunResult restart(long id, RunListener listener) {
+    Run failed = failed(id, "restarted");
+    Definitions definitions = workspace.defining(failed);
+    Load load =
+        admit(definitions, List.of(failed.request().name()), failed.request().parameters()).get(0);
+    return new Runner(workspace, definitions, load, listener)
+        .restart(failed)
+        .orElseThrow(() -> new Refusal("Run " + id + " has just been restarted by someone else."));
+  }
+
+  /** "Run once without guards": a new run, with the parameters of one that a guard stopped. */
+  public RunResult rerunWithoutGuards(long id, Optional<String> reason, RunListener listener) {
+    Run blocked = find(id);
+    if (!blocked.failedByGuard()) {
+      throw new Refusal(
+          "Run "
+              + id
+              + " was not stopped by a guard, so there are none to run without."
+              + (blocked.status() == RunStatus.FAILED
+                  ? " Fix what failed it, then: loadlock runs restart " + id
+                  : ""));
+    }
+    Definitions definitions = workspace.defining(blocked);
+    RunParameters parameters =
+        blocked.request().parameters().withMode(Gate.Mode.SKIP_GUARDS, reason);
+    Load load = admit(definitions, List.of(blocked.request().name()), parameters).get(0);
+    return new Runner(workspace, definitions, load, listener)
+        .start(
+            new RunRequest(load.name(), definitions.copy(), parameters, MANUAL, Optional.of(id)));
+  }
+
+  /** Notes on a failed run that someone has dealt with it. It stays failed. */
+  public Run dismiss(long id, String reason) {
+    Run failed = failed(id, "dismissed");
+    if (failed.isDismissed()) {
+      throw new Refusal("Run " + id + " has already been dismissed.");
+    }
+    log.addStep(
+        failed, new Step(Run.DISMISSED, "By " + workspace.caller().actor() + ": " + reason));
+    return find(id);
+  }
+
+  /** The newest runs first: of one load or source, or of all. */
+  public List<Run> list(Optional<String> name, int limit) {
+    List<Run> runs = log.newest(name.stream().toList(), limit);
+    if (!runs.isEmpty() || name.isEmpty()) {
+      return runs;
+    }
+    List<LoadDefinition> loads =
+        workspace.defining(name.get()).project().select(List.of(name.get()));
+    return log.newest(loads.stream().map(LoadDefinition::name).toList(), limit);
+  }
+
+  /** A run's attempts, oldest first. */
+  public List<Run> attempts(long id) {
+    return log.attempts(find(id).id());
+  }
+
+  private Run find(long id) {
+    return log.find(id)
+        .orElseThrow(() -> new Refusal("There is no run " + id + ". See: loadlock runs list"));
+  }
+
+  private Run failed(long id, String action) {
+    Run run = find(id);
+    if (run.status() != RunStatus.FAILED) {
+      throw new Refusal(
+          "Run %d has the status %s, and only a failed run can be %s."
+              .formatted(id, Words.keyword(run.status()), action));
+    }
+    return run;
+  }
+
+  private static List<Load> admit(
+      Definitions definitions, List<String> names, RunParameters parameters) {
+    List<Load> loads = definitions.project().selectReady(names);
+    if (loads.isEmpty()) {
+      throw new Refusal("The project has no loads. Add a [sources.NAME] table to it.");
+    }
+    if (parameters.fullRefresh() && parameters.hasCursorBounds()) {
+      throw new Refusal(
+          "--full-refresh replaces the whole table, so it cannot go with --start-cursor or --end-cursor.");
+    }
+    List<String> unguarded =
+        loads.stream()
+            .filter(
+                load ->
+                    parameters.skipsGuards()
+                        && !parameters.fullRefresh()
+                        && !load.settings().write().hasGuards())
+            .map(
+                load ->
+                    "--skip-guards does not apply to "
+                        + load.name()
+                        + ": "
+                        + load.settings().write().describe()
+                        + " has no guards.")
+            .toList();
+    if (!unguarded.isEmpty()) {
+      throw new Refusal(unguarded);
+    }
+    return loads;
+  }
+
+  private List<RunResult> run(
+      Definitions definitions, List<Load> loads, LoadRequest request, RunListener listener) {
+    ExecutorService jobs = Executors.newFixedThreadPool(Math.min(request.jobs(), loads.size()));
+    try {
+      List<Callable<List<RunResult>>> work =
+          loads.stream()
+              .<Callable<List<RunResult>>>map(
+                  load -> () -> runEachDate(definitions, load, request, listener))
+              .toList();
+      List<RunResult> results = new ArrayList<>();
+      for (Future<List<RunResult>> done : jobs.invokeAll(work)) {
+        results.addAll(done.get());
+      }
+      return results;
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new RunFailure("The command was interrupted.", e);
+    } finally {
+      jobs.shutdown();
+    }
+  }
+
+  private List<RunResult> runEachDate(
+      Definitions definitions, Load load, LoadRequest request, RunListener listener) {
+    List<RunResult> results = new ArrayList<>();
+    Runner runner = new Runner(workspace, definitions, load, listener);
+    for (LocalDate date = request.parameters().date();
+        !date.isAfter(request.lastDate()) && workspace.caller().cancellation().reason().isEmpty();
+        date = date.plusDays(1)) {
+      results.add(
+          runner.start(
+              new RunRequest(
+                  load.name(),
+                  definitions.copy(),
+                  request.parameters().withDate(date),
+                  MANUAL,
+                  Optional.empty())));
+    }
+    return results;
+  }
+}

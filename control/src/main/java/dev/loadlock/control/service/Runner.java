@@ -1,0 +1,151 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.control.runs.AttemptStart;
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunLog;
+import dev.loadlock.control.runs.RunRequest;
+import dev.loadlock.control.state.WorkFolder;
+import dev.loadlock.core.gate.Guards;
+import dev.loadlock.core.pipeline.Attempt;
+import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.text.Durations;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** Runs one load: records each attempt, limits its time, and retries what may pass. */
+record Runner(Workspace workspace, Definitions definitions, Load load, RunListener listener) {
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(60);
+  // A statement that starts just as it is cancelled misses the request, so it is repeated.
+  private static final long CANCEL_EVERY_MILLIS = 200;
+
+  RunResult start(RunRequest request) {
+    return withRetries(attempt(start -> Optional.of(open(request, start))).orElseThrow());
+  }
+
+  /** Empty if someone else has restarted it first. */
+  Optional<RunResult> restart(Run failed) {
+    return attempt(start -> log().startAgain(failed, start)).map(this::withRetries);
+  }
+
+  private Run open(RunRequest request, AttemptStart start) {
+    return workspace
+        .database()
+        .transaction(
+            handle -> {
+              Run run = log().start(request, start);
+              if (request.parameters().skipsGuards()) {
+                workspace.guards().noteSkip(definitions, run);
+              }
+              return run;
+            });
+  }
+
+  private RunResult withRetries(RunResult first) {
+    RunResult result = first;
+    Duration pause = Duration.ofSeconds(1);
+    for (int retry = 0;
+        retry < load.settings().retries() && result.kind() == Outcome.Kind.RETRYABLE;
+        retry++) {
+      try {
+        workspace.caller().cancellation().sleep(pause);
+      } catch (RunFailure stopped) {
+        break;
+      }
+      Run failed = result.run();
+      result = attempt(start -> log().startAgain(failed, start)).orElse(result);
+      pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+    }
+    return result;
+  }
+
+  private Optional<RunResult> attempt(Function<AttemptStart, Optional<Run>> open) {
+    Caller caller = workspace.caller();
+    Guards guards = workspace.guards().enforced(definitions, load);
+    try (WorkFolder work = workspace.newWorkFolder()) {
+      AttemptStart start =
+          new AttemptStart(
+              work.id(),
+              load.target().description(),
+              load.table().toString(),
+              caller.actor(),
+              caller.now());
+      return open.apply(start)
+          .map(
+              run -> {
+                Outcome outcome = execute(run, guards, work);
+                RunResult result =
+                    new RunResult(
+                        finish(run.ended(outcome, caller.now())),
+                        outcome.kind(),
+                        outcome.cause().map(this::trace));
+                listener.finished(result);
+                return result;
+              });
+    }
+  }
+
+  private Outcome execute(Run run, Guards guards, WorkFolder work) {
+    Cancellation command = workspace.caller().cancellation();
+    Cancellation attempt = new Cancellation();
+    ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    try (Cancellation.Registration link =
+        command.onCancel(() -> attempt.cancel(command.reason().orElseThrow()))) {
+      load.settings().timeout().ifPresent(limit -> stopAfter(limit, timer, attempt));
+      return workspace
+          .pipeline(definitions.project(), work)
+          .run(
+              new Attempt(
+                  work.id(),
+                  run.id(),
+                  load,
+                  run.request().parameters(),
+                  guards,
+                  attempt,
+                  listener.started(run)));
+    } finally {
+      timer.shutdownNow();
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Shutting the timer down ends it.
+  private static void stopAfter(
+      Duration limit, ScheduledExecutorService timer, Cancellation attempt) {
+    String why =
+        "The run took longer than its timeout of "
+            + Durations.format(limit)
+            + ". Raise timeout, or load in batches.";
+    timer.scheduleWithFixedDelay(
+        () -> attempt.cancel(why), limit.toMillis(), CANCEL_EVERY_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /** A run log that cannot be written does not change what happened to the table. */
+  private Run finish(Run run) {
+    try {
+      log().finish(run);
+      return run;
+    } catch (RunFailure e) {
+      return run.withWarning(e.getMessage());
+    }
+  }
+
+  private String trace(Throwable cause) {
+    StringWriter trace = new StringWriter();
+    cause.printStackTrace(new PrintWriter(trace));
+    return definitions.project().secrets().hide(trace.toString());
+  }
+
+  private RunLog log() {
+    return new RunLog(workspace.database());
+  }
+}

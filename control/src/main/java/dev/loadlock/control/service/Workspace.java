@@ -1,0 +1,163 @@
+package dev.loadlock.control.service;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.state.Copies;
+import dev.loadlock.control.state.StateDatabase;
+import dev.loadlock.control.state.WorkFolder;
+import dev.loadlock.core.pipeline.Pipeline;
+import dev.loadlock.core.project.Project;
+import dev.loadlock.core.project.ProjectFiles;
+import dev.loadlock.core.project.ProjectReader;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.text.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Optional;
+
+/** A folder's project file and state, opened for one caller. */
+public final class Workspace implements AutoCloseable {
+  private static final String STATE_FOLDER = ".loadlock";
+  private static final String STATE_FILE = "state.db";
+
+  private final Caller caller;
+  private final Path projectFile;
+  private final Path folder;
+  private final Optional<Project> project;
+  private final StateDatabase database;
+
+  private Workspace(Caller caller, Path projectFile, Optional<Project> project) {
+    this.caller = caller;
+    this.projectFile = projectFile;
+    this.folder = requireNonNull(projectFile.getParent());
+    this.project = project;
+    database = StateDatabase.open(createStateFolder(folder).resolve(STATE_FILE));
+  }
+
+  /**
+   * Opens a project, or a folder where only {@code copy} has run. Notes edits of the guards, and
+   * settles the runs that a crash left open.
+   *
+   * @param location the project file or its folder
+   */
+  public static Workspace open(Path location, Caller caller) {
+    Path file = ProjectFiles.locate(location.toAbsolutePath().normalize());
+    boolean onlyCopies =
+        Files.isDirectory(location)
+            && !Files.exists(file)
+            && Files.exists(location.resolve(STATE_FOLDER).resolve(STATE_FILE));
+    return open(
+        caller, file, onlyCopies ? Optional.empty() : Optional.of(readProject(file, caller)));
+  }
+
+  private static Workspace open(Caller caller, Path file, Optional<Project> project) {
+    Workspace workspace = new Workspace(caller, file, project);
+    try {
+      workspace.guards().noteFileEdits();
+      new Recovery(workspace).settleOpenRuns();
+      return workspace;
+    } catch (RuntimeException e) {
+      workspace.close();
+      throw e;
+    }
+  }
+
+  /** Opens a folder for {@code copy}, which reads no project file. */
+  public static Workspace openForCopy(Path folder, Caller caller) {
+    return open(
+        caller, folder.toAbsolutePath().normalize().resolve(ProjectFiles.MAIN), Optional.empty());
+  }
+
+  public RunService runs() {
+    return new RunService(this);
+  }
+
+  public GuardService guards() {
+    return new GuardService(this);
+  }
+
+  public ReadService reads() {
+    return new ReadService(this);
+  }
+
+  /** The zone of run dates, and of the times that people are shown. */
+  public ZoneId zone() {
+    return project.map(Project::zone).orElse(ZoneOffset.UTC);
+  }
+
+  public LocalDate today() {
+    return LocalDate.now(caller.clock().withZone(zone()));
+  }
+
+  Caller caller() {
+    return caller;
+  }
+
+  StateDatabase database() {
+    return database;
+  }
+
+  Optional<Definitions> projectIfAny() {
+    return project.map(found -> new Definitions(found, Optional.empty()));
+  }
+
+  /** Reading the file again is what explains its absence. */
+  Definitions project() {
+    return projectIfAny()
+        .orElseGet(() -> new Definitions(readProject(projectFile, caller), Optional.empty()));
+  }
+
+  Definitions copy(String settings) {
+    return Definitions.ofCopy(folder, settings, caller);
+  }
+
+  /** The project's load or source of this name, else a table that {@code copy} has loaded. */
+  Definitions defining(String name) {
+    return projectIfAny()
+        .filter(definitions -> definitions.project().find(name).isPresent())
+        .or(() -> new Copies(database).find(name).map(this::copy))
+        .orElseGet(this::project);
+  }
+
+  Definitions defining(Run run) {
+    return run.request().copyDefinition().map(this::copy).orElseGet(this::project);
+  }
+
+  Path workFolders() {
+    return folder.resolve(STATE_FOLDER).resolve("work");
+  }
+
+  WorkFolder newWorkFolder() {
+    return WorkFolder.create(workFolders(), caller.ids().get());
+  }
+
+  Pipeline pipeline(Project of, WorkFolder work) {
+    return new Pipeline(caller.clock(), of.zone(), work.scratch(), of.secrets());
+  }
+
+  private static Project readProject(Path file, Caller caller) {
+    return ProjectReader.read(ProjectFiles.read(file), caller.connectors(), caller.environment());
+  }
+
+  private static Path createStateFolder(Path parent) {
+    Path state = parent.resolve(STATE_FOLDER);
+    try {
+      if (!Files.isDirectory(state)) {
+        Files.writeString(Files.createDirectories(state).resolve(".gitignore"), "*\n");
+      }
+      return state;
+    } catch (IOException e) {
+      throw new Refusal("Cannot create " + state + " for the run log: " + Words.reason(e) + ".");
+    }
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}

@@ -1,0 +1,5 @@
+/** The one service layer: every entry point reaches projects, runs and guards through it. */
+@NullMarked
+package dev.loadlock.control.service;
+
+import org.jspecify.annotations.NullMarked;

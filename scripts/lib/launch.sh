@@ -1,0 +1,19 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# What the launcher and its build share. The caller sets $root and $current.
+
+# True if nothing that goes into the program has changed since its build began. Deleting a file
+# changes its folder, so that counts too.
+is_built() {
+  [ -f "$current/started" ] &&
+    [ -z "$(find "$root"/{,*/,connectors/*/}pom.xml "$root"/{*,connectors/*}/src/main "$root/scripts/lib" \
+      -newer "$current/started" -print -quit)" ]
+}
+
+# Sets $java_options for the build in $1. Rows stay in the engine, so the heap can be small.
+set_java_options() {
+  java_options=(
+    -XX:+UseSerialGC -Xmx1g -Xms64m -Xmn32m -XX:-UsePerfData
+    -Xshare:auto -Xlog:disable -XX:+DisplayVMOutputToStderr --enable-native-access=ALL-UNNAMED
+    "-Djava.library.path=$1/native" "-Dorg.sqlite.lib.path=$1/native" -cp "$1/lib/*"
+  )
+}
