@@ -1,5 +1,9 @@
 package dev.loadlock.core.text;
 
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -64,9 +68,27 @@ public final class Words {
     return word.matches("[\\p{L}\\p{N}_./:=+,@-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 
+  /** Why a file operation failed, without the path that most exceptions repeat. */
+  public static String reason(IOException failure) {
+    if (failure instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    if (failure instanceof NoSuchFileException) {
+      return "no such file or folder";
+    }
+    return failure instanceof FileAlreadyExistsException
+        ? "a file of that name is in the way"
+        : String.valueOf(failure.getMessage());
+  }
+
   /** How settings and JSON spell a constant: {@code delete_insert}. */
   public static String keyword(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The constant that {@link #keyword} spells this way. */
+  public static <E extends Enum<E>> E constant(Class<E> type, String keyword) {
+    return Enum.valueOf(type, keyword.toUpperCase(Locale.ROOT));
   }
 
   /** The candidate that takes the fewest edits to reach. */
