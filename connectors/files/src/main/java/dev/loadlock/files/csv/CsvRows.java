@@ -158,8 +158,8 @@ final class CsvRows implements RowCursor {
         row.add(i == start ? CellKind.NULL : CellKind.BARE, start, i);
         return i;
       }
-      // The engine takes a quote after a space for an opening one.
-      plain &= bytes[start] != ' ';
+      // RFC 4180 has no quote in a bare field, and the engine may take it for an opening one.
+      plain = false;
       i++;
     }
   }

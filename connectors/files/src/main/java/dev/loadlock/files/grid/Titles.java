@@ -30,8 +30,7 @@ final class Titles {
       if (filled > fullest && index > 0 && startsTable(index)) {
         header = index;
       }
-      fullest =
-          isComment(sample.get(index)) && !fitsNext(index) ? fullest : Math.max(fullest, filled);
+      fullest = isComment(sample.get(index)) ? fullest : Math.max(fullest, filled);
     }
     return header;
   }
@@ -86,8 +85,10 @@ final class Titles {
     boolean last = headerIndex + 1 == sample.size();
     boolean setApart = header.afterBlank() && (last || !sample.get(headerIndex + 1).afterBlank());
     String first = filled.get(0).strip();
-    if (isComment(row) && filled.size() != names) {
-      return first.startsWith("# ") || filled.size() == 1 || labelsValues(headerIndex);
+    if (isComment(row)) {
+      // A header may start with # too, and then it has as many names as the rows have values.
+      return labelsValues(headerIndex)
+          || (filled.size() != names && (first.startsWith("# ") || filled.size() == 1));
     }
     if (filled.size() == 1) {
       // One column of "Smith, John" must not turn into two, under a title.

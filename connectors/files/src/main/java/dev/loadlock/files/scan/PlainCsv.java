@@ -3,7 +3,6 @@ package dev.loadlock.files.scan;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.core.text.Words;
 import dev.loadlock.duckdb.DuckDbTypes;
 import dev.loadlock.files.reading.Queries;
 import dev.loadlock.sql.Quote;
@@ -67,7 +66,10 @@ public record PlainCsv(
     options.add("quote = '\"', escape = '\"', allow_quoted_nulls = false");
     options.add(Queries.NO_PARTITIONS);
     options.add("delim = " + Quote.literal(delimiter));
-    options.add("new_line = " + Quote.literal(Words.printable(lineEnd)));
+    if (lineEnd.equals("\n")) {
+      // Told of CR LF, the engine reads no rows at all; left alone, it takes the first line's end.
+      options.add("new_line = '\\n'");
+    }
     options.add("header = " + hasHeader);
     options.add(
         Stream.concat(Stream.of(""), nullMarkers.stream())

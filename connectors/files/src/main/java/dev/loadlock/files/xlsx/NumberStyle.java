@@ -98,8 +98,9 @@ record NumberStyle(Meaning meaning, int width) {
     long days = milliseconds / MILLISECONDS_PER_DAY;
     LocalTime time = LocalTime.ofNanoOfDay(milliseconds % MILLISECONDS_PER_DAY * 1_000_000);
     String clock = DateTimeFormatter.ISO_LOCAL_TIME.format(time);
-    if (days == 0
-        && (meaning != Meaning.DATE && meaning != Meaning.TIMESTAMP || epoch == Epoch.YEAR_1900)) {
+    boolean dated = meaning == Meaning.DATE || meaning == Meaning.TIMESTAMP;
+    // Only the 1904 system has a day 0.
+    if (days == 0 && !(dated && epoch == Epoch.YEAR_1904)) {
       return clock;
     }
     if (meaning == Meaning.DURATION) {

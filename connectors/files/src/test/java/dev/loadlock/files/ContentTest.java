@@ -1,0 +1,120 @@
+package dev.loadlock.files;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.github.luben.zstd.Zstd;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ContentTest extends InProject {
+  private static final String CSV = "id,v\n1,café €\n";
+
+  private static byte[] manyRows() {
+    return IntStream.range(0, LATE)
+        .mapToObj(i -> i + "\n")
+        .collect(joining("", "id\n", ""))
+        .getBytes(UTF_8);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+  void aByteOrderMarkNamesTheEncoding(String encoding) {
+    Project.Staged staged =
+        project.load("t.csv", ("\ufeff" + CSV).getBytes(Charset.forName(encoding)));
+    assertThat(staged.types()).containsOnlyKeys("id", "v");
+    assertThat(staged.lines()).containsExactly("1|café €");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "windows-1252"})
+  void commonEncodingsNeedNoMark(String encoding) {
+    assertThat(project.load("t.csv", CSV.getBytes(Charset.forName(encoding))).lines())
+        .containsExactly("1|café €");
+  }
+
+  @Test
+  void aLateWindowsByteChangesTheEncodingWithAWarning() {
+    String content = "id,v\n" + ("0," + "a".repeat(40) + "\n").repeat(LATE) + "1,caf\u00e9 \u0080";
+    Project.Staged staged = project.load("t.csv", content.getBytes(ISO_8859_1));
+    assertThat(staged.lines()).endsWith("1|café €");
+    assertThat(staged.warnings()).contains("Windows-1252", "csv.encoding");
+  }
+
+  @Test
+  void anotherScriptIsNotTakenForWindows1252() {
+    byte[] russian = "id,v\n1,Москва\n".getBytes(Charset.forName("windows-1251"));
+    refused(() -> project.load("t.csv", russian), "t.csv, line 2", "csv.encoding");
+    assertThat(project.with("csv.encoding = 'cp1251'").load("t.csv").lines())
+        .containsExactly("1|Москва");
+  }
+
+  @Test
+  void damagedTextIsRefusedByItsLine() {
+    byte[] mixed = join(CSV.getBytes(UTF_8), "2,é\n".getBytes(ISO_8859_1));
+    refused(() -> project.load("t.csv", mixed), "t.csv, line 3");
+    byte[] wide = CSV.getBytes(UTF_16LE);
+    refused(
+        () -> project.load("t.csv", Arrays.copyOf(wide, wide.length - 1)), "line 2", "UTF-16LE");
+  }
+
+  @Test
+  void everyMemberOfAnArchiveIsRead() throws IOException {
+    byte[] first = "id\n1\n".getBytes(UTF_8);
+    byte[] second = "2\n".getBytes(UTF_8);
+    assertThat(project.load("t.CSV.GZ", join(gzip(first), gzip(second))).lines())
+        .containsExactly("1", "2");
+    assertThat(project.load("t.csv.zst", join(Zstd.compress(first), Zstd.compress(second))).lines())
+        .containsExactly("1", "2");
+  }
+
+  @Test
+  void aCutOffArchiveIsRefusedWhereverItEnds() throws IOException {
+    byte[] gzip = gzip(manyRows());
+    for (byte[] whole : List.of(gzip, Zstd.compress(manyRows()))) {
+      for (int length : List.of(1, 3, 5, 10, whole.length / 2, whole.length - 1)) {
+        refused(
+            () -> project.load("t.csv.gz", Arrays.copyOf(whole, length)), "t.csv.gz is cut off");
+      }
+    }
+    refused(() -> project.load("t.csv.gz", join(gzip, Arrays.copyOf(gzip, 5))), "cut off");
+  }
+
+  @Test
+  void aWrongChecksumIsRefused() throws IOException {
+    byte[] gzip = gzip(manyRows());
+    gzip[gzip.length - 6] ^= 1;
+    refused(() -> project.load("t.csv.gz", gzip), "checksum");
+  }
+
+  @Test
+  void contentDecidesWhereTheNameMisleadsOrSaysNothing() throws IOException {
+    assertThat(project.load("plain.csv.gz", CSV).rows()).hasSize(1);
+    assertThat(project.load("packed.csv", gzip(CSV.getBytes(UTF_8))).rows()).hasSize(1);
+    assertThat(project.load("export", "[{\"a\": 1}]").types()).containsOnlyKeys("a");
+    assertThat(project.load("export.txt", "[a]\t[b]\n1\t2\n").types())
+        .containsOnlyKeys("[a]", "[b]");
+    byte[] parquet = Files.readAllBytes(project.parquet("data", "select 1 as p"));
+    assertThat(project.load("data").types()).containsOnlyKeys("p");
+    assertThat(project.load("t.parquet.gz", gzip(parquet)).lines()).containsExactly("1");
+  }
+
+  @Test
+  void whatIsNoTableIsRefusedAsWhatItIs() {
+    refused(() -> project.csv("<!DOCTYPE html>\n<html>\n"), "HTML");
+    refused(() -> project.load("t.csv", new byte[4096]), "not text");
+    refused(() -> project.load("t.xls", HexFormat.of().parseHex("d0cf11e0a1b11ae1")), "old Excel");
+    refused(() -> project.load("t.csv.xz", HexFormat.of().parseHex("fd377a585a00")), "archive");
+  }
+}

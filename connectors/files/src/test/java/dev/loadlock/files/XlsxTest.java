@@ -1,0 +1,147 @@
+package dev.loadlock.files;
+
+import static dev.loadlock.files.Workbooks.number;
+import static dev.loadlock.files.Workbooks.row;
+import static dev.loadlock.files.Workbooks.text;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class XlsxTest extends InProject {
+  private static final String HEADER = row(1, text("A1", "id"), text("B1", "v"));
+  private static final String FIRST = row(2, number("A2", "1", 0), text("B2", "a"));
+
+  private Project.Staged load(Workbooks workbook) throws IOException {
+    return project.load("t.xlsx", workbook.bytes());
+  }
+
+  private Project.Staged cell(Workbooks workbook, String cell) throws IOException {
+    return load(workbook.sheet("Data", HEADER, row(2, number("A2", "1", 0), cell)));
+  }
+
+  @Test
+  void gapsAndABlankFirstCellLoseNothing() throws IOException {
+    Project.Staged staged =
+        load(
+            new Workbooks()
+                .sheet(
+                    "Data",
+                    row(2, text("B2", "id"), text("C2", "note"), text("E2", "n")),
+                    row(3, number("B3", "1", 0), number("E3", "5", 0)),
+                    row(9, number("B9", "2", 0), text("C9", "late"), text("G9", "aside"))));
+    assertThat(staged.types().keySet()).containsExactly("id", "note", "n", "column_7");
+    assertThat(staged.lines()).containsExactly("1|null|5|null", "2|late|null|aside");
+  }
+
+  @Test
+  void sharedStringsAreJoinedFromTheirRuns() throws IOException {
+    String item =
+        "<si><r><t>a &amp; </t></r><r><t>b_x000D__x005F_x0041_</t></r><rPh><t>aid</t></rPh></si>";
+    assertThat(
+            cell(new Workbooks().strings("<si><t/></si>" + item), "<c t='s'><v>1</v></c>")
+                .column("v"))
+        .containsExactly("a & b\r_x0041_");
+  }
+
+  static Stream<Arguments> numbers() {
+    return Stream.of(
+        Arguments.of("1.1000000000000001", 0, "decimal(18,1)", "1.1"),
+        Arguments.of("0.30000000000000004", 0, "decimal(18,17)", "0.30000000000000004"),
+        Arguments.of("1.234", 0, "decimal(18,3)", "1.234"),
+        Arguments.of("1E+3", 0, "bigint", "1000"),
+        Arguments.of("2.5", Workbooks.WITH_UNIT, "decimal(18,1)", "2.5"),
+        Arguments.of("742", Workbooks.POSTAL_CODE, "text", "00742"),
+        Arguments.of("45351", Workbooks.DATE, "date", "2024-02-29"),
+        Arguments.of("59", Workbooks.DATE, "date", "1900-02-28"),
+        Arguments.of("45351.5", Workbooks.DATE, "timestamp", "2024-02-29 12:00:00"),
+        Arguments.of("45351.333333333336", Workbooks.TIMESTAMP, "timestamp", "2024-02-29 08:00:00"),
+        Arguments.of("0.75", Workbooks.TIME, "time", "18:00:00"),
+        Arguments.of("2.0520833333333335", Workbooks.DURATION, "text", "49:15:00"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("numbers")
+  void aNumberMeansWhatItsStyleSays(String raw, int style, String type, String stored)
+      throws IOException {
+    Project.Staged staged = cell(new Workbooks(), number("B2", raw, style));
+    assertThat(staged.types()).containsEntry("v", type);
+    assertThat(staged.column("v")).containsExactly(stored);
+    assertThat(staged.warnings()).isEmpty();
+  }
+
+  @Test
+  void the1904DateSystemIsHonoured() throws IOException {
+    assertThat(cell(new Workbooks().from1904(), number("B2", "43889", Workbooks.DATE)).column("v"))
+        .containsExactly("2024-02-29");
+  }
+
+  @Test
+  void formulasGiveTheirStoredResults() throws IOException {
+    assertThat(cell(new Workbooks(), "<c><f>1+1</f><v>2</v></c>").column("v")).containsExactly("2");
+    assertThat(cell(new Workbooks(), "<c t='b'><f>1=1</f><v>1</v></c>").column("v"))
+        .containsExactly("true");
+    assertThat(cell(new Workbooks(), "<c t='e'><f>1/0</f><v>#DIV/0!</v></c>").column("v"))
+        .containsExactly("#DIV/0!");
+    assertThat(cell(new Workbooks(), "<c><f>1+1</f><v/></c>").warnings())
+        .contains("sheet Data, row 2", "without a stored result");
+  }
+
+  @Test
+  void titleRowsAreSkippedAndReported() throws IOException {
+    Workbooks workbook =
+        new Workbooks()
+            .sheet(
+                "Data",
+                row(1, text("A1", "Report")),
+                row(3, text("A3", "name"), text("B3", "city")),
+                row(4, text("A4", "Ann"), text("B4", "Rome")),
+                row(5, text("A5", "Total")));
+    assertThat(load(workbook).warnings()).contains("xlsx.skip_rows", "xlsx.skip_footer");
+    project.with("xlsx = { skip_rows = 2, skip_footer = 1 }");
+    Project.Staged staged = load(workbook);
+    assertThat(staged.lines()).containsExactly("Ann|Rome");
+    assertThat(staged.warnings()).isEmpty();
+  }
+
+  @Test
+  void otherSheetsAreNeverIgnoredInSilence() throws IOException {
+    Workbooks workbook =
+        new Workbooks()
+            .sheet("Notes", row(1, text("A1", "note")), row(2, text("A2", "read me")))
+            .sheet("Data", HEADER, FIRST)
+            .sheet("Blank");
+    Project.Staged staged = load(workbook);
+    assertThat(staged.lines()).containsExactly("1|a");
+    assertThat(staged.warnings()).contains("\"Notes\"", "xlsx.sheet").doesNotContain("Blank");
+    project.with("xlsx.sheet = 'notes'");
+    assertThat(load(workbook).lines()).containsExactly("read me");
+    project.with("xlsx.sheet = 'Prices'");
+    refused(() -> load(workbook), "no sheet named Prices", "\"Data\"");
+  }
+
+  @Test
+  void aMisfitNamesSheetAndRow() {
+    project.pin("v", "bigint");
+    refused(
+        () -> load(new Workbooks().sheet("Data", HEADER, FIRST)), "t.xlsx, sheet Data, row 2: <a>");
+  }
+
+  @Test
+  void aDamagedWorkbookIsRefused() throws IOException {
+    byte[] whole = new Workbooks().sheet("Data", HEADER, FIRST).bytes();
+    refused(
+        () -> project.load("t.xlsx", Arrays.copyOf(whole, whole.length / 2)), "t.xlsx is cut off");
+    whole[Workbooks.firstDirectoryEntry(whole) + 16] ^= 1;
+    refused(() -> project.load("t.xlsx", whole), "damaged");
+    refused(() -> cell(new Workbooks(), "<c t='s'><v>7</v></c>"), "damaged");
+    refused(() -> cell(new Workbooks(), number("A2", "2", 0)), "damaged");
+    refused(() -> project.load("t.zip", Workbooks.zip(Map.of("t.csv", "id\n1\n"))), "Unpack it");
+  }
+}
