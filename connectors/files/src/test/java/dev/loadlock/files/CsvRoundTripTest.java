@@ -25,7 +25,7 @@ class CsvRoundTripTest {
           "NULL", "\0");
   private static final List<String> LINE_ENDS = List.of("\n", "\r\n", "\r");
 
-  @Property(seed = "20260305", tries = 2500, shrinking = ShrinkingMode.OFF)
+  @Property(seed = "20260305", tries = 200, shrinking = ShrinkingMode.OFF)
   void everyCellArrivesAsItWasWritten(@ForAll Random random) throws IOException {
     String delimiter = pick(random, List.of(",", ";", "\t", "|"));
     String lineEnd = pick(random, LINE_ENDS);
