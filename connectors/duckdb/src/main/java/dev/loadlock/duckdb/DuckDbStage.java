@@ -278,15 +278,7 @@ final class DuckDbStage implements Stage {
           "drop index "
               + session.dialect().table(new TableName(claim.table().schema(), index.name())));
     }
-    for (Column column : retyped) {
-      session.execute(
-          "alter table %s alter %s type %s using %s"
-              .formatted(
-                  table,
-                  Quote.identifier(column.name()),
-                  DuckDbTypes.name(column.type()),
-                  converted(column)));
-    }
+    retyped.forEach(this::retype);
     for (Column column : request.shape().addedTo(claim.state().columns())) {
       session.execute(
           "alter table %s add column %s %s"
@@ -295,7 +287,16 @@ final class DuckDbStage implements Stage {
     return indexes;
   }
 
-  private String rows(Slice slice) {
+  private void retype(Column column) {
+String type = DuckDbTypes.name(column.type());
+try {
+ session.execute("alter table %s alter %s type %s using %s".formatted(table, Quote.identifier(column.name()), type, converted(column)));
+} catch (RunFailure e) {
+ throw new RunFailure("The column %s of %s must become %s. If an index or a constraint uses it, drop that, run again and put it back. %s".formatted(column.name(), claim.table(), column.type(), e.getMessage()), e);
+}
+}
+
+private String rows(Slice slice) {
     return slice.equals(Slice.ALL)
         ? stage
         : "(select * from %s sliced where %s)"

@@ -1,0 +1,224 @@
+package dev.loadlock.app;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.ProjectFiles;
+import dev.loadlock.core.project.ProjectReader;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.Patience;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class RunsAndGuardsTest {
+  private Sandbox box;
+
+  @BeforeEach
+  void loadAHundredRows(@TempDir Path folder) {
+    box = new Sandbox(folder);
+    box.source("checks = { unique = ['id'] }");
+    box.ids(100);
+    box.oneRun(0, "load");
+  }
+
+  private List<String> history() {
+    return box.json(0, "guards", "history", "t").findValuesAsText("summary");
+  }
+
+  private String deleteRatio() {
+    return box.json(0, "guards", "show", "t").at("/guards/delete_ratio").asText();
+  }
+
+  @Test
+  void aBlockedRunHasTheDocumentedShapeAndIsLoggedAsPrinted() {
+    box.ids(49);
+    JsonNode run = box.oneRun(3, "load", "--date", "2026-03-05");
+    assertThat(run.toString())
+        .contains(
+            "\"id\":2,\"name\":\"t\",\"table\":\"raw.t\",\"date\":\"2026-03-05\",\"attempt\":1,\"actor\":\"etl\",\"trigger\":\"manual\"",
+            "\"status\":\"failed\",\"blocked_by\":[\"guards.delete_ratio\"],\"guards_skipped\":false",
+            "\"rows\":{\"before\":100,\"staged\":49,\"would_remove\":51,\"published\":0}");
+    assertThat(box.oneRun(0, "runs", "show", "2")).isEqualTo(run);
+    assertThat(box.json(0, "runs", "list", "t").findValuesAsText("id")).containsExactly("2", "1");
+  }
+
+  @Test
+  void aSkipLastsOneRunAndIsRecordedEvenIfNoGuardTrips() {
+    box.oneRun(0, "load", "t", "--skip-guards", "--date", "2026-03-05");
+    box.ids(10);
+    JsonNode skipped = box.oneRun(0, "load", "t", "--skip-guards", "--reason", "cleaned up", "--date", "2026-03-06");
+    assertThat(skipped.findValuesAsText("message")).anyMatch(step -> step.startsWith("Skipped for this run: Safety guard:"));
+    box.ids(1);
+    box.oneRun(3, "load");
+    assertThat(history()).containsExactly("Run #3 for 2026-03-06: cleaned up", "Run #2 for 2026-03-05");
+  }
+
+  @Test
+  void aRestartKeepsTheSkipAndNeverSkipsACheck() {
+    box.write("t.csv", "id,v\n1,a\n1,b\n");
+    box.oneRun(3, "load", "t", "--skip-guards");
+    assertThat(box.refused("runs", "rerun", "2", "--skip-guards")).singleElement().asString().contains("not stopped by a guard");
+    box.ids(1);
+    JsonNode again = box.oneRun(0, "runs", "restart", "2");
+    assertThat(again.get("attempt").asInt()).isEqualTo(2);
+    assertThat(box.count("raw.t")).isEqualTo(1);
+    assertThat(box.run("runs", "show", "2").out()).contains("Attempt 1", "checks.unique failed");
+    assertThat(box.refused("runs", "restart", "2")).singleElement().asString().contains("only a failed run");
+  }
+
+  @Test
+  void aRerunIsANewRunWithTheSameRange() {
+    box.source("write_strategy = 'delete_insert'", "cursor_column = 'id'");
+    box.ids(11);
+    box.oneRun(3, "load", "--start-cursor", "10", "--end-cursor", "20", "--date", "2026-03-05", "--synchronize-days", "3");
+    JsonNode rerun = box.oneRun(0, "runs", "rerun", "2", "--skip-guards");
+    assertThat(rerun.get("date").asText()).isEqualTo("2026-03-05");
+    assertThat(rerun.get("parameters"))
+        .hasToString("{\"start_cursor\":\"10\",\"end_cursor\":\"20\",\"synchronize_days\":3,\"skip_guards\":true,\"rerun_of\":2}");
+    assertThat(box.count("raw.t")).isEqualTo(91);
+    assertThat(box.oneRun(0, "runs", "dismiss", "2", "--reason", "see run 3").get("status").asText()).isEqualTo("failed");
+  }
+
+  @Test
+  void requestsThatCannotBeMetStartNoRun() {
+    box.source("write_strategy = 'merge'", "unique_key = ['id']");
+    assertThat(box.refused("load", "t", "--skip-guards").get(0)).contains("t: merge has no guards");
+    assertThat(box.refused("load", "--skip-guards").get(0)).contains("names");
+    assertThat(box.refused("load", "t", "--skip-guards", "--test").get(0)).contains("--test");
+    assertThat(box.refused("load", "tt").get(0)).contains("the nearest is t");
+    assertThat(box.refused("load", "--date", "5 March").get(0)).contains("2026-03-05");
+    assertThat(box.refused("load", "--full-refresh", "--start-cursor", "1").get(0)).contains("whole table");
+    assertThat(box.refused("load", "--tset").get(0)).contains("--tset");
+    assertThat(box.refused("runs", "show", "9").get(0)).contains("no run 9");
+    box.oneRun(0, "runs", "list");
+    box.oneRun(0, "load", "t", "--full-refresh", "--skip-guards");
+  }
+
+  @Test
+  void anOverrideLastsUntilTheFilesOwnValueForThatGuardChanges() {
+    box.json(0, "guards", "set", "t", "--delete-ratio", "70%");
+    box.json(0, "guards", "set", "t", "--delete-ratio", "off");
+    box.json(0, "guards", "set", "t", "--delete-ratio", "on");
+    box.source("guards = { empty_source = 'warn' }");
+    assertThat(deleteRatio()).isEqualTo("70%");
+    box.source("guards = { delete_ratio = '10%' }");
+    box.oneRun(0, "runs", "list");
+    box.source();
+    assertThat(deleteRatio()).isEqualTo("50%");
+    assertThat(history())
+        .containsExactly(
+            "Empty source: On · Delete ratio: On (50%)",
+            "Empty source: On · Delete ratio: On (10%)",
+            "Empty source: Warn · Delete ratio: On (70%)",
+            "Empty source: On · Delete ratio: On (70%)",
+            "Empty source: On · Delete ratio: Off",
+            "Empty source: On · Delete ratio: On (70%)");
+  }
+
+  @Test
+  void aRestartSeesAnOverrideAndAResetDropsIt() {
+    assertThat(history()).isEmpty();
+    box.ids(30);
+    box.oneRun(3, "load");
+    box.json(0, "guards", "set", "t", "--delete-ratio", "70%");
+    box.oneRun(0, "runs", "restart", "2");
+    box.json(0, "guards", "reset", "t");
+    assertThat(deleteRatio()).isEqualTo("50%");
+  }
+
+  @Test
+  void aBatchEditIsAllOrNone() {
+    box.source("[sources.log]", "kind = 'files'", "path = 't.csv'", "write_strategy = 'append'");
+    assertThat(box.refused("guards", "set", "t", "log", "--delete-ratio", "10%").get(0)).contains("log has no guards");
+    assertThat(box.refused("guards", "set", "t", "--empty-source", "10%").get(0)).contains("on, off or warn");
+    assertThat(history()).isEmpty();
+  }
+
+  @Test
+  void eachLoadRunsForEachDateAlsoSideBySide() {
+    box.source("[sources.u]", "kind = 'files'", "path = 't.csv'", "[sources.w]", "kind = 'files'", "path = 't.csv'");
+    JsonNode runs = box.json(0, "load", "--from-date", "2026-02-28", "--to-date", "2026-03-01", "--jobs", "3");
+    assertThat(runs.findValuesAsText("date")).hasSize(6).startsWith("2026-02-28", "2026-03-01");
+    assertThat(box.count("raw.w")).isEqualTo(100);
+  }
+
+  @Test
+  void failuresOfDifferentKindsExitWithOne() {
+    box.source("[sources.u]", "kind = 'files'", "path = 'missing.csv'");
+    box.ids(0);
+    assertThat(box.json(1, "load").findValuesAsText("status")).containsExactly("failed", "failed");
+  }
+
+  @Test
+  void aLockedTableIsRetriedThenExitsWith75() {
+    box.source("lock_timeout = '0s'", "retries = 1");
+    Load load =
+        ProjectReader.read(ProjectFiles.read(box.folder.resolve("loadlock.toml")), Main.caller(Map.of(), new Cancellation()).connectors(), Map.of())
+            .selectReady(List.of())
+            .get(0);
+    try (Claim other = load.target().claim(load.table(), new Patience(Duration.ZERO, new Cancellation()))) {
+      assertThat(box.oneRun(75, "load").get("attempt").asInt()).isEqualTo(2);
+    }
+    assertThat(box.oneRun(0, "runs", "restart", "2").get("attempt").asInt()).isEqualTo(3);
+  }
+
+  @Test
+  void aRunPastItsTimeoutIsRolledBack() {
+    box.source("timeout = '300ms'", "where = 'id < (select sum(hash(range) % 2) from range(1000000000000))'");
+    assertThat(box.oneRun(1, "load").get("error").asText()).contains("timeout of 300ms");
+    assertThat(box.count("raw.t")).isEqualTo(100);
+  }
+
+  @Test
+  void aRunThatDiedAfterItsCommitIsSettledAsSucceeded() throws SQLException {
+    editRunLog("update attempts set status = 'running', finished_at = null, rows_before = 0, rows_staged = 0, rows_published = 0");
+    JsonNode run = box.oneRun(0, "runs", "list");
+    assertThat(run.get("status").asText()).isEqualTo("succeeded");
+    assertThat(run.at("/rows/published").asInt()).isEqualTo(100);
+  }
+
+  @Test
+  void aRunWhoseTargetCannotBeAskedStaysUnknown() throws SQLException {
+    editRunLog("update attempts set status = 'running'");
+    box.source("[connections.c]", "kind = 'duckdb'", "database = 'other.duckdb'", "[targets.w]", "connection = 'c'");
+    assertThat(box.oneRun(0, "runs", "list").get("status").asText()).isEqualTo("unknown");
+    box.refused("runs", "restart", "1");
+    box.source();
+    assertThat(box.oneRun(0, "runs", "list").get("status").asText()).isEqualTo("succeeded");
+  }
+
+  @Test
+  void losingTheRunLogLosesAndRepeatsNoRow() throws IOException {
+    box.source("write_strategy = 'append'");
+    Files.writeString(box.folder.resolve(".loadlock/state.db"), "not a database, and long enough to be looked at".repeat(50));
+    assertThat(Sandbox.texts(box.json(1, "load").get("errors")).get(0)).contains("move it away");
+    Files.delete(box.folder.resolve(".loadlock/state.db"));
+    assertThat(box.oneRun(0, "load").at("/rows/published").asInt()).isZero();
+    assertThat(box.count("raw.t")).isEqualTo(100);
+  }
+
+  @Test
+  void aRunLogOfANewerFormatIsRefused() throws SQLException {
+    editRunLog("pragma user_version = 99");
+    assertThat(box.refused("load").get(0)).contains("format version 99", "Upgrade");
+  }
+
+  private void editRunLog(String sql) throws SQLException {
+    try (Connection log = DriverManager.getConnection("jdbc:sqlite:" + box.folder.resolve(".loadlock/state.db"));
+        Statement statement = log.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+}

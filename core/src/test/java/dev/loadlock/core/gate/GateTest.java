@@ -1,0 +1,130 @@
+package dev.loadlock.core.gate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.Write;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class GateTest {
+  private static final TableName TABLE = new TableName("raw", "prices");
+  private static final Write REPLACE = new Write.ReplaceTable();
+
+  private static Verdict judge(
+      Checks checks, Guards guards, Gate.Mode mode, Write write, long staged, long scope) {
+    Measures measures = new Measures(staged, scope, Map.of());
+    Commit commit =
+        new Commit(
+            new CommitRecord("attempt", 1, true, staged, Instant.EPOCH),
+            0,
+            write,
+            Slice.ALL,
+            new Checkpoint(Optional.empty(), Map.of()));
+    return new Gate(checks, guards, mode, TABLE, write, measures).judge(commit, measures);
+  }
+
+  private static Verdict guarded(Guards guards, long staged, long scope) {
+    return judge(Checks.NONE, guards, Gate.Mode.ENFORCE, REPLACE, staged, scope);
+  }
+
+  private static Guards with(Guard guard, String change) {
+    return new Guards(Map.of(guard, guard.byDefault().changedTo(change).orElseThrow()));
+  }
+
+  @Property(seed = "1")
+  void theRatioGuardTripsOneRowPastItsLimitAtAnySize(
+      @ForAll @LongRange(min = 1, max = Long.MAX_VALUE) long scope,
+      @ForAll @IntRange(min = 0, max = 100) int limit) {
+    long mostRemovable = scope / 100 * limit + scope % 100 * limit / 100;
+    long fewestStaged = Math.max(1, scope - mostRemovable);
+    Guards guards = with(Guard.DELETE_RATIO, limit + "%");
+    assertThat(guarded(guards, fewestStaged, scope).clearance()).isPresent();
+    assertThat(guarded(guards, fewestStaged - 1, scope).blocking())
+        .extracting(Finding::rule)
+        .containsExactly(fewestStaged == 1 ? "guards.empty_source" : "guards.delete_ratio");
+  }
+
+  @Property(seed = "2")
+  void maxRowDropFollowsItsFormula(
+      @ForAll @IntRange(max = 300) int staged,
+      @ForAll @IntRange(max = 300) int before,
+      @ForAll @IntRange(max = 100) int limit) {
+    Checks checks = new Checks(List.of(new Check.MaxRowDrop(new Percent(limit))), Set.of());
+    Verdict verdict = judge(checks, Guards.DEFAULT, Gate.Mode.SKIP_GUARDS, REPLACE, staged, before);
+    assertThat(verdict.clearance().isPresent())
+        .isEqualTo((before - staged) * 100 <= before * limit);
+  }
+
+  @Property(seed = "3")
+  void onlyARunThatNothingBlocksAndIsNoTestIsCleared(
+      @ForAll @IntRange(max = 20) int staged,
+      @ForAll @IntRange(max = 20) int scope,
+      @ForAll @IntRange(max = 20) int minimum,
+      @ForAll Gate.Mode mode) {
+    Verdict verdict =
+        judge(
+            new Checks(List.of(new Check.MinRows(minimum)), Set.of()),
+            Guards.DEFAULT,
+            mode,
+            REPLACE,
+            staged,
+            scope);
+    boolean guardTrips = staged * 2 < scope;
+    boolean blocked = staged < minimum || (guardTrips && mode == Gate.Mode.ENFORCE);
+    assertThat(verdict.blocking().isEmpty()).isEqualTo(!blocked);
+    assertThat(verdict.clearance().isPresent()).isEqualTo(!blocked && mode != Gate.Mode.TEST);
+    assertThat(verdict.waived()).hasSize(guardTrips && mode != Gate.Mode.ENFORCE ? 1 : 0);
+  }
+
+  @Test
+  void anEmptyExtractIsForTheEmptySourceGuardAlone() {
+    assertThat(guarded(with(Guard.EMPTY_SOURCE, "off"), 0, 100).clearance()).isPresent();
+    assertThat(guarded(with(Guard.DELETE_RATIO, "off"), 0, 100).clearance()).isEmpty();
+    assertThat(guarded(Guards.DEFAULT, 0, 0).clearance()).isPresent();
+  }
+
+  @Test
+  void aRuleThatOnlyWarnsClearsTheRun() {
+    Checks checks = new Checks(List.of(new Check.MinRows(5)), Set.of("min_rows"));
+    Verdict verdict =
+        judge(checks, with(Guard.DELETE_RATIO, "warn"), Gate.Mode.ENFORCE, REPLACE, 1, 100);
+    assertThat(verdict.clearance()).isPresent();
+    assertThat(verdict.warnings())
+        .extracting(Finding::rule)
+        .containsExactly("guards.delete_ratio", "checks.min_rows");
+  }
+
+  @Test
+  void writesThatKeepMissingRowsHaveNoGuards() {
+    for (Write write :
+        List.of(
+            new Write.Insert(),
+            new Write.Upsert(List.of("id")),
+            new Write.ReplaceKeys(List.of("id")))) {
+      assertThat(judge(Checks.NONE, Guards.DEFAULT, Gate.Mode.ENFORCE, write, 0, 100).clearance())
+          .isPresent();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"794,2311,65.6%", "499999,1000000,50.0001%", "1,100000,99.999%", "25,100,75%"})
+  void aShareNeverLooksLikeTheLimitOrLikeEverything(long staged, long scope, String share) {
+    assertThat(guarded(Guards.DEFAULT, staged, scope).blocking().get(0).message())
+        .contains("(" + share + "; the limit is 50%)");
+  }
+}

@@ -1,0 +1,57 @@
+package dev.loadlock.testkit;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadlock.core.pipeline.Outcome;
+import java.nio.file.Path;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.assertj.core.api.AbstractStringAssert;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the parts of the contract share. */
+abstract class Contract {
+  static final String APPEND = "write_strategy = 'append'";
+  static final String MERGE = "write_strategy = 'merge'\nunique_key = ['id']";
+  static final String DELETE_INSERT = "write_strategy = 'delete_insert'";
+
+  private final Function<Path, TargetFixture> fixtures;
+
+  @SuppressWarnings("NullAway.Init") // Set before each test.
+  Rig rig;
+
+  Contract(Function<Path, TargetFixture> fixtures) {
+    this.fixtures = fixtures;
+  }
+
+  @BeforeEach
+  void startEmpty(@TempDir Path folder) {
+    rig = new Rig(fixtures.apply(folder), folder);
+  }
+
+  /** A file with the ids from {@code first} to {@code last}. */
+  static String ids(int first, int last) {
+    return "id,v"
+        + IntStream.rangeClosed(first, last)
+            .mapToObj(id -> "/" + id + ",v" + id)
+            .collect(joining());
+  }
+
+  static void published(long rows, Outcome outcome) {
+    assertThat(outcome.error()).isEmpty();
+    assertThat(outcome.kind()).isEqualTo(Outcome.Kind.SUCCEEDED);
+    assertThat(outcome.rows().published()).isEqualTo(rows);
+  }
+
+  static AbstractStringAssert<?> blocked(Outcome outcome, String... rules) {
+    assertThat(outcome.blockedBy()).as("%s", outcome).containsExactly(rules);
+    return ended(Outcome.Kind.BLOCKED, outcome);
+  }
+
+  static AbstractStringAssert<?> ended(Outcome.Kind kind, Outcome outcome) {
+    assertThat(outcome.kind()).as("%s", outcome).isEqualTo(kind);
+    return assertThat(outcome.error().orElseThrow());
+  }
+}

@@ -1,0 +1,138 @@
+package dev.loadlock.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RowCounts;
+import dev.loadlock.core.target.CommitRecord;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Cursors, ranges and backfills. */
+abstract class CursorsContract extends Contract {
+  private static final String BY_AT = "cursor_column = 'at'";
+  private static final String BY_ID = "cursor_column = 'id'";
+
+  CursorsContract(Function<Path, TargetFixture> fixtures) {
+    super(fixtures);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "5",
+        "2.50",
+        "2026-03-05",
+        "2026-03-05 09:00:00.0007",
+        "2026-03-05 09:00:00.0007+09",
+        "o'clock"
+      })
+  void rowsThatTieWithTheCursorArriveOnce(String at) {
+    rig.settings(APPEND, BY_AT);
+    published(1, rig.load("id,at/1," + at));
+    published(2, rig.load("id,at/1,%s/2,%s/2,%s".formatted(at, at, at)));
+    published(0, rig.load("id,at/2,%s/2,%s/1,%s".formatted(at, at, at)));
+    assertThat(rig.rows()).hasSize(3);
+  }
+
+  @Test
+  void aTieIsRecognisedAfterTheSourceGainsAColumn() {
+    rig.settings(APPEND, BY_AT);
+    published(1, rig.load("id,at/1,5"));
+    published(1, rig.load("id,at,note/1,5,x/2,5,y"));
+  }
+
+  @Test
+  void aLateRowIsReportedUnlessLookbackFindsIt() {
+    rig.settings(APPEND, BY_AT);
+    published(1, rig.load("id,at/1,2026-03-05"));
+    Outcome late = rig.load("id,at/1,2026-03-05/2,2026-03-04");
+    published(0, late);
+    assertThat(late.warnings())
+        .anyMatch(warning -> warning.contains("1 row") && warning.contains("lookback"));
+    rig.settings(APPEND, BY_AT, "lookback = '1d'");
+    published(1, rig.load("id,at/2,2026-03-04/1,2026-03-05"));
+  }
+
+  @Test
+  void aNullCursorFailsTheRunUnlessASettingPlacesIt() {
+    rig.settings(APPEND, BY_AT);
+    ended(Outcome.Kind.FAILED, rig.load("id,at/1,1/2,")).contains("null_cursor");
+    rig.settings(APPEND, BY_AT, "null_cursor = 'ignore'");
+    published(1, rig.run());
+    rig.settings(APPEND, BY_AT, "null_cursor = 'include'");
+    published(2, rig.load("id,at/1,1/2,/3,2"));
+    published(1, rig.load("id,at/1,1/2,/3,2/4,"));
+  }
+
+  @Test
+  void aBackfillNeverMakesLaterRunsSkipOrRepeat() {
+    rig.settings(APPEND, BY_ID, "cursor_start = 3");
+    published(2, rig.load(ids(1, 4)));
+    rig.source().put("t", ids(1, 9));
+    published(2, rig.backfill("7", "9"));
+    published(2, rig.backfill("1", "3"));
+    ended(Outcome.Kind.REFUSED, rig.backfill("4", "6")).contains("already has 1 row");
+    published(3, rig.run());
+    assertThat(rig.rows()).hasSize(9).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void boundsThatMakeNoSenseAreRefused() {
+    rig.settings(DELETE_INSERT, BY_ID);
+    published(3, rig.load(ids(1, 3)));
+    ended(Outcome.Kind.REFUSED, rig.backfill("3", "3")).contains("exclusive");
+    ended(Outcome.Kind.REFUSED, rig.backfill("1); drop table raw.t", "3"))
+        .contains("--start-cursor");
+    rig.settings(DELETE_INSERT, BY_ID, "lookback = '3d'");
+    ended(Outcome.Kind.FAILED, rig.run()).contains("lookback", "whole number");
+  }
+
+  @Test
+  void aRangeIsJudgedWholeBeforeItsFirstBatch() {
+    rig.settings(DELETE_INSERT, BY_ID, "batch_size = 10");
+    published(100, rig.load(ids(1, 100)));
+    assertThat(rig.commits()).hasSize(10);
+    rig.source().put("t", ids(1, 24));
+    Outcome outcome = rig.backfill("11", "41");
+    blocked(outcome, "guards.delete_ratio").contains("id >= 11 and id < 41");
+    assertThat(outcome.rows()).isEqualTo(new RowCounts(30, 14, 16, 0));
+    rig.source().put("t", ids(16, 30));
+    published(15, rig.backfill("11", "41"));
+    assertThat(rig.rows()).hasSize(85);
+  }
+
+  @Test
+  void cursorBatchesCountFromTheLowestValueAndResume() {
+    rig.settings(APPEND, BY_AT, "batch_size = '2d'", "checks = { not_null = ['v'] }");
+    String good = "at,v/2026-03-02,a/2026-03-03,b/2026-03-04,c/2026-09-01,";
+    blocked(rig.load(good), "checks.not_null").endsWith("earlier commits published 3 rows");
+    assertThat(rig.commits()).extracting(CommitRecord::rows).containsExactly(2L, 1L);
+    published(1, rig.load(good + "d"));
+  }
+
+  @Test
+  void overlappingFilesInBatchesLoseNoRow() {
+    rig.source().put("a", "id,v/1,a/9,a");
+    rig.source().put("b", "id,v/5,b/9,b");
+    for (String strategy : List.of(DELETE_INSERT, APPEND)) {
+      rig.settings(strategy, BY_ID, "batch_files = 1");
+      published(4, rig.run());
+      assertThat(rig.commits()).hasSize(2);
+      assertThat(rig.rows()).containsExactly("1,a", "5,b", "9,a", "9,b");
+      rig.execute("drop table raw.t");
+    }
+  }
+
+  @Test
+  void replacingByKeyPastACursorKeepsTheKeysOlderRows() {
+    rig.settings(DELETE_INSERT, "replace_key = ['id']", BY_AT);
+    published(3, rig.load("id,at/1,1/2,2/1,3"));
+    published(2, rig.run());
+    assertThat(rig.rows()).containsExactly("1,1", "1,3", "2,2");
+  }
+}

@@ -1,0 +1,124 @@
+package dev.loadlock.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadlock.core.pipeline.Outcome;
+import java.nio.file.Path;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Names, types and schema changes. */
+abstract class SchemasContract extends Contract {
+  SchemasContract(Function<Path, TargetFixture> fixtures) {
+    super(fixtures);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", APPEND, MERGE})
+  void columnsAreAddedAndWidenedAndNeverDropped(String strategy) {
+    rig.settings(strategy);
+    published(1, rig.load("a", "id,Amount,day,old/1,4,2026-03-05,x"));
+    rig.source().put("a", strategy.isEmpty() ? "" : "id,Amount,day,old/1,4,2026-03-05,x");
+    published(1, rig.load("b", "Note,DAY,amount,id/hi,2026-03-06 10:00:00,2.65,2"));
+    assertThat(rig.columns())
+        .containsExactly(
+            "id bigint", "amount decimal(38,2)", "day timestamp", "old text", "note text");
+    assertThat(rig.rows())
+        .contains("2,2.65,2026-03-06 10:00:00,,hi")
+        .hasSize(strategy.isEmpty() ? 1 : 2);
+  }
+
+  @Test
+  void aMisfitNamesAFixThatWorks() {
+    rig.settings(APPEND);
+    published(1, rig.load("a", "zip/81234"));
+    ended(Outcome.Kind.FAILED, rig.load("b", "zip/00742"))
+        .contains("00742", "columns = { zip = \"text\" }");
+    rig.settings(APPEND, "columns = { zip = 'text' }");
+    published(1, rig.run());
+    assertThat(rig.rows()).containsExactly("00742", "81234");
+  }
+
+  @Test
+  void aPinNeverWidensAndNeverAltersAStoredValue() {
+    rig.settings(APPEND, "columns = { n = 'bigint' }");
+    ended(Outcome.Kind.FAILED, rig.load("a", "n/2.6")).contains("2.6");
+    rig.settings(APPEND);
+    published(1, rig.run());
+    rig.settings(APPEND, "columns = { n = 'bigint' }");
+    ended(Outcome.Kind.FAILED, rig.load("b", "n/3")).contains("would alter 1 stored value");
+    assertThat(rig.rows()).containsExactly("2.60");
+  }
+
+  @Test
+  void aColumnGetsItsTypeFromItsFirstValue() {
+    rig.settings(APPEND, "cursor_column = 'id'", "lookback = 1");
+    published(0, rig.load("id,n"));
+    published(1, rig.load("id,n/9,"));
+    published(1, rig.load("id,n/9,/10,5"));
+    assertThat(rig.columns()).containsExactly("id bigint", "n bigint");
+  }
+
+  @Test
+  void newColumnsCanBeIgnoredOrRefused() {
+    published(1, rig.load("id/1"));
+    rig.settings("on_schema_change = 'fail'");
+    ended(Outcome.Kind.FAILED, rig.load("id,extra/2,x")).contains("extra", "on_schema_change");
+    rig.settings("on_schema_change = 'ignore'");
+    assertThat(rig.run().warnings()).anyMatch(warning -> warning.contains("extra"));
+    assertThat(rig.rows()).containsExactly("2");
+  }
+
+  @Test
+  void aBlockedRunChangesNoColumn() {
+    published(10, rig.load(ids(1, 10)));
+    blocked(rig.load("id,extra/1.5,x"), "guards.delete_ratio");
+    assertThat(rig.columns()).containsExactly("id bigint", "v text");
+  }
+
+  @Test
+  void collidingNamesKeepTheirColumnsWhenReorderedOrAlone() {
+    rig.settings(APPEND);
+    published(1, rig.load("a", "fee$,fee%/1,2"));
+    published(1, rig.load("b", "fee%,fee$/4,3"));
+    published(1, rig.load("c", "fee%/6"));
+    assertThat(rig.rows()).containsExactly(",6", "1,2", "3,4");
+  }
+
+  @Test
+  void awkwardNamesStayNames() {
+    rig.settings(
+        "write_strategy = 'merge'",
+        "unique_key = ['order']",
+        "naming = 'source'",
+        "checks = { unique = ['staged'], not_null = ['rowid'] }");
+    String header = "order,a\"; drop table t; --,rowid,staged,stored,what?";
+    published(1, rig.load(header + "/1,2,3,4,5,6"));
+    published(1, rig.load(header + "/1,9,3,4,5,7"));
+    assertThat(rig.rows()).containsExactly("1,9,3,4,5,7");
+  }
+
+  @Test
+  void viewsIndexesAndConstraintsSurviveAReplace() {
+    rig.execute(
+        "create schema raw; create table raw.t (id bigint primary key check (id < 5), v bigint, made text default 'here'); create index by_made on raw.t (made); create view raw.over as select id from raw.t");
+    published(2, rig.load("id,v/1,1/2,2"));
+    published(2, rig.load("id,v,extra/2,2.5,x/3,3,y"));
+    ended(Outcome.Kind.FAILED, rig.load("id,v/4,4/5,5")).endsWith("nothing was published");
+    ended(Outcome.Kind.FAILED, rig.load("id,v/4,4/4,5"));
+    assertThat(rig.rows()).containsExactly("2,2.50,here,x", "3,3.00,here,y");
+    assertThat(rig.query("select count(*) from raw.over")).containsExactly("2");
+    rig.execute("drop index raw.by_made");
+  }
+
+  @Test
+  void aReplaceNeverChangesAChildTable() {
+    rig.execute(
+        "create schema raw; create table raw.t (id bigint primary key); insert into raw.t values (1), (2); create table raw.child (id bigint references raw.t (id)); insert into raw.child values (1)");
+    ended(Outcome.Kind.FAILED, rig.load("id/2/3"));
+    assertThat(rig.rows()).containsExactly("1", "2");
+    assertThat(rig.query("select id from raw.child")).containsExactly("1");
+  }
+}

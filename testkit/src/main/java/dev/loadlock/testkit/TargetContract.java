@@ -1,0 +1,52 @@
+package dev.loadlock.testkit;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Nested;
+
+/** What every target must do. A connector's test extends it and supplies a fixture. */
+public abstract class TargetContract {
+  /** Called once for each test, with an empty folder. */
+  protected abstract TargetFixture fixture(Path emptyFolder);
+
+  @Nested
+  final class Rules extends RulesContract {
+    Rules() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
+  final class Strategies extends StrategiesContract {
+    Strategies() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
+  final class Cursors extends CursorsContract {
+    Cursors() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
+  final class Schemas extends SchemasContract {
+    Schemas() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
+  final class Safety extends SafetyContract {
+    Safety() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
+  final class AgainstAModel extends ModelContract {
+    AgainstAModel() {
+      super(TargetContract.this::fixture);
+    }
+  }
+}

@@ -1,0 +1,15 @@
+package dev.loadlock.testkit;
+
+import dev.loadlock.core.target.TargetKind;
+
+/** A fresh, empty place for one test's tables. */
+public interface TargetFixture {
+  /** The target's kind, with its connections wrapped in these faults. */
+  TargetKind kind(Faults faults);
+
+  /** The lines under {@code [connections.NAME]}. */
+  String connectionSettings();
+
+  /** Runs statements as another user of the database would. */
+  void execute(String sql);
+}
