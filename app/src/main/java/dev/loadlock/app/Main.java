@@ -7,6 +7,7 @@ import dev.loadlock.control.service.Caller;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.duckdb.DuckDbTargetKind;
+import dev.loadlock.files.FilesSourceKind;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -32,7 +33,11 @@ public final class Main {
     Terminal terminal = Terminal.ofProcess(System.getenv(), System.getProperties());
     try {
       status.set(
-          Cli.run(arguments, Path.of("").toAbsolutePath(), caller(System.getenv(), cancellation), terminal));
+          Cli.run(
+              arguments,
+              Path.of("").toAbsolutePath(),
+              caller(System.getenv(), cancellation),
+              terminal));
     } finally {
       finished.countDown();
     }
@@ -52,7 +57,8 @@ public final class Main {
   }
 
   /** Lets the runs roll back and record that they did, then exits with the command's own status. */
-  private static void stop(Cancellation cancellation, CountDownLatch finished, AtomicInteger status) {
+  private static void stop(
+      Cancellation cancellation, CountDownLatch finished, AtomicInteger status) {
     if (finished.getCount() == 0) {
       return;
     }
@@ -61,7 +67,8 @@ public final class Main {
       do {
         cancellation.cancel("Stopped by Ctrl-C or SIGTERM.");
         waited += CANCEL_EVERY_MILLIS;
-      } while (!finished.await(CANCEL_EVERY_MILLIS, TimeUnit.MILLISECONDS) && waited < TIME_TO_STOP.toMillis());
+      } while (!finished.await(CANCEL_EVERY_MILLIS, TimeUnit.MILLISECONDS)
+          && waited < TIME_TO_STOP.toMillis());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

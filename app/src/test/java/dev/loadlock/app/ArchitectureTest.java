@@ -1,5 +1,12 @@
 package dev.loadlock.app;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
 import dev.loadlock.control.guards.GuardStore;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.state.StateDatabase;
@@ -11,49 +18,71 @@ import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.Commit;
 import org.junit.jupiter.api.Test;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
-
-import com.tngtech.archunit.core.domain.JavaClass;
-import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
-
 class ArchitectureTest {
   private static final JavaClasses CLASSES =
-      new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.loadlock");
-  private static final String[] CONNECTORS = {"dev.loadlock.sql..", "dev.loadlock.duckdb..", "dev.loadlock.files.."};
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.loadlock");
+  private static final String[] CONNECTORS = {
+    "dev.loadlock.sql..", "dev.loadlock.duckdb..", "dev.loadlock.files.."
+  };
 
   @Test
   void coreKnowsNoDriverNetworkOrTerminal() {
-    noClasses().that().resideInAPackage("dev.loadlock.core..")
-        .should().dependOnClassesThat(
-            JavaClass.Predicates.resideOutsideOfPackages("dev.loadlock.core..", "java..", "org.tomlj..", "org.jspecify..")
+    noClasses()
+        .that()
+        .resideInAPackage("dev.loadlock.core..")
+        .should()
+        .dependOnClassesThat(
+            JavaClass.Predicates.resideOutsideOfPackages(
+                    "dev.loadlock.core..", "java..", "org.tomlj..", "org.jspecify..")
                 .or(JavaClass.Predicates.resideInAnyPackage("java.sql..", "java.net..")))
         .check(CLASSES);
   }
 
   @Test
   void onlyTheEntryPointNamesAConnector() {
-    noClasses().that().resideInAnyPackage("dev.loadlock.control..", "dev.loadlock.app.*..")
-        .should().dependOnClassesThat().resideInAnyPackage(CONNECTORS).check(CLASSES);
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.loadlock.control..", "dev.loadlock.app.*..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(CONNECTORS)
+        .check(CLASSES);
   }
 
   @Test
   void connectorsKnowNothingOfRunsOrCommands() {
-    noClasses().that().resideInAnyPackage(CONNECTORS)
-        .should().dependOnClassesThat().resideInAnyPackage("dev.loadlock.control..", "dev.loadlock.app..", "dev.loadlock.core.pipeline..").check(CLASSES);
+    noClasses()
+        .that()
+        .resideInAnyPackage(CONNECTORS)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "dev.loadlock.control..", "dev.loadlock.app..", "dev.loadlock.core.pipeline..")
+        .check(CLASSES);
   }
 
   @Test
   void commandsGoThroughTheServiceLayer() {
-    noClasses().that().resideInAPackage("dev.loadlock.app..")
-        .should().dependOnClassesThat().belongToAnyOf(Pipeline.class, RunLog.class, GuardStore.class, StateDatabase.class, Claim.class).check(CLASSES);
+    noClasses()
+        .that()
+        .resideInAPackage("dev.loadlock.app..")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(
+            Pipeline.class, RunLog.class, GuardStore.class, StateDatabase.class, Claim.class)
+        .check(CLASSES);
   }
 
   @Test
   void onlyTheGateMakesAClearance() {
-    noClasses().that().doNotBelongToAnyOf(Gate.class).should().callConstructor(Clearance.class, Commit.class, Measures.class).check(CLASSES);
+    noClasses()
+        .that()
+        .doNotBelongToAnyOf(Gate.class)
+        .should()
+        .callConstructor(Clearance.class, Commit.class, Measures.class)
+        .check(CLASSES);
   }
 
   @Test

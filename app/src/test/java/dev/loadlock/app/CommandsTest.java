@@ -1,5 +1,8 @@
 package dev.loadlock.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loadlock.app.terminal.ProgressLine;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Terminal;
@@ -16,8 +19,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class CommandsTest {
   private Sandbox box;
@@ -32,8 +33,15 @@ class CommandsTest {
     box.json(0, "demo");
     Sandbox.Result demo = box.run("demo");
     assertThat(demo.status()).isZero();
-    assertThat(demo.all()).contains("Safety guard: the source returned 794 rows", "loadlock runs restart 6 -c loadlock-demo");
-    assertThat(box.json(0, "sql", "select count(*) from raw.prices", "-c", "loadlock-demo").at("/rows/0/0").asInt()).isEqualTo(2311);
+    assertThat(demo.all())
+        .contains(
+            "Safety guard: the source returned 794 rows",
+            "loadlock runs restart 6 -c loadlock-demo");
+    assertThat(
+            box.json(0, "sql", "select count(*) from raw.prices", "-c", "loadlock-demo")
+                .at("/rows/0/0")
+                .asInt())
+        .isEqualTo(2311);
   }
 
   @Test
@@ -53,32 +61,57 @@ class CommandsTest {
 
   @Test
   void aBlockedCopyCanBeRestartedAndRerunWithoutAProjectFile() {
-    String[] copy = {"copy", "t.csv", "w.duckdb", "--table", "lake.t", "--unique", "id", "--columns", "id=text", "--csv", "delimiter=,"};
+    String[] copy = {
+      "copy",
+      "t.csv",
+      "w.duckdb",
+      "--table",
+      "lake.t",
+      "--unique",
+      "id",
+      "--columns",
+      "id=text",
+      "--csv",
+      "delimiter=,"
+    };
     box.ids(4);
     box.oneRun(0, copy);
     box.ids(0);
     box.oneRun(3, copy);
     box.oneRun(3, "runs", "restart", "2");
-    assertThat(box.json(0, "sql", "select max(id) from lake.t").at("/rows/0/0")).hasToString("\"3\"");
+    assertThat(box.json(0, "sql", "select max(id) from lake.t").at("/rows/0/0"))
+        .hasToString("\"3\"");
     box.oneRun(0, "runs", "rerun", "2", "--skip-guards");
     assertThat(box.count("lake.t")).isZero();
-    assertThat(box.json(0, "guards", "history", "t").findValuesAsText("kind")).containsExactly("skipped");
+    assertThat(box.json(0, "guards", "history", "t").findValuesAsText("kind"))
+        .containsExactly("skipped");
   }
 
   @Test
   void copySpeaksOfItsFlagsAndNeverOfAPassword() {
-    assertThat(box.refused("copy", "t.csv", "w.duckdb", "--table", "t", "--max-row-drop", "half").get(0)).startsWith("--max-row-drop must be");
-    assertThat(box.refused("copy", "t.csv", "oracle://u:hunter2@db/x", "--table", "t").get(0)).contains("DST").doesNotContain("hunter2");
-    assertThat(box.refused("copy", "a", "b", "oracle://u:hunter2@db/x", "--table", "t").get(0)).doesNotContain("hunter2");
+    assertThat(
+            box.refused("copy", "t.csv", "w.duckdb", "--table", "t", "--max-row-drop", "half")
+                .get(0))
+        .startsWith("--max-row-drop must be");
+    assertThat(box.refused("copy", "t.csv", "oracle://u:hunter2@db/x", "--table", "t").get(0))
+        .contains("DST")
+        .doesNotContain("hunter2");
+    assertThat(box.refused("copy", "a", "b", "oracle://u:hunter2@db/x", "--table", "t").get(0))
+        .doesNotContain("hunter2");
   }
 
   @Test
   void sqlGivesExactJsonAndAlignedText() {
     box.source();
-    String query = "select 9007199254740993 n, 0.50::decimal(2,2) d, 'nan'::double f, true b, null z, timestamptz '2026-03-05 10:00+01' t, 1 n";
+    String query =
+        "select 9007199254740993 n, 0.50::decimal(2,2) d, 'nan'::double f, true b, null z, timestamptz '2026-03-05 10:00+01' t, 1 n";
     assertThat(box.run("sql", query, "--json").out())
-        .contains("\"columns\":[\"n\",\"d\",\"f\",\"b\",\"z\",\"t\",\"n\"]", "[[9007199254740993,0.50,\"nan\",true,null,\"2026-03-05 09:00:00+00\",1]]");
-    assertThat(box.run("sql", "select * from (values ('東京', 5), ('a' || chr(27), 1200)) v(city, n)").out())
+        .contains(
+            "\"columns\":[\"n\",\"d\",\"f\",\"b\",\"z\",\"t\",\"n\"]",
+            "[[9007199254740993,0.50,\"nan\",true,null,\"2026-03-05 09:00:00+00\",1]]");
+    assertThat(
+            box.run("sql", "select * from (values ('東京', 5), ('a' || chr(27), 1200)) v(city, n)")
+                .out())
         .isEqualTo("city      n\n東京      5\na\\x1b  1200\n(2 rows)\n");
   }
 
@@ -93,14 +126,17 @@ class CommandsTest {
     onATerminal.setProperty("loadlock.stdout.width", "80");
     assertThat(Terminal.ofProcess(Map.of(), onATerminal).out().hasColour()).isTrue();
     assertThat(Terminal.ofProcess(Map.of(), onATerminal).err().hasColour()).isFalse();
-    assertThat(Terminal.ofProcess(Map.of("NO_COLOR", "1"), onATerminal).out().hasColour()).isFalse();
+    assertThat(Terminal.ofProcess(Map.of("NO_COLOR", "1"), onATerminal).out().hasColour())
+        .isFalse();
   }
 
   @Test
   void progressShowsRowsAndRateOnceALoadIsLong() {
     StringWriter shown = new StringWriter();
     AtomicLong nanos = new AtomicLong();
-    Progress progress = new ProgressLine(new Screen(new PrintWriter(shown), 80, false), nanos::get).follow("prices");
+    Progress progress =
+        new ProgressLine(new Screen(new PrintWriter(shown), 80, false), nanos::get)
+            .follow("prices");
     progress.report("reading", 10);
     assertThat(shown.toString()).isEmpty();
     nanos.set(Duration.ofSeconds(2).toNanos());
@@ -109,7 +145,21 @@ class CommandsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "demo", "init", "copy", "plan", "load", "sql", "runs", "runs rerun", "guards", "guards set", "completion"})
+  @ValueSource(
+      strings = {
+        "",
+        "demo",
+        "init",
+        "copy",
+        "plan",
+        "load",
+        "sql",
+        "runs",
+        "runs rerun",
+        "guards",
+        "guards set",
+        "completion"
+      })
   void everyHelpHasAnExample(String command) {
     Sandbox.Result help = box.run((command + " --help").strip().split(" "));
     assertThat(help.status()).isZero();
@@ -119,8 +169,10 @@ class CommandsTest {
   @Test
   void completionOffersCommandsAndFlags() throws Exception {
     box.write("completion.sh", box.run("completion").out());
-    String script = "source completion.sh; COMP_WORDS=(loadlock load --sk); COMP_CWORD=2; COMP_LINE='loadlock load --sk'; _complete_loadlock; echo ${COMPREPLY[@]}";
+    String script =
+        "source completion.sh; COMP_WORDS=(loadlock load --sk); COMP_CWORD=2; COMP_LINE='loadlock load --sk'; _complete_loadlock; echo ${COMPREPLY[@]}";
     Process bash = new ProcessBuilder("bash", "-c", script).directory(box.folder.toFile()).start();
-    assertThat(new String(bash.getInputStream().readAllBytes(), UTF_8)).isEqualTo("--skip-guards\n");
+    assertThat(new String(bash.getInputStream().readAllBytes(), UTF_8))
+        .isEqualTo("--skip-guards\n");
   }
 }

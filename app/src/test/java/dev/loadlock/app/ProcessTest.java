@@ -1,5 +1,7 @@
 package dev.loadlock.app;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,11 +13,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The real launcher, with signals and with other processes. */
 class ProcessTest {
-  private static final String ENDLESS = "where = 'id < (select sum(hash(range) % 2) from range(1000000000000))'";
+  private static final String ENDLESS =
+      "where = 'id < (select sum(hash(range) % 2) from range(1000000000000))'";
 
   private Sandbox box;
   private final List<Process> started = new ArrayList<>();
@@ -36,7 +38,11 @@ class ProcessTest {
 
   private Process start(String... arguments) throws IOException {
     ProcessBuilder builder =
-        new ProcessBuilder(Stream.concat(Stream.of(Sandbox.ROOT.resolve("loadlock").toString()), Arrays.stream(arguments)).toList())
+        new ProcessBuilder(
+                Stream.concat(
+                        Stream.of(Sandbox.ROOT.resolve("loadlock").toString()),
+                        Arrays.stream(arguments))
+                    .toList())
             .directory(box.folder.toFile())
             .redirectOutput(box.folder.resolve("out" + started.size()).toFile())
             .redirectError(ProcessBuilder.Redirect.INHERIT);
@@ -47,7 +53,13 @@ class ProcessTest {
 
   /** Starts a load that never ends, and waits until it has the database. */
   private Process startEndlessLoad() throws Exception {
-    box.source(ENDLESS, "lock_timeout = '30s'", "[sources.probe]", "kind = 'files'", "path = 't.csv'", "lock_timeout = '0s'");
+    box.source(
+        ENDLESS,
+        "lock_timeout = '30s'",
+        "[sources.probe]",
+        "kind = 'files'",
+        "path = 't.csv'",
+        "lock_timeout = '0s'");
     Process load = start("load", "t", "--json");
     while (box.run("plan", "probe").status() != 75) {
       assertThat(load.isAlive()).isTrue();
@@ -59,10 +71,14 @@ class ProcessTest {
   @Test
   void sigtermRollsARunBackAndStillPrintsItsDocument() throws Exception {
     Process load = startEndlessLoad();
-    assertThat(box.oneRun(75, "load", "probe").get("error").asText()).contains("locked by process " + load.pid());
+    assertThat(box.oneRun(75, "load", "probe").get("error").asText())
+        .contains("locked by process " + load.pid());
     load.destroy();
     assertThat(load.waitFor()).isEqualTo(1);
-    assertThat(Sandbox.parse(Files.readString(box.folder.resolve("out0"))).at("/runs/0/error").asText())
+    assertThat(
+            Sandbox.parse(Files.readString(box.folder.resolve("out0")))
+                .at("/runs/0/error")
+                .asText())
         .startsWith("Stopped by")
         .endsWith("nothing was published");
     assertThat(box.count("raw.t")).isEqualTo(3);
@@ -74,7 +90,8 @@ class ProcessTest {
     assertThat(box.oneRun(0, "runs", "show", "2").get("status").asText()).isEqualTo("running");
     load.destroyForcibly().waitFor();
     box.source();
-    assertThat(box.oneRun(0, "runs", "show", "2").get("error").asText()).contains("cut short", "nothing was published");
+    assertThat(box.oneRun(0, "runs", "show", "2").get("error").asText())
+        .contains("cut short", "nothing was published");
     assertThat(box.count("raw.t")).isEqualTo(3);
     box.oneRun(0, "runs", "restart", "2");
     assertThat(box.folder.resolve(".loadlock/work")).isEmptyDirectory();
@@ -82,7 +99,9 @@ class ProcessTest {
 
   @Test
   void processesThatStartTogetherAppendEachRowOnceInAnyLocale() throws Exception {
-    box.write("loadlock.toml", "[sources.events]\nkind = 'files'\npath = 'größe'\nwrite_strategy = 'append'");
+    box.write(
+        "loadlock.toml",
+        "[sources.events]\nkind = 'files'\npath = 'größe'\nwrite_strategy = 'append'");
     box.write("größe/März.csv", Files.readString(box.folder.resolve("t.csv")));
     for (Process load : List.of(start("load"), start("load"), start("load"))) {
       assertThat(load.waitFor()).isZero();

@@ -1,5 +1,8 @@
 package dev.loadlock.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,8 +12,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ProjectFileTest {
   private Sandbox box;
@@ -24,7 +25,8 @@ class ProjectFileTest {
   @Test
   void allProblemsComeTogetherWithFileAndLine() {
     box.source("write_stratgy = 'append'", "retries = -1", "where = '${ENV:NOT_SET}'");
-    box.write("sources/more.toml", "[sources.u]\nkind = 'files'\n\nguards = { delete_ratio = 50 }\n");
+    box.write(
+        "sources/more.toml", "[sources.u]\nkind = 'files'\n\nguards = { delete_ratio = 50 }\n");
     assertThat(box.refused("load"))
         .containsExactly(
             "loadlock.toml:4: sources.t.write_stratgy is an unknown key; the nearest valid key is write_strategy",
@@ -73,8 +75,10 @@ class ProjectFileTest {
 
   @Test
   void aProblemThatOnlyTheSourceShowsFailsThatLoadAlone() {
-    box.source("checks = { unique = ['nowhere'] }", "[sources.Good]", "kind = 'files'", "path = 't.csv'");
-    assertThat(box.json(1, "load").findValuesAsText("status")).containsExactly("failed", "succeeded");
+    box.source(
+        "checks = { unique = ['nowhere'] }", "[sources.Good]", "kind = 'files'", "path = 't.csv'");
+    assertThat(box.json(1, "load").findValuesAsText("status"))
+        .containsExactly("failed", "succeeded");
     assertThat(box.count("raw.good")).isEqualTo(3);
   }
 
@@ -94,7 +98,8 @@ class ProjectFileTest {
     box.source("where = \"id = '${ENV:TENANT}'\"");
     Sandbox.Result result = box.run("load", "--verbose");
     assertThat(result.all()).contains("${ENV:TENANT}").doesNotContain("hunter2secret");
-    assertThat(new String(Files.readAllBytes(box.folder.resolve(".loadlock/state.db")), UTF_8)).doesNotContain("hunter2secret");
+    assertThat(new String(Files.readAllBytes(box.folder.resolve(".loadlock/state.db")), UTF_8))
+        .doesNotContain("hunter2secret");
   }
 
   @Test
@@ -113,7 +118,11 @@ class ProjectFileTest {
     box.source("target = 'b'", targets);
     assertThat(box.oneRun(0, "load").get("table").asText()).isEqualTo("lake.t");
     assertThat(box.refused("sql", "select 1")).singleElement().asString().contains("--target");
-    assertThat(box.json(0, "sql", "select count(*) from lake.t", "--target", "b").at("/rows/0/0").asInt()).isEqualTo(3);
+    assertThat(
+            box.json(0, "sql", "select count(*) from lake.t", "--target", "b")
+                .at("/rows/0/0")
+                .asInt())
+        .isEqualTo(3);
   }
 
   @Test
@@ -122,8 +131,10 @@ class ProjectFileTest {
     JsonNode plan = box.json(0, "plan").at("/loads/0");
     assertThat(plan.get("columns").findValuesAsText("type")).containsExactly("bigint", "text");
     assertThat(plan.get("checks")).hasToString("{\"unique\":[\"id\"]}");
-    assertThat(plan.get("guard_origins")).hasToString("{\"empty_source\":\"default\",\"delete_ratio\":\"file\"}");
-    assertThat(box.run("plan").out()).contains("raw.t", "unique (id)", "On (30%), from the project file");
+    assertThat(plan.get("guard_origins"))
+        .hasToString("{\"empty_source\":\"default\",\"delete_ratio\":\"file\"}");
+    assertThat(box.run("plan").out())
+        .contains("raw.t", "unique (id)", "On (30%), from the project file");
     assertThat(box.folder.resolve("warehouse.duckdb")).doesNotExist();
   }
 }

@@ -1,5 +1,7 @@
 package dev.loadlock.app;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.ProjectFiles;
@@ -20,7 +22,6 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class RunsAndGuardsTest {
   private Sandbox box;
@@ -58,37 +59,60 @@ class RunsAndGuardsTest {
   void aSkipLastsOneRunAndIsRecordedEvenIfNoGuardTrips() {
     box.oneRun(0, "load", "t", "--skip-guards", "--date", "2026-03-05");
     box.ids(10);
-    JsonNode skipped = box.oneRun(0, "load", "t", "--skip-guards", "--reason", "cleaned up", "--date", "2026-03-06");
-    assertThat(skipped.findValuesAsText("message")).anyMatch(step -> step.startsWith("Skipped for this run: Safety guard:"));
+    JsonNode skipped =
+        box.oneRun(
+            0, "load", "t", "--skip-guards", "--reason", "cleaned up", "--date", "2026-03-06");
+    assertThat(skipped.findValuesAsText("message"))
+        .anyMatch(step -> step.startsWith("Skipped for this run: Safety guard:"));
     box.ids(1);
     box.oneRun(3, "load");
-    assertThat(history()).containsExactly("Run #3 for 2026-03-06: cleaned up", "Run #2 for 2026-03-05");
+    assertThat(history())
+        .containsExactly("Run #3 for 2026-03-06: cleaned up", "Run #2 for 2026-03-05");
   }
 
   @Test
   void aRestartKeepsTheSkipAndNeverSkipsACheck() {
     box.write("t.csv", "id,v\n1,a\n1,b\n");
     box.oneRun(3, "load", "t", "--skip-guards");
-    assertThat(box.refused("runs", "rerun", "2", "--skip-guards")).singleElement().asString().contains("not stopped by a guard");
+    assertThat(box.refused("runs", "rerun", "2", "--skip-guards"))
+        .singleElement()
+        .asString()
+        .contains("not stopped by a guard");
     box.ids(1);
     JsonNode again = box.oneRun(0, "runs", "restart", "2");
     assertThat(again.get("attempt").asInt()).isEqualTo(2);
     assertThat(box.count("raw.t")).isEqualTo(1);
     assertThat(box.run("runs", "show", "2").out()).contains("Attempt 1", "checks.unique failed");
-    assertThat(box.refused("runs", "restart", "2")).singleElement().asString().contains("only a failed run");
+    assertThat(box.refused("runs", "restart", "2"))
+        .singleElement()
+        .asString()
+        .contains("only a failed run");
   }
 
   @Test
   void aRerunIsANewRunWithTheSameRange() {
     box.source("write_strategy = 'delete_insert'", "cursor_column = 'id'");
     box.ids(11);
-    box.oneRun(3, "load", "--start-cursor", "10", "--end-cursor", "20", "--date", "2026-03-05", "--synchronize-days", "3");
+    box.oneRun(
+        3,
+        "load",
+        "--start-cursor",
+        "10",
+        "--end-cursor",
+        "20",
+        "--date",
+        "2026-03-05",
+        "--synchronize-days",
+        "3");
     JsonNode rerun = box.oneRun(0, "runs", "rerun", "2", "--skip-guards");
     assertThat(rerun.get("date").asText()).isEqualTo("2026-03-05");
     assertThat(rerun.get("parameters"))
-        .hasToString("{\"start_cursor\":\"10\",\"end_cursor\":\"20\",\"synchronize_days\":3,\"skip_guards\":true,\"rerun_of\":2}");
+        .hasToString(
+            "{\"start_cursor\":\"10\",\"end_cursor\":\"20\",\"synchronize_days\":3,\"skip_guards\":true,\"rerun_of\":2}");
     assertThat(box.count("raw.t")).isEqualTo(91);
-    assertThat(box.oneRun(0, "runs", "dismiss", "2", "--reason", "see run 3").get("status").asText()).isEqualTo("failed");
+    assertThat(
+            box.oneRun(0, "runs", "dismiss", "2", "--reason", "see run 3").get("status").asText())
+        .isEqualTo("failed");
   }
 
   @Test
@@ -99,7 +123,8 @@ class RunsAndGuardsTest {
     assertThat(box.refused("load", "t", "--skip-guards", "--test").get(0)).contains("--test");
     assertThat(box.refused("load", "tt").get(0)).contains("the nearest is t");
     assertThat(box.refused("load", "--date", "5 March").get(0)).contains("2026-03-05");
-    assertThat(box.refused("load", "--full-refresh", "--start-cursor", "1").get(0)).contains("whole table");
+    assertThat(box.refused("load", "--full-refresh", "--start-cursor", "1").get(0))
+        .contains("whole table");
     assertThat(box.refused("load", "--tset").get(0)).contains("--tset");
     assertThat(box.refused("runs", "show", "9").get(0)).contains("no run 9");
     box.oneRun(0, "runs", "list");
@@ -141,15 +166,24 @@ class RunsAndGuardsTest {
   @Test
   void aBatchEditIsAllOrNone() {
     box.source("[sources.log]", "kind = 'files'", "path = 't.csv'", "write_strategy = 'append'");
-    assertThat(box.refused("guards", "set", "t", "log", "--delete-ratio", "10%").get(0)).contains("log has no guards");
-    assertThat(box.refused("guards", "set", "t", "--empty-source", "10%").get(0)).contains("on, off or warn");
+    assertThat(box.refused("guards", "set", "t", "log", "--delete-ratio", "10%").get(0))
+        .contains("log has no guards");
+    assertThat(box.refused("guards", "set", "t", "--empty-source", "10%").get(0))
+        .contains("on, off or warn");
     assertThat(history()).isEmpty();
   }
 
   @Test
   void eachLoadRunsForEachDateAlsoSideBySide() {
-    box.source("[sources.u]", "kind = 'files'", "path = 't.csv'", "[sources.w]", "kind = 'files'", "path = 't.csv'");
-    JsonNode runs = box.json(0, "load", "--from-date", "2026-02-28", "--to-date", "2026-03-01", "--jobs", "3");
+    box.source(
+        "[sources.u]",
+        "kind = 'files'",
+        "path = 't.csv'",
+        "[sources.w]",
+        "kind = 'files'",
+        "path = 't.csv'");
+    JsonNode runs =
+        box.json(0, "load", "--from-date", "2026-02-28", "--to-date", "2026-03-01", "--jobs", "3");
     assertThat(runs.findValuesAsText("date")).hasSize(6).startsWith("2026-02-28", "2026-03-01");
     assertThat(box.count("raw.w")).isEqualTo(100);
   }
@@ -165,10 +199,14 @@ class RunsAndGuardsTest {
   void aLockedTableIsRetriedThenExitsWith75() {
     box.source("lock_timeout = '0s'", "retries = 1");
     Load load =
-        ProjectReader.read(ProjectFiles.read(box.folder.resolve("loadlock.toml")), Main.caller(Map.of(), new Cancellation()).connectors(), Map.of())
+        ProjectReader.read(
+                ProjectFiles.read(box.folder.resolve("loadlock.toml")),
+                Main.caller(Map.of(), new Cancellation()).connectors(),
+                Map.of())
             .selectReady(List.of())
             .get(0);
-    try (Claim other = load.target().claim(load.table(), new Patience(Duration.ZERO, new Cancellation()))) {
+    try (Claim other =
+        load.target().claim(load.table(), new Patience(Duration.ZERO, new Cancellation()))) {
       assertThat(box.oneRun(75, "load").get("attempt").asInt()).isEqualTo(2);
     }
     assertThat(box.oneRun(0, "runs", "restart", "2").get("attempt").asInt()).isEqualTo(3);
@@ -176,14 +214,17 @@ class RunsAndGuardsTest {
 
   @Test
   void aRunPastItsTimeoutIsRolledBack() {
-    box.source("timeout = '300ms'", "where = 'id < (select sum(hash(range) % 2) from range(1000000000000))'");
+    box.source(
+        "timeout = '300ms'",
+        "where = 'id < (select sum(hash(range) % 2) from range(1000000000000))'");
     assertThat(box.oneRun(1, "load").get("error").asText()).contains("timeout of 300ms");
     assertThat(box.count("raw.t")).isEqualTo(100);
   }
 
   @Test
   void aRunThatDiedAfterItsCommitIsSettledAsSucceeded() throws SQLException {
-    editRunLog("update attempts set status = 'running', finished_at = null, rows_before = 0, rows_staged = 0, rows_published = 0");
+    editRunLog(
+        "update attempts set status = 'running', finished_at = null, rows_before = 0, rows_staged = 0, rows_published = 0");
     JsonNode run = box.oneRun(0, "runs", "list");
     assertThat(run.get("status").asText()).isEqualTo("succeeded");
     assertThat(run.at("/rows/published").asInt()).isEqualTo(100);
@@ -192,7 +233,12 @@ class RunsAndGuardsTest {
   @Test
   void aRunWhoseTargetCannotBeAskedStaysUnknown() throws SQLException {
     editRunLog("update attempts set status = 'running'");
-    box.source("[connections.c]", "kind = 'duckdb'", "database = 'other.duckdb'", "[targets.w]", "connection = 'c'");
+    box.source(
+        "[connections.c]",
+        "kind = 'duckdb'",
+        "database = 'other.duckdb'",
+        "[targets.w]",
+        "connection = 'c'");
     assertThat(box.oneRun(0, "runs", "list").get("status").asText()).isEqualTo("unknown");
     box.refused("runs", "restart", "1");
     box.source();
@@ -202,7 +248,9 @@ class RunsAndGuardsTest {
   @Test
   void losingTheRunLogLosesAndRepeatsNoRow() throws IOException {
     box.source("write_strategy = 'append'");
-    Files.writeString(box.folder.resolve(".loadlock/state.db"), "not a database, and long enough to be looked at".repeat(50));
+    Files.writeString(
+        box.folder.resolve(".loadlock/state.db"),
+        "not a database, and long enough to be looked at".repeat(50));
     assertThat(Sandbox.texts(box.json(1, "load").get("errors")).get(0)).contains("move it away");
     Files.delete(box.folder.resolve(".loadlock/state.db"));
     assertThat(box.oneRun(0, "load").at("/rows/published").asInt()).isZero();
@@ -216,7 +264,8 @@ class RunsAndGuardsTest {
   }
 
   private void editRunLog(String sql) throws SQLException {
-    try (Connection log = DriverManager.getConnection("jdbc:sqlite:" + box.folder.resolve(".loadlock/state.db"));
+    try (Connection log =
+            DriverManager.getConnection("jdbc:sqlite:" + box.folder.resolve(".loadlock/state.db"));
         Statement statement = log.createStatement()) {
       statement.execute(sql);
     }

@@ -1,5 +1,8 @@
 package dev.loadlock.app;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.loadlock.app.cli.Cli;
@@ -18,8 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs commands in a throwaway folder, inside the test's own process. */
 final class Sandbox {
@@ -50,11 +51,17 @@ final class Sandbox {
 
   /** A project whose only load is the files source {@code t}, from {@code t.csv}. */
   void source(String... settings) {
-    write("loadlock.toml", "[sources.t]\nkind = 'files'\npath = 't.csv'\n" + String.join("\n", settings));
+    write(
+        "loadlock.toml",
+        "[sources.t]\nkind = 'files'\npath = 't.csv'\n" + String.join("\n", settings));
   }
 
   void ids(int count) {
-    write("t.csv", IntStream.range(0, count).mapToObj(id -> id + ",v" + id + "\n").collect(joining("", "id,v\n", "")));
+    write(
+        "t.csv",
+        IntStream.range(0, count)
+            .mapToObj(id -> id + ",v" + id + "\n")
+            .collect(joining("", "id,v\n", "")));
   }
 
   Result run(String... arguments) {
@@ -70,7 +77,8 @@ final class Sandbox {
   }
 
   JsonNode json(int status, String... arguments) {
-    Result result = run(Stream.concat(Arrays.stream(arguments), Stream.of("--json")).toArray(String[]::new));
+    Result result =
+        run(Stream.concat(Arrays.stream(arguments), Stream.of("--json")).toArray(String[]::new));
     assertThat(result.status()).as(result.all()).isEqualTo(status);
     JsonNode document = parse(result.out());
     assertThat(document.get("ok").asBoolean()).isEqualTo(status == 0);

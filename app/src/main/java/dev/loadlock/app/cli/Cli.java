@@ -9,30 +9,37 @@ import dev.loadlock.core.text.Words;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine;
 
 /** Parses a command line, runs it, and words whatever stops it. */
 @Command(
     name = "loadlock",
-    description = "Loads tables into a warehouse. A load that breaks its rules never reaches the table.",
+    description =
+        "Loads tables into a warehouse. A load that breaks its rules never reaches the table.",
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       DemoCommand.class, InitCommand.class, CopyCommand.class, PlanCommand.class, LoadCommand.class,
-      SqlCommand.class, RunsCommand.class, GuardsCommand.class, CompletionCommand.class, CommandLine.HelpCommand.class
+      SqlCommand.class, RunsCommand.class, GuardsCommand.class, CompletionCommand.class,
+          Cli.Help.class
     },
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
-      "0:done", "1:a run failed", "2:bad usage, bad configuration or a refused request; nothing ran",
-      "3:every failure was a check or a guard", "75:every failure may pass on retry"
+      "0:done",
+      "1:a run failed",
+      "2:bad usage, bad configuration or a refused request; nothing ran",
+      "3:every failure was a check or a guard",
+      "75:every failure may pass on retry"
     },
     footer = {
       "  loadlock demo",
@@ -40,20 +47,40 @@ import picocli.CommandLine;
       "  loadlock load prices --test"
     })
 public final class Cli {
-  @Option(names = {"-c", "--config"}, paramLabel = "PATH", scope = ScopeType.INHERIT, description = "The project file or its folder (default: the working directory).")
+  @Option(
+      names = {"-c", "--config"},
+      paramLabel = "PATH",
+      scope = ScopeType.INHERIT,
+      order = 1, description = "The project file or its folder (default: the working directory).")
   @Nullable Path config;
 
-  @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print one JSON document.")
+  @Option(names = "--json", scope = ScopeType.INHERIT, order = 2, description = "Print one JSON document.")
   boolean json;
 
-  @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show the stack trace of a failure.")
+  @Option(
+      names = "--verbose",
+      scope = ScopeType.INHERIT,
+      order = 3, description = "Show the stack trace of a failure.")
   boolean verbose;
 
-  @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      order = 4, description = "Show this help.")
   boolean help;
 
-  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  @Option(names = "--version", versionHelp = true, order = 5, description = "Show the version.")
   boolean version;
+
+  @Command(
+      name = "help",
+      description = "Show a command's help.",
+      footer = "  loadlock help runs rerun")
+  static final class Help {
+    @Parameters(paramLabel = "COMMAND", description = "The command.")
+    List<String> words = new ArrayList<>();
+  }
 
   private Cli() {}
 
@@ -61,12 +88,18 @@ public final class Cli {
   public static int run(String[] arguments, Path workingFolder, Caller caller, Terminal terminal) {
     Invocation invocation = new Invocation(workingFolder, caller, terminal);
     Cli cli = new Cli();
-    CommandLine commandLine = new CommandLine(cli).setExpandAtFiles(false).setOut(terminal.out().writer()).setErr(terminal.err().writer());
+    CommandLine commandLine =
+        new CommandLine(cli)
+            .setExpandAtFiles(false)
+            .setOut(terminal.out().writer())
+            .setErr(terminal.err().writer());
     ExitStatus status;
     try {
       status = cli.dispatch(commandLine.parseArgs(arguments), invocation);
     } catch (ParameterException e) {
-      if (Arrays.stream(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals)) {
+      if (Arrays.stream(arguments)
+          .takeWhile(word -> !word.equals("--"))
+          .anyMatch("--json"::equals)) {
         invocation.useJson();
       }
       status = refuse(e.getCommandLine(), List.of(usageError(e)), ExitStatus.REFUSED, invocation);
@@ -79,10 +112,15 @@ public final class Cli {
     List<CommandLine> path = parsed.asCommandLineList();
     CommandLine last = path.get(path.size() - 1);
     if (version) {
-      invocation.out().line("Loadlock " + Objects.requireNonNullElse(Cli.class.getPackage().getImplementationVersion(), "(not packaged)"));
+      invocation
+          .out()
+          .line(
+              "Loadlock "
+                  + Objects.requireNonNullElse(
+                      Cli.class.getPackage().getImplementationVersion(), "(not packaged)"));
       return ExitStatus.DONE;
     }
-    if (help || last.getCommand() instanceof CommandLine.HelpCommand || parsed.originalArgs().isEmpty()) {
+    if (help || last.getCommand() instanceof Help || parsed.originalArgs().isEmpty()) {
       return showHelp(helpTopic(path), invocation);
     }
     if (json) {
@@ -95,7 +133,8 @@ public final class Cli {
       invocation.useProject(config);
     }
     if (!(last.getCommand() instanceof Subcommand command)) {
-      throw new ParameterException(last, "Name a command: " + Words.oneOf(last.getSubcommands().keySet()));
+      throw new ParameterException(
+          last, "Name a command: " + Words.oneOf(last.getSubcommands().keySet()));
     }
     try {
       return command.run(invocation);
@@ -110,9 +149,13 @@ public final class Cli {
     }
   }
 
-  private static ExitStatus refuse(CommandLine command, List<String> errors, ExitStatus status, Invocation invocation) {
+  private static ExitStatus refuse(
+      CommandLine command, List<String> errors, ExitStatus status, Invocation invocation) {
     if (command.getCommand() instanceof Subcommand subcommand) {
-      subcommand.listField().ifPresent(name -> invocation.json().ifPresent(document -> document.field(name, List.of())));
+      subcommand
+          .listField()
+          .ifPresent(
+              name -> invocation.json().ifPresent(document -> document.field(name, List.of())));
     }
     errors.forEach(invocation::error);
     return status;
@@ -120,26 +163,37 @@ public final class Cli {
 
   private static String usageError(ParameterException error) {
     String suggestion =
-        error instanceof CommandLine.UnmatchedArgumentException unmatched && !unmatched.getSuggestions().isEmpty()
+        error instanceof CommandLine.UnmatchedArgumentException unmatched
+                && !unmatched.getSuggestions().isEmpty()
             ? " Did you mean " + unmatched.getSuggestions().get(0) + "?"
             : "";
     // A misplaced URL may hold a password.
     String message = String.valueOf(error.getMessage()).replaceAll("://[^'\\s]*", "://...");
-    return message + "." + suggestion + "\nFor usage and examples: " + error.getCommandLine().getCommandSpec().qualifiedName() + " --help";
+    return message
+        + "."
+        + suggestion
+        + "\nFor usage and examples: "
+        + error.getCommandLine().getCommandSpec().qualifiedName()
+        + " --help";
   }
 
   private static CommandLine helpTopic(List<CommandLine> path) {
     CommandLine last = path.get(path.size() - 1);
-    if (!(last.getCommand() instanceof CommandLine.HelpCommand)) {
+    if (!(last.getCommand() instanceof Help asked)) {
       return last;
     }
-    CommandLine root = path.get(0);
-    return root.getSubcommands().getOrDefault(last.getParseResult().matchedPositionalValue(0, ""), root);
+    CommandLine topic = path.get(0);
+    for (String word : asked.words) {
+      topic = topic.getSubcommands().getOrDefault(word, topic);
+    }
+    return topic;
   }
 
   private static ExitStatus showHelp(CommandLine topic, Invocation invocation) {
     Screen out = invocation.out();
-    topic.getCommandSpec().usageMessage()
+    topic
+        .getCommandSpec()
+        .usageMessage()
         .width(out.width() == 0 ? 100 : Math.max(60, Math.min(out.width(), 100)))
         .longOptionsMaxWidth(28)
         .sortOptions(false)
@@ -149,7 +203,8 @@ public final class Cli {
         .commandListHeading("%nCommands:%n")
         .footerHeading("%nExamples:%n");
     topic.setSeparator(" ");
-    topic.usage(out.writer(), out.hasColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF);
+    topic.usage(
+        out.writer(), out.hasColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF);
     return ExitStatus.DONE;
   }
 }

@@ -9,7 +9,10 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "completion", description = "Print a completion script for bash and zsh.", footer = "  source <(loadlock completion)")
+@Command(
+    name = "completion",
+    description = "Print a completion script for bash and zsh.",
+    footer = "  source <(loadlock completion)")
 final class CompletionCommand implements Subcommand {
   @Parameters(arity = "0..1", paramLabel = "SHELL", description = "bash (default) or zsh.")
   String shell = "bash";

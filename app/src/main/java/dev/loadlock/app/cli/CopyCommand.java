@@ -1,5 +1,7 @@
 package dev.loadlock.app.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.project.Refusal;
 import java.nio.file.Files;
@@ -13,7 +15,6 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import static java.util.Objects.requireNonNull;
 
 @Command(
     name = "copy",
@@ -33,7 +34,11 @@ final class CopyCommand implements Subcommand.OfRuns {
   @Parameters(index = "1", paramLabel = "DST", description = "A .duckdb file, or a duckdb:// URL.")
   String destination = "";
 
-  @Option(names = "--table", required = true, paramLabel = "NAME", description = "The table: NAME in the schema raw, or SCHEMA.NAME.")
+  @Option(
+      names = "--table",
+      required = true,
+      paramLabel = "NAME",
+      description = "The table: NAME in the schema raw, or SCHEMA.NAME.")
   String table = "";
 
   @Mixin GuardFlags guards = new GuardFlags();
@@ -48,18 +53,25 @@ final class CopyCommand implements Subcommand.OfRuns {
       throw new Refusal("SRC must be a file, a folder or a glob on this machine.");
     }
     String database = destination.replaceFirst("^duckdb://", "");
-    if (URL.matcher(database).matches() || !(destination.startsWith("duckdb://") || database.endsWith(".duckdb"))) {
+    if (URL.matcher(database).matches()
+        || !(destination.startsWith("duckdb://") || database.endsWith(".duckdb"))) {
       throw new Refusal("DST must be a path that ends in .duckdb, or a duckdb:// URL.");
     }
     Path location = invocation.location();
     Path folder = Files.isRegularFile(location) ? requireNonNull(location.getParent()) : location;
     // The settings are read from the state's folder, and the paths were meant from here.
     UnaryOperator<String> path =
-        given -> folder.equals(invocation.workingFolder()) ? given : invocation.workingFolder().resolve(given).toString();
-    String settings = CopySettings.toToml(path.apply(source), path.apply(database), table, guards.changes(), spec);
+        given ->
+            folder.equals(invocation.workingFolder())
+                ? given
+                : invocation.workingFolder().resolve(given).toString();
+    String settings =
+        CopySettings.toToml(
+            path.apply(source), path.apply(database), table, guards.changes(), spec);
     try (Workspace workspace = Workspace.openForCopy(folder, invocation.caller())) {
       LiveRuns live = new LiveRuns(invocation);
-      return live.conclude(workspace.runs().copy(settings, flags.request(List.of(), workspace.today(), 1), live));
+      return live.conclude(
+          workspace.runs().copy(settings, flags.request(List.of(), workspace.today(), 1), live));
     } catch (Refusal e) {
       throw new Refusal(e.reasons().stream().map(CopySettings::inFlagTerms).toList());
     }

@@ -1,30 +1,48 @@
 package dev.loadlock.app.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.gate.Guard;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.tomlj.Toml;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine;
-import static java.util.stream.Collectors.joining;
 
 /** The flags of {@code copy} as a project file, so that one reader checks both. */
 final class CopySettings {
   private static final String SOURCE = "sources.copy.";
   private static final List<Flag> FLAGS =
       List.of(
-          new Flag("write_strategy", Form.TEXT, "NAME", "replace (default), append, merge or delete_insert."),
+          new Flag(
+              "write_strategy",
+              Form.TEXT,
+              "NAME",
+              "replace (default), append, merge or delete_insert."),
           new Flag("checks.unique", Form.LIST, "COLUMN", "Check that this key occurs once."),
-          new Flag("checks.not_null", Form.LIST, "COLUMN", "Check that these have a value in every row."),
-          new Flag("checks.min_rows", Form.SCALAR, "N", "Check that at least this many rows are staged."),
-          new Flag("checks.max_row_drop", Form.TEXT, "N%%", "Check that the table shrinks by no more."),
+          new Flag(
+              "checks.not_null",
+              Form.LIST,
+              "COLUMN",
+              "Check that these have a value in every row."),
+          new Flag(
+              "checks.min_rows",
+              Form.SCALAR,
+              "N",
+              "Check that at least this many rows are staged."),
+          new Flag(
+              "checks.max_row_drop", Form.TEXT, "N%", "Check that the table shrinks by no more."),
           new Flag("checks.warn", Form.LIST, "CHECK", "Only warn when these checks fail."),
           new Flag("unique_key", Form.LIST, "COLUMN", "The key by which merge finds a row."),
           new Flag("newest_by", Form.TEXT, "COLUMN", "Decides between rows with one key."),
-          new Flag("replace_key", Form.LIST, "COLUMN", "delete_insert replaces rows that share this key."),
+          new Flag(
+              "replace_key",
+              Form.LIST,
+              "COLUMN",
+              "delete_insert replaces rows that share this key."),
           new Flag("cursor_column", Form.TEXT, "COLUMN", "The column that tells new rows."),
           new Flag("cursor_start", Form.TEXT, "VALUE", "The lowest cursor value to load."),
           new Flag("lookback", Form.TEXT, "WIDTH", "How far before the cursor to read again."),
@@ -35,7 +53,11 @@ final class CopySettings {
           new Flag("columns", Form.PAIRS, "COLUMN=TYPE", "Set a column's type. Repeatable."),
           new Flag("exclude_columns", Form.LIST, "COLUMN", "Leave these columns out."),
           new Flag("naming", Form.TEXT, "RULE", "snake_case (default) or source."),
-          new Flag("on_schema_change", Form.TEXT, "RULE", "append_new_columns (default), ignore or fail."),
+          new Flag(
+              "on_schema_change",
+              Form.TEXT,
+              "RULE",
+              "append_new_columns (default), ignore or fail."),
           new Flag("format", Form.TEXT, "NAME", "csv, tsv, json, jsonl, parquet or xlsx."),
           new Flag("csv", Form.PAIRS, "KEY=VALUE", "A setting of the csv block. Repeatable."),
           new Flag("xlsx", Form.PAIRS, "KEY=VALUE", "A setting of the xlsx block. Repeatable."),
@@ -43,8 +65,16 @@ final class CopySettings {
           new Flag("max_file_age", Form.TEXT, "TIME", "Fail if the newest file is older."),
           new Flag("retries", Form.SCALAR, "N", "Retries of a failure that may pass."),
           new Flag("timeout", Form.TEXT, "TIME", "Fail a run that takes longer."),
-          new Flag("lock_timeout", Form.TEXT, "TIME", "How long to wait for another run (default: 60s)."),
-          new Flag("show_values", Form.SCALAR, "true|false", "false keeps cell values out of messages."));
+          new Flag(
+              "lock_timeout",
+              Form.TEXT,
+              "TIME",
+              "How long to wait for another run (default: 60s)."),
+          new Flag(
+              "show_values",
+              Form.SCALAR,
+              "true|false",
+              "false keeps cell values out of messages."));
 
   private enum Form {
     TEXT,
@@ -64,11 +94,18 @@ final class CopySettings {
     @Override
     public CommandSpec transform(CommandSpec command) {
       for (Flag flag : FLAGS) {
-        OptionSpec.Builder option = OptionSpec.builder(flag.name()).paramLabel(flag.label()).description(flag.description());
+        OptionSpec.Builder option =
+            OptionSpec.builder(flag.name())
+                .paramLabel(flag.label())
+                .description(flag.description());
         command.addOption(
             (switch (flag.form()) {
                   case TEXT, SCALAR -> option.type(String.class);
-                  case LIST -> option.type(String[].class).splitRegex("\\s*,\\s*").splitRegexSynopsisLabel(",");
+                  case LIST ->
+                      option
+                          .type(String[].class)
+                          .splitRegex("\\s*,\\s*")
+                          .splitRegexSynopsisLabel(",");
                   case PAIRS -> option.type(Map.class).auxiliaryTypes(String.class, String.class);
                 })
                 .build());
@@ -79,7 +116,12 @@ final class CopySettings {
 
   private CopySettings() {}
 
-  static String toToml(String source, String database, String table, Map<Guard, String> guards, CommandSpec command) {
+  static String toToml(
+      String source,
+      String database,
+      String table,
+      Map<Guard, String> guards,
+      CommandSpec command) {
     int dot = table.indexOf('.');
     List<String> lines = new ArrayList<>();
     lines.add("connections.copy = { kind = \"duckdb\", database = " + quoted(database) + " }");
@@ -90,12 +132,20 @@ final class CopySettings {
     lines.add(SOURCE + "kind = \"files\"");
     lines.add(SOURCE + "path = " + quoted(source));
     lines.add(SOURCE + "name = " + quoted(table.substring(dot + 1)));
-    guards.forEach((guard, change) -> lines.add(SOURCE + "guards." + guard.key() + " = " + quoted(change)));
+    guards.forEach(
+        (guard, change) -> lines.add(SOURCE + "guards." + guard.key() + " = " + quoted(change)));
     for (Flag flag : FLAGS) {
       Object value = command.findOption(flag.name()).getValue();
       String key = SOURCE + flag.key();
       if (value instanceof Map<?, ?> pairs) {
-        pairs.forEach((name, text) -> lines.add(key + "." + quoted(name.toString()) + " = " + pairValue(name.toString(), text.toString())));
+        pairs.forEach(
+            (name, text) ->
+                lines.add(
+                    key
+                        + "."
+                        + quoted(name.toString())
+                        + " = "
+                        + pairValue(name.toString(), text.toString())));
       } else if (value instanceof String[] list) {
         lines.add(key + " = " + list(list));
       } else if (value instanceof String text) {
@@ -109,10 +159,14 @@ final class CopySettings {
   static String inFlagTerms(String problem) {
     for (Flag flag : FLAGS) {
       if (problem.startsWith(SOURCE + flag.key())) {
-        return flag.name() + problem.substring((SOURCE + flag.key()).length()).replaceFirst("^\\.", " ");
+        return flag.name()
+            + problem.substring((SOURCE + flag.key()).length()).replaceFirst("^\\.", " ");
       }
     }
-    return problem.replace(SOURCE + "name", "--table").replace(SOURCE, "").replace("connections.copy.database", "DST");
+    return problem
+        .replace(SOURCE + "name", "--table")
+        .replace(SOURCE, "")
+        .replace("connections.copy.database", "DST");
   }
 
   private static String pairValue(String name, String text) {

@@ -1,5 +1,7 @@
 package dev.loadlock.app.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.Style;
 import dev.loadlock.control.runs.Run;
@@ -22,7 +24,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
-import static java.util.stream.Collectors.joining;
 
 @Command(
     name = "demo",
@@ -32,9 +33,13 @@ final class DemoCommand implements Subcommand.OfRuns {
   private static final int PRICES = 2311;
   private static final int PRICES_WHEN_CUT_OFF = 794;
   private static final int ORDERS = 120;
-  private static final List<String> PRODUCTS = List.of("Bolt", "Hinge", "Bracket", "Washer", "Spring", "Clamp", "Rivet");
+  private static final List<String> PRODUCTS =
+      List.of("Bolt", "Hinge", "Bracket", "Washer", "Spring", "Clamp", "Rivet");
 
-  @Parameters(arity = "0..1", paramLabel = "DIR", description = "A new or empty folder (default: loadlock-demo).")
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "DIR",
+      description = "A new or empty folder (default: loadlock-demo).")
   Path folder = Path.of("loadlock-demo");
 
   @Override
@@ -51,26 +56,46 @@ final class DemoCommand implements Subcommand.OfRuns {
     try (Workspace workspace = invocation.open()) {
       RunParameters today = RunParameters.on(workspace.today());
       say(invocation, Style.BOLD, "1. A sample project is in " + folder + ". Its first load:\n");
-      List<RunResult> runs = new ArrayList<>(workspace.runs().load(new LoadRequest(List.of(), today, today.date(), 1), live));
+      List<RunResult> runs =
+          new ArrayList<>(
+              workspace.runs().load(new LoadRequest(List.of(), today, today.date(), 1), live));
       if (runs.stream().anyMatch(run -> run.kind() != Outcome.Kind.SUCCEEDED)) {
         return live.conclude(runs);
       }
       Starters.write(prices, prices(PRICES_WHEN_CUT_OFF));
-      say(invocation, Style.BOLD, "\n2. The next night, the price export stops after " + PRICES_WHEN_CUT_OFF + " rows:\n");
-      List<RunResult> nextNight = workspace.runs().load(new LoadRequest(List.of("prices"), today, today.date(), 1), live);
+      say(
+          invocation,
+          Style.BOLD,
+          "\n2. The next night, the price export stops after " + PRICES_WHEN_CUT_OFF + " rows:\n");
+      List<RunResult> nextNight =
+          workspace.runs().load(new LoadRequest(List.of("prices"), today, today.date(), 1), live);
       runs.addAll(nextNight);
       if (nextNight.isEmpty() || nextNight.get(0).kind() != Outcome.Kind.BLOCKED) {
-        invocation.error("The cut-off export was not stopped by a guard. If you changed this demo's guards, start it in a new folder.");
+        invocation.error(
+            "The cut-off export was not stopped by a guard. If you changed this demo's guards, start it in a new folder.");
         live.conclude(runs);
         return ExitStatus.FAILED;
       }
       Run blocked = nextNight.get(0).run();
-      say(invocation, Style.BOLD, "\n3. " + blocked.start().table() + " still has its " + Words.count(blocked.rows().before(), "row") + ". Look around:\n");
+      say(
+          invocation,
+          Style.BOLD,
+          "\n3. "
+              + blocked.start().table()
+              + " still has its "
+              + Words.count(blocked.rows().before(), "row")
+              + ". Look around:\n");
       say(
           invocation,
           Style.PLAIN,
-          "    loadlock sql 'select count(*) from raw.prices'\n    loadlock runs show " + blocked.id() + "\n    loadlock plan");
-      invocation.json().ifPresent(json -> json.field("runs", runs.stream().map(run -> Documents.run(run.run())).toList()));
+          "    loadlock sql 'select count(*) from raw.prices'\n    loadlock runs show "
+              + blocked.id()
+              + "\n    loadlock plan");
+      invocation
+          .json()
+          .ifPresent(
+              json ->
+                  json.field("runs", runs.stream().map(run -> Documents.run(run.run())).toList()));
       return ExitStatus.DONE;
     }
   }
@@ -82,7 +107,8 @@ final class DemoCommand implements Subcommand.OfRuns {
     }
     Path file = home.resolve(ProjectFiles.MAIN);
     try (Stream<Path> entries = Files.list(home)) {
-      if (entries.findAny().isEmpty() || (Files.exists(file) && Files.readString(file).equals(project))) {
+      if (entries.findAny().isEmpty()
+          || (Files.exists(file) && Files.readString(file).equals(project))) {
         return;
       }
     } catch (IOException e) {
@@ -97,13 +123,30 @@ final class DemoCommand implements Subcommand.OfRuns {
 
   private static String prices(int rows) {
     return IntStream.rangeClosed(1, rows)
-        .mapToObj(i -> String.format(Locale.ROOT, "%05d,%s M%d,%d.%02d,2026-03-%02d\n", i, PRODUCTS.get(i % PRODUCTS.size()), 3 + i % 18, 1 + i * 37 % 90, i * 53 % 100, 1 + i % 4))
+        .mapToObj(
+            i ->
+                String.format(
+                    Locale.ROOT,
+                    "%05d,%s M%d,%d.%02d,2026-03-%02d\n",
+                    i,
+                    PRODUCTS.get(i % PRODUCTS.size()),
+                    3 + i % 18,
+                    1 + i * 37 % 90,
+                    i * 53 % 100,
+                    1 + i % 4))
         .collect(joining("", "SKU,Product,UnitPrice,ValidFrom\n", ""));
   }
 
   private static String orders() {
     return IntStream.rangeClosed(1, ORDERS)
-        .mapToObj(i -> String.format(Locale.ROOT, "{\"orderId\": %d, \"sku\": \"%05d\", \"quantity\": %d}\n", i, 1 + i * 97 % PRICES, 1 + i % 12))
+        .mapToObj(
+            i ->
+                String.format(
+                    Locale.ROOT,
+                    "{\"orderId\": %d, \"sku\": \"%05d\", \"quantity\": %d}\n",
+                    i,
+                    1 + i * 97 % PRICES,
+                    1 + i % 12))
         .collect(joining());
   }
 }

@@ -40,9 +40,12 @@ public enum ExitStatus {
     };
   }
 
-  /** The status that every failure shares, else {@link #FAILED}. A refusal means that nothing ran. */
+  /**
+   * The status that every failure shares, else {@link #FAILED}. A refusal means that nothing ran.
+   */
   static ExitStatus ofAll(List<ExitStatus> statuses) {
-    List<ExitStatus> failures = statuses.stream().filter(status -> status != DONE).distinct().toList();
+    List<ExitStatus> failures =
+        statuses.stream().filter(status -> status != DONE).distinct().toList();
     if (failures.isEmpty()) {
       return DONE;
     }

@@ -9,10 +9,16 @@ import picocli.CommandLine.Option;
 
 /** A flag for each guard. */
 final class GuardFlags {
-  @Option(names = "--empty-source", paramLabel = "on|off|warn", description = "Stop a run whose source is empty.")
+  @Option(
+      names = "--empty-source",
+      paramLabel = "on|off|warn",
+      description = "Stop a run whose source is empty.")
   @Nullable String emptySource;
 
-  @Option(names = "--delete-ratio", paramLabel = "N%%|on|off|warn", description = "Stop a run that would remove more than this share.")
+  @Option(
+      names = "--delete-ratio",
+      paramLabel = "N%|on|off|warn",
+      description = "Stop a run that would remove more than this share.")
   @Nullable String deleteRatio;
 
   Map<Guard, String> changes() {

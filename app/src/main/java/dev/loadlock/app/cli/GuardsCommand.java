@@ -4,6 +4,7 @@ import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
 import dev.loadlock.app.terminal.Table;
+import dev.loadlock.app.terminal.Table.Cell;
 import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.service.LoadGuards;
 import dev.loadlock.control.service.Workspace;
@@ -20,16 +21,25 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-import dev.loadlock.app.terminal.Table.Cell;
-
 @Command(
     name = "guards",
     description = "Show and change the safety guards, and read their history.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {GuardsCommand.Show.class, GuardsCommand.Change.class, GuardsCommand.Reset.class, GuardsCommand.History.class},
-    footer = {"  loadlock guards show prices", "  loadlock guards set prices stock --delete-ratio 20%%"})
+    subcommands = {
+      GuardsCommand.Show.class,
+      GuardsCommand.Change.class,
+      GuardsCommand.Reset.class,
+      GuardsCommand.History.class
+    },
+    footer = {
+      "  loadlock guards show prices",
+      "  loadlock guards set prices stock --delete-ratio 20%%"
+    })
 final class GuardsCommand {
-  @Command(name = "show", description = "Show a load's guards, and where each value comes from.", footer = "  loadlock guards show prices")
+  @Command(
+      name = "show",
+      description = "Show a load's guards, and where each value comes from.",
+      footer = "  loadlock guards show prices")
   static final class Show implements Subcommand {
     @Parameters(paramLabel = "NAME", description = "A load.")
     String name = "";
@@ -45,9 +55,15 @@ final class GuardsCommand {
   @Command(
       name = "set",
       description = "Override guards, until the project file's own value changes.",
-      footer = {"  loadlock guards set prices --delete-ratio 70%%", "  loadlock guards set prices stock --empty-source off"})
+      footer = {
+        "  loadlock guards set prices --delete-ratio 70%%",
+        "  loadlock guards set prices stock --empty-source off"
+      })
   static final class Change implements Subcommand {
-    @Parameters(arity = "1..*", paramLabel = "NAME", description = "Loads or sources. All of them change, or none.")
+    @Parameters(
+        arity = "1..*",
+        paramLabel = "NAME",
+        description = "Loads or sources. All of them change, or none.")
     List<String> names = new ArrayList<>();
 
     @Mixin GuardFlags flags = new GuardFlags();
@@ -63,7 +79,10 @@ final class GuardsCommand {
     }
   }
 
-  @Command(name = "reset", description = "Drop overrides, so that the project file decides again.", footer = "  loadlock guards reset prices")
+  @Command(
+      name = "reset",
+      description = "Drop overrides, so that the project file decides again.",
+      footer = "  loadlock guards reset prices")
   static final class Reset implements Subcommand {
     @Parameters(arity = "1..*", paramLabel = "NAME", description = "Loads or sources.")
     List<String> names = new ArrayList<>();
@@ -76,7 +95,10 @@ final class GuardsCommand {
     }
   }
 
-  @Command(name = "history", description = "List changes and skips of a load's guards, newest first.", footer = "  loadlock guards history prices")
+  @Command(
+      name = "history",
+      description = "List changes and skips of a load's guards, newest first.",
+      footer = "  loadlock guards history prices")
   static final class History implements Subcommand {
     @Parameters(paramLabel = "NAME", description = "A load.")
     String name = "";
@@ -94,7 +116,8 @@ final class GuardsCommand {
 
     private void print(Screen screen, List<HistoryEntry> entries, ZoneId zone) {
       if (entries.isEmpty()) {
-        screen.message("", Style.PLAIN, "The guards of " + name + " have never been changed or skipped.");
+        screen.message(
+            "", Style.PLAIN, "The guards of " + name + " have never been changed or skipped.");
         return;
       }
       Table table = new Table(screen, "");
@@ -103,7 +126,9 @@ final class GuardsCommand {
         table.add(
             Cell.of(RunViews.time(entry.at(), zone)),
             Cell.of(entry.actor()),
-            Cell.of(Words.keyword(entry.kind()), entry.kind() == HistoryEntry.Kind.SKIPPED ? Style.CAUTION : Style.PLAIN),
+            Cell.of(
+                Words.keyword(entry.kind()),
+                entry.kind() == HistoryEntry.Kind.SKIPPED ? Style.CAUTION : Style.PLAIN),
             Cell.of(entry.summary()));
       }
       table.print();
@@ -130,7 +155,8 @@ final class GuardsCommand {
   private static ExitStatus answer(Invocation invocation, List<LoadGuards> loads) {
     invocation.answer(
         () -> {
-          Map<String, Object> fields = new LinkedHashMap<>(loads.size() == 1 ? Documents.guards(loads.get(0)) : Map.of());
+          Map<String, Object> fields =
+              new LinkedHashMap<>(loads.size() == 1 ? Documents.guards(loads.get(0)) : Map.of());
           fields.put("loads", loads.stream().map(Documents::guards).toList());
           return fields;
         },

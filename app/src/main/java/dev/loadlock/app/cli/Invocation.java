@@ -32,7 +32,10 @@ final class Invocation {
     this.terminal = terminal;
     UnaryOperator<String> spelling =
         arguments ->
-            Words.shellWord(terminal.program()) + " " + arguments + project.map(path -> " -c " + Words.shellWord(path.toString())).orElse("");
+            Words.shellWord(terminal.program())
+                + " "
+                + arguments
+                + project.map(path -> " -c " + Words.shellWord(path.toString())).orElse("");
     terminal.out().spellCommands(spelling);
     terminal.err().spellCommands(spelling);
   }
@@ -80,7 +83,8 @@ final class Invocation {
 
   /** Gives a result in the form that was asked for. */
   void answer(Supplier<Map<String, Object>> fields, Consumer<Screen> forPeople) {
-    json.ifPresentOrElse(document -> fields.get().forEach(document::field), () -> forPeople.accept(out()));
+    json.ifPresentOrElse(
+        document -> fields.get().forEach(document::field), () -> forPeople.accept(out()));
   }
 
   /** Reports what stopped the command itself. */

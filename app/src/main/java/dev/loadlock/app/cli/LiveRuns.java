@@ -1,5 +1,7 @@
 package dev.loadlock.app.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.ProgressLine;
 import dev.loadlock.app.terminal.Screen;
@@ -18,7 +20,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import static java.util.stream.Collectors.joining;
 
 /** Shows runs as they happen, and sums them up. */
 final class LiveRuns implements RunListener {
@@ -52,7 +53,8 @@ final class LiveRuns implements RunListener {
     invocation.answer(
         () -> Map.of("runs", results.stream().map(result -> Documents.run(result.run())).toList()),
         screen -> summarise(screen, results));
-    ExitStatus status = ExitStatus.ofAll(results.stream().map(result -> ExitStatus.of(result.kind())).toList());
+    ExitStatus status =
+        ExitStatus.ofAll(results.stream().map(result -> ExitStatus.of(result.kind())).toList());
     if (status == ExitStatus.REFUSED && invocation.json().isPresent()) {
       results.forEach(result -> result.run().error().ifPresent(invocation::error));
     }
@@ -74,9 +76,11 @@ final class LiveRuns implements RunListener {
             out.styled(state.style(), String.format(Locale.ROOT, "%-9s", state.text())),
             out.styled(Style.BOLD, run.start().table()),
             out.styled(Style.PLAIN, RunViews.headline(run)),
-            out.styled(Style.DIM, "(run " + run.id() + attempt + ", " + RunViews.duration(run) + ")")));
+            out.styled(
+                Style.DIM, "(run " + run.id() + attempt + ", " + RunViews.duration(run) + ")")));
     for (Step step : run.steps()) {
-      if (step.name().equals("Columns") || (step.name().equals("Test") && run.status() == RunStatus.SUCCEEDED)) {
+      if (step.name().equals("Columns")
+          || (step.name().equals("Test") && run.status() == RunStatus.SUCCEEDED)) {
         out.message("  ", Style.PLAIN, step.message());
       } else if (step.name().equals("Safety Guards Skipped")) {
         out.message("  ", Style.CAUTION, step.name() + ". " + step.message());
@@ -89,12 +93,20 @@ final class LiveRuns implements RunListener {
     if (results.size() > 1) {
       Map<String, Long> counts =
           results.stream()
-              .collect(Collectors.groupingBy(result -> RunViews.state(result.run()).text(), LinkedHashMap::new, Collectors.counting()));
+              .collect(
+                  Collectors.groupingBy(
+                      result -> RunViews.state(result.run()).text(),
+                      LinkedHashMap::new,
+                      Collectors.counting()));
       screen.blank();
       screen.message(
           "",
           Style.BOLD,
-          Words.count(results.size(), "run") + ": " + counts.entrySet().stream().map(count -> count.getValue() + " " + count.getKey()).collect(joining(", ")));
+          Words.count(results.size(), "run")
+              + ": "
+              + counts.entrySet().stream()
+                  .map(count -> count.getValue() + " " + count.getKey())
+                  .collect(joining(", ")));
     }
   }
 }

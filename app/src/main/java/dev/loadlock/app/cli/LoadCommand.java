@@ -24,7 +24,10 @@ final class LoadCommand implements Subcommand.OfRuns {
 
   @Mixin RunFlags flags = new RunFlags();
 
-  @Option(names = "--jobs", paramLabel = "N", description = "How many loads run at once (default: 1).")
+  @Option(
+      names = "--jobs",
+      paramLabel = "N",
+      description = "How many loads run at once (default: 1).")
   int jobs = 1;
 
   @Override
@@ -34,7 +37,8 @@ final class LoadCommand implements Subcommand.OfRuns {
     }
     try (Workspace workspace = invocation.open()) {
       LiveRuns live = new LiveRuns(invocation);
-      return live.conclude(workspace.runs().load(flags.request(names, workspace.today(), jobs), live));
+      return live.conclude(
+          workspace.runs().load(flags.request(names, workspace.today(), jobs), live));
     }
   }
 }

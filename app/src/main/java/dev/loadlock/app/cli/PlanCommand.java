@@ -1,9 +1,12 @@
 package dev.loadlock.app.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
 import dev.loadlock.app.terminal.Table;
+import dev.loadlock.app.terminal.Table.Cell;
 import dev.loadlock.control.service.ReadService;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.pipeline.LoadPlan;
@@ -23,9 +26,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
-import static java.util.stream.Collectors.joining;
-
-import dev.loadlock.app.terminal.Table.Cell;
 
 @Command(
     name = "plan",
@@ -48,13 +48,17 @@ final class PlanCommand implements Subcommand {
           () -> Map.of("loads", plan.loads().stream().map(Documents::plan).toList()),
           screen -> {
             plan.loads().forEach(load -> print(screen, load));
-            screen.message("", Style.DIM, "Planned " + Words.count(plan.loads().size(), "load") + "; no table was changed.");
+            screen.message(
+                "",
+                Style.DIM,
+                "Planned " + Words.count(plan.loads().size(), "load") + "; no table was changed.");
           });
       plan.failures().forEach(failure -> invocation.error(failure.getMessage()));
       if (plan.failures().isEmpty()) {
         return ExitStatus.DONE;
       }
-      boolean mayPass = plan.failures().stream().allMatch(failure -> failure.kind() == RunFailure.Kind.RETRYABLE);
+      boolean mayPass =
+          plan.failures().stream().allMatch(failure -> failure.kind() == RunFailure.Kind.RETRYABLE);
       return mayPass ? ExitStatus.RETRYABLE : ExitStatus.REFUSED;
     }
   }
@@ -77,7 +81,12 @@ final class PlanCommand implements Subcommand {
     facts.addFact("Route", load.target().route());
     String checks =
         plan.checks().all().stream()
-            .map(check -> check.describe() + (plan.checks().warnOnly().contains(check.name()) ? ", only a warning" : ""))
+            .map(
+                check ->
+                    check.describe()
+                        + (plan.checks().warnOnly().contains(check.name())
+                            ? ", only a warning"
+                            : ""))
             .collect(joining(" · "));
     facts.addFact("Checks", checks.isEmpty() ? "none" : checks);
     GuardsCommand.describe(planned.guards(), facts);
@@ -96,7 +105,10 @@ final class PlanCommand implements Subcommand {
     }
     write.newestBy().ifPresent(column -> parts.add("newest by " + column));
     write.batchFiles().ifPresent(files -> parts.add(Words.count(files, "file") + " to a batch"));
-    write.cursor().flatMap(CursorSettings::batchSize).ifPresent(width -> parts.add("in batches of " + width));
+    write
+        .cursor()
+        .flatMap(CursorSettings::batchSize)
+        .ifPresent(width -> parts.add("in batches of " + width));
     return String.join(", ", parts);
   }
 
@@ -111,7 +123,8 @@ final class PlanCommand implements Subcommand {
       table.add(
           Cell.of(column.name()),
           Cell.of(column.type().toString()),
-          Cell.of(shape.headingOf(column.name()).map(Heading::text).orElse("(not loaded)"), Style.DIM));
+          Cell.of(
+              shape.headingOf(column.name()).map(Heading::text).orElse("(not loaded)"), Style.DIM));
     }
     table.print();
   }

@@ -18,34 +18,59 @@ import picocli.CommandLine.Option;
 final class RunFlags {
   private static final int MOST_DATES = 3660;
 
-  @Option(names = "--date", paramLabel = "YYYY-MM-DD", description = "The run's date (default: today).")
+  @Option(
+      names = "--date",
+      paramLabel = "YYYY-MM-DD",
+      description = "The run's date (default: today).")
   @Nullable String date;
 
-  @Option(names = "--from-date", paramLabel = "YYYY-MM-DD", description = "With --to-date, one run for each date.")
+  @Option(
+      names = "--from-date",
+      paramLabel = "YYYY-MM-DD",
+      description = "With --to-date, one run for each date.")
   @Nullable String fromDate;
 
   @Option(names = "--to-date", paramLabel = "YYYY-MM-DD", description = "The last of those dates.")
   @Nullable String toDate;
 
-  @Option(names = "--start-cursor", paramLabel = "VALUE", description = "Backfill from this cursor value.")
+  @Option(
+      names = "--start-cursor",
+      paramLabel = "VALUE",
+      description = "Backfill from this cursor value.")
   @Nullable String startCursor;
 
-  @Option(names = "--end-cursor", paramLabel = "VALUE", description = "Backfill up to this cursor value, exclusive.")
+  @Option(
+      names = "--end-cursor",
+      paramLabel = "VALUE",
+      description = "Backfill up to this cursor value, exclusive.")
   @Nullable String endCursor;
 
-  @Option(names = "--synchronize-days", paramLabel = "N", description = "Days in a run's window. Lake tables pass over it.")
+  @Option(
+      names = "--synchronize-days",
+      paramLabel = "N",
+      description = "Days in a run's window. Lake tables pass over it.")
   @Nullable Integer synchronizeDays;
 
-  @Option(names = "--loop-increment", paramLabel = "WIDTH", description = "Width of a window's slices. Lake tables pass over it.")
+  @Option(
+      names = "--loop-increment",
+      paramLabel = "WIDTH",
+      description = "Width of a window's slices. Lake tables pass over it.")
   @Nullable String loopIncrement;
 
-  @Option(names = "--full-refresh", description = "Ignore the cursor and the loaded files, and replace the table.")
+  @Option(
+      names = "--full-refresh",
+      description = "Ignore the cursor and the loaded files, and replace the table.")
   boolean fullRefresh;
 
-  @Option(names = "--skip-guards", description = "Skip the safety guards for this run. Checks still apply.")
+  @Option(
+      names = "--skip-guards",
+      description = "Skip the safety guards for this run. Checks still apply.")
   boolean skipGuards;
 
-  @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the run log and the guard history.")
+  @Option(
+      names = "--reason",
+      paramLabel = "TEXT",
+      description = "Why, for the run log and the guard history.")
   @Nullable String reason;
 
   @Option(names = "--test", description = "Stage and check the rows, and publish nothing.")
@@ -61,13 +86,17 @@ final class RunFlags {
     if (synchronizeDays != null && synchronizeDays < 1) {
       throw new Refusal("--synchronize-days must be 1 or more.");
     }
-    if (loopIncrement != null && Durations.parse(loopIncrement).filter(width -> !width.isZero()).isEmpty()) {
+    if (loopIncrement != null
+        && Durations.parse(loopIncrement).filter(width -> !width.isZero()).isEmpty()) {
       throw new Refusal("--loop-increment must be a length of time, such as 1d.");
     }
     LocalDate first = parse("--from-date", fromDate).or(() -> parse("--date", date)).orElse(today);
     LocalDate last = parse("--to-date", toDate).orElse(first);
     if (last.isBefore(first) || ChronoUnit.DAYS.between(first, last) >= MOST_DATES) {
-      throw new Refusal("--to-date must be from --from-date to " + Words.count(MOST_DATES - 1, "day") + " after it.");
+      throw new Refusal(
+          "--to-date must be from --from-date to "
+              + Words.count(MOST_DATES - 1, "day")
+              + " after it.");
     }
     Gate.Mode unlessTest = skipGuards ? Gate.Mode.SKIP_GUARDS : Gate.Mode.ENFORCE;
     RunParameters parameters =

@@ -4,6 +4,7 @@ import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
 import dev.loadlock.app.terminal.Table;
+import dev.loadlock.app.terminal.Table.Cell;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.core.pipeline.RowCounts;
@@ -17,17 +18,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-import dev.loadlock.app.terminal.Table.Cell;
-
 /** Runs, for people. */
 final class RunViews {
-  private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
 
   private RunViews() {}
 
   static Cell state(Run run) {
     return switch (run.status()) {
-      case SUCCEEDED -> Cell.of(run.request().parameters().isTest() ? "tested" : "published", Style.GOOD);
+      case SUCCEEDED ->
+          Cell.of(run.request().parameters().isTest() ? "tested" : "published", Style.GOOD);
       case FAILED -> Cell.of(run.blockedBy().isEmpty() ? "failed" : "blocked", Style.BAD);
       case RUNNING, UNKNOWN -> Cell.of(Words.keyword(run.status()), Style.CAUTION);
     };
@@ -50,7 +51,8 @@ final class RunViews {
             taken ->
                 taken.toMinutes() == 0
                     ? String.format(Locale.ROOT, "%.1fs", taken.toMillis() / 1000.0)
-                    : String.format(Locale.ROOT, "%dm%02ds", taken.toMinutes(), taken.toSecondsPart()))
+                    : String.format(
+                        Locale.ROOT, "%dm%02ds", taken.toMinutes(), taken.toSecondsPart()))
         .orElse("");
   }
 
@@ -70,8 +72,14 @@ final class RunViews {
     }
     Table table = new Table(screen, "");
     table.add(
-        Cell.heading("Run").right(), Cell.heading("Load"), Cell.heading("Started"), Cell.heading("Took").right(),
-        Cell.heading("Result"), Cell.heading("Staged").right(), Cell.heading("Published").right(), Cell.heading("Notes"));
+        Cell.heading("Run").right(),
+        Cell.heading("Load"),
+        Cell.heading("Started"),
+        Cell.heading("Took").right(),
+        Cell.heading("Result"),
+        Cell.heading("Staged").right(),
+        Cell.heading("Published").right(),
+        Cell.heading("Notes"));
     for (Run run : runs) {
       table.add(
           Cell.of(Long.toString(run.id())).right(),
@@ -90,22 +98,31 @@ final class RunViews {
   static void printDetails(Screen screen, List<Run> attempts, ZoneId zone) {
     Run run = attempts.get(attempts.size() - 1);
     screen.line(
-        screen.styled(Style.BOLD, "Run " + run.id() + " of " + run.request().name()) + "  " + screen.styled(state(run).style(), state(run).text()));
+        screen.styled(Style.BOLD, "Run " + run.id() + " of " + run.request().name())
+            + "  "
+            + screen.styled(state(run).style(), state(run).text()));
     Table facts = new Table(screen, "  ");
     facts.addFact("Table", run.start().table() + " in " + run.start().target());
     facts.addFact("Date", run.request().parameters().date().toString());
     facts.addFact("Started", time(run.start().at(), zone) + " by " + run.start().actor());
     run.finishedAt().ifPresent(end -> facts.addFact("Took", duration(run)));
-    Documents.parameters(run.request()).forEach((name, value) -> facts.addFact(name, value.toString()));
+    Documents.parameters(run.request())
+        .forEach((name, value) -> facts.addFact(name, value.toString()));
     RowCounts rows = run.rows();
     facts.addFact(
         "Rows",
         "%s before, %s staged, %s to remove, %s published"
-            .formatted(Words.number(rows.before()), Words.number(rows.staged()), Words.number(rows.wouldRemove()), Words.number(rows.published())));
+            .formatted(
+                Words.number(rows.before()),
+                Words.number(rows.staged()),
+                Words.number(rows.wouldRemove()),
+                Words.number(rows.published())));
     for (Run earlier : attempts.subList(0, attempts.size() - 1)) {
       facts.addFact(
           "Attempt " + earlier.attempt(),
-          time(earlier.start().at(), zone) + ": " + earlier.error().flatMap(error -> error.lines().findFirst()).orElse(""));
+          time(earlier.start().at(), zone)
+              + ": "
+              + earlier.error().flatMap(error -> error.lines().findFirst()).orElse(""));
     }
     facts.print();
     if (!run.steps().isEmpty()) {

@@ -17,15 +17,30 @@ import picocli.CommandLine.Parameters;
     name = "runs",
     description = "Read the run log, and go on after a failure.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {RunsCommand.ListRuns.class, RunsCommand.Show.class, RunsCommand.Restart.class, RunsCommand.Rerun.class, RunsCommand.Dismiss.class},
+    subcommands = {
+      RunsCommand.ListRuns.class,
+      RunsCommand.Show.class,
+      RunsCommand.Restart.class,
+      RunsCommand.Rerun.class,
+      RunsCommand.Dismiss.class
+    },
     footer = {"  loadlock runs list prices", "  loadlock runs restart 7"})
 final class RunsCommand {
-  @Command(name = "list", description = "List runs, newest first.", footer = "  loadlock runs list prices --limit 10")
+  @Command(
+      name = "list",
+      description = "List runs, newest first.",
+      footer = "  loadlock runs list prices --limit 10")
   static final class ListRuns implements Subcommand.OfRuns {
-    @Parameters(arity = "0..1", paramLabel = "NAME", description = "A load or a source (default: all).")
+    @Parameters(
+        arity = "0..1",
+        paramLabel = "NAME",
+        description = "A load or a source (default: all).")
     @Nullable String name;
 
-    @Option(names = "--limit", paramLabel = "N", description = "The most runs to list (default: 100).")
+    @Option(
+        names = "--limit",
+        paramLabel = "N",
+        description = "The most runs to list (default: 100).")
     int limit = 100;
 
     @Override
@@ -58,7 +73,10 @@ final class RunsCommand {
     abstract ExitStatus run(Invocation invocation, Workspace workspace);
   }
 
-  @Command(name = "show", description = "Show one run with its steps.", footer = "  loadlock runs show 7")
+  @Command(
+      name = "show",
+      description = "Show one run with its steps.",
+      footer = "  loadlock runs show 7")
   static final class Show extends OfOneRun {
     @Override
     ExitStatus run(Invocation invocation, Workspace workspace) {
@@ -70,7 +88,10 @@ final class RunsCommand {
     }
   }
 
-  @Command(name = "restart", description = "Try a failed run again: same date and parameters, today's guards.", footer = "  loadlock runs restart 7")
+  @Command(
+      name = "restart",
+      description = "Try a failed run again: same date and parameters, today's guards.",
+      footer = "  loadlock runs restart 7")
   static final class Restart extends OfOneRun {
     @Override
     ExitStatus run(Invocation invocation, Workspace workspace) {
@@ -84,7 +105,10 @@ final class RunsCommand {
       description = "Run once without guards, after a guard stopped a run.",
       footer = "  loadlock runs rerun 7 --skip-guards --reason 'old products removed'")
   static final class Rerun extends OfOneRun {
-    @Option(names = "--skip-guards", required = true, description = "Confirms that rows may be removed.")
+    @Option(
+        names = "--skip-guards",
+        required = true,
+        description = "Confirms that rows may be removed.")
     boolean skipGuards;
 
     @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the guard history.")
@@ -93,10 +117,12 @@ final class RunsCommand {
     @Override
     ExitStatus run(Invocation invocation, Workspace workspace) {
       if (!skipGuards) {
-        throw new Refusal("rerun always skips the guards. To keep them: loadlock runs restart " + id);
+        throw new Refusal(
+            "rerun always skips the guards. To keep them: loadlock runs restart " + id);
       }
       LiveRuns live = new LiveRuns(invocation);
-      return live.conclude(List.of(workspace.runs().rerunWithoutGuards(id, Optional.ofNullable(reason), live)));
+      return live.conclude(
+          List.of(workspace.runs().rerunWithoutGuards(id, Optional.ofNullable(reason), live)));
     }
   }
 
@@ -105,7 +131,11 @@ final class RunsCommand {
       description = "Note that a failed run needs no more attention.",
       footer = "  loadlock runs dismiss 7 --reason 'loaded by run 8'")
   static final class Dismiss extends OfOneRun {
-    @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "Why, for the run log.")
+    @Option(
+        names = "--reason",
+        required = true,
+        paramLabel = "TEXT",
+        description = "Why, for the run log.")
     String reason = "";
 
     @Override

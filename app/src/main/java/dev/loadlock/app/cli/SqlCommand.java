@@ -4,6 +4,7 @@ import dev.loadlock.app.json.JsonOutput;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
 import dev.loadlock.app.terminal.Table;
+import dev.loadlock.app.terminal.Table.Cell;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.RunFailure;
@@ -22,17 +23,21 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-import dev.loadlock.app.terminal.Table.Cell;
-
 @Command(
     name = "sql",
     description = "Run a read-only query on the target.",
-    footer = {"  loadlock sql 'select count(*) from raw.prices'", "  loadlock sql 'describe raw.prices' --json"})
+    footer = {
+      "  loadlock sql 'select count(*) from raw.prices'",
+      "  loadlock sql 'describe raw.prices' --json"
+    })
 final class SqlCommand implements Subcommand {
   @Parameters(paramLabel = "QUERY", description = "One SELECT, DESCRIBE, SHOW or SUMMARIZE.")
   String query = "";
 
-  @Option(names = "--target", paramLabel = "NAME", description = "The target, where there are several.")
+  @Option(
+      names = "--target",
+      paramLabel = "NAME",
+      description = "The target, where there are several.")
   @Nullable String target;
 
   @Override
@@ -40,7 +45,9 @@ final class SqlCommand implements Subcommand {
     try (Workspace workspace = invocation.open()) {
       AsTable table = new AsTable(invocation.out());
       QueryResults results = invocation.json().<QueryResults>map(AsJson::new).orElse(table);
-      workspace.reads().query(query, Optional.ofNullable(target), TableSettings.DEFAULT_LOCK_TIMEOUT, results);
+      workspace
+          .reads()
+          .query(query, Optional.ofNullable(target), TableSettings.DEFAULT_LOCK_TIMEOUT, results);
       invocation.answer(Map::of, screen -> table.finish());
       return ExitStatus.DONE;
     }
@@ -48,7 +55,8 @@ final class SqlCommand implements Subcommand {
 
   private static final class AsJson implements QueryResults {
     // JSON has no number for NaN or infinity, so those stay text.
-    private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d+)?");
+    private static final Pattern NUMBER =
+        Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d+)?");
 
     private final JsonOutput json;
     private List<Column> columns = List.of();
@@ -68,7 +76,10 @@ final class SqlCommand implements Subcommand {
     public void row(List<@Nullable String> cells) {
       json.item(
           IntStream.range(0, cells.size())
-              .mapToObj(i -> Optional.ofNullable(cells.get(i)).map(text -> typed(text, columns.get(i).type())))
+              .mapToObj(
+                  i ->
+                      Optional.ofNullable(cells.get(i))
+                          .map(text -> typed(text, columns.get(i).type())))
               .toList());
     }
 
@@ -99,7 +110,10 @@ final class SqlCommand implements Subcommand {
     @Override
     public void columns(List<Column> answer) {
       columns = answer;
-      table.add(answer.stream().map(column -> new Cell(column.name(), Style.BOLD, column.type().isNumber())).toList());
+      table.add(
+          answer.stream()
+              .map(column -> new Cell(column.name(), Style.BOLD, column.type().isNumber()))
+              .toList());
     }
 
     @Override
@@ -107,7 +121,10 @@ final class SqlCommand implements Subcommand {
       List<Cell> row = new ArrayList<>();
       for (String text : cells) {
         boolean number = columns.get(row.size()).type().isNumber();
-        row.add(text == null ? new Cell("NULL", Style.DIM, number) : new Cell(text, Style.PLAIN, number));
+        row.add(
+            text == null
+                ? new Cell("NULL", Style.DIM, number)
+                : new Cell(text, Style.PLAIN, number));
       }
       table.add(row);
       if (++rows % PAGE == 0) {

@@ -1,5 +1,8 @@
 package dev.loadlock.app.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.text.Words;
 import java.io.IOException;
@@ -8,8 +11,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 /** Writes the files of new projects. */
 final class Starters {

@@ -40,10 +40,22 @@ public final class Documents {
         "blocked_by", run.blockedBy(),
         "guards_skipped", parameters.skipsGuards(),
         "dismissed", run.isDismissed(),
-        "rows", object("before", rows.before(), "staged", rows.staged(), "would_remove", rows.wouldRemove(), "published", rows.published()),
+        "rows",
+            object(
+                "before",
+                rows.before(),
+                "staged",
+                rows.staged(),
+                "would_remove",
+                rows.wouldRemove(),
+                "published",
+                rows.published()),
         "warnings", run.warnings(),
         "error", run.error(),
-        "steps", run.steps().stream().map(step -> object("name", step.name(), "message", step.message())).toList());
+        "steps",
+            run.steps().stream()
+                .map(step -> object("name", step.name(), "message", step.message()))
+                .toList());
   }
 
   /** Only those that were given. */
@@ -80,7 +92,17 @@ public final class Documents {
   }
 
   public static Map<String, Object> entry(HistoryEntry entry) {
-    return object("at", entry.at(), "actor", entry.actor(), "kind", entry.kind(), "summary", entry.summary(), "run_id", entry.runId());
+    return object(
+        "at",
+        entry.at(),
+        "actor",
+        entry.actor(),
+        "kind",
+        entry.kind(),
+        "summary",
+        entry.summary(),
+        "run_id",
+        entry.runId());
   }
 
   public static Map<String, Object> plan(ReadService.Planned planned) {
@@ -100,7 +122,10 @@ public final class Documents {
             "source", load.source().description(),
             "write_strategy", load.settings().write().strategy(),
             "route", load.target().route(),
-            "columns", plan.shape().columns().stream().map(column -> column(column, plan.shape())).toList(),
+            "columns",
+                plan.shape().columns().stream()
+                    .map(column -> column(column, plan.shape()))
+                    .toList(),
             "changes", plan.changes(),
             "checks", checks,
             "warnings", plan.warnings());
@@ -109,7 +134,13 @@ public final class Documents {
   }
 
   private static Map<String, Object> column(Column column, TableShape shape) {
-    return object("name", column.name(), "type", column.type().toString(), "source_name", shape.headingOf(column.name()).map(Heading::text));
+    return object(
+        "name",
+        column.name(),
+        "type",
+        column.type().toString(),
+        "source_name",
+        shape.headingOf(column.name()).map(Heading::text));
   }
 
   private static Map<String, Object> object(Object... namesAndValues) {

@@ -11,8 +11,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-
-/** Writes one document, as it comes. It ends with {@code ok} and {@code errors}, however it ends. */
+/**
+ * Writes one document, as it comes. It ends with {@code ok} and {@code errors}, however it ends.
+ */
 public final class JsonOutput {
   private static final int SCHEMA_VERSION = 1;
 
@@ -92,7 +93,8 @@ public final class JsonOutput {
     } else if (value instanceof ExactNumber number) {
       json.writeNumber(number.digits());
     } else {
-      json.writeString(value instanceof Enum<?> constant ? Words.keyword(constant) : value.toString());
+      json.writeString(
+          value instanceof Enum<?> constant ? Words.keyword(constant) : value.toString());
     }
   }
 

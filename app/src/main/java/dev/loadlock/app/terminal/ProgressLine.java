@@ -1,12 +1,13 @@
 package dev.loadlock.app.terminal;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.text.Words;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
-import static java.util.stream.Collectors.joining;
 
 /** Rows and rate of long loads: redrawn in place on a terminal, and an occasional line in a log. */
 public final class ProgressLine {
@@ -52,14 +53,25 @@ public final class ProgressLine {
   private synchronized void update(String load, String name, long rows) {
     long now = nanos.getAsLong();
     activities.computeIfPresent(
-        load, (key, last) -> new Activity(name, last.name().equals(name) ? last.since() : last.updated(), rows, now));
+        load,
+        (key, last) ->
+            new Activity(
+                name, last.name().equals(name) ? last.since() : last.updated(), rows, now));
     if (now - nextDraw < 0 || !activities.containsKey(load)) {
       return;
     }
     String text =
-        Words.printable(activities.entrySet().stream().map(e -> describe(e.getKey(), e.getValue())).collect(joining(" | ")));
+        Words.printable(
+            activities.entrySet().stream()
+                .map(e -> describe(e.getKey(), e.getValue()))
+                .collect(joining(" | ")));
     if (screen.width() > 0) {
-      screen.writer().print(ERASE_LINE + screen.styled(Style.DIM, text.substring(0, Math.min(text.length(), screen.width() - 1))));
+      screen
+          .writer()
+          .print(
+              ERASE_LINE
+                  + screen.styled(
+                      Style.DIM, text.substring(0, Math.min(text.length(), screen.width() - 1))));
       screen.writer().flush();
       drawn = true;
     } else {
@@ -73,6 +85,10 @@ public final class ProgressLine {
     return activity.rows() == 0
         ? load + ": " + activity.name()
         : "%s: %s, %s at %s a second"
-            .formatted(load, activity.name(), Words.count(activity.rows(), "row"), Words.number(Math.round(activity.rows() / seconds)));
+            .formatted(
+                load,
+                activity.name(),
+                Words.count(activity.rows(), "row"),
+                Words.number(Math.round(activity.rows() / seconds)));
   }
 }

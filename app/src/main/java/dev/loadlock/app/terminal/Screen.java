@@ -8,7 +8,9 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Standard output or standard error. Users' text passes through it as text, never as control codes. */
+/**
+ * Standard output or standard error. Users' text passes through it as text, never as control codes.
+ */
 public final class Screen {
   private static final Pattern COMMAND = Pattern.compile("(?<=: |:  | {4})loadlock (\\w.*)$");
 
@@ -61,9 +63,13 @@ public final class Screen {
     for (String paragraph : text.split("\n", -1)) {
       Matcher command = COMMAND.matcher(paragraph);
       if (command.find()) {
-        line(indent + styled(Style.PLAIN, paragraph.substring(0, command.start())) + styled(Style.COMMAND, commands.apply(command.group(1))));
+        line(
+            indent
+                + styled(Style.PLAIN, paragraph.substring(0, command.start()))
+                + styled(Style.COMMAND, commands.apply(command.group(1))));
       } else {
-        wrap(paragraph, width - indent.length()).forEach(part -> line(indent + styled(style, part)));
+        wrap(paragraph, width - indent.length())
+            .forEach(part -> line(indent + styled(style, part)));
       }
     }
   }

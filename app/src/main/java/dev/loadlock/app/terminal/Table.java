@@ -1,9 +1,10 @@
 package dev.loadlock.app.terminal;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
-import static java.util.stream.Collectors.joining;
 
 /** Aligned columns. On a terminal, a last column of prose wraps under itself. */
 public final class Table {

@@ -1,12 +1,13 @@
 package dev.loadlock.app.terminal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.BiFunction;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Where a command's output goes.
@@ -21,7 +22,10 @@ public record Terminal(Screen out, Screen err, String program) {
     BiFunction<FileDescriptor, String, Screen> screen =
         (stream, property) -> {
           int width = dumb ? 0 : Integer.parseInt(launcher.getProperty(property, "0"));
-          return new Screen(new PrintWriter(new FileOutputStream(stream), false, UTF_8), width, colour && width > 0);
+          return new Screen(
+              new PrintWriter(new FileOutputStream(stream), false, UTF_8),
+              width,
+              colour && width > 0);
         };
     return new Terminal(
         screen.apply(FileDescriptor.out, "loadlock.stdout.width"),

@@ -288,15 +288,20 @@ final class DuckDbStage implements Stage {
   }
 
   private void retype(Column column) {
-String type = DuckDbTypes.name(column.type());
-try {
- session.execute("alter table %s alter %s type %s using %s".formatted(table, Quote.identifier(column.name()), type, converted(column)));
-} catch (RunFailure e) {
- throw new RunFailure("The column %s of %s must become %s. If an index or a constraint uses it, drop that, run again and put it back. %s".formatted(column.name(), claim.table(), column.type(), e.getMessage()), e);
-}
-}
+    String type = DuckDbTypes.name(column.type());
+    try {
+      session.execute(
+          "alter table %s alter %s type %s using %s"
+              .formatted(table, Quote.identifier(column.name()), type, converted(column)));
+    } catch (RunFailure e) {
+      throw new RunFailure(
+          "The column %s of %s must become %s. If an index or a constraint uses it, drop that, run again and put it back. %s"
+              .formatted(column.name(), claim.table(), column.type(), e.getMessage()),
+          e);
+    }
+  }
 
-private String rows(Slice slice) {
+  private String rows(Slice slice) {
     return slice.equals(Slice.ALL)
         ? stage
         : "(select * from %s sliced where %s)"

@@ -48,15 +48,18 @@ class DuckDbTargetTest {
         .containsExactly("the key");
   }
 
-  @Test void anIndexedColumnThatMustWidenIsRefusedWithTheFix() {
-Rig rig = rig("w.duckdb");
-rig.load("id/1");
-rig.execute("create index by_id on raw.t (id)");
-assertThat(rig.load("id/1.5").error().orElseThrow()).contains("id of raw.t must become decimal", "index");
-assertThat(rig.query("select index_name from duckdb_indexes()")).containsExactly("by_id");
-}
+  @Test
+  void anIndexedColumnThatMustWidenIsRefusedWithTheFix() {
+    Rig rig = rig("w.duckdb");
+    rig.load("id/1");
+    rig.execute("create index by_id on raw.t (id)");
+    assertThat(rig.load("id/1.5").error().orElseThrow())
+        .contains("id of raw.t must become decimal", "index");
+    assertThat(rig.query("select index_name from duckdb_indexes()")).containsExactly("by_id");
+  }
 
-@Test void aViewIsNotTakenForTheTable() {
+  @Test
+  void aViewIsNotTakenForTheTable() {
     Rig rig = rig("w.duckdb");
     rig.execute("create schema raw; create view raw.t as select 1 as id");
     assertThat(rig.load("id/2").error().orElseThrow()).contains("raw.t is a view");

@@ -81,8 +81,7 @@ public final class StateDatabase implements AutoCloseable {
       }
       return database;
     } catch (RuntimeException e) {
-      database.close();
-      throw e;
+      try (database) { throw e; }
     }
   }
 
