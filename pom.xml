@@ -14,6 +14,8 @@
     <module>connectors/sql</module>
     <module>connectors/duckdb</module>
     <module>connectors/files</module>
+    <module>connectors/postgres</module>
+    <module>connectors/jdbc</module>
     <module>control</module>
     <module>testkit</module>
     <module>app</module>
@@ -58,6 +60,21 @@
         <groupId>dev.loadlock</groupId>
         <artifactId>loadlock-testkit</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loadlock</groupId>
+        <artifactId>loadlock-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loadlock</groupId>
+        <artifactId>loadlock-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>

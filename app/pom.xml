@@ -24,6 +24,14 @@
       <artifactId>loadlock-files</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-postgres</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-jdbc</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -43,6 +51,11 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-testkit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.loadlock</groupId>
-      <artifactId>loadlock-core</artifactId>
+      <artifactId>loadlock-sql</artifactId>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>

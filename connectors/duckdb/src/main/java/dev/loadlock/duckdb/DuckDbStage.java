@@ -24,6 +24,7 @@ import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.RowWriter;
 import dev.loadlock.sql.SqlSession;
 import dev.loadlock.sql.Tallies;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +84,12 @@ final class DuckDbStage implements Stage {
   }
 
   private String rowsOf(Extract extract) {
-    String rows = ((Extract.EmbeddedQuery) extract).sql();
+    String rows;
+    try {
+      rows = EmbeddedExtract.queryOf(extract, session.connection());
+    } catch (SQLException e) {
+      throw session.dialect().explain(e, session.showValues());
+    }
     if (request.where().isPresent()) {
       DuckDbQueries.verifyFilter(session, request.where().get(), request.extractColumns());
       rows = DuckDbQueries.filtered(rows, request.where().get());

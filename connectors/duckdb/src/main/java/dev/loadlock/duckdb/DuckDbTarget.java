@@ -30,7 +30,7 @@ record DuckDbTarget(DuckDbFile.Location location) implements Target {
 
   @Override
   public String route() {
-    return "DuckDB reads the files into a stage in " + description();
+    return "into a stage in " + description();
   }
 
   @Override

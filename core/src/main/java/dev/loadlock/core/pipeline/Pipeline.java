@@ -59,7 +59,9 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
     try (Survey survey = survey(load, files.toRead(), cancellation, progress)) {
       Preset preset = Preset.of(load, survey, state, state.cursor(), parameters, zone);
       Layout layout = preset.layout();
-      if (settings.where().isPresent() && survey.rows().orElse(1) > 0) {
+      if (settings.where().isPresent()
+          && !load.source().filtersRows()
+          && survey.rows().orElse(1) > 0) {
         load.target().verifyFilter(settings.where().get(), layout.extractColumns());
       }
       return new LoadPlan(

@@ -5,6 +5,7 @@ import dev.loadlock.core.project.CursorSettings;
 import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.target.Claim;
@@ -27,10 +28,10 @@ record Staging(Attempt attempt, Preset preset, RunReport report) {
     boolean hasRows = survey.rows().orElse(1) > 0;
     StageRequest request =
         new StageRequest(
-            hasRows ? Optional.of(survey.extract(preset.layout().readings())) : Optional.empty(),
+            hasRows ? Optional.of(extract(survey)) : Optional.empty(),
             preset.layout().extractColumns(),
             preset.layout().shape(),
-            settings.where(),
+            settings.where().filter(where -> !attempt.load().source().filtersRows()),
             preset.cursor().flatMap(this::rangeToStage),
             preset.write(),
             files > 1
@@ -60,6 +61,16 @@ record Staging(Attempt attempt, Preset preset, RunReport report) {
       stage.close();
       throw e;
     }
+  }
+
+  private Extract extract(Survey survey) {
+    List<Reading> readings = preset.layout().readings();
+    // Replacing by key needs a key's older rows too, so no range can be left to the source.
+    return preset
+        .cursor()
+        .filter(cursor -> !(preset.write() instanceof Write.ReplaceKeys))
+        .map(cursor -> survey.extract(readings, cursor.pending().with(CursorRange.Nulls.INSIDE)))
+        .orElseGet(() -> survey.extract(readings));
   }
 
   private Optional<CursorRange> rangeToStage(CursorWindow cursor) {

@@ -74,7 +74,7 @@ public final class LayoutBuilder {
             (source, name) -> {
               if (!excluded.contains(name) && !ignored.contains(name)) {
                 loadColumn(source, name);
-              } else if (load.settings().where().isPresent()) {
+              } else if (load.settings().where().isPresent() && !load.source().filtersRows()) {
                 ColumnType type = source.type().orElse(ColumnType.TEXT);
                 readings.add(new Reading(source, new Column(name, type)));
               }

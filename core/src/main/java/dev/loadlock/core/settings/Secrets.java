@@ -7,7 +7,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** Values from the environment that no message may show. */
+/** Values that no message may show. */
 public final class Secrets {
   private static final Pattern SECRET_NAME =
       Pattern.compile("(?i)pass|pwd|secret|token|key|credential|auth");
@@ -15,22 +15,28 @@ public final class Secrets {
   // Hiding every "1" or "eu" would garble the messages and protect nothing.
   private static final int SHORTEST = 4;
 
-  private final Map<String, String> variablesByValue =
+  private final Map<String, String> standIns =
       new TreeMap<>(
           Comparator.comparingInt(String::length).reversed().thenComparing(Function.identity()));
 
   void noteExpansion(String setting, String variable, String value) {
     if (value.length() >= SHORTEST
         && (SECRET_SETTINGS.contains(setting) || SECRET_NAME.matcher(variable).find())) {
-      variablesByValue.put(value, variable);
+      standIns.put(value, "${ENV:" + variable + "}");
     }
   }
 
-  /** Puts the {@code ${ENV:NAME}} that a secret came from in its place. */
+  void note(String secret) {
+    if (secret.length() >= SHORTEST) {
+      standIns.putIfAbsent(secret, "***");
+    }
+  }
+
+  /** Puts the {@code ${ENV:NAME}} that a secret came from in its place, else asterisks. */
   public String hide(String text) {
     String hidden = text;
-    for (Map.Entry<String, String> secret : variablesByValue.entrySet()) {
-      hidden = hidden.replace(secret.getKey(), "${ENV:" + secret.getValue() + "}");
+    for (Map.Entry<String, String> secret : standIns.entrySet()) {
+      hidden = hidden.replace(secret.getKey(), secret.getValue());
     }
     return hidden;
   }

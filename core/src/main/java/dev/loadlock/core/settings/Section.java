@@ -99,6 +99,13 @@ public final class Section {
     return parse(key, "text in quotes", Optional::of);
   }
 
+  /** Text that no message may show. */
+  public Optional<String> secret(String key) {
+    Optional<String> secret = text(key);
+    secret.ifPresent(reader.secrets()::note);
+    return secret;
+  }
+
   public Optional<Boolean> flag(String key) {
     return read(
         key, "true or false", v -> v instanceof Boolean on ? Optional.of(on) : Optional.empty());

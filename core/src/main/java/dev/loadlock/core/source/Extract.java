@@ -4,9 +4,9 @@ import dev.loadlock.core.table.TableName;
 
 /**
  * Rows in the form in which their source has them, so that a target can take its fastest route. No
- * form passes rows one at a time.
+ * form passes rows one at a time. Connectors add the forms that only their engines share.
  */
-public sealed interface Extract {
+public interface Extract {
   /**
    * An integer column beside the readings: the position of each row's file among those surveyed.
    */

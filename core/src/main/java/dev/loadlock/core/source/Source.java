@@ -13,6 +13,11 @@ public interface Source {
   /** The files that it holds now, the earlier ones first. Empty for a source that has none. */
   List<SourceFile> files();
 
+  /** Whether it applies {@code where} itself, so that the target need not. */
+  default boolean filtersRows() {
+    return false;
+  }
+
   /** Learns the columns and types. What it finds holds for every row, not for a sample. */
   Survey survey(SurveyRequest request);
 }

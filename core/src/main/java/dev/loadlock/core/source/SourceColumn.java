@@ -13,6 +13,11 @@ public interface SourceColumn {
   /** The type that holds every value unchanged. Empty if there is no value and no declared type. */
   Optional<ColumnType> type();
 
+  /** The type that the source itself declares, in its own words, for {@code plan}. */
+  default Optional<String> declaredType() {
+    return Optional.empty();
+  }
+
   /** The first value that {@code type} cannot hold, or would change. Cheap when there is none. */
   Optional<Misfit> misfit(ColumnType type);
 

@@ -1,5 +1,6 @@
 package dev.loadlock.core.source;
 
+import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.run.RunFailure;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,21 @@ public interface Survey extends AutoCloseable {
    * @param readings at least one; none has a {@link SourceColumn#misfit} for its type
    */
   Extract extract(List<Reading> readings);
+
+  /**
+   * As {@link #extract(List)}, for a source that can leave out rows. It may return more than the
+   * range holds, but never less. Text is compared by code point.
+   *
+   * @param range its column has the name and type that a reading gives it
+   */
+  default Extract extract(List<Reading> readings, CursorRange range) {
+    return extract(readings);
+  }
+
+  /** How the rows leave the source, for {@code plan}. */
+  default String route() {
+    return "DuckDB reads the files";
+  }
 
   /** Called once the rows are staged, or staging failed: fails if the source changed meanwhile. */
   void verifyUnchanged();

@@ -13,9 +13,11 @@ import java.util.regex.Pattern;
  *
  * @param precision all digits of a decimal, else 0
  * @param scale a decimal's digits after the point, else 0
- * @param nativeName the engine's own spelling of a {@link Kind#NATIVE} type, else empty
+ * @param engine the kind of connection that has a {@link Kind#NATIVE} type, else empty
+ * @param nativeName that engine's own spelling of a {@link Kind#NATIVE} type, else empty
  */
-public record ColumnType(Kind kind, int precision, int scale, String nativeName) {
+public record ColumnType(Kind kind, int precision, int scale, String engine, String nativeName) {
+  public static final String DUCKDB = "duckdb";
   public static final int MAX_PRECISION = 38;
 
   public static final ColumnType BOOLEAN = of(Kind.BOOLEAN);
@@ -66,11 +68,11 @@ public record ColumnType(Kind kind, int precision, int scale, String nativeName)
   }
 
   private static ColumnType of(Kind kind) {
-    return new ColumnType(kind, 0, 0, "");
+    return new ColumnType(kind, 0, 0, "", "");
   }
 
   public static ColumnType decimal(int precision, int scale) {
-    return new ColumnType(Kind.DECIMAL, precision, scale, "");
+    return new ColumnType(Kind.DECIMAL, precision, scale, "", "");
   }
 
   /**
@@ -84,8 +86,13 @@ public record ColumnType(Kind kind, int precision, int scale, String nativeName)
         : Optional.of(decimal(digits <= 18 ? 18 : MAX_PRECISION, scale));
   }
 
+  /** A type of the embedded engine. */
   public static ColumnType nativeType(String name) {
-    return new ColumnType(Kind.NATIVE, 0, 0, name);
+    return nativeType(DUCKDB, name);
+  }
+
+  public static ColumnType nativeType(String engine, String name) {
+    return new ColumnType(Kind.NATIVE, 0, 0, engine, name);
   }
 
   /** Reads a type as a project file spells it. */

@@ -12,7 +12,7 @@ public interface Target {
   /** Names the place, without secrets. Runs are tied to their target by it. */
   String description();
 
-  /** How the rows of a source reach a table, for {@code plan}. */
+  /** Where rows go once they have left their source, for {@code plan}. */
   String route();
 
   /** The most bytes of UTF-8 that a column's name may have. */

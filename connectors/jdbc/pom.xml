@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.loadlock</groupId>
+    <artifactId>loadlock</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>loadlock-jdbc</artifactId>
+  <description>MySQL, MariaDB, SQLite and any JDBC driver as a source.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-duckdb</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

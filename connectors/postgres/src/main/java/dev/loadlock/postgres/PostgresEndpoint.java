@@ -1,0 +1,118 @@
+package dev.loadlock.postgres;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.sql.SqlServer;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.postgresql.ds.PGSimpleDataSource;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** A connection of {@code kind = "postgres"}. */
+public final class PostgresEndpoint implements SqlServer {
+  public static final String KIND = "postgres";
+
+  private static final int CONNECT_SECONDS = 15;
+  private static final List<String> SSL_MODES =
+      List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
+  // Connection, rollback, too many connections, lock, and a server that is starting or stopping.
+  private static final Pattern MAY_PASS = Pattern.compile("08...|40...|53300|55P03|57P0[1235]");
+  // Errors about data may quote a cell, and so may one that a trigger raises.
+  private static final Pattern QUOTES_VALUES = Pattern.compile("22...|P0...");
+
+  private final PGSimpleDataSource source;
+  private final String description;
+
+  private PostgresEndpoint(PGSimpleDataSource source, String description) {
+    this.source = source;
+    this.description = description;
+  }
+
+  /** Reads the connection's settings. Empty if one that it needs is wrong. */
+  public static Optional<PostgresEndpoint> read(Section connection) {
+    connection.require("user", "\"loader\"");
+    connection.require("database", "\"app\"");
+    String host = connection.text("host").orElse("localhost");
+    int port = connection.number("port", 1, 65_535).orElse(5432L).intValue();
+    PGSimpleDataSource source = new PGSimpleDataSource();
+    source.setServerNames(
+        new String[] {host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host});
+    source.setPortNumbers(new int[] {port});
+    connection.secret("password").ifPresent(source::setPassword);
+    connection
+        .parse(
+            "sslmode",
+            Words.oneOf(SSL_MODES),
+            mode -> Optional.of(mode).filter(SSL_MODES::contains))
+        .ifPresent(source::setSslMode);
+    connection.path("sslrootcert").map(Path::toString).ifPresent(source::setSslRootCert);
+    connection.path("sslcert").map(Path::toString).ifPresent(source::setSslCert);
+    connection.path("sslkey").map(Path::toString).ifPresent(source::setSslKey);
+    source.setApplicationName("loadlock");
+    source.setConnectTimeout(CONNECT_SECONDS);
+    source.setLoginTimeout(2 * CONNECT_SECONDS);
+    source.setTcpKeepAlive(true);
+    source.setLogServerErrorDetail(false);
+    Optional<String> user = connection.text("user");
+    Optional<String> database = connection.text("database");
+    user.ifPresent(source::setUser);
+    database.ifPresent(source::setDatabaseName);
+    return user.flatMap(known -> database)
+        .map(name -> new PostgresEndpoint(source, host + ":" + port + "/" + name));
+  }
+
+  @Override
+  public String description() {
+    return description;
+  }
+
+  /**
+   * Its session spells every value the same way, whatever the machine's or the server's settings.
+   */
+  @Override
+  public Connection connect() {
+    try {
+      Connection connection = source.getConnection();
+      try (Statement statement = connection.createStatement()) {
+        statement.execute(
+            "set time zone 'UTC'; set intervalstyle = postgres; set extra_float_digits = 3; set bytea_output = hex; set standard_conforming_strings = on; set row_security = off");
+      } catch (SQLException e) {
+        connection.close();
+        throw e;
+      }
+      return connection;
+    } catch (SQLException e) {
+      RunFailure failure = explain(e, true);
+      throw new RunFailure(failure.kind(), "Cannot connect to " + failure.getMessage(), e);
+    }
+  }
+
+  @Override
+  public RunFailure explain(SQLException failure, boolean showValues) {
+    String state = Objects.requireNonNullElse(failure.getSQLState(), "");
+    ServerErrorMessage server =
+        failure instanceof PSQLException driver ? driver.getServerErrorMessage() : null;
+    String message = String.valueOf(server == null ? failure.getMessage() : server.getMessage());
+    if (!showValues && QUOTES_VALUES.matcher(state).matches()) {
+      message = "error " + state + ", whose details may quote a value, and show_values is false";
+    } else if (showValues && server != null && server.getDetail() != null) {
+      message += " (" + server.getDetail() + ")";
+    }
+    return new RunFailure(
+        MAY_PASS.matcher(state).matches() ? RunFailure.Kind.RETRYABLE : RunFailure.Kind.PERMANENT,
+        "PostgreSQL at "
+            + description
+            + ": "
+            + Words.printable(message.replaceFirst("\\.$", ""))
+            + ".",
+        showValues ? failure : null);
+  }
+}

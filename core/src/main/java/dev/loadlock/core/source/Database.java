@@ -1,0 +1,23 @@
+package dev.loadlock.core.source;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.target.Target;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A database whose tables are loaded. It keeps nothing open between calls but its surveys. Every
+ * failure is a {@code RunFailure} without secrets, retryable if a lock or a connection caused it.
+ */
+public interface Database {
+  /** Its tables and views, without the system's own, partitions, or those that Loadlock keeps. */
+  List<SourceTable> tables(Cancellation cancellation);
+
+  /**
+   * One table or view as a source. Touches nothing: a table that is missing fails its survey.
+   *
+   * @param where the user's condition, in this database's SQL and with its names for the columns
+   * @param target where the rows go, which decides their types and their route
+   */
+  Source table(SourceTable table, Optional<String> where, Target target);
+}

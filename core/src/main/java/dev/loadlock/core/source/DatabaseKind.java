@@ -1,0 +1,12 @@
+package dev.loadlock.core.source;
+
+import dev.loadlock.core.settings.Section;
+import java.util.Optional;
+
+/** A value of {@code kind} under {@code [connections]} whose tables a source of that kind reads. */
+public interface DatabaseKind {
+  String name();
+
+  /** Reads the connection's settings, and touches nothing. Empty if one that it needs is wrong. */
+  Optional<Database> configure(Section connection);
+}

@@ -1,0 +1,123 @@
+package dev.loadlock.testkit;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A throwaway PostgreSQL on a free loopback port. It stops with the JVM, and may run as root or
+ * not.
+ */
+public final class PostgresServer {
+  private static @Nullable PostgresServer shared;
+
+  private final Path programs = programs();
+  private final Path home;
+  private final int port;
+  private final AtomicInteger databases = new AtomicInteger();
+
+  private PostgresServer() throws IOException {
+    home = Files.createTempDirectory("loadlock-postgres-");
+    port = Programs.freePort();
+    if (Programs.isRoot()) {
+      Programs.run(List.of("chown", "postgres", home.toString()));
+    }
+    control("initdb", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--locale=C", "--no-sync");
+    // Only the superuser is trusted, so that other roles' passwords are really checked.
+    Files.writeString(
+        dataFolder().resolve("pg_hba.conf"),
+        "host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n");
+    String options = "-p " + port + " -k " + home + " -c listen_addresses=127.0.0.1 -c fsync=off";
+    control("pg_ctl", "-w", "-l", home.resolve("log").toString(), "-o", options, "start");
+    Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
+  }
+
+  /** The server of this JVM, started on first use. */
+  public static synchronized PostgresServer shared() {
+    if (shared == null) {
+      shared = start();
+    }
+    return shared;
+  }
+
+  /** A server of one's own, for a test that changes its settings. */
+  public static PostgresServer start() {
+    try {
+      return new PostgresServer();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public int port() {
+    return port;
+  }
+
+  public Path dataFolder() {
+    return home.resolve("data");
+  }
+
+  /** Creates a database, runs a script in it, and returns its name. */
+  public String createDatabase(String script) {
+    String name = "db" + databases.incrementAndGet();
+    sql("postgres", "create database " + name);
+    sql(name, script);
+    return name;
+  }
+
+  /** Runs statements as the superuser. Returns the rows, with commas between their cells. */
+  public List<String> sql(String database, String script) {
+    return Programs.run(
+            List.of(
+                programs.resolve("psql").toString(),
+                "-XqAt",
+                "-F",
+                ",",
+                "-v",
+                "ON_ERROR_STOP=1",
+                "-h",
+                "127.0.0.1",
+                "-p",
+                "" + port,
+                "-U",
+                "postgres",
+                "-d",
+                database,
+                "-c",
+                "set time zone 'UTC'; set client_min_messages = error; set client_encoding = 'UTF8'",
+                "-c",
+                script))
+        .lines()
+        .toList();
+  }
+
+  /** The lines under {@code [connections.NAME]}. */
+  public String connectionSettings(String database, String user) {
+    return "kind = 'postgres'\nhost = '127.0.0.1'\nport = %d\nuser = '%s'\ndatabase = '%s'\n"
+        .formatted(port, user, database);
+  }
+
+  private void control(String program, String... arguments) {
+    List<String> command =
+        new ArrayList<>(Programs.isRoot() ? List.of("runuser", "-u", "postgres", "--") : List.of());
+    command.addAll(List.of(programs.resolve(program).toString(), "-D", dataFolder().toString()));
+    command.addAll(List.of(arguments));
+    Programs.run(command);
+  }
+
+  private void stop() {
+    control("pg_ctl", "-m", "immediate", "stop");
+    Programs.run(List.of("rm", "-rf", home.toString()));
+  }
+
+  private static Path programs() {
+    return Path.of(
+        Programs.run(List.of("bash", Programs.script("servers.sh").toString(), "postgres"))
+            .strip());
+  }
+}
