@@ -1,5 +1,7 @@
 package dev.loadlock.app;
 
+import dev.loadlock.postgres.PostgresEndpoint;
+
 import dev.loadlock.app.cli.Cli;
 import dev.loadlock.app.cli.ExitStatus;
 import dev.loadlock.app.terminal.Terminal;
@@ -49,7 +51,7 @@ public final class Main {
     Clock clock = Clock.systemUTC();
     return new Caller(
         environment.getOrDefault("LOADLOCK_ACTOR", System.getProperty("user.name", "unknown")),
-        new Connectors(List.of(new FilesSourceKind(clock)), List.of(new DuckDbTargetKind())),
+        new Connectors(List.of(new FilesSourceKind(clock)), List.of(), List.of(new DuckDbTargetKind())), PostgresEndpoint::read,
         environment,
         clock,
         () -> UUID.randomUUID().toString(),

@@ -259,7 +259,7 @@ class RunsAndGuardsTest {
 
   @Test
   void aRunLogOfANewerFormatIsRefused() throws SQLException {
-    editRunLog("pragma user_version = 99");
+    editRunLog("update format set version = 99");
     assertThat(box.refused("load").get(0)).contains("format version 99", "Upgrade");
   }
 

@@ -1,20 +1,24 @@
 package dev.loadlock.app.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.core.table.ColumnNames;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
+import static java.util.Objects.requireNonNull;
 
 @Command(
     name = "copy",
@@ -23,23 +27,24 @@ import picocli.CommandLine.Spec;
     footer = {
       "  loadlock copy prices.csv warehouse.duckdb --table prices --unique sku",
       "  loadlock copy 'in/*.jsonl' w.duckdb --table events --write-strategy append",
-      "  loadlock copy x.csv w.duckdb --table x --csv 'delimiter=;' --columns zip=text"
+      "  loadlock copy x.csv w.duckdb --table x --csv 'delimiter=;' --columns zip=text",
+      "  loadlock copy postgres://reader@localhost/app w.duckdb --table public.orders"
     })
 final class CopyCommand implements Subcommand.OfRuns {
-  private static final Pattern URL = Pattern.compile("[a-zA-Z][\\w+:]+://.*", Pattern.DOTALL);
-
-  @Parameters(index = "0", paramLabel = "SRC", description = "A file, a folder or a quoted glob.")
+  @Parameters(index = "0", paramLabel = "SRC", description = "A file, a folder, a quoted glob, a .duckdb or .sqlite file, or a postgres://, mysql:// or jdbc: URL.")
   String source = "";
 
-  @Parameters(index = "1", paramLabel = "DST", description = "A .duckdb file, or a duckdb:// URL.")
+  @Parameters(index = "1", paramLabel = "DST", description = "A .duckdb file, or a postgres:// URL.")
   String destination = "";
 
-  @Option(
-      names = "--table",
-      required = true,
-      paramLabel = "NAME",
-      description = "The table: NAME in the schema raw, or SCHEMA.NAME.")
+  @Option(names = "--table", required = true, paramLabel = "NAME", description = "The table to load: NAME in the schema raw, or SCHEMA.NAME. From a database, and without --source-table, the table to read; it lands in raw.")
   String table = "";
+
+  @Option(names = "--source-table", paramLabel = "NAME", description = "The table to read, where it has another name.")
+  @Nullable String sourceTable;
+
+  @Option(names = "--driver", paramLabel = "JAR", description = "The driver of a jdbc: URL.")
+  @Nullable String driver;
 
   @Mixin GuardFlags guards = new GuardFlags();
 
@@ -49,29 +54,33 @@ final class CopyCommand implements Subcommand.OfRuns {
 
   @Override
   public ExitStatus run(Invocation invocation) {
-    if (URL.matcher(source).matches()) {
-      throw new Refusal("SRC must be a file, a folder or a glob on this machine.");
-    }
-    String database = destination.replaceFirst("^duckdb://", "");
-    if (URL.matcher(database).matches()
-        || !(destination.startsWith("duckdb://") || database.endsWith(".duckdb"))) {
-      throw new Refusal("DST must be a path that ends in .duckdb, or a duckdb:// URL.");
-    }
     Path location = invocation.location();
     Path folder = Files.isRegularFile(location) ? requireNonNull(location.getParent()) : location;
     // The settings are read from the state's folder, and the paths were meant from here.
     UnaryOperator<String> path =
-        given ->
-            folder.equals(invocation.workingFolder())
-                ? given
-                : invocation.workingFolder().resolve(given).toString();
-    String settings =
-        CopySettings.toToml(
-            path.apply(source), path.apply(database), table, guards.changes(), spec);
-    try (Workspace workspace = Workspace.openForCopy(folder, invocation.caller())) {
+        given -> folder.equals(invocation.workingFolder()) ? given : invocation.workingFolder().resolve(given).toString();
+    Map<String, String> environment = new HashMap<>(invocation.caller().environment());
+    Optional<CopyDatabase> from =
+        CopyDatabase.parse("SRC", source, path, environment).map(found -> driver == null ? found : found.with("driver", path.apply(driver)));
+    CopyDatabase into =
+        CopyDatabase.parse("DST", destination, path, environment)
+            .filter(found -> invocation.caller().connectors().targets().stream().anyMatch(kind -> kind.name().equals(found.kind())))
+            .orElseThrow(() -> new Refusal("DST must be a path that ends in .duckdb, or a duckdb:// or postgres:// URL."));
+    if (from.isEmpty() && (sourceTable != null || driver != null)) {
+      throw new Refusal("--source-table and --driver go only with a database as SRC.");
+    }
+    from.ifPresent(found -> environment.putAll(found.secrets()));
+    environment.putAll(into.secrets());
+
+    CopySettings settings =
+        from.map(found -> CopySettings.ofTable(found, sourceTable == null ? table : sourceTable))
+            .orElseGet(() -> CopySettings.ofFiles(path.apply(source)));
+    boolean namesTheSource = from.isPresent() && sourceTable == null;
+    settings.into(into, namesTheSource ? ColumnNames.snakeCase(SourceTable.parse(table).name()) : table);
+    settings.addFlags(guards.changes(), spec);
+    try (Workspace workspace = Workspace.openForCopy(folder, invocation.caller().withEnvironment(environment))) {
       LiveRuns live = new LiveRuns(invocation);
-      return live.conclude(
-          workspace.runs().copy(settings, flags.request(List.of(), workspace.today(), 1), live));
+      return live.conclude(workspace.runs().copy(settings.toToml(), flags.request(List.of(), workspace.today(), 1), live));
     } catch (Refusal e) {
       throw new Refusal(e.reasons().stream().map(CopySettings::inFlagTerms).toList());
     }

@@ -1,5 +1,7 @@
 package dev.loadlock.app.cli;
 
+import dev.loadlock.core.source.SourceTable;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.gate.Guard;
@@ -114,29 +116,37 @@ final class CopySettings {
     }
   }
 
-  private CopySettings() {}
+  private final List<String> lines = new ArrayList<>();
+  private final String table;
 
-  static String toToml(
-      String source,
-      String database,
-      String table,
-      Map<Guard, String> guards,
-      CommandSpec command) {
-    int dot = table.indexOf('.');
-    List<String> lines = new ArrayList<>();
-    lines.add("connections.copy = { kind = \"duckdb\", database = " + quoted(database) + " }");
-    lines.add("targets.copy.connection = \"copy\"");
-    if (dot >= 0) {
-      lines.add("targets.copy.loader_schema = " + quoted(table.substring(0, dot)));
-    }
-    lines.add(SOURCE + "kind = \"files\"");
-    lines.add(SOURCE + "path = " + quoted(source));
-    lines.add(SOURCE + "name = " + quoted(table.substring(dot + 1)));
-    guards.forEach(
-        (guard, change) -> lines.add(SOURCE + "guards." + guard.key() + " = " + quoted(change)));
+  /** {@code table} starts the keys of the table's settings. */
+  private CopySettings(String table, String... sourceLines) {
+    this.table = table;
+    lines.addAll(List.of(sourceLines));
+  }
+
+  static CopySettings ofFiles(String path) {
+    return new CopySettings(SOURCE, SOURCE + "kind = \"files\"", SOURCE + "path = " + quoted(path));
+  }
+
+  static CopySettings ofTable(CopyDatabase from, String name) {
+    return new CopySettings(SOURCE + "tables." + quoted(name) + ".", from.toToml("SRC"), SOURCE + "kind = " + quoted(from.kind()), SOURCE + "connection = \"SRC\"");
+  }
+
+  /** {@code name} may start with a schema. */
+  void into(CopyDatabase target, String name) {
+    SourceTable parts = SourceTable.parse(name);
+    lines.add(target.toToml("DST"));
+    lines.add("targets.copy.connection = \"DST\"");
+    parts.schema().ifPresent(schema -> lines.add("targets.copy.loader_schema = " + quoted(schema)));
+    lines.add(table + "name = " + quoted(parts.name()));
+  }
+
+  void addFlags(Map<Guard, String> guards, CommandSpec command) {
+    guards.forEach((guard, change) -> lines.add(table + "guards." + guard.key() + " = " + quoted(change)));
     for (Flag flag : FLAGS) {
       Object value = command.findOption(flag.name()).getValue();
-      String key = SOURCE + flag.key();
+      String key = table + flag.key();
       if (value instanceof Map<?, ?> pairs) {
         pairs.forEach(
             (name, text) ->
@@ -152,21 +162,19 @@ final class CopySettings {
         lines.add(key + " = " + (flag.form() == Form.SCALAR ? scalar(text) : quoted(text)));
       }
     }
-    return String.join("\n", lines);
-  }
+    }
+
+String toToml() { return String.join("\n", lines); }
 
   /** A problem with the settings, as a problem with the flag that made them. */
   static String inFlagTerms(String problem) {
+    String setting = problem.replaceFirst("^sources\\.copy\\.(tables\\.(\"[^\"]*\"|[\\w-]+)\\.)?", "");
     for (Flag flag : FLAGS) {
-      if (problem.startsWith(SOURCE + flag.key())) {
-        return flag.name()
-            + problem.substring((SOURCE + flag.key()).length()).replaceFirst("^\\.", " ");
+      if (setting.startsWith(flag.key() + " ") || setting.startsWith(flag.key() + ".")) {
+        return flag.name() + " " + setting.substring(flag.key().length() + 1);
       }
     }
-    return problem
-        .replace(SOURCE + "name", "--table")
-        .replace(SOURCE, "")
-        .replace("connections.copy.database", "DST");
+    return setting.replaceFirst("^name ", "--table ").replaceFirst("^connections\\.(SRC|DST)\\.", "In $1, ");
   }
 
   private static String pairValue(String name, String text) {
@@ -178,7 +186,7 @@ final class CopySettings {
     };
   }
 
-  private static String scalar(String text) {
+  static String scalar(String text) {
     return text.matches("true|false|0|[1-9]\\d{0,17}") ? text : quoted(text);
   }
 
@@ -186,7 +194,7 @@ final class CopySettings {
     return Arrays.stream(items).map(CopySettings::quoted).collect(joining(", ", "[", "]"));
   }
 
-  private static String quoted(String text) {
+  static String quoted(String text) {
     return '"' + Toml.tomlEscape(text).toString() + '"';
   }
 }

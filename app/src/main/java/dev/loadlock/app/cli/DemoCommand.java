@@ -1,5 +1,7 @@
 package dev.loadlock.app.cli;
 
+import dev.loadlock.control.service.LoadResults;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.app.json.Documents;
@@ -58,9 +60,9 @@ final class DemoCommand implements Subcommand.OfRuns {
       say(invocation, Style.BOLD, "1. A sample project is in " + folder + ". Its first load:\n");
       List<RunResult> runs =
           new ArrayList<>(
-              workspace.runs().load(new LoadRequest(List.of(), today, today.date(), 1), live));
+              workspace.runs().load(new LoadRequest(List.of(), today, today.date(), 1), live).runs());
       if (runs.stream().anyMatch(run -> run.kind() != Outcome.Kind.SUCCEEDED)) {
-        return live.conclude(runs);
+        return live.conclude(new LoadResults(runs, List.of()));
       }
       Starters.write(prices, prices(PRICES_WHEN_CUT_OFF));
       say(
@@ -68,12 +70,12 @@ final class DemoCommand implements Subcommand.OfRuns {
           Style.BOLD,
           "\n2. The next night, the price export stops after " + PRICES_WHEN_CUT_OFF + " rows:\n");
       List<RunResult> nextNight =
-          workspace.runs().load(new LoadRequest(List.of("prices"), today, today.date(), 1), live);
+          workspace.runs().load(new LoadRequest(List.of("prices"), today, today.date(), 1), live).runs();
       runs.addAll(nextNight);
       if (nextNight.isEmpty() || nextNight.get(0).kind() != Outcome.Kind.BLOCKED) {
         invocation.error(
             "The cut-off export was not stopped by a guard. If you changed this demo's guards, start it in a new folder.");
-        live.conclude(runs);
+        live.conclude(new LoadResults(runs, List.of()));
         return ExitStatus.FAILED;
       }
       Run blocked = nextNight.get(0).run();

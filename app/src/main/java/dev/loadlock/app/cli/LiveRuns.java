@@ -1,5 +1,9 @@
 package dev.loadlock.app.cli;
 
+import java.util.stream.Stream;
+
+import dev.loadlock.control.service.LoadResults;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.app.json.Documents;
@@ -49,12 +53,13 @@ final class LiveRuns implements RunListener {
         });
   }
 
-  ExitStatus conclude(List<RunResult> results) {
+  ExitStatus conclude(LoadResults all) { List<RunResult> results = all.runs();
     invocation.answer(
         () -> Map.of("runs", results.stream().map(result -> Documents.run(result.run())).toList()),
         screen -> summarise(screen, results));
     ExitStatus status =
-        ExitStatus.ofAll(results.stream().map(result -> ExitStatus.of(result.kind())).toList());
+        ExitStatus.ofAll(Stream.concat(results.stream().map(result -> ExitStatus.of(result.kind())), all.failures().stream().map(ExitStatus::of)).toList());
+all.failures().forEach(failure -> invocation.error(failure.getMessage()));
     if (status == ExitStatus.REFUSED && invocation.json().isPresent()) {
       results.forEach(result -> result.run().error().ifPresent(invocation::error));
     }

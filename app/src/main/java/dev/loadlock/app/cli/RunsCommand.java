@@ -1,5 +1,7 @@
 package dev.loadlock.app.cli;
 
+import dev.loadlock.control.service.LoadResults;
+
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.Style;
 import dev.loadlock.control.runs.Run;
@@ -96,7 +98,7 @@ final class RunsCommand {
     @Override
     ExitStatus run(Invocation invocation, Workspace workspace) {
       LiveRuns live = new LiveRuns(invocation);
-      return live.conclude(List.of(workspace.runs().restart(id, live)));
+      return live.conclude(LoadResults.of(workspace.runs().restart(id, live)));
     }
   }
 
@@ -121,8 +123,7 @@ final class RunsCommand {
             "rerun always skips the guards. To keep them: loadlock runs restart " + id);
       }
       LiveRuns live = new LiveRuns(invocation);
-      return live.conclude(
-          List.of(workspace.runs().rerunWithoutGuards(id, Optional.ofNullable(reason), live)));
+      return live.conclude(LoadResults.of(workspace.runs().rerunWithoutGuards(id, Optional.ofNullable(reason), live)));
     }
   }
 

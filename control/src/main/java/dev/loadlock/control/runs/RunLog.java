@@ -74,15 +74,19 @@ public record RunLog(StateDatabase database) {
                                 failed.id(), failed.attempt() + 1, failed.request(), start))));
   }
 
-  /** Records how an attempt ended. An outcome that is already certain stays as it is. */
-  public void finish(Run run) {
+  /** Records how an attempt ended, by its own account. */
+public void finish(Run run) { update(run, "true"); }
+
+/** Records what became of another process's attempt, unless that has given its own account. */
+public void settle(Run run) { update(run, IS_OPEN); }
+
+private void update(Run run, String condition) {
     database.transaction(
         handle -> {
           int updated =
               handle.execute(
                   "update attempts set finished_at = ?, status = ?, rows_before = ?, rows_staged = ?, rows_would_remove = ?, rows_published = ?, error = ? where attempt_id = ? and "
-                      + IS_OPEN,
-                  run.finishedAt().map(Instant::toString).orElse(null),
+                      + condition, run.finishedAt().map(Instant::toString).orElse(null),
                   Words.keyword(run.status()),
                   run.rows().before(),
                   run.rows().staged(),
@@ -122,8 +126,8 @@ public record RunLog(StateDatabase database) {
     String named =
         names.isEmpty()
             ? ""
-            : " and name collate nocase in ("
-                + String.join(", ", Collections.nCopies(names.size(), "?"))
+            : " and lower(name) in ("
+                + String.join(", ", Collections.nCopies(names.size(), "lower(?)"))
                 + ")";
     return select(
         "where " + IS_LATEST + named + " order by id desc limit " + limit, names.toArray());

@@ -1,5 +1,10 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.sql.SqlServer;
+import java.util.Optional;
+import java.util.function.Function;
+
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.run.Cancellation;
 import java.time.Clock;
@@ -11,17 +16,20 @@ import java.util.function.Supplier;
 /**
  * Who is asking, and the world that they ask in.
  *
+ * @param stateServers reads the connection that {@code [state]} names
  * @param ids makes ids that are unique everywhere
  * @param cancellation stops whatever this caller has started
  */
 public record Caller(
     String actor,
-    Connectors connectors,
+    Connectors connectors, Function<Section, Optional<? extends SqlServer>> stateServers,
     Map<String, String> environment,
     Clock clock,
     Supplier<String> ids,
     Cancellation cancellation) {
-  Instant now() {
+  public Caller withEnvironment(Map<String, String> variables) { return new Caller(actor, connectors, stateServers, variables, clock, ids, cancellation); }
+
+Instant now() {
     return clock.instant().truncatedTo(ChronoUnit.MILLIS);
   }
 }

@@ -1,5 +1,10 @@
 package dev.loadlock.control.service;
 
+import java.util.LinkedHashMap;
+import java.util.stream.Collectors;
+
+import dev.loadlock.core.text.Words;
+
 import dev.loadlock.control.guards.GuardStore;
 import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.guards.HistoryEntry;
@@ -74,7 +79,7 @@ public final class GuardService {
                     .database()
                     .transaction(
                         handle ->
-                            project.project().loads().stream()
+                            project.project().listedLoads().stream()
                                 .filter(LoadDefinition::guardsKnown)
                                 .map(load -> current(project, load.name(), load.settings()))
                                 .toList()));
@@ -107,7 +112,7 @@ public final class GuardService {
   }
 
   private List<LoadGuards> edit(List<String> names, Function<Named, GuardsInForce> change) {
-    List<Named> loads = names.stream().flatMap(this::named).distinct().toList();
+    List<Named> loads = List.copyOf(names.stream().flatMap(this::named).collect(Collectors.toMap(Named::key, named -> named, (first, again) -> first, LinkedHashMap::new)).values());
     List<String> unguarded =
         loads.stream()
             .map(Named::load)
@@ -138,15 +143,15 @@ public final class GuardService {
 
   private Named one(String name) {
     List<Named> loads = named(name).toList();
-    if (loads.size() > 1) {
-      throw new Refusal(name + " is a source with several loads. Name one of them.");
+    if (loads.size() != 1) {
+      throw new Refusal(name + " is a source with " + Words.count(loads.size(), "load") + ". Name one load; loadlock plan lists them.");
     }
     return loads.get(0);
   }
 
   private Stream<Named> named(String name) {
     Definitions definitions = workspace.defining(name);
-    List<LoadDefinition> loads = definitions.project().select(List.of(name));
+    List<LoadDefinition> loads = definitions.project().select(List.of(name), workspace.caller().cancellation()).whole().loads();
     for (LoadDefinition load : loads) {
       if (!load.guardsKnown()) {
         throw Refusal.of(load.unsetVariables());

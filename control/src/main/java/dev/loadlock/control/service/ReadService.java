@@ -1,5 +1,7 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.core.project.Selection;
+
 import dev.loadlock.control.state.Copies;
 import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.core.pipeline.LoadPlan;
@@ -32,8 +34,8 @@ public final class ReadService {
     Definitions definitions = workspace.project();
     Project project = definitions.project();
     List<Planned> planned = new ArrayList<>();
-    List<RunFailure> failures = new ArrayList<>();
-    for (Load load : project.selectReady(names)) {
+    Selection selection = project.select(names, workspace.caller().cancellation());
+List<RunFailure> failures = new ArrayList<>(selection.failures()); for (Load load : selection.ready()) {
       workspace.caller().cancellation().check();
       try (WorkFolder work = workspace.newWorkFolder()) {
         LoadPlan plan =

@@ -1,5 +1,7 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.core.project.Selection;
+
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunRequest;
@@ -36,21 +38,23 @@ public final class RunService {
   }
 
   /** Runs loads of the project. One failure does not stop the others. */
-  public List<RunResult> load(LoadRequest request, RunListener listener) {
+  public LoadResults load(LoadRequest request, RunListener listener) {
     if (request.parameters().skipsGuards() && request.names().isEmpty()) {
       throw new Refusal(
           "--skip-guards needs the names of the loads that it is meant for: loadlock load NAME --skip-guards");
     }
     Definitions project = workspace.project();
-    return run(project, admit(project, request.names(), request.parameters()), request, listener);
+    Selection selection = project.project().select(request.names(), workspace.caller().cancellation());
+if (selection.loads().isEmpty() && !selection.failures().isEmpty()) { return new LoadResults(List.of(), selection.failures()); }
+return new LoadResults(run(project, admit(selection, request.parameters()), request, listener), selection.failures());
   }
 
   /** Runs the one load that {@code settings} defines, in the form of a project file. */
-  public List<RunResult> copy(String settings, LoadRequest request, RunListener listener) {
+  public LoadResults copy(String settings, LoadRequest request, RunListener listener) {
     Definitions copy = workspace.copy(settings);
-    List<Load> loads = admit(copy, List.of(), request.parameters());
+    List<Load> loads = admit(select(copy, List.of()), request.parameters());
     new Copies(workspace.database()).remember(loads.get(0).name(), settings);
-    return run(copy, loads, request, listener);
+    return new LoadResults(run(copy, loads, request, listener), List.of());
   }
 
   /** Makes another attempt of a failed run, under today's settings. */
@@ -58,7 +62,7 @@ public final class RunService {
     Run failed = failed(id, "restarted");
     Definitions definitions = workspace.defining(failed);
     Load load =
-        admit(definitions, List.of(failed.request().name()), failed.request().parameters()).get(0);
+        admit(select(definitions, List.of(failed.request().name())), failed.request().parameters()).get(0);
     return new Runner(workspace, definitions, load, listener)
         .restart(failed)
         .orElseThrow(() -> new Refusal("Run " + id + " has just been restarted by someone else."));
@@ -79,7 +83,7 @@ public final class RunService {
     Definitions definitions = workspace.defining(blocked);
     RunParameters parameters =
         blocked.request().parameters().withMode(Gate.Mode.SKIP_GUARDS, reason);
-    Load load = admit(definitions, List.of(blocked.request().name()), parameters).get(0);
+    Load load = admit(select(definitions, List.of(blocked.request().name())), parameters).get(0);
     return new Runner(workspace, definitions, load, listener)
         .start(
             new RunRequest(load.name(), definitions.copy(), parameters, MANUAL, Optional.of(id)));
@@ -103,7 +107,7 @@ public final class RunService {
       return runs;
     }
     List<LoadDefinition> loads =
-        workspace.defining(name.get()).project().select(List.of(name.get()));
+        select(workspace.defining(name.get()), List.of(name.get())).loads();
     return log.newest(loads.stream().map(LoadDefinition::name).toList(), limit);
   }
 
@@ -127,11 +131,11 @@ public final class RunService {
     return run;
   }
 
-  private static List<Load> admit(
-      Definitions definitions, List<String> names, RunParameters parameters) {
-    List<Load> loads = definitions.project().selectReady(names);
+  private Selection select(Definitions definitions, List<String> names) { return definitions.project().select(names, workspace.caller().cancellation()).whole(); }
+
+private static List<Load> admit(Selection selection, RunParameters parameters) { List<Load> loads = selection.ready();
     if (loads.isEmpty()) {
-      throw new Refusal("The project has no loads. Add a [sources.NAME] table to it.");
+      throw new Refusal("There is nothing to load. Add a [sources.NAME] table to the project, or exclude fewer tables.");
     }
     if (parameters.fullRefresh() && parameters.hasCursorBounds()) {
       throw new Refusal(

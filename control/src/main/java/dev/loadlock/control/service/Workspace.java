@@ -30,13 +30,22 @@ public final class Workspace implements AutoCloseable {
   private final Path folder;
   private final Optional<Project> project;
   private final StateDatabase database;
+private final Path workFolders;
 
   private Workspace(Caller caller, Path projectFile, Optional<Project> project) {
     this.caller = caller;
     this.projectFile = projectFile;
     this.folder = requireNonNull(projectFile.getParent());
     this.project = project;
-    database = StateDatabase.open(createStateFolder(folder).resolve(STATE_FILE));
+    Optional<Project.SharedState> shared = project.flatMap(Project::state);
+if (shared.isPresent()) {
+ database = StateDatabase.open(caller.stateServers().apply(shared.get().connection()).orElseThrow(), shared.get().schema());
+ // A container's project folder may be read-only.
+ workFolders = Path.of(System.getProperty("java.io.tmpdir"), "loadlock-" + System.getProperty("user.name"));
+} else {
+ database = StateDatabase.open(createStateFolder(folder).resolve(STATE_FILE));
+ workFolders = folder.resolve(STATE_FOLDER).resolve("work");
+}
   }
 
   /**
@@ -119,7 +128,7 @@ public final class Workspace implements AutoCloseable {
   /** The project's load or source of this name, else a table that {@code copy} has loaded. */
   Definitions defining(String name) {
     return projectIfAny()
-        .filter(definitions -> definitions.project().find(name).isPresent())
+        .filter(definitions -> definitions.project().findListed(name).isPresent())
         .or(() -> new Copies(database).find(name).map(this::copy))
         .orElseGet(this::project);
   }
@@ -129,8 +138,7 @@ public final class Workspace implements AutoCloseable {
   }
 
   Path workFolders() {
-    return folder.resolve(STATE_FOLDER).resolve("work");
-  }
+    return workFolders; }
 
   WorkFolder newWorkFolder() {
     return WorkFolder.create(workFolders(), caller.ids().get());

@@ -7,7 +7,7 @@ public record Copies(StateDatabase database) {
   public void remember(String name, String definition) {
     database.transaction(
         handle -> {
-          handle.execute("delete from copies where name = ?", name);
+          handle.execute("delete from copies where lower(name) = lower(?)", name);
           return handle.execute(
               "insert into copies (name, definition) values (?, ?)", name, definition);
         });
@@ -17,7 +17,7 @@ public record Copies(StateDatabase database) {
     return database.transaction(
         handle ->
             handle
-                .select("select definition from copies where name = ?", name)
+                .select("select definition from copies where lower(name) = lower(?)", name)
                 .mapTo(String.class)
                 .findOne());
   }

@@ -31,11 +31,22 @@ public record ColumnSettings(
     FAIL
   }
 
-  /** A column as a setting names it, and what to say if there is none. */
-  public record Reference(String name, Problem ifMissing) {
+  /**
+   * A column as a setting names it, and what to say if there is none.
+   *
+   * @param inherited whether the setting is a default for all of a source's tables
+   */
+  public record Reference(String name, boolean inherited, Problem ifMissing) {
+    /** The same column in a block that is inherited whole. */
+    Reference withInherited(boolean blockInherited) {
+      return new Reference(name, blockInherited, ifMissing);
+    }
+
     static Reference at(Section section, String key, String name) {
       return new Reference(
-          name, section.problemAt(key, "names the column " + name + ", which is not loaded"));
+          name,
+          section.inherits(key),
+          section.problemAt(key, "names the column " + name + ", which is not loaded"));
     }
   }
 }

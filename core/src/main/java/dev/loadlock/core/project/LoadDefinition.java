@@ -7,13 +7,14 @@ import java.util.Optional;
 /**
  * A load as the project file gives it, which may name variables that are not set.
  *
+ * @param origin the setting or the source's table that makes it
  * @param unsetVariables what keeps it from running
  * @param guardsKnown false if such a variable hides its name, strategy or guards
  * @param load present unless a variable is unset
  */
 public record LoadDefinition(
     String name,
-    String sourceName,
+    String origin,
     TableSettings settings,
     List<Problem> unsetVariables,
     boolean guardsKnown,

@@ -1,64 +1,50 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.settings.Secrets;
+import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.target.Target;
 import dev.loadlock.core.text.Words;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
-/** A project file without problems. */
+/**
+ * A project file without problems.
+ *
+ * @param state where the run log is, unless it is beside the file
+ */
 public record Project(
     Path folder,
     ZoneId zone,
-    List<LoadDefinition> loads,
+    List<SourceDefinition> sources,
     List<TargetDefinition> targets,
     Optional<String> defaultTarget,
+    Optional<SharedState> state,
     Secrets secrets) {
-  public Optional<LoadDefinition> find(String name) {
-    return loads.stream().filter(load -> load.name().equalsIgnoreCase(name)).findFirst();
+  /**
+   * The {@code [state]} table: a PostgreSQL connection's settings, and a schema in its database.
+   */
+  public record SharedState(Section connection, String schema) {}
+
+  /** The loads that are known without asking a database. */
+  public List<LoadDefinition> listedLoads() {
+    return sources.stream().flatMap(source -> source.listed().stream()).toList();
+  }
+
+  public Optional<LoadDefinition> findListed(String name) {
+    return listedLoads().stream().filter(load -> load.name().equalsIgnoreCase(name)).findFirst();
   }
 
   /** The loads with these names, or of sources with these names; all of them for no names. */
-  public List<LoadDefinition> select(List<String> names) {
-    Set<LoadDefinition> chosen = new HashSet<>();
-    List<String> unknown = new ArrayList<>();
-    for (String name : names) {
-      List<LoadDefinition> named =
-          find(name)
-              .map(List::of)
-              .orElseGet(
-                  () -> loads.stream().filter(load -> load.sourceName().equals(name)).toList());
-      chosen.addAll(named);
-      if (named.isEmpty()) {
-        unknown.add(
-            "There is no load or source named "
-                + name
-                + Words.nearest(name, loads.stream().map(LoadDefinition::name).toList())
-                    .map(nearest -> "; the nearest is " + nearest)
-                    .orElse("")
-                + ".");
-      }
-    }
-    if (!unknown.isEmpty()) {
-      throw new Refusal(unknown);
-    }
-    return names.isEmpty() ? loads : loads.stream().filter(chosen::contains).toList();
+  public Selection select(List<String> names, Cancellation cancellation) {
+    return new Selector(this, names).select(cancellation);
   }
 
-  /** As {@link #select}, for a command that reads sources or targets. */
+  /** As {@link #select}, for a caller that needs every one of them to be able to run. */
   public List<Load> selectReady(List<String> names) {
-    List<LoadDefinition> chosen = select(names);
-    List<Problem> unset = chosen.stream().flatMap(load -> load.unsetVariables().stream()).toList();
-    if (!unset.isEmpty()) {
-      throw Refusal.of(unset);
-    }
-    return chosen.stream().map(definition -> definition.load().orElseThrow()).toList();
+    return select(names, new Cancellation()).whole().ready();
   }
 
   /** The named target, else the default one. */

@@ -7,31 +7,35 @@ import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.GuardSetting;
 import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.gate.Percent;
+import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Reads the settings that a table has whatever its source. */
 final class TableSettingsReader {
   private final Section table;
+  private final Consumer<Problem> unmet;
   private final List<ColumnSettings.Reference> references = new ArrayList<>();
 
-  private TableSettingsReader(Section table) {
+  private TableSettingsReader(Section table, Consumer<Problem> unmet) {
     this.table = table;
+    this.unmet = unmet;
   }
 
-  static TableSettings read(Section table) {
-    return new TableSettingsReader(table).read();
+  /** {@code unmet} hears of what the strategy needs and lacks, which a source's defaults may. */
+  static TableSettings read(Section table, Consumer<Problem> unmet) {
+    return new TableSettingsReader(table, unmet).read();
   }
 
   private TableSettings read() {
@@ -39,13 +43,14 @@ final class TableSettingsReader {
         table.has("write_strategy")
             ? table.choice("write_strategy", Strategy.class)
             : Optional.of(Strategy.REPLACE);
+    // After a misspelled strategy, each of these would only repeat that problem.
+    strategy.ifPresent(this::refuseWhatTheStrategyCannotUse);
     WriteSettings write = write(strategy.orElse(Strategy.REPLACE));
     Checks checks =
         table.section("checks").map(block -> checks(block, strategy)).orElse(Checks.NONE);
     Guards guards = table.section("guards").map(TableSettingsReader::guards).orElse(Guards.DEFAULT);
-    // After a misspelled strategy, each of these would only repeat that problem.
-    if (strategy.isPresent()) {
-      refuseWhatTheStrategyCannotUse(write);
+    if (strategy.isPresent() && !write.hasGuards()) {
+      refuse("cannot be set: " + write.describe() + " has no guards", "guards");
     }
     return new TableSettings(
         table.text("description").orElse(""),
@@ -82,8 +87,7 @@ final class TableSettingsReader {
         table.number("batch_files", 1, Integer.MAX_VALUE));
   }
 
-  private void refuseWhatTheStrategyCannotUse(WriteSettings write) {
-    Strategy strategy = write.strategy();
+  private void refuseWhatTheStrategyCannotUse(Strategy strategy) {
     if (strategy == Strategy.REPLACE) {
       refuse(
           "does not go with replace, which reads and publishes every row at once; use append, merge or delete_insert",
@@ -98,24 +102,32 @@ final class TableSettingsReader {
     if (!table.has("cursor_column")) {
       refuse("needs a cursor_column", "cursor_start", "lookback", "null_cursor");
     }
-    if (strategy == Strategy.MERGE) {
-      table.require("unique_key", "[\"id\"], by which merge finds a stored row");
-    } else {
+    if (strategy != Strategy.MERGE) {
       refuse("goes only with write_strategy = \"merge\"", "newest_by");
+    } else if (!table.has("unique_key")) {
+      unmet.accept(
+          table.problemAt(
+              "unique_key",
+              "is missing; add unique_key = [\"id\"], by which merge finds a stored row"));
     }
     if (strategy != Strategy.DELETE_INSERT) {
       refuse("goes only with write_strategy = \"delete_insert\"", "replace_key");
     } else if (!table.has("cursor_column") && !table.has("replace_key")) {
-      table.problem(
-          "write_strategy", "is delete_insert, which needs a cursor_column or a replace_key");
-    }
-    if (!write.hasGuards()) {
-      refuse("cannot be set: " + write.describe() + " has no guards", "guards");
+      unmet.accept(
+          table.problemAt(
+              "write_strategy", "is delete_insert, which needs a cursor_column or a replace_key"));
     }
   }
 
+  /** A source's default passes over the tables that cannot use it. */
   private void refuse(String reason, String... keys) {
-    Arrays.stream(keys).filter(table::has).forEach(key -> table.problem(key, reason));
+    for (String key : keys) {
+      if (table.has(key) && table.inherits(key)) {
+        table.passOver(key);
+      } else if (table.has(key)) {
+        table.problem(key, reason);
+      }
+    }
   }
 
   private Checks checks(Section block, Optional<Strategy> strategy) {
@@ -138,11 +150,12 @@ final class TableSettingsReader {
           .filter(other -> other != Strategy.REPLACE && block.has(wholeTable))
           .ifPresent(
               other ->
-                  block.problem(
-                      wholeTable,
-                      "goes only with replace, since "
-                          + Words.keyword(other)
-                          + " stages only part of the table"));
+                  unmet.accept(
+                      block.problemAt(
+                          wholeTable,
+                          "goes only with replace, since "
+                              + Words.keyword(other)
+                              + " stages only part of the table")));
     }
     List<String> warn = block.texts("warn").orElse(List.of());
     warn.stream()
@@ -187,7 +200,11 @@ final class TableSettingsReader {
                     .parse(
                         name, "a type: " + Words.oneOf(ColumnType.spellings()), ColumnType::parse)
                     .ifPresent(
-                        type -> pinned.put(ColumnSettings.Reference.at(block, name, name), type));
+                        type ->
+                            pinned.put(
+                                ColumnSettings.Reference.at(block, name, name)
+                                    .withInherited(table.inherits("columns")),
+                                type));
               }
             });
     return new ColumnSettings(

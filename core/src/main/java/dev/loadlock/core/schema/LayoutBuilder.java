@@ -100,7 +100,7 @@ public final class LayoutBuilder {
     for (ColumnSettings.Reference reference : settings.excluded()) {
       Optional<String> name = match.resolve(reference.name());
       name.ifPresent(excluded::add);
-      if (name.isEmpty() && hasRows) {
+      if (name.isEmpty() && hasRows && !reference.inherited()) {
         warnings.add(
             "exclude_columns names " + reference.name() + ", which the source does not have.");
       }
@@ -111,7 +111,7 @@ public final class LayoutBuilder {
             (reference, type) -> {
               Optional<String> name = match.resolve(reference.name());
               name.ifPresent(found -> pins.put(found, type));
-              if (name.isEmpty() && hasRows) {
+              if (name.isEmpty() && hasRows && !reference.inherited()) {
                 reportMissing(reference, match.allNames());
               }
             });

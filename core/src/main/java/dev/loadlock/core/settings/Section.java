@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.tomlj.Toml;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
@@ -32,6 +34,8 @@ public final class Section {
   private final String name;
   private final int line;
   private final TomlTable table;
+  private final Set<String> passedOver = new HashSet<>();
+  private Optional<Section> defaults = Optional.empty();
   private final Set<String> asked = new LinkedHashSet<>();
   private final Map<String, Section> children = new LinkedHashMap<>();
   private final Map<String, Set<Problem>> unset = new LinkedHashMap<>();
@@ -54,9 +58,30 @@ public final class Section {
     return table.keySet().stream().sorted(Comparator.comparingInt(this::lineOf)).toList();
   }
 
+  /** From now on, a key that this table lacks has the value that it has in {@code parent}. */
+  public Section inheriting(Section parent) {
+    defaults = Optional.of(parent);
+    return this;
+  }
+
+  /** A table that inherits everything from this one. */
+  public Section withoutOwnKeys() {
+    return new Section(reader, file, name, line, Toml.parse("")).inheriting(this);
+  }
+
+  public boolean inherits(String key) {
+    return !ownerOf(key).equals(this);
+  }
+
+  /** Stops inheriting a key. */
+  public void passOver(String key) {
+    passedOver.add(key);
+  }
+
   public boolean has(String key) {
     asked.add(key);
-    return table.contains(List.of(key));
+    defaults.ifPresent(parent -> parent.asked.add(key));
+    return ownerOf(key).table.contains(List.of(key));
   }
 
   /** Records a problem unless the key is set. */
@@ -68,8 +93,7 @@ public final class Section {
 
   /** The value as TOML typed it, with variables expanded in a string. */
   public Optional<Object> value(String key) {
-    asked.add(key);
-    Object value = table.get(List.of(key));
+    Object value = has(key) ? ownerOf(key).table.get(List.of(key)) : null;
     return value instanceof String text
         ? expand(key, text).map(Object.class::cast)
         : Optional.ofNullable(value);
@@ -169,6 +193,9 @@ public final class Section {
   }
 
   public Optional<Section> section(String key) {
+    if (has(key) && inherits(key)) {
+      return ownerOf(key).section(key);
+    }
     return read(
         key,
         "a table, such as " + key + " = { ... }",
@@ -187,7 +214,9 @@ public final class Section {
 
   /** A problem for the caller to keep, since only a look at the source can confirm it. */
   public Problem problemAt(String key, String message) {
-    return new Problem(file, file.isEmpty() ? 0 : lineOf(key), nameOf(key) + " " + message);
+    Section owner = ownerOf(key);
+    return new Problem(
+        file, file.isEmpty() ? 0 : owner.lineOf(key), owner.nameOf(key) + " " + message);
   }
 
   /** Stops this table's other keys from being called unknown, when its kind is. */
@@ -197,15 +226,17 @@ public final class Section {
 
   /** The settings in and below this table that name an unset variable. */
   public List<Problem> unsetVariables() {
-    return unsetVariables(table.keySet().toArray(String[]::new));
+    return unsetVariables(asked.toArray(String[]::new));
   }
 
   /** As {@link #unsetVariables()}, in and below these keys. */
   public List<Problem> unsetVariables(String... keys) {
     List<Problem> all = new ArrayList<>();
     for (String key : keys) {
-      all.addAll(unset.getOrDefault(key, Set.of()));
-      Optional.ofNullable(children.get(key)).ifPresent(child -> all.addAll(child.unsetVariables()));
+      Section owner = ownerOf(key);
+      all.addAll(owner.unset.getOrDefault(key, Set.of()));
+      Optional.ofNullable(owner.children.get(key))
+          .ifPresent(child -> all.addAll(child.unsetVariables()));
     }
     return all;
   }
@@ -236,7 +267,8 @@ public final class Section {
         reader.secrets().noteExpansion(key, variable, value.get());
         reference.appendReplacement(expanded, Matcher.quoteReplacement(value.get()));
       } else {
-        unset
+        ownerOf(key)
+            .unset
             .computeIfAbsent(key, k -> new LinkedHashSet<>())
             .add(
                 problemAt(key, "uses the environment variable " + variable + ", which is not set"));
@@ -244,6 +276,15 @@ public final class Section {
       }
     }
     return complete ? Optional.of(reference.appendTail(expanded).toString()) : Optional.empty();
+  }
+
+  private Section ownerOf(String key) {
+    List<String> path = List.of(key);
+    return defaults
+        .filter(
+            parent ->
+                !table.contains(path) && !passedOver.contains(key) && parent.table.contains(path))
+        .orElse(this);
   }
 
   private int lineOf(String key) {

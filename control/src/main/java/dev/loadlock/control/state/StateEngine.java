@@ -1,0 +1,29 @@
+package dev.loadlock.control.state;
+
+import dev.loadlock.core.run.RunFailure;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.jdbi.v3.core.Handle;
+
+/** What differs between the databases that can hold the run log. */
+interface StateEngine {
+  Connection connect() throws SQLException;
+
+  /** The type of a key that numbers rows, and never uses a number twice. */
+  String serialKey();
+
+  /** Makes the transaction that has just begun the only one, across all processes. */
+  void excludeOthers(Handle handle);
+
+  /** Readies an empty database for the tables. Returns false if they are already there. */
+  boolean prepareIfEmpty(Handle handle);
+
+  /** Shows other machines that an attempt is going on, for as long as this connection lasts. */
+  void announce(Handle handle, String attemptId);
+
+  void withdraw(Handle handle, String attemptId);
+
+  boolean isAnnounced(Handle handle, String attemptId);
+
+  RunFailure explain(SQLException failure);
+}

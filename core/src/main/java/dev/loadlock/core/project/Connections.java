@@ -1,0 +1,71 @@
+package dev.loadlock.core.project;
+
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.source.Database;
+import dev.loadlock.core.source.DatabaseKind;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.core.target.TargetKind;
+import dev.loadlock.core.text.Words;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The entries of {@code [connections]}. */
+final class Connections {
+  private final Map<String, Connection> byName = new LinkedHashMap<>();
+
+  /** One entry, in each role that its kind can play. A role is empty if a setting is unusable. */
+  record Connection(
+      Section section, String kind, Optional<Database> database, Optional<Target> target) {}
+
+  Connections(List<Section> files, Connectors connectors) {
+    for (Entry entry : Entry.all(files, "connections")) {
+      Section section = entry.section();
+      String kind =
+          entry
+              .kind(
+                  Stream.concat(
+                      connectors.targets().stream().map(TargetKind::name),
+                      connectors.databases().stream().map(DatabaseKind::name)))
+              .orElse("");
+      byName.put(
+          entry.name(),
+          new Connection(
+              section,
+              kind,
+              connectors.databases().stream()
+                  .filter(k -> k.name().equals(kind))
+                  .findFirst()
+                  .flatMap(k -> k.configure(section)),
+              connectors.targets().stream()
+                  .filter(k -> k.name().equals(kind))
+                  .findFirst()
+                  .flatMap(k -> k.configure(section))));
+    }
+  }
+
+  /** The entry that a table's {@code connection} names, which must be of one of these kinds. */
+  Optional<Connection> namedBy(Section user, List<String> kinds) {
+    user.require("connection", "\"...\", the name of an entry in [connections]");
+    Optional<Connection> connection =
+        user.parse(
+            "connection",
+            "the name of an entry in [connections]"
+                + (byName.isEmpty() ? "" : ": " + Words.oneOf(byName.keySet())),
+            name -> Optional.ofNullable(byName.get(name)));
+    connection
+        .map(Connection::kind)
+        .filter(kind -> !kind.isEmpty() && !kinds.contains(kind))
+        .ifPresent(
+            kind ->
+                user.problem(
+                    "connection",
+                    "names a "
+                        + kind
+                        + " connection, but must name one of kind "
+                        + Words.oneOf(kinds)));
+    return connection;
+  }
+}

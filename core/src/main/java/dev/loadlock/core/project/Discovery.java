@@ -1,0 +1,95 @@
+package dev.loadlock.core.project;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.source.Database;
+import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.core.text.Words;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Finds the tables of a database that a source's patterns select, and that it does not list. */
+public final class Discovery {
+  private final List<String> include;
+  private final List<String> exclude;
+  private final List<SourceTable> listed;
+  private final Optional<Database> database;
+  private final List<Problem> obstacles;
+  private final Function<SourceTable, LoadDefinition> define;
+
+  /** {@code obstacles} are the problems that concern only the tables found this way. */
+  Discovery(
+      List<String> include,
+      List<String> exclude,
+      List<SourceTable> listed,
+      Optional<Database> database,
+      List<Problem> obstacles,
+      Function<SourceTable, LoadDefinition> define) {
+    this.include = include;
+    this.exclude = exclude;
+    this.listed = listed;
+    this.database = database;
+    this.obstacles = obstacles;
+    this.define = define;
+  }
+
+  List<LoadDefinition> find(Cancellation cancellation) {
+    List<SourceTable> all = database.orElseThrow(() -> Refusal.of(obstacles)).tables(cancellation);
+    for (String pattern : include) {
+      // Otherwise a typo, or a schema that has gone, would be a night without loads or errors.
+      if (all.stream().noneMatch(table -> matches(pattern, table))) {
+        throw new RunFailure(
+            "include = \""
+                + pattern
+                + "\" matches no table"
+                + Words.nearest(pattern, all.stream().map(SourceTable::toString).toList())
+                    .map("; the nearest is "::concat)
+                    .orElse(", and the database has none")
+                + ".");
+      }
+    }
+    List<SourceTable> found =
+        all.stream()
+            .filter(table -> matchesAny(include, table) && !matchesAny(exclude, table))
+            .filter(table -> listed.stream().noneMatch(entry -> means(entry, table, all)))
+            .sorted(Comparator.comparing(SourceTable::toString))
+            .toList();
+    if (!found.isEmpty() && !obstacles.isEmpty()) {
+      throw Refusal.of(obstacles);
+    }
+    return found.stream().map(define).toList();
+  }
+
+  static boolean isPattern(String text) {
+    return text.contains("*") || text.contains("?");
+  }
+
+  static boolean matchesAny(List<String> patterns, SourceTable table) {
+    return patterns.stream().anyMatch(pattern -> matches(pattern, table));
+  }
+
+  /** A pattern without a dot is about the table's name alone. Case is ignored. */
+  private static boolean matches(String pattern, SourceTable table) {
+    String expression = Pattern.quote(pattern).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q");
+    return Pattern.compile(
+            expression, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL)
+        .matcher(pattern.contains(".") ? table.toString() : table.name())
+        .matches();
+  }
+
+  /** An entry means the table that is spelled like it, else those that differ only in case. */
+  private static boolean means(SourceTable entry, SourceTable table, List<SourceTable> all) {
+    Function<SourceTable, String> spelling =
+        other -> entry.schema().isPresent() ? other.toString() : other.name();
+    List<SourceTable> exact =
+        all.stream().filter(other -> spelling.apply(other).equals(entry.toString())).toList();
+    // An entry without a schema is only one of several such tables; the clash of names says so.
+    return exact.isEmpty()
+        ? spelling.apply(table).equalsIgnoreCase(entry.toString())
+        : exact.equals(List.of(table));
+  }
+}

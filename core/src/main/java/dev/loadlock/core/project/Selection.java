@@ -1,0 +1,29 @@
+package dev.loadlock.core.project;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.settings.Problem;
+import java.util.List;
+
+/**
+ * The loads that some names mean.
+ *
+ * @param failures what only a look at a source showed; it does not stop the other loads
+ */
+public record Selection(List<LoadDefinition> loads, List<RunFailure> failures) {
+  /** For a command that needs every one of the loads. */
+  public Selection whole() {
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
+    }
+    return this;
+  }
+
+  /** For a command that reads sources or targets. */
+  public List<Load> ready() {
+    List<Problem> unset = loads.stream().flatMap(load -> load.unsetVariables().stream()).toList();
+    if (!unset.isEmpty()) {
+      throw Refusal.of(unset);
+    }
+    return loads.stream().map(definition -> definition.load().orElseThrow()).toList();
+  }
+}

@@ -1,0 +1,121 @@
+package dev.loadlock.core.project;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.text.Words;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds the loads that names mean, asking only the databases that could hold one of them. */
+final class Selector {
+  private final Project project;
+  private final List<String> names;
+  private final Set<String> unknown;
+  private final List<RunFailure> failures = new ArrayList<>();
+
+  Selector(Project project, List<String> names) {
+    this.project = project;
+    this.names = names;
+    unknown = new LinkedHashSet<>(names);
+  }
+
+  Selection select(Cancellation cancellation) {
+    List<LoadDefinition> known = new ArrayList<>(project.listedLoads());
+    List<LoadDefinition> chosen = new ArrayList<>();
+    for (SourceDefinition source : project.sources()) {
+      boolean whole =
+          names.isEmpty()
+              || (names.contains(source.name()) && project.findListed(source.name()).isEmpty());
+      if (whole) {
+        unknown.remove(source.name());
+      }
+      List<LoadDefinition> found =
+          whole || names.stream().anyMatch(name -> mayDiscover(source, name))
+              ? discover(source, cancellation)
+              : List.of();
+      known.addAll(found);
+      for (LoadDefinition load : Stream.concat(source.listed().stream(), found.stream()).toList()) {
+        unknown.removeIf(load.name()::equalsIgnoreCase);
+        if (whole || names.stream().anyMatch(load.name()::equalsIgnoreCase)) {
+          chosen.add(load);
+        }
+      }
+    }
+    refuseUnknown(known);
+    return new Selection(withoutClashes(chosen, known), failures);
+  }
+
+  private boolean mayDiscover(SourceDefinition source, String name) {
+    return name.toLowerCase(Locale.ROOT).startsWith(SourceDefinition.prefix(source.name()))
+        && project.findListed(name).isEmpty();
+  }
+
+  private List<LoadDefinition> discover(SourceDefinition source, Cancellation cancellation) {
+    try {
+      return source.discovery().map(discovery -> discovery.find(cancellation)).orElse(List.of());
+    } catch (RunFailure e) {
+      failures.add(
+          new RunFailure(
+              e.kind(),
+              project
+                  .secrets()
+                  .hide("Cannot list the tables of " + source.name() + ": " + e.getMessage()),
+              null));
+      unknown.removeIf(name -> mayDiscover(source, name));
+      return List.of();
+    }
+  }
+
+  private void refuseUnknown(List<LoadDefinition> known) {
+    List<String> candidates =
+        Stream.concat(
+                known.stream().map(LoadDefinition::name),
+                project.sources().stream().map(SourceDefinition::name))
+            .toList();
+    if (!unknown.isEmpty()) {
+      throw new Refusal(
+          unknown.stream()
+              .map(
+                  name ->
+                      "There is no load or source named "
+                          + name
+                          + Words.nearest(name, candidates)
+                              .map("; the nearest is "::concat)
+                              .orElse("")
+                          + ".")
+              .toList());
+    }
+  }
+
+  /** A listed load keeps its name; a discovered table that would share a name is not loaded. */
+  private List<LoadDefinition> withoutClashes(
+      List<LoadDefinition> chosen, List<LoadDefinition> known) {
+    Map<String, List<LoadDefinition>> byName =
+        known.stream().collect(Collectors.groupingBy(load -> load.name().toLowerCase(Locale.ROOT)));
+    List<LoadDefinition> kept = new ArrayList<>();
+    Set<String> clashes = new LinkedHashSet<>();
+    for (LoadDefinition load : chosen) {
+      List<LoadDefinition> namesakes =
+          byName.getOrDefault(load.name().toLowerCase(Locale.ROOT), List.of());
+      if (namesakes.size() == 1 || project.listedLoads().contains(load)) {
+        kept.add(load);
+      } else {
+        clashes.add(
+            namesakes.stream().map(LoadDefinition::origin).collect(joining(" and "))
+                + " would both load "
+                + load.name()
+                + ". Exclude one, or give it an entry in tables with another name.");
+      }
+    }
+    clashes.forEach(clash -> failures.add(RunFailure.refused(clash)));
+    return kept;
+  }
+}

@@ -1,0 +1,214 @@
+package dev.loadlock.core.project;
+
+import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.settings.SettingsReader;
+import dev.loadlock.core.source.Database;
+import dev.loadlock.core.source.DatabaseKind;
+import dev.loadlock.core.source.Source;
+import dev.loadlock.core.source.SourceKind;
+import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.core.table.ColumnNames;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Target;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Reads the entries of {@code [sources]} into loads. */
+final class SourceReader {
+  private final Connectors connectors;
+  private final Connections connections;
+  private final SettingsReader settings;
+  private final TargetChoice targets;
+  private final Map<String, String> originsByLoad = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  /** Finds the target that a table's settings name, or the default one. */
+  @FunctionalInterface
+  interface TargetChoice {
+    Optional<TargetDefinition> of(Section table, Consumer<Problem> ifThereIsNone);
+  }
+
+  /** A table's settings, ready to be given a name and a source. */
+  private record Template(
+      TableSettings settings,
+      Optional<TargetDefinition> target,
+      List<Problem> unset,
+      boolean guardsKnown) {
+    LoadDefinition define(String name, String origin, Function<Target, Optional<Source>> source) {
+      Optional<Load> load =
+          target
+              .filter(found -> unset.isEmpty())
+              .flatMap(
+                  found ->
+                      found
+                          .target()
+                          .flatMap(
+                              into ->
+                                  source
+                                      .apply(into)
+                                      .map(
+                                          from ->
+                                              new Load(
+                                                  name,
+                                                  new TableName(found.loaderSchema(), name),
+                                                  from,
+                                                  into,
+                                                  settings))));
+      return new LoadDefinition(name, origin, settings, unset, guardsKnown, load);
+    }
+  }
+
+  SourceReader(
+      Connectors connectors,
+      Connections connections,
+      SettingsReader settings,
+      TargetChoice targets) {
+    this.connectors = connectors;
+    this.connections = connections;
+    this.settings = settings;
+    this.targets = targets;
+  }
+
+  SourceDefinition read(Entry entry) {
+    Optional<String> kind =
+        entry.kind(
+            Stream.concat(
+                connectors.sources().stream().map(SourceKind::name),
+                connectors.databases().stream().map(DatabaseKind::name)));
+    if (kind.isEmpty()) {
+      List<Problem> unset = entry.section().unsetVariables();
+      unset.forEach(settings::report);
+      return new SourceDefinition(entry.name(), List.of(), Optional.empty());
+    }
+    if (ColumnNames.snakeCase(entry.name()).startsWith(TableName.RESERVED_PREFIX)) {
+      entry.block().problem(entry.name(), "starts with a prefix that Loadlock keeps for itself");
+    }
+    return connectors.sources().stream()
+        .filter(candidate -> candidate.name().equals(kind.get()))
+        .findFirst()
+        .map(oneTable -> readOneTable(entry, oneTable))
+        .orElseGet(() -> readDatabase(entry, kind.get()));
+  }
+
+  private SourceDefinition readOneTable(Entry entry, SourceKind kind) {
+    Section section = entry.section();
+    Optional<Source> source = kind.configure(section);
+    String name = Entry.identifier(section, "name").orElse(ColumnNames.snakeCase(entry.name()));
+    LoadDefinition load =
+        template(section, List.of(), settings::report)
+            .define(name, "sources." + entry.name(), target -> source);
+    return new SourceDefinition(
+        entry.name(), List.of(registered(load, entry.block(), entry.name())), Optional.empty());
+  }
+
+  private SourceDefinition readDatabase(Entry entry, String kind) {
+    Section source = entry.section();
+    Optional<Connections.Connection> connection = connections.namedBy(source, List.of(kind));
+    Optional<List<String>> include = source.texts("include");
+    List<String> exclude = source.texts("exclude").orElse(List.of());
+    List<Problem> unset =
+        new ArrayList<>(source.unsetVariables("connection", "include", "exclude"));
+    connection.ifPresent(found -> unset.addAll(found.section().unsetVariables()));
+    DatabaseSource tables =
+        new DatabaseSource(
+            entry.name(),
+            connection.filter(found -> unset.isEmpty()).flatMap(Connections.Connection::database));
+    List<Problem> unmet = new ArrayList<>();
+    Template defaults = tableTemplate(source.withoutOwnKeys(), unset, unmet::add);
+
+    Map<SourceTable, LoadDefinition> listed = new LinkedHashMap<>();
+    for (Entry table : Entry.all(List.of(source), "tables")) {
+      SourceTable from = SourceTable.parse(table.name());
+      String name = Entry.identifier(table.section(), "name").orElse(tables.loadName(from));
+      Template own = tableTemplate(table.section().inheriting(source), unset, settings::report);
+      listed.put(from, registered(tables.define(own, name, from), table.block(), table.name()));
+    }
+    if (include.filter(List::isEmpty).isPresent() && listed.isEmpty()) {
+      source.problem(
+          "include",
+          "is empty, and there is no entry in tables; name a table or a pattern such as \"*\"");
+    }
+    List<String> selected = include.orElse(listed.isEmpty() ? List.of("*") : List.of());
+    // A table that is named in full is a load even while it is missing, so that its absence fails a
+    // run.
+    for (String plain : selected.stream().filter(text -> !Discovery.isPattern(text)).toList()) {
+      SourceTable from = SourceTable.parse(plain);
+      if (listed.keySet().stream().noneMatch(other -> sameTable(other, from))
+          && !Discovery.matchesAny(exclude, from)) {
+        unmet.forEach(settings::report);
+        listed.put(
+            from,
+            registered(tables.define(defaults, tables.loadName(from), from), source, "include"));
+      }
+    }
+    List<String> patterns = selected.stream().filter(Discovery::isPattern).toList();
+    Discovery discovery =
+        new Discovery(
+            patterns,
+            exclude,
+            List.copyOf(listed.keySet()),
+            tables.database(),
+            Stream.concat(unset.stream(), unmet.stream()).toList(),
+            from -> tables.define(defaults, tables.loadName(from), from));
+    return new SourceDefinition(
+        entry.name(),
+        List.copyOf(listed.values()),
+        Optional.of(discovery).filter(any -> !patterns.isEmpty()));
+  }
+
+  private record DatabaseSource(String name, Optional<Database> database) {
+    String loadName(SourceTable table) {
+      return SourceDefinition.prefix(name) + ColumnNames.snakeCase(table.name());
+    }
+
+    LoadDefinition define(Template template, String load, SourceTable from) {
+      return template.define(
+          load,
+          from + " of sources." + name,
+          target -> database.map(found -> found.table(from, template.settings().where(), target)));
+    }
+  }
+
+  private static boolean sameTable(SourceTable one, SourceTable other) {
+    return one.schema().isPresent() && other.schema().isPresent()
+        ? one.toString().equalsIgnoreCase(other.toString())
+        : one.name().equalsIgnoreCase(other.name());
+  }
+
+  private Template tableTemplate(Section table, List<Problem> unset, Consumer<Problem> unmet) {
+    if (table.has("batch_files")) {
+      table.problem("batch_files", "goes only with a files source; use batch_size");
+    }
+    return template(table, unset, unmet);
+  }
+
+  private Template template(Section table, List<Problem> sourceUnset, Consumer<Problem> unmet) {
+    Optional<TargetDefinition> target = targets.of(table, unmet);
+    TableSettings tableSettings = TableSettingsReader.read(table, unmet);
+    List<Problem> unset = new ArrayList<>(sourceUnset);
+    unset.addAll(table.unsetVariables());
+    target.ifPresent(found -> unset.addAll(found.unsetVariables()));
+    return new Template(
+        tableSettings,
+        target,
+        unset,
+        table.unsetVariables("name", "write_strategy", "guards").isEmpty());
+  }
+
+  private LoadDefinition registered(LoadDefinition load, Section where, String key) {
+    String other = originsByLoad.put(load.name(), load.origin());
+    if (other != null) {
+      where.problem(
+          key,
+          "makes a load named " + load.name() + ", as " + other + " does; give one another name");
+    }
+    return load;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.loadlock.testkit;
+
+import dev.loadlock.core.pipeline.Attempt;
+import dev.loadlock.core.pipeline.LoadPlan;
+import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.Pipeline;
+import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.project.Connectors;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.Project;
+import dev.loadlock.core.project.ProjectFiles;
+import dev.loadlock.core.project.ProjectReader;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.Progress;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.target.QueryResults;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The real pipeline, for a whole project that is given as text. */
+public record DatabaseRig(Path folder, Connectors connectors, String projectFile) {
+  public Project project() {
+    return ProjectReader.read(new ProjectFiles(folder, Map.of(ProjectFiles.MAIN, projectFile)), connectors, Map.of());
+  }
+
+  /** The names of the loads, discovered ones included. */
+  public List<String> loads() {
+    return project().selectReady(List.of()).stream().map(Load::name).toList();
+  }
+
+  public Outcome run(String name) {
+    return run(name, RunParameters.on(LocalDate.of(2026, 3, 5)), new Cancellation(), Progress.NONE);
+  }
+
+  public Outcome run(String name, RunParameters parameters, Cancellation cancellation, Progress progress) {
+    Load load = project().selectReady(List.of(name)).get(0);
+    return pipeline().run(new Attempt(UUID.randomUUID().toString(), 7, load, parameters, load.settings().guards(), cancellation, progress));
+  }
+
+  public LoadPlan plan(String name) {
+    return pipeline().plan(project().selectReady(List.of(name)).get(0), new Cancellation(), Progress.NONE);
+  }
+
+  /** The default target's answer, each cell as text or null. */
+  public List<List<@Nullable String>> query(String sql) {
+    List<List<@Nullable String>> rows = new ArrayList<>();
+    project()
+        .target(Optional.empty())
+        .query(
+            sql,
+            new Patience(Duration.ofSeconds(30), new Cancellation()),
+            new QueryResults() {
+              @Override
+              public void columns(List<Column> columns) {}
+
+              @Override
+              public void row(List<@Nullable String> cells) {
+                rows.add(cells);
+              }
+            });
+    return rows;
+  }
+
+  private Pipeline pipeline() {
+    Project project = project();
+    return new Pipeline(Clock.systemUTC(), project.zone(), folder, project.secrets());
+  }
+}
