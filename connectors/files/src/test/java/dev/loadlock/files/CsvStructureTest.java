@@ -97,6 +97,14 @@ class CsvStructureTest extends InProject {
   }
 
   @Test
+  void spacesAreKeptUnlessTheyFollowEveryDelimiter() {
+    assertThat(project.csv("id, a, b\n1, x,\"y, z\"\n2, x, \"y, z\"\n").lines())
+        .containsExactly("1|x|y, z", "2|x|y, z");
+    assertThat(project.csv("id,a\n1, x\n2, y\n").column("a")).containsExactly(" x", " y");
+    assertThat(project.csv("id, a\n1, x\n2,y\n").column("a")).containsExactly(" x", "y");
+  }
+
+  @Test
   void aListInsideAFieldDoesNotBecomeTheDelimiter() {
     assertThat(project.csv("id,tags\n1,a;b;c\n2,d;e;f\n").lines())
         .containsExactly("1|a;b;c", "2|d;e;f");

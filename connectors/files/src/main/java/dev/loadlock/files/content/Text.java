@@ -165,10 +165,10 @@ public final class Text {
   // In UTF-16, every delimiter, digit and line end brings a zero byte, always on the same side.
   private static Optional<Charset> byZeros(String head) {
     int firstLineEnd = head.replace('\r', '\n').indexOf('\n');
-if (firstLineEnd >= 0 && head.lastIndexOf(0, firstLineEnd + 1) < 0) {
-return Optional.empty();
-}
-int[] zeros = new int[2];
+    if (firstLineEnd >= 0 && head.lastIndexOf(0, firstLineEnd + 1) < 0) {
+      return Optional.empty();
+    }
+    int[] zeros = new int[2];
     for (int i = 0; i < head.length(); i++) {
       zeros[i % 2] += head.charAt(i) == 0 ? 1 : 0;
     }

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Proposes a dialect and a layout from the start of a file. It can only be wrong loudly: the scan
@@ -109,29 +110,44 @@ final class Sniffer {
         + "\" fits as well. Set csv.delimiter to confirm or correct this.";
   }
 
+  // A space belongs to the delimiter only if the header has it too, and no row is without it.
   private Trial attempt(Dialect dialect) throws IOException {
     Trial tight = parse(dialect);
-    List<SampleRow> rows = tight.sample();
-    if (rows.stream().noneMatch(Sniffer::isSpaced)) {
+    if (tight.sample().stream().noneMatch(Sniffer::startsSpaced)) {
       return tight;
     }
     Trial spaced = parse(dialect.withSpaces());
-    if (spaced.layout().titleCount() > 0 && spaced.layout().width() <= 2) {
-      return tight;
-    }
-    // Where spaces hide quotes, the tight reading splits quoted values; such rows prove nothing.
+    Layout layout = spaced.layout();
+    List<SampleRow> table = tight.sample().stream().skip(layout.titleCount()).toList();
+    // Without its spaces, one column of "Smith, John" would look like two under a title.
+    boolean prose = layout.titleCount() > tight.layout().titleCount();
     boolean always =
-        rows.stream()
-            .skip(spaced.layout().titleCount())
-            .filter(row -> row.width() == spaced.layout().width())
-            .allMatch(row -> row.filled().size() < 2 || isSpaced(row));
-    return always && spaced.layout().width() > 1 ? spaced : tight;
+        !table.isEmpty()
+            && layout.hasHeader()
+            && startsSpaced(table.get(0))
+            && table.stream()
+                // Where a space hides a quote, the tight reading splits the value.
+                .filter(row -> row.width() == layout.width())
+                .allMatch(row -> isSpaced(row, dialect));
+    return always && !prose ? spaced : tight;
   }
 
-  private static boolean isSpaced(SampleRow row) {
-    return row.width() > 1
-        && row.cells().get(1).startsWith(" ")
-        && row.cells().stream().skip(1).allMatch(cell -> cell.isEmpty() || cell.startsWith(" "));
+  private static boolean startsSpaced(SampleRow row) {
+    return row.width() > 1 && row.cells().get(1).startsWith(" ");
+  }
+
+  // Some writers leave the space out before a value that they quote.
+  private static boolean isSpaced(SampleRow row, Dialect dialect) {
+    List<String> bare =
+        row.cells().stream()
+            .skip(1)
+            .filter(
+                cell ->
+                    Stream.of(dialect.delimiter(), "\"", "\n").noneMatch(cell::contains)
+                        || cell.startsWith(" "))
+            .filter(cell -> !cell.isEmpty())
+            .toList();
+    return bare.stream().allMatch(cell -> cell.startsWith(" "));
   }
 
   private Trial parse(Dialect dialect) throws IOException {
@@ -140,7 +156,6 @@ final class Sniffer {
       SampleRow.collect(rows, sample);
     } catch (StrayQuote | RunFailure e) {
       // The rows before the fault still count. If this dialect wins, the scan reports the fault.
-      return new Trial(dialect, sample, new Layout(sample, settings.grid(), Edge.STRICT));
     }
     return new Trial(dialect, sample, new Layout(sample, settings.grid(), Edge.STRICT));
   }

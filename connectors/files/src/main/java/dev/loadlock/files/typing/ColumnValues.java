@@ -75,7 +75,8 @@ public final class ColumnValues {
     if (type.equals(ColumnType.TEXT) || type.equals(ColumnType.BINARY)) {
       return true;
     }
-    if (has(Trait.IRREGULAR | Trait.TEXT) || notation.mark() != DecimalMark.POINT) {
+    boolean pointGroups = has(Trait.AMBIGUOUS_POINT) && notation.mark() != DecimalMark.POINT;
+    if (has(Trait.IRREGULAR | Trait.TEXT) || pointGroups) {
       return false;
     }
     return switch (type.kind()) {
