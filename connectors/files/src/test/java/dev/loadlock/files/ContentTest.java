@@ -114,6 +114,8 @@ class ContentTest extends InProject {
   void whatIsNoTableIsRefusedAsWhatItIs() {
     refused(() -> project.csv("<!DOCTYPE html>\n<html>\n"), "HTML");
     refused(() -> project.load("t.csv", new byte[4096]), "not text");
+    refused(() -> project.csv("{\"error\": 500}"), "holds JSON");
+    refused(() -> project.csv("id,v\n1,a" + "\0".repeat(4096)), "line 2 ends in NUL bytes");
     refused(() -> project.load("t.xls", HexFormat.of().parseHex("d0cf11e0a1b11ae1")), "old Excel");
     refused(() -> project.load("t.csv.xz", HexFormat.of().parseHex("fd377a585a00")), "archive");
   }

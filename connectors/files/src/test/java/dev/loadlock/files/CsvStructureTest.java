@@ -79,6 +79,8 @@ class CsvStructureTest extends InProject {
         "id,v/1,a,x/2,b,y/3,c,z > line 2 has 3 fields",
         "name,city/Ann,Rome,x/Bob,Oslo,y > line 2 has 3 fields",
         "Full name/Smith, John/Doe, Jane > line 2 has 2 fields",
+        "name,amount/Ann,unknown,x,y/Bob,5,y,z > line 2 has 4 fields",
+        "name,city/Ann,Rome/Bob,Oslo//x,y,z/3,4,5 > line 5 has 3 fields",
         "id,v/1,a/2,b,/3,c > line 3 has 3 fields",
         "id,v/1,a,/2,b,/3,c,x > line 4 has 3 fields",
         "id,v/1,\"a/b\"/2 > line 4 has 1 field",
@@ -94,6 +96,7 @@ class CsvStructureTest extends InProject {
     assertThat(project.csv(",a,b\nx,y,z\nr,s,t\n").types()).containsOnlyKeys("column_1", "a", "b");
     assertThat(project.csv("name,\nAnn,x\nBob,y\n").lines()).containsExactly("Ann|x", "Bob|y");
     assertThat(project.csv("#id,v\nx,a\ny,b\n").lines()).containsExactly("x|a", "y|b");
+    assertThat(project.csv("id,name,,\nA,Ann,x,y\n1,Bob,x,y\n").rows()).hasSize(2);
   }
 
   @Test

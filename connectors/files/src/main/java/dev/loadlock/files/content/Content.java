@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,8 @@ public final class Content {
   private static final Pattern WEB_PAGE =
       Pattern.compile("(?i)\\s*<(!doctype html|html[ >]|\\?xml )");
   private static final Pattern JSON = Pattern.compile("\\s*(\\{\\s*[\"}]|\\[\\s*[{\\]])");
+  private static final Pattern JSON_RECORD =
+      Pattern.compile("\\s*(\\[\\s*)?\\{\\s*\"[^\"]*\"\\s*:");
   private static final Pattern OTHER_ARCHIVE =
       Pattern.compile(
           "(?s)BZh\\d1AY&SY|\u00fd7zXZ|7z\u00bc\u00af|Rar!\u001a|.{257}ustar[\\x00 ][0 ]");
@@ -102,11 +105,16 @@ public final class Content {
     }
     // What remains of a byte-order mark or a wide encoding would hide the first bracket.
     String text = head.replaceAll("[\\x00\u00ef\u00bb\u00bf\u00fe\u00ff]", "");
-    return Format.byName(file.name())
-        .orElse(
-            head.startsWith("PAR1\0")
-                ? Format.PARQUET
-                : JSON.matcher(text).lookingAt() ? Format.JSON : Format.CSV);
+    Optional<Format> named = Format.byName(file.name());
+    if (named.filter(Format.CSV::isLike).isPresent() && JSON_RECORD.matcher(text).lookingAt()) {
+      throw new RunFailure(
+          file.label()
+              + " holds JSON, such as the error reply of a failed download. Export it again, or set format.");
+    }
+    return named.orElse(
+        head.startsWith("PAR1\0")
+            ? Format.PARQUET
+            : JSON.matcher(text).lookingAt() ? Format.JSON : Format.CSV);
   }
 
   /** A file that holds the unpacked bytes, for readers that must seek. */

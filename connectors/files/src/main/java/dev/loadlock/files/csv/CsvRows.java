@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvRows implements RowCursor {
   private static final int NO_QUOTE = 0x100;
   private static final int INCOMPLETE = -1;
+  private static final byte[] ZERO_FILL = new byte[8];
 
   private final InputStream input;
   private final String label;
@@ -222,7 +223,7 @@ final class CsvRows implements RowCursor {
 
   private int afterLineEnd(int i) {
     if (i == limit) {
-      return ended ? limit : INCOMPLETE;
+      return ended ? endOfLastRow() : INCOMPLETE;
     }
     String lineEnd = "\n";
     if (buffer[i] == '\r') {
@@ -236,6 +237,17 @@ final class CsvRows implements RowCursor {
       lineEnds.add(lineEnd);
     }
     return i + lineEnd.length();
+  }
+
+  // A file whose writer crashed may have its full size, with zeros in place of the rest.
+  private int endOfLastRow() {
+    int start = limit - ZERO_FILL.length;
+    if (start >= position && Arrays.equals(buffer, start, limit, ZERO_FILL, 0, ZERO_FILL.length)) {
+      throw new RunFailure(
+          place(line)
+              + " ends in NUL bytes, so the file was not written to its end. Export it again.");
+    }
+    return limit;
   }
 
   private int unclosed(long opened) {

@@ -3,6 +3,7 @@ package dev.loadlock.files.grid;
 import dev.loadlock.files.typing.Profile;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Tells title rows from a header. A row is taken for a title only on positive evidence, since a
@@ -37,18 +38,17 @@ final class Titles {
 
   /** Whether the row has a label above numbers or dates in some column. */
   boolean labelsValues(int index) {
+    return labelledColumns(index).findAny().isPresent();
+  }
+
+  private IntStream labelledColumns(int index) {
     List<SampleRow> below =
         sample.subList(index + 1, Math.min(sample.size(), index + 1 + ROWS_COMPARED));
     SampleRow row = sample.get(index);
-    for (int column = 0; column < row.width(); column++) {
-      int cell = column;
-      if (Profile.isLabel(row.cell(cell))
-          && below.stream().anyMatch(other -> Profile.isTyped(other.cell(cell)))
-          && below.stream().noneMatch(other -> Profile.isLabel(other.cell(cell)))) {
-        return true;
-      }
-    }
-    return false;
+    return IntStream.range(0, row.width())
+        .filter(cell -> Profile.isLabel(row.cell(cell)))
+        .filter(cell -> below.stream().anyMatch(other -> Profile.isTyped(other.cell(cell))))
+        .filter(cell -> below.stream().noneMatch(other -> Profile.isLabel(other.cell(cell))));
   }
 
   /** Whether the row holds only names, or a name followed by years or months. */
@@ -103,9 +103,17 @@ final class Titles {
       return false;
     }
     boolean sparse = filled.size() * 2 <= names;
+    // A label in a column that this row names as well may be just an odd value.
+    boolean leavesValuesUnnamed =
+        labelledColumns(headerIndex).anyMatch(cell -> row.cell(cell).isBlank());
+    // What is longer than the table below it may be a table itself.
+    long longRowsAbove =
+        sample.stream().limit(headerIndex).filter(above -> above.filled().size() > 1).count();
+    boolean brief = longRowsAbove <= sample.size() - headerIndex;
     return first.endsWith(":")
-        || (sparse && labelsValues(headerIndex))
+        || (sparse && leavesValuesUnnamed)
         || (setApart
+            && brief
             && (sparse || filled.size() == 2)
             && (headerIndex > 1 || labelsValues(headerIndex)));
   }

@@ -45,7 +45,7 @@ public enum Format {
   }
 
   /** Whether one reader serves both. */
-  boolean isLike(Format other) {
+  public boolean isLike(Format other) {
     return this == other
         || EnumSet.of(CSV, TSV).containsAll(List.of(this, other))
         || EnumSet.of(JSON, JSONL).containsAll(List.of(this, other));
