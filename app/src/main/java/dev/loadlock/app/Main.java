@@ -1,7 +1,5 @@
 package dev.loadlock.app;
 
-import dev.loadlock.postgres.PostgresEndpoint;
-
 import dev.loadlock.app.cli.Cli;
 import dev.loadlock.app.cli.ExitStatus;
 import dev.loadlock.app.terminal.Terminal;
@@ -10,6 +8,7 @@ import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.duckdb.DuckDbTargetKind;
 import dev.loadlock.files.FilesSourceKind;
+import dev.loadlock.postgres.PostgresEndpoint;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -51,7 +50,9 @@ public final class Main {
     Clock clock = Clock.systemUTC();
     return new Caller(
         environment.getOrDefault("LOADLOCK_ACTOR", System.getProperty("user.name", "unknown")),
-        new Connectors(List.of(new FilesSourceKind(clock)), List.of(), List.of(new DuckDbTargetKind())), PostgresEndpoint::read,
+        new Connectors(
+            List.of(new FilesSourceKind(clock)), List.of(), List.of(new DuckDbTargetKind())),
+        PostgresEndpoint::read,
         environment,
         clock,
         () -> UUID.randomUUID().toString(),

@@ -24,7 +24,10 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.loadlock");
   private static final String[] CONNECTORS = {
-    "dev.loadlock.duckdb..", "dev.loadlock.postgres..", "dev.loadlock.jdbc..", "dev.loadlock.files.."
+    "dev.loadlock.duckdb..",
+    "dev.loadlock.postgres..",
+    "dev.loadlock.jdbc..",
+    "dev.loadlock.files.."
   };
 
   @Test

@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 /** The real pipeline, for a whole project that is given as text. */
 public record DatabaseRig(Path folder, Connectors connectors, String projectFile) {
   public Project project() {
-    return ProjectReader.read(new ProjectFiles(folder, Map.of(ProjectFiles.MAIN, projectFile)), connectors, Map.of());
+    return ProjectReader.read(
+        new ProjectFiles(folder, Map.of(ProjectFiles.MAIN, projectFile)), connectors, Map.of());
   }
 
   /** The names of the loads, discovered ones included. */
@@ -41,13 +42,24 @@ public record DatabaseRig(Path folder, Connectors connectors, String projectFile
     return run(name, RunParameters.on(LocalDate.of(2026, 3, 5)), new Cancellation(), Progress.NONE);
   }
 
-  public Outcome run(String name, RunParameters parameters, Cancellation cancellation, Progress progress) {
+  public Outcome run(
+      String name, RunParameters parameters, Cancellation cancellation, Progress progress) {
     Load load = project().selectReady(List.of(name)).get(0);
-    return pipeline().run(new Attempt(UUID.randomUUID().toString(), 7, load, parameters, load.settings().guards(), cancellation, progress));
+    return pipeline()
+        .run(
+            new Attempt(
+                UUID.randomUUID().toString(),
+                7,
+                load,
+                parameters,
+                load.settings().guards(),
+                cancellation,
+                progress));
   }
 
   public LoadPlan plan(String name) {
-    return pipeline().plan(project().selectReady(List.of(name)).get(0), new Cancellation(), Progress.NONE);
+    return pipeline()
+        .plan(project().selectReady(List.of(name)).get(0), new Cancellation(), Progress.NONE);
   }
 
   /** The default target's answer, each cell as text or null. */

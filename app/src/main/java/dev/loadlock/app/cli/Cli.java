@@ -51,23 +51,30 @@ public final class Cli {
       names = {"-c", "--config"},
       paramLabel = "PATH",
       scope = ScopeType.INHERIT,
-      order = 1, description = "The project file or its folder (default: the working directory).")
+      order = 1,
+      description = "The project file or its folder (default: the working directory).")
   @Nullable Path config;
 
-  @Option(names = "--json", scope = ScopeType.INHERIT, order = 2, description = "Print one JSON document.")
+  @Option(
+      names = "--json",
+      scope = ScopeType.INHERIT,
+      order = 2,
+      description = "Print one JSON document.")
   boolean json;
 
   @Option(
       names = "--verbose",
       scope = ScopeType.INHERIT,
-      order = 3, description = "Show the stack trace of a failure.")
+      order = 3,
+      description = "Show the stack trace of a failure.")
   boolean verbose;
 
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       scope = ScopeType.INHERIT,
-      order = 4, description = "Show this help.")
+      order = 4,
+      description = "Show this help.")
   boolean help;
 
   @Option(names = "--version", versionHelp = true, order = 5, description = "Show the version.")

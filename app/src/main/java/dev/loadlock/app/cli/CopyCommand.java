@@ -1,5 +1,7 @@
 package dev.loadlock.app.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.source.SourceTable;
@@ -18,7 +20,6 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import static java.util.Objects.requireNonNull;
 
 @Command(
     name = "copy",
@@ -31,16 +32,31 @@ import static java.util.Objects.requireNonNull;
       "  loadlock copy postgres://reader@localhost/app w.duckdb --table public.orders"
     })
 final class CopyCommand implements Subcommand.OfRuns {
-  @Parameters(index = "0", paramLabel = "SRC", description = "A file, a folder, a quoted glob, a .duckdb or .sqlite file, or a postgres://, mysql:// or jdbc: URL.")
+  @Parameters(
+      index = "0",
+      paramLabel = "SRC",
+      description =
+          "A file, a folder, a quoted glob, a .duckdb or .sqlite file, or a postgres://, mysql:// or jdbc: URL.")
   String source = "";
 
-  @Parameters(index = "1", paramLabel = "DST", description = "A .duckdb file, or a postgres:// URL.")
+  @Parameters(
+      index = "1",
+      paramLabel = "DST",
+      description = "A .duckdb file, or a postgres:// URL.")
   String destination = "";
 
-  @Option(names = "--table", required = true, paramLabel = "NAME", description = "The table to load: NAME in the schema raw, or SCHEMA.NAME. From a database, and without --source-table, the table to read; it lands in raw.")
+  @Option(
+      names = "--table",
+      required = true,
+      paramLabel = "NAME",
+      description =
+          "The table to load: NAME in the schema raw, or SCHEMA.NAME. From a database, and without --source-table, the table to read; it lands in raw.")
   String table = "";
 
-  @Option(names = "--source-table", paramLabel = "NAME", description = "The table to read, where it has another name.")
+  @Option(
+      names = "--source-table",
+      paramLabel = "NAME",
+      description = "The table to read, where it has another name.")
   @Nullable String sourceTable;
 
   @Option(names = "--driver", paramLabel = "JAR", description = "The driver of a jdbc: URL.")
@@ -58,14 +74,24 @@ final class CopyCommand implements Subcommand.OfRuns {
     Path folder = Files.isRegularFile(location) ? requireNonNull(location.getParent()) : location;
     // The settings are read from the state's folder, and the paths were meant from here.
     UnaryOperator<String> path =
-        given -> folder.equals(invocation.workingFolder()) ? given : invocation.workingFolder().resolve(given).toString();
+        given ->
+            folder.equals(invocation.workingFolder())
+                ? given
+                : invocation.workingFolder().resolve(given).toString();
     Map<String, String> environment = new HashMap<>(invocation.caller().environment());
     Optional<CopyDatabase> from =
-        CopyDatabase.parse("SRC", source, path, environment).map(found -> driver == null ? found : found.with("driver", path.apply(driver)));
+        CopyDatabase.parse("SRC", source, path, environment)
+            .map(found -> driver == null ? found : found.with("driver", path.apply(driver)));
     CopyDatabase into =
         CopyDatabase.parse("DST", destination, path, environment)
-            .filter(found -> invocation.caller().connectors().targets().stream().anyMatch(kind -> kind.name().equals(found.kind())))
-            .orElseThrow(() -> new Refusal("DST must be a path that ends in .duckdb, or a duckdb:// or postgres:// URL."));
+            .filter(
+                found ->
+                    invocation.caller().connectors().targets().stream()
+                        .anyMatch(kind -> kind.name().equals(found.kind())))
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        "DST must be a path that ends in .duckdb, or a duckdb:// or postgres:// URL."));
     if (from.isEmpty() && (sourceTable != null || driver != null)) {
       throw new Refusal("--source-table and --driver go only with a database as SRC.");
     }
@@ -76,11 +102,16 @@ final class CopyCommand implements Subcommand.OfRuns {
         from.map(found -> CopySettings.ofTable(found, sourceTable == null ? table : sourceTable))
             .orElseGet(() -> CopySettings.ofFiles(path.apply(source)));
     boolean namesTheSource = from.isPresent() && sourceTable == null;
-    settings.into(into, namesTheSource ? ColumnNames.snakeCase(SourceTable.parse(table).name()) : table);
+    settings.into(
+        into, namesTheSource ? ColumnNames.snakeCase(SourceTable.parse(table).name()) : table);
     settings.addFlags(guards.changes(), spec);
-    try (Workspace workspace = Workspace.openForCopy(folder, invocation.caller().withEnvironment(environment))) {
+    try (Workspace workspace =
+        Workspace.openForCopy(folder, invocation.caller().withEnvironment(environment))) {
       LiveRuns live = new LiveRuns(invocation);
-      return live.conclude(workspace.runs().copy(settings.toToml(), flags.request(List.of(), workspace.today(), 1), live));
+      return live.conclude(
+          workspace
+              .runs()
+              .copy(settings.toToml(), flags.request(List.of(), workspace.today(), 1), live));
     } catch (Refusal e) {
       throw new Refusal(e.reasons().stream().map(CopySettings::inFlagTerms).toList());
     }

@@ -1,6 +1,10 @@
 package dev.loadlock.app.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.project.Refusal;
+import java.net.URLDecoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -11,10 +15,6 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
-import java.net.URLDecoder;
 
 /**
  * The SRC or DST of {@code copy}, as the settings of a connection. They are stored with the run, so
@@ -37,25 +37,33 @@ record CopyDatabase(String kind, Map<String, String> settings, Map<String, Strin
    * @param role {@code SRC} or {@code DST}
    * @param path makes a path mean the same from the folder where settings are read
    */
-  static Optional<CopyDatabase> parse(String role, String text, UnaryOperator<String> path, Map<String, String> environment) {
+  static Optional<CopyDatabase> parse(
+      String role, String text, UnaryOperator<String> path, Map<String, String> environment) {
     if (text.startsWith("jdbc:")) {
       String variable = "LOADLOCK_" + role + "_URL";
-      return Optional.of(new CopyDatabase("jdbc", Map.of("url", reference(variable)), Map.of(variable, text)));
+      return Optional.of(
+          new CopyDatabase("jdbc", Map.of("url", reference(variable)), Map.of(variable, text)));
     }
     Matcher url = SCHEME.matcher(text);
     if (!url.matches()) {
       return text.matches("(?is).*\\.(duckdb|sqlite3?)")
-          ? Optional.of(file(text.toLowerCase(Locale.ROOT).endsWith("duckdb") ? "duckdb" : "sqlite", path.apply(text)))
+          ? Optional.of(
+              file(
+                  text.toLowerCase(Locale.ROOT).endsWith("duckdb") ? "duckdb" : "sqlite",
+                  path.apply(text)))
           : Optional.empty();
     }
     String scheme = url.group(1).toLowerCase(Locale.ROOT);
     return Optional.of(
         switch (scheme) {
           case "duckdb", "sqlite" -> file(scheme, path.apply(url.group(2)));
-          case "postgres", "postgresql" -> server("postgres", role, url.group(2), path, environment);
+          case "postgres", "postgresql" ->
+              server("postgres", role, url.group(2), path, environment);
           case "mysql", "mariadb" -> server("mysql", role, url.group(2), path, environment);
           default ->
-              throw new Refusal(role + " is a URL of an unknown kind. Known are postgres://, mysql://, sqlite://, duckdb:// and jdbc:.");
+              throw new Refusal(
+                  role
+                      + " is a URL of an unknown kind. Known are postgres://, mysql://, sqlite://, duckdb:// and jdbc:.");
         });
   }
 
@@ -70,26 +78,40 @@ record CopyDatabase(String kind, Map<String, String> settings, Map<String, Strin
   String toToml(String name) {
     return settings.entrySet().stream()
         .map(setting -> ", " + CopySettings.quoted(setting.getKey()) + " = " + setting.getValue())
-        .collect(joining("", "connections." + name + " = { kind = " + CopySettings.quoted(kind), " }"));
+        .collect(
+            joining("", "connections." + name + " = { kind = " + CopySettings.quoted(kind), " }"));
   }
 
   private static CopyDatabase file(String kind, String path) {
     return new CopyDatabase(kind, Map.of("database", CopySettings.quoted(path)), Map.of());
   }
 
-  private static CopyDatabase server(String kind, String role, String address, UnaryOperator<String> path, Map<String, String> environment) {
+  private static CopyDatabase server(
+      String kind,
+      String role,
+      String address,
+      UnaryOperator<String> path,
+      Map<String, String> environment) {
     Matcher url = SERVER.matcher(address);
     if (!url.matches()) {
-      throw new Refusal(role + " must have the form " + kind + "://USER:PASSWORD@HOST:PORT/DATABASE.");
+      throw new Refusal(
+          role + " must have the form " + kind + "://USER:PASSWORD@HOST:PORT/DATABASE.");
     }
-    Map<String, String> parts = new LinkedHashMap<>(Map.of("user", System.getProperty("user.name", "")));
+    Map<String, String> parts =
+        new LinkedHashMap<>(Map.of("user", System.getProperty("user.name", "")));
     for (String part : List.of("user", "password", "host", "port", "database")) {
-      Optional.ofNullable(url.group(part)).filter(text -> !text.isEmpty()).ifPresent(text -> parts.put(part, decoded(text)));
+      Optional.ofNullable(url.group(part))
+          .filter(text -> !text.isEmpty())
+          .ifPresent(text -> parts.put(part, decoded(text)));
     }
     for (String parameter : Objects.requireNonNullElse(url.group("query"), "").split("&", -1)) {
       String[] pair = parameter.split("=", 2);
       if (pair.length == 2) {
-        parts.put(pair[0], pair[0].matches("ssl(rootcert|cert|key)") ? path.apply(decoded(pair[1])) : decoded(pair[1]));
+        parts.put(
+            pair[0],
+            pair[0].matches("ssl(rootcert|cert|key)")
+                ? path.apply(decoded(pair[1]))
+                : decoded(pair[1]));
       } else if (!parameter.isEmpty()) {
         throw new Refusal("Each parameter of " + role + " must have the form NAME=VALUE.");
       }
@@ -97,12 +119,16 @@ record CopyDatabase(String kind, Map<String, String> settings, Map<String, Strin
     String variable = "LOADLOCK_" + role + "_PASSWORD";
     Optional<String> password = Optional.ofNullable(parts.remove("password"));
     Map<String, String> settings = new LinkedHashMap<>();
-    parts.forEach((key, value) -> settings.put(key, key.equals("port") ? CopySettings.scalar(value) : CopySettings.quoted(value)));
+    parts.forEach(
+        (key, value) ->
+            settings.put(
+                key, key.equals("port") ? CopySettings.scalar(value) : CopySettings.quoted(value)));
     Stream.of(variable, kind.equals("postgres") ? "PGPASSWORD" : "MYSQL_PWD")
         .filter(name -> password.isPresent() || environment.containsKey(name))
         .findFirst()
         .ifPresent(name -> settings.put("password", reference(name)));
-    return new CopyDatabase(kind, settings, password.map(secret -> Map.of(variable, secret)).orElse(Map.of()));
+    return new CopyDatabase(
+        kind, settings, password.map(secret -> Map.of(variable, secret)).orElse(Map.of()));
   }
 
   private static String reference(String variable) {
@@ -111,6 +137,7 @@ record CopyDatabase(String kind, Map<String, String> settings, Map<String, Strin
 
   /** Only a percent sign that starts an escape is one, and a plus is a plus. */
   private static String decoded(String text) {
-    return URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+    return URLDecoder.decode(
+        text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
   }
 }

@@ -1,10 +1,9 @@
 package dev.loadlock.app.cli;
 
-import dev.loadlock.core.source.SourceTable;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.source.SourceTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -130,7 +129,11 @@ final class CopySettings {
   }
 
   static CopySettings ofTable(CopyDatabase from, String name) {
-    return new CopySettings(SOURCE + "tables." + quoted(name) + ".", from.toToml("SRC"), SOURCE + "kind = " + quoted(from.kind()), SOURCE + "connection = \"SRC\"");
+    return new CopySettings(
+        SOURCE + "tables." + quoted(name) + ".",
+        from.toToml("SRC"),
+        SOURCE + "kind = " + quoted(from.kind()),
+        SOURCE + "connection = \"SRC\"");
   }
 
   /** {@code name} may start with a schema. */
@@ -143,7 +146,8 @@ final class CopySettings {
   }
 
   void addFlags(Map<Guard, String> guards, CommandSpec command) {
-    guards.forEach((guard, change) -> lines.add(table + "guards." + guard.key() + " = " + quoted(change)));
+    guards.forEach(
+        (guard, change) -> lines.add(table + "guards." + guard.key() + " = " + quoted(change)));
     for (Flag flag : FLAGS) {
       Object value = command.findOption(flag.name()).getValue();
       String key = table + flag.key();
@@ -162,19 +166,24 @@ final class CopySettings {
         lines.add(key + " = " + (flag.form() == Form.SCALAR ? scalar(text) : quoted(text)));
       }
     }
-    }
+  }
 
-String toToml() { return String.join("\n", lines); }
+  String toToml() {
+    return String.join("\n", lines);
+  }
 
   /** A problem with the settings, as a problem with the flag that made them. */
   static String inFlagTerms(String problem) {
-    String setting = problem.replaceFirst("^sources\\.copy\\.(tables\\.(\"[^\"]*\"|[\\w-]+)\\.)?", "");
+    String setting =
+        problem.replaceFirst("^sources\\.copy\\.(tables\\.(\"[^\"]*\"|[\\w-]+)\\.)?", "");
     for (Flag flag : FLAGS) {
       if (setting.startsWith(flag.key() + " ") || setting.startsWith(flag.key() + ".")) {
         return flag.name() + " " + setting.substring(flag.key().length() + 1);
       }
     }
-    return setting.replaceFirst("^name ", "--table ").replaceFirst("^connections\\.(SRC|DST)\\.", "In $1, ");
+    return setting
+        .replaceFirst("^name ", "--table ")
+        .replaceFirst("^connections\\.(SRC|DST)\\.", "In $1, ");
   }
 
   private static String pairValue(String name, String text) {

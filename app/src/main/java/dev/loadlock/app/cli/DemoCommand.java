@@ -1,13 +1,12 @@
 package dev.loadlock.app.cli;
 
-import dev.loadlock.control.service.LoadResults;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.Style;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.service.LoadRequest;
+import dev.loadlock.control.service.LoadResults;
 import dev.loadlock.control.service.RunResult;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.pipeline.Outcome;
@@ -60,7 +59,10 @@ final class DemoCommand implements Subcommand.OfRuns {
       say(invocation, Style.BOLD, "1. A sample project is in " + folder + ". Its first load:\n");
       List<RunResult> runs =
           new ArrayList<>(
-              workspace.runs().load(new LoadRequest(List.of(), today, today.date(), 1), live).runs());
+              workspace
+                  .runs()
+                  .load(new LoadRequest(List.of(), today, today.date(), 1), live)
+                  .runs());
       if (runs.stream().anyMatch(run -> run.kind() != Outcome.Kind.SUCCEEDED)) {
         return live.conclude(new LoadResults(runs, List.of()));
       }
@@ -70,7 +72,10 @@ final class DemoCommand implements Subcommand.OfRuns {
           Style.BOLD,
           "\n2. The next night, the price export stops after " + PRICES_WHEN_CUT_OFF + " rows:\n");
       List<RunResult> nextNight =
-          workspace.runs().load(new LoadRequest(List.of("prices"), today, today.date(), 1), live).runs();
+          workspace
+              .runs()
+              .load(new LoadRequest(List.of("prices"), today, today.date(), 1), live)
+              .runs();
       runs.addAll(nextNight);
       if (nextNight.isEmpty() || nextNight.get(0).kind() != Outcome.Kind.BLOCKED) {
         invocation.error(

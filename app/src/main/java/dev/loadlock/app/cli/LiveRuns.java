@@ -1,9 +1,5 @@
 package dev.loadlock.app.cli;
 
-import java.util.stream.Stream;
-
-import dev.loadlock.control.service.LoadResults;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.app.json.Documents;
@@ -13,6 +9,7 @@ import dev.loadlock.app.terminal.Style;
 import dev.loadlock.app.terminal.Table;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunStatus;
+import dev.loadlock.control.service.LoadResults;
 import dev.loadlock.control.service.RunListener;
 import dev.loadlock.control.service.RunResult;
 import dev.loadlock.core.pipeline.Step;
@@ -24,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Shows runs as they happen, and sums them up. */
 final class LiveRuns implements RunListener {
@@ -53,13 +51,18 @@ final class LiveRuns implements RunListener {
         });
   }
 
-  ExitStatus conclude(LoadResults all) { List<RunResult> results = all.runs();
+  ExitStatus conclude(LoadResults all) {
+    List<RunResult> results = all.runs();
     invocation.answer(
         () -> Map.of("runs", results.stream().map(result -> Documents.run(result.run())).toList()),
         screen -> summarise(screen, results));
     ExitStatus status =
-        ExitStatus.ofAll(Stream.concat(results.stream().map(result -> ExitStatus.of(result.kind())), all.failures().stream().map(ExitStatus::of)).toList());
-all.failures().forEach(failure -> invocation.error(failure.getMessage()));
+        ExitStatus.ofAll(
+            Stream.concat(
+                    results.stream().map(result -> ExitStatus.of(result.kind())),
+                    all.failures().stream().map(ExitStatus::of))
+                .toList());
+    all.failures().forEach(failure -> invocation.error(failure.getMessage()));
     if (status == ExitStatus.REFUSED && invocation.json().isPresent()) {
       results.forEach(result -> result.run().error().ifPresent(invocation::error));
     }

@@ -1,10 +1,9 @@
 package dev.loadlock.app.cli;
 
-import dev.loadlock.control.service.LoadResults;
-
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.Style;
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.service.LoadResults;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.project.Refusal;
 import java.util.List;
@@ -123,7 +122,9 @@ final class RunsCommand {
             "rerun always skips the guards. To keep them: loadlock runs restart " + id);
       }
       LiveRuns live = new LiveRuns(invocation);
-      return live.conclude(LoadResults.of(workspace.runs().rerunWithoutGuards(id, Optional.ofNullable(reason), live)));
+      return live.conclude(
+          LoadResults.of(
+              workspace.runs().rerunWithoutGuards(id, Optional.ofNullable(reason), live)));
     }
   }
 

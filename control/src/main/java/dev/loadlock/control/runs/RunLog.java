@@ -75,18 +75,23 @@ public record RunLog(StateDatabase database) {
   }
 
   /** Records how an attempt ended, by its own account. */
-public void finish(Run run) { update(run, "true"); }
+  public void finish(Run run) {
+    update(run, "true");
+  }
 
-/** Records what became of another process's attempt, unless that has given its own account. */
-public void settle(Run run) { update(run, IS_OPEN); }
+  /** Records what became of another process's attempt, unless that has given its own account. */
+  public void settle(Run run) {
+    update(run, IS_OPEN);
+  }
 
-private void update(Run run, String condition) {
+  private void update(Run run, String condition) {
     database.transaction(
         handle -> {
           int updated =
               handle.execute(
                   "update attempts set finished_at = ?, status = ?, rows_before = ?, rows_staged = ?, rows_would_remove = ?, rows_published = ?, error = ? where attempt_id = ? and "
-                      + condition, run.finishedAt().map(Instant::toString).orElse(null),
+                      + condition,
+                  run.finishedAt().map(Instant::toString).orElse(null),
                   Words.keyword(run.status()),
                   run.rows().before(),
                   run.rows().staged(),

@@ -1,16 +1,15 @@
 package dev.loadlock.control.service;
 
-import dev.loadlock.core.settings.Section;
-import dev.loadlock.sql.SqlServer;
-import java.util.Optional;
-import java.util.function.Function;
-
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.sql.SqlServer;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -22,14 +21,17 @@ import java.util.function.Supplier;
  */
 public record Caller(
     String actor,
-    Connectors connectors, Function<Section, Optional<? extends SqlServer>> stateServers,
+    Connectors connectors,
+    Function<Section, Optional<? extends SqlServer>> stateServers,
     Map<String, String> environment,
     Clock clock,
     Supplier<String> ids,
     Cancellation cancellation) {
-  public Caller withEnvironment(Map<String, String> variables) { return new Caller(actor, connectors, stateServers, variables, clock, ids, cancellation); }
+  public Caller withEnvironment(Map<String, String> variables) {
+    return new Caller(actor, connectors, stateServers, variables, clock, ids, cancellation);
+  }
 
-Instant now() {
+  Instant now() {
     return clock.instant().truncatedTo(ChronoUnit.MILLIS);
   }
 }

@@ -1,10 +1,5 @@
 package dev.loadlock.control.service;
 
-import java.util.LinkedHashMap;
-import java.util.stream.Collectors;
-
-import dev.loadlock.core.text.Words;
-
 import dev.loadlock.control.guards.GuardStore;
 import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.guards.HistoryEntry;
@@ -17,10 +12,13 @@ import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.project.TableSettings;
+import dev.loadlock.core.text.Words;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Shows and changes guards. Every change reaches the history. */
@@ -112,7 +110,14 @@ public final class GuardService {
   }
 
   private List<LoadGuards> edit(List<String> names, Function<Named, GuardsInForce> change) {
-    List<Named> loads = List.copyOf(names.stream().flatMap(this::named).collect(Collectors.toMap(Named::key, named -> named, (first, again) -> first, LinkedHashMap::new)).values());
+    List<Named> loads =
+        List.copyOf(
+            names.stream()
+                .flatMap(this::named)
+                .collect(
+                    Collectors.toMap(
+                        Named::key, named -> named, (first, again) -> first, LinkedHashMap::new))
+                .values());
     List<String> unguarded =
         loads.stream()
             .map(Named::load)
@@ -144,14 +149,23 @@ public final class GuardService {
   private Named one(String name) {
     List<Named> loads = named(name).toList();
     if (loads.size() != 1) {
-      throw new Refusal(name + " is a source with " + Words.count(loads.size(), "load") + ". Name one load; loadlock plan lists them.");
+      throw new Refusal(
+          name
+              + " is a source with "
+              + Words.count(loads.size(), "load")
+              + ". Name one load; loadlock plan lists them.");
     }
     return loads.get(0);
   }
 
   private Stream<Named> named(String name) {
     Definitions definitions = workspace.defining(name);
-    List<LoadDefinition> loads = definitions.project().select(List.of(name), workspace.caller().cancellation()).whole().loads();
+    List<LoadDefinition> loads =
+        definitions
+            .project()
+            .select(List.of(name), workspace.caller().cancellation())
+            .whole()
+            .loads();
     for (LoadDefinition load : loads) {
       if (!load.guardsKnown()) {
         throw Refusal.of(load.unsetVariables());

@@ -1,12 +1,11 @@
 package dev.loadlock.control.service;
 
-import dev.loadlock.core.project.Selection;
-
 import dev.loadlock.control.state.Copies;
 import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.core.pipeline.LoadPlan;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Project;
+import dev.loadlock.core.project.Selection;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.Patience;
@@ -35,7 +34,8 @@ public final class ReadService {
     Project project = definitions.project();
     List<Planned> planned = new ArrayList<>();
     Selection selection = project.select(names, workspace.caller().cancellation());
-List<RunFailure> failures = new ArrayList<>(selection.failures()); for (Load load : selection.ready()) {
+    List<RunFailure> failures = new ArrayList<>(selection.failures());
+    for (Load load : selection.ready()) {
       workspace.caller().cancellation().check();
       try (WorkFolder work = workspace.newWorkFolder()) {
         LoadPlan plan =

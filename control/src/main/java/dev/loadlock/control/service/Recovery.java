@@ -22,7 +22,9 @@ record Recovery(Workspace workspace) {
     RunLog log = new RunLog(workspace.database());
     Path work = workspace.workFolders();
     for (Run run : log.open()) {
-      if (!WorkFolder.isInUse(work, run.start().id()) && !workspace.database().isAnnounced(run.start().id())) { log.settle(run.ended(outcome(run), workspace.caller().now()));
+      if (!WorkFolder.isInUse(work, run.start().id())
+          && !workspace.database().isAnnounced(run.start().id())) {
+        log.settle(run.ended(outcome(run), workspace.caller().now()));
         WorkFolder.delete(work.resolve(run.start().id()));
       }
     }

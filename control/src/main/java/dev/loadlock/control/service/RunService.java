@@ -1,7 +1,5 @@
 package dev.loadlock.control.service;
 
-import dev.loadlock.core.project.Selection;
-
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunRequest;
@@ -13,6 +11,7 @@ import dev.loadlock.core.pipeline.Step;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.project.Selection;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
 import java.time.LocalDate;
@@ -44,9 +43,14 @@ public final class RunService {
           "--skip-guards needs the names of the loads that it is meant for: loadlock load NAME --skip-guards");
     }
     Definitions project = workspace.project();
-    Selection selection = project.project().select(request.names(), workspace.caller().cancellation());
-if (selection.loads().isEmpty() && !selection.failures().isEmpty()) { return new LoadResults(List.of(), selection.failures()); }
-return new LoadResults(run(project, admit(selection, request.parameters()), request, listener), selection.failures());
+    Selection selection =
+        project.project().select(request.names(), workspace.caller().cancellation());
+    if (selection.loads().isEmpty() && !selection.failures().isEmpty()) {
+      return new LoadResults(List.of(), selection.failures());
+    }
+    return new LoadResults(
+        run(project, admit(selection, request.parameters()), request, listener),
+        selection.failures());
   }
 
   /** Runs the one load that {@code settings} defines, in the form of a project file. */
@@ -62,7 +66,8 @@ return new LoadResults(run(project, admit(selection, request.parameters()), requ
     Run failed = failed(id, "restarted");
     Definitions definitions = workspace.defining(failed);
     Load load =
-        admit(select(definitions, List.of(failed.request().name())), failed.request().parameters()).get(0);
+        admit(select(definitions, List.of(failed.request().name())), failed.request().parameters())
+            .get(0);
     return new Runner(workspace, definitions, load, listener)
         .restart(failed)
         .orElseThrow(() -> new Refusal("Run " + id + " has just been restarted by someone else."));
@@ -131,11 +136,15 @@ return new LoadResults(run(project, admit(selection, request.parameters()), requ
     return run;
   }
 
-  private Selection select(Definitions definitions, List<String> names) { return definitions.project().select(names, workspace.caller().cancellation()).whole(); }
+  private Selection select(Definitions definitions, List<String> names) {
+    return definitions.project().select(names, workspace.caller().cancellation()).whole();
+  }
 
-private static List<Load> admit(Selection selection, RunParameters parameters) { List<Load> loads = selection.ready();
+  private static List<Load> admit(Selection selection, RunParameters parameters) {
+    List<Load> loads = selection.ready();
     if (loads.isEmpty()) {
-      throw new Refusal("There is nothing to load. Add a [sources.NAME] table to the project, or exclude fewer tables.");
+      throw new Refusal(
+          "There is nothing to load. Add a [sources.NAME] table to the project, or exclude fewer tables.");
     }
     if (parameters.fullRefresh() && parameters.hasCursorBounds()) {
       throw new Refusal(

@@ -72,7 +72,8 @@ record Runner(Workspace workspace, Definitions definitions, Load load, RunListen
   private Optional<RunResult> attempt(Function<AttemptStart, Optional<Run>> open) {
     Caller caller = workspace.caller();
     Guards guards = workspace.guards().enforced(definitions, load);
-    try (WorkFolder work = workspace.newWorkFolder(); Cancellation.Registration alive = workspace.database().announce(work.id())) {
+    try (WorkFolder work = workspace.newWorkFolder();
+        Cancellation.Registration alive = workspace.database().announce(work.id())) {
       AttemptStart start =
           new AttemptStart(
               work.id(),

@@ -30,7 +30,7 @@ public final class Workspace implements AutoCloseable {
   private final Path folder;
   private final Optional<Project> project;
   private final StateDatabase database;
-private final Path workFolders;
+  private final Path workFolders;
 
   private Workspace(Caller caller, Path projectFile, Optional<Project> project) {
     this.caller = caller;
@@ -38,14 +38,19 @@ private final Path workFolders;
     this.folder = requireNonNull(projectFile.getParent());
     this.project = project;
     Optional<Project.SharedState> shared = project.flatMap(Project::state);
-if (shared.isPresent()) {
- database = StateDatabase.open(caller.stateServers().apply(shared.get().connection()).orElseThrow(), shared.get().schema());
- // A container's project folder may be read-only.
- workFolders = Path.of(System.getProperty("java.io.tmpdir"), "loadlock-" + System.getProperty("user.name"));
-} else {
- database = StateDatabase.open(createStateFolder(folder).resolve(STATE_FILE));
- workFolders = folder.resolve(STATE_FOLDER).resolve("work");
-}
+    if (shared.isPresent()) {
+      database =
+          StateDatabase.open(
+              caller.stateServers().apply(shared.get().connection()).orElseThrow(),
+              shared.get().schema());
+      // A container's project folder may be read-only.
+      workFolders =
+          Path.of(
+              System.getProperty("java.io.tmpdir"), "loadlock-" + System.getProperty("user.name"));
+    } else {
+      database = StateDatabase.open(createStateFolder(folder).resolve(STATE_FILE));
+      workFolders = folder.resolve(STATE_FOLDER).resolve("work");
+    }
   }
 
   /**
@@ -138,7 +143,8 @@ if (shared.isPresent()) {
   }
 
   Path workFolders() {
-    return workFolders; }
+    return workFolders;
+  }
 
   WorkFolder newWorkFolder() {
     return WorkFolder.create(workFolders(), caller.ids().get());

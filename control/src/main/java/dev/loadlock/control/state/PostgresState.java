@@ -18,7 +18,9 @@ record PostgresState(SqlServer server, String schema) implements StateEngine {
     try (Statement statement = connection.createStatement()) {
       // Under a stricter level, a transaction would not see what it had waited for.
       statement.execute(
-          "set search_path = " + Quote.identifier(schema) + "; set lock_timeout = '60s'; set default_transaction_isolation = 'read committed'");
+          "set search_path = "
+              + Quote.identifier(schema)
+              + "; set lock_timeout = '60s'; set default_transaction_isolation = 'read committed'");
     } catch (SQLException e) {
       connection.close();
       throw e;
@@ -38,7 +40,10 @@ record PostgresState(SqlServer server, String schema) implements StateEngine {
 
   @Override
   public boolean prepareIfEmpty(Handle handle) {
-    if (ask(handle, "select exists (select from pg_tables where schemaname = ? and tablename = 'format')", schema)) {
+    if (ask(
+        handle,
+        "select exists (select from pg_tables where schemaname = ? and tablename = 'format')",
+        schema)) {
       return false;
     }
     // "if not exists" would still need the right to create schemas.
@@ -66,7 +71,10 @@ record PostgresState(SqlServer server, String schema) implements StateEngine {
   @Override
   public RunFailure explain(SQLException failure) {
     RunFailure explained = server.explain(failure, false);
-    return new RunFailure(explained.kind(), "Cannot use the run log in the schema " + schema + ". " + explained.getMessage(), null);
+    return new RunFailure(
+        explained.kind(),
+        "Cannot use the run log in the schema " + schema + ". " + explained.getMessage(),
+        null);
   }
 
   private static boolean ask(Handle handle, String question, String value) {

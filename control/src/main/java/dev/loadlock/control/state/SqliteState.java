@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.jdbi.v3.core.Handle;
-
 import org.sqlite.SQLiteConfig;
 
 /** A file beside the project. Its work folders' locks tell which attempts are going on. */
@@ -32,7 +31,11 @@ record SqliteState(Path file) implements StateEngine {
 
   @Override
   public boolean prepareIfEmpty(Handle handle) {
-    return handle.select("select name from sqlite_schema where name = 'format'").map((row, context) -> true).findOne().isEmpty();
+    return handle
+        .select("select name from sqlite_schema where name = 'format'")
+        .map((row, context) -> true)
+        .findOne()
+        .isEmpty();
   }
 
   @Override

@@ -99,11 +99,16 @@ public final class StateDatabase implements AutoCloseable {
       throw engine.explain(e);
     } catch (JdbiException e) {
       // Jdbi's own message lists the bound values; the driver's does not.
-      throw engine.explain(e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getClass().getSimpleName()));
+      throw engine.explain(
+          e.getCause() instanceof SQLException cause
+              ? cause
+              : new SQLException(e.getClass().getSimpleName()));
     }
   }
 
-  /** Tells other machines that an attempt is going on, until the registration or the process ends. */
+  /**
+   * Tells other machines that an attempt is going on, until the registration or the process ends.
+   */
   public Cancellation.Registration announce(String attemptId) {
     transaction(
         open -> {
@@ -125,7 +130,8 @@ public final class StateDatabase implements AutoCloseable {
 
   /** Whether a process on any machine has announced this attempt. */
   public boolean isAnnounced(String attemptId) {
-    return transaction(open -> announced.contains(attemptId) || engine.isAnnounced(open, attemptId));
+    return transaction(
+        open -> announced.contains(attemptId) || engine.isAnnounced(open, attemptId));
   }
 
   // A connection that was idle throughout a long load may have been closed by its server.
@@ -150,13 +156,16 @@ public final class StateDatabase implements AutoCloseable {
       open.execute("create table format (version integer not null)");
       open.execute("insert into format values (0)");
     }
-    int version = open.select("select version from format").map((row, context) -> row.getInt(1)).one();
+    int version =
+        open.select("select version from format").map((row, context) -> row.getInt(1)).one();
     if (version > MIGRATIONS.size()) {
       throw new Refusal(
-          "%s has format version %d, and this Loadlock reads up to %d. Upgrade Loadlock.".formatted(engine, version, MIGRATIONS.size()));
+          "%s has format version %d, and this Loadlock reads up to %d. Upgrade Loadlock."
+              .formatted(engine, version, MIGRATIONS.size()));
     }
     for (String migration : MIGRATIONS.subList(version, MIGRATIONS.size())) {
-      Arrays.stream(migration.replace("SERIAL_KEY", engine.serialKey()).split(";", -1)).forEach(open::execute);
+      Arrays.stream(migration.replace("SERIAL_KEY", engine.serialKey()).split(";", -1))
+          .forEach(open::execute);
       open.execute("update format set version = version + 1");
     }
     return MIGRATIONS.size();

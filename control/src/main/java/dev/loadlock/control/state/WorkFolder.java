@@ -9,8 +9,8 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -42,8 +42,10 @@ public final class WorkFolder implements AutoCloseable {
     OWN.add(id);
     try {
       Files.createDirectories(folder);
-// Rows pass through it, and it may be in the machine's temporary folder.
-Files.createDirectory(folder.resolve("scratch"), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      // Rows pass through it, and it may be in the machine's temporary folder.
+      Files.createDirectory(
+          folder.resolve("scratch"),
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
       FileChannel lock =
           FileChannel.open(
               folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);

@@ -177,7 +177,7 @@ final class SourceReader {
   }
 
   private static boolean sameTable(SourceTable one, SourceTable other) {
-    return one.schema().isPresent() && other.schema().isPresent()
+    return (one.schema().isPresent() && other.schema().isPresent())
         ? one.toString().equalsIgnoreCase(other.toString())
         : one.name().equalsIgnoreCase(other.name());
   }
