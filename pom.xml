@@ -19,6 +19,7 @@
     <module>control</module>
     <module>testkit</module>
     <module>app</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -1,0 +1,86 @@
+package dev.loadlock.app;
+
+import dev.loadlock.core.project.Project;
+import dev.loadlock.core.project.ProjectFiles;
+import dev.loadlock.core.project.ProjectReader;
+import dev.loadlock.core.run.Cancellation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Runs the manual's examples. */
+class ManualTest {
+  @TempDir Path folder;
+
+  static Stream<Path> pages() throws IOException {
+    try (Stream<Path> docs = Files.list(Sandbox.ROOT.resolve("docs"))) {
+      return Stream.concat(Stream.of(Sandbox.ROOT.resolve("README.md")), docs.sorted().toList().stream());
+    }
+  }
+
+  private static List<String> blocks(String language) throws IOException {
+    List<String> blocks = new ArrayList<>();
+    for (Path page : pages().toList()) {
+      Pattern.compile("(?s)```" + language + "\n(.*?)```").matcher(Files.readString(page)).results().forEach(block -> blocks.add(block.group(1)));
+    }
+    return blocks;
+  }
+
+  static List<String> projectFiles() throws IOException {
+    return blocks("toml");
+  }
+
+  @ParameterizedTest
+  @MethodSource("projectFiles")
+  void everyProjectFileIsValid(String toml) {
+    Map<String, String> variables = new HashMap<>();
+    Pattern.compile("\\$\\{ENV:(\\w+)}").matcher(toml).results().forEach(name -> variables.put(name.group(1), "value"));
+    Project project =
+        ProjectReader.read(new ProjectFiles(folder, Map.of(ProjectFiles.MAIN, toml)), Main.caller(variables, new Cancellation()).connectors(), variables);
+    assertThat(project.targets()).isNotEmpty();
+  }
+
+  @Test
+  void theReadmeShowsWhatTheDemoPrints() throws IOException {
+    String shown = blocks("text").get(0);
+    String message = shown.substring(shown.indexOf("Safety guard")).replace("./loadlock", "loadlock");
+    assertThat(new Sandbox(folder).run("demo").err()).isEqualToNormalizingWhitespace(message);
+  }
+
+  @Test
+  void theReadmesOwnDataExamplesLoad() throws IOException {
+    Sandbox box = new Sandbox(folder);
+    box.write("exports/prices.csv", "SKU,UnitPrice\n1,2.50\n");
+    box.write("exports/prices/a.csv", "SKU,UnitPrice\n1,2.50\n2,3\n");
+    box.oneRun(0, blocks("sh").get(1).strip().substring("./loadlock ".length()).split(" "));
+    box.write("loadlock.toml", projectFiles().get(0));
+    box.oneRun(0, "load");
+    assertThat(box.count("raw.prices")).isEqualTo(2);
+  }
+
+  @Test
+  void everyLinkLeadsToAPageAndAHeading() throws IOException {
+    for (Path page : pages().toList()) {
+      Matcher link = Pattern.compile("]\\(([\\w/-]+\\.md)?(?:#([\\w-]+))?\\)").matcher(Files.readString(page));
+      while (link.find()) {
+        Path linked = link.group(1) == null ? page : page.resolveSibling(link.group(1));
+        assertThat(linked).exists();
+        if (link.group(2) != null) {
+          assertThat(Files.readString(linked)).as("%s in %s", link.group(), page).containsPattern("(?im)^#+ " + link.group(2).replace("-", ".") + "$");
+        }
+      }
+    }
+  }
+}

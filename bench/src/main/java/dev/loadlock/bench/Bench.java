@@ -1,0 +1,79 @@
+package dev.loadlock.bench;
+
+import dev.loadlock.testkit.Programs;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import static java.util.stream.Collectors.joining;
+
+import java.util.function.ToDoubleFunction;
+
+/** Runs each case in turns with its baseline, and prints the medians. */
+public final class Bench {
+  private static final String LINE = "%-26s %9s %9s %7s %7s %8s%n";
+
+  private record Entry(String name, double target, Function<Path, Case> create) {}
+
+  private record Round(Timing baseline, Timing loadlock) {}
+
+  private static final List<Entry> CASES =
+      List.of(
+          new Entry("parquet-duckdb", 1.5, folder -> new FilesIntoDuckDb(folder, "parquet", FilesIntoDuckDb.Start.EMPTY)),
+          new Entry("parquet-duckdb-reload", 1.5, folder -> new FilesIntoDuckDb(folder, "parquet", FilesIntoDuckDb.Start.LOADED)),
+          new Entry("csv-duckdb", 1.5, folder -> new FilesIntoDuckDb(folder, "csv", FilesIntoDuckDb.Start.EMPTY)),
+          new Entry("postgres-duckdb", 2.5, PostgresIntoDuckDb::new),
+          new Entry("csv-postgres", 1.5, CsvIntoPostgres::new));
+
+  private Bench() {}
+
+  public static void main(String[] arguments) throws Exception {
+    List<String> words = List.of(arguments);
+    boolean counted = words.size() >= 2 && words.get(0).equals("--rounds");
+    int rounds = counted ? Integer.parseInt(words.get(1)) : 5;
+    List<String> wanted = words.subList(counted ? 2 : 0, words.size());
+    List<Entry> chosen = CASES.stream().filter(entry -> wanted.isEmpty() || wanted.stream().anyMatch(entry.name()::contains)).toList();
+    if (chosen.isEmpty() || rounds < 1) {
+      System.err.println("usage: scripts/bench [--rounds N] [" + CASES.stream().map(Entry::name).collect(joining("|")) + "]...");
+      System.exit(2);
+    }
+    System.out.printf(LINE, "Case", "Baseline", "Loadlock", "Ratio", "Target", "Peak MB");
+    for (Entry entry : chosen) {
+      Path folder = Files.createTempDirectory("loadlock-bench-");
+      try {
+        print(entry, measure(entry.create().apply(folder), rounds));
+      } finally {
+        Programs.run(List.of("rm", "-rf", folder.toString()));
+      }
+    }
+  }
+
+  private static List<Round> measure(Case comparison, int rounds) throws Exception {
+    comparison.prepare();
+    List<Round> results = new ArrayList<>();
+    for (int round = 0; round <= rounds; round++) {
+      results.add(new Round(comparison.baseline(), comparison.loadlock()));
+    }
+    comparison.verify();
+    // The first round only warms the caches, and loads the table for a reload.
+    return results.subList(1, results.size());
+  }
+
+  private static void print(Entry entry, List<Round> rounds) {
+    System.out.printf(
+        LINE,
+        entry.name(),
+        String.format(Locale.ROOT, "%.2f s", median(rounds, round -> round.baseline().seconds())),
+        String.format(Locale.ROOT, "%.2f s", median(rounds, round -> round.loadlock().seconds())),
+        String.format(Locale.ROOT, "%.2fx", median(rounds, round -> round.loadlock().seconds() / round.baseline().seconds())),
+        entry.target() + "x",
+        rounds.stream().mapToLong(round -> round.loadlock().megabytes()).max().orElseThrow());
+  }
+
+  private static double median(List<Round> rounds, ToDoubleFunction<Round> figure) {
+    double[] sorted = rounds.stream().mapToDouble(figure).sorted().toArray();
+    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  }
+}

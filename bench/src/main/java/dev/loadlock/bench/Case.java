@@ -1,0 +1,14 @@
+package dev.loadlock.bench;
+
+/** One comparison. Each side readies its target, then runs one timed process. */
+interface Case {
+  /** Makes the data, once. */
+  void prepare() throws Exception;
+
+  Timing baseline() throws Exception;
+
+  Timing loadlock() throws Exception;
+
+  /** Fails unless the table that Loadlock loaded has the source's checksum. */
+  void verify() throws Exception;
+}

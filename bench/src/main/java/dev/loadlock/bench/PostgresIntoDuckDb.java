@@ -1,0 +1,42 @@
+package dev.loadlock.bench;
+
+import dev.loadlock.testkit.PostgresServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+
+/** 1M rows of 40 columns, against {@code psql}'s binary COPY of them to nowhere. */
+record PostgresIntoDuckDb(Path folder) implements Case {
+  private static final int COLUMNS = 40;
+  private static final String DATABASE = "bench_source";
+
+  @Override
+  public void prepare() throws IOException {
+    PostgresServer server = PostgresServer.shared();
+    server.sql("postgres", "create database " + DATABASE);
+    server.sql(DATABASE, "create table t as " + Workload.rows(1_000_000, COLUMNS));
+    server.sql(DATABASE, "vacuum analyze t");
+    Files.writeString(
+        folder.resolve("loadlock.toml"),
+        "[connections.app]\n" + server.connectionSettings(DATABASE, "postgres") + "[sources.app]\nkind = 'postgres'\nconnection = 'app'\n[sources.app.tables.'public.t']\n" + Workload.CHECKS);
+  }
+
+  @Override
+  public Timing baseline() throws Exception {
+    return Timing.of(folder, Psql.command(DATABASE, "\\copy t to '/dev/null' (format binary)"));
+  }
+
+  @Override
+  public Timing loadlock() throws Exception {
+    Files.deleteIfExists(folder.resolve("warehouse.duckdb"));
+    return Workload.load(folder);
+  }
+
+  @Override
+  public void verify() throws SQLException {
+    Workload.verify(
+        PostgresServer.shared().sql(DATABASE, Workload.checksum("t", COLUMNS, Workload.Engine.POSTGRES)).get(0),
+        BareDuckDb.run(folder.resolve("warehouse.duckdb"), Workload.checksum("raw.app__t", COLUMNS, Workload.Engine.DUCKDB)));
+  }
+}

@@ -1,0 +1,61 @@
+package dev.loadlock.bench;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+
+/** The data and commands that the cases share. The SQL is valid in DuckDB and in PostgreSQL. */
+final class Workload {
+  static final String CHECKS = "checks = { unique = ['id'], not_null = ['id', 'amount'], min_rows = 1, max_row_drop = '20%' }\n";
+
+  // In a query over the numbers i. Values are spread out, so they compress like real ones.
+  private static final List<String> VALUES =
+      List.of(
+          "cast(i * 7919 % 1000003 as bigint)",
+          "cast(i * 104729 % 9999991 * 0.01 as decimal(18,2))",
+          "'customer ' || i * 31 % 200003",
+          "date '2020-01-01' + cast(i * 13 % 2000 as integer)",
+          "timestamp '2024-01-01' + i * 37 % 31536000 * interval '1 second'",
+          "i % 3 = 0",
+          "substr(md5(cast(i as varchar)), 1, 20) || 'x'",
+          "cast(i % 97 as bigint)",
+          "case when i % 10 > 0 then 'region ' || i % 23 end",
+          "cast(i * 613 % 100000 * 0.0001 as decimal(18,4))",
+          "'note ' || i * 17 % 50021 || ' for the order'");
+
+  private Workload() {}
+
+  /** A query for a table with an {@code id}, an {@code amount} and further mixed columns. */
+  static String rows(long count, int columns) {
+    return IntStream.range(0, columns - 1)
+        .mapToObj(n -> VALUES.get(n % VALUES.size()).replaceAll("\\bi\\b", "(i + " + n + ")") + (n == 1 ? " as amount" : " as c" + n))
+        .collect(joining(", ", "select i as id, ", " from generate_series(cast(1 as bigint), " + count + ") numbers (i)"));
+  }
+
+  /** A query for a checksum of every value, which does not depend on the engine or on row order. */
+  static String checksum(String table, int columns, Engine engine) {
+    String row =
+        IntStream.range(0, columns - 1)
+            .mapToObj(n -> "cast(" + (n == 1 ? "amount" : "c" + n) + " as varchar)")
+            .collect(joining(", ", "substr(md5(concat_ws('|', id, ", ")), 1, 8)"));
+    String number = engine == Engine.DUCKDB ? "cast('0x' || " + row + " as bigint)" : "cast(cast('x' || " + row + " as bit(32)) as bigint)";
+    return "select count(*) || ':' || sum(" + number + ") from " + table;
+  }
+
+  enum Engine {
+    DUCKDB,
+    POSTGRES
+  }
+
+  static void verify(String expected, String loaded) {
+    if (!expected.equals(loaded)) {
+      throw new IllegalStateException("The loaded table's checksum is " + loaded + ", and the source's is " + expected);
+    }
+  }
+
+  static Timing load(Path folder) throws IOException, InterruptedException {
+    return Timing.of(folder, List.of(Path.of("loadlock").toAbsolutePath().toString(), "load"));
+  }
+}
