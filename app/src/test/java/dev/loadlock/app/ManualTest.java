@@ -1,5 +1,7 @@
 package dev.loadlock.app;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.ProjectFiles;
 import dev.loadlock.core.project.ProjectReader;
@@ -18,7 +20,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs the manual's examples. */
 class ManualTest {
@@ -26,14 +27,18 @@ class ManualTest {
 
   static Stream<Path> pages() throws IOException {
     try (Stream<Path> docs = Files.list(Sandbox.ROOT.resolve("docs"))) {
-      return Stream.concat(Stream.of(Sandbox.ROOT.resolve("README.md")), docs.sorted().toList().stream());
+      return Stream.concat(
+          Stream.of(Sandbox.ROOT.resolve("README.md")), docs.sorted().toList().stream());
     }
   }
 
   private static List<String> blocks(String language) throws IOException {
     List<String> blocks = new ArrayList<>();
     for (Path page : pages().toList()) {
-      Pattern.compile("(?s)```" + language + "\n(.*?)```").matcher(Files.readString(page)).results().forEach(block -> blocks.add(block.group(1)));
+      Pattern.compile("(?s)```" + language + "\n(.*?)```")
+          .matcher(Files.readString(page))
+          .results()
+          .forEach(block -> blocks.add(block.group(1)));
     }
     return blocks;
   }
@@ -46,16 +51,23 @@ class ManualTest {
   @MethodSource("projectFiles")
   void everyProjectFileIsValid(String toml) {
     Map<String, String> variables = new HashMap<>();
-    Pattern.compile("\\$\\{ENV:(\\w+)}").matcher(toml).results().forEach(name -> variables.put(name.group(1), "value"));
+    Pattern.compile("\\$\\{ENV:(\\w+)}")
+        .matcher(toml)
+        .results()
+        .forEach(name -> variables.put(name.group(1), "value"));
     Project project =
-        ProjectReader.read(new ProjectFiles(folder, Map.of(ProjectFiles.MAIN, toml)), Main.caller(variables, new Cancellation()).connectors(), variables);
+        ProjectReader.read(
+            new ProjectFiles(folder, Map.of(ProjectFiles.MAIN, toml)),
+            Main.caller(variables, new Cancellation()).connectors(),
+            variables);
     assertThat(project.targets()).isNotEmpty();
   }
 
   @Test
   void theReadmeShowsWhatTheDemoPrints() throws IOException {
     String shown = blocks("text").get(0);
-    String message = shown.substring(shown.indexOf("Safety guard")).replace("./loadlock", "loadlock");
+    String message =
+        shown.substring(shown.indexOf("Safety guard")).replace("./loadlock", "loadlock");
     assertThat(new Sandbox(folder).run("demo").err()).isEqualToNormalizingWhitespace(message);
   }
 
@@ -73,12 +85,15 @@ class ManualTest {
   @Test
   void everyLinkLeadsToAPageAndAHeading() throws IOException {
     for (Path page : pages().toList()) {
-      Matcher link = Pattern.compile("]\\(([\\w/-]+\\.md)?(?:#([\\w-]+))?\\)").matcher(Files.readString(page));
+      Matcher link =
+          Pattern.compile("]\\(([\\w/-]+\\.md)?(?:#([\\w-]+))?\\)").matcher(Files.readString(page));
       while (link.find()) {
         Path linked = link.group(1) == null ? page : page.resolveSibling(link.group(1));
         assertThat(linked).exists();
         if (link.group(2) != null) {
-          assertThat(Files.readString(linked)).as("%s in %s", link.group(), page).containsPattern("(?im)^#+ " + link.group(2).replace("-", ".") + "$");
+          assertThat(Files.readString(linked))
+              .as("%s in %s", link.group(), page)
+              .containsPattern("(?im)^#+ " + link.group(2).replace("-", ".") + "$");
         }
       }
     }

@@ -32,7 +32,7 @@ class ProjectFileTest {
             "loadlock.toml:4: sources.t.write_stratgy is an unknown key; the nearest valid key is write_strategy",
             "loadlock.toml:5: sources.t.retries must be a whole number from 0 to 100",
             "loadlock.toml:6: sources.t.where uses the environment variable NOT_SET, which is not set",
-            "sources/more.toml:1: sources.u.path is missing; add path = \"exports/prices\"",
+            "sources/more.toml:1: sources.u.path is missing; add path = \"exports/prices.csv\"",
             "sources/more.toml:4: sources.u.guards.delete_ratio must be a whole percentage from \"0%\" to \"100%\", true, false or \"warn\"");
     assertThat(box.folder.resolve("warehouse.duckdb")).doesNotExist();
   }
