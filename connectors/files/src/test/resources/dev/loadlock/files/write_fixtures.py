@@ -1,4 +1,4 @@
-"""Writes the Parquet files in this folder, which hold what DuckDB cannot write. Needs pyarrow."""
+"""Writes the Parquet files beside it, which DuckDB cannot write. Needs pyarrow."""
 
 from decimal import Decimal
 
