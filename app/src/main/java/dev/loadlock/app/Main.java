@@ -1,5 +1,7 @@
 package dev.loadlock.app;
 
+import dev.loadlock.postgres.target.PostgresTargetKind;
+
 import dev.loadlock.app.cli.Cli;
 import dev.loadlock.app.cli.ExitStatus;
 import dev.loadlock.app.terminal.Terminal;
@@ -51,7 +53,7 @@ public final class Main {
     return new Caller(
         environment.getOrDefault("LOADLOCK_ACTOR", System.getProperty("user.name", "unknown")),
         new Connectors(
-            List.of(new FilesSourceKind(clock)), List.of(), List.of(new DuckDbTargetKind())),
+            List.of(new FilesSourceKind(clock)), List.of(), List.of(new DuckDbTargetKind(), new PostgresTargetKind())),
         PostgresEndpoint::read,
         environment,
         clock,

@@ -4,8 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.Tally;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
@@ -13,61 +11,40 @@ import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
-import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
-import dev.loadlock.core.text.Words;
-import dev.loadlock.sql.Conditions;
-import dev.loadlock.sql.Ledger;
+import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.RowWriter;
 import dev.loadlock.sql.SqlSession;
-import dev.loadlock.sql.Tallies;
-import java.sql.SQLException;
-import java.util.ArrayList;
+import dev.loadlock.sql.SqlStage;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A stage: a table beside the real one, with all of its columns, so that it can take its place. */
-final class DuckDbStage implements Stage {
+final class DuckDbStage extends SqlStage {
   // Beyond this, a bitmap of the keys takes more memory than it saves time.
   private static final long WIDEST_BITMAP = 1L << 28;
 
-  private final DuckDbClaim claim;
-  private final SqlSession session;
   private final DuckDbCatalog catalog;
-  private final StageRequest request;
-  private final List<Column> columns;
-  private final Conditions conditions;
   private final String stage;
-  private final String table;
 
-  DuckDbStage(DuckDbClaim claim, SqlSession session, DuckDbCatalog catalog, StageRequest request) {
-    this.claim = claim;
-    this.session = session;
+  DuckDbStage(ClaimedTable claim, SqlSession session, DuckDbCatalog catalog, StageRequest request) {
+    super(claim, session, request);
     this.catalog = catalog;
-    this.request = request;
-    columns = request.shape().columns();
-    conditions = new Conditions(session.dialect(), columns);
     String name =
         DuckDbCatalog.STAGE_PREFIX + Long.toHexString(ThreadLocalRandom.current().nextLong());
     stage = session.dialect().table(new TableName(claim.table().schema(), name));
-    table = session.dialect().table(claim.table());
   }
 
-  void fill() {
-    if (!(request.write() instanceof Write.ReplaceTable)) {
-      request.shape().retypedFrom(claim.state().columns()).forEach(this::verifyStoredValuesSurvive);
-    }
-    if (columns.isEmpty()) {
-      return;
-    }
+  @Override
+  protected String stage() {
+    return stage;
+  }
+
+  @Override
+  protected void stageRows() {
     session.run(
         "create table "
             + stage
@@ -78,22 +55,11 @@ final class DuckDbStage implements Stage {
   }
 
   private String noRows() {
-    Stream<Column> file = Stream.of(new Column(Extract.FILE_COLUMN, ColumnType.INTEGER));
-    return DuckDbQueries.noRows(
-        request.keepsFileColumn() ? Stream.concat(columns.stream(), file).toList() : columns);
+    return DuckDbQueries.noRows(stagedColumns());
   }
 
   private String rowsOf(Extract extract) {
-    String rows;
-    try {
-      rows = EmbeddedExtract.queryOf(extract, session.connection());
-    } catch (SQLException e) {
-      throw session.dialect().explain(e, session.showValues());
-    }
-    if (request.where().isPresent()) {
-      DuckDbQueries.verifyFilter(session, request.where().get(), request.extractColumns());
-      rows = DuckDbQueries.filtered(rows, request.where().get());
-    }
+    String rows = LocalEngine.filteredRows(session, extract, request);
     Set<String> loaded = Set.copyOf(request.shape().loaded());
     String selection =
         columns.stream()
@@ -108,111 +74,18 @@ final class DuckDbStage implements Stage {
             selection,
             request.keepsFileColumn() ? ", " + Extract.FILE_COLUMN : "",
             rows,
-            request.range().map(conditions::inRange).orElse("true"));
-  }
-
-  private void verifyStoredValuesSurvive(Column retyped) {
-    ColumnType old = claim.state().columns().get(columns.indexOf(retyped)).type();
-    String name = Quote.identifier(retyped.name());
-    long altered =
-        session.number(
-            "select count(*) from %s where try_cast(try_cast(%s as %s) as %s) is distinct from %s"
-                .formatted(
-                    table, name, DuckDbTypes.name(retyped.type()), DuckDbTypes.name(old), name));
-    if (altered > 0) {
-      throw new RunFailure(
-          "The column %s of %s would have to change from %s to %s, which would alter %s. Set its type to \"text\" in columns, or load everything again with --full-refresh."
-              .formatted(
-                  retyped.name(),
-                  claim.table(),
-                  old,
-                  retyped.type(),
-                  Words.count(altered, "stored value")));
-    }
+            request.range().map(conditions()::inRange).orElse("true"));
   }
 
   @Override
-  public Optional<Bounds> bounds(String column, Slice slice) {
-    if (request.extract().isEmpty()) {
-      return Optional.empty();
-    }
-    String name = Quote.identifier(column);
-    return session
-        .list(
-            "select cast(min(%s) as varchar), cast(max(%s) as varchar) from %s staged having count(%s) > 0"
-                .formatted(name, name, rows(slice), name),
-            row -> new Bounds(row.getString(1), row.getString(2)))
-        .stream()
-        .findFirst();
-  }
-
-  @Override
-  public long keepOnly(Slice slice) {
-    return session.execute(
-        "delete from %s as sliced where not %s"
-            .formatted(stage, conditions.inSlice(slice, stage, "sliced")));
-  }
-
-  @Override
-  public long dropStored(String cursorColumn, List<String> identity) {
-    Set<String> stored =
-        claim.state().columns().stream().map(Column::name).collect(Collectors.toSet());
-    if (!stored.contains(cursorColumn)) {
-      return 0;
-    }
-    String cursor = Quote.identifier(cursorColumn);
-    String candidates =
-        "(select * from %s stored where %s is null or %s >= (select min(%s) from %s))"
-            .formatted(storedRows(), cursor, cursor, cursor, stage);
-    if (session.number("select count(*) from " + candidates) == 0) {
-      return 0;
-    }
-    List<String> compared = identity.stream().filter(stored::contains).toList();
-    return rebuild(StageRewrites.withoutStored(stage, candidates, compared));
-  }
-
-  @Override
-  public long keepNewest(
-      List<String> key, Optional<String> newestBy, Map<String, Set<Integer>> absentFrom) {
-    List<String> order = new ArrayList<>(newestBy.stream().toList());
-    if (request.keepsFileColumn()) {
-      order.add(Extract.FILE_COLUMN);
-    }
-    String stored =
-        request.write() instanceof Write.Upsert
-            ? storedRows()
-            : "(" + DuckDbQueries.noRows(columns) + ")";
-    return rebuild(StageRewrites.newest(stage, stored, key, order, absentFrom));
-  }
-
-  private long rebuild(String query) {
-    long before = count(stage);
+  protected void replaceRows(String query) {
     session.execute("create or replace table " + stage + " as " + query);
-    return before - count(stage);
-  }
-
-  @Override
-  public Measures measure(Slice slice, Write write, Set<Measure> measures) {
-    if (columns.isEmpty()) {
-      return new Measures(
-          0,
-          0,
-          measures.stream().collect(Collectors.toMap(measure -> measure, measure -> Tally.ZERO)));
-    }
-    String rows = rows(slice);
-    Tallies.Result staged =
-        new Tallies(session, rows).take(measures, keys -> isUniqueByBitmap(rows, keys));
-    long scope =
-        session.number(
-            "select count(*) from %s stored where %s"
-                .formatted(storedRows(), conditions.inScope(write, "stored", rows)));
-    return new Measures(staged.rows(), scope, staged.tallies());
   }
 
   /** Five times as fast as grouping, for the usual key: one integer column without wide gaps. */
-  private boolean isUniqueByBitmap(String rows, Measure.RepeatedKeys keys) {
-    if (columns.stream()
-        .noneMatch(c -> keys.columns().equals(List.of(c.name())) && c.type().isInteger())) {
+  @Override
+  protected boolean isProvenUnique(String rows, Measure.RepeatedKeys keys) {
+    if (!isOneInteger(keys.columns())) {
       return false;
     }
     String key = Quote.identifier(keys.columns().get(0));
@@ -230,24 +103,13 @@ final class DuckDbStage implements Stage {
   }
 
   @Override
-  public void publish(Clearance clearance) {
-    Commit commit = clearance.commit();
-    TableState before = claim.state();
-    TableState after = before.after(commit, request.shape());
-    session.inTransaction(
-        () -> {
-          new Ledger(session).record(DuckDbTarget.key(claim.table()), commit, before, after);
-          if (!columns.isEmpty()) {
-            writeRows(clearance);
-          }
-        });
-    claim.committed(after);
-  }
-
-  private void writeRows(Clearance clearance) {
+  protected void writeRows(Clearance clearance) {
     Commit commit = clearance.commit();
     boolean exists = claim.state().exists();
-    RowWriter writer = new RowWriter(session, conditions, claim.table(), request.shape().loaded());
+    RowWriter writer =
+        writer(
+            counts ->
+                RunFailure.retryable(counts + ", so something else changed the table. Run again."));
     boolean replacesPlainTable =
         exists && commit.write() instanceof Write.ReplaceTable && catalog.isPlain(claim.table());
     if (commit.slice().equals(Slice.ALL) && (!exists || replacesPlainTable)) {
@@ -298,7 +160,11 @@ final class DuckDbStage implements Stage {
     try {
       session.execute(
           "alter table %s alter %s type %s using %s"
-              .formatted(table, Quote.identifier(column.name()), type, converted(column)));
+              .formatted(
+                  table,
+                  Quote.identifier(column.name()),
+                  type,
+                  tryCast(Quote.identifier(column.name()), column.type())));
     } catch (RunFailure e) {
       throw new RunFailure(
           "The column %s of %s must become %s. If an index or a constraint uses it, drop that, run again and put it back. %s"
@@ -307,41 +173,14 @@ final class DuckDbStage implements Stage {
     }
   }
 
-  private String rows(Slice slice) {
-    return slice.equals(Slice.ALL)
-        ? stage
-        : "(select * from %s sliced where %s)"
-            .formatted(stage, conditions.inSlice(slice, stage, "sliced"));
-  }
-
-  /** The table's rows as they will be once its columns have changed. */
-  private String storedRows() {
-    List<Column> stored = claim.state().columns();
-    if (stored.equals(columns)) {
-      return table;
-    }
-    if (stored.isEmpty()) {
-      return "(" + DuckDbQueries.noRows(columns) + ")";
-    }
-    return Stream.concat(
-            columns.stream()
-                .limit(stored.size())
-                .map(c -> converted(c) + " as " + Quote.identifier(c.name())),
-            request.shape().addedTo(stored).stream().map(DuckDbQueries::nullAs))
-        .collect(joining(", ", "(select ", " from " + table + ")"));
-  }
-
   // Only values that are about to be replaced can fail this cast; the others have been verified.
-  private static String converted(Column column) {
-    return "try_cast("
-        + Quote.identifier(column.name())
-        + " as "
-        + DuckDbTypes.name(column.type())
-        + ")";
+  @Override
+  protected String converted(String value, ColumnType from, ColumnType to) {
+    return tryCast(value, to);
   }
 
-  private long count(String rows) {
-    return session.number("select count(*) from " + rows + " counted");
+  private static String tryCast(String value, ColumnType type) {
+    return "try_cast(" + value + " as " + DuckDbTypes.name(type) + ")";
   }
 
   @Override

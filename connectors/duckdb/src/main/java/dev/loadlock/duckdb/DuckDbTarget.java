@@ -1,6 +1,5 @@
 package dev.loadlock.duckdb;
 
-import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
@@ -10,16 +9,14 @@ import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.QueryResults;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Target;
+import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.Ledger;
 import dev.loadlock.sql.SqlSession;
 import java.nio.file.Files;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 
 /** A DuckDB file as a target. */
 record DuckDbTarget(DuckDbFile.Location location) implements Target {
@@ -43,7 +40,7 @@ record DuckDbTarget(DuckDbFile.Location location) implements Target {
     DuckDbFile.Lease lease = DuckDbFile.claim(location, key(table), patience);
     try {
       lease.alone(() -> prepare(lease));
-      return new DuckDbClaim(lease, table, state(lease, table));
+      return new DuckDbClaim(lease, new ClaimedTable(table, key(table), state(lease, table)));
     } catch (RuntimeException e) {
       lease.close();
       throw e;
@@ -64,7 +61,7 @@ record DuckDbTarget(DuckDbFile.Location location) implements Target {
 
   @Override
   public void verifyFilter(String where, List<Column> columns) {
-    inMemory(new Cancellation(), session -> DuckDbQueries.verifyFilter(session, where, columns));
+    LocalEngine.verifyFilter(where, columns);
   }
 
   @Override
@@ -86,7 +83,8 @@ record DuckDbTarget(DuckDbFile.Location location) implements Target {
       return;
     }
     try {
-      inMemory(patience.cancellation(), session -> DuckDbQueries.run(session, sql, results));
+      LocalEngine.withoutSpilling(
+          patience.cancellation(), session -> DuckDbQueries.run(session, sql, results));
     } catch (RunFailure e) {
       throw new RunFailure(
           e.kind(),
@@ -129,14 +127,5 @@ record DuckDbTarget(DuckDbFile.Location location) implements Target {
 
   private static TableState state(DuckDbFile.Lease lease, TableName table) {
     return new Ledger(lease.session()).state(key(table), lease.catalog().columns(table));
-  }
-
-  private static void inMemory(Cancellation cancellation, Consumer<SqlSession> work) {
-    DuckDbDialect dialect = new DuckDbDialect("memory");
-    try (Connection connection = DuckDbEngine.open("", Map.of())) {
-      work.accept(new SqlSession(connection, dialect, cancellation, true));
-    } catch (SQLException e) {
-      throw dialect.explain(e, true);
-    }
   }
 }

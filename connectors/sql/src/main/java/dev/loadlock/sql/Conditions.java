@@ -4,30 +4,70 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Write;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
-/** Spells ranges, slices and keys in SQL, for a table with these columns. */
-public record Conditions(Dialect dialect, List<Column> columns) {
+/**
+ * Spells ranges, slices and keys in SQL, for a table with these columns.
+ *
+ * @param mayBeNull false of a column in which no staged row is NULL, so that an index can serve it
+ */
+public record Conditions(Dialect dialect, List<Column> columns, Predicate<String> mayBeNull) {
+  public Conditions(Dialect dialect, List<Column> columns) {
+    this(dialect, columns, column -> true);
+  }
+
   public static String list(List<String> names) {
     return names.stream().map(Quote::identifier).collect(joining(", "));
   }
 
-  /** The rows called {@code left} and {@code right} agree on a key. NULL parts match. */
-  public static String sameKey(String left, String right, List<String> key) {
+  /** The rows called {@code staged} and {@code other} agree on a key. NULL parts match. */
+  public String sameKey(String staged, String other, List<String> key) {
+    List<String> parts = new ArrayList<>();
+    for (String part : key) {
+      String left = comparable(staged, part);
+      String right = comparable(other, part);
+      parts.add(mayBeNull.test(part) ? dialect.sameOrBothNull(left, right) : left + " = " + right);
+    }
+    return String.join(" and ", parts);
+  }
+
+  /** A column of the row called {@code alias}, in a form that can be tested for equality. */
+  public String comparable(String alias, String column) {
+    return dialect.comparable(alias + "." + Quote.identifier(column), typeOf(column));
+  }
+
+  /** A column in a form that can be sorted. */
+  public String ordered(String column) {
+    return dialect.ordered(Quote.identifier(column), typeOf(column));
+  }
+
+  /** The same, of the row called {@code alias}. */
+  public String ordered(String alias, String column) {
+    return dialect.ordered(alias + "." + Quote.identifier(column), typeOf(column));
+  }
+
+  /** A key's parts, to group or partition the rows called {@code alias} by. */
+  public String grouping(String alias, List<String> key) {
+    return key.stream().map(part -> comparable(alias, part)).collect(joining(", "));
+  }
+
+  /** A {@link #grouping} as a select list, under the columns' own names. */
+  public String groupedColumns(String alias, List<String> key) {
     return key.stream()
-        .map(Quote::identifier)
-        .map(part -> "%s.%s is not distinct from %s.%s".formatted(left, part, right, part))
-        .collect(joining(" and "));
+        .map(part -> comparable(alias, part) + " as " + Quote.identifier(part))
+        .collect(joining(", "));
   }
 
   /** The row is in the range. Never NULL, so it can be negated. */
   public String inRange(CursorRange range) {
-    return inRange(Quote.identifier(range.column()), range);
+    return inRange(ordered(range.column()), range);
   }
 
   /** The row called {@code alias} of {@code stage} is in the slice. */
@@ -39,12 +79,16 @@ public record Conditions(Dialect dialect, List<Column> columns) {
     if (slice.keptTogether().isEmpty()) {
       return inRange(range);
     }
-    String column = Quote.identifier(range.column());
+    String column = ordered(range.column());
     String highest = "case when count(%s) = count(*) then max(%s) end".formatted(column, column);
-    String key = list(slice.keptTogether());
-    return "exists (select 1 from (select %s from %s group by %s having %s) kept where %s)"
+    List<String> key = slice.keptTogether();
+    return "exists (select 1 from (select %s from %s grouped group by %s having %s) kept where %s)"
         .formatted(
-            key, stage, key, inRange(highest, range), sameKey("kept", alias, slice.keptTogether()));
+            groupedColumns("grouped", key),
+            stage,
+            grouping("grouped", key),
+            inRange(highest, range),
+            sameKey("kept", alias, key));
   }
 
   /** The stored row called {@code alias} is in a write's scope. */
@@ -73,12 +117,14 @@ public record Conditions(Dialect dialect, List<Column> columns) {
       // Not cast: a bound may lie beyond the column's type, or between two of its values.
       return value.text();
     }
-    ColumnType type =
-        columns.stream()
-            .filter(c -> c.name().equals(column))
-            .findFirst()
-            .map(Column::type)
-            .orElse(ColumnType.TEXT);
-    return "cast(" + Quote.literal(value.text()) + " as " + dialect.type(type) + ")";
+    return "cast(" + Quote.literal(value.text()) + " as " + dialect.type(typeOf(column)) + ")";
+  }
+
+  private ColumnType typeOf(String column) {
+    return columns.stream()
+        .filter(known -> known.name().equals(column))
+        .findFirst()
+        .map(Column::type)
+        .orElse(column.equals(Extract.FILE_COLUMN) ? ColumnType.INTEGER : ColumnType.TEXT);
   }
 }

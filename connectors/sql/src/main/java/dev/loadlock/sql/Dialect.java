@@ -13,6 +13,28 @@ public interface Dialect {
   String type(ColumnType type);
 
   /**
+   * A value in a form that can be grouped and tested for equality. Applying it twice is harmless.
+   */
+  default String comparable(String value, ColumnType type) {
+    return value;
+  }
+
+  /** A {@link #comparable} value that sorts as cursors do: text by code point. */
+  default String ordered(String value, ColumnType type) {
+    return value;
+  }
+
+  /** Two comparable values are equal or both NULL, in a form that the engine joins by hashing. */
+  default String sameOrBothNull(String left, String right) {
+    return left + " is not distinct from " + right;
+  }
+
+  /** The start of a statement that inserts a query's rows, with their values as they are. */
+  default String insertInto(String table, String columns) {
+    return "insert into " + table + " (" + columns + ")";
+  }
+
+  /**
    * Words a driver's exception.
    *
    * @param showValues false if the message must not quote a cell

@@ -8,36 +8,58 @@ import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
 import java.util.List;
+import java.util.function.Function;
 
-/** Applies a cleared commit's rows to a table, in the caller's transaction. */
+/**
+ * Applies a cleared commit's rows to a table, in the caller's transaction.
+ *
+ * @param mismatch finishes the sentence that says how the affected rows differ from the judged ones
+ */
 public record RowWriter(
-    SqlSession session, Conditions conditions, TableName table, List<String> loaded) {
+    SqlSession session,
+    Conditions conditions,
+    TableName table,
+    List<String> loaded,
+    Function<String, RunFailure> mismatch) {
   public void write(Clearance clearance, String stagedRows) {
-    String name = session.dialect().table(table);
+    removeScope(clearance, stagedRows);
+    writeStaged(clearance, stagedRows);
+  }
+
+  /** The first half of {@link #write}: deletes the rows that the write replaces, if any. */
+  public void removeScope(Clearance clearance, String stagedRows) {
     Write write = clearance.commit().write();
+    if (write.deletes()) {
+      long deleted =
+          session.execute(
+              "delete from %s as stored where %s"
+                  .formatted(
+                      session.dialect().table(table),
+                      conditions.inScope(write, "stored", stagedRows)));
+      verify("removed", deleted, clearance.judged().scope());
+    }
+  }
+
+  /** The second half of {@link #write}: inserts or merges the staged rows. */
+  public void writeStaged(Clearance clearance, String stagedRows) {
+    String name = session.dialect().table(table);
+    String columns = Conditions.list(loaded);
     String insert =
-        "insert into %s (%s) select %s from %s staged"
-            .formatted(name, Conditions.list(loaded), Conditions.list(loaded), stagedRows);
+        "%s select %s from %s staged"
+            .formatted(session.dialect().insertInto(name, columns), columns, stagedRows);
     long written;
-    if (write instanceof Write.Upsert upsert) {
+    if (clearance.commit().write() instanceof Write.Upsert upsert) {
       written = update(name, upsert.key(), stagedRows);
       written +=
           session.execute(
               "%s where not exists (select 1 from %s stored where %s)"
-                  .formatted(insert, name, Conditions.sameKey("staged", "stored", upsert.key())));
+                  .formatted(insert, name, conditions.sameKey("staged", "stored", upsert.key())));
       if (written > clearance.judged().staged()) {
         throw new RunFailure(
             table
                 + " holds a unique_key more than once, so merge cannot tell which row to update. Remove the repeats, or load everything again with --full-refresh.");
       }
     } else {
-      if (write.deletes()) {
-        long deleted =
-            session.execute(
-                "delete from %s as stored where %s"
-                    .formatted(name, conditions.inScope(write, "stored", stagedRows)));
-        verify("removed", deleted, clearance.judged().scope());
-      }
       written = session.execute(insert);
     }
     verify("written", written, clearance.judged().staged());
@@ -46,14 +68,14 @@ public record RowWriter(
   /** Fails the commit unless it affects the rows that were judged. */
   public void verify(String action, long affected, long judged) {
     if (affected != judged) {
-      throw RunFailure.retryable(
-          "Publishing would have %s %s of %s, but %s were judged, so something else changed the table. Run again."
+      throw mismatch.apply(
+          "Publishing would have %s %s of %s, but %s were judged"
               .formatted(action, Words.count(affected, "row"), table, Words.number(judged)));
     }
   }
 
   private long update(String name, List<String> key, String stagedRows) {
-    String sameKey = Conditions.sameKey("staged", "stored", key);
+    String sameKey = conditions.sameKey("staged", "stored", key);
     String assignments =
         loaded.stream()
             .filter(column -> !key.contains(column))

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements on a connection that it does not own. They bind values, and can be cancelled. */
@@ -29,6 +30,12 @@ public record SqlSession(
   @FunctionalInterface
   public interface Execution<T> {
     T execute(PreparedStatement statement) throws SQLException;
+  }
+
+  /** Executes statements that take no values. */
+  @FunctionalInterface
+  public interface Verbatim<T> {
+    T execute(Statement statement) throws SQLException;
   }
 
   public SqlSession showingValues(boolean show) {
@@ -102,6 +109,45 @@ public record SqlSession(
     } catch (RunFailure failure) {
       rollBack(failure);
       throw new CommitUnknown(failure);
+    }
+  }
+
+  /** A transaction that writes no commit record, so that a failed commit is just a failure. */
+  public void atomically(Runnable work) {
+    try {
+      inTransaction(work);
+    } catch (CommitUnknown e) {
+      throw e.failure();
+    }
+  }
+
+  /** Empty if the statement fails with an SQLSTATE that starts with {@code state}. */
+  public <T> Optional<T> unless(String state, String sql, Execution<T> execution) {
+    return run(
+        sql,
+        List.of(),
+        statement -> {
+          try {
+            return Optional.of(execution.execute(statement));
+          } catch (SQLException e) {
+            if (String.valueOf(e.getSQLState()).startsWith(state)) {
+              return Optional.empty();
+            }
+            throw e;
+          }
+        });
+  }
+
+  /** For SQL that holds a user's own, in which a driver must not interpret {@code ?} or braces. */
+  public <T> T verbatim(Verbatim<T> work) {
+    cancellation.check();
+    try (Statement statement = connection.createStatement();
+        Cancellation.Registration listening = cancellation.onCancel(() -> cancel(statement))) {
+      statement.setEscapeProcessing(false);
+      return work.execute(statement);
+    } catch (SQLException e) {
+      cancellation.check();
+      throw dialect.explain(e, showValues);
     }
   }
 

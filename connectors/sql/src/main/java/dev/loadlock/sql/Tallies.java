@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Takes the gate's measures of some rows. Counts of rows share one scan. */
-public record Tallies(SqlSession session, String rows) {
+public record Tallies(SqlSession session, Conditions conditions, String rows) {
   /** What one look at the rows found. */
   public record Result(long rows, Map<Measure, Tally> tallies) {}
 
@@ -51,7 +51,7 @@ public record Tallies(SqlSession session, String rows) {
 
   private Tally repeats(Measure.RepeatedKeys measure) {
     List<String> parts =
-        measure.columns().stream().map(name -> "measured." + Quote.identifier(name)).toList();
+        measure.columns().stream().map(name -> conditions.ordered("measured", name)).toList();
     String counted =
         measure.nullParts() == Measure.NullParts.MATCH
             ? "true"

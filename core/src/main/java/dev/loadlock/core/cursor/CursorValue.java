@@ -32,13 +32,17 @@ public sealed interface CursorValue extends Comparable<CursorValue> {
   /** How many whole steps lie between {@code earlier} and this value. */
   BigInteger stepsSince(CursorValue earlier, CursorStep step);
 
+  static boolean isNumeric(ColumnType type) {
+    return type.isExactNumber() || type.isWideDecimal();
+  }
+
   static boolean supports(ColumnType type) {
-    return type.isExactNumber() || type.equals(ColumnType.TEXT) || Moment.TYPES.contains(type);
+    return isNumeric(type) || type.equals(ColumnType.TEXT) || Moment.TYPES.contains(type);
   }
 
   /** Reads a value of a supported type. An instant without an offset is a time in {@code zone}. */
   static Optional<CursorValue> parse(String text, ColumnType type, ZoneId zone) {
-    if (type.isExactNumber()) {
+    if (isNumeric(type)) {
       return text.matches("[-+]?\\d{1,38}(\\.\\d{1,38})?")
           ? Optional.of(new Numeric(new BigDecimal(text)))
           : Optional.empty();

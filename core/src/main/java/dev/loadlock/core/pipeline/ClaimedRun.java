@@ -90,7 +90,9 @@ final class ClaimedRun {
       }
       // A file without rows may be one that is still to be written.
       List<LoadedFile> completed = survey.rows().orElse(1) > 0 ? fingerprints : List.of();
-      try (Stage stage = new Staging(attempt, preset, report).stage(claim, survey, group.size())) {
+      try (Stage stage =
+          new Staging(attempt, preset, report, pipeline.scratch())
+              .stage(claim, survey, group.size())) {
         return publishBatches(
             stage, preset, Batch.split(stage, preset, group.size()), completed, groupsToCome);
       }

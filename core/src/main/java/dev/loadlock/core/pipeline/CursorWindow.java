@@ -86,7 +86,7 @@ record CursorWindow(
 
   /** Fails now, and not on some later night, if a step does not suit the column. */
   void verifySteps() {
-    String sample = column.type().isExactNumber() ? "0" : "2000-01-01";
+    String sample = CursorValue.isNumeric(column.type()) ? "0" : "2000-01-01";
     CursorValue value = CursorValue.parse(sample, column.type(), ZoneOffset.UTC).orElseThrow();
     Stream.concat(settings.lookback().stream(), settings.batchSize().stream())
         .forEach(step -> value.plus(step, BigInteger.ONE));

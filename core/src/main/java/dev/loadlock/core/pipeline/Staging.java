@@ -14,6 +14,7 @@ import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Fills a stage with exactly the rows that a run means to publish. */
-record Staging(Attempt attempt, Preset preset, RunReport report) {
+record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
   Stage stage(Claim claim, Survey survey, int files) {
     TableSettings settings = attempt.load().settings();
     boolean hasRows = survey.rows().orElse(1) > 0;
@@ -39,6 +40,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report) {
                     || preset.settings().batchFiles().isPresent()),
             settings.showValues(),
             survey.rows(),
+            scratch,
             attempt.progress());
     Stage stage;
     try {

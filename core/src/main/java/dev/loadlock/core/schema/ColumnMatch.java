@@ -8,6 +8,7 @@ import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnNames;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.target.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,7 +25,7 @@ final class ColumnMatch {
   private final List<Column> stored;
 
   ColumnMatch(
-      List<SourceColumn> source, TableState state, ColumnSettings.Naming naming, int longest) {
+      List<SourceColumn> source, TableState state, ColumnSettings.Naming naming, Target target) {
     stored = state.columns();
     List<Heading> unmatched = new ArrayList<>(source.stream().map(SourceColumn::heading).toList());
     Map<Heading, String> matched = new HashMap<>();
@@ -39,11 +40,12 @@ final class ColumnMatch {
     matched.putAll(
         ColumnNames.assign(
             unmatched,
-            stored.stream().map(Column::name).toList(),
+            Stream.concat(stored.stream().map(Column::name), target.reservedNames().stream())
+                .toList(),
             naming == ColumnSettings.Naming.SOURCE
                 ? UnaryOperator.identity()
                 : ColumnNames::snakeCase,
-            longest));
+            target.longestName()));
     source.forEach(column -> names.put(column, requireNonNull(matched.get(column.heading()))));
   }
 

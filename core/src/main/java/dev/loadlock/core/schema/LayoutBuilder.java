@@ -54,9 +54,8 @@ public final class LayoutBuilder {
     this.state = state;
     this.types = types;
     hasRows = survey.rows().orElse(1) > 0;
-    match =
-        new ColumnMatch(survey.columns(), state, settings.naming(), load.target().longestName());
-    chooser = new TypeChooser(load.table(), load.settings().showValues());
+    match = new ColumnMatch(survey.columns(), state, settings.naming(), load.target());
+    chooser = new TypeChooser(load.target(), load.table(), load.settings().showValues());
     origins = new HashMap<>(state.origins());
     state.columns().forEach(column -> columns.put(column.name(), column));
   }
@@ -160,19 +159,27 @@ public final class LayoutBuilder {
     boolean wasTyped = stored != null && (origin == null || origin.typed());
     ColumnType type;
     if (pin != null) {
-      type = chooser.pinned(name, source, pin);
+      type = chooser.pinned(name, source, pin, Optional.ofNullable(stored));
     } else if (stored != null && wasTyped && types == Types.KEEP) {
       type = chooser.fitted(stored, source);
     } else {
-      type = source.type().orElse(stored == null ? ColumnType.TEXT : stored.type());
+      type = chooser.chosen(source, Optional.ofNullable(stored));
+      source
+          .type()
+          .filter(
+              own -> type.equals(ColumnType.TEXT) && !load.target().storedType(own).equals(type))
+          .ifPresent(
+              own ->
+                  warnings.add(
+                      "Column %s is stored as text, because the target has no type that holds its %s values."
+                          .formatted(name, own)));
     }
     if (stored != null && !stored.type().equals(type)) {
       changes.add("Changes " + name + " from " + stored.type() + " to " + type + ".");
     }
-    Column column = new Column(name, type);
-    columns.put(name, column);
+    columns.put(name, new Column(name, type));
     loaded.add(name);
-    readings.add(new Reading(source, column));
+    readings.add(new Reading(source, new Column(name, chooser.readAs(type, source))));
     boolean typed = wasTyped || pin != null || source.type().isPresent();
     origins.put(name, new ColumnOrigin(source.heading(), typed));
   }

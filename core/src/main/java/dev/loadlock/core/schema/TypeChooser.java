@@ -6,15 +6,46 @@ import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Target;
 import dev.loadlock.core.text.Words;
 import java.util.List;
 import java.util.Optional;
 
 /** Chooses the type in which a source column is read, so that no value changes. */
-record TypeChooser(TableName table, boolean showValues) {
+record TypeChooser(Target target, TableName table, boolean showValues) {
+  /** The type in which the source delivers the values of a column of this type. */
+  ColumnType readAs(ColumnType type, SourceColumn source) {
+    return target.readType(type, source.type().orElse(ColumnType.TEXT));
+  }
+
+  /** The source's own type, or the target's nearest one that holds its values, or else text. */
+  ColumnType chosen(SourceColumn source, Optional<Column> stored) {
+    Optional<ColumnType> current = stored.map(Column::type);
+    if (source.type().isEmpty()) {
+      return current.orElse(ColumnType.TEXT);
+    }
+    ColumnType own = source.type().get();
+    ColumnType home = target.storedType(own);
+    // No portable type asks for one of the engine's own, so someone chose it for this column.
+    return current
+        .filter(type -> own.kind() != ColumnType.Kind.NATIVE && !readAs(type, source).equals(type))
+        .filter(type -> misfit(source, type).isEmpty())
+        .orElseGet(
+            () -> home.equals(own) || misfit(source, home).isEmpty() ? home : ColumnType.TEXT);
+  }
+
   /** The type given in {@code columns}. */
-  ColumnType pinned(String name, SourceColumn source, ColumnType pin) {
-    Optional<Misfit> misfit = source.misfit(pin);
+  ColumnType pinned(String name, SourceColumn source, ColumnType given, Optional<Column> stored) {
+    // The setting has one type for JSON, where an engine may have several.
+    ColumnType pin =
+        stored
+            .map(Column::type)
+            .filter(
+                type ->
+                    given.equals(ColumnType.JSON)
+                        && target.readType(type, ColumnType.TEXT).equals(given))
+            .orElse(target.storedType(given));
+    Optional<Misfit> misfit = misfit(source, pin);
     if (misfit.isPresent()) {
       throw failure(
           misfit.get(),
@@ -26,14 +57,15 @@ record TypeChooser(TableName table, boolean showValues) {
 
   /** The table's type, or a wider one. The target verifies that the stored values survive it. */
   ColumnType fitted(Column stored, SourceColumn source) {
-    Optional<Misfit> misfit = source.misfit(stored.type());
+    Optional<Misfit> misfit = misfit(source, stored.type());
     if (misfit.isEmpty()) {
       return stored.type();
     }
     return source
         .type()
         .flatMap(needed -> widened(stored.type(), needed))
-        .filter(wider -> source.misfit(wider).isEmpty())
+        .map(target::storedType)
+        .filter(wider -> misfit(source, wider).isEmpty())
         .orElseThrow(
             () ->
                 failure(
@@ -42,6 +74,10 @@ record TypeChooser(TableName table, boolean showValues) {
                     "If the value is right, set "
                         + pinSetting(stored.name(), source)
                         + ", or load everything again with --full-refresh."));
+  }
+
+  private Optional<Misfit> misfit(SourceColumn source, ColumnType type) {
+    return source.misfit(readAs(type, source));
   }
 
   private static Optional<ColumnType> widened(ColumnType stored, ColumnType needed) {

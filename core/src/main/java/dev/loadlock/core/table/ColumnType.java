@@ -130,6 +130,11 @@ public record ColumnType(Kind kind, int precision, int scale, String engine, Str
     return isInteger() || kind == Kind.DECIMAL;
   }
 
+  /** True of an engine's decimal that has no limit, or more digits than a portable one. */
+  public boolean isWideDecimal() {
+    return nativeName.matches("numeric(\\(.*\\))?");
+  }
+
   public boolean isFloatingPoint() {
     return kind == Kind.REAL || kind == Kind.DOUBLE;
   }

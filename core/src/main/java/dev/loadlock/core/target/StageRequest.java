@@ -5,6 +5,7 @@ import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableShape;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -18,6 +19,7 @@ import java.util.OptionalLong;
  * @param write what publishing will do. Unless it replaces the whole table, staging fails if a
  *     change of type would alter a stored value
  * @param keepsFileColumn whether rows must remember their file
+ * @param scratch an existing folder for temporary files
  */
 public record StageRequest(
     Optional<Extract> extract,
@@ -29,4 +31,5 @@ public record StageRequest(
     boolean keepsFileColumn,
     boolean showValues,
     OptionalLong expectedRows,
+    Path scratch,
     Progress progress) {}

@@ -1,8 +1,10 @@
 package dev.loadlock.core.target;
 
 import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A place that holds tables. It keeps nothing open between calls but the claims that it has handed
@@ -17,6 +19,24 @@ public interface Target {
 
   /** The most bytes of UTF-8 that a column's name may have. */
   int longestName();
+
+  /** Names that the engine keeps for columns of its own. */
+  default Set<String> reservedNames() {
+    return Set.of();
+  }
+
+  /** The type of a new column for values of this type: the same, unless the engine lacks it. */
+  default ColumnType storedType(ColumnType offered) {
+    return offered;
+  }
+
+  /**
+   * The type in which to read a source column for a stored one. Where the two differ, staging
+   * converts the values, and fails if that would alter one.
+   */
+  default ColumnType readType(ColumnType stored, ColumnType offered) {
+    return stored;
+  }
 
   /**
    * Claims a table among loaders. A target with locks makes others wait; one without lets them all

@@ -1,0 +1,63 @@
+package dev.loadlock.duckdb;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.sql.SqlSession;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/** A private DuckDB in memory, in which other targets read the embedded forms of extract. */
+public final class LocalEngine {
+  private static final DuckDbDialect DIALECT = new DuckDbDialect("memory");
+
+  private LocalEngine() {}
+
+  /** Opens an engine for the time of {@code work}. */
+  public static void run(
+      StageRequest request, Cancellation cancellation, Consumer<SqlSession> work) {
+    // Engines that shared a folder would overwrite each other's files. Each removes its own.
+    Path spill = request.scratch().resolve("engine-" + UUID.randomUUID());
+    try (Connection connection = DuckDbEngine.inMemory(spill)) {
+      work.accept(new SqlSession(connection, DIALECT, cancellation, request.showValues()));
+    } catch (SQLException e) {
+      throw DIALECT.explain(e, request.showValues());
+    }
+  }
+
+  /**
+   * The query, for one execution in any DuckDB session, of an extract's rows that pass {@code
+   * where}.
+   */
+  public static String filteredRows(SqlSession engine, Extract extract, StageRequest request) {
+    request
+        .where()
+        .ifPresent(where -> DuckDbQueries.verifyFilter(engine, where, request.extractColumns()));
+    try {
+      String rows = EmbeddedExtract.queryOf(extract, engine.connection());
+      return request.where().map(where -> DuckDbQueries.filtered(rows, where)).orElse(rows);
+    } catch (SQLException e) {
+      throw engine.dialect().explain(e, engine.showValues());
+    }
+  }
+
+  /** Fails unless {@code where} is one condition, in DuckDB's SQL, over these columns. */
+  public static void verifyFilter(String where, List<Column> columns) {
+    withoutSpilling(
+        new Cancellation(), engine -> DuckDbQueries.verifyFilter(engine, where, columns));
+  }
+
+  static void withoutSpilling(Cancellation cancellation, Consumer<SqlSession> work) {
+    try (Connection connection = DuckDbEngine.open("", Map.of())) {
+      work.accept(new SqlSession(connection, DIALECT, cancellation, true));
+    } catch (SQLException e) {
+      throw DIALECT.explain(e, true);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.loadlock.postgres.target;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.sql.ClaimedTable;
+import dev.loadlock.sql.SqlSession;
+import java.sql.SQLException;
+import java.time.Duration;
+
+/** A connection that holds a table's advisory lock. Whatever ends the one ends the other. */
+record PostgresClaim(SqlSession session, ClaimedTable claimed, Duration lockTimeout)
+    implements Claim {
+  @Override
+  public TableState state() {
+    return claimed.state();
+  }
+
+  @Override
+  public Stage stage(StageRequest request) {
+    if (!claimed.state().exists()) {
+      new PostgresCatalog(session).createSchema(claimed.table().schema());
+    }
+    return new PostgresStage(
+            claimed, session.showingValues(request.showValues()), request, lockTimeout)
+        .filled();
+  }
+
+  @Override
+  public void close() {
+    try {
+      // A closed connection's locks go a moment later, too late for a run that does not wait.
+      session.uninterruptible().execute("select pg_advisory_unlock_all()");
+    } catch (RunFailure e) {
+      // They go with the connection.
+    }
+    disconnect(session);
+  }
+
+  static void disconnect(SqlSession session) {
+    try {
+      session.connection().close();
+    } catch (SQLException e) {
+      // It is already broken. Failing here would hide how the work itself ended.
+    }
+  }
+}

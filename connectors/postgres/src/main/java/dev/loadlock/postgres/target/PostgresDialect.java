@@ -1,0 +1,78 @@
+package dev.loadlock.postgres.target;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.postgres.PostgresEndpoint;
+import dev.loadlock.sql.Dialect;
+import dev.loadlock.sql.Quote;
+import java.sql.SQLException;
+import java.util.regex.Pattern;
+
+/** PostgreSQL's spellings. */
+record PostgresDialect(PostgresEndpoint endpoint) implements Dialect {
+  static final String LOCK_NOT_AVAILABLE = "55P03";
+  private static final String NO_PRIVILEGE = "42501";
+
+  // Others have no equality (json), or a surprising one (boxes by area), or one that their text
+  // shares.
+  private static final Pattern COMPARED_BY_VALUE =
+      Pattern.compile(
+          "(numeric|interval|time|jsonb|inet|cidr|macaddr|money|oid|pg_lsn|(\\w+\\.)?citext)[^\\[]*");
+
+  @Override
+  public String table(TableName table) {
+    return Quote.identifier(table.schema()) + "." + Quote.identifier(table.name());
+  }
+
+  @Override
+  public String type(ColumnType type) {
+    return StoredTypes.name(type);
+  }
+
+  // The cast also makes a domain, an enum or a varchar of the table the same type as the stage's.
+  @Override
+  public String comparable(String value, ColumnType type) {
+    boolean asText =
+        type.equals(ColumnType.JSON)
+            || (type.kind() == ColumnType.Kind.NATIVE
+                && !COMPARED_BY_VALUE.matcher(type.nativeName()).matches());
+    return Conversion.cast(value, asText ? "text" : type(type));
+  }
+
+  @Override
+  public String ordered(String value, ColumnType type) {
+    String comparable = comparable(value, type);
+    return type.equals(ColumnType.TEXT) ? "(" + comparable + " collate \"C\")" : comparable;
+  }
+
+  // IS NOT DISTINCT FROM can only be a nested loop. Arrays hash, and their NULL elements are equal.
+  @Override
+  public String sameOrBothNull(String left, String right) {
+    return "array[" + left + "] = array[" + right + "]";
+  }
+
+  @Override
+  public String insertInto(String table, String columns) {
+    return Dialect.super.insertInto(table, columns) + " overriding system value";
+  }
+
+  @Override
+  public RunFailure explain(SQLException failure, boolean showValues) {
+    RunFailure plain = endpoint.explain(failure, showValues);
+    String fix =
+        switch (String.valueOf(failure.getSQLState())) {
+          case LOCK_NOT_AVAILABLE ->
+              " Another session holds a lock that the run needs. Wait for it to finish, or raise lock_timeout.";
+          case NO_PRIVILEGE ->
+              plain.getMessage().contains("permission denied")
+                      || plain.getMessage().contains("must be owner")
+                  ? " See the grants in docs/postgres-target.md."
+                  : "";
+          default -> "";
+        };
+    return fix.isEmpty()
+        ? plain
+        : new RunFailure(plain.kind(), plain.getMessage() + fix, plain.getCause());
+  }
+}

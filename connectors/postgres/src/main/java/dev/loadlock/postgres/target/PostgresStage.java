@@ -1,0 +1,256 @@
+package dev.loadlock.postgres.target;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadlock.core.gate.Clearance;
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.sql.ClaimedTable;
+import dev.loadlock.sql.Conditions;
+import dev.loadlock.sql.Quote;
+import dev.loadlock.sql.RowWriter;
+import dev.loadlock.sql.SqlSession;
+import dev.loadlock.sql.SqlStage;
+import dev.loadlock.sql.Tallies;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stage in PostgreSQL. A first load's becomes the table; a table that exists is changed only by
+ * DELETE, UPDATE and INSERT, which its readers neither wait for nor see in part.
+ */
+final class PostgresStage extends SqlStage {
+  private final PostgresCatalog catalog;
+  private final StageTables tables;
+  private final ColumnChanges changes;
+  private final Dependents dependents;
+  private String stage = "";
+  private List<DeclaredColumn> declared = List.of();
+  private boolean canBecomeTable;
+  private boolean inTransaction;
+  private @Nullable Set<String> withNulls;
+
+  PostgresStage(
+      ClaimedTable claim, SqlSession session, StageRequest request, Duration lockTimeout) {
+    super(claim, session, request);
+    catalog = new PostgresCatalog(session);
+    tables = new StageTables(session, claim.table());
+    changes = new ColumnChanges(session, claim, request.shape(), lockTimeout);
+    dependents = new Dependents(session, claim.table(), request.shape());
+  }
+
+  @Override
+  protected String stage() {
+    return stage;
+  }
+
+  @Override
+  protected void stageRows() {
+    declared = catalog.declaredColumns(claim.table());
+    verifyUnchanged(
+        declared.stream().map(DeclaredColumn::column).toList().equals(claim.state().columns()));
+    changes.verifyPossible();
+    Map<Column, DeclaredColumn> kept =
+        declared.stream().collect(Collectors.toMap(DeclaredColumn::column, column -> column));
+    canBecomeTable = declared.isEmpty() && !request.keepsFileColumn() && !catalog.hasPublications();
+    StageFiller filler = new StageFiller(session, tables, request, claim.table());
+    stage =
+        filler.fill(
+            stagedColumns().stream()
+                .map(column -> kept.getOrDefault(column, DeclaredColumn.of(column)))
+                .toList(),
+            canBecomeTable ? StageTables.Place.BESIDE : StageTables.Place.ASIDE);
+    if (!filler.appliesRange()) {
+      request.range().map(Slice::of).ifPresent(this::keepOnly);
+    }
+    analyzeForJoins();
+  }
+
+  // Without statistics the planner may take a stage for a few rows, and loop over it.
+  private void analyzeForJoins() {
+    if (request.write() instanceof Write.Upsert upsert) {
+      session.execute("analyze " + stage + " (" + Conditions.list(upsert.key()) + ")");
+    } else if (request.write() instanceof Write.ReplaceKeys replace) {
+      session.execute("analyze " + stage + " (" + Conditions.list(replace.key()) + ")");
+    }
+  }
+
+  @Override
+  public long keepOnly(Slice slice) {
+    long dropped = super.keepOnly(slice);
+    // An older snapshot would see frozen rows, and not that they were deleted.
+    canBecomeTable &= dropped == 0;
+    return dropped;
+  }
+
+  @Override
+  protected void replaceRows(String query) {
+    String old = stage;
+    stage =
+        tables.create(
+            canBecomeTable ? StageTables.Place.BESIDE : StageTables.Place.ASIDE, "as " + query);
+    tables.drop(old);
+    analyzeForJoins();
+  }
+
+  @Override
+  protected String converted(String value, ColumnType from, ColumnType to) {
+    return Conversion.retyped(value, from, to);
+  }
+
+  @Override
+  protected Conditions conditions() {
+    return new Conditions(
+        session.dialect(), columns, column -> columnsWithNulls().contains(column));
+  }
+
+  private Set<String> columnsWithNulls() {
+    if (withNulls == null) {
+      List<String> loaded = request.shape().loaded();
+      Map<Measure, Tally> missing =
+          new Tallies(session, super.conditions(), stage)
+              .take(
+                  loaded.stream()
+                      .<Measure>map(Measure.MissingValues::new)
+                      .collect(Collectors.toSet()),
+                  keys -> false)
+              .tallies();
+      withNulls =
+          loaded.stream()
+              .filter(
+                  name -> requireNonNull(missing.get(new Measure.MissingValues(name))).count() > 0)
+              .collect(Collectors.toSet());
+    }
+    return withNulls;
+  }
+
+  /** Sorting integers is quicker than grouping them, once the groups outgrow {@code work_mem}. */
+  @Override
+  protected boolean isProvenUnique(String rows, Measure.RepeatedKeys keys) {
+    return isOneInteger(keys.columns())
+        && session.number(
+                "select count(*) - count(distinct %s) from %s staged"
+                    .formatted(Conditions.list(keys.columns()), rows))
+            == 0;
+  }
+
+  @Override
+  protected void holdScope(Write write) {
+    if (write.deletes() && claim.state().exists() && !inTransaction) {
+      begin();
+      lockTable(write);
+    }
+  }
+
+  private void begin() {
+    inTransaction = true;
+    session.execute("begin");
+  }
+
+  /** Keeps other writers out, unless the write cannot clash with them. Readers never notice. */
+  private void lockTable(Write write) {
+    boolean shares = write instanceof Write.Insert && !dependents.loadsASequence();
+    session.execute(
+        "lock table %s in %s mode"
+            .formatted(table, shares ? "row exclusive" : "share row exclusive"));
+    verifyUnchanged(catalog.declaredColumns(claim.table()).equals(declared));
+  }
+
+  private void verifyUnchanged(boolean unchanged) {
+    if (!unchanged) {
+      throw RunFailure.retryable(
+          "Someone changed the columns of " + claim.table() + " during the run. Run again.");
+    }
+  }
+
+  @Override
+  public void publish(Clearance clearance) {
+    boolean holdsScope = inTransaction;
+    if (!holdsScope) {
+      begin();
+    }
+    AdvisoryLock.onAttempt(clearance.commit().record().attemptId()).takeForTransaction(session);
+    if (!holdsScope && claim.state().exists()) {
+      lockTable(clearance.commit().write());
+    }
+    // Its BEGIN does nothing in a transaction that is open, and it ends that transaction either
+    // way.
+    inTransaction = false;
+    super.publish(clearance);
+  }
+
+  @Override
+  protected void writeRows(Clearance clearance) {
+    Commit commit = clearance.commit();
+    RowWriter writer =
+        writer(
+            counts ->
+                new RunFailure(
+                    counts
+                        + ". A trigger on the table skips rows. Change or disable it, or leave those rows out with where."));
+    String rows = rows(commit.slice());
+    if (claim.state().exists()) {
+      changeTable(clearance, writer, rows);
+    } else if (canBecomeTable && commit.slice().equals(Slice.ALL)) {
+      writer.verify("written", count(stage), clearance.judged().staged());
+      session.execute("analyze " + stage);
+      session.execute(
+          "alter table " + stage + " rename to " + Quote.identifier(claim.table().name()));
+    } else {
+      session.execute(
+          "create table %s (%s)"
+              .formatted(
+                  table,
+                  DeclaredColumn.definitions(columns.stream().map(DeclaredColumn::of).toList())));
+      writer.write(clearance, rows);
+      session.execute("analyze " + table);
+    }
+    if (!claim.state().columns().equals(columns)) {
+      declared = catalog.declaredColumns(claim.table());
+    }
+  }
+
+  private void changeTable(Clearance clearance, RowWriter writer, String rows) {
+    Write write = clearance.commit().write();
+    if (clearance.judged().scope() > 0) {
+      dependents.refuseCascades(write, conditions(), rows, storedRows());
+    }
+    // A deferrable foreign key then minds only the keys that do not come back.
+    session.execute("set constraints all deferred");
+    // Changing columns shuts readers out until the commit, so it waits for the DELETE where it can.
+    boolean deletesFirst =
+        changes.canFollowDeleting(write) && !catalog.hasDeferrableTriggers(claim.table());
+    if (!deletesFirst) {
+      changes.apply();
+    }
+    writer.removeScope(clearance, rows);
+    if (deletesFirst) {
+      changes.apply();
+    }
+    writer.writeStaged(clearance, rows);
+    dependents.advanceSequences(rows);
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (inTransaction) {
+        session.uninterruptible().execute("rollback");
+      }
+      tables.dropAll();
+    } catch (RunFailure e) {
+      // The next claim drops them. Failing here would hide how the run itself ended.
+    }
+  }
+}

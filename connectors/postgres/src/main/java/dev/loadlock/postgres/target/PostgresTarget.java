@@ -1,0 +1,184 @@
+package dev.loadlock.postgres.target;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.target.QueryResults;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.core.text.Durations;
+import dev.loadlock.duckdb.LocalEngine;
+import dev.loadlock.postgres.PostgresBacked;
+import dev.loadlock.postgres.PostgresEndpoint;
+import dev.loadlock.sql.ClaimedTable;
+import dev.loadlock.sql.Ledger;
+import dev.loadlock.sql.SqlSession;
+import java.sql.Connection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** A PostgreSQL database as a target. Each call, and each claim, has a connection of its own. */
+record PostgresTarget(PostgresEndpoint endpoint, UnaryOperator<Connection> interceptor)
+    implements Target, PostgresBacked {
+  private static final int LONGEST_NAME = 63;
+
+  // Counts must see what committed while a lock was awaited. The probes let the server notice a
+  // loader that has died, and so release its locks.
+  private static final String SETTINGS =
+      """
+      select set_config(name, wanted, false)
+      from (values ('lock_timeout', ?), ('default_transaction_isolation', 'read committed'),
+        ('jit', 'off'), ('tcp_keepalives_idle', '60'), ('tcp_keepalives_interval', '10'),
+        ('client_connection_check_interval', case when version() ilike '%linux%' then '1s' else '0' end)
+      ) as settings (name, wanted)
+      where current_setting(name, true) is not null
+      """;
+
+  @Override
+  public String description() {
+    return endpoint.description();
+  }
+
+  @Override
+  public String route() {
+    return "into a stage in PostgreSQL at " + description();
+  }
+
+  @Override
+  public int longestName() {
+    return LONGEST_NAME;
+  }
+
+  @Override
+  public Set<String> reservedNames() {
+    return Set.of("tableoid", "ctid", "xmin", "xmax", "cmin", "cmax");
+  }
+
+  @Override
+  public ColumnType storedType(ColumnType offered) {
+    return StoredTypes.homeOf(offered);
+  }
+
+  @Override
+  public ColumnType readType(ColumnType stored, ColumnType offered) {
+    return StoredTypes.readType(stored, offered);
+  }
+
+  @Override
+  public Claim claim(TableName table, Patience patience) {
+    verifyName(table);
+    SqlSession session = open(patience);
+    try {
+      if (!AdvisoryLock.onTable(table).takeForSession(session)) {
+        throw RunFailure.retryable(
+            "%s is being loaded by another run, and still was after %s. Wait for it to finish, or raise lock_timeout."
+                .formatted(table, Durations.format(patience.lockTimeout())));
+      }
+      PostgresCatalog catalog = new PostgresCatalog(session);
+      if (!hasLedger(session)) {
+        catalog.createLedger();
+      }
+      StageTables.dropAbandoned(session);
+      TableState state = new Ledger(session).state(table, catalog.columns(table));
+      return new PostgresClaim(
+          session, new ClaimedTable(table, table, state), patience.lockTimeout());
+    } catch (RuntimeException e) {
+      PostgresClaim.disconnect(session);
+      throw e;
+    }
+  }
+
+  @Override
+  public TableState describe(TableName table, Patience patience) {
+    verifyName(table);
+    return connected(
+        patience,
+        session -> {
+          List<Column> columns = new PostgresCatalog(session).columns(table);
+          return hasLedger(session)
+              ? new Ledger(session).state(table, columns)
+              : new TableState(0, columns, Map.of(), Optional.empty(), Map.of());
+        });
+  }
+
+  @Override
+  public void verifyFilter(String where, List<Column> columns) {
+    LocalEngine.verifyFilter(where, columns);
+  }
+
+  @Override
+  public List<CommitRecord> commits(String attemptId, Patience patience) {
+    return connected(
+        patience,
+        session -> {
+          if (!AdvisoryLock.onAttempt(attemptId).takeForSession(session)) {
+            throw RunFailure.retryable(
+                "The run's transaction in PostgreSQL at %s was still open after %s, and may yet commit. Try again later, or end its session there."
+                    .formatted(description(), Durations.format(patience.lockTimeout())));
+          }
+          return hasLedger(session) ? new Ledger(session).commits(attemptId) : List.of();
+        });
+  }
+
+  @Override
+  public void query(String sql, Patience patience, QueryResults results) {
+    connected(patience, session -> new ReadOnlyQuery(session, results).run(sql));
+  }
+
+  private boolean hasLedger(SqlSession session) {
+    boolean present = new PostgresCatalog(session).hasLedger();
+    if (present) {
+      new Ledger(session).verifyFormat(description());
+    }
+    return present;
+  }
+
+  // The server would cut the name short, and two loads could then share a table.
+  private static void verifyName(TableName table) {
+    for (String name : List.of(table.schema(), table.name())) {
+      if (name.getBytes(UTF_8).length > LONGEST_NAME) {
+        throw RunFailure.refused(
+            "The name %s is longer than the %d bytes that PostgreSQL allows. Set a shorter name or loader_schema."
+                .formatted(name, LONGEST_NAME));
+      }
+    }
+  }
+
+  private <T> T connected(Patience patience, Function<SqlSession, T> work) {
+    SqlSession session = open(patience);
+    try {
+      return work.apply(session);
+    } finally {
+      PostgresClaim.disconnect(session);
+    }
+  }
+
+  private SqlSession open(Patience patience) {
+    patience.cancellation().check();
+    SqlSession session =
+        new SqlSession(
+            interceptor.apply(endpoint.connect()),
+            new PostgresDialect(endpoint),
+            patience.cancellation(),
+            true);
+    try {
+      // To the server, zero means for ever.
+      long millis = Math.max(1, Math.min(Integer.MAX_VALUE, patience.lockTimeout().toMillis()));
+      session.execute(SETTINGS, Long.toString(millis));
+      return session;
+    } catch (RuntimeException e) {
+      PostgresClaim.disconnect(session);
+      throw e;
+    }
+  }
+}

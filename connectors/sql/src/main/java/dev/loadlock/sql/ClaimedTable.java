@@ -1,0 +1,39 @@
+package dev.loadlock.sql;
+
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.TableState;
+
+/** A table that one loader holds, with its state as of that loader's last commit. */
+public final class ClaimedTable {
+  private final TableName table;
+  private final TableName ledgerName;
+  private TableState state;
+
+  /** {@code ledgerName} is the same for all the spellings that the engine takes for this table. */
+  public ClaimedTable(TableName table, TableName ledgerName, TableState state) {
+    this.table = table;
+    this.ledgerName = ledgerName;
+    this.state = state;
+  }
+
+  public TableName table() {
+    return table;
+  }
+
+  public TableState state() {
+    return state;
+  }
+
+  /** Makes one transaction of the ledger's entries and whatever {@code rows} writes. */
+  void commit(SqlSession session, Commit commit, TableShape shape, Runnable rows) {
+    TableState after = state.after(commit, shape);
+    session.inTransaction(
+        () -> {
+          new Ledger(session).record(ledgerName, commit, state, after);
+          rows.run();
+        });
+    state = after;
+  }
+}

@@ -1,0 +1,284 @@
+package dev.loadlock.sql;
+
+import dev.loadlock.core.gate.Clearance;
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.text.Words;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A stage that is a table of the target's own database, with all the columns of the real one. An
+ * engine supplies how rows get into it, and how they get from there into the table.
+ */
+public abstract class SqlStage implements Stage {
+  private static final String DATA_EXCEPTION = "22";
+
+  protected final ClaimedTable claim;
+  protected final SqlSession session;
+  protected final StageRequest request;
+
+  /** The table's columns once the stage is published. */
+  protected final List<Column> columns;
+
+  /** The table's quoted name. */
+  protected final String table;
+
+  protected SqlStage(ClaimedTable claim, SqlSession session, StageRequest request) {
+    this.claim = claim;
+    this.session = session;
+    this.request = request;
+    columns = request.shape().columns();
+    table = session.dialect().table(claim.table());
+  }
+
+  /** The quoted name of the table that holds the staged rows now. */
+  protected abstract String stage();
+
+  /** Creates that table, with {@link #stagedColumns} and the extract's rows. */
+  protected abstract void stageRows();
+
+  /** Puts a query's rows in place of the staged ones, which it may read. */
+  protected abstract void replaceRows(String query);
+
+  /** A stored value in another type. */
+  protected abstract String converted(String value, ColumnType from, ColumnType to);
+
+  /** The engine's quicker way to tell that a key does not repeat. False if it cannot tell. */
+  protected abstract boolean isProvenUnique(String rows, Measure.RepeatedKeys keys);
+
+  /** Changes the table's columns and rows, in the commit's transaction. */
+  protected abstract void writeRows(Clearance clearance);
+
+  /** Called before a write's scope is counted, for an engine that must keep other writers out. */
+  protected void holdScope(Write write) {}
+
+  protected Conditions conditions() {
+    return new Conditions(session.dialect(), columns);
+  }
+
+  /** Stages the rows. If that fails, it leaves nothing behind. */
+  public final Stage filled() {
+    try {
+      if (!(request.write() instanceof Write.ReplaceTable)) {
+        request
+            .shape()
+            .retypedFrom(claim.state().columns())
+            .forEach(this::verifyStoredValuesSurvive);
+      }
+      if (!columns.isEmpty()) {
+        stageRows();
+      }
+      return this;
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  private void verifyStoredValuesSurvive(Column retyped) {
+    ColumnType old = storedType(retyped);
+    String name = Quote.identifier(retyped.name());
+    String back = converted(converted(name, old, retyped.type()), retyped.type(), old);
+    String query =
+        "select count(*) from %s where %s is distinct from %s"
+            .formatted(
+                table,
+                session.dialect().comparable(back, old),
+                session.dialect().comparable(name, old));
+    // An engine without a cast that yields NULL fails on the first value that does not fit.
+    Optional<Long> altered = session.unless(DATA_EXCEPTION, query, SqlStage::firstNumber);
+    if (altered.orElse(1L) > 0) {
+      throw new RunFailure(
+          "The column %s of %s would have to change from %s to %s, which would alter %s. Set its type to \"text\" in columns, or load everything again with --full-refresh."
+              .formatted(
+                  retyped.name(),
+                  claim.table(),
+                  old,
+                  retyped.type(),
+                  altered
+                      .map(count -> Words.count(count, "stored value"))
+                      .orElse("stored values")));
+    }
+  }
+
+  private static long firstNumber(PreparedStatement query) throws SQLException {
+    try (ResultSet rows = query.executeQuery()) {
+      return rows.next() ? rows.getLong(1) : 0;
+    }
+  }
+
+  @Override
+  public Optional<Bounds> bounds(String column, Slice slice) {
+    if (request.extract().isEmpty()) {
+      return Optional.empty();
+    }
+    String value = conditions().ordered(column);
+    return session
+        .list(
+            "select cast(min(%s) as varchar), cast(max(%s) as varchar) from %s staged having count(%s) > 0"
+                .formatted(value, value, rows(slice), value),
+            row -> new Bounds(row.getString(1), row.getString(2)))
+        .stream()
+        .findFirst();
+  }
+
+  @Override
+  public long keepOnly(Slice slice) {
+    return session.execute(
+        "delete from %s as sliced where not %s"
+            .formatted(stage(), conditions().inSlice(slice, stage(), "sliced")));
+  }
+
+  @Override
+  public long dropStored(String cursorColumn, List<String> identity) {
+    Set<String> stored =
+        claim.state().columns().stream().map(Column::name).collect(Collectors.toSet());
+    if (!stored.contains(cursorColumn)) {
+      return 0;
+    }
+    String cursor = conditions().ordered(cursorColumn);
+    String candidates =
+        "(select * from %s stored where %s is null or %s >= (select min(%s) from %s))"
+            .formatted(storedRows(), cursor, cursor, cursor, stage());
+    if (count(candidates) == 0) {
+      return 0;
+    }
+    return rebuild(
+        rewrites().withoutStored(candidates, identity.stream().filter(stored::contains).toList()));
+  }
+
+  @Override
+  public long keepNewest(
+      List<String> key, Optional<String> newestBy, Map<String, Set<Integer>> absentFrom) {
+    List<String> order = new ArrayList<>(newestBy.stream().toList());
+    if (request.keepsFileColumn()) {
+      order.add(Extract.FILE_COLUMN);
+    }
+    String stored = request.write() instanceof Write.Upsert ? storedRows() : emptyStage();
+    return rebuild(rewrites().newest(stored, key, order, absentFrom));
+  }
+
+  private StageRewrites rewrites() {
+    return new StageRewrites(
+        conditions(), stage(), stagedColumns().stream().map(Column::name).toList());
+  }
+
+  private long rebuild(String query) {
+    long before = count(stage());
+    replaceRows(query);
+    return before - count(stage());
+  }
+
+  @Override
+  public Measures measure(Slice slice, Write write, Set<Measure> measures) {
+    if (columns.isEmpty()) {
+      return new Measures(
+          0,
+          0,
+          measures.stream().collect(Collectors.toMap(measure -> measure, measure -> Tally.ZERO)));
+    }
+    String rows = rows(slice);
+    Tallies.Result staged =
+        new Tallies(session, conditions(), rows).take(measures, keys -> isProvenUnique(rows, keys));
+    String inScope = conditions().inScope(write, "stored", rows);
+    holdScope(write);
+    long scope =
+        session.number("select count(*) from %s stored where %s".formatted(storedRows(), inScope));
+    return new Measures(staged.rows(), scope, staged.tallies());
+  }
+
+  @Override
+  public void publish(Clearance clearance) {
+    claim.commit(
+        session,
+        clearance.commit(),
+        request.shape(),
+        () -> {
+          if (!columns.isEmpty()) {
+            writeRows(clearance);
+          }
+        });
+  }
+
+  protected final RowWriter writer(Function<String, RunFailure> mismatch) {
+    return new RowWriter(session, conditions(), claim.table(), request.shape().loaded(), mismatch);
+  }
+
+  /** The table's columns, and the one for each row's file where that is kept. */
+  protected final List<Column> stagedColumns() {
+    return request.keepsFileColumn()
+        ? Stream.concat(
+                columns.stream(), Stream.of(new Column(Extract.FILE_COLUMN, ColumnType.INTEGER)))
+            .toList()
+        : columns;
+  }
+
+  protected final boolean isOneInteger(List<String> key) {
+    return columns.stream()
+        .anyMatch(column -> key.equals(List.of(column.name())) && column.type().isInteger());
+  }
+
+  /** The type that a stored column has before the stage is published. */
+  protected final ColumnType storedType(Column column) {
+    return claim.state().columns().get(columns.indexOf(column)).type();
+  }
+
+  protected final String rows(Slice slice) {
+    return slice.equals(Slice.ALL)
+        ? stage()
+        : "(select * from %s sliced where %s)"
+            .formatted(stage(), conditions().inSlice(slice, stage(), "sliced"));
+  }
+
+  /** The table's rows as they will be once its columns have changed. */
+  protected final String storedRows() {
+    List<Column> stored = claim.state().columns();
+    if (stored.equals(columns)) {
+      return table;
+    }
+    if (stored.isEmpty()) {
+      return emptyStage();
+    }
+    List<String> selection = new ArrayList<>();
+    for (Column column : columns) {
+      String name = Quote.identifier(column.name());
+      if (selection.size() >= stored.size()) {
+        selection.add(
+            "cast(null as %s) as %s".formatted(session.dialect().type(column.type()), name));
+      } else {
+        selection.add(
+            stored.contains(column)
+                ? name
+                : converted(name, storedType(column), column.type()) + " as " + name);
+      }
+    }
+    return "(select " + String.join(", ", selection) + " from " + table + ")";
+  }
+
+  private String emptyStage() {
+    return "(select * from " + stage() + " where false)";
+  }
+
+  protected final long count(String rows) {
+    return session.number("select count(*) from " + rows + " counted");
+  }
+}
