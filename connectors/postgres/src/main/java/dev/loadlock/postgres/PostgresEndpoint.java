@@ -47,15 +47,7 @@ public final class PostgresEndpoint implements SqlServer {
         new String[] {host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host});
     source.setPortNumbers(new int[] {port});
     connection.secret("password").ifPresent(source::setPassword);
-    connection
-        .parse(
-            "sslmode",
-            Words.oneOf(SSL_MODES),
-            mode -> Optional.of(mode).filter(SSL_MODES::contains))
-        .ifPresent(source::setSslMode);
-    connection.path("sslrootcert").map(Path::toString).ifPresent(source::setSslRootCert);
-    connection.path("sslcert").map(Path::toString).ifPresent(source::setSslCert);
-    connection.path("sslkey").map(Path::toString).ifPresent(source::setSslKey);
+    readTls(connection, source);
     source.setApplicationName("loadlock");
     source.setConnectTimeout(CONNECT_SECONDS);
     source.setLoginTimeout(2 * CONNECT_SECONDS);
@@ -67,6 +59,23 @@ public final class PostgresEndpoint implements SqlServer {
     database.ifPresent(source::setDatabaseName);
     return user.flatMap(known -> database)
         .map(name -> new PostgresEndpoint(source, host + ":" + port + "/" + name));
+  }
+
+  private static void readTls(Section connection, PGSimpleDataSource source) {
+    Optional<String> root = connection.path("sslrootcert").map(Path::toString);
+    root.ifPresent(source::setSslRootCert);
+    connection
+        .parse("sslmode", Words.oneOf(SSL_MODES), mode -> Optional.of(mode).filter(SSL_MODES::contains))
+        // As in libpq, and unlike in the driver, require uses a root certificate that it is given.
+        .map(mode -> mode.equals("require") && root.isPresent() ? "verify-ca" : mode)
+        .ifPresent(source::setSslMode);
+    if (connection.has("sslcert") || connection.has("sslkey")) {
+      connection.require("sslcert", "\"client.crt\"");
+      connection.require("sslkey", "\"client.key\"");
+      source.setSslfactory(ClientCertificateSockets.class.getName());
+    }
+    connection.path("sslcert").map(Path::toString).ifPresent(source::setSslCert);
+    connection.path("sslkey").map(Path::toString).ifPresent(source::setSslKey);
   }
 
   @Override
@@ -90,8 +99,7 @@ public final class PostgresEndpoint implements SqlServer {
       }
       return connection;
     } catch (SQLException e) {
-      RunFailure failure = explain(e, true);
-      throw new RunFailure(failure.kind(), "Cannot connect to " + failure.getMessage(), e);
+      throw ConnectFailures.explain(e, explain(e, true), description);
     }
   }
 

@@ -1,0 +1,182 @@
+package dev.loadlock.postgres.source;
+
+import dev.loadlock.core.table.ColumnType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.charset.CharacterCodingException;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharsetDecoder;
+import org.duckdb.DuckDBWritableVector;
+
+/** One column of a batch: takes COPY's binary values row by row, and hands them on all at once. */
+final class BatchColumn {
+  private static final long DAYS_FROM_1970_TO_2000 = 10_957;
+  private static final long MICROSECONDS_FROM_1970_TO_2000 = DAYS_FROM_1970_TO_2000 * 86_400_000_000L;
+  // 38 digits span at most this many of a numeric's groups of four.
+  private static final int MOST_GROUPS = 11;
+  private static final int GROUP = 10_000;
+  private static final int NEGATIVE = 0x4000;
+  private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(UTF_8);
+
+  private final ColumnType type;
+  private final Wire wire;
+  private final boolean[] nulls;
+  private final long[] numbers;
+  private final @Nullable BigDecimal[] decimals;
+  private final byte[][] texts;
+  private final CharsetDecoder utf8 = UTF_8.newDecoder();
+
+  BatchColumn(ColumnType type, int capacity) {
+    this.type = type;
+    wire = Wire.of(type);
+    boolean isText = wire == Wire.TEXT || wire == Wire.UUID || wire == Wire.BINARY;
+    nulls = new boolean[capacity];
+    numbers = new long[isText || wire == Wire.DECIMAL ? 0 : capacity];
+    decimals = new BigDecimal[wire == Wire.DECIMAL ? capacity : 0];
+    texts = new byte[isText ? capacity : 0][];
+  }
+
+  void putNull(int row) {
+    nulls[row] = true;
+  }
+
+  /**
+   * Takes the value at {@code at}, whose bytes the caller has found to lie within the message.
+   *
+   * @return false if it is well formed, but the column's type cannot hold it
+   */
+  boolean put(int row, ByteBuffer message, int at, int length) {
+    CopyDecoder.require(wire.width < 0 || length == wire.width, "a value has the wrong length");
+    switch (wire) {
+      case BOOLEAN -> numbers[row] = message.get(at);
+      case SMALLINT -> numbers[row] = message.getShort(at);
+      case INTEGER, REAL -> numbers[row] = message.getInt(at);
+      case BIGINT, DOUBLE -> numbers[row] = message.getLong(at);
+      case UUID, BINARY -> texts[row] = hex(message, at, length);
+      case TEXT -> texts[row] = text(message, at, length);
+      case DATE -> {
+        return putDate(row, message.getInt(at));
+      }
+      case MICROSECONDS -> {
+        return putMoment(row, message.getLong(at));
+      }
+      case DECIMAL -> {
+        return putDecimal(row, message, at, length);
+      }
+    }
+    return true;
+  }
+
+  private boolean putDate(int row, int days) {
+    if (days == Integer.MAX_VALUE || days == Integer.MIN_VALUE) {
+      numbers[row] = days > 0 ? Integer.MAX_VALUE : -Integer.MAX_VALUE;
+      return true;
+    }
+    numbers[row] = days + DAYS_FROM_1970_TO_2000;
+    return numbers[row] < Integer.MAX_VALUE;
+  }
+
+  private boolean putMoment(int row, long microseconds) {
+    boolean infinite = microseconds == Long.MAX_VALUE || microseconds == Long.MIN_VALUE;
+    numbers[row] = infinite ? microseconds : microseconds + MICROSECONDS_FROM_1970_TO_2000;
+    return infinite || microseconds < Long.MAX_VALUE - MICROSECONDS_FROM_1970_TO_2000;
+  }
+
+  private boolean putDecimal(int row, ByteBuffer message, int at, int length) {
+    CopyDecoder.require(length >= 8 && length == 8 + 2 * message.getChar(at), "a numeric has the wrong length");
+    int groups = message.getChar(at);
+    int weight = message.getShort(at + 2);
+    int sign = message.getChar(at + 4);
+    if ((sign != 0 && sign != NEGATIVE) || groups > MOST_GROUPS || Math.abs(weight) > MOST_GROUPS) {
+      return false;
+    }
+    BigDecimal value = BigDecimal.ZERO;
+    // Four groups at a time, which a long holds; most values have no more.
+    for (int first = 0; first < groups; first += 4) {
+      int end = Math.min(groups, first + 4);
+      long digits = 0;
+      for (int i = first; i < end; i++) {
+        int group = message.getChar(at + 8 + 2 * i);
+        CopyDecoder.require(group < GROUP, "a numeric has a digit out of range");
+        digits = digits * GROUP + group;
+      }
+      BigDecimal part = BigDecimal.valueOf(sign == NEGATIVE ? -digits : digits, 4 * (end - 1 - weight));
+      value = first == 0 ? part : value.add(part);
+    }
+    try {
+      BigDecimal scaled = value.setScale(type.scale(), RoundingMode.UNNECESSARY);
+      decimals[row] = scaled;
+      return scaled.precision() <= type.precision();
+    } catch (ArithmeticException e) {
+      return false;
+    }
+  }
+
+  private static byte[] hex(ByteBuffer message, int at, int length) {
+    CopyDecoder.require(length <= Integer.MAX_VALUE / 2, "a value is longer than the server allows");
+    byte[] digits = new byte[2 * length];
+    for (int i = 0; i < length; i++) {
+      int value = message.get(at + i);
+      digits[2 * i] = HEX_DIGITS[(value >> 4) & 15];
+      digits[2 * i + 1] = HEX_DIGITS[value & 15];
+    }
+    return digits;
+  }
+
+  private byte[] text(ByteBuffer message, int at, int length) {
+    byte[] text = new byte[length];
+    message.get(at, text);
+    int bits = 0;
+    for (byte value : text) {
+      bits |= value;
+    }
+    // The engine takes a vector's text on trust.
+    CopyDecoder.require(bits >= 0 || isUtf8(text), "a text is not UTF-8");
+    return text;
+  }
+
+  private boolean isUtf8(byte[] text) {
+    try {
+      utf8.decode(ByteBuffer.wrap(text));
+      return true;
+    } catch (CharacterCodingException e) {
+      return false;
+    }
+  }
+
+  /** Leaves this column empty. */
+  void moveTo(DuckDBWritableVector vector, int rows) {
+    if (texts.length > 0) {
+      vector.setStringUtf8Batch(0, rows == texts.length ? texts : Arrays.copyOf(texts, rows));
+      Arrays.fill(texts, null);
+    } else {
+      for (int row = 0; row < rows; row++) {
+        if (nulls[row]) {
+          vector.setNull(row);
+        } else {
+          set(vector, row);
+        }
+      }
+    }
+    Arrays.fill(nulls, false);
+  }
+
+  private void set(DuckDBWritableVector vector, int row) {
+    switch (wire) {
+      case BOOLEAN -> vector.setBoolean(row, numbers[row] != 0);
+      case SMALLINT -> vector.setShort(row, (short) numbers[row]);
+      case INTEGER -> vector.setInt(row, (int) numbers[row]);
+      case REAL -> vector.setFloat(row, Float.intBitsToFloat((int) numbers[row]));
+      case DOUBLE -> vector.setDouble(row, Double.longBitsToDouble(numbers[row]));
+      case DATE -> vector.setDate(row, LocalDate.ofEpochDay(numbers[row]));
+      case DECIMAL -> vector.setBigDecimal(row, decimals[row]);
+      default -> vector.setLong(row, numbers[row]);
+    }
+  }
+}

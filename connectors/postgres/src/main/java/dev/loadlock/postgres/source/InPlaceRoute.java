@@ -1,0 +1,62 @@
+package dev.loadlock.postgres.source;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.postgres.PostgresEndpoint;
+import dev.loadlock.postgres.PostgresExtract;
+import dev.loadlock.sql.Quote;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Lets the target read the table itself, since both are in one database. */
+record InPlaceRoute(Snapshot snapshot) implements Route {
+  static Optional<Route> ifPossible(Snapshot snapshot, Relation relation, PostgresEndpoint target) {
+    // The target's transaction can write, so it gets no condition that might.
+    if (!relation.hasPlainCondition()) {
+      return Optional.empty();
+    }
+    // An advisory lock is seen in its own database only: not in a replica, a clone or a neighbour.
+    String lock = "pg_try_advisory_xact_lock(" + ThreadLocalRandom.current().nextLong(Long.MAX_VALUE) + ")";
+    try (Snapshot other = snapshot.openAnother(target)) {
+      if (!snapshot.attempt("select " + lock, row -> row.getBoolean(1)).get(0) || other.holds(lock)) {
+        return Optional.empty();
+      }
+      // A view or a foreign table may show each role other rows.
+      if (relation.storage().isEmpty() && !other.text("select current_user").equals(snapshot.text("select current_user"))) {
+        return Optional.empty();
+      }
+      other.execute(Snapshot.IMPATIENT + "; " + relation.probe());
+      return Optional.of(new InPlaceRoute(snapshot));
+    } catch (SQLException | RunFailure e) {
+      // The target's role may not read the rows. Any other cause will stop the piped route too.
+      snapshot.cancellation().check();
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public String description() {
+    return "in place, within " + snapshot.endpoint().description() + "; the rows do not leave the database";
+  }
+
+  @Override
+  public Typing typing(ZoneId zone) {
+    return new PostgresTyping(new Conversions(zone, true), snapshot);
+  }
+
+  @Override
+  public Extract extract(Selection selection) {
+    String query =
+        selection.query(
+            index -> {
+              Column column = selection.column(index);
+              return PostgresType.cast(selection.value(index), PostgresType.spell(column.type())) + " as " + Quote.identifier(column.name());
+            });
+    // Else an ALTER could wait for this session's lock, and the target's query for the ALTER.
+    snapshot.close();
+    return new PostgresExtract.InPlace(query);
+  }
+}

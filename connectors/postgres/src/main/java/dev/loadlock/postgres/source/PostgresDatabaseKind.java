@@ -1,0 +1,39 @@
+package dev.loadlock.postgres.source;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.source.Database;
+import dev.loadlock.core.source.DatabaseKind;
+import dev.loadlock.core.source.Source;
+import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.postgres.PostgresEndpoint;
+import java.util.List;
+import java.util.Optional;
+
+/** Sources of {@code kind = "postgres"}. */
+public final class PostgresDatabaseKind implements DatabaseKind {
+  @Override
+  public String name() {
+    return PostgresEndpoint.KIND;
+  }
+
+  @Override
+  public Optional<Database> configure(Section connection) {
+    return PostgresEndpoint.read(connection).map(PostgresDatabase::new);
+  }
+
+  private record PostgresDatabase(PostgresEndpoint endpoint) implements Database {
+    @Override
+    public List<SourceTable> tables(Cancellation cancellation) {
+      try (Snapshot snapshot = Snapshot.open(endpoint, cancellation, true)) {
+        return new Catalog(snapshot).tables();
+      }
+    }
+
+    @Override
+    public Source table(SourceTable table, Optional<String> where, Target target) {
+      return new PostgresSource(endpoint, table, where, target);
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package dev.loadlock.postgres.source;
+
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.SourceColumn;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.table.Heading;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** A table in one snapshot, which stays open until its rows are staged. */
+final class PostgresSurvey implements Survey {
+  private static final Pattern ENGINE_REFUSES_VALUE = Pattern.compile("DuckDB: (Conversion|Invalid Input) Error");
+
+  private final Snapshot snapshot;
+  private final Relation relation;
+  private final Route route;
+  private final List<SourceColumn> columns;
+  private Optional<Selection> selection = Optional.empty();
+
+  PostgresSurvey(Snapshot snapshot, Relation relation, Route route, ZoneId zone) {
+    this.snapshot = snapshot;
+    this.relation = relation;
+    this.route = route;
+    Typing typing = route.typing(zone);
+    Census census = new Census(snapshot, relation);
+    List<Heading> headings = Heading.of(relation.attributes().stream().map(Relation.Attribute::name).toList());
+    columns =
+        IntStream.range(0, headings.size())
+            .<SourceColumn>mapToObj(i -> new PostgresColumn(headings.get(i), relation.attributes().get(i), snapshot, relation, typing, census))
+            .toList();
+  }
+
+  @Override
+  public List<SourceColumn> columns() {
+    return columns;
+  }
+
+  /** Counting would take a scan. Each COPY is checked against the server's own count instead. */
+  @Override
+  public OptionalLong rows() {
+    return OptionalLong.empty();
+  }
+
+  @Override
+  public List<String> warnings(List<Reading> readings) {
+    return readings.stream().flatMap(reading -> ((PostgresColumn) reading.from()).warning(reading.as()).stream()).toList();
+  }
+
+  @Override
+  public Extract extract(List<Reading> readings) {
+    return extract(new Selection(relation, readings, Optional.empty()));
+  }
+
+  @Override
+  public Extract extract(List<Reading> readings, CursorRange range) {
+    boolean utf8 = snapshot.parameter("server_encoding").equals("UTF8");
+    Optional<String> condition =
+        readings.stream()
+            .filter(reading -> reading.as().name().equals(range.column()))
+            .findFirst()
+            .flatMap(reading -> new CursorFilter(((PostgresColumn) reading.from()).attribute(), utf8).condition(range));
+    return extract(new Selection(relation, readings, condition));
+  }
+
+  private Extract extract(Selection chosen) {
+    selection = Optional.of(chosen);
+    return route.extract(chosen);
+  }
+
+  @Override
+  public String route() {
+    return route.description();
+  }
+
+  /** A snapshot cannot change. It is no longer needed, though, and holds back the server's vacuum. */
+  @Override
+  public void verifyUnchanged() {
+    close();
+    Optional<RunFailure> failure = route.failure();
+    if (failure.isPresent()) {
+      throw explain(failure.get()).orElse(failure.get());
+    }
+  }
+
+  @Override
+  public Optional<RunFailure> explain(RunFailure failure) {
+    if (ENGINE_REFUSES_VALUE.matcher(failure.getMessage()).lookingAt()) {
+      return Optional.of(
+          new RunFailure(
+              relation.table() + " holds a value that the target cannot read in its column's type. Set that column to \"text\" in columns. " + failure.getMessage(),
+              failure));
+    }
+    return selection.flatMap(chosen -> chosen.explain(failure));
+  }
+
+  @Override
+  public void close() {
+    route.close();
+    snapshot.close();
+  }
+}

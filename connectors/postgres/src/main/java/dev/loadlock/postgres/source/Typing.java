@@ -1,0 +1,12 @@
+package dev.loadlock.postgres.source;
+
+import dev.loadlock.core.table.ColumnType;
+import java.util.function.Supplier;
+
+/** What a column becomes in one kind of target. */
+interface Typing {
+  /** The type that holds every value of the column. Asks the census only if it must. */
+  ColumnType choose(PostgresType type, Supplier<Census.Findings> census);
+
+  Conversion convert(String value, PostgresType from, ColumnType to);
+}

@@ -1,0 +1,81 @@
+package dev.loadlock.postgres.source;
+
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.duckdb.DuckDbTypes;
+import java.util.UUID;
+
+import org.duckdb.DuckDBColumnType;
+
+/**
+ * The forms in which values cross from COPY to the engine. The driver's vectors lack lists, times,
+ * UUIDs and blobs, so those cross as text, and the engine's query gives them their type.
+ */
+enum Wire {
+  BOOLEAN(1, DuckDBColumnType.BOOLEAN),
+  SMALLINT(2, DuckDBColumnType.SMALLINT),
+  INTEGER(4, DuckDBColumnType.INTEGER),
+  BIGINT(8, DuckDBColumnType.BIGINT),
+  REAL(4, DuckDBColumnType.FLOAT),
+  DOUBLE(8, DuckDBColumnType.DOUBLE),
+  DATE(4, DuckDBColumnType.DATE),
+  /** Microseconds since 1970, or the largest or smallest long for an infinity. */
+  MICROSECONDS(8, DuckDBColumnType.BIGINT),
+  DECIMAL(-1, DuckDBColumnType.DECIMAL),
+  UUID(16, DuckDBColumnType.VARCHAR),
+  BINARY(-1, DuckDBColumnType.VARCHAR),
+  TEXT(-1, DuckDBColumnType.VARCHAR);
+
+  /** A value's bytes in COPY, or -1 if they vary. */
+  final int width;
+
+  final DuckDBColumnType vector;
+
+  Wire(int width, DuckDBColumnType vector) {
+    this.width = width;
+    this.vector = vector;
+  }
+
+  static Wire of(ColumnType type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> BOOLEAN;
+      case SMALLINT -> SMALLINT;
+      case INTEGER -> INTEGER;
+      case BIGINT -> BIGINT;
+      case REAL -> REAL;
+      case DOUBLE -> DOUBLE;
+      case DATE -> DATE;
+      case TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> MICROSECONDS;
+      case DECIMAL -> DECIMAL;
+      case UUID -> UUID;
+      case BINARY -> BINARY;
+      case TEXT, TIME, JSON, NATIVE -> TEXT;
+    };
+  }
+
+  /** The engine's expression that turns a vector's value into one of {@code type}. */
+  static String arrived(String value, ColumnType type) {
+    String name = DuckDbTypes.name(type);
+    return switch (of(type)) {
+      case MICROSECONDS -> {
+        String base = type.equals(ColumnType.TIMESTAMPTZ) ? "timestamptz" : "timestamp";
+        yield "cast(case %1$s when %2$d then %4$s 'infinity' when %3$d then %4$s '-infinity' else make_%4$s(%1$s) end as %5$s)"
+            .formatted(value, Long.MAX_VALUE, Long.MIN_VALUE, base, name);
+      }
+      case BINARY -> "unhex(" + value + ")";
+      case TEXT ->
+          DuckDbTyping.elementOf(type)
+              .map(element -> "cast(list_transform(from_json(%s, '[\"VARCHAR\"]'), lambda item: %s) as %s)".formatted(value, parsed("item", element), name))
+              .orElseGet(() -> parsed(value, type));
+      default -> PostgresType.cast(value, name);
+    };
+  }
+
+  /** Reads PostgreSQL's text for a value. */
+  private static String parsed(String text, ColumnType type) {
+    return switch (of(type)) {
+      case BINARY -> "unhex(substr(" + text + ", 3))";
+      case DATE, MICROSECONDS -> PostgresType.cast("regexp_replace(" + text + ", '^(\\S+)(.*) BC$', '\\1 (BC)\\2')", DuckDbTypes.name(type));
+      default -> PostgresType.cast(text, DuckDbTypes.name(type));
+    };
+  }
+}
