@@ -3,6 +3,7 @@ package dev.loadlock.app.cli;
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.Style;
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.service.LoadResults;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.project.Refusal;
 import java.util.List;
@@ -96,7 +97,7 @@ final class RunsCommand {
     @Override
     ExitStatus run(Invocation invocation, Workspace workspace) {
       LiveRuns live = new LiveRuns(invocation);
-      return live.conclude(List.of(workspace.runs().restart(id, live)));
+      return live.conclude(LoadResults.of(workspace.runs().restart(id, live)));
     }
   }
 
@@ -122,7 +123,8 @@ final class RunsCommand {
       }
       LiveRuns live = new LiveRuns(invocation);
       return live.conclude(
-          List.of(workspace.runs().rerunWithoutGuards(id, Optional.ofNullable(reason), live)));
+          LoadResults.of(
+              workspace.runs().rerunWithoutGuards(id, Optional.ofNullable(reason), live)));
     }
   }
 

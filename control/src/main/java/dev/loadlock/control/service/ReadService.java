@@ -5,6 +5,7 @@ import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.core.pipeline.LoadPlan;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Project;
+import dev.loadlock.core.project.Selection;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.Patience;
@@ -32,8 +33,9 @@ public final class ReadService {
     Definitions definitions = workspace.project();
     Project project = definitions.project();
     List<Planned> planned = new ArrayList<>();
-    List<RunFailure> failures = new ArrayList<>();
-    for (Load load : project.selectReady(names)) {
+    Selection selection = project.select(names, workspace.caller().cancellation());
+    List<RunFailure> failures = new ArrayList<>(selection.failures());
+    for (Load load : selection.ready()) {
       workspace.caller().cancellation().check();
       try (WorkFolder work = workspace.newWorkFolder()) {
         LoadPlan plan =
