@@ -1,0 +1,76 @@
+package dev.loadlock.postgres.target;
+
+import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.project.Connectors;
+import dev.loadlock.testkit.DatabaseRig;
+import dev.loadlock.testkit.PostgresServer;
+import dev.loadlock.testkit.Rig;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.assertj.core.api.AbstractStringAssert;
+/** A new database for each test, and ways to load {@code raw.t} in it. */
+abstract class InDatabase {
+  static final String APPEND = "write_strategy = 'append'";
+  static final String MERGE = "write_strategy = 'merge'\nunique_key = ['id']";
+
+  final PostgresFixture database = PostgresFixture.create();
+  Path folder;
+  Rig rig;
+
+  @BeforeEach
+  void startEmpty(@TempDir Path empty) {
+    folder = empty;
+    rig = new Rig(database, folder);
+  }
+
+  /** Loads the rows of a DuckDB query. */
+  Outcome loadQuery(String query, String... settings) {
+    return new DatabaseRig(
+            folder,
+            new Connectors(List.of(new QuerySource(query, folder)), List.of(), List.of(new PostgresTargetKind())),
+            "[targets.only]\nconnection = 'only'\n[connections.only]\n%s\n[sources.t]\nkind = 'query'\n%s"
+                .formatted(database.connectionSettings(), String.join("\n", settings)))
+        .run("t");
+  }
+
+  /** Runs statements in psql, and returns the rows with commas between their cells. */
+  List<String> sql(String script) {
+    return PostgresServer.shared().sql(database.database(), script);
+  }
+
+  void createTable(String columns) {
+    database.execute("create schema raw; create table raw.t (" + columns + ")");
+  }
+
+  List<String> declaredTypes() {
+    return sql("select format_type(atttypid, atttypmod) from pg_attribute where attrelid = 'raw.t'::regclass and attnum > 0 order by attnum");
+  }
+
+  /** Waits until a query yields a row. */
+  void await(String query) {
+    Instant deadline = Instant.now().plusSeconds(60);
+    while (sql(query).isEmpty()) {
+      assertThat(Instant.now()).as("waiting for %s", query).isBefore(deadline);
+    }
+  }
+
+  static void published(long rows, Outcome outcome) {
+    assertThat(outcome.error()).isEmpty();
+    assertThat(outcome.kind()).isEqualTo(Outcome.Kind.SUCCEEDED);
+    assertThat(outcome.rows().published()).isEqualTo(rows);
+  }
+
+  static AbstractStringAssert<?> failed(Outcome outcome) {
+    return ended(Outcome.Kind.FAILED, outcome);
+  }
+
+  static AbstractStringAssert<?> ended(Outcome.Kind kind, Outcome outcome) {
+    assertThat(outcome.kind()).as("%s", outcome).isEqualTo(kind);
+    return assertThat(outcome.error().orElseThrow());
+  }
+}
