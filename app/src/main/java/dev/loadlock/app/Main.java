@@ -9,6 +9,7 @@ import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.duckdb.DuckDbTargetKind;
 import dev.loadlock.files.FilesSourceKind;
 import dev.loadlock.postgres.PostgresEndpoint;
+import dev.loadlock.postgres.source.PostgresDatabaseKind;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -51,7 +52,9 @@ public final class Main {
     return new Caller(
         environment.getOrDefault("LOADLOCK_ACTOR", System.getProperty("user.name", "unknown")),
         new Connectors(
-            List.of(new FilesSourceKind(clock)), List.of(), List.of(new DuckDbTargetKind())),
+            List.of(new FilesSourceKind(clock)),
+            List.of(new PostgresDatabaseKind()),
+            List.of(new DuckDbTargetKind())),
         PostgresEndpoint::read,
         environment,
         clock,

@@ -1,22 +1,15 @@
 package dev.loadlock.postgres;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Base64;
-import java.util.Objects;
-import java.util.Properties;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNull;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyStore;
@@ -26,6 +19,12 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -42,32 +41,42 @@ import org.postgresql.util.PSQLException;
  * algorithm named in advance; libpq's users also have OpenSSL's traditional RSA and EC keys.
  */
 public final class ClientCertificateSockets extends WrappedFactory {
-  private static final Pattern PEM_KEY = Pattern.compile("-----BEGIN (RSA |EC )?PRIVATE KEY-----([\\sA-Za-z0-9+/=]*)-----END");
+  private static final Pattern PEM_KEY =
+      Pattern.compile("-----BEGIN (RSA |EC )?PRIVATE KEY-----([\\sA-Za-z0-9+/=]*)-----END");
   private static final int SEQUENCE = 0x30;
   private static final int OCTET_STRING = 0x04;
 
   /** The driver calls this with the connection's settings. */
-  public ClientCertificateSockets(Properties settings) throws GeneralSecurityException, IOException, PSQLException {
+  public ClientCertificateSockets(Properties settings)
+      throws GeneralSecurityException, IOException, PSQLException {
     SSLContext context = SSLContext.getInstance("TLS");
     context.init(identity(settings), trust(settings), null);
     factory = context.getSocketFactory();
   }
 
-  private static KeyManager[] identity(Properties settings) throws GeneralSecurityException, IOException {
-    Certificate[] chain = certificates("sslcert", requireNonNull(PGProperty.SSL_CERT.getOrDefault(settings)));
-    PrivateKey key = key(requireNonNull(PGProperty.SSL_KEY.getOrDefault(settings)), chain[0].getPublicKey());
+  private static KeyManager[] identity(Properties settings)
+      throws GeneralSecurityException, IOException {
+    Certificate[] chain =
+        certificates("sslcert", requireNonNull(PGProperty.SSL_CERT.getOrDefault(settings)));
+    PrivateKey key =
+        key(requireNonNull(PGProperty.SSL_KEY.getOrDefault(settings)), chain[0].getPublicKey());
     KeyStore store = emptyStore();
     store.setKeyEntry("client", key, new char[0], chain);
-    KeyManagerFactory managers = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+    KeyManagerFactory managers =
+        KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
     managers.init(store, new char[0]);
     return managers.getKeyManagers();
   }
 
-  private static TrustManager[] trust(Properties settings) throws GeneralSecurityException, IOException, PSQLException {
+  private static TrustManager[] trust(Properties settings)
+      throws GeneralSecurityException, IOException, PSQLException {
     if (!SslMode.of(settings).verifyCertificate()) {
       return new TrustManager[] {new NonValidatingFactory.NonValidatingTM()};
     }
-    String file = Objects.requireNonNullElse(PGProperty.SSL_ROOT_CERT.getOrDefault(settings), System.getProperty("user.home") + "/.postgresql/root.crt");
+    String file =
+        Objects.requireNonNullElse(
+            PGProperty.SSL_ROOT_CERT.getOrDefault(settings),
+            System.getProperty("user.home") + "/.postgresql/root.crt");
     KeyStore store = emptyStore();
     for (Certificate root : certificates("sslrootcert", file)) {
       store.setCertificateEntry("root" + store.size(), root);
@@ -86,9 +95,16 @@ public final class ClientCertificateSockets extends WrappedFactory {
 
   private static Certificate[] certificates(String setting, String file) {
     // One file may hold both the certificate and its key.
-    byte[] content = new String(read(setting, file), ISO_8859_1).replaceAll("(?s)-----BEGIN ((?:\\w+ )?PRIVATE KEY|EC PARAMETERS)-----.*?-----END \\1-----", "").getBytes(ISO_8859_1);
+    byte[] content =
+        new String(read(setting, file), ISO_8859_1)
+            .replaceAll(
+                "(?s)-----BEGIN ((?:\\w+ )?PRIVATE KEY|EC PARAMETERS)-----.*?-----END \\1-----", "")
+            .getBytes(ISO_8859_1);
     try {
-      Certificate[] found = CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(content)).toArray(Certificate[]::new);
+      Certificate[] found =
+          CertificateFactory.getInstance("X.509")
+              .generateCertificates(new ByteArrayInputStream(content))
+              .toArray(Certificate[]::new);
       if (found.length > 0) {
         return found;
       }
@@ -102,7 +118,12 @@ public final class ClientCertificateSockets extends WrappedFactory {
     byte[] content = read("sslkey", file);
     String text = new String(content, ISO_8859_1);
     if (text.contains("ENCRYPTED")) {
-      throw new RunFailure("sslkey (" + file + ") has a passphrase. Give a copy without one, made by: openssl pkey -in " + Words.shellWord(file) + " -out plain.key");
+      throw new RunFailure(
+          "sslkey ("
+              + file
+              + ") has a passphrase. Give a copy without one, made by: openssl pkey -in "
+              + Words.shellWord(file)
+              + " -out plain.key");
     }
     try {
       Matcher pem = PEM_KEY.matcher(text);
@@ -110,9 +131,15 @@ public final class ClientCertificateSockets extends WrappedFactory {
         byte[] key = Base64.getMimeDecoder().decode(pem.group(2));
         content = pem.group(1) == null ? key : asPkcs8(key, certified);
       }
-      return KeyFactory.getInstance(certified.getAlgorithm()).generatePrivate(new PKCS8EncodedKeySpec(content));
+      return KeyFactory.getInstance(certified.getAlgorithm())
+          .generatePrivate(new PKCS8EncodedKeySpec(content));
     } catch (GeneralSecurityException | IllegalArgumentException e) {
-      throw new RunFailure("sslkey (" + file + ") holds no " + certified.getAlgorithm() + " private key, which sslcert needs. Give the certificate's key as a PEM file.");
+      throw new RunFailure(
+          "sslkey ("
+              + file
+              + ") holds no "
+              + certified.getAlgorithm()
+              + " private key, which sslcert needs. Give the certificate's key as a PEM file.");
     }
   }
 

@@ -65,7 +65,10 @@ public final class PostgresEndpoint implements SqlServer {
     Optional<String> root = connection.path("sslrootcert").map(Path::toString);
     root.ifPresent(source::setSslRootCert);
     connection
-        .parse("sslmode", Words.oneOf(SSL_MODES), mode -> Optional.of(mode).filter(SSL_MODES::contains))
+        .parse(
+            "sslmode",
+            Words.oneOf(SSL_MODES),
+            mode -> Optional.of(mode).filter(SSL_MODES::contains))
         // As in libpq, and unlike in the driver, require uses a root certificate that it is given.
         .map(mode -> mode.equals("require") && root.isPresent() ? "verify-ca" : mode)
         .ifPresent(source::setSslMode);

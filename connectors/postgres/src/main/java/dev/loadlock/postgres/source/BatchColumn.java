@@ -1,23 +1,24 @@
 package dev.loadlock.postgres.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.loadlock.core.table.ColumnType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetDecoder;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.ByteBuffer;
-import java.nio.charset.CharsetDecoder;
 import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
 
 /** One column of a batch: takes COPY's binary values row by row, and hands them on all at once. */
 final class BatchColumn {
   private static final long DAYS_FROM_1970_TO_2000 = 10_957;
-  private static final long MICROSECONDS_FROM_1970_TO_2000 = DAYS_FROM_1970_TO_2000 * 86_400_000_000L;
+  private static final long MICROSECONDS_FROM_1970_TO_2000 =
+      DAYS_FROM_1970_TO_2000 * 86_400_000_000L;
   // 38 digits span at most this many of a numeric's groups of four.
   private static final int MOST_GROUPS = 11;
   private static final int GROUP = 10_000;
@@ -89,7 +90,8 @@ final class BatchColumn {
   }
 
   private boolean putDecimal(int row, ByteBuffer message, int at, int length) {
-    CopyDecoder.require(length >= 8 && length == 8 + 2 * message.getChar(at), "a numeric has the wrong length");
+    CopyDecoder.require(
+        length >= 8 && length == 8 + 2 * message.getChar(at), "a numeric has the wrong length");
     int groups = message.getChar(at);
     int weight = message.getShort(at + 2);
     int sign = message.getChar(at + 4);
@@ -106,7 +108,8 @@ final class BatchColumn {
         CopyDecoder.require(group < GROUP, "a numeric has a digit out of range");
         digits = digits * GROUP + group;
       }
-      BigDecimal part = BigDecimal.valueOf(sign == NEGATIVE ? -digits : digits, 4 * (end - 1 - weight));
+      BigDecimal part =
+          BigDecimal.valueOf(sign == NEGATIVE ? -digits : digits, 4 * (end - 1 - weight));
       value = first == 0 ? part : value.add(part);
     }
     try {
@@ -119,7 +122,8 @@ final class BatchColumn {
   }
 
   private static byte[] hex(ByteBuffer message, int at, int length) {
-    CopyDecoder.require(length <= Integer.MAX_VALUE / 2, "a value is longer than the server allows");
+    CopyDecoder.require(
+        length <= Integer.MAX_VALUE / 2, "a value is longer than the server allows");
     byte[] digits = new byte[2 * length];
     for (int i = 0; i < length; i++) {
       int value = message.get(at + i);

@@ -1,5 +1,7 @@
 package dev.loadlock.postgres.source;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
@@ -11,15 +13,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
-
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBLogicalType;
@@ -28,8 +27,11 @@ import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionBuilder;
 import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
+import org.jspecify.annotations.Nullable;
 
-/** Streams as a table function. The engine's threads pull batches, each from a stream that is idle. */
+/**
+ * Streams as a table function. The engine's threads pull batches, each from a stream that is idle.
+ */
 final class BatchExtract implements EmbeddedExtract, DuckDBTableFunction<Object, Object, Object> {
   private static final AtomicLong FUNCTIONS = new AtomicLong();
 
@@ -55,7 +57,11 @@ final class BatchExtract implements EmbeddedExtract, DuckDBTableFunction<Object,
       function.withName(name).withFunction(this).register(engine);
     }
     return IntStream.range(0, columns.size())
-        .mapToObj(i -> Wire.arrived("batches.c" + i, columns.get(i).type()) + " as " + Quote.identifier(columns.get(i).name()))
+        .mapToObj(
+            i ->
+                Wire.arrived("batches.c" + i, columns.get(i).type())
+                    + " as "
+                    + Quote.identifier(columns.get(i).name()))
         .collect(joining(", ", "select ", " from " + name + "() batches"));
   }
 
@@ -64,7 +70,10 @@ final class BatchExtract implements EmbeddedExtract, DuckDBTableFunction<Object,
     for (int i = 0; i < columns.size(); i++) {
       ColumnType type = columns.get(i).type();
       Wire wire = Wire.of(type);
-      try (DuckDBLogicalType vector = wire == Wire.DECIMAL ? DuckDBLogicalType.decimal(type.precision(), type.scale()) : DuckDBLogicalType.of(wire.vector)) {
+      try (DuckDBLogicalType vector =
+          wire == Wire.DECIMAL
+              ? DuckDBLogicalType.decimal(type.precision(), type.scale())
+              : DuckDBLogicalType.of(wire.vector)) {
         info.addResultColumn("c" + i, vector);
       }
     }

@@ -5,6 +5,7 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.ColumnType.Kind;
 import dev.loadlock.sql.Quote;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -13,9 +14,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-import dev.loadlock.core.table.ColumnType.Kind;
-
-/** Reads binary COPY into column batches for the embedded engine; a large table in several ranges. */
+/**
+ * Reads binary COPY into column batches for the embedded engine; a large table in several ranges.
+ */
 final class BatchRoute implements Route {
   private static final long FEWEST_PAGES_PER_RANGE = 2048;
   private static final int MOST_RANGES = 4;
@@ -33,15 +34,19 @@ final class BatchRoute implements Route {
     this.snapshot = snapshot;
     this.relation = relation;
     this.progress = progress;
-    long worthwhile = relation.storage().map(storage -> storage.pages() / FEWEST_PAGES_PER_RANGE).orElse(1L);
+    long worthwhile =
+        relation.storage().map(storage -> storage.pages() / FEWEST_PAGES_PER_RANGE).orElse(1L);
     int possible = Math.min(MOST_RANGES, Runtime.getRuntime().availableProcessors());
-    boolean splits = relation.hasPlainCondition() && snapshot.version() >= FIRST_VERSION_WITH_RANGE_SCANS;
+    boolean splits =
+        relation.hasPlainCondition() && snapshot.version() >= FIRST_VERSION_WITH_RANGE_SCANS;
     ranges = splits ? (int) Math.max(1, Math.min(worthwhile, possible)) : 1;
   }
 
   @Override
   public String description() {
-    return "binary COPY from " + snapshot.endpoint().description() + (ranges > 1 ? ", in " + ranges + " ranges" : "");
+    return "binary COPY from "
+        + snapshot.endpoint().description()
+        + (ranges > 1 ? ", in " + ranges + " ranges" : "");
   }
 
   @Override
@@ -58,8 +63,14 @@ final class BatchRoute implements Route {
     }
     List<Snapshot> readers = Stream.concat(Stream.of(snapshot), helpers.stream()).toList();
     List<BatchStream> streams =
-        IntStream.range(0, readers.size()).mapToObj(i -> new BatchStream(readers.get(i), query + pages(i, readers.size()), selection)).toList();
-    extract = Optional.of(new BatchExtract(selection.readings().stream().map(Reading::as).toList(), streams, progress));
+        IntStream.range(0, readers.size())
+            .mapToObj(
+                i -> new BatchStream(readers.get(i), query + pages(i, readers.size()), selection))
+            .toList();
+    extract =
+        Optional.of(
+            new BatchExtract(
+                selection.readings().stream().map(Reading::as).toList(), streams, progress));
     return extract.get();
   }
 
@@ -70,7 +81,9 @@ final class BatchRoute implements Route {
       // The decoder refuses what does not fit, so the server need not look.
       return source.conversion(type).value();
     }
-    return Wire.of(type) == Wire.TEXT ? PostgresType.cast(selection.value(index), "text") : selection.value(index);
+    return Wire.of(type) == Wire.TEXT
+        ? PostgresType.cast(selection.value(index), "text")
+        : selection.value(index);
   }
 
   private void openHelpers() {
@@ -82,7 +95,13 @@ final class BatchRoute implements Route {
       while (helpers.size() < ranges - 1) {
         Snapshot helper = snapshot.openAnother(snapshot.endpoint());
         try {
-          helper.execute("set transaction snapshot " + exported + "; " + Snapshot.IMPATIENT + "; " + relation.probe());
+          helper.execute(
+              "set transaction snapshot "
+                  + exported
+                  + "; "
+                  + Snapshot.IMPATIENT
+                  + "; "
+                  + relation.probe());
         } catch (RunFailure e) {
           helper.close();
           throw e;

@@ -2,9 +2,8 @@ package dev.loadlock.postgres.source;
 
 import java.sql.SQLException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 import org.duckdb.DuckDBDataChunkWriter;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyOut;
 
 /** One connection's binary COPY, read a batch at a time. */
@@ -24,7 +23,10 @@ final class BatchStream {
   BatchStream(Snapshot snapshot, String query, Selection selection) {
     this.snapshot = snapshot;
     this.query = query;
-    columns = selection.readings().stream().map(reading -> new BatchColumn(reading.as().type(), MOST_ROWS)).toList();
+    columns =
+        selection.readings().stream()
+            .map(reading -> new BatchColumn(reading.as().type(), MOST_ROWS))
+            .toList();
     decoder = new CopyDecoder(columns, selection::misfit);
   }
 
@@ -66,6 +68,7 @@ final class BatchStream {
   }
 
   static void verifyComplete(CopyOut copy, long rows) {
-    CopyDecoder.require(copy.getHandledRowCount() == rows, "the server counted another number of them");
+    CopyDecoder.require(
+        copy.getHandledRowCount() == rows, "the server counted another number of them");
   }
 }

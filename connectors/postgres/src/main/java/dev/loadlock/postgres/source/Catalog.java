@@ -1,5 +1,7 @@
 package dev.loadlock.postgres.source;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.table.TableName;
@@ -10,7 +12,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** Finds and describes tables. */
 record Catalog(Snapshot snapshot) {
@@ -44,8 +45,12 @@ record Catalog(Snapshot snapshot) {
   private record Locked(boolean rewritten, Optional<Relation.Storage> storage) {}
 
   List<SourceTable> tables() {
-    return relations("not relispartition and nspname !~ '^pg_' and nspname <> 'information_schema'").stream()
-        .filter(table -> Stream.of(table.schema().orElseThrow(), table.name()).noneMatch(name -> name.startsWith(TableName.RESERVED_PREFIX)))
+    return relations("not relispartition and nspname !~ '^pg_' and nspname <> 'information_schema'")
+        .stream()
+        .filter(
+            table ->
+                Stream.of(table.schema().orElseThrow(), table.name())
+                    .noneMatch(name -> name.startsWith(TableName.RESERVED_PREFIX)))
         .toList();
   }
 
@@ -56,7 +61,12 @@ record Catalog(Snapshot snapshot) {
       SourceTable table = find(wanted);
       String rows = "select from " + Relation.quoted(table);
       probe(table, rows + " limit 0", "");
-      filter.ifPresent(where -> probe(table, rows + " where " + condition + " limit 0", "where does not fit " + table + ". "));
+      filter.ifPresent(
+          where ->
+              probe(
+                  table,
+                  rows + " where " + condition + " limit 0",
+                  "where does not fit " + table + ". "));
       Locked locked = locked(table);
       if (!locked.rewritten()) {
         boolean plain = filter.map(where -> isPlain(table, where)).orElse(true);
@@ -65,38 +75,67 @@ record Catalog(Snapshot snapshot) {
       // TRUNCATE and ALTER TABLE show an empty table to a snapshot that is older than they are.
       snapshot.renew();
     }
-    throw RunFailure.retryable(wanted + " is being truncated or rewritten again and again. Run the load when that has finished.");
+    throw RunFailure.retryable(
+        wanted
+            + " is being truncated or rewritten again and again. Run the load when that has finished.");
   }
 
   private Locked locked(SourceTable table) {
-    return snapshot.list(
+    return snapshot
+        .list(
             LOCKED.formatted(Quote.literal(Relation.quoted(table))),
-            row -> new Locked(row.getBoolean(1), row.getBoolean(2) ? Optional.empty() : Optional.of(new Relation.Storage(row.getLong(3), row.getLong(4)))))
+            row ->
+                new Locked(
+                    row.getBoolean(1),
+                    row.getBoolean(2)
+                        ? Optional.empty()
+                        : Optional.of(new Relation.Storage(row.getLong(3), row.getLong(4)))))
         .get(0);
   }
 
   private SourceTable find(SourceTable wanted) {
     String visible = wanted.schema().isEmpty() ? "pg_table_is_visible(c.oid)" : "true";
     List<SourceTable> exact =
-        relations("relname = " + Quote.literal(wanted.name()) + " and " + wanted.schema().map(schema -> "nspname = " + Quote.literal(schema)).orElse(visible));
+        relations(
+            "relname = "
+                + Quote.literal(wanted.name())
+                + " and "
+                + wanted
+                    .schema()
+                    .map(schema -> "nspname = " + Quote.literal(schema))
+                    .orElse(visible));
     if (!exact.isEmpty()) {
       return exact.get(0);
     }
     List<SourceTable> alike =
         relations(visible).stream()
             .filter(table -> table.name().equalsIgnoreCase(wanted.name()))
-            .filter(table -> wanted.schema().map(table.schema().orElseThrow()::equalsIgnoreCase).orElse(true))
+            .filter(
+                table ->
+                    wanted
+                        .schema()
+                        .map(table.schema().orElseThrow()::equalsIgnoreCase)
+                        .orElse(true))
             .toList();
     if (alike.size() == 1) {
       return alike.get(0);
     }
-    String missing = "PostgreSQL at " + snapshot.endpoint().description() + " has no table or view " + Words.printable(wanted.toString());
+    String missing =
+        "PostgreSQL at "
+            + snapshot.endpoint().description()
+            + " has no table or view "
+            + Words.printable(wanted.toString());
     if (!alike.isEmpty()) {
-      throw new RunFailure(missing + ". Spell it as " + Words.printable(Words.oneOf(names(alike))) + ".");
+      throw new RunFailure(
+          missing + ". Spell it as " + Words.printable(Words.oneOf(names(alike))) + ".");
     }
     String qualified = wanted.schema().orElse("public") + "." + wanted.name();
     throw new RunFailure(
-        missing + Words.nearest(qualified, names(tables())).map(name -> "; the nearest is " + Words.printable(name)).orElse("") + ". Check its name and schema, and the connection's database.");
+        missing
+            + Words.nearest(qualified, names(tables()))
+                .map(name -> "; the nearest is " + Words.printable(name))
+                .orElse("")
+            + ". Check its name and schema, and the connection's database.");
   }
 
   private static List<String> names(List<SourceTable> tables) {
@@ -104,7 +143,9 @@ record Catalog(Snapshot snapshot) {
   }
 
   private List<SourceTable> relations(String condition) {
-    return snapshot.list(RELATIONS + " and " + condition + " order by 1, 2", row -> new SourceTable(Optional.of(row.getString(1)), row.getString(2)));
+    return snapshot.list(
+        RELATIONS + " and " + condition + " order by 1, 2",
+        row -> new SourceTable(Optional.of(row.getString(1)), row.getString(2)));
   }
 
   private void probe(SourceTable table, String query, String context) {
@@ -115,8 +156,13 @@ record Catalog(Snapshot snapshot) {
       if (context.isEmpty() && "42501".equals(e.getSQLState()) && !Snapshot.hidesRows(e)) {
         String role = Quote.identifier(snapshot.text("select current_user"));
         message +=
-            Words.printable(" The role lacks a privilege. Have the owner run: grant usage on schema %s to %s; grant select on %s to %s"
-                .formatted(Quote.identifier(table.schema().orElseThrow()), role, Relation.quoted(table), role));
+            Words.printable(
+                " The role lacks a privilege. Have the owner run: grant usage on schema %s to %s; grant select on %s to %s"
+                    .formatted(
+                        Quote.identifier(table.schema().orElseThrow()),
+                        role,
+                        Relation.quoted(table),
+                        role));
       }
       throw new RunFailure(context + message);
     }
@@ -126,23 +172,41 @@ record Catalog(Snapshot snapshot) {
     if (filter.calls().isEmpty()) {
       return !filter.looksBeyondTheRow();
     }
-    String called = "exists (select from pg_proc where lower(proname) in (" + filter.calls().stream().map(Quote::literal).collect(joining(", ")) + ") and ";
+    String called =
+        "exists (select from pg_proc where lower(proname) in ("
+            + filter.calls().stream().map(Quote::literal).collect(joining(", "))
+            + ") and ";
     if (snapshot.holds(called + "provolatile = 'v')")) {
       // Only a call shows whether a function writes, and plan reads no rows otherwise.
-      probe(table, "select from " + Relation.quoted(table) + " where " + filter.sql() + " limit 1", "where fails on " + table + ". ");
+      probe(
+          table,
+          "select from " + Relation.quoted(table) + " where " + filter.sql() + " limit 1",
+          "where fails on " + table + ". ");
       return false;
     }
-    return !filter.looksBeyondTheRow() && !snapshot.holds(called + "pronamespace <> 'pg_catalog'::regnamespace)");
+    return !filter.looksBeyondTheRow()
+        && !snapshot.holds(called + "pronamespace <> 'pg_catalog'::regnamespace)");
   }
 
   private List<Relation.Attribute> attributes(SourceTable table) {
     return snapshot.list(
-        ATTRIBUTES.formatted(TYPE_FIELDS.formatted("atttypmod"), Quote.literal(Relation.quoted(table))),
-        row -> new Relation.Attribute(row.getString("attname"), row.getString("spelling"), type(row), row.getBoolean("readable"), row.getBoolean("bytewise")));
+        ATTRIBUTES.formatted(
+            TYPE_FIELDS.formatted("atttypmod"), Quote.literal(Relation.quoted(table))),
+        row ->
+            new Relation.Attribute(
+                row.getString("attname"),
+                row.getString("spelling"),
+                type(row),
+                row.getBoolean("readable"),
+                row.getBoolean("bytewise")));
   }
 
   private PostgresType type(long oid, int modifier) {
-    return snapshot.list("select " + TYPE_FIELDS.formatted(modifier) + " from pg_type t where oid = " + oid, this::type).get(0);
+    return snapshot
+        .list(
+            "select " + TYPE_FIELDS.formatted(modifier) + " from pg_type t where oid = " + oid,
+            this::type)
+        .get(0);
   }
 
   private PostgresType type(ResultSet row) throws SQLException {

@@ -1,6 +1,11 @@
 package dev.loadlock.postgres.source;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.ColumnType.Kind;
+import dev.loadlock.postgres.source.Relation.Attribute;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,11 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
-import dev.loadlock.core.table.ColumnType.Kind;
-import dev.loadlock.postgres.source.Relation.Attribute;
 
 /** What only the values can tell about the columns, gathered in one scan when first asked for. */
 final class Census {
@@ -25,7 +25,8 @@ final class Census {
   /**
    * What a column holds.
    *
-   * @param hasRarities a NaN or an infinity among numerics or intervals, or an array that is no list
+   * @param hasRarities a NaN or an infinity among numerics or intervals, or an array that is no
+   *     list
    */
   record Findings(boolean hasRarities, int integerDigits, int scale) {
     Optional<ColumnType> decimal() {
@@ -39,7 +40,9 @@ final class Census {
   }
 
   static boolean concerns(PostgresType type) {
-    return type.kind() == Kind.DECIMAL || type.name().equals("interval") || type.element().isPresent();
+    return type.kind() == Kind.DECIMAL
+        || type.name().equals("interval")
+        || type.element().isPresent();
   }
 
   /** True of an array of several dimensions, or whose first index is not 1. */
@@ -49,7 +52,11 @@ final class Census {
 
   /** Whether asking costs next to nothing. */
   boolean isAtHand(Attribute attribute) {
-    return found.containsKey(attribute) || relation.storage().filter(storage -> storage.pages() <= PAGES_OF_A_SMALL_TABLE).isPresent();
+    return found.containsKey(attribute)
+        || relation
+            .storage()
+            .filter(storage -> storage.pages() <= PAGES_OF_A_SMALL_TABLE)
+            .isPresent();
   }
 
   Optional<Findings> ifTaken(Attribute attribute) {
@@ -59,7 +66,10 @@ final class Census {
   Findings of(Attribute attribute) {
     if (found.isEmpty()) {
       try {
-        take(relation.attributes().stream().filter(other -> other.readable() && concerns(other.type())).toList());
+        take(
+            relation.attributes().stream()
+                .filter(other -> other.readable() && concerns(other.type()))
+                .toList());
       } catch (SQLException e) {
         // A view may fail to compute a column that is not loaded, so each must be asked alone.
       }
@@ -75,15 +85,20 @@ final class Census {
   }
 
   private void take(List<Attribute> attributes) throws SQLException {
-    String query = relation.select(attributes.stream().map(Census::aggregates).collect(joining(", ")));
+    String query =
+        relation.select(attributes.stream().map(Census::aggregates).collect(joining(", ")));
     List<String> answers =
-        snapshot.attempt(query, row -> {
-              List<String> cells = new ArrayList<>();
-              for (int i = 1; i <= attributes.size(); i++) {
-                cells.add(row.getString(i));
-              }
-              return cells;
-            }).get(0);
+        snapshot
+            .attempt(
+                query,
+                row -> {
+                  List<String> cells = new ArrayList<>();
+                  for (int i = 1; i <= attributes.size(); i++) {
+                    cells.add(row.getString(i));
+                  }
+                  return cells;
+                })
+            .get(0);
     for (int i = 0; i < attributes.size(); i++) {
       found.put(attributes.get(i), findings(answers.get(i).split(",", -1)));
     }
@@ -95,7 +110,16 @@ final class Census {
     boolean isArray = attribute.type().element().isPresent();
     PostgresType type = attribute.type().element().orElse(attribute.type());
     String value = isArray ? "_loadlock_item" : column;
-    UnaryOperator<String> overRows = aggregate -> isArray ? aggregate.substring(0, aggregate.indexOf('(')) + "((select " + aggregate + " from unnest(" + column + ") _loadlock_item))" : aggregate;
+    UnaryOperator<String> overRows =
+        aggregate ->
+            isArray
+                ? aggregate.substring(0, aggregate.indexOf('('))
+                    + "((select "
+                    + aggregate
+                    + " from unnest("
+                    + column
+                    + ") _loadlock_item))"
+                : aggregate;
     String rarities = isArray ? "bool_or(" + isNoList(column) + ")" : "false";
     String digits = "null, ',', null";
     if (type.name().equals("interval")) {
@@ -103,7 +127,11 @@ final class Census {
     } else if (type.kind() == Kind.DECIMAL && type.portable().isPresent()) {
       rarities += " or " + overRows.apply("bool_or(" + value + " = 'NaN')");
     } else if (type.kind() == Kind.DECIMAL) {
-      digits = "trunc(" + overRows.apply("max(abs(" + value + "))") + "), ',', " + overRows.apply("max(scale(" + value + "))");
+      digits =
+          "trunc("
+              + overRows.apply("max(abs(" + value + "))")
+              + "), ',', "
+              + overRows.apply("max(scale(" + value + "))");
     }
     return "concat(" + rarities + ", ',', " + digits + ")";
   }

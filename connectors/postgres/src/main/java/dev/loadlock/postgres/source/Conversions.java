@@ -1,17 +1,16 @@
 package dev.loadlock.postgres.source;
 
+import static dev.loadlock.postgres.source.PostgresType.cast;
+import static dev.loadlock.postgres.source.PostgresType.spell;
+
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.ColumnType.Kind;
+import dev.loadlock.postgres.source.Conversion.Doubt;
 import dev.loadlock.sql.Quote;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Optional;
-
-import static dev.loadlock.postgres.source.PostgresType.cast;
-import static dev.loadlock.postgres.source.PostgresType.spell;
-
-import dev.loadlock.core.table.ColumnType.Kind;
-import dev.loadlock.postgres.source.Conversion.Doubt;
 
 /**
  * Which values of a PostgreSQL type a portable type holds unchanged, as SQL for the server.
@@ -24,15 +23,29 @@ record Conversions(ZoneId zone, boolean intoPostgres) {
   private static final String CLOCK = "\\d\\d:\\d\\d(:[0-5]\\d(\\.\\d{1,6}0*)?)?";
   private static final Map<Kind, String> SPELLINGS =
       Map.of(
-          Kind.BOOLEAN, "true|false|t|f",
-          Kind.DATE, DAY,
-          Kind.TIME, CLOCK,
-          Kind.TIMESTAMP, DAY + "([T ]" + CLOCK + ")?",
-          Kind.TIMESTAMPTZ, DAY + "[T ]" + CLOCK + " ?(Z|[-+]\\d\\d(:?\\d\\d)?)",
-          Kind.UUID, "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+          Kind.BOOLEAN,
+          "true|false|t|f",
+          Kind.DATE,
+          DAY,
+          Kind.TIME,
+          CLOCK,
+          Kind.TIMESTAMP,
+          DAY + "([T ]" + CLOCK + ")?",
+          Kind.TIMESTAMPTZ,
+          DAY + "[T ]" + CLOCK + " ?(Z|[-+]\\d\\d(:?\\d\\d)?)",
+          Kind.UUID,
+          "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
   // AT TIME ZONE takes these for abbreviations, which know no summer time.
   private static final Map<String, String> REGIONS =
-      Map.of("CET", "Europe/Brussels", "MET", "Europe/Brussels", "EET", "Europe/Athens", "WET", "Europe/Lisbon");
+      Map.of(
+          "CET",
+          "Europe/Brussels",
+          "MET",
+          "Europe/Brussels",
+          "EET",
+          "Europe/Athens",
+          "WET",
+          "Europe/Lisbon");
 
   Conversion of(String value, PostgresType from, ColumnType to) {
     if (to.kind() == Kind.TEXT) {
@@ -50,7 +63,8 @@ record Conversions(ZoneId zone, boolean intoPostgres) {
     if (to.kind() == Kind.TIMESTAMP_NS) {
       Conversion coarse = of(value, from, ColumnType.TIMESTAMP);
       return Conversion.provided(
-          "case when %1$s then not isfinite(%2$s) or %2$s between '1677-09-22' and '2262-04-11' end".formatted(coarse.fits(), coarse.value()),
+          "case when %1$s then not isfinite(%2$s) or %2$s between '1677-09-22' and '2262-04-11' end"
+              .formatted(coarse.fits(), coarse.value()),
           coarse.value());
     }
     return from.kind() == Kind.TEXT ? parsed(from.text(value), to) : toMoment(value, from, to);
@@ -59,7 +73,8 @@ record Conversions(ZoneId zone, boolean intoPostgres) {
   private Conversion toExact(String value, PostgresType from, ColumnType to) {
     boolean numeric = from.kind() == Kind.DECIMAL;
     // The decoder scales a numeric itself, faster than the server would.
-    String converted = numeric && to.kind() == Kind.DECIMAL && !intoPostgres ? value : cast(value, spell(to));
+    String converted =
+        numeric && to.kind() == Kind.DECIMAL && !intoPostgres ? value : cast(value, spell(to));
     boolean holdsNaN = intoPostgres && to.kind() == Kind.DECIMAL;
     if (from.portable().filter(own -> holdsAll(to, own)).isPresent()) {
       return numeric && !holdsNaN
@@ -67,14 +82,20 @@ record Conversions(ZoneId zone, boolean intoPostgres) {
           : Conversion.certain(from.portable().orElseThrow().equals(to) ? value : converted);
     }
     return number(value, from)
-        .map(number -> Conversion.provided(isWithin(number, to) + (holdsNaN ? " or " + number + " = 'NaN'" : ""), numeric ? converted : cast(number, spell(to))))
+        .map(
+            number ->
+                Conversion.provided(
+                    isWithin(number, to) + (holdsNaN ? " or " + number + " = 'NaN'" : ""),
+                    numeric ? converted : cast(number, spell(to))))
         .orElseGet(() -> Conversion.impossible(spell(to)));
   }
 
   static boolean holdsAll(ColumnType wide, ColumnType narrow) {
     // An integer type holds only some of the numbers that have its most digits.
     int spare = wide.isInteger() && !narrow.isInteger() ? 1 : 0;
-    return narrow.isExactNumber() && narrow.scale() <= wide.scale() && narrow.integerDigits() + spare <= wide.integerDigits();
+    return narrow.isExactNumber()
+        && narrow.scale() <= wide.scale()
+        && narrow.integerDigits() + spare <= wide.integerDigits();
   }
 
   private static String isWithin(String number, ColumnType type) {
@@ -82,7 +103,9 @@ record Conversions(ZoneId zone, boolean intoPostgres) {
       case SMALLINT -> isWholeBetween(number, Short.MIN_VALUE, Short.MAX_VALUE);
       case INTEGER -> isWholeBetween(number, Integer.MIN_VALUE, Integer.MAX_VALUE);
       case BIGINT -> isWholeBetween(number, Long.MIN_VALUE, Long.MAX_VALUE);
-      default -> "abs(%1$s) < 1e%2$d and %1$s = trunc(%1$s, %3$d)".formatted(number, type.integerDigits(), type.scale());
+      default ->
+          "abs(%1$s) < 1e%2$d and %1$s = trunc(%1$s, %3$d)"
+              .formatted(number, type.integerDigits(), type.scale());
     };
   }
 
@@ -98,7 +121,11 @@ record Conversions(ZoneId zone, boolean intoPostgres) {
       // A direct cast would keep only 15 digits.
       case REAL, DOUBLE -> Optional.of(cast(from.text(value), "numeric"));
       case TEXT ->
-          Optional.of("case when %s then %s end".formatted(matches(from.text(value), "-?(0|[1-9][0-9]{0,200})(\\.[0-9]{1,200})?"), cast(from.text(value), "numeric")));
+          Optional.of(
+              "case when %s then %s end"
+                  .formatted(
+                      matches(from.text(value), "-?(0|[1-9][0-9]{0,200})(\\.[0-9]{1,200})?"),
+                      cast(from.text(value), "numeric")));
       default -> Optional.empty();
     };
   }
@@ -106,13 +133,18 @@ record Conversions(ZoneId zone, boolean intoPostgres) {
   private static Conversion toFloatingPoint(String value, PostgresType from, ColumnType to) {
     String type = spell(to);
     boolean isDouble = to.kind() == Kind.DOUBLE;
-    if (from.kind() == Kind.SMALLINT || (isDouble && (from.kind() == Kind.INTEGER || from.kind() == Kind.REAL))) {
+    if (from.kind() == Kind.SMALLINT
+        || (isDouble && (from.kind() == Kind.INTEGER || from.kind() == Kind.REAL))) {
       return Conversion.certain(cast(value, type));
     }
     String fits =
         "case when abs(%1$s) between 1e-%2$d and 1e%2$d then cast(cast(cast(%1$s as %3$s) as text) as numeric) = %1$s else %1$s = 0 or cast(abs(%1$s) as text) in ('NaN', 'Infinity') end";
     return number(value, from)
-        .map(number -> Conversion.provided(fits.formatted(number, isDouble ? 308 : 38, type), cast(from.kind() == Kind.DOUBLE ? value : number, type)))
+        .map(
+            number ->
+                Conversion.provided(
+                    fits.formatted(number, isDouble ? 308 : 38, type),
+                    cast(from.kind() == Kind.DOUBLE ? value : number, type)))
         .orElseGet(() -> Conversion.impossible(type));
   }
 
@@ -125,7 +157,8 @@ record Conversions(ZoneId zone, boolean intoPostgres) {
     // The pattern keeps out what the server would guess at or round; the cast finds 30 February.
     return spelling == null
         ? Conversion.impossible(spell(to))
-        : Conversion.provided("case when " + matches(text, spelling) + " then " + value + " is not null end", value);
+        : Conversion.provided(
+            "case when " + matches(text, spelling) + " then " + value + " is not null end", value);
   }
 
   private static String matches(String text, String pattern) {
@@ -145,7 +178,8 @@ record Conversions(ZoneId zone, boolean intoPostgres) {
     if (isLocal && to.kind() == Kind.TIMESTAMPTZ) {
       String instant = "(" + local + atZone() + ")";
       // A time that the clocks skipped does not come back.
-      return Conversion.provided("case when " + inRange + " then " + instant + atZone() + " = " + local + " end", instant);
+      return Conversion.provided(
+          "case when " + inRange + " then " + instant + atZone() + " = " + local + " end", instant);
     }
     return Conversion.impossible(spell(to));
   }

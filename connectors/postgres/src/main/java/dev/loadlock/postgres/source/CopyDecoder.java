@@ -1,20 +1,21 @@
 package dev.loadlock.postgres.source;
 
 import dev.loadlock.core.run.RunFailure;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.IntFunction;
 
-import java.nio.ByteBuffer;
-
 /**
  * Decodes COPY's binary format, which the server sends a row to a message. It trusts no count or
- * length: whatever the bytes, it yields rows or throws a {@link RunFailure} that quotes none of them.
+ * length: whatever the bytes, it yields rows or throws a {@link RunFailure} that quotes none of
+ * them.
  */
 final class CopyDecoder {
   // The signature, no flags, and no header extension.
-  private static final byte[] HEADER = HexFormat.of().parseHex("5047434f50590aff0d0a00" + "00000000" + "00000000");
+  private static final byte[] HEADER =
+      HexFormat.of().parseHex("5047434f50590aff0d0a00" + "00000000" + "00000000");
 
   private final BatchColumn[] columns;
   private final IntFunction<RunFailure> misfit;
@@ -37,7 +38,8 @@ final class CopyDecoder {
     int at = 0;
     if (!started) {
       at = HEADER.length;
-      require(bytes.length >= at && Arrays.equals(bytes, 0, at, HEADER, 0, at), "the header is wrong");
+      require(
+          bytes.length >= at && Arrays.equals(bytes, 0, at, HEADER, 0, at), "the header is wrong");
       started = true;
       if (bytes.length == at) {
         return false;
@@ -73,7 +75,10 @@ final class CopyDecoder {
 
   static void require(boolean condition, String flaw) {
     if (!condition) {
-      throw RunFailure.retryable("The rows from PostgreSQL arrived damaged: " + flaw + ". Run the load again; if this recurs, check any proxy on the way.");
+      throw RunFailure.retryable(
+          "The rows from PostgreSQL arrived damaged: "
+              + flaw
+              + ". Run the load again; if this recurs, check any proxy on the way.");
     }
   }
 }

@@ -1,7 +1,12 @@
 package dev.loadlock.postgres.source;
 
+import static dev.loadlock.postgres.source.PostgresType.cast;
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.ColumnType.Kind;
 import dev.loadlock.duckdb.DuckDbTypes;
+import dev.loadlock.postgres.source.Conversion.Doubt;
 import java.math.BigInteger;
 import java.util.Locale;
 import java.util.Map;
@@ -9,19 +14,27 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.stream.Collectors.joining;
-
-import static dev.loadlock.postgres.source.PostgresType.cast;
-
-import dev.loadlock.core.table.ColumnType.Kind;
-import dev.loadlock.postgres.source.Conversion.Doubt;
 
 /** Types for the embedded engine. Values of its own types travel as text, and lists as JSON. */
 record DuckDbTyping(Conversions portable) implements Typing {
   private static final ColumnType INTERVAL = ColumnType.nativeType("INTERVAL");
   private static final ColumnType TIMETZ = ColumnType.nativeType("TIME WITH TIME ZONE");
   private static final Map<String, Integer> INTEGER_BITS =
-      Map.of("TINYINT", 8, "HUGEINT", 128, "UTINYINT", 8, "USMALLINT", 16, "UINTEGER", 32, "UBIGINT", 64, "UHUGEINT", 128);
+      Map.of(
+          "TINYINT",
+          8,
+          "HUGEINT",
+          128,
+          "UTINYINT",
+          8,
+          "USMALLINT",
+          16,
+          "UINTEGER",
+          32,
+          "UBIGINT",
+          64,
+          "UHUGEINT",
+          128);
   private static final String ITEM = "_loadlock_item";
 
   @Override
@@ -54,7 +67,9 @@ record DuckDbTyping(Conversions portable) implements Typing {
 
   static Optional<ColumnType> elementOf(ColumnType type) {
     String name = type.nativeName();
-    return name.endsWith("[]") ? Optional.of(DuckDbTypes.parse(name.substring(0, name.length() - 2))) : Optional.empty();
+    return name.endsWith("[]")
+        ? Optional.of(DuckDbTypes.parse(name.substring(0, name.length() - 2)))
+        : Optional.empty();
   }
 
   @Override
@@ -72,7 +87,12 @@ record DuckDbTyping(Conversions portable) implements Typing {
       return Conversion.certain(from.text(value));
     }
     if (to.nativeName().startsWith("ENUM(") && from.kind() == Kind.TEXT) {
-      String labels = Pattern.compile("'(?:[^']|'')*+'").matcher(to.nativeName()).results().map(label -> label.group()).collect(joining(", "));
+      String labels =
+          Pattern.compile("'(?:[^']|'')*+'")
+              .matcher(to.nativeName())
+              .results()
+              .map(label -> label.group())
+              .collect(joining(", "));
       return Conversion.provided(from.text(value) + " in (" + labels + ")", from.text(value));
     }
     Integer bits = INTEGER_BITS.get(to.nativeName());
@@ -80,26 +100,42 @@ record DuckDbTyping(Conversions portable) implements Typing {
     if (bits == null || number.isEmpty()) {
       return Conversion.impossible("text");
     }
-    BigInteger lowest = to.nativeName().startsWith("U") ? BigInteger.ZERO : BigInteger.TWO.pow(bits - 1).negate();
+    BigInteger lowest =
+        to.nativeName().startsWith("U") ? BigInteger.ZERO : BigInteger.TWO.pow(bits - 1).negate();
     BigInteger highest = lowest.add(BigInteger.TWO.pow(bits)).subtract(BigInteger.ONE);
-    return Conversion.provided(Conversions.isWholeBetween(number.get(), lowest, highest), "trunc(" + number.get() + ")");
+    return Conversion.provided(
+        Conversions.isWholeBetween(number.get(), lowest, highest), "trunc(" + number.get() + ")");
   }
 
   /** Both engines keep months, days and microseconds apart, but spell them differently. */
   private static String inUnits(String interval) {
     return "((#year * 12 + #month) || ' months ' || #day || ' days ' || (#hour * 3600000000 + #minute * 60000000 + #microseconds) || ' microseconds')"
-        .replaceAll("#(\\w+)", "cast(extract($1 from " + Matcher.quoteReplacement(interval) + ") as bigint)");
+        .replaceAll(
+            "#(\\w+)",
+            "cast(extract($1 from " + Matcher.quoteReplacement(interval) + ") as bigint)");
   }
 
   private Conversion toList(String array, PostgresType from, ColumnType to) {
     Conversion item = convert(ITEM, from, to);
-    String items = "unnest(%s) with ordinality _loadlock_items (%s, _loadlock_place)".formatted(array, ITEM);
-    boolean unconverted = from.castsToItsText() && (item.value().equals(ITEM) || item.value().equals(from.text(ITEM)));
-    String texts = unconverted ? cast(array, "text[]") : "array(select %s from %s order by _loadlock_place)".formatted(cast(item.value(), "text"), items);
+    String items =
+        "unnest(%s) with ordinality _loadlock_items (%s, _loadlock_place)".formatted(array, ITEM);
+    boolean unconverted =
+        from.castsToItsText()
+            && (item.value().equals(ITEM) || item.value().equals(from.text(ITEM)));
+    String texts =
+        unconverted
+            ? cast(array, "text[]")
+            : "array(select %s from %s order by _loadlock_place)"
+                .formatted(cast(item.value(), "text"), items);
     String fits = "not " + Census.isNoList(array);
     if (item.doubt() != Doubt.NONE) {
-      fits += " and not exists (select from %s where %s is not null and (%s) is not true)".formatted(items, ITEM, item.fits());
+      fits +=
+          " and not exists (select from %s where %s is not null and (%s) is not true)"
+              .formatted(items, ITEM, item.fits());
     }
-    return new Conversion("array_to_json(" + texts + ")", fits, item.doubt() == Doubt.ANY_VALUE ? Doubt.ANY_VALUE : Doubt.RARITIES);
+    return new Conversion(
+        "array_to_json(" + texts + ")",
+        fits,
+        item.doubt() == Doubt.ANY_VALUE ? Doubt.ANY_VALUE : Doubt.RARITIES);
   }
 }

@@ -19,7 +19,8 @@ record Filter(String text, String code) {
           "(?<escaped>[eE]'(?:[^'\\\\]++|\\\\.|'')*+')|(?<string>'(?:[^']++|'')*+'|(?<tag>\\$(?:[%1$s][%1$s0-9]*+)?\\$).*?\\k<tag>)|(?<comment>--[^\\n\\r]*+)|(?<open>[eE]?'|\\$)|\"[^\"]*+\"|[%1$s][%1$s0-9$]*+|."
               .formatted(LETTER),
           Pattern.DOTALL);
-  private static final Pattern CALL = Pattern.compile("(?:\"([^\"]+)\"|([" + LETTER + "0-9$]+))\\s*\\(");
+  private static final Pattern CALL =
+      Pattern.compile("(?:\"([^\"]+)\"|([" + LETTER + "0-9$]+))\\s*\\(");
   private static final Pattern BEYOND_THE_ROW =
       Pattern.compile(
           "\\?|\\b(select|table|user|(current|session|system)_user|current_(role|schemas?|setting)|pg_\\w+|has_\\w+_privilege)\\b");
@@ -50,7 +51,8 @@ record Filter(String text, String code) {
       followsEscaped = token.group("escaped") != null;
       depth += word.equals("(") ? 1 : word.equals(")") ? -1 : 0;
       require(depth >= 0, "it closes a parenthesis that it did not open");
-      code.append(followsEscaped || token.group("string") != null ? "''" : word.toLowerCase(Locale.ROOT));
+      code.append(
+          followsEscaped || token.group("string") != null ? "''" : word.toLowerCase(Locale.ROOT));
     }
     require(depth == 0, "a parenthesis is not closed");
     require(!code.toString().isBlank(), "it is empty");
@@ -72,7 +74,8 @@ record Filter(String text, String code) {
 
   private static void require(boolean condition, String flaw) {
     if (!condition) {
-      throw new RunFailure("where must be one SQL condition, such as \"status <> 'draft'\", but " + flaw + ".");
+      throw new RunFailure(
+          "where must be one SQL condition, such as \"status <> 'draft'\", but " + flaw + ".");
     }
   }
 
@@ -82,10 +85,16 @@ record Filter(String text, String code) {
 
   /** The names of the functions that it calls, among other words that precede a parenthesis. */
   List<String> calls() {
-    return CALL.matcher(code).results().map(call -> call.group(call.group(1) == null ? 2 : 1)).distinct().toList();
+    return CALL.matcher(code)
+        .results()
+        .map(call -> call.group(call.group(1) == null ? 2 : 1))
+        .distinct()
+        .toList();
   }
 
-  /** Whether it has a subquery, asks about the session, or has what a driver takes for a parameter. */
+  /**
+   * Whether it has a subquery, asks about the session, or has what a driver takes for a parameter.
+   */
   boolean looksBeyondTheRow() {
     return BEYOND_THE_ROW.matcher(code).find();
   }

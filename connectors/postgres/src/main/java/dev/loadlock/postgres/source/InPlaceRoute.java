@@ -19,13 +19,16 @@ record InPlaceRoute(Snapshot snapshot) implements Route {
       return Optional.empty();
     }
     // An advisory lock is seen in its own database only: not in a replica, a clone or a neighbour.
-    String lock = "pg_try_advisory_xact_lock(" + ThreadLocalRandom.current().nextLong(Long.MAX_VALUE) + ")";
+    String lock =
+        "pg_try_advisory_xact_lock(" + ThreadLocalRandom.current().nextLong(Long.MAX_VALUE) + ")";
     try (Snapshot other = snapshot.openAnother(target)) {
-      if (!snapshot.attempt("select " + lock, row -> row.getBoolean(1)).get(0) || other.holds(lock)) {
+      if (!snapshot.attempt("select " + lock, row -> row.getBoolean(1)).get(0)
+          || other.holds(lock)) {
         return Optional.empty();
       }
       // A view or a foreign table may show each role other rows.
-      if (relation.storage().isEmpty() && !other.text("select current_user").equals(snapshot.text("select current_user"))) {
+      if (relation.storage().isEmpty()
+          && !other.text("select current_user").equals(snapshot.text("select current_user"))) {
         return Optional.empty();
       }
       other.execute(Snapshot.IMPATIENT + "; " + relation.probe());
@@ -39,7 +42,9 @@ record InPlaceRoute(Snapshot snapshot) implements Route {
 
   @Override
   public String description() {
-    return "in place, within " + snapshot.endpoint().description() + "; the rows do not leave the database";
+    return "in place, within "
+        + snapshot.endpoint().description()
+        + "; the rows do not leave the database";
   }
 
   @Override
@@ -53,7 +58,9 @@ record InPlaceRoute(Snapshot snapshot) implements Route {
         selection.query(
             index -> {
               Column column = selection.column(index);
-              return PostgresType.cast(selection.value(index), PostgresType.spell(column.type())) + " as " + Quote.identifier(column.name());
+              return PostgresType.cast(selection.value(index), PostgresType.spell(column.type()))
+                  + " as "
+                  + Quote.identifier(column.name());
             });
     // Else an ALTER could wait for this session's lock, and the target's query for the ALTER.
     snapshot.close();

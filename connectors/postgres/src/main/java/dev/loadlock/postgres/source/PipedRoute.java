@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.sql.SQLException;
 import java.time.ZoneId;
-
 import org.postgresql.copy.CopyOut;
 
 /** Passes COPY's text on to another PostgreSQL database, without looking into it. */

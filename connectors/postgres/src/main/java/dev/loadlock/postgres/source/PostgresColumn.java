@@ -5,22 +5,28 @@ import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.ColumnType.Kind;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.postgres.source.Relation.Attribute;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-
-import dev.loadlock.core.table.ColumnType.Kind;
-import dev.loadlock.postgres.source.Relation.Attribute;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** A column of a surveyed table. Asks the server only what the types leave open. */
-record PostgresColumn(Heading heading, Attribute attribute, Snapshot snapshot, Relation relation, Typing typing, Census census) implements SourceColumn {
+record PostgresColumn(
+    Heading heading,
+    Attribute attribute,
+    Snapshot snapshot,
+    Relation relation,
+    Typing typing,
+    Census census)
+    implements SourceColumn {
   private static final Pattern QUOTED_VALUE = Pattern.compile("\"(.*)\"$", Pattern.DOTALL);
 
   @Override
@@ -50,7 +56,8 @@ record PostgresColumn(Heading heading, Attribute attribute, Snapshot snapshot, R
     boolean needsSearch =
         switch (conversion.doubt()) {
           case NONE -> false;
-          // Searching a large table would undo its cursor. The extract refuses a rarity as it passes.
+          // Searching a large table would undo its cursor. The extract refuses a rarity as it
+          // passes.
           case RARITIES -> census.isAtHand(attribute) && census.of(attribute).hasRarities();
           case ANY_VALUE -> !censusClears(type);
         };
@@ -59,11 +66,15 @@ record PostgresColumn(Heading heading, Attribute attribute, Snapshot snapshot, R
 
   /** One scan answers for all of a table's unconstrained numerics. */
   private boolean censusClears(ColumnType type) {
-    if (attribute.type().kind() != Kind.DECIMAL || attribute.type().portable().isPresent() || !type.isExactNumber()) {
+    if (attribute.type().kind() != Kind.DECIMAL
+        || attribute.type().portable().isPresent()
+        || !type.isExactNumber()) {
       return false;
     }
     Census.Findings found = census.of(attribute);
-    return !found.hasRarities() && Conversions.holdsAll(type, ColumnType.decimal(found.integerDigits() + found.scale(), found.scale()));
+    return !found.hasRarities()
+        && Conversions.holdsAll(
+            type, ColumnType.decimal(found.integerDigits() + found.scale(), found.scale()));
   }
 
   private Optional<Misfit> search(Conversion conversion) {
@@ -71,11 +82,15 @@ record PostgresColumn(Heading heading, Attribute attribute, Snapshot snapshot, R
     String query =
         relation.select("left(" + attribute.type().text(value) + ", 1000)")
             // Only CASE keeps the server from testing rows that the load's condition leaves out.
-            + " and case when %s and %s is not null then (%s) is not true end limit 1".formatted(relation.condition(), value, conversion.fits());
+            + " and case when %s and %s is not null then (%s) is not true end limit 1"
+                .formatted(relation.condition(), value, conversion.fits());
     try {
-      return snapshot.attempt(query, row -> row.getString(1)).stream().findFirst().map(this::misfitOf);
+      return snapshot.attempt(query, row -> row.getString(1)).stream()
+          .findFirst()
+          .map(this::misfitOf);
     } catch (SQLException e) {
-      ServerErrorMessage server = e instanceof PSQLException driver ? driver.getServerErrorMessage() : null;
+      ServerErrorMessage server =
+          e instanceof PSQLException driver ? driver.getServerErrorMessage() : null;
       if (server == null || !String.valueOf(e.getSQLState()).matches("2[23]...")) {
         throw snapshot.explain(e);
       }
@@ -83,7 +98,11 @@ record PostgresColumn(Heading heading, Attribute attribute, Snapshot snapshot, R
       snapshot.execute(relation.select("count(" + value + ")"));
       String message = String.valueOf(server.getMessage());
       Matcher quoted = QUOTED_VALUE.matcher(message);
-      return Optional.of(misfitOf(quoted.find() ? quoted.group(1) : Objects.requireNonNullElse(server.getDetail(), message)));
+      return Optional.of(
+          misfitOf(
+              quoted.find()
+                  ? quoted.group(1)
+                  : Objects.requireNonNullElse(server.getDetail(), message)));
     }
   }
 
@@ -94,13 +113,17 @@ record PostgresColumn(Heading heading, Attribute attribute, Snapshot snapshot, R
   /** Says why a column is text, if its values made it so. */
   Optional<String> warning(Column as) {
     PostgresType type = attribute.type();
-    if (!as.type().equals(ColumnType.TEXT) || census.ifTaken(attribute).isEmpty() || !type().orElseThrow().equals(ColumnType.TEXT)) {
+    if (!as.type().equals(ColumnType.TEXT)
+        || census.ifTaken(attribute).isEmpty()
+        || !type().orElseThrow().equals(ColumnType.TEXT)) {
       return Optional.empty();
     }
     String reason =
         type.element().isPresent()
             ? "an array has several dimensions, does not start at 1, or holds NaN or an infinity"
-            : type.kind() == Kind.DECIMAL ? "it holds NaN or an infinity, or needs more than 38 digits" : "it holds an infinity";
+            : type.kind() == Kind.DECIMAL
+                ? "it holds NaN or an infinity, or needs more than 38 digits"
+                : "it holds an infinity";
     return Optional.of(
         "%s (%s) is loaded as text, since %s. Set its type to \"text\" in columns to keep it so without this warning."
             .formatted(as.name(), attribute.declaredType(), reason));

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Optional;
 
 /** One table or view. */
-record PostgresSource(PostgresEndpoint endpoint, SourceTable table, Optional<String> where, Target target) implements Source {
+record PostgresSource(
+    PostgresEndpoint endpoint, SourceTable table, Optional<String> where, Target target)
+    implements Source {
   @Override
   public String description() {
     return table + " in " + endpoint.description();

@@ -16,7 +16,8 @@ import java.util.stream.IntStream;
 
 /** A table in one snapshot, which stays open until its rows are staged. */
 final class PostgresSurvey implements Survey {
-  private static final Pattern ENGINE_REFUSES_VALUE = Pattern.compile("DuckDB: (Conversion|Invalid Input) Error");
+  private static final Pattern ENGINE_REFUSES_VALUE =
+      Pattern.compile("DuckDB: (Conversion|Invalid Input) Error");
 
   private final Snapshot snapshot;
   private final Relation relation;
@@ -30,10 +31,19 @@ final class PostgresSurvey implements Survey {
     this.route = route;
     Typing typing = route.typing(zone);
     Census census = new Census(snapshot, relation);
-    List<Heading> headings = Heading.of(relation.attributes().stream().map(Relation.Attribute::name).toList());
+    List<Heading> headings =
+        Heading.of(relation.attributes().stream().map(Relation.Attribute::name).toList());
     columns =
         IntStream.range(0, headings.size())
-            .<SourceColumn>mapToObj(i -> new PostgresColumn(headings.get(i), relation.attributes().get(i), snapshot, relation, typing, census))
+            .<SourceColumn>mapToObj(
+                i ->
+                    new PostgresColumn(
+                        headings.get(i),
+                        relation.attributes().get(i),
+                        snapshot,
+                        relation,
+                        typing,
+                        census))
             .toList();
   }
 
@@ -50,7 +60,9 @@ final class PostgresSurvey implements Survey {
 
   @Override
   public List<String> warnings(List<Reading> readings) {
-    return readings.stream().flatMap(reading -> ((PostgresColumn) reading.from()).warning(reading.as()).stream()).toList();
+    return readings.stream()
+        .flatMap(reading -> ((PostgresColumn) reading.from()).warning(reading.as()).stream())
+        .toList();
   }
 
   @Override
@@ -65,7 +77,10 @@ final class PostgresSurvey implements Survey {
         readings.stream()
             .filter(reading -> reading.as().name().equals(range.column()))
             .findFirst()
-            .flatMap(reading -> new CursorFilter(((PostgresColumn) reading.from()).attribute(), utf8).condition(range));
+            .flatMap(
+                reading ->
+                    new CursorFilter(((PostgresColumn) reading.from()).attribute(), utf8)
+                        .condition(range));
     return extract(new Selection(relation, readings, condition));
   }
 
@@ -79,7 +94,9 @@ final class PostgresSurvey implements Survey {
     return route.description();
   }
 
-  /** A snapshot cannot change. It is no longer needed, though, and holds back the server's vacuum. */
+  /**
+   * A snapshot cannot change. It is no longer needed, though, and holds back the server's vacuum.
+   */
   @Override
   public void verifyUnchanged() {
     close();
@@ -94,7 +111,9 @@ final class PostgresSurvey implements Survey {
     if (ENGINE_REFUSES_VALUE.matcher(failure.getMessage()).lookingAt()) {
       return Optional.of(
           new RunFailure(
-              relation.table() + " holds a value that the target cannot read in its column's type. Set that column to \"text\" in columns. " + failure.getMessage(),
+              relation.table()
+                  + " holds a value that the target cannot read in its column's type. Set that column to \"text\" in columns. "
+                  + failure.getMessage(),
               failure));
     }
     return selection.flatMap(chosen -> chosen.explain(failure));

@@ -1,9 +1,8 @@
 package dev.loadlock.postgres.source;
 
 import dev.loadlock.core.table.ColumnType;
-import java.util.Optional;
-
 import dev.loadlock.core.table.ColumnType.Kind;
+import java.util.Optional;
 
 /**
  * The built-in type in which a column is read.
@@ -13,12 +12,18 @@ import dev.loadlock.core.table.ColumnType.Kind;
  * @param portable the type of the same values in any engine; for a numeric, unless it is NaN
  * @param needsCast whether the column is declared as another type, such as a domain or an enum
  */
-record PostgresType(String name, String spelling, Optional<ColumnType> portable, Optional<PostgresType> element, boolean needsCast) {
+record PostgresType(
+    String name,
+    String spelling,
+    Optional<ColumnType> portable,
+    Optional<PostgresType> element,
+    boolean needsCast) {
   static final PostgresType AS_TEXT = builtIn("text", "text", -1).byCast();
 
   static PostgresType builtIn(String name, String spelling, int modifier) {
     // These name objects of the source, or have no input function, so no other database takes them.
-    if (name.matches("reg.*|pg_(node_tree|ndistinct|dependencies|mcv_list|brin.*)|aclitem|name|char|unknown")) {
+    if (name.matches(
+        "reg.*|pg_(node_tree|ndistinct|dependencies|mcv_list|brin.*)|aclitem|name|char|unknown")) {
       return AS_TEXT;
     }
     if (name.equals("oid")) {
@@ -37,12 +42,14 @@ record PostgresType(String name, String spelling, Optional<ColumnType> portable,
   /** Its text depends on each server's locale, and its amount does not. */
   static PostgresType money(int scale) {
     ColumnType decimal = ColumnType.decimal(19, scale);
-    return new PostgresType("numeric", "numeric(19," + scale + ")", Optional.of(decimal), Optional.empty(), true);
+    return new PostgresType(
+        "numeric", "numeric(19," + scale + ")", Optional.of(decimal), Optional.empty(), true);
   }
 
   static PostgresType arrayOf(PostgresType item) {
     PostgresType element = item.element().isPresent() ? AS_TEXT : item;
-    return new PostgresType("", element.spelling() + "[]", Optional.empty(), Optional.of(element), element.needsCast());
+    return new PostgresType(
+        "", element.spelling() + "[]", Optional.empty(), Optional.of(element), element.needsCast());
   }
 
   private static Optional<ColumnType> declaredDecimal(int modifier) {
@@ -53,7 +60,9 @@ record PostgresType(String name, String spelling, Optional<ColumnType> portable,
     // Eleven bits with a sign: a scale may be negative, or above the precision.
     int scale = (((modifier - 4) & 0x7ff) ^ 1024) - 1024;
     int digits = Math.max(precision - scale, 0) + Math.max(scale, 0);
-    return digits > ColumnType.MAX_PRECISION ? Optional.empty() : Optional.of(ColumnType.decimal(digits, Math.max(scale, 0)));
+    return digits > ColumnType.MAX_PRECISION
+        ? Optional.empty()
+        : Optional.of(ColumnType.decimal(digits, Math.max(scale, 0)));
   }
 
   /** PostgreSQL's name for a type that is not another engine's own. */
@@ -97,6 +106,8 @@ record PostgresType(String name, String spelling, Optional<ColumnType> portable,
 
   /** A value as PostgreSQL prints it. */
   String text(String value) {
-    return castsToItsText() ? cast(value, "text") : "textin(" + (name.equals("inet") ? "inet_out(" : "bpcharout(") + value + "))";
+    return castsToItsText()
+        ? cast(value, "text")
+        : "textin(" + (name.equals("inet") ? "inet_out(" : "bpcharout(") + value + "))";
   }
 }

@@ -1,20 +1,20 @@
 package dev.loadlock.postgres.source;
 
+import static dev.loadlock.postgres.source.PostgresType.cast;
+
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.ColumnType.Kind;
 import dev.loadlock.postgres.PostgresEndpoint;
 import dev.loadlock.sql.Quote;
 import java.sql.SQLException;
 import java.util.function.Supplier;
 
-import static dev.loadlock.postgres.source.PostgresType.cast;
-
-import dev.loadlock.core.table.ColumnType.Kind;
-
 /** Types for another PostgreSQL table, which has every built-in type and none of the user's own. */
 record PostgresTyping(Conversions portable, Snapshot snapshot) implements Typing {
   @Override
   public ColumnType choose(PostgresType type, Supplier<Census.Findings> census) {
-    return type.portable().orElseGet(() -> ColumnType.nativeType(PostgresEndpoint.KIND, type.spelling()));
+    return type.portable()
+        .orElseGet(() -> ColumnType.nativeType(PostgresEndpoint.KIND, type.spelling()));
   }
 
   @Override
@@ -33,13 +33,20 @@ record PostgresTyping(Conversions portable, Snapshot snapshot) implements Typing
     }
     String converted = cast(from.text(value), type);
     String back = cast(cast(converted, "text"), from.isExactNumber() ? "numeric" : from.spelling());
-    String fits = from.isExactNumber() ? back + " = " + value : from.text(back) + " collate \"C\" = " + from.text(value);
+    String fits =
+        from.isExactNumber()
+            ? back + " = " + value
+            : from.text(back) + " collate \"C\" = " + from.text(value);
     return Conversion.provided(fits, converted);
   }
 
   private boolean isKnown(String type) {
     try {
-      return snapshot.attempt("select to_regtype(" + Quote.literal(type) + ") is not null", row -> row.getBoolean(1)).get(0);
+      return snapshot
+          .attempt(
+              "select to_regtype(" + Quote.literal(type) + ") is not null",
+              row -> row.getBoolean(1))
+          .get(0);
     } catch (SQLException e) {
       // Its schema is closed to this role.
       return false;

@@ -1,10 +1,11 @@
 package dev.loadlock.postgres.source;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.sql.Quote;
 import java.util.List;
 import java.util.Optional;
-import static java.util.stream.Collectors.joining;
 
 /**
  * A table or view, locked and described in a snapshot.
@@ -13,13 +14,19 @@ import static java.util.stream.Collectors.joining;
  * @param hasPlainCondition whether the condition cannot write, and means the same in any session
  * @param storage empty where rows are computed or fetched: a view, or a foreign table or partition
  */
-record Relation(SourceTable table, List<Attribute> attributes, String condition, boolean hasPlainCondition, Optional<Storage> storage) {
+record Relation(
+    SourceTable table,
+    List<Attribute> attributes,
+    String condition,
+    boolean hasPlainCondition,
+    Optional<Storage> storage) {
   /**
    * A column.
    *
    * @param sortsByByte whether its own collation, and so its indexes, are in byte order
    */
-  record Attribute(String name, String declaredType, PostgresType type, boolean readable, boolean sortsByByte) {
+  record Attribute(
+      String name, String declaredType, PostgresType type, boolean readable, boolean sortsByByte) {
     /** Its value, in {@link #type}. */
     String sql() {
       return type.read(Quote.identifier(name));
@@ -40,6 +47,11 @@ record Relation(SourceTable table, List<Attribute> attributes, String condition,
 
   /** Reads no row, but needs the locks and privileges that reading them would. */
   String probe() {
-    return select(attributes.stream().filter(Attribute::readable).map(attribute -> Quote.identifier(attribute.name())).collect(joining(", "))) + " limit 0";
+    return select(
+            attributes.stream()
+                .filter(Attribute::readable)
+                .map(attribute -> Quote.identifier(attribute.name()))
+                .collect(joining(", ")))
+        + " limit 0";
   }
 }

@@ -1,5 +1,7 @@
 package dev.loadlock.postgres.source;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.table.Column;
@@ -10,7 +12,6 @@ import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import static java.util.stream.Collectors.joining;
 
 /**
  * The columns and rows of an extract.
@@ -40,18 +41,25 @@ record Selection(Relation relation, List<Reading> readings, Optional<String> cur
     }
     // A query cannot raise an error, but it can ask for a setting that does not exist.
     return "case when %s is null then null when %s then %s when current_setting('%s%d') is null then null end"
-        .formatted(source(index).attribute().sql(), conversion.fits(), conversion.value(), MISFIT, index);
+        .formatted(
+            source(index).attribute().sql(), conversion.fits(), conversion.value(), MISFIT, index);
   }
 
   /** Ends in a condition, so that more can follow with {@code and}. */
   String query(IntFunction<String> expression) {
-    return relation.select(IntStream.range(0, readings.size()).mapToObj(expression).collect(joining(", "))) + cursor.map(" and "::concat).orElse("");
+    return relation.select(
+            IntStream.range(0, readings.size()).mapToObj(expression).collect(joining(", ")))
+        + cursor.map(" and "::concat).orElse("");
   }
 
   /** Recognises the error that {@link #value} provokes. */
   Optional<RunFailure> explain(RunFailure failure) {
     Matcher refused = REFUSED.matcher(failure.getMessage());
-    return refused.find() ? Optional.of(Integer.parseInt(refused.group(1))).filter(index -> index < readings.size()).map(this::misfit) : Optional.empty();
+    return refused.find()
+        ? Optional.of(Integer.parseInt(refused.group(1)))
+            .filter(index -> index < readings.size())
+            .map(this::misfit)
+        : Optional.empty();
   }
 
   RunFailure misfit(int index) {
@@ -61,11 +69,15 @@ record Selection(Relation relation, List<Reading> readings, Optional<String> cur
         switch (type.kind()) {
           case DECIMAL -> " (NaN, an infinity, or too many digits)";
           case TIMESTAMP, TIMESTAMPTZ -> " (such as one after the year 294246)";
-          default -> type.element().isPresent() ? " (such as an array of several dimensions, or one that does not start at 1)" : "";
+          default ->
+              type.element().isPresent()
+                  ? " (such as an array of several dimensions, or one that does not start at 1)"
+                  : "";
         };
     return new RunFailure(
         Words.printable(
             "%s: a value%s does not fit the column %s, which is %s. Fix the value, or set columns = { \"%s\" = \"text\" }."
-                .formatted(relation.table(), example, column.name(), column.type(), column.name())));
+                .formatted(
+                    relation.table(), example, column.name(), column.type(), column.name())));
   }
 }

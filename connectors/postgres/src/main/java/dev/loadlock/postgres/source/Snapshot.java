@@ -10,7 +10,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 import org.postgresql.util.PSQLException;
@@ -141,14 +140,18 @@ final class Snapshot implements AutoCloseable {
   }
 
   CopyOut copy(String query, String format) throws SQLException {
-    return ((PGConnection) connection).getCopyAPI().copyOut("copy (" + query + ") to stdout (format " + format + ")");
+    return ((PGConnection) connection)
+        .getCopyAPI()
+        .copyOut("copy (" + query + ") to stdout (format " + format + ")");
   }
 
   RunFailure explain(SQLException failure) {
     cancellation.check();
     RunFailure worded = endpoint.explain(failure, showValues);
     String advice = advice(failure);
-    return advice.isEmpty() ? worded : new RunFailure(worded.kind(), worded.getMessage() + " " + advice, worded.getCause());
+    return advice.isEmpty()
+        ? worded
+        : new RunFailure(worded.kind(), worded.getMessage() + " " + advice, worded.getCause());
   }
 
   private static String advice(SQLException failure) {
@@ -161,15 +164,18 @@ final class Snapshot implements AutoCloseable {
     }
     return switch (state) {
       case "25006" -> "A source is only read; take what writes out of where, or out of the view.";
-      case "55P03" -> "Another session holds an exclusive lock on the source; run the load again when it has finished.";
-      case "22021", "22P05" -> "The source holds text that cannot be read as UTF-8. Fix it, or list its column in exclude_columns.";
+      case "55P03" ->
+          "Another session holds an exclusive lock on the source; run the load again when it has finished.";
+      case "22021", "22P05" ->
+          "The source holds text that cannot be read as UTF-8. Fix it, or list its column in exclude_columns.";
       default -> "";
     };
   }
 
   // The routine's name is the same in every language that the server may speak.
   static boolean hidesRows(SQLException failure) {
-    ServerErrorMessage server = failure instanceof PSQLException driver ? driver.getServerErrorMessage() : null;
+    ServerErrorMessage server =
+        failure instanceof PSQLException driver ? driver.getServerErrorMessage() : null;
     return server != null && "check_enable_rls".equals(server.getRoutine());
   }
 

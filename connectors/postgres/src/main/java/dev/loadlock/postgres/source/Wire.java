@@ -3,7 +3,6 @@ package dev.loadlock.postgres.source;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.duckdb.DuckDbTypes;
 import java.util.UUID;
-
 import org.duckdb.DuckDBColumnType;
 
 /**
@@ -64,7 +63,10 @@ enum Wire {
       case BINARY -> "unhex(" + value + ")";
       case TEXT ->
           DuckDbTyping.elementOf(type)
-              .map(element -> "cast(list_transform(from_json(%s, '[\"VARCHAR\"]'), lambda item: %s) as %s)".formatted(value, parsed("item", element), name))
+              .map(
+                  element ->
+                      "cast(list_transform(from_json(%s, '[\"VARCHAR\"]'), lambda item: %s) as %s)"
+                          .formatted(value, parsed("item", element), name))
               .orElseGet(() -> parsed(value, type));
       default -> PostgresType.cast(value, name);
     };
@@ -74,7 +76,10 @@ enum Wire {
   private static String parsed(String text, ColumnType type) {
     return switch (of(type)) {
       case BINARY -> "unhex(substr(" + text + ", 3))";
-      case DATE, MICROSECONDS -> PostgresType.cast("regexp_replace(" + text + ", '^(\\S+)(.*) BC$', '\\1 (BC)\\2')", DuckDbTypes.name(type));
+      case DATE, MICROSECONDS ->
+          PostgresType.cast(
+              "regexp_replace(" + text + ", '^(\\S+)(.*) BC$', '\\1 (BC)\\2')",
+              DuckDbTypes.name(type));
       default -> PostgresType.cast(text, DuckDbTypes.name(type));
     };
   }

@@ -1,4 +1,7 @@
-/** PostgreSQL as a source: what a table holds in one snapshot, and the routes by which its rows leave. */
+/**
+ * PostgreSQL as a source: what a table holds in one snapshot, and the routes by which its rows
+ * leave.
+ */
 @NullMarked
 package dev.loadlock.postgres.source;
 
