@@ -11,6 +11,7 @@ import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.duckdb.DuckDbTargetKind;
 import dev.loadlock.files.FilesSourceKind;
 import dev.loadlock.postgres.PostgresEndpoint;
+import dev.loadlock.postgres.source.PostgresDatabaseKind;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -53,7 +54,9 @@ public final class Main {
     return new Caller(
         environment.getOrDefault("LOADLOCK_ACTOR", System.getProperty("user.name", "unknown")),
         new Connectors(
-            List.of(new FilesSourceKind(clock)), List.of(), List.of(new DuckDbTargetKind(), new PostgresTargetKind())),
+            List.of(new FilesSourceKind(clock)),
+            List.of(new PostgresDatabaseKind()),
+            List.of(new DuckDbTargetKind(), new PostgresTargetKind())),
         PostgresEndpoint::read,
         environment,
         clock,
