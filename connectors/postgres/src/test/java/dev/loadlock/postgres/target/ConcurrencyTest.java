@@ -1,5 +1,8 @@
 package dev.loadlock.postgres.target;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.table.TableName;
@@ -22,11 +25,10 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class ConcurrencyTest extends InDatabase {
-  private static final String WAITS_FOR_GATE = "select 1 from pg_locks where locktype = 'advisory' and objid = 42 and not granted";
+  private static final String WAITS_FOR_GATE =
+      "select 1 from pg_locks where locktype = 'advisory' and objid = 42 and not granted";
 
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
@@ -97,7 +99,8 @@ class ConcurrencyTest extends InDatabase {
     published(2, rig.load("id/1/2"));
     rig.settings("lock_timeout = '300ms'");
     try (Connection reader = oldSnapshot()) {
-      ended(Outcome.Kind.RETRYABLE, rig.load("id/1.5/2")).contains("older transaction", "lock_timeout");
+      ended(Outcome.Kind.RETRYABLE, rig.load("id/1.5/2"))
+          .contains("older transaction", "lock_timeout");
       assertThat(ask(reader, "select count(*) from raw.t")).isEqualTo("2");
     }
     rig.settings();
@@ -115,7 +118,8 @@ class ConcurrencyTest extends InDatabase {
       ended(Outcome.Kind.RETRYABLE, rig.load("id,extra/5,a/6,b")).contains("without readers");
       rig.settings();
       run = start(rig::run);
-      await("select 1 from pg_locks where relation = 'raw.t'::regclass and mode = 'RowExclusiveLock'");
+      await(
+          "select 1 from pg_locks where relation = 'raw.t'::regclass and mode = 'RowExclusiveLock'");
       assertThat(sql("set lock_timeout = '20s'; select sum(id) from raw.t")).containsExactly("7");
     }
     published(2, run.join());
@@ -129,7 +133,9 @@ class ConcurrencyTest extends InDatabase {
       run = start(() -> rig.load("id/3/4"));
       await(WAITS_FOR_GATE);
       assertThat(sql("set lock_timeout = 1; select sum(id) from raw.t")).containsExactly("3");
-      assertThatThrownBy(() -> database.execute("set lock_timeout = 1; delete from raw.t where false")).hasMessageContaining("lock timeout");
+      assertThatThrownBy(
+              () -> database.execute("set lock_timeout = 1; delete from raw.t where false"))
+          .hasMessageContaining("lock timeout");
     }
     published(2, run.join());
   }
@@ -173,7 +179,9 @@ class ConcurrencyTest extends InDatabase {
   @Test
   void firstRunsOfDifferentTablesMayRaceToSetTheDatabaseUp() {
     List<CompletableFuture<Outcome>> runs =
-        IntStream.range(0, 6).mapToObj(i -> start(() -> loadQuery("select 1 id", "name = 't" + i + "'"))).toList();
+        IntStream.range(0, 6)
+            .mapToObj(i -> start(() -> loadQuery("select 1 id", "name = 't" + i + "'")))
+            .toList();
     runs.forEach(run -> published(1, run.join()));
     assertThat(rig.tables()).hasSize(6);
   }
@@ -182,8 +190,12 @@ class ConcurrencyTest extends InDatabase {
   void aClaimDropsTheStagesOfDeadRunsAndOfNoOthers() {
     published(1, rig.load("id/1"));
     TableName other = new TableName("raw", "other");
-    String stage = "_loadlock_stage_" + HexFormat.of().toHexDigits(AdvisoryLock.onTable(other).key()) + "_1";
-    try (Claim live = rig.load().target().claim(other, new Patience(Duration.ofSeconds(30), new Cancellation()))) {
+    String stage =
+        "_loadlock_stage_" + HexFormat.of().toHexDigits(AdvisoryLock.onTable(other).key()) + "_1";
+    try (Claim live =
+        rig.load()
+            .target()
+            .claim(other, new Patience(Duration.ofSeconds(30), new Cancellation()))) {
       database.execute("create table raw." + stage + " ()");
       published(1, rig.run());
       assertThat(rig.tables()).containsExactly(stage, "t");
@@ -193,8 +205,12 @@ class ConcurrencyTest extends InDatabase {
   }
 
   private Rig through(CuttingProxy proxy) {
-    String settings = database.connectionSettings().replace("port = " + PostgresServer.shared().port(), "port = " + proxy.port());
-    return new Rig(new PostgresFixture(database.database(), settings + "sslmode = 'disable'"), folder);
+    String settings =
+        database
+            .connectionSettings()
+            .replace("port = " + PostgresServer.shared().port(), "port = " + proxy.port());
+    return new Rig(
+        new PostgresFixture(database.database(), settings + "sslmode = 'disable'"), folder);
   }
 
   @Test

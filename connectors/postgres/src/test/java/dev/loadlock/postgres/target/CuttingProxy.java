@@ -2,6 +2,9 @@ package dev.loadlock.postgres.target;
 
 import dev.loadlock.testkit.PostgresServer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -9,10 +12,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
-/** Stands before the shared server. It cuts a client off at the first COMMIT of a publish, and holds that back. */
+/**
+ * Stands before the shared server. It cuts a client off at the first COMMIT of a publish, and holds
+ * that back.
+ */
 final class CuttingProxy implements AutoCloseable {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
@@ -50,7 +53,8 @@ final class CuttingProxy implements AutoCloseable {
   private void serve(Socket client) {
     try (client;
         Socket server = new Socket(LOOPBACK, PostgresServer.shared().port())) {
-      Future<?> replies = threads.submit(() -> server.getInputStream().transferTo(client.getOutputStream()));
+      Future<?> replies =
+          threads.submit(() -> server.getInputStream().transferTo(client.getOutputStream()));
       byte[] buffer = new byte[1 << 16];
       boolean publishing = false;
       for (int length; (length = client.getInputStream().read(buffer)) > 0; ) {

@@ -1,5 +1,7 @@
 package dev.loadlock.postgres.target;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.testkit.DatabaseRig;
@@ -8,11 +10,10 @@ import dev.loadlock.testkit.Rig;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import org.assertj.core.api.AbstractStringAssert;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import org.assertj.core.api.AbstractStringAssert;
 /** A new database for each test, and ways to load {@code raw.t} in it. */
 abstract class InDatabase {
   static final String APPEND = "write_strategy = 'append'";
@@ -32,7 +33,10 @@ abstract class InDatabase {
   Outcome loadQuery(String query, String... settings) {
     return new DatabaseRig(
             folder,
-            new Connectors(List.of(new QuerySource(query, folder)), List.of(), List.of(new PostgresTargetKind())),
+            new Connectors(
+                List.of(new QuerySource(query, folder)),
+                List.of(),
+                List.of(new PostgresTargetKind())),
             "[targets.only]\nconnection = 'only'\n[connections.only]\n%s\n[sources.t]\nkind = 'query'\n%s"
                 .formatted(database.connectionSettings(), String.join("\n", settings)))
         .run("t");
@@ -48,7 +52,8 @@ abstract class InDatabase {
   }
 
   List<String> declaredTypes() {
-    return sql("select format_type(atttypid, atttypmod) from pg_attribute where attrelid = 'raw.t'::regclass and attnum > 0 order by attnum");
+    return sql(
+        "select format_type(atttypid, atttypmod) from pg_attribute where attrelid = 'raw.t'::regclass and attnum > 0 order by attnum");
   }
 
   /** Waits until a query yields a row. */

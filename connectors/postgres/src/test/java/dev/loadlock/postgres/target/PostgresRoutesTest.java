@@ -1,5 +1,7 @@
 package dev.loadlock.postgres.target;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.postgres.source.PostgresDatabaseKind;
@@ -8,7 +10,6 @@ import dev.loadlock.testkit.PostgresServer;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PostgresRoutesTest extends InDatabase {
   private static final String APP =
@@ -27,7 +28,8 @@ class PostgresRoutesTest extends InDatabase {
     DatabaseRig project =
         new DatabaseRig(
             folder,
-            new Connectors(List.of(), List.of(new PostgresDatabaseKind()), List.of(new PostgresTargetKind())),
+            new Connectors(
+                List.of(), List.of(new PostgresDatabaseKind()), List.of(new PostgresTargetKind())),
             """
             [targets.only]
             connection = 'only'
@@ -44,13 +46,15 @@ class PostgresRoutesTest extends InDatabase {
             cursor_column = 'id'
             where = "j is null or j ? 'k'"
             """
-                .formatted(database.connectionSettings(), server.connectionSettings(app, "postgres")));
+                .formatted(
+                    database.connectionSettings(), server.connectionSettings(app, "postgres")));
     published(2, project.run("t"));
     server.sql(app, "insert into e (id) values (2), (3)");
     Outcome second = project.run("t");
     published(2, second);
     assertThat(second.steps()).noneMatch(step -> step.name().equals("Columns"));
-    assertThat(declaredTypes()).containsExactly("integer", "numeric", "jsonb", "integer[]", "text", "text");
+    assertThat(declaredTypes())
+        .containsExactly("integer", "numeric", "jsonb", "integer[]", "text", "text");
     assertThat(sql("table raw.t")).containsExactlyInAnyOrderElementsOf(server.sql(app, "table e"));
 
     database.execute("alter table raw.t alter s type varchar(2)");

@@ -1,5 +1,7 @@
 package dev.loadlock.postgres.target;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.source.Extract;
@@ -27,11 +29,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import static java.util.stream.Collectors.joining;
 
 /** A source whose rows are a DuckDB query's, in that query's types. */
 record QuerySource(String sql, Path scratch) implements SourceKind, Source, Survey {
-  private record Field(QuerySource source, Heading heading, ColumnType own) implements SourceColumn {
+  private record Field(QuerySource source, Heading heading, ColumnType own)
+      implements SourceColumn {
     @Override
     public Optional<ColumnType> type() {
       return Optional.of(own);
@@ -46,7 +48,13 @@ record QuerySource(String sql, Path scratch) implements SourceKind, Source, Surv
       return source
           .ask(
               "select %s::varchar, '' from (%s) where try_cast(try_cast(%s as %s) as %s) is distinct from %s"
-                  .formatted(name, source.sql(), name, DuckDbTypes.name(type), DuckDbTypes.name(own), name))
+                  .formatted(
+                      name,
+                      source.sql(),
+                      name,
+                      DuckDbTypes.name(type),
+                      DuckDbTypes.name(own),
+                      name))
           .stream()
           .findFirst()
           .map(row -> new Misfit("query", row.getKey(), ""));
@@ -100,7 +108,8 @@ record QuerySource(String sql, Path scratch) implements SourceKind, Source, Surv
   @Override
   public List<SourceColumn> columns() {
     return ask("describe " + sql).stream()
-        .<SourceColumn>map(row -> new Field(this, new Heading(row.getKey(), 1), DuckDbTypes.parse(row.getValue())))
+        .<SourceColumn>map(
+            row -> new Field(this, new Heading(row.getKey(), 1), DuckDbTypes.parse(row.getValue())))
         .toList();
   }
 
@@ -118,7 +127,13 @@ record QuerySource(String sql, Path scratch) implements SourceKind, Source, Surv
   public Extract extract(List<Reading> readings) {
     return new Extract.EmbeddedQuery(
         readings.stream()
-            .map(reading -> "cast(%s as %s) as %s".formatted(Quote.identifier(reading.from().heading().text()), DuckDbTypes.name(reading.as().type()), Quote.identifier(reading.as().name())))
+            .map(
+                reading ->
+                    "cast(%s as %s) as %s"
+                        .formatted(
+                            Quote.identifier(reading.from().heading().text()),
+                            DuckDbTypes.name(reading.as().type()),
+                            Quote.identifier(reading.as().name())))
             .collect(joining(", ", "select ", " from (" + sql + ")")));
   }
 

@@ -1,5 +1,9 @@
 package dev.loadlock.postgres.target;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.sql.Quote;
 import java.util.ArrayList;
@@ -7,9 +11,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class StoredValuesTest extends InDatabase {
   @Test
@@ -25,14 +26,33 @@ class StoredValuesTest extends InDatabase {
             List.of("double", "double precision", "0.30000000000000004", "Infinity", "5e-324"),
             List.of("decimal(4,1)", "numeric(4,1)", "-999.9", "0.0", "0.1"),
             List.of("decimal(18,0)", "numeric(18,0)", "999999999999999999", "10000", "0"),
-            List.of("decimal(18,7)", "numeric(18,7)", "-99999999999.9999999", "0.0000001", "10000.0000000"),
+            List.of(
+                "decimal(18,7)",
+                "numeric(18,7)",
+                "-99999999999.9999999",
+                "0.0000001",
+                "10000.0000000"),
             List.of("decimal(38,0)", "numeric(38,0)", "9".repeat(38), "-100000000", "0"),
-            List.of("decimal(38,37)", "numeric(38,37)", "-9." + "9".repeat(37), "0." + "0".repeat(36) + "1"),
+            List.of(
+                "decimal(38,37)",
+                "numeric(38,37)",
+                "-9." + "9".repeat(37),
+                "0." + "0".repeat(36) + "1"),
             List.of("varchar", "text", "", "NULL", "\\N", "é\t😀\r\n\"", "x".repeat(300_000)),
             List.of("date", "date", "0001-01-01", "12024-02-29", "infinity", "-infinity"),
             List.of("time", "time without time zone", "00:00:00", "23:59:59.999999", "24:00:00"),
-            List.of("timestamp", "timestamp without time zone", "1969-12-31 23:59:59.999999", "infinity", "-infinity"),
-            List.of("timestamptz", "timestamp with time zone", "2024-10-26 23:30:00.0007+00", "12024-01-01 00:00:00+00", "-infinity"),
+            List.of(
+                "timestamp",
+                "timestamp without time zone",
+                "1969-12-31 23:59:59.999999",
+                "infinity",
+                "-infinity"),
+            List.of(
+                "timestamptz",
+                "timestamp with time zone",
+                "2024-10-26 23:30:00.0007+00",
+                "12024-01-01 00:00:00+00",
+                "-infinity"),
             List.of("uuid", "uuid", "ffffffff-0000-4000-8000-000000000001"),
             List.of("json", "json", "{\"k\": 9007199254740995,  \"k\": 1.10}", "null"));
     List<String> cells = new ArrayList<>();
@@ -40,10 +60,17 @@ class StoredValuesTest extends InDatabase {
       String values = column.stream().skip(2).map(Quote::literal).collect(joining(", "));
       cells.add("cast([%s][i] as %s) as c%d".formatted(values, column.get(0), cells.size()));
     }
-    published(6, loadQuery("select " + String.join(", ", cells) + ", '\\x00\\xFF'::blob bytes, i from range(1, 7) r(i)"));
-    assertThat(declaredTypes()).startsWith(columns.stream().map(column -> column.get(1)).toArray(String[]::new));
+    published(
+        6,
+        loadQuery(
+            "select "
+                + String.join(", ", cells)
+                + ", '\\x00\\xFF'::blob bytes, i from range(1, 7) r(i)"));
+    assertThat(declaredTypes())
+        .startsWith(columns.stream().map(column -> column.get(1)).toArray(String[]::new));
     for (int i = 0; i < columns.size(); i++) {
-      assertThat(rig.query("select c%d from raw.t where c%d is not null order by i".formatted(i, i)))
+      assertThat(
+              rig.query("select c%d from raw.t where c%d is not null order by i".formatted(i, i)))
           .isEqualTo(columns.get(i).stream().skip(2).toList());
     }
     assertThat(sql("select distinct bytes from raw.t")).containsExactly("\\x00ff");
@@ -59,8 +86,20 @@ class StoredValuesTest extends InDatabase {
         """;
     published(1, loadQuery(query));
     published(1, loadQuery(query));
-    assertThat(declaredTypes()).containsExactly("integer[]", "text[]", "date[]", "double precision[]", "json", "json", "json", "interval", "numeric");
-    assertThat(sql("select numbers, to_json(words), nothing, absent is null, struct, ragged, pairs, span, huge from raw.t"))
+    assertThat(declaredTypes())
+        .containsExactly(
+            "integer[]",
+            "text[]",
+            "date[]",
+            "double precision[]",
+            "json",
+            "json",
+            "json",
+            "interval",
+            "numeric");
+    assertThat(
+            sql(
+                "select numbers, to_json(words), nothing, absent is null, struct, ragged, pairs, span, huge from raw.t"))
         .containsExactly(
             "{1,NULL},[\"a\\\"b\\\\\",\"NULL\",null,\"\",\"{x,y}\"],{},t,{\"a\":9007199254740995,\"b\":[1.10]},[[1],[2,3]],{\"k\":1},1 year 2 mons 3 days -00:00:05,170141183460469231731687303715884105727");
   }
@@ -72,8 +111,10 @@ class StoredValuesTest extends InDatabase {
     Outcome first = loadQuery("select " + micros + " coarse, " + nanos + " fine");
     assertThat(first.warnings()).singleElement().asString().contains("fine", "text");
     assertThat(declaredTypes()).containsExactly("timestamp without time zone", "text");
-    failed(loadQuery("select " + nanos + " coarse, " + nanos + " fine")).contains("coarse", "\"text\"");
-    assertThat(rig.rows()).containsExactly("2026-03-05 10:00:00.123456,2026-03-05 10:00:00.123456789");
+    failed(loadQuery("select " + nanos + " coarse, " + nanos + " fine"))
+        .contains("coarse", "\"text\"");
+    assertThat(rig.rows())
+        .containsExactly("2026-03-05 10:00:00.123456,2026-03-05 10:00:00.123456789");
   }
 
   @ParameterizedTest
@@ -101,8 +142,10 @@ class StoredValuesTest extends InDatabase {
           bit(2)         | '10'                            | 10                  | '101'
           point          | '(1,2)'                         | (1,2)               | 'here'
           """)
-  void aUsersOwnTypeTakesWhatFitsAndRefusesWhatItWouldAlter(String type, String fits, String stored, String misfit) {
-    database.execute("create type mood as enum ('ok', 'bad'); create domain price as numeric(5,1); create domain code as varchar(2) not null");
+  void aUsersOwnTypeTakesWhatFitsAndRefusesWhatItWouldAlter(
+      String type, String fits, String stored, String misfit) {
+    database.execute(
+        "create type mood as enum ('ok', 'bad'); create domain price as numeric(5,1); create domain code as varchar(2) not null");
     createTable("v " + type);
     List<String> declared = declaredTypes();
     String byValue = "write_strategy = 'merge'\nunique_key = ['v']";
@@ -117,8 +160,12 @@ class StoredValuesTest extends InDatabase {
   void aRefusedValueStaysHiddenIfValuesAreNotShown() {
     database.execute("create type mood as enum ('ok')");
     createTable("a varchar(2), b mood");
-    failed(loadQuery("select '4711' a, 'ok' b", "show_values = false")).contains("column a").doesNotContain("4711");
-    failed(loadQuery("select '' a, 'x4711y' b", "show_values = false")).contains("column b").doesNotContain("x4711y");
+    failed(loadQuery("select '4711' a, 'ok' b", "show_values = false"))
+        .contains("column a")
+        .doesNotContain("4711");
+    failed(loadQuery("select '' a, 'x4711y' b", "show_values = false"))
+        .contains("column b")
+        .doesNotContain("x4711y");
   }
 
   @Test
@@ -139,7 +186,8 @@ class StoredValuesTest extends InDatabase {
 
   @Test
   void anExtractThatFailsPartWayIsNeverAShortOne() {
-    failed(loadQuery("select if(i = 300000, error('cut off'), i) id from range(400000) r(i)")).contains("cut off");
+    failed(loadQuery("select if(i = 300000, error('cut off'), i) id from range(400000) r(i)"))
+        .contains("cut off");
     assertThat(rig.tables()).isEmpty();
   }
 
@@ -165,8 +213,12 @@ class StoredValuesTest extends InDatabase {
   void tiesAndChecksWorkOnJson() {
     String rows = "select 1 id, '{}'::json doc";
     published(1, loadQuery(rows, APPEND, "cursor_column = 'id'"));
-    published(1, loadQuery(rows + " union all select 1, '[]'::json", APPEND, "cursor_column = 'id'"));
-    ended(Outcome.Kind.BLOCKED, loadQuery(rows + " union all " + rows, "checks = { unique = ['doc'] }")).contains("({})");
+    published(
+        1, loadQuery(rows + " union all select 1, '[]'::json", APPEND, "cursor_column = 'id'"));
+    ended(
+            Outcome.Kind.BLOCKED,
+            loadQuery(rows + " union all " + rows, "checks = { unique = ['doc'] }"))
+        .contains("({})");
   }
 
   @Test
@@ -190,10 +242,15 @@ class StoredValuesTest extends InDatabase {
 
   @Test
   void aQueryStreamsPostgresOwnText() {
-    assertThat(rig.query("select true, '{\"a\": 1}'::jsonb ? 'a', 1.10, null, ';' -- why;")).containsExactly("true,true,1.10,,;");
+    assertThat(rig.query("select true, '{\"a\": 1}'::jsonb ? 'a', 1.10, null, ';' -- why;"))
+        .containsExactly("true,true,1.10,,;");
     assertThat(rig.query("select generate_series(1, 2000);")).hasSize(2000).endsWith("2000");
     database.execute("create sequence s; create table kept as select 1");
-    for (String write : List.of("select nextval('s')", "with d as (delete from kept returning 1) table d", "select 1; commit; drop table kept")) {
+    for (String write :
+        List.of(
+            "select nextval('s')",
+            "with d as (delete from kept returning 1) table d",
+            "select 1; commit; drop table kept")) {
       assertThatThrownBy(() -> rig.query(write)).hasMessageContaining("one read-only query");
     }
     assertThat(rig.query("table kept")).containsExactly("1");
