@@ -2,6 +2,8 @@ package dev.loadlock.files.parquet;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.duckdb.Conversion;
+import dev.loadlock.duckdb.StoredColumn;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.table.ColumnType;

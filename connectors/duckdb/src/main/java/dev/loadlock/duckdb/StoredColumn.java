@@ -1,28 +1,30 @@
-package dev.loadlock.files.parquet;
+package dev.loadlock.duckdb;
 
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.duckdb.DuckDbTypes;
-import dev.loadlock.files.reading.Queries;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * A Parquet column as an expression of the engine.
+ * A typed column as an expression of the engine.
  *
  * @param type that of {@code value}
  * @param choices the types that a table can store it in, the best first; the last always holds it
  */
-record StoredColumn(String value, ColumnType type, List<ColumnType> choices) {
-  static final ColumnType NULLS = ColumnType.nativeType("\"NULL\"");
-  static final ColumnType TIME_NS = ColumnType.nativeType("TIME_NS");
-  static final ColumnType TIMESTAMPTZ_NS = ColumnType.nativeType("TIMESTAMPTZ_NS");
+public record StoredColumn(String value, ColumnType type, List<ColumnType> choices) {
+  public static final ColumnType NULLS = ColumnType.nativeType("\"NULL\"");
+  public static final ColumnType TIME_NS = ColumnType.nativeType("TIME_NS");
+  public static final ColumnType TIMESTAMPTZ_NS = ColumnType.nativeType("TIMESTAMPTZ_NS");
 
   /** Types that DuckDB 1.0 does not know, inside a list, a map or a struct. */
   private static final Pattern TOO_NEW =
       Pattern.compile("(VARIANT|GEOMETRY|TIME_NS|TIMESTAMPTZ_NS|\"NULL\")[,)(\\[]");
 
+  public StoredColumn(String value, ColumnType type) {
+    this(value, type, List.of(type));
+  }
+
   /** {@code engineType} is spelled as {@code DESCRIBE} does. */
-  static StoredColumn of(String name, String engineType) {
+  public static StoredColumn of(String name, String engineType) {
     ColumnType type = DuckDbTypes.parse(engineType);
     return switch (engineType.replaceFirst("^GEOMETRY\\(.*\\)$", "GEOMETRY")) {
       case "TINYINT", "UTINYINT" -> cast(name, ColumnType.SMALLINT);
@@ -43,7 +45,7 @@ record StoredColumn(String value, ColumnType type, List<ColumnType> choices) {
     };
   }
 
-  private static StoredColumn cast(String name, ColumnType type) {
-    return new StoredColumn(Queries.cast(name, type), type, List.of(type));
+  static StoredColumn cast(String name, ColumnType type) {
+    return new StoredColumn(Conversion.cast(name, type), type, List.of(type));
   }
 }

@@ -1,7 +1,6 @@
-package dev.loadlock.files.parquet;
+package dev.loadlock.duckdb;
 
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.files.reading.Queries;
 import dev.loadlock.sql.Quote;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -13,9 +12,9 @@ import java.util.Set;
  *
  * @param keeps true of each value that {@code value} leaves unchanged
  */
-record Conversion(String value, String keeps) {
-  static final String ALWAYS = "true";
-  static final String NEVER = "false";
+public record Conversion(String value, String keeps) {
+  public static final String ALWAYS = "true";
+  public static final String NEVER = "false";
 
   private static final Set<ColumnType> LOCAL_TIMES =
       Set.of(ColumnType.DATE, ColumnType.TIMESTAMP, ColumnType.TIMESTAMP_NS);
@@ -23,14 +22,14 @@ record Conversion(String value, String keeps) {
   private static final String CLOCK = "\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6}0*)?";
 
   /** {@code zone} is that of times without an offset. */
-  static Conversion of(StoredColumn column, ColumnType to, ZoneId zone) {
+  public static Conversion of(StoredColumn column, ColumnType to, ZoneId zone) {
     String value = column.value();
     ColumnType from = column.type();
     if (from.equals(StoredColumn.NULLS)) {
-      return new Conversion(Queries.cast("null", to), ALWAYS);
+      return new Conversion(cast("null", to), ALWAYS);
     }
     if (from.equals(to) || widens(from, to)) {
-      return new Conversion(Queries.cast(value, to), ALWAYS);
+      return new Conversion(cast(value, to), ALWAYS);
     }
     if (to.equals(ColumnType.TEXT)) {
       return toText(value, from);
@@ -51,13 +50,30 @@ record Conversion(String value, String keeps) {
       return toInstant(value, from, zone);
     }
     return areKin(from, to)
-        ? new Conversion(Queries.cast(value, to), same(attempt(attempt(value, to), from), value))
+        ? new Conversion(cast(value, to), same(attempt(attempt(value, to), from), value))
         : impossible(to);
   }
 
   /** Holds only a column of NULLs. */
-  static Conversion impossible(ColumnType to) {
-    return new Conversion(Queries.cast("null", to), NEVER);
+  public static Conversion impossible(ColumnType to) {
+    return new Conversion(cast("null", to), NEVER);
+  }
+
+  /** The value, or an error for a row that has changed since it was tested. */
+  public String verified(String original) {
+    return keeps.equals(ALWAYS)
+        ? value
+        : "case when %s is null or (%s) then %s else error('A value changed while it was being read, and no longer fits its column. Run again.') end"
+            .formatted(original, keeps, value);
+  }
+
+  /** True of each row whose value would change. */
+  public String changes(String original) {
+    return original + " is not null and not coalesce(" + keeps + ", false)";
+  }
+
+  static String cast(String value, ColumnType type) {
+    return "cast(" + value + " as " + DuckDbTypes.name(type) + ")";
   }
 
   private static boolean widens(ColumnType from, ColumnType to) {
@@ -71,6 +87,7 @@ record Conversion(String value, String keeps) {
 
   private static boolean areKin(ColumnType from, ColumnType to) {
     return (isNumber(from) && isNumber(to))
+        || (from.equals(ColumnType.BOOLEAN) && to.isInteger())
         || (from.isInteger() && to.equals(ColumnType.BOOLEAN))
         || (LOCAL_TIMES.contains(from) && LOCAL_TIMES.contains(to))
         || (from.equals(StoredColumn.TIME_NS) && to.equals(ColumnType.TIME))
@@ -135,11 +152,11 @@ record Conversion(String value, String keeps) {
   }
 
   private static String text(String value) {
-    return Queries.cast(value, ColumnType.TEXT);
+    return cast(value, ColumnType.TEXT);
   }
 
   private static String attempt(String value, ColumnType type) {
-    return "try_" + Queries.cast(value, type);
+    return "try_" + cast(value, type);
   }
 
   private static String same(String left, String right) {
