@@ -55,7 +55,16 @@ final class DuckDbFile {
       Path path,
       String description,
       Map<String, String> settings,
-      UnaryOperator<Connection> interceptor) {}
+      UnaryOperator<Connection> interceptor) {
+    /** Whether both name one file, which need not exist yet. */
+    boolean isSameFileAs(Location other) {
+      try {
+        return Files.isSameFile(path, other.path);
+      } catch (IOException e) {
+        return false;
+      }
+    }
+  }
 
   /** A connection of one's own, and the right to load one table if one was asked for. */
   final class Lease implements AutoCloseable {

@@ -29,6 +29,12 @@ public final class DuckDbTargetKind implements TargetKind {
 
   @Override
   public Optional<Target> configure(Section connection) {
+    return location(connection, interceptor).map(DuckDbTarget::new);
+  }
+
+  /** Reads a connection's settings, which are the same for a source and a target. */
+  static Optional<DuckDbFile.Location> location(
+      Section connection, UnaryOperator<Connection> interceptor) {
     connection.require("database", "\"warehouse.duckdb\"");
     Optional<Path> database = connection.path("database");
     // The driver would take the rest of the path for its own options.
@@ -54,8 +60,7 @@ public final class DuckDbTargetKind implements TargetKind {
         path -> {
           Path shown =
               path.startsWith(connection.folder()) ? connection.folder().relativize(path) : path;
-          return new DuckDbTarget(
-              new DuckDbFile.Location(path, shown.toString(), settings, interceptor));
+          return new DuckDbFile.Location(path, shown.toString(), settings, interceptor);
         });
   }
 }

@@ -1,0 +1,91 @@
+package dev.loadlock.duckdb;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Database;
+import dev.loadlock.core.source.Source;
+import dev.loadlock.core.source.SourceFile;
+import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.sql.SqlSession;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** A DuckDB file whose tables are read. It is never written to, nor created. */
+record DuckDbDatabase(DuckDbFile.Location location, Duration lockTimeout) implements Database {
+  static final Duration LOCK_TIMEOUT = Duration.ofSeconds(60);
+
+  @Override
+  public List<SourceTable> tables(Cancellation cancellation) {
+    try (DuckDbFile.Lease lease = lease(cancellation)) {
+      return tables(lease.session());
+    }
+  }
+
+  @Override
+  public Source table(SourceTable table, Optional<String> where, Target target) {
+    return new Source() {
+      @Override
+      public String description() {
+        return table + " in " + location.description();
+      }
+
+      @Override
+      public List<SourceFile> files() {
+        return List.of();
+      }
+
+      @Override
+      public boolean filtersRows() {
+        return true;
+      }
+
+      @Override
+      public Survey survey(SurveyRequest request) {
+        DuckDbFile.Lease lease = lease(request.cancellation());
+        try {
+          SqlSession session = lease.session().showingValues(request.showValues());
+          session.execute("begin transaction read only");
+          SourceTable found =
+              SourceTables.find(
+                  table, Optional.of("main"), tables(session), location.description());
+          boolean inTarget =
+              target instanceof DuckDbTarget other && location.isSameFileAs(other.location());
+          return new DuckDbSurvey(
+              lease,
+              DuckDbRelation.of(session, found, where),
+              inTarget ? DuckDbSurvey.Route.IN_PLACE : DuckDbSurvey.Route.SPOOLED,
+              request);
+        } catch (RuntimeException e) {
+          lease.close();
+          throw e;
+        }
+      }
+    };
+  }
+
+  private DuckDbFile.Lease lease(Cancellation cancellation) {
+    if (!Files.isRegularFile(location.path())) {
+      throw new RunFailure(
+          "There is no DuckDB file "
+              + location.description()
+              + ". Check the connection's database.");
+    }
+    return DuckDbFile.read(location, new Patience(lockTimeout, cancellation));
+  }
+
+  private static List<SourceTable> tables(SqlSession session) {
+    return session
+        .list(
+            "select table_schema, table_name from information_schema.tables where table_catalog = current_database() order by all",
+            row -> new SourceTable(Optional.of(row.getString(1)), row.getString(2)))
+        .stream()
+        .filter(SourceTables::isUsers)
+        .toList();
+  }
+}

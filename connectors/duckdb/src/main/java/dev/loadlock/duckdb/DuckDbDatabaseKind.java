@@ -1,0 +1,21 @@
+package dev.loadlock.duckdb;
+
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.source.Database;
+import dev.loadlock.core.source.DatabaseKind;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** {@code kind = "duckdb"}, as a source. */
+public final class DuckDbDatabaseKind implements DatabaseKind {
+  @Override
+  public String name() {
+    return "duckdb";
+  }
+
+  @Override
+  public Optional<Database> configure(Section connection) {
+    return DuckDbTargetKind.location(connection, UnaryOperator.identity())
+        .map(location -> new DuckDbDatabase(location, DuckDbDatabase.LOCK_TIMEOUT));
+  }
+}

@@ -1,0 +1,122 @@
+package dev.loadlock.duckdb;
+
+import dev.loadlock.core.source.Misfit;
+import dev.loadlock.core.source.SourceColumn;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.sql.Quote;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** A column of a DuckDB source. The engine looks at its values, where the types do not decide. */
+final class DuckDbSourceColumn implements SourceColumn {
+  private static final String LABEL = "'(?:[^']++|'')*+'";
+  private static final Pattern ENUM =
+      Pattern.compile("(\"(?:[^\"]++|\"\")*+\")|ENUM\\((?:" + LABEL + "(?:, )?)*+\\)");
+
+  /** What Parquet would change, or other targets lack. */
+  private static final Pattern UNPORTABLE =
+      Pattern.compile(
+          "\\b(U?HUGEINT|BIGNUM|BIT|INTERVAL|TIME WITH TIME ZONE|TIME_NS|TIMESTAMPTZ_NS|UNION|TUPLE|ENUM|VARIANT|GEOMETRY|STRUCT)(?<!STRUCT)(?![\\w ])|\\bSTRUCT(?![\\w (])");
+
+  private final DuckDbRelation relation;
+  private final Heading heading;
+  private final String declared;
+  private final StoredColumn stored;
+  private final ZoneId zone;
+  private final Map<ColumnType, Optional<Misfit>> misfits = new HashMap<>();
+
+  DuckDbSourceColumn(
+      DuckDbRelation relation,
+      Heading heading,
+      DuckDbRelation.Declaration declaration,
+      ZoneId zone) {
+    this.relation = relation;
+    this.heading = heading;
+    this.zone = zone;
+    declared = declaration.type();
+    stored = stored("source_rows." + Quote.identifier(declaration.name()), declared);
+  }
+
+  static boolean isPortable(ColumnType type) {
+    return !UNPORTABLE.matcher(type.nativeName()).find();
+  }
+
+  private static StoredColumn stored(String name, String declared) {
+    String type =
+        ENUM.matcher(declared).replaceAll(found -> found.group(1) == null ? "VARCHAR" : "$1");
+    String value = type.equals(declared) ? name : "cast(" + name + " as " + type + ")";
+    return switch (type) {
+      // Sheds the collation, which would follow the column into checks, keys and cursors.
+      case "VARCHAR" -> new StoredColumn("decode(encode(" + value + "))", ColumnType.TEXT);
+      case "HUGEINT", "UHUGEINT", "BIGNUM" ->
+          new StoredColumn(
+              Conversion.cast(value, ColumnType.TEXT),
+              ColumnType.TEXT,
+              List.of(ColumnType.decimal(ColumnType.MAX_PRECISION, 0), ColumnType.TEXT));
+      case "BIT", "TIME WITH TIME ZONE" -> StoredColumn.cast(value, ColumnType.TEXT);
+      default -> {
+        StoredColumn column = StoredColumn.of(value, type);
+        boolean nested = type.endsWith(")") || type.endsWith("]") || type.equals("STRUCT");
+        yield nested && !isPortable(column.type())
+            ? StoredColumn.cast(value, ColumnType.JSON)
+            : column;
+      }
+    };
+  }
+
+  @Override
+  public Heading heading() {
+    return heading;
+  }
+
+  @Override
+  public Optional<ColumnType> type() {
+    return stored.choices().stream().filter(choice -> misfit(choice).isEmpty()).findFirst();
+  }
+
+  @Override
+  public Optional<String> declaredType() {
+    return Optional.of(declared);
+  }
+
+  @Override
+  public Optional<Misfit> misfit(ColumnType type) {
+    return misfits.computeIfAbsent(type, this::firstMisfit);
+  }
+
+  @Override
+  public Set<Integer> absentFrom() {
+    return Set.of();
+  }
+
+  /** The column in this type, over the relation called {@code source_rows}. */
+  String as(ColumnType type) {
+    return conversion(type).verified(stored.value());
+  }
+
+  private Conversion conversion(ColumnType type) {
+    return Conversion.of(stored, type, zone);
+  }
+
+  private Optional<Misfit> firstMisfit(ColumnType type) {
+    Conversion conversion = conversion(type);
+    if (conversion.keeps().equals(Conversion.ALWAYS)) {
+      return Optional.empty();
+    }
+    return relation
+        .session()
+        .list(
+            "select cast(%s as varchar) from (%s) source_rows where %s limit 1"
+                .formatted(stored.value(), relation.query(), conversion.changes(stored.value())),
+            row ->
+                new Misfit(relation.table() + ", column " + heading.text(), row.getString(1), ""))
+        .stream()
+        .findFirst();
+  }
+}

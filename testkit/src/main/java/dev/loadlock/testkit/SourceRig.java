@@ -1,0 +1,124 @@
+package dev.loadlock.testkit;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadlock.core.pipeline.LoadPlan;
+import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.project.Connectors;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.Progress;
+import dev.loadlock.core.source.DatabaseKind;
+import dev.loadlock.core.target.TargetKind;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.assertj.core.api.AbstractStringAssert;
+
+/**
+ * Loads the table {@code t} of a source database into {@code raw.s__t} of the default target.
+ *
+ * @param connection the lines under {@code [connections.NAME]}
+ * @param settings the table's, as lines of TOML
+ */
+public record SourceRig(
+    Path folder, DatabaseKind kind, TargetKind target, String connection, String settings) {
+  private static final String LOAD = "s__t";
+
+  public SourceRig with(String... lines) {
+    return new SourceRig(folder, kind, target, connection, String.join("\n", lines));
+  }
+
+  public SourceRig connecting(String... furtherLines) {
+    return new SourceRig(
+        folder, kind, target, connection + "\n" + String.join("\n", furtherLines), settings);
+  }
+
+  /** Appends by this cursor. */
+  public SourceRig following(String column) {
+    return with(settings, "write_strategy = 'append'", "cursor_column = '" + column + "'");
+  }
+
+  public SourceRig where(String condition) {
+    return with(
+        settings,
+        "where = \""
+            + condition.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n")
+            + '"');
+  }
+
+  /** The loads that {@code include = ["*"]} finds. */
+  public List<String> discovered() {
+    return project("include = ['*']").loads();
+  }
+
+  public LoadPlan plan() {
+    return project().plan(LOAD);
+  }
+
+  public Outcome run(Cancellation cancellation, Progress progress) {
+    return project().run(LOAD, RunParameters.on(LocalDate.of(2026, 3, 5)), cancellation, progress);
+  }
+
+  /** Runs, expects success, and returns the warnings. */
+  public List<String> load() {
+    Outcome outcome = project().run(LOAD);
+    assertThat(outcome.error()).isEmpty();
+    return outcome.warnings();
+  }
+
+  /** Runs, expects success, and returns how many rows left the source. */
+  public long fetched() {
+    AtomicLong fetched = new AtomicLong();
+    Progress progress =
+        (activity, rows) ->
+            fetched.accumulateAndGet(activity.equals("reading") ? rows : 0, Math::max);
+    assertThat(run(new Cancellation(), progress).error()).isEmpty();
+    return fetched.get();
+  }
+
+  /** Runs, and expects this end. */
+  public AbstractStringAssert<?> ends(Outcome.Kind end) {
+    Outcome outcome = project().run(LOAD);
+    assertThat(outcome.kind()).as("%s", outcome).isEqualTo(end);
+    return assertThat(outcome.error().orElseThrow());
+  }
+
+  public AbstractStringAssert<?> fails() {
+    return ends(Outcome.Kind.FAILED);
+  }
+
+  /** The loaded table's types, as {@code "id bigint"}. */
+  public List<String> columns() {
+    return plan().shape().columns().stream()
+        .map(column -> column.name() + " " + column.type())
+        .toList();
+  }
+
+  /** These expressions over the loaded rows, sorted as text, with {@code |} between cells. */
+  public List<String> rows(String selection) {
+    return query("select " + selection + " from raw." + LOAD);
+  }
+
+  /** As {@link #rows}, for any query. NULL is {@code <null>}. */
+  public List<String> query(String sql) {
+    return project().query(sql).stream()
+        .map(row -> row.stream().map(cell -> cell == null ? "<null>" : cell).collect(joining("|")))
+        .sorted()
+        .toList();
+  }
+
+  private DatabaseRig project() {
+    return project("[sources.s.tables.t]\n" + settings);
+  }
+
+  private DatabaseRig project(String tables) {
+    return new DatabaseRig(
+        folder,
+        new Connectors(List.of(), List.of(kind), List.of(target)),
+        "[connections.c]\n%s\n[sources.s]\nkind = '%s'\nconnection = 'c'\n%s"
+            .formatted(connection, kind.name(), tables));
+  }
+}
