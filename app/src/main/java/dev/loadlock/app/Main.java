@@ -6,6 +6,10 @@ import dev.loadlock.app.terminal.Terminal;
 import dev.loadlock.control.service.Caller;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.duckdb.DuckDbDatabaseKind;
+import dev.loadlock.jdbc.JdbcKind;
+import dev.loadlock.jdbc.MySqlKind;
+import dev.loadlock.jdbc.SqliteKind;
 import dev.loadlock.duckdb.DuckDbTargetKind;
 import dev.loadlock.files.FilesSourceKind;
 import dev.loadlock.postgres.PostgresEndpoint;
@@ -51,7 +55,7 @@ public final class Main {
     return new Caller(
         environment.getOrDefault("LOADLOCK_ACTOR", System.getProperty("user.name", "unknown")),
         new Connectors(
-            List.of(new FilesSourceKind(clock)), List.of(), List.of(new DuckDbTargetKind())),
+            List.of(new FilesSourceKind(clock)), List.of(new MySqlKind(), new SqliteKind(), new DuckDbDatabaseKind(), new JdbcKind()), List.of(new DuckDbTargetKind())),
         PostgresEndpoint::read,
         environment,
         clock,

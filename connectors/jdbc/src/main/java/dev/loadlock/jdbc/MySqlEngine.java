@@ -1,0 +1,217 @@
+package dev.loadlock.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.jdbc.reading.Engine;
+import dev.loadlock.jdbc.reading.Field;
+import dev.loadlock.jdbc.reading.Relation;
+import dev.loadlock.sql.Quote;
+import java.security.cert.CertificateException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLHandshakeException;
+
+/** One database of a MySQL or MariaDB server. Not a record, which would print its password. */
+final class MySqlEngine implements Engine {
+  private static final int CONNECT_MILLIS = 15_000;
+  // Rows arrive in one stream whatever this is; it only bounds how many the driver holds.
+  private static final int FETCH_SIZE = 4;
+  // Too many connections, shutdown, lock wait, deadlock, killed query, changed table, killed
+  // connection.
+  private static final Set<Integer> MAY_PASS =
+      Set.of(1040, 1203, 1053, 1205, 1213, 1317, 1412, 1927);
+  private static final Set<Integer> DENIED = Set.of(1044, 1142, 1143);
+  private static final int ACCESS_DENIED = 1045;
+  // These would pad text, turn '' into NULL, or change the grammar.
+  private static final Set<String> UNWANTED_MODES =
+      Set.of(
+          "PAD_CHAR_TO_FULL_LENGTH",
+          "EMPTY_STRING_IS_NULL",
+          "ORACLE",
+          "NO_ZERO_DATE",
+          "NO_ZERO_IN_DATE",
+          "TRADITIONAL");
+
+  private final String host;
+  private final int port;
+  private final String user;
+  private final Optional<String> password;
+  private final String database;
+  private final MySqlTls tls;
+  private final MySqlField.ZeroDates zeroDates;
+
+  MySqlEngine(
+      String host,
+      int port,
+      String user,
+      Optional<String> password,
+      String database,
+      MySqlTls tls,
+      MySqlField.ZeroDates zeroDates) {
+    this.host = host;
+    this.port = port;
+    this.user = user;
+    this.password = password;
+    this.database = database;
+    this.tls = tls;
+    this.zeroDates = zeroDates;
+  }
+
+  @Override
+  public String description() {
+    return host + ":" + port + "/" + database;
+  }
+
+  @Override
+  public Connection connect() throws SQLException {
+    // The driver would print its warnings on the terminal.
+    System.setProperty("mariadb.logging.disable", "true");
+    Properties settings = new Properties();
+    settings.setProperty("user", user);
+    password.ifPresent(secret -> settings.setProperty("password", secret));
+    settings.setProperty("database", database);
+    settings.setProperty("connectTimeout", Integer.toString(CONNECT_MILLIS));
+    settings.setProperty("tcpKeepAlive", "true");
+    for (String off :
+        List.of("allowLocalInfile", "allowMultiQueries", "tinyInt1isBit", "yearIsDateType")) {
+      settings.setProperty(off, "false");
+    }
+    String address = host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
+    Connection connection = tls.connect("jdbc:mariadb://" + address + ":" + port + "/", settings);
+    try (Statement statement = connection.createStatement()) {
+      String modes =
+          modes(connection).stream()
+              .filter(mode -> !UNWANTED_MODES.contains(mode))
+              .collect(joining(","));
+      // The server's own sql_select_limit would cut an extract short, and report no error.
+      statement.execute(
+          "set time_zone = '+00:00', sql_select_limit = 18446744073709551615, sql_auto_is_null = 0, net_write_timeout = 3600, lock_wait_timeout = 60, sql_mode = "
+              + Quote.literal(modes));
+      statement.execute("set session transaction isolation level repeatable read");
+      statement.execute("start transaction with consistent snapshot, read only");
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+    return connection;
+  }
+
+  private static List<String> modes(Connection connection) throws SQLException {
+    return List.of(
+        Catalog.list(connection, "select @@sql_mode limit 1", row -> row.getString(1))
+            .get(0)
+            .split(",", -1));
+  }
+
+  @Override
+  public List<SourceTable> tables(Connection connection) throws SQLException {
+    return Catalog.list(
+        connection,
+        "select table_name from information_schema.tables where table_schema = database() and table_type in ('BASE TABLE', 'VIEW', 'SYSTEM VERSIONED')",
+        row -> new SourceTable(Optional.of(database), row.getString(1)));
+  }
+
+  @Override
+  public Optional<String> defaultSchema(Connection connection) {
+    return Optional.of(database);
+  }
+
+  @Override
+  public Relation relation(Connection connection, SourceTable table) throws SQLException {
+    String name = Catalog.quoted(table.name(), "`");
+    // Also locks the table's definition until the transaction ends.
+    Catalog.list(connection, "select 1 from " + name + " where false", row -> 1);
+    List<String> warnings = new ArrayList<>();
+    try {
+      Catalog.list(connection, "select * from " + name + " where false", row -> 1);
+    } catch (SQLException e) {
+      if (!DENIED.contains(e.getErrorCode())) {
+        throw e;
+      }
+      warnings.add(
+          user
+              + " may not read every column of "
+              + table
+              + ". Those that MySQL hides from it are not loaded.");
+    }
+    List<Field> fields =
+        Catalog.list(
+            connection,
+            "select column_name, column_type, data_type, coalesce(numeric_precision, 0), coalesce(numeric_scale, 0) from information_schema.columns where table_schema = database() and table_name = ? and cast(table_name as binary) = cast(? as binary) order by ordinal_position",
+            row ->
+                new MySqlField(
+                    row.getString(1),
+                    row.getString(2),
+                    row.getString(3).toLowerCase(Locale.ROOT),
+                    row.getInt(4),
+                    row.getInt(5),
+                    zeroDates),
+            table.name(),
+            table.name());
+    return new Relation(name, fields, FETCH_SIZE, warnings);
+  }
+
+  @Override
+  public String condition(Connection connection, String where) throws SQLException {
+    return WhereSyntax.mysql(modes(connection)).verified(where);
+  }
+
+  @Override
+  public boolean mayPass(SQLException failure) {
+    return MAY_PASS.contains(failure.getErrorCode())
+        || (String.valueOf(failure.getSQLState()).startsWith("08") && !isAboutTls(failure));
+  }
+
+  private static boolean isAboutTls(SQLException failure) {
+    String words = String.valueOf(failure.getMessage());
+    return MySqlTls.isNotOffered(failure)
+        || words.contains("SSL hostname verification failed")
+        || Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+            .anyMatch(
+                cause ->
+                    cause instanceof SSLHandshakeException
+                        && cause.getCause() instanceof CertificateException);
+  }
+
+  @Override
+  public String wording(SQLException failure) {
+    String words =
+        String.valueOf(failure.getMessage())
+            .replaceAll("\\(conn=-?\\d+\\) ", "")
+            .replaceFirst("\\.$", "");
+    if (failure.getErrorCode() == ACCESS_DENIED) {
+      return words + ". Check user and password";
+    }
+    if (DENIED.contains(failure.getErrorCode())) {
+      return words + ". Grant SELECT on it to " + user;
+    }
+    if (isAboutTls(failure)) {
+      return words + ". Check sslmode and sslrootcert";
+    }
+    return String.valueOf(failure.getSQLState()).startsWith("08")
+        ? words + ". Check that the server is up and can be reached"
+        : words;
+  }
+
+  /** Closing would first read the rest of an open result. */
+  @Override
+  public void disconnect(Connection connection) throws SQLException {
+    connection.abort(Runnable::run);
+  }
+
+  /** Also ends a wait for a server that no longer answers. */
+  @Override
+  public void interrupt(Connection connection, Statement statement) throws SQLException {
+    disconnect(connection);
+  }
+}

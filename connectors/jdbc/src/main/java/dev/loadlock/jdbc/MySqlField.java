@@ -1,0 +1,219 @@
+package dev.loadlock.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.jdbc.reading.Bounds;
+import dev.loadlock.jdbc.reading.Cells;
+import dev.loadlock.jdbc.reading.Census;
+import dev.loadlock.jdbc.reading.Field;
+import dev.loadlock.jdbc.reading.Restriction;
+import dev.loadlock.jdbc.reading.Snapshot;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of MySQL or MariaDB. The server spells dates and times, so that no zone of this machine
+ * or of the driver touches them.
+ */
+final class MySqlField implements Field {
+  /** What becomes of {@code 0000-00-00} and of other dates that no calendar has. */
+  enum ZeroDates {
+    FAIL,
+    NULL
+  }
+
+  /** How values are fetched. */
+  private enum Family {
+    INTEGER,
+    DECIMAL,
+    FLOAT,
+    DOUBLE,
+    DATE,
+    TEXT,
+    BYTES
+  }
+
+  private final String name;
+  private final String declared;
+  private final String dataType;
+  private final ZeroDates zeroDates;
+  private final String sql;
+  private final Optional<ColumnType> type;
+  private final Family family;
+
+  MySqlField(
+      String name,
+      String declared,
+      String dataType,
+      int precision,
+      int scale,
+      ZeroDates zeroDates) {
+    this.name = name;
+    this.declared = declared;
+    this.dataType = dataType;
+    this.zeroDates = zeroDates;
+    sql = Catalog.quoted(name, "`");
+    type = Optional.ofNullable(type(dataType, declared.contains("unsigned"), precision, scale));
+    family =
+        type.map(MySqlField::family).orElse(dataType.equals("time") ? Family.TEXT : Family.DECIMAL);
+  }
+
+  private static @Nullable ColumnType type(
+      String dataType, boolean unsigned, int precision, int scale) {
+    return switch (dataType) {
+      case "tinyint", "year" -> ColumnType.SMALLINT;
+      case "smallint" -> unsigned ? ColumnType.INTEGER : ColumnType.SMALLINT;
+      case "mediumint" -> ColumnType.INTEGER;
+      case "int" -> unsigned ? ColumnType.BIGINT : ColumnType.INTEGER;
+      case "bigint" -> unsigned ? ColumnType.decimal(20, 0) : ColumnType.BIGINT;
+      case "bit" ->
+          precision == 1
+              ? ColumnType.BOOLEAN
+              : precision < Long.SIZE ? ColumnType.BIGINT : ColumnType.decimal(20, 0);
+      case "decimal" ->
+          precision <= ColumnType.MAX_PRECISION ? ColumnType.decimal(precision, scale) : null;
+      case "float" -> ColumnType.REAL;
+      case "double" -> ColumnType.DOUBLE;
+      case "date" -> ColumnType.DATE;
+      case "datetime" -> ColumnType.TIMESTAMP;
+      case "timestamp" -> ColumnType.TIMESTAMPTZ;
+      case "time" -> null;
+      case "json" -> ColumnType.JSON;
+      case "uuid" -> ColumnType.UUID;
+      case "char",
+          "varchar",
+          "tinytext",
+          "text",
+          "mediumtext",
+          "longtext",
+          "enum",
+          "set",
+          "inet4",
+          "inet6" ->
+          ColumnType.TEXT;
+      default -> ColumnType.BINARY;
+    };
+  }
+
+  private static Family family(ColumnType type) {
+    return switch (type.kind()) {
+      case BOOLEAN, SMALLINT, INTEGER, BIGINT -> Family.INTEGER;
+      case DECIMAL -> Family.DECIMAL;
+      case REAL -> Family.FLOAT;
+      case DOUBLE -> Family.DOUBLE;
+      case DATE, TIMESTAMP, TIMESTAMPTZ -> Family.DATE;
+      case BINARY -> Family.BYTES;
+      default -> Family.TEXT;
+    };
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public String declared() {
+    return declared;
+  }
+
+  @Override
+  public Optional<ColumnType> fixedType() {
+    return type;
+  }
+
+  @Override
+  public Optional<ColumnType> typeOf(Census values) {
+    return family == Family.TEXT ? values.preferring(ColumnType.TIME) : values.commonType();
+  }
+
+  @Override
+  public String selection(ColumnType as) {
+    String spelled = "cast(" + sql + " as char)";
+    if (family == Family.DATE) {
+      String moment = dataType.equals("timestamp") ? "concat(" + spelled + ", '+00')" : spelled;
+      return nullsZeroDates(as) ? "if(" + isZeroDate() + ", null, " + moment + ")" : moment;
+    }
+    return switch (dataType) {
+      case "bit", "year" -> "cast(" + sql + " as unsigned)";
+      // Left to itself, the server sends six digits of a float, and D of a double(M,D).
+      case "float", "double" -> sql + " * 1e0";
+      case "time", "uuid", "inet4", "inet6" -> spelled;
+      default -> sql;
+    };
+  }
+
+  private boolean nullsZeroDates(ColumnType as) {
+    return family == Family.DATE && zeroDates == ZeroDates.NULL && !as.equals(ColumnType.TEXT);
+  }
+
+  private String isZeroDate() {
+    return "(%1$s is not null and (year(%1$s) = 0 or month(%1$s) = 0 or day(%1$s) = 0 or day(%1$s) > day(last_day(concat(left(%1$s, 8), '01')))))"
+        .formatted(sql);
+  }
+
+  @Override
+  public @Nullable Object read(ResultSet row, int position) throws SQLException {
+    Object value =
+        switch (family) {
+          case INTEGER -> row.getLong(position);
+          case DECIMAL -> row.getBigDecimal(position);
+          case FLOAT -> (float) row.getDouble(position);
+          case DOUBLE -> row.getDouble(position);
+          case DATE, TEXT -> Cells.text(row.getString(position), row, position);
+          case BYTES -> row.getBytes(position);
+        };
+    return row.wasNull() ? null : value;
+  }
+
+  @Override
+  public Optional<Restriction> restriction(Bounds bounds, Supplier<Census> values) {
+    if (bounds.type().isExactNumber()) {
+      // Beside a year, 24 would mean 2024.
+      return bounds.numbers(selection(bounds.type()));
+    }
+    if (bounds.type().equals(ColumnType.TEXT)) {
+      // A collation may ignore case, accents and trailing spaces; bytes of UTF-8 do not.
+      return family == Family.TEXT
+          ? bounds.texts(
+              "cast(convert(" + selection(ColumnType.TEXT) + " using utf8mb4) as binary)",
+              text -> text.getBytes(UTF_8))
+          : Optional.empty();
+    }
+    // A new row with a zero date sorts before every cursor, and must not be passed over.
+    String zero = nullsZeroDates(bounds.type()) ? isZeroDate() : sql + " = '0000-00-00 00:00:00'";
+    return bounds
+        .moments(sql, ChronoUnit.SECONDS, Duration.ZERO, Cells::spell)
+        .map(inside -> inside.or(zero));
+  }
+
+  @Override
+  public String remedy() {
+    return family == Family.DATE
+        ? "Fix it, set zero_dates = \"null\" on the connection, or set the column's type to \"text\" in columns."
+        : "";
+  }
+
+  @Override
+  public Optional<String> warning(ColumnType as, Snapshot rows, Supplier<Census> values) {
+    if (!nullsZeroDates(as)) {
+      return Optional.empty();
+    }
+    long zeros =
+        ((Number) requireNonNull(rows.aggregate("count(if(" + isZeroDate() + ", 1, null))").get(0)))
+            .longValue();
+    return zeros == 0
+        ? Optional.empty()
+        : Optional.of(
+            "The column %s of %s holds %s, which zero_dates = \"null\" reads as NULL."
+                .formatted(name, rows.name(), Words.count(zeros, "zero date")));
+  }
+}

@@ -1,0 +1,43 @@
+package dev.loadlock.jdbc;
+
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.source.Database;
+import dev.loadlock.core.source.DatabaseKind;
+import dev.loadlock.jdbc.reading.JdbcDatabase;
+import java.util.Optional;
+
+/** {@code kind = "mysql"}: MySQL and MariaDB. */
+public final class MySqlKind implements DatabaseKind {
+  @Override
+  public String name() {
+    return "mysql";
+  }
+
+  @Override
+  public Optional<Database> configure(Section connection) {
+    connection.require("user", "\"reader\"");
+    connection.require("database", "\"app\"");
+    String host =
+        connection
+            .parse(
+                "host",
+                "a host's name or address",
+                text -> Optional.of(text).filter(name -> name.matches("[\\w.:%\\[\\]-]+")))
+            .orElse("localhost");
+    int port = connection.number("port", 1, 65_535).orElse(3306L).intValue();
+    Optional<String> password = connection.secret("password");
+    MySqlTls tls = MySqlTls.read(connection);
+    MySqlField.ZeroDates zeroDates =
+        connection
+            .choice("zero_dates", MySqlField.ZeroDates.class)
+            .orElse(MySqlField.ZeroDates.FAIL);
+    Optional<String> user = connection.text("user");
+    Optional<String> database = connection.text("database");
+    return user.flatMap(
+        name ->
+            database.map(
+                schema ->
+                    new JdbcDatabase(
+                        new MySqlEngine(host, port, name, password, schema, tls, zeroDates))));
+  }
+}

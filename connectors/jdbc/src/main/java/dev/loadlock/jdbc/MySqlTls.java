@@ -1,0 +1,145 @@
+package dev.loadlock.jdbc;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.text.Words;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.mariadb.jdbc.Configuration;
+import org.mariadb.jdbc.Driver;
+
+/** PostgreSQL's TLS settings, with the meanings that they have there, for MariaDB's driver. */
+record MySqlTls(
+    String mode, Optional<Path> rootCertificate, Optional<Path> certificate, Optional<Path> key) {
+  private static final List<String> MODES =
+      List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
+
+  static MySqlTls read(Section connection) {
+    String mode =
+        connection
+            .parse("sslmode", Words.oneOf(MODES), text -> Optional.of(text).filter(MODES::contains))
+            .orElse("prefer");
+    if (connection.has("sslcert") || connection.has("sslkey")) {
+      connection.require("sslcert", "\"client.crt\"");
+      connection.require("sslkey", "\"client.key\"");
+    }
+    // Without it, the driver would take a server that knows the password for a verified one.
+    if (mode.startsWith("verify")) {
+      connection.require("sslrootcert", "\"root.crt\"");
+    }
+    return new MySqlTls(
+        mode,
+        connection.path("sslrootcert"),
+        connection.path("sslcert"),
+        connection.path("sslkey"));
+  }
+
+  Connection connect(String url, Properties settings) throws SQLException {
+    if (mode.equals("disable")) {
+      return open(url, settings, "disable");
+    }
+    for (Path file :
+        Stream.of(rootCertificate, certificate, key).flatMap(Optional::stream).toList()) {
+      if (!Files.isReadable(file)) {
+        throw new RunFailure("Cannot read " + file + ". Check sslrootcert, sslcert and sslkey.");
+      }
+    }
+    boolean optional = mode.equals("allow") || mode.equals("prefer");
+    boolean verifies = !optional && rootCertificate.isPresent();
+    String driverMode = !verifies ? "trust" : mode.equals("verify-full") ? mode : "verify-ca";
+    if (verifies) {
+      settings.setProperty("serverSslCert", rootCertificate.orElseThrow().toString());
+    }
+    try {
+      return certificate.isPresent()
+          ? openWithCertificate(url, settings, driverMode)
+          : open(url, settings, driverMode);
+    } catch (SQLException e) {
+      if (optional && isNotOffered(e)) {
+        return open(url, settings, "disable");
+      }
+      throw e;
+    }
+  }
+
+  private static Connection open(String url, Properties settings, String driverMode)
+      throws SQLException {
+    settings.setProperty("sslMode", driverMode);
+    return Driver.connect(Configuration.parse(url, settings));
+  }
+
+  static boolean isNotOffered(SQLException failure) {
+    return String.valueOf(failure.getMessage()).contains("ssl not enabled in the server");
+  }
+
+  /** The driver takes a client's key only from a key store's file. */
+  private Connection openWithCertificate(String url, Properties settings, String driverMode)
+      throws SQLException {
+    String password = UUID.randomUUID().toString();
+    try {
+      Path file = Files.createTempFile("loadlock-", ".p12");
+      try {
+        try (OutputStream out = Files.newOutputStream(file)) {
+          keyStore(password.toCharArray()).store(out, password.toCharArray());
+        }
+        settings.setProperty("keyStore", file.toString());
+        settings.setProperty("keyStoreType", "PKCS12");
+        settings.setProperty("keyStorePassword", password);
+        return open(url, settings, driverMode);
+      } finally {
+        Files.delete(file);
+      }
+    } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
+      throw new RunFailure(
+          "sslcert must be a certificate, and sslkey its unencrypted PKCS #8 key. Convert a key with: openssl pkcs8 -topk8 -nocrypt -in OLD -out NEW");
+    }
+  }
+
+  private KeyStore keyStore(char[] password) throws IOException, GeneralSecurityException {
+    Certificate[] chain;
+    try (InputStream in = Files.newInputStream(certificate.orElseThrow())) {
+      chain =
+          CertificateFactory.getInstance("X.509")
+              .generateCertificates(in)
+              .toArray(Certificate[]::new);
+    }
+    if (chain.length == 0) {
+      throw new GeneralSecurityException("no certificate");
+    }
+    byte[] encoded = Files.readAllBytes(key.orElseThrow());
+    Matcher pem =
+        Pattern.compile("-----BEGIN PRIVATE KEY-----([^-]*)")
+            .matcher(new String(encoded, StandardCharsets.ISO_8859_1));
+    PKCS8EncodedKeySpec spec =
+        new PKCS8EncodedKeySpec(
+            pem.find() ? Base64.getMimeDecoder().decode(pem.group(1)) : encoded);
+    KeyStore store = KeyStore.getInstance("PKCS12");
+    store.load(null, null);
+    store.setKeyEntry(
+        "client",
+        KeyFactory.getInstance(chain[0].getPublicKey().getAlgorithm()).generatePrivate(spec),
+        password,
+        chain);
+    return store;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.loadlock.jdbc;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.jdbc.reading.Engine;
+import dev.loadlock.jdbc.reading.Field;
+import dev.loadlock.jdbc.reading.Relation;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteOpenMode;
+
+/** A SQLite file, opened read-only. */
+record SqliteEngine(Path path, String description) implements Engine {
+  private static final Optional<String> MAIN = Optional.of("main");
+  // A wait for a lock cannot be interrupted, so it is short, and the run is retryable.
+  private static final int BUSY_MILLIS = 5000;
+
+  @Override
+  public Connection connect() throws SQLException {
+    if (!Files.isRegularFile(path)) {
+      throw new RunFailure(
+          "There is no SQLite file " + description + ". Check the connection's database.");
+    }
+    SQLiteConfig config = new SQLiteConfig();
+    config.setReadOnly(true);
+    config.setOpenMode(SQLiteOpenMode.OPEN_URI);
+    config.setBusyTimeout(BUSY_MILLIS);
+    // As a URI, so that a question mark in the path starts no options.
+    Connection connection = config.createConnection("jdbc:sqlite:" + path.toUri());
+    connection.setAutoCommit(false);
+    return connection;
+  }
+
+  @Override
+  public List<SourceTable> tables(Connection connection) throws SQLException {
+    // Shadow tables hold the insides of full-text and other virtual tables.
+    return Catalog.list(
+        connection,
+        "select name from pragma_table_list where schema = 'main' and type <> 'shadow' and name in (select name from sqlite_schema where name not like 'sqlite\\_%' escape '\\')",
+        row -> new SourceTable(MAIN, row.getString(1)));
+  }
+
+  @Override
+  public Optional<String> defaultSchema(Connection connection) {
+    return MAIN;
+  }
+
+  @Override
+  public Relation relation(Connection connection, SourceTable table) throws SQLException {
+    boolean inUtf8 =
+        Catalog.list(connection, "pragma encoding", row -> row.getString(1)).contains("UTF-8");
+    List<Field> fields =
+        Catalog.list(
+            connection,
+            "select name, type from pragma_table_xinfo(?) where hidden <> 1 order by cid",
+            row -> new SqliteField(row.getString(1), row.getString(2), inUtf8),
+            table.name());
+    return new Relation("main." + Catalog.quoted(table.name(), "`"), fields, 0, List.of());
+  }
+
+  /** SQLite takes a misspelled name in double quotes for text, but not one in backticks. */
+  @Override
+  public String condition(Connection connection, String where) {
+    return WhereSyntax.SQLITE
+        .opaque()
+        .matcher(WhereSyntax.SQLITE.verified(where))
+        .replaceAll(
+            found -> {
+              String token = found.group();
+              return Matcher.quoteReplacement(
+                  token.startsWith("\"")
+                      ? Catalog.quoted(
+                          token.substring(1, token.length() - 1).replace("\"\"", "\""), "`")
+                      : token);
+            });
+  }
+
+  @Override
+  public boolean mayPass(SQLException failure) {
+    return failure.getErrorCode() == SQLiteErrorCode.SQLITE_BUSY.code
+        || failure.getErrorCode() == SQLiteErrorCode.SQLITE_LOCKED.code;
+  }
+
+  @Override
+  public String wording(SQLException failure) {
+    String words =
+        String.valueOf(failure.getMessage())
+            .replaceFirst("(?s)^\\[SQLITE_\\w+] .*? \\((.*)\\)$", "$1");
+    return mayPass(failure)
+        ? words + ". Wait for its writer to finish, or put the file in WAL mode"
+        : words;
+  }
+}

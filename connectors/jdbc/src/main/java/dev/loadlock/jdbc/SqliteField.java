@@ -1,0 +1,164 @@
+package dev.loadlock.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.jdbc.reading.Bounds;
+import dev.loadlock.jdbc.reading.Cells;
+import dev.loadlock.jdbc.reading.Census;
+import dev.loadlock.jdbc.reading.Census.Form;
+import dev.loadlock.jdbc.reading.Field;
+import dev.loadlock.jdbc.reading.Restriction;
+import dev.loadlock.jdbc.reading.Snapshot;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A SQLite column. It may store anything, so its declared type only says what to try first.
+ *
+ * @param inUtf8 whether the file's text is in UTF-8, whose bytes sort by code point
+ */
+record SqliteField(String name, String declared, boolean inUtf8) implements Field {
+  @Override
+  public Optional<ColumnType> fixedType() {
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<ColumnType> typeOf(Census values) {
+    if (declares("BOOL") && values.areBooleans()) {
+      return Optional.of(ColumnType.BOOLEAN);
+    }
+    Optional<ColumnType> decimal =
+        ColumnType.parse(declared).filter(type -> type.kind() == ColumnType.Kind.DECIMAL);
+    if (decimal.isPresent()) {
+      return values.preferring(decimal.get());
+    }
+    if (declares("DATETIME|TIMESTAMP")) {
+      return values.preferring(
+          ColumnType.TIMESTAMP, ColumnType.TIMESTAMP_NS, ColumnType.TIMESTAMPTZ);
+    }
+    if (declares("^DATE$")) {
+      return values.preferring(
+          ColumnType.DATE, ColumnType.TIMESTAMP, ColumnType.TIMESTAMP_NS, ColumnType.TIMESTAMPTZ);
+    }
+    return declares("^TIME\\b")
+        ? values.preferring(ColumnType.TIME)
+        : values.commonType().or(this::affinity);
+  }
+
+  private Optional<ColumnType> affinity() {
+    if (declares("INT")) {
+      return Optional.of(ColumnType.BIGINT);
+    }
+    if (declares("CHAR|CLOB|TEXT")) {
+      return Optional.of(ColumnType.TEXT);
+    }
+    if (declares("BLOB")) {
+      return Optional.of(ColumnType.BINARY);
+    }
+    return declares("REAL|FLOA|DOUB") ? Optional.of(ColumnType.DOUBLE) : Optional.empty();
+  }
+
+  private boolean declares(String words) {
+    return Pattern.compile(words, Pattern.CASE_INSENSITIVE).matcher(declared).find();
+  }
+
+  /** Where a column holds what it should, its extremes say all there is to know. */
+  @Override
+  public Census census(Snapshot rows) {
+    Map<ColumnType, String> classes =
+        Map.of(ColumnType.BIGINT, "integer", ColumnType.DOUBLE, "real", ColumnType.BINARY, "blob");
+    Optional<String> expected = affinity().map(classes::get);
+    if (expected.isEmpty()) {
+      return Field.super.census(rows);
+    }
+    String is = "typeof(" + sql() + ")";
+    String extreme =
+        "("
+            + (expected.get().equals("blob") ? "x''" : sql())
+            + ") filter (where "
+            + is
+            + " = '"
+            + expected.get()
+            + "')";
+    List<@Nullable Object> found =
+        rows.aggregate(
+            "min" + extreme,
+            "max" + extreme,
+            "count(" + sql() + ") filter (where " + is + " <> '" + expected.get() + "')");
+    if (((Number) requireNonNull(found.get(2))).longValue() > 0) {
+      return Field.super.census(rows);
+    }
+    Census census = new Census();
+    found.stream().limit(2).filter(Objects::nonNull).map(SqliteField::widened).forEach(census::add);
+    return census;
+  }
+
+  @Override
+  public String selection(ColumnType type) {
+    return sql();
+  }
+
+  @Override
+  public @Nullable Object read(ResultSet row, int position) throws SQLException {
+    Object value = row.getObject(position);
+    return value instanceof String text
+        ? Cells.text(text, row, position)
+        : value == null ? null : widened(value);
+  }
+
+  private static Object widened(Object value) {
+    return value instanceof Integer small ? (Object) small.longValue() : value;
+  }
+
+  @Override
+  public Optional<Restriction> restriction(Bounds bounds, Supplier<Census> values) {
+    if (bounds.type().isExactNumber()) {
+      return bounds.numbers(sql());
+    }
+    if (!values.get().hasOnly(Form.TEXT) || !inUtf8) {
+      return Optional.empty();
+    }
+    if (bounds.type().equals(ColumnType.TEXT)) {
+      // Beside a numeric column, a bound that looks like a number would become one.
+      String column =
+          affinity().equals(Optional.of(ColumnType.TEXT)) ? sql() : "cast(" + sql() + " as text)";
+      return bounds.texts(column + " collate binary", text -> text);
+    }
+    // Spellings of a time agree only up to the date, which an offset can move by a day.
+    Duration slack = Duration.ofDays(bounds.type().equals(ColumnType.TIMESTAMPTZ) ? 1 : 0);
+    return bounds.moments(
+        sql() + " collate binary", ChronoUnit.DAYS, slack, time -> time.toLocalDate().toString());
+  }
+
+  @Override
+  public Optional<String> warning(ColumnType type, Snapshot rows, Supplier<Census> values) {
+    Census census = values.get();
+    String column = "The column " + name + " of " + rows.name();
+    if (census.has(Form.BYTES)
+        && !(census.hasOnly(Form.BYTES)
+            && affinity().orElse(ColumnType.BINARY).equals(ColumnType.BINARY))) {
+      return Optional.of(
+          column
+              + " holds blobs or text that is not UTF-8, so all of its values are read as bytes.");
+    }
+    return census.has(Form.TEXT) && !census.hasOnly(Form.TEXT)
+        ? Optional.of(
+            column + " holds both numbers and text, so all of its values are read as text.")
+        : Optional.empty();
+  }
+
+  private String sql() {
+    return Catalog.quoted(name, "`");
+  }
+}

@@ -1,0 +1,78 @@
+package dev.loadlock.jdbc.reading;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.source.Database;
+import dev.loadlock.core.source.Source;
+import dev.loadlock.core.source.SourceFile;
+import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.duckdb.SourceTables;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** A database that is read through JDBC. Each survey has a connection of its own. */
+public record JdbcDatabase(Engine engine) implements Database {
+  @Override
+  public List<SourceTable> tables(Cancellation cancellation) {
+    try (Session session = new Session(engine, cancellation)) {
+      return tables(session);
+    }
+  }
+
+  private List<SourceTable> tables(Session session) {
+    return session.call(engine::tables).stream()
+        .filter(SourceTables::isUsers)
+        .sorted(Comparator.comparing(SourceTable::toString))
+        .toList();
+  }
+
+  @Override
+  public Source table(SourceTable table, Optional<String> where, Target target) {
+    return new TableSource(this, table, where);
+  }
+
+  private record TableSource(JdbcDatabase database, SourceTable table, Optional<String> where)
+      implements Source {
+    @Override
+    public String description() {
+      return Words.printable(table + " in " + database.engine.description());
+    }
+
+    @Override
+    public List<SourceFile> files() {
+      return List.of();
+    }
+
+    @Override
+    public boolean filtersRows() {
+      return true;
+    }
+
+    @Override
+    public Survey survey(SurveyRequest request) {
+      Engine engine = database.engine;
+      Session session = new Session(engine, request.cancellation());
+      try {
+        SourceTable found =
+            SourceTables.find(
+                table,
+                session.call(engine::defaultSchema),
+                database.tables(session),
+                engine.description());
+        Optional<String> condition =
+            where.map(text -> session.call(connection -> engine.condition(connection, text)));
+        Relation relation = session.call(connection -> engine.relation(connection, found));
+        Snapshot snapshot = new Snapshot(session, description(), relation, condition, request);
+        snapshot.verifyFilter();
+        return new JdbcSurvey(session, snapshot, relation);
+      } catch (RuntimeException e) {
+        session.close();
+        throw e;
+      }
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.loadlock.jdbc.reading;
+
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.SourceColumn;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.duckdb.EmbeddedExtract;
+import dev.loadlock.sql.Quote;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** One snapshot of a table, whose rows stream into the embedded engine. */
+final class JdbcSurvey implements Survey {
+  private final Session session;
+  private final Snapshot snapshot;
+  private final Relation relation;
+  private final List<SourceColumn> columns = new ArrayList<>();
+  private Optional<RowFeed> feed = Optional.empty();
+
+  JdbcSurvey(Session session, Snapshot snapshot, Relation relation) {
+    this.session = session;
+    this.snapshot = snapshot;
+    this.relation = relation;
+    List<Heading> headings = Heading.of(relation.fields().stream().map(Field::name).toList());
+    for (int i = 0; i < headings.size(); i++) {
+      columns.add(new JdbcColumn(snapshot, relation.fields().get(i), headings.get(i)));
+    }
+  }
+
+  @Override
+  public List<SourceColumn> columns() {
+    return List.copyOf(columns);
+  }
+
+  @Override
+  public OptionalLong rows() {
+    return OptionalLong.empty();
+  }
+
+  @Override
+  public List<String> warnings(List<Reading> readings) {
+    return Stream.concat(
+            relation.warnings().stream(),
+            readings.stream()
+                .flatMap(reading -> column(reading).warning(reading.as().type()).stream()))
+        .map(Words::printable)
+        .toList();
+  }
+
+  @Override
+  public Extract extract(List<Reading> readings) {
+    return restricted(readings, List.of());
+  }
+
+  @Override
+  public Extract extract(List<Reading> readings, CursorRange range) {
+    return restricted(
+        readings,
+        readings.stream()
+            .filter(reading -> reading.as().name().equals(range.column()))
+            .flatMap(reading -> column(reading).restriction(range, reading.as().type()).stream())
+            .toList());
+  }
+
+  private EmbeddedExtract restricted(List<Reading> readings, List<Restriction> restrictions) {
+    List<RowFeed.Fetch> fetches = new ArrayList<>();
+    List<String> selections = new ArrayList<>();
+    for (Reading reading : readings) {
+      String fetched = RowFeed.column(fetches.size());
+      fetches.add(column(reading).fetch(reading.as().type()));
+      selections.add(
+          column(reading).conversion(fetched, reading.as().type()).verified(fetched)
+              + " as "
+              + Quote.identifier(reading.as().name()));
+    }
+    RowFeed rows = new RowFeed(snapshot, fetches, restrictions, "reading");
+    feed = Optional.of(rows);
+    return engine ->
+        "select %s, 0 as %s from %s"
+            .formatted(String.join(", ", selections), Extract.FILE_COLUMN, rows.register(engine));
+  }
+
+  private static JdbcColumn column(Reading reading) {
+    return (JdbcColumn) reading.from();
+  }
+
+  @Override
+  public String route() {
+    return "one snapshot streams through JDBC in column batches";
+  }
+
+  @Override
+  public void verifyUnchanged() {
+    Optional<RunFailure> failure = feed.flatMap(RowFeed::failure);
+    if (failure.isPresent()) {
+      throw failure.get();
+    }
+  }
+
+  @Override
+  public Optional<RunFailure> explain(RunFailure failure) {
+    return feed.flatMap(RowFeed::failure);
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

@@ -1,0 +1,179 @@
+package dev.loadlock.jdbc.reading;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.text.Words;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.duckdb.DuckDBDataChunkWriter;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBTableFunction;
+import org.duckdb.DuckDBTableFunctionBindInfo;
+import org.duckdb.DuckDBTableFunctionBuilder;
+import org.duckdb.DuckDBTableFunctionCallInfo;
+import org.duckdb.DuckDBTableFunctionInitInfo;
+import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
+
+/** A table function through which the embedded engine pulls a query's rows, a batch at a time. */
+final class RowFeed implements DuckDBTableFunction<RowFeed, RowFeed, RowFeed> {
+  private static final int BATCH_ROWS = 2048;
+  private static final long BATCH_BYTES = 8L << 20;
+  // One thread fetches while the others convert and store.
+  private static final int THREADS = 3;
+
+  private final Snapshot snapshot;
+  private final List<Fetch> fetches;
+  private final List<Restriction> restrictions;
+  private final String activity;
+  private List<Carrier> carriers = List.of();
+  private @Nullable ResultSet result;
+  private @Nullable RunFailure failure;
+  private boolean ended;
+  private long rows;
+
+  /** A column, and the type in which it leaves its database. */
+  record Fetch(Field field, ColumnType type) {}
+
+  RowFeed(Snapshot snapshot, List<Fetch> fetches, List<Restriction> restrictions, String activity) {
+    this.snapshot = snapshot;
+    this.fetches = fetches;
+    this.restrictions = restrictions;
+    this.activity = activity;
+  }
+
+  /** The name of a fetch in the query that {@link #register} returns. */
+  static String column(int position) {
+    return "fetched.c" + position;
+  }
+
+  /** Returns what to select from. */
+  String register(Connection engine) throws SQLException {
+    String name =
+        TableName.RESERVED_PREFIX + "_rows_" + UUID.randomUUID().toString().replace("-", "");
+    try (DuckDBTableFunctionBuilder builder = DuckDBFunctions.tableFunction()) {
+      builder.withName(name).withFunction(this).register(engine);
+    }
+    return IntStream.range(0, fetches.size())
+        .mapToObj(i -> Carrier.unpacked("v" + i, fetches.get(i).type()) + " as c" + i)
+        .collect(joining(", ", "(select ", " from " + name + "()) fetched"));
+  }
+
+  /** Why the rows broke off, if they did. */
+  synchronized Optional<RunFailure> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  @Override
+  public RowFeed bind(DuckDBTableFunctionBindInfo info) {
+    for (int i = 0; i < fetches.size(); i++) {
+      info.addResultColumn("v" + i, Carrier.vectorType(fetches.get(i).type()));
+    }
+    return this;
+  }
+
+  @Override
+  public synchronized RowFeed init(DuckDBTableFunctionInitInfo info) {
+    if (ended || result != null) {
+      throw new IllegalStateException("The rows can be read only once.");
+    }
+    info.setMaxThreads(THREADS);
+    return this;
+  }
+
+  @Override
+  public synchronized long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter batch) {
+    if (failure == null) {
+      try {
+        return ended ? 0 : fill(batch);
+      } catch (SQLException e) {
+        failure = snapshot.explain(e);
+      } catch (RuntimeException | OutOfMemoryError e) {
+        failure = RunFailure.of(e);
+      }
+    }
+    // The engine copies a stack trace into its own message, so it is given none of the details.
+    throw new IllegalStateException("The source's rows broke off.");
+  }
+
+  private int fill(DuckDBDataChunkWriter batch) throws SQLException {
+    snapshot.request().cancellation().check();
+    if (result == null) {
+      carriers = fetches.stream().map(fetch -> new Carrier(fetch.type(), BATCH_ROWS)).toList();
+      result =
+          snapshot.select(
+              fetches.stream().map(fetch -> fetch.field().selection(fetch.type())).toList(),
+              restrictions);
+    }
+    ResultSet row = result;
+    DuckDBWritableVector[] vectors =
+        IntStream.range(0, fetches.size())
+            .mapToObj(batch::vector)
+            .toArray(DuckDBWritableVector[]::new);
+    long capacity = Math.min(BATCH_ROWS, batch.capacity());
+    int filled = 0;
+    for (long bytes = 0; filled < capacity && bytes < BATCH_BYTES; filled++) {
+      if (!row.next()) {
+        ended = true;
+        break;
+      }
+      bytes = 0;
+      for (int i = 0; i < vectors.length; i++) {
+        Object value = fetches.get(i).field().read(row, i + 1);
+        if (!carriers.get(i).put(vectors[i], filled, value)) {
+          throw unfit(fetches.get(i), requireNonNull(value));
+        }
+        bytes += carriers.get(i).bytes();
+      }
+    }
+    for (int i = 0; i < vectors.length; i++) {
+      carriers.get(i).flush(vectors[i], filled);
+    }
+    if (ended) {
+      end();
+    }
+    rows += filled;
+    snapshot.request().progress().report(activity, rows);
+    return filled;
+  }
+
+  /** Frees the connection for the next query. The engine keeps this object while it is open. */
+  synchronized void end() throws SQLException {
+    ended = true;
+    carriers = List.of();
+    result = null;
+    snapshot.finish();
+  }
+
+  private RunFailure unfit(Fetch fetch, Object value) {
+    boolean isBytes = value instanceof byte[];
+    String remedy =
+        isBytes || fetch.field().remedy().isEmpty()
+            ? "Fix the value, or set the column's type to \""
+                + (isBytes ? "binary" : "text")
+                + "\" in columns."
+            : fetch.field().remedy();
+    if (fetch.type().equals(ColumnType.TEXT) && !isBytes) {
+      remedy = "It is not valid Unicode. Fix the value, or list the column in exclude_columns.";
+    }
+    return new RunFailure(
+        "%s, column %s: %s is no %s. %s"
+            .formatted(
+                snapshot.name(),
+                Words.printable(fetch.field().name()),
+                snapshot.request().showValues()
+                    ? "the value \"" + Words.excerpt(Cells.spell(value)) + '"'
+                    : "a value",
+                fetch.type(),
+                remedy));
+  }
+}
