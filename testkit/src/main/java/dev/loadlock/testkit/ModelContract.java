@@ -73,7 +73,7 @@ abstract class ModelContract extends Contract {
         boolean skip = random.nextBoolean();
         if (expectGuarded(
             run("t", export, skip), row -> row.at() >= from, export, skip ? -1 : 50)) {
-          cursor = export.stream().mapToInt(Row::at).filter(at -> at >= from).max().orElse(cursor);
+          cursor = table.stream().mapToInt(Row::at).max().orElse(Integer.MIN_VALUE / 2);
         }
       }
     }

@@ -37,7 +37,7 @@ import picocli.CommandLine.ScopeType;
     exitCodeList = {
       "0:done",
       "1:a run failed",
-      "2:bad usage, bad configuration or a refused request; nothing ran",
+      "2:bad usage, bad configuration or a refused request; no table changed",
       "3:every failure was a check or a guard",
       "75:every failure may pass on retry"
     },

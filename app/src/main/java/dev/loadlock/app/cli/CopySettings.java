@@ -1,5 +1,7 @@
 package dev.loadlock.app.cli;
 
+import dev.loadlock.core.text.Words;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.gate.Guard;
@@ -139,7 +141,8 @@ final class CopySettings {
   /** {@code name} may start with a schema. */
   void into(CopyDatabase target, String name) {
     SourceTable parts = SourceTable.parse(name);
-    lines.add(target.toToml("DST"));
+    lines.add(0, "# " + Words.printable(target.identity() + " " + parts.schema().orElse("raw") + "." + parts.name()));
+lines.add(target.toToml("DST"));
     lines.add("targets.copy.connection = \"DST\"");
     parts.schema().ifPresent(schema -> lines.add("targets.copy.loader_schema = " + quoted(schema)));
     lines.add(table + "name = " + quoted(parts.name()));
@@ -182,7 +185,7 @@ final class CopySettings {
       }
     }
     return setting
-        .replaceFirst("^name ", "--table ")
+        .replaceFirst("^(name|targets\\.copy\\.loader_schema) ", "--table ")
         .replaceFirst("^connections\\.(SRC|DST)\\.", "In $1, ");
   }
 

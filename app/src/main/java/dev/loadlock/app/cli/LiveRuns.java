@@ -87,8 +87,7 @@ final class LiveRuns implements RunListener {
             out.styled(
                 Style.DIM, "(run " + run.id() + attempt + ", " + RunViews.duration(run) + ")")));
     for (Step step : run.steps()) {
-      if (step.name().equals("Columns")
-          || (step.name().equals("Test") && run.status() == RunStatus.SUCCEEDED)) {
+      if (List.of("Columns", "Test").contains(step.name()) && run.status() == RunStatus.SUCCEEDED) {
         out.message("  ", Style.PLAIN, step.message());
       } else if (step.name().equals("Safety Guards Skipped")) {
         out.message("  ", Style.CAUTION, step.name() + ". " + step.message());

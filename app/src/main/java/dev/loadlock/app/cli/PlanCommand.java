@@ -70,15 +70,14 @@ final class PlanCommand implements Subcommand {
         screen.styled(Style.BOLD, load.name())
             + screen.styled(Style.PLAIN, " → " + load.table())
             + screen.styled(Style.DIM, plan.tableExists() ? "" : " (a new table)"));
-    if (!load.settings().description().isEmpty()) {
-      screen.message("  ", Style.DIM, load.settings().description());
+    if (!plan.description().isEmpty()) { screen.message("  ", Style.DIM, plan.description());
     }
     Table facts = new Table(screen, "  ");
-    facts.addFact("Source", load.source().description() + ": " + plan.files());
+    facts.addFact("Source", plan.source());
     plan.sourceRows().ifPresent(rows -> facts.addFact("Rows", Words.number(rows)));
     facts.addFact("Strategy", strategy(load.settings().write()));
     plan.range().ifPresent(range -> facts.addFact("Cursor", range.toString()));
-    facts.addFact("Route", load.target().route());
+    facts.addFact("Route", plan.route());
     String checks =
         plan.checks().all().stream()
             .map(
@@ -92,7 +91,7 @@ final class PlanCommand implements Subcommand {
     GuardsCommand.describe(planned.guards(), facts);
     plan.changes().forEach(change -> facts.addFact("Change", change));
     facts.print();
-    printColumns(screen, plan.shape());
+    printColumns(screen, plan);
     plan.warnings().forEach(warning -> screen.message("  ", Style.CAUTION, "warning: " + warning));
     screen.blank();
   }
@@ -112,19 +111,19 @@ final class PlanCommand implements Subcommand {
     return String.join(", ", parts);
   }
 
-  private static void printColumns(Screen screen, TableShape shape) {
+  private static void printColumns(Screen screen, LoadPlan plan) { TableShape shape = plan.shape();
     if (shape.columns().isEmpty()) {
       return;
     }
     screen.blank();
     Table table = new Table(screen, "  ");
-    table.add(Stream.of("Column", "Type", "In the source").map(Cell::heading).toList());
+    table.add(Stream.of("Column", "Type", "In the source", plan.sourceTypes().isEmpty() ? "" : "Type there").map(Cell::heading).toList());
     for (Column column : shape.columns()) {
       table.add(
           Cell.of(column.name()),
           Cell.of(column.type().toString()),
           Cell.of(
-              shape.headingOf(column.name()).map(Heading::text).orElse("(not loaded)"), Style.DIM));
+              shape.headingOf(column.name()).map(Heading::text).orElse("(not loaded)"), Style.DIM), Cell.of(plan.sourceTypes().getOrDefault(column.name(), ""), Style.DIM));
     }
     table.print();
   }

@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "sql",
     description = "Run a read-only query on the target.",
-    footer = {
+    footer = {"  loadlock sql 'show all tables'", 
       "  loadlock sql 'select count(*) from raw.prices'",
       "  loadlock sql 'describe raw.prices' --json"
     })
@@ -100,7 +100,8 @@ final class SqlCommand implements Subcommand {
     private final Screen screen;
     private final Table table;
     private List<Column> columns = List.of();
-    private long rows;
+    private List<Cell> headings = List.of();
+private long rows;
 
     AsTable(Screen screen) {
       this.screen = screen;
@@ -110,10 +111,7 @@ final class SqlCommand implements Subcommand {
     @Override
     public void columns(List<Column> answer) {
       columns = answer;
-      table.add(
-          answer.stream()
-              .map(column -> new Cell(column.name(), Style.BOLD, column.type().isNumber()))
-              .toList());
+      headings = answer.stream().map(column -> new Cell(column.name(), Style.BOLD, column.type().isNumber())).toList(); table.add(headings);
     }
 
     @Override
@@ -127,16 +125,16 @@ final class SqlCommand implements Subcommand {
                 : new Cell(text, Style.PLAIN, number));
       }
       table.add(row);
-      if (++rows % PAGE == 0) {
-        table.print();
+      if (++rows % PAGE == 0) { printPage();
         if (screen.writer().checkError()) {
           throw new RunFailure("The output was closed before the last row.");
         }
       }
     }
 
-    void finish() {
-      table.print();
+    private void printPage() { if (table.fits() || rows == 0) { table.print(); } else { table.printAsRecords(headings); } }
+
+void finish() { printPage();
       screen.message("", Style.DIM, "(" + Words.count(rows, "row") + ")");
     }
   }

@@ -1,5 +1,7 @@
 package dev.loadlock.app.json;
 
+import java.util.Optional;
+
 import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunRequest;
@@ -118,13 +120,13 @@ public final class Documents {
             "name", load.name(),
             "table", load.table().toString(),
             "table_exists", plan.tableExists(),
-            "description", load.settings().description(),
-            "source", load.source().description(),
+            "description", plan.description(),
+            "source", plan.source(),
             "write_strategy", load.settings().write().strategy(),
-            "route", load.target().route(),
+            "route", plan.route(),
             "columns",
                 plan.shape().columns().stream()
-                    .map(column -> column(column, plan.shape()))
+                    .map(column -> column(column, plan))
                     .toList(),
             "changes", plan.changes(),
             "checks", checks,
@@ -133,14 +135,14 @@ public final class Documents {
     return document;
   }
 
-  private static Map<String, Object> column(Column column, TableShape shape) {
+  private static Map<String, Object> column(Column column, LoadPlan plan) {
     return object(
         "name",
         column.name(),
         "type",
         column.type().toString(),
         "source_name",
-        shape.headingOf(column.name()).map(Heading::text));
+        plan.shape().headingOf(column.name()).map(Heading::text), "source_type", Optional.ofNullable(plan.sourceTypes().get(column.name())));
   }
 
   private static Map<String, Object> object(Object... namesAndValues) {

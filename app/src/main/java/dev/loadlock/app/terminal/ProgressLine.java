@@ -57,7 +57,7 @@ public final class ProgressLine {
         (key, last) ->
             new Activity(
                 name, last.name().equals(name) ? last.since() : last.updated(), rows, now));
-    if (now - nextDraw < 0 || !activities.containsKey(load)) {
+    if ((now - nextDraw < 0 && !(drawn && rows == 0)) || !activities.containsKey(load)) {
       return;
     }
     String text =

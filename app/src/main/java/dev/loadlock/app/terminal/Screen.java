@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
  * Standard output or standard error. Users' text passes through it as text, never as control codes.
  */
 public final class Screen {
-  private static final Pattern COMMAND = Pattern.compile("(?<=: |:  | {4})loadlock (\\w.*)$");
+  static final int NARROWEST_WRAP = 30;
+private static final Pattern COMMAND = Pattern.compile("(?<=: |:  | {4})loadlock (\\w.*)$");
 
   private final PrintWriter writer;
   private final int width;
@@ -77,7 +78,7 @@ public final class Screen {
   static List<String> wrap(String text, int room) {
     List<String> lines = new ArrayList<>();
     String rest = text;
-    while (room >= 30 && rest.length() > room) {
+    while (room >= NARROWEST_WRAP && rest.length() > room) {
       int space = rest.lastIndexOf(' ', room);
       int end = space > 0 ? space : rest.indexOf(' ', room);
       if (end < 0) {

@@ -1,5 +1,8 @@
 package dev.loadlock.duckdb;
 
+import java.sql.ResultSet;
+import java.sql.Statement;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.core.run.Cancellation;
@@ -187,7 +190,11 @@ final class DuckDbFile {
       settings.put(DuckDBDriver.DUCKDB_READONLY_PROPERTY, "true");
     }
     DuckDBConnection opened = DuckDbEngine.open(location.path().toString(), settings);
-    database = opened;
+    try (Statement statement = opened.createStatement(); ResultSet stored = statement.executeQuery("select 1 from duckdb_databases() where database_name = current_database() and path is not null")) {
+ // DuckDB opens a CSV or Parquet file as a database in memory, which would lose every load.
+ if (!stored.next()) { throw new SQLException("it is a data file, not a DuckDB database. Correct the connection's database."); }
+} catch (SQLException e) { opened.close(); throw e; }
+database = opened;
     access = wanted;
     dialect = new DuckDbDialect(opened.getCatalog());
     return opened;

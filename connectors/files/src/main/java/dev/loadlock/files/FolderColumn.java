@@ -61,7 +61,7 @@ final class FolderColumn implements SourceColumn {
   static List<FolderColumn> of(List<FileTable> tables, ZoneId zone) {
     Map<String, Map<Integer, String>> keys = new LinkedHashMap<>();
     for (int position = 0; position < tables.size(); position++) {
-      Matcher partition = PARTITION.matcher(tables.get(position).file().name());
+      Matcher partition = PARTITION.matcher(tables.get(position).file().nameBelowPath());
       while (partition.find()) {
         keys.computeIfAbsent(decode(partition.group(1)), unused -> new TreeMap<>())
             .put(position, decode(partition.group(2)));

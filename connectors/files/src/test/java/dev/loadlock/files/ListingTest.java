@@ -1,8 +1,11 @@
 package dev.loadlock.files;
 
+import dev.loadlock.core.project.Project;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.source.SourceFile;
+import dev.loadlock.files.listing.ListedFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class ListingTest extends InProject {
   private List<String> names(String path) {
-    return project.source(path).files().stream().map(SourceFile::name).toList();
+    return project.source(path).files().stream().map(file -> ((ListedFile) file).nameBelowPath()).toList();
   }
 
   private void touch(String... names) {

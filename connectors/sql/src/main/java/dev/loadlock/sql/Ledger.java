@@ -36,7 +36,7 @@ public record Ledger(SqlSession session) {
     create(
         "columns",
         KEY
-            + "column_name varchar not null, heading varchar not null, occurrence integer not null, typed boolean not null");
+            + "column_name varchar not null, heading varchar not null, occurrence integer not null, typed boolean not null, added_later boolean not null");
     create(
         "files",
         KEY + "file_name varchar not null, stamp varchar not null, digest varchar not null");
@@ -65,14 +65,14 @@ public record Ledger(SqlSession session) {
     }
     Map<String, ColumnOrigin> origins = new HashMap<>();
     select(
-            "column_name, heading, occurrence, typed",
+            "column_name, heading, occurrence, typed, added_later",
             "columns",
             table,
             row ->
                 Map.entry(
                     row.getString(1),
                     new ColumnOrigin(
-                        new Heading(row.getString(2), row.getInt(3)), row.getBoolean(4))))
+                        new Heading(row.getString(2), row.getInt(3)), row.getBoolean(4), row.getBoolean(5))))
         .forEach(origin -> origins.put(origin.getKey(), origin.getValue()));
     origins.keySet().retainAll(columns.stream().map(Column::name).collect(Collectors.toSet()));
     Map<String, LoadedFile> files = new HashMap<>();
@@ -111,7 +111,7 @@ public record Ledger(SqlSession session) {
                           e.getKey(),
                           e.getValue().heading().text(),
                           e.getValue().heading().occurrence(),
-                          e.getValue().typed())));
+                          e.getValue().typed(), e.getValue().addedLater())));
     }
     recordFiles(table, before, after);
     CommitRecord record = commit.record();

@@ -63,7 +63,7 @@ final class ClaimedRun {
 
   /** Returns the findings that stopped it; none if it went through. */
   List<Finding> run() {
-    report.step("Extract", load.source().description() + ": " + files.summary());
+    report.step("Extract", files.summary());
     files.warnings().forEach(report::warn);
     List<List<SourceFile>> groups = files.groups();
     for (int i = 0; i < groups.size(); i++) {
@@ -109,7 +109,8 @@ final class ClaimedRun {
         load.settings().checks().withColumns(name -> preset.layout().column(name).name());
     Set<Measure> needed = new LinkedHashSet<>(batches.size() == 1 ? checks.measures() : Set.of());
     preset.repeatedMergeKeys().ifPresent(needed::add);
-    Measures whole = stage.measure(Slice.ALL, preset.write(), needed);
+    attempt.progress().report("checking", 0);
+Measures whole = stage.measure(Slice.ALL, preset.write(), needed);
     report.measured(preset.write(), whole);
     Gate gate =
         new Gate(
@@ -120,8 +121,8 @@ final class ClaimedRun {
             preset.write(),
             whole);
     for (int i = 0; i < batches.size(); i++) {
-      attempt.cancellation().check();
-      Batch batch = batches.get(i);
+      attempt.cancellation().check(); Batch batch = batches.get(i);
+attempt.progress().report("publishing", report.published());
       Measures measures =
           batches.size() == 1
               ? whole
@@ -198,7 +199,11 @@ final class ClaimedRun {
             .flatMap(Optional::stream)
             .max(Comparator.naturalOrder())
             .map(CursorValue::text);
-    return record.last() || batch.isInCursorOrder()
+    if (highestCursor.isEmpty() && batch.write() instanceof Write.ReplaceRange) {
+ // The range is now empty, perhaps of a mistyped date that would hold the cursor in the future.
+ return cursor.highestBefore(stage).map(value -> new StoredCursor(cursor.column().name(), value.text()));
+}
+return record.last() || batch.isInCursorOrder()
         ? highestCursor
             .map(text -> new StoredCursor(cursor.column().name(), text))
             .or(() -> unmoved)

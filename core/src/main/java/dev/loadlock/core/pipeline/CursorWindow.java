@@ -1,5 +1,7 @@
 package dev.loadlock.core.pipeline;
 
+import java.util.regex.Pattern;
+
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.project.CursorSettings;
@@ -25,7 +27,9 @@ import java.util.stream.Stream;
 record CursorWindow(
     Column column, CursorSettings settings, CursorRange bounds, Optional<CursorValue> stored) {
 
-  static CursorWindow of(
+  private static final Pattern DAY_FIRST = Pattern.compile("\\d\\d?([/.-])\\d\\d?\\1\\d{4}|\\d\\d?/\\d\\d?/\\d\\d\\b");
+
+static CursorWindow of(
       CursorSettings settings,
       Layout layout,
       Coverage coverage,
@@ -71,7 +75,9 @@ record CursorWindow(
         column, settings, new CursorRange(column.name(), start, Optional.empty(), nulls), stored);
   }
 
-  /** The bounds, from the stored cursor less {@code lookback}. */
+  CursorWindow showingValues(boolean show) { return new CursorWindow(column, settings, bounds.showingValues(show), stored); }
+
+/** The bounds, from the stored cursor less {@code lookback}. */
   CursorRange pending() {
     return stored
         .map(
@@ -100,7 +106,18 @@ record CursorWindow(
     return stage.bounds(column.name(), slice).map(found -> staged(found.highest()));
   }
 
-  private CursorValue staged(String text) {
+  /** The highest value that the table has before the pending range. */
+Optional<CursorValue> highestBefore(Stage stage) {
+return before().flatMap(stage::storedBounds).map(found -> staged(found.highest()));
+}
+
+/** What lies before the pending range, if anything can. */
+Optional<CursorRange> before() { return pending().from().map(bounds::endingAt); }
+
+private CursorValue staged(String text) {
+if (DAY_FIRST.matcher(text).lookingAt()) {
+ throw new RunFailure("cursor_column " + column.name() + " is text that looks like dates, and as text they do not sort by time. Set date_format for the source, and use --full-refresh if the table exists.");
+}
     return CursorValue.parse(text, column.type(), ZoneOffset.UTC)
         .orElseThrow(
             () ->

@@ -1,5 +1,8 @@
 package dev.loadlock.core.pipeline;
 
+import java.util.Set;
+import java.util.stream.Collectors;
+
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.WriteSettings;
@@ -25,20 +28,22 @@ final class FileSelection {
   private final List<SourceFile> toRead = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
   private final int listed;
+private final String source;
 
   FileSelection(Load load, Coverage coverage, TableState state, Cancellation cancellation) {
     this.write = load.settings().write();
     this.coverage = coverage;
     loaded = new LinkedHashMap<>(coverage == Coverage.EVERYTHING ? Map.of() : state.files());
     List<SourceFile> files = load.source().files();
-    listed = files.size();
+    listed = files.size(); source = load.source().description();
     List<String> changed = new ArrayList<>();
-    for (SourceFile file : files) {
-      cancellation.check();
-      LoadedFile known = readsOnlyNewFiles() ? loaded.get(file.name()) : null;
-      if (known == null) {
-        toRead.add(file);
-      } else if (known.stamp().equals(file.stamp()) || known.digest().equals(file.digest())) {
+Map<String, LoadedFile> gone = goneByDigest(files);
+for (SourceFile file : files) { cancellation.check(); LoadedFile known = readsOnlyNewFiles() ? loaded.get(file.name()) : null;
+LoadedFile moved = known == null && !gone.isEmpty() ? gone.remove(file.digest()) : null;
+if (moved != null) {
+ loaded.put(file.name(), new LoadedFile(file.name(), file.stamp(), file.digest()));
+ warnings.add(file.name() + " is not appended, since it has the content of " + moved.name() + ", which was loaded and is no longer there.");
+} else if (known == null) { toRead.add(file); } else if (known.stamp().equals(file.stamp()) || known.digest().equals(file.digest())) {
         // Remembering the new stamp spares the next run the digest.
         loaded.put(file.name(), new LoadedFile(file.name(), file.stamp(), known.digest()));
       } else {
@@ -52,7 +57,14 @@ final class FileSelection {
     }
   }
 
-  /** The files of each stage. There is always at least one group, which may be empty. */
+  /** The appended files that are no longer listed. One that turns up elsewhere has only moved. */
+private Map<String, LoadedFile> goneByDigest(List<SourceFile> files) {
+Set<String> present = files.stream().map(SourceFile::name).collect(Collectors.toSet());
+return loaded.values().stream().filter(file -> appendsWholeFiles() && !present.contains(file.name()))
+ .collect(Collectors.toMap(LoadedFile::digest, file -> file, (first, twin) -> first, HashMap::new));
+}
+
+/** The files of each stage. There is always at least one group, which may be empty. */
   List<List<SourceFile>> groups() {
     if (!readsOnlyNewFiles() || write.batchFiles().isEmpty() || toRead.isEmpty()) {
       return List.of(toRead);
@@ -73,9 +85,7 @@ final class FileSelection {
 
   String summary() {
     int passedOver = listed - toRead.size();
-    return Words.count(toRead.size(), "file")
-        + " to read"
-        + (passedOver == 0 ? "." : "; " + Words.number(passedOver) + " already loaded.");
+    return listed == 0 ? source : source + ": " + Words.count(toRead.size(), "file") + " to read" + (passedOver == 0 ? "" : ", " + Words.number(passedOver) + " already loaded");
   }
 
   Map<String, LoadedFile> loaded() {
@@ -89,8 +99,7 @@ final class FileSelection {
     }
     // A replace spares itself the digests; the stamps still let the load become an append later.
     boolean digests = write.strategy() != Strategy.REPLACE;
-    return files.stream()
-        .map(file -> new LoadedFile(file.name(), file.stamp(), digests ? file.digest() : ""))
+    return files.stream().filter(file -> !file.isBlank()).map(file -> new LoadedFile(file.name(), file.stamp(), digests ? file.digest() : ""))
         .toList();
   }
 
@@ -124,7 +133,7 @@ final class FileSelection {
     for (SourceFile file : toRead) {
       cancellation.check();
       String twin = namesByDigest.putIfAbsent(file.digest(), file.name());
-      if (twin != null) {
+      if (twin != null && !file.isBlank()) {
         warnings.add(
             file.name()
                 + " has the same content as "

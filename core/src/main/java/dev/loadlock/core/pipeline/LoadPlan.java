@@ -1,5 +1,7 @@
 package dev.loadlock.core.pipeline;
 
+import java.util.Map;
+
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.project.Load;
@@ -11,15 +13,14 @@ import java.util.OptionalLong;
 /**
  * What a load's next run would do.
  *
- * @param files how many it would read
+ * @param sourceTypes by column, where the source declares one
  * @param range the cursor values that it would take
  * @param checks with their columns as the table names them
  * @param changes to the table's columns
  */
 public record LoadPlan(
-    Load load,
-    boolean tableExists,
-    String files,
+    Load load, String description, String source, String route, Map<String, String> sourceTypes, boolean tableExists,
+    
     OptionalLong sourceRows,
     Optional<CursorRange> range,
     TableShape shape,

@@ -1,5 +1,8 @@
 package dev.loadlock.core.pipeline;
 
+import java.util.HashMap;
+import java.util.Map;
+
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.TableSettings;
@@ -64,10 +67,10 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
           && survey.rows().orElse(1) > 0) {
         load.target().verifyFilter(settings.where().get(), layout.extractColumns());
       }
-      return new LoadPlan(
-          load,
-          state.exists(),
-          files.summary(),
+      Map<String, String> sourceTypes = new HashMap<>();
+layout.readings().forEach(reading -> reading.from().declaredType().ifPresent(type -> sourceTypes.put(reading.as().name(), type)));
+return new LoadPlan(
+          load, secrets.hide(settings.description()), secrets.hide(files.summary()), secrets.hide(survey.route() + ", " + load.target().route()), sourceTypes, state.exists(),
           survey.rows(),
           preset.cursor().map(CursorWindow::pending),
           layout.shape(),

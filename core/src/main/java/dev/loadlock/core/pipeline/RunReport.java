@@ -60,7 +60,9 @@ final class RunReport {
     wouldRemove += write.deletes() ? stage.shrinkage() : 0;
   }
 
-  int nextCommitNumber() {
+  long published() { return published; }
+
+int nextCommitNumber() {
     return commits + 1;
   }
 
@@ -141,8 +143,7 @@ final class RunReport {
     return commits == 0
         ? table + " is as it was; nothing was published"
         : "The next run resumes here; earlier commits published "
-            + Words.number(published)
-            + " rows";
+            + Words.count(published, "row");
   }
 
   private Outcome outcome(

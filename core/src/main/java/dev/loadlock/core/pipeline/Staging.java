@@ -37,7 +37,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
             preset.write(),
             files > 1
                 && (preset.settings().strategy() == Strategy.MERGE
-                    || preset.settings().batchFiles().isPresent()),
+                    || (preset.settings().strategy() == Strategy.APPEND && preset.cursor().isPresent()) || preset.settings().batchFiles().isPresent()),
             settings.showValues(),
             survey.rows(),
             scratch,
@@ -52,12 +52,16 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
     }
     try {
       survey.verifyUnchanged();
-      verifyCount(stage, request);
+      long leftOut = verifyCount(stage, request);
       if (hasRows) {
-        preset.cursor().ifPresent(cursor -> followCursor(stage, cursor));
+        Optional<CursorFilter> filter = preset.cursor().map(cursor -> new CursorFilter(stage, preset, cursor, attempt.load().table(), report));
+        filter.ifPresent(byCursor -> byCursor.apply(files));
+        if (preset.write() instanceof Write.ReplaceRange && settings.where().isEmpty() && leftOut > 0) {
+          filter.orElseThrow().warnIfTheRangeMisses(leftOut);
+        }
         keepNewest(stage, files);
+        keepStoredIfNewer(stage);
       }
-      refuseLoadedRange(stage);
       return stage;
     } catch (RuntimeException e) {
       stage.close();
@@ -84,7 +88,8 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
     return Optional.of(range.with(CursorRange.Nulls.INSIDE));
   }
 
-  private void verifyCount(Stage stage, StageRequest request) {
+  /** Returns how many of the source's rows were not staged, where it has counted them. */
+private long verifyCount(Stage stage, StageRequest request) {
     long staged = stage.measure(Slice.ALL, new Write.Insert(), Set.of()).staged();
     long read = request.expectedRows().orElse(staged);
     boolean filtered = request.where().isPresent() || request.range().isPresent();
@@ -102,65 +107,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
                 : "; "
                     + Words.number(read - staged)
                     + " more are outside where or the cursor range."));
-  }
-
-  private void followCursor(Stage stage, CursorWindow cursor) {
-    String column = cursor.column().name();
-    handleNulls(stage, cursor);
-    if (preset.write() instanceof Write.ReplaceKeys replace) {
-      // A key's older rows must come along, or replacing the key would delete them.
-      long unchanged = stage.keepOnly(new Slice(Optional.of(cursor.pending()), replace.key()));
-      report.step(
-          "Cursor",
-          "Kept the keys whose newest row has "
-              + cursor.pending()
-              + "; left out "
-              + Words.count(unchanged, "row")
-              + ".");
-    }
-    if (preset.coverage() != Coverage.INCREMENT || preset.write().deletes()) {
-      return;
-    }
-    boolean appends = preset.settings().strategy() == Strategy.APPEND;
-    long stored = appends ? stage.dropStored(column, identity(column)) : 0;
-    long early = cursor.stored().isPresent() ? stage.keepOnly(Slice.of(cursor.pending())) : 0;
-    report.step(
-        "Cursor",
-        "Kept the new rows with "
-            + cursor.pending()
-            + "; left out "
-            + Words.count(stored + early, "row")
-            + ".");
-    if (appends && early > 0) {
-      report.warn(
-          "Left out %s that the table does not have, since their %s is before the stored cursor. To pick up late rows, set lookback."
-              .formatted(Words.count(early, "row"), column));
-    }
-  }
-
-  private void handleNulls(Stage stage, CursorWindow cursor) {
-    if (cursor.bounds().nulls() == CursorRange.Nulls.INSIDE) {
-      return;
-    }
-    long nulls = stage.keepOnly(Slice.of(CursorRange.all(cursor.column().name())));
-    String rows = Words.count(nulls, "row") + " whose " + cursor.column().name() + " is NULL";
-    if (nulls > 0 && cursor.settings().nulls() == CursorSettings.NullCursor.FAIL) {
-      throw new RunFailure(
-          "The source has "
-              + rows
-              + ", and a cursor_column cannot place them. Fix the source, or set null_cursor = \"include\" or \"ignore\".");
-    }
-    if (nulls > 0) {
-      report.step("Cursor", "Left out " + rows + ".");
-    }
-  }
-
-  /** The columns that tell an appended row from a new one. */
-  private List<String> identity(String cursorColumn) {
-    List<String> columns =
-        preset.uniqueKey().isEmpty() ? preset.layout().shape().loaded() : preset.uniqueKey();
-    return Stream.concat(Stream.of(cursorColumn), columns.stream()).distinct().toList();
-  }
+return read - staged; }
 
   private void keepNewest(Stage stage, int files) {
     Optional<String> newestBy =
@@ -189,14 +136,16 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
     }
   }
 
-  private void refuseLoadedRange(Stage stage) {
-    if (preset.coverage() == Coverage.BACKFILL && preset.settings().strategy() == Strategy.APPEND) {
-      CursorRange range = preset.cursor().orElseThrow().bounds();
-      long stored = stage.measure(Slice.ALL, new Write.ReplaceRange(range), Set.of()).scope();
-      if (stored > 0) {
-        throw RunFailure.refused(
-            "%s already has %s with %s, and append would repeat them. Choose a range that is not loaded, or use delete_insert."
-                .formatted(attempt.load().table(), Words.count(stored, "row"), range));
+  /** A late file or a backfill must not bring back an old version of a row. */
+  private void keepStoredIfNewer(Stage stage) {
+    Optional<String> version =
+        preset.settings().newestBy()
+            .or(() -> preset.settings().cursor().filter(any -> preset.coverage() == Coverage.BACKFILL).map(CursorSettings::column))
+            .map(name -> preset.layout().column(name).name());
+    if (version.isPresent() && preset.write() instanceof Write.Upsert upsert) {
+      long outdated = stage.dropOutdated(upsert.key(), version.get());
+      if (outdated > 0) {
+        report.warn("Left out " + Words.count(outdated, "row") + " whose key the table has with a later " + version.get() + ".");
       }
     }
   }

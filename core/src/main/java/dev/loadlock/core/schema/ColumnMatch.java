@@ -66,12 +66,13 @@ final class ColumnMatch {
                     .filter(entry -> entry.getKey().heading().text().equalsIgnoreCase(spelling))
                     .map(Map.Entry::getValue)
                     .findFirst())
-        .or(
-            () ->
-                all.stream()
-                    .filter(
-                        name -> ColumnNames.snakeCase(name).equals(ColumnNames.snakeCase(spelling)))
-                    .findFirst());
+        .or(() -> loosely(spelling, all));
+  }
+
+  private static Optional<String> loosely(String spelling, List<String> names) {
+    Heading wanted = new Heading(spelling, 1);
+    List<Heading> known = names.stream().distinct().map(name -> new Heading(name, 1)).toList();
+    return Optional.ofNullable(Heading.pair(List.of(wanted), known).get(wanted)).map(Heading::text);
   }
 
   List<String> allNames() {

@@ -134,7 +134,13 @@ public final class LayoutBuilder {
     if (!lost.isEmpty()) {
       warnings.add("The source no longer has " + named(lost) + " of " + load.table() + ".");
     }
-    if (added.isEmpty() || types == Types.CHOOSE_AGAIN) {
+    if (!hasRows) {
+ // A header that was cut off must not leave a column behind.
+ Set<String> unneeded = new HashSet<>(added);
+ settings.references().forEach(reference -> match.resolve(reference.name()).ifPresent(unneeded::remove));
+ return unneeded;
+}
+if (added.isEmpty() || types == Types.CHOOSE_AGAIN) {
       return Set.of();
     }
     String news = "The source has " + named(added) + ", which " + load.table() + " lacks";
@@ -181,7 +187,11 @@ public final class LayoutBuilder {
     loaded.add(name);
     readings.add(new Reading(source, new Column(name, chooser.readAs(type, source))));
     boolean typed = wasTyped || pin != null || source.type().isPresent();
-    origins.put(name, new ColumnOrigin(source.heading(), typed));
+    boolean addedLater = types == Types.KEEP && (origin == null ? state.exists() : origin.addedLater());
+origins.put(name, new ColumnOrigin(source.heading(), typed, addedLater));
+if (origin != null && origin.heading().hasOtherUnitThan(source.heading())) {
+ warnings.add("The column %s was filled from \"%s\", and now from \"%s\". If that is another measure, rename it in the source.".formatted(name, origin.heading().text(), source.heading().text()));
+}
   }
 
   private Map<String, Column> resolveReferences() {

@@ -63,7 +63,13 @@ public record Heading(String text, int occurrence) {
     return pairs;
   }
 
-  /** An order that does not depend on where the columns stand. */
+  /** {@code Margin $} and {@code Margin %} pair, but may not be one measure. */
+public boolean hasOtherUnitThan(Heading other) {
+List<String> units = Stream.of(text, other.text).map(name -> name.replaceAll("[^\\p{Sc}%]", "")).toList();
+return !units.contains("") && !units.get(0).equals(units.get(1));
+}
+
+/** An order that does not depend on where the columns stand. */
   public static Comparator<Heading> order() {
     return Comparator.comparing(Heading::text).thenComparingInt(Heading::occurrence);
   }

@@ -54,7 +54,7 @@ public final class Content {
         try (InputStream unpacked = open()) {
           start = head(unpacked);
         }
-      } else if (Format.isNamedCompressed(file.name()) && !start.isEmpty() && start.length() < 4) {
+      } else if (Format.isNamedCompressed(file.nameBelowPath()) && !start.isEmpty() && start.length() < 4) {
         throw damaged(new EOFException());
       }
       this.head = start;
@@ -105,7 +105,7 @@ public final class Content {
     }
     // What remains of a byte-order mark or a wide encoding would hide the first bracket.
     String text = head.replaceAll("[\\x00\u00ef\u00bb\u00bf\u00fe\u00ff]", "");
-    Optional<Format> named = Format.byName(file.name());
+    Optional<Format> named = Format.byName(file.nameBelowPath());
     if (named.filter(Format.CSV::isLike).isPresent() && JSON_RECORD.matcher(text).lookingAt()) {
       throw new RunFailure(
           file.label()

@@ -92,7 +92,7 @@ public final class FileSelection {
     }
     Walk walk = new Walk(root, glob);
     Files.walkFileTree(root, EnumSet.of(FileVisitOption.FOLLOW_LINKS), depth, walk);
-    walk.files.sort(Comparator.comparing(ListedFile::name, NaturalOrder::compare));
+    walk.files.sort(Comparator.comparing(ListedFile::nameBelowPath, NaturalOrder::compare));
     if (!walk.passedOver.isEmpty()) {
       walk.warnings.add(
           "Passed over "
@@ -177,7 +177,7 @@ public final class FileSelection {
     // A glob that ends in * says nothing about which kinds of file are wanted.
     private boolean isAskedFor(Path file) {
       return glob != null
-          && !setting.endsWith("/*")
+          && !("/" + setting).endsWith("/*")
           && !setting.endsWith("**")
           && !Files.isDirectory(file);
     }

@@ -55,10 +55,12 @@ public final class ListedFile implements SourceFile {
     return modified;
   }
 
-  @Override
-  public String name() {
-    return name;
-  }
+  /** The part of its path that follows the source's folder. */
+public String nameBelowPath() { return name; }
+
+@Override public String name() { return label; }
+
+@Override public boolean isBlank() { return size == 0; }
 
   @Override
   public String stamp() {
