@@ -1,9 +1,8 @@
 package dev.loadlock.testkit;
 
-import dev.loadlock.core.gate.Gate;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.target.CommitRecord;
@@ -60,73 +59,84 @@ abstract class CursorsContract extends Contract {
     published(1, rig.load("id,at/2,2026-03-04/1,2026-03-05"));
   }
 
-  @Test void rowsStoredBeforeAColumnCameAreStillRecognisedOnLaterNights() {
-rig.settings(APPEND, BY_AT, "lookback = 9");
-published(2, rig.load("id,at/1,1/2,2"));
-published(1, rig.load("id,at,c/1,1,x/2,2,x/3,3,x"));
-published(1, rig.load("id,at,c/1,1,x/2,2,x/3,3,x/4,4,x"));
-}
+  @Test
+  void rowsStoredBeforeAColumnCameAreStillRecognisedOnLaterNights() {
+    rig.settings(APPEND, BY_AT, "lookback = 9");
+    published(2, rig.load("id,at/1,1/2,2"));
+    published(1, rig.load("id,at,c/1,1,x/2,2,x/3,3,x"));
+    published(1, rig.load("id,at,c/1,1,x/2,2,x/3,3,x/4,4,x"));
+  }
 
-@Test void exportsThatOverlapArriveOnceByKeyAndWithAWarningWithout() {
-rig.settings(APPEND, BY_AT, "unique_key = ['id']");
-published(1, rig.load("a", "id,at/1,1"));
-rig.source().put("b", "id,at/1,1/2,2");
-published(2, rig.load("c", "id,at/1,1/2,2/3,3"));
-published(3, rig.fullRefresh());
-rig.settings(APPEND, BY_AT);
-rig.source().put("d", "id,at/3,3/4,4");
-Outcome keyless = rig.load("e", "id,at/3,3/4,4");
-published(2, keyless);
-assertThat(keyless.warnings()).anyMatch(warning -> warning.contains("set unique_key"));
-}
+  @Test
+  void exportsThatOverlapArriveOnceByKeyAndWithAWarningWithout() {
+    rig.settings(APPEND, BY_AT, "unique_key = ['id']");
+    published(1, rig.load("a", "id,at/1,1"));
+    rig.source().put("b", "id,at/1,1/2,2");
+    published(2, rig.load("c", "id,at/1,1/2,2/3,3"));
+    published(3, rig.fullRefresh());
+    rig.settings(APPEND, BY_AT);
+    rig.source().put("d", "id,at/3,3/4,4");
+    Outcome keyless = rig.load("e", "id,at/3,3/4,4");
+    published(2, keyless);
+    assertThat(keyless.warnings()).anyMatch(warning -> warning.contains("set unique_key"));
+  }
 
-@ParameterizedTest
-@ValueSource(strings = {MERGE, DELETE_INSERT, DELETE_INSERT + "\nreplace_key = ['id']"})
-void everyStrategyReportsALateRow(String strategy) {
-rig.settings(strategy, BY_AT);
-published(2, rig.load("id,at/1,3/2,5"));
-assertThat(rig.load("id,at/2,5/1,3").warnings()).isEmpty();
-assertThat(rig.load("id,at/1,3/2,5/3,4").warnings()).singleElement().asString().contains("Left out 1 row", "lookback");
-}
+  @ParameterizedTest
+  @ValueSource(strings = {MERGE, DELETE_INSERT, DELETE_INSERT + "\nreplace_key = ['id']"})
+  void everyStrategyReportsALateRow(String strategy) {
+    rig.settings(strategy, BY_AT);
+    published(2, rig.load("id,at/1,3/2,5"));
+    assertThat(rig.load("id,at/2,5/1,3").warnings()).isEmpty();
+    assertThat(rig.load("id,at/1,3/2,5/3,4").warnings())
+        .singleElement()
+        .asString()
+        .contains("Left out 1 row", "lookback");
+  }
 
-@Test void aCursorComesBackFromAMistypedDate() {
-rig.settings(DELETE_INSERT, BY_AT);
-published(2, rig.load("id,at/1,2026-01-01/2,2062-01-02"));
-blocked(rig.load("id,at/1,2026-01-01/2,2026-01-02"), "guards.empty_source");
-published(0, rig.run(Gate.Mode.SKIP_GUARDS));
-published(2, rig.run());
-assertThat(rig.rows()).containsExactly("1,2026-01-01", "2,2026-01-02");
-}
+  @Test
+  void aCursorComesBackFromAMistypedDate() {
+    rig.settings(DELETE_INSERT, BY_AT);
+    published(2, rig.load("id,at/1,2026-01-01/2,2062-01-02"));
+    blocked(rig.load("id,at/1,2026-01-01/2,2026-01-02"), "guards.empty_source");
+    published(0, rig.run(Gate.Mode.SKIP_GUARDS));
+    published(2, rig.run());
+    assertThat(rig.rows()).containsExactly("1,2026-01-01", "2,2026-01-02");
+  }
 
-@Test void textThatLooksLikeDatesIsNoCursor() {
-rig.settings(APPEND, BY_AT);
-ended(Outcome.Kind.FAILED, rig.load("id,at/1,11.01.2026")).contains("date_format");
-}
+  @Test
+  void textThatLooksLikeDatesIsNoCursor() {
+    rig.settings(APPEND, BY_AT);
+    ended(Outcome.Kind.FAILED, rig.load("id,at/1,11.01.2026")).contains("date_format");
+  }
 
-@Test void aMergeBackfillNeverBringsBackAnOldVersion() {
-rig.settings(MERGE, BY_AT);
-published(1, rig.load("a", "id,at,v/1,1,new"));
-published(1, rig.load("b", "id,at,v/1,5,paid"));
-published(0, rig.backfill("0", "3"));
-assertThat(rig.rows()).containsExactly("1,5,paid");
-}
+  @Test
+  void aMergeBackfillNeverBringsBackAnOldVersion() {
+    rig.settings(MERGE, BY_AT);
+    published(1, rig.load("a", "id,at,v/1,1,new"));
+    published(1, rig.load("b", "id,at,v/1,5,paid"));
+    published(0, rig.backfill("0", "3"));
+    assertThat(rig.rows()).containsExactly("1,5,paid");
+  }
 
-@Test void aBackfillThatStoppedBetweenBatchesResumes() {
-rig.settings(APPEND, BY_ID, "batch_size = 2", "checks = { not_null = ['v'] }");
-rig.source().put("t", ids(1, 2) + "/3,");
-blocked(rig.backfill("1", "5"), "checks.not_null");
-rig.source().put("t", ids(1, 4));
-published(2, rig.backfill("1", "5"));
-ended(Outcome.Kind.REFUSED, rig.backfill("1", "5"));
-}
+  @Test
+  void aBackfillThatStoppedBetweenBatchesResumes() {
+    rig.settings(APPEND, BY_ID, "batch_size = 2", "checks = { not_null = ['v'] }");
+    rig.source().put("t", ids(1, 2) + "/3,");
+    blocked(rig.backfill("1", "5"), "checks.not_null");
+    rig.source().put("t", ids(1, 4));
+    published(2, rig.backfill("1", "5"));
+    ended(Outcome.Kind.REFUSED, rig.backfill("1", "5"));
+  }
 
-@Test void hiddenValuesIncludeTheCursor() {
-rig.settings(DELETE_INSERT, BY_AT, "show_values = false");
-published(1, rig.load("id,at/1,4711"));
-assertThat(rig.load("id,at/1,1").toString()).contains("Safety guard").doesNotContain("4711");
-}
+  @Test
+  void hiddenValuesIncludeTheCursor() {
+    rig.settings(DELETE_INSERT, BY_AT, "show_values = false");
+    published(1, rig.load("id,at/1,4711"));
+    assertThat(rig.load("id,at/1,1").toString()).contains("Safety guard").doesNotContain("4711");
+  }
 
-@Test void aNullCursorFailsTheRunUnlessASettingPlacesIt() {
+  @Test
+  void aNullCursorFailsTheRunUnlessASettingPlacesIt() {
     rig.settings(APPEND, BY_AT);
     ended(Outcome.Kind.FAILED, rig.load("id,at/1,1/2,")).contains("null_cursor");
     rig.settings(APPEND, BY_AT, "null_cursor = 'ignore'");

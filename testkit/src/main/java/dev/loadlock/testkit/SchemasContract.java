@@ -52,15 +52,17 @@ abstract class SchemasContract extends Contract {
     assertThat(rig.rows()).containsExactly("2.60");
   }
 
-  @Test void aPinThatWouldRespellAKeyIsRefused() {
-rig.settings(MERGE);
-published(1, rig.load("a", "id/1.1"));
-rig.settings(MERGE, "columns = { id = 'text' }");
-ended(Outcome.Kind.FAILED, rig.load("b", "id/1.1")).contains("--full-refresh");
-published(1, rig.fullRefresh());
-}
+  @Test
+  void aPinThatWouldRespellAKeyIsRefused() {
+    rig.settings(MERGE);
+    published(1, rig.load("a", "id/1.1"));
+    rig.settings(MERGE, "columns = { id = 'text' }");
+    ended(Outcome.Kind.FAILED, rig.load("b", "id/1.1")).contains("--full-refresh");
+    published(1, rig.fullRefresh());
+  }
 
-@Test void aColumnGetsItsTypeFromItsFirstValue() {
+  @Test
+  void aColumnGetsItsTypeFromItsFirstValue() {
     rig.settings(APPEND, "cursor_column = 'id'", "lookback = 1");
     published(0, rig.load("id,n"));
     published(1, rig.load("id,n/9,"));

@@ -89,15 +89,20 @@ abstract class StrategiesContract extends Contract {
     ended(Outcome.Kind.FAILED, rig.load("id,v,n/1,a,4/1,b,4")).contains("tie");
   }
 
-  @Test void newestByAlsoHoldsAgainstTheStoredRow() {
-rig.settings(MERGE, "newest_by = 'n'", "batch_files = 1");
-rig.source().put("a", "id,v,n/1,newer,2");
-assertThat(rig.load("b", "id,v,n/1,older,1").warnings()).singleElement().asString().contains("a later n");
-published(1, rig.load("c", "id,v,n/1,corrected,2"));
-assertThat(rig.rows()).containsExactly("1,corrected,2");
-}
+  @Test
+  void newestByAlsoHoldsAgainstTheStoredRow() {
+    rig.settings(MERGE, "newest_by = 'n'", "batch_files = 1");
+    rig.source().put("a", "id,v,n/1,newer,2");
+    assertThat(rig.load("b", "id,v,n/1,older,1").warnings())
+        .singleElement()
+        .asString()
+        .contains("a later n");
+    published(1, rig.load("c", "id,v,n/1,corrected,2"));
+    assertThat(rig.rows()).containsExactly("1,corrected,2");
+  }
 
-@Test void mergeRefusesATableThatHoldsAKeyTwice() {
+  @Test
+  void mergeRefusesATableThatHoldsAKeyTwice() {
     published(2, rig.load("id,v/1,a/1,b"));
     rig.settings(MERGE);
     ended(Outcome.Kind.FAILED, rig.load("id,v/1,c")).contains("more than once");

@@ -1,8 +1,5 @@
 package dev.loadlock.duckdb;
 
-import java.sql.ResultSet;
-import java.sql.Statement;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.core.run.Cancellation;
@@ -16,7 +13,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -190,11 +189,20 @@ final class DuckDbFile {
       settings.put(DuckDBDriver.DUCKDB_READONLY_PROPERTY, "true");
     }
     DuckDBConnection opened = DuckDbEngine.open(location.path().toString(), settings);
-    try (Statement statement = opened.createStatement(); ResultSet stored = statement.executeQuery("select 1 from duckdb_databases() where database_name = current_database() and path is not null")) {
- // DuckDB opens a CSV or Parquet file as a database in memory, which would lose every load.
- if (!stored.next()) { throw new SQLException("it is a data file, not a DuckDB database. Correct the connection's database."); }
-} catch (SQLException e) { opened.close(); throw e; }
-database = opened;
+    try (Statement statement = opened.createStatement();
+        ResultSet stored =
+            statement.executeQuery(
+                "select 1 from duckdb_databases() where database_name = current_database() and path is not null")) {
+      // DuckDB opens a CSV or Parquet file as a database in memory, which would lose every load.
+      if (!stored.next()) {
+        throw new SQLException(
+            "it is a data file, not a DuckDB database. Correct the connection's database.");
+      }
+    } catch (SQLException e) {
+      opened.close();
+      throw e;
+    }
+    database = opened;
     access = wanted;
     dialect = new DuckDbDialect(opened.getCatalog());
     return opened;

@@ -62,9 +62,11 @@ final class FilesSource implements Source {
         listing.files().stream()
             .reduce((best, next) -> next.modified().isBefore(best.modified()) ? best : next);
     newest.ifPresent(this::checkAge);
-if (newest.isEmpty() && maxFileAge.isPresent()) {
- throw new RunFailure(Words.printable(path) + " has no file, and max_file_age asks for a recent one. Check the job that delivers the files.");
-}
+    if (newest.isEmpty() && maxFileAge.isPresent()) {
+      throw new RunFailure(
+          Words.printable(path)
+              + " has no file, and max_file_age asks for a recent one. Check the job that delivers the files.");
+    }
     return List.copyOf(pick == Pick.LATEST ? newest.stream().toList() : listing.files());
   }
 

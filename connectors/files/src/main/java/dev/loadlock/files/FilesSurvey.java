@@ -248,13 +248,24 @@ final class FilesSurvey implements Survey {
 
   private void gatherWarnings() {
     List<String> all = new ArrayList<>();
-    Optional<FileTable> firstWithRows = tables.stream().filter(table -> table.rows() > 0).findFirst();
+    Optional<FileTable> firstWithRows =
+        tables.stream().filter(table -> table.rows() > 0).findFirst();
     for (FileTable table : tables) {
       all.addAll(table.warnings());
-      if (table.rows() > 0 && firstWithRows.filter(first -> !first.headings().equals(table.headings()) && Heading.pair(table.headings(), first.headings()).isEmpty()).isPresent()) {
- all.add(table.file().label() + " shares no column with " + firstWithRows.get().file().label() + ". If one of them is not data, end path with a glob that leaves it out.");
-}
-if (firstWithRows.isPresent() && table.headings().isEmpty()) {
+      if (table.rows() > 0
+          && firstWithRows
+              .filter(
+                  first ->
+                      !first.headings().equals(table.headings())
+                          && Heading.pair(table.headings(), first.headings()).isEmpty())
+              .isPresent()) {
+        all.add(
+            table.file().label()
+                + " shares no column with "
+                + firstWithRows.get().file().label()
+                + ". If one of them is not data, end path with a glob that leaves it out.");
+      }
+      if (firstWithRows.isPresent() && table.headings().isEmpty()) {
         all.add(table.file().label() + " is empty. If it should have rows, export it again.");
       }
     }

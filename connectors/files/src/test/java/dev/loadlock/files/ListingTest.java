@@ -1,7 +1,5 @@
 package dev.loadlock.files;
 
-import dev.loadlock.core.project.Project;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.source.SourceFile;
@@ -17,7 +15,9 @@ import org.junit.jupiter.api.Test;
 
 class ListingTest extends InProject {
   private List<String> names(String path) {
-    return project.source(path).files().stream().map(file -> ((ListedFile) file).nameBelowPath()).toList();
+    return project.source(path).files().stream()
+        .map(file -> ((ListedFile) file).nameBelowPath())
+        .toList();
   }
 
   private void touch(String... names) {

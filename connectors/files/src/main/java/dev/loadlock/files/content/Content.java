@@ -54,7 +54,9 @@ public final class Content {
         try (InputStream unpacked = open()) {
           start = head(unpacked);
         }
-      } else if (Format.isNamedCompressed(file.nameBelowPath()) && !start.isEmpty() && start.length() < 4) {
+      } else if (Format.isNamedCompressed(file.nameBelowPath())
+          && !start.isEmpty()
+          && start.length() < 4) {
         throw damaged(new EOFException());
       }
       this.head = start;

@@ -56,11 +56,19 @@ public final class ListedFile implements SourceFile {
   }
 
   /** The part of its path that follows the source's folder. */
-public String nameBelowPath() { return name; }
+  public String nameBelowPath() {
+    return name;
+  }
 
-@Override public String name() { return label; }
+  @Override
+  public String name() {
+    return label;
+  }
 
-@Override public boolean isBlank() { return size == 0; }
+  @Override
+  public boolean isBlank() {
+    return size == 0;
+  }
 
   @Override
   public String stamp() {

@@ -2,12 +2,12 @@ package dev.loadlock.files.parquet;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadlock.duckdb.Conversion;
-import dev.loadlock.duckdb.StoredColumn;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.duckdb.Conversion;
+import dev.loadlock.duckdb.StoredColumn;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.FileGroup;
 import dev.loadlock.files.reading.Member;

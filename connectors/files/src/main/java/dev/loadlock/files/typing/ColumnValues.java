@@ -104,10 +104,15 @@ public final class ColumnValues {
           ? Optional.ofNullable(whyText())
           : Optional.empty();
     }
-    if (type.isNumber() && notation.mark() == DecimalMark.COMMA && conventions.decimal() == null && conventions.delimiter().equals(",")) {
- return Optional.of("was read with a decimal comma, which is rare in a comma-separated file. If its values are lists such as \"36,38\", pin it as \"text\" in columns. Otherwise: " + conventions.decimalAdvice());
-}
-if (!notation.assumed() || !(type.isExactNumber() || type.isFloatingPoint())) {
+    if (type.isNumber()
+        && notation.mark() == DecimalMark.COMMA
+        && conventions.decimal() == null
+        && conventions.delimiter().equals(",")) {
+      return Optional.of(
+          "was read with a decimal comma, which is rare in a comma-separated file. If its values are lists such as \"36,38\", pin it as \"text\" in columns. Otherwise: "
+              + conventions.decimalAdvice());
+    }
+    if (!notation.assumed() || !(type.isExactNumber() || type.isFloatingPoint())) {
       return Optional.empty();
     }
     boolean point = notation.mark() == DecimalMark.POINT;
