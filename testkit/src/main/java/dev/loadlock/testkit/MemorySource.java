@@ -35,6 +35,8 @@ public final class MemorySource implements Source, SourceKind {
   private static final List<Map.Entry<ColumnType, String>> SPELLINGS =
       List.of(
           Map.entry(ColumnType.BIGINT, "-?(0|[1-9]\\d{0,17})"),
+          Map.entry(ColumnType.INTEGER, "-?(0|[1-9]\\d{0,8})"),
+          Map.entry(ColumnType.SMALLINT, "-?(0|[1-9]\\d{0,3})"),
           Map.entry(ColumnType.decimal(38, 2), "-?(0|[1-9]\\d*)(\\.\\d\\d?)?"),
           Map.entry(ColumnType.DATE, "\\d{4}-\\d\\d-\\d\\d"),
           Map.entry(ColumnType.TIMESTAMP, "\\d{4}-\\d\\d-\\d\\d( [\\d:.]+)?"),

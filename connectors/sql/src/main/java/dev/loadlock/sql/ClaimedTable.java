@@ -26,11 +26,15 @@ public final class ClaimedTable {
     return state;
   }
 
-  /** Makes one transaction of the ledger's entries and whatever {@code rows} writes. */
-  void commit(SqlSession session, Commit commit, TableShape shape, Runnable rows) {
+  /**
+   * Commits the ledger's entries and whatever {@code rows} writes, in the transaction that {@code
+   * begin} opens.
+   */
+  void commit(SqlSession session, Commit commit, TableShape shape, Runnable begin, Runnable rows) {
     TableState after = state.after(commit, shape);
-    session.inTransaction(
+    session.commitAfter(
         () -> {
+          begin.run();
           new Ledger(session).record(ledgerName, commit, state, after);
           rows.run();
         });

@@ -96,8 +96,16 @@ public record SqlSession(
    * Commits all of {@code work} or none of it. Throws {@link CommitUnknown} if the commit fails.
    */
   public void inTransaction(Runnable work) {
+    commitAfter(
+        () -> {
+          execute("begin");
+          work.run();
+        });
+  }
+
+  /** As {@link #inTransaction}, for work that begins the transaction itself or finds it open. */
+  void commitAfter(Runnable work) {
     try {
-      execute("begin");
       work.run();
       cancellation.check();
     } catch (RuntimeException failure) {

@@ -8,6 +8,7 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
@@ -70,6 +71,11 @@ public abstract class SqlStage implements Stage {
 
   /** Called before a write's scope is counted, for an engine that must keep other writers out. */
   protected void holdScope(Write write) {}
+
+  /** Leaves the commit's transaction open. {@link #publish} ends it, whatever happens. */
+  protected void beginPublishing(Commit commit) {
+    session.execute("begin");
+  }
 
   protected Conditions conditions() {
     return new Conditions(session.dialect(), columns);
@@ -207,11 +213,12 @@ public abstract class SqlStage implements Stage {
   }
 
   @Override
-  public void publish(Clearance clearance) {
+  public final void publish(Clearance clearance) {
     claim.commit(
         session,
         clearance.commit(),
         request.shape(),
+        () -> beginPublishing(clearance.commit()),
         () -> {
           if (!columns.isEmpty()) {
             writeRows(clearance);

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Takes the gate's measures of some rows. Counts of rows share one scan. */
 public record Tallies(SqlSession session, Conditions conditions, String rows) {
@@ -51,19 +52,24 @@ public record Tallies(SqlSession session, Conditions conditions, String rows) {
 
   private Tally repeats(Measure.RepeatedKeys measure) {
     List<String> parts =
-        measure.columns().stream().map(name -> conditions.ordered("measured", name)).toList();
+        IntStream.range(0, measure.columns().size()).mapToObj(i -> "part_" + i).toList();
+    String values =
+        IntStream.range(0, parts.size())
+            .mapToObj(i -> conditions.ordered(measure.columns().get(i)) + " as " + parts.get(i))
+            .collect(joining(", "));
     String counted =
         measure.nullParts() == Measure.NullParts.MATCH
             ? "true"
             : parts.stream().map(part -> part + " is not null").collect(joining(" and "));
-    String key = String.join(", ", parts);
+    String key = parts.stream().map(part -> "keyed." + part).collect(joining(", "));
     List<Tally> lowest =
         session.list(
-            "select count(*) over (), %s from %s measured where %s group by %s having count(*) > 1 order by %s limit %d"
+            "select count(*) over (), %s from (select %s from %s measured) keyed where %s group by %s having count(*) > 1 order by %s limit %d"
                 .formatted(
                     parts.stream()
                         .map(part -> "cast(" + part + " as varchar)")
                         .collect(joining(", ")),
+                    values,
                     rows,
                     counted,
                     key,

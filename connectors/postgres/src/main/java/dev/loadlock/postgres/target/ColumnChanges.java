@@ -60,6 +60,11 @@ record ColumnChanges(
       }
     }
     for (Column column : retyped()) {
+      if (new PostgresCatalog(session).columnsOfDomains(table).contains(column.name())) {
+        throw new RunFailure(
+            "The column %s of %s must become %s, and would lose the rules of its domain. Fix the source's values, or change the column's type yourself."
+                .formatted(column.name(), table, column.type()));
+      }
       List<String> views =
           session.list(VIEWS, row -> row.getString(1), table.schema(), table.name(), column.name());
       if (!views.isEmpty()) {

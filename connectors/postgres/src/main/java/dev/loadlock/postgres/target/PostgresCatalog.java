@@ -83,6 +83,13 @@ record PostgresCatalog(SqlSession session) {
         table);
   }
 
+  List<String> columnsOfDomains(TableName table) {
+    return texts(
+        "select attname from pg_attribute join pg_type t on t.oid = atttypid where typtype = 'd' and attrelid = "
+            + TABLE,
+        table);
+  }
+
   /** Whether a write may leave work for the commit, which then bars ALTER TABLE. */
   boolean hasDeferrableTriggers(TableName table) {
     return !texts("select tgname from pg_trigger where tgdeferrable and tgrelid = " + TABLE, table)

@@ -38,7 +38,7 @@ final class PostgresStage extends SqlStage {
   private String stage = "";
   private List<DeclaredColumn> declared = List.of();
   private boolean canBecomeTable;
-  private boolean inTransaction;
+  private boolean holdsScope;
   private @Nullable Set<String> withNulls;
 
   PostgresStage(
@@ -147,24 +147,22 @@ final class PostgresStage extends SqlStage {
 
   @Override
   protected void holdScope(Write write) {
-    if (write.deletes() && claim.state().exists() && !inTransaction) {
-      begin();
-      lockTable(write);
+    if (write.deletes() && claim.state().exists() && !holdsScope) {
+      holdsScope = true;
+      begin(write);
     }
   }
 
-  private void begin() {
-    inTransaction = true;
-    session.execute("begin");
-  }
-
   /** Keeps other writers out, unless the write cannot clash with them. Readers never notice. */
-  private void lockTable(Write write) {
-    boolean shares = write instanceof Write.Insert && !dependents.loadsASequence();
-    session.execute(
-        "lock table %s in %s mode"
-            .formatted(table, shares ? "row exclusive" : "share row exclusive"));
-    verifyUnchanged(catalog.declaredColumns(claim.table()).equals(declared));
+  private void begin(Write write) {
+    session.execute("begin");
+    if (claim.state().exists()) {
+      boolean shares = write instanceof Write.Insert && !dependents.loadsASequence();
+      session.execute(
+          "lock table %s in %s mode"
+              .formatted(table, shares ? "row exclusive" : "share row exclusive"));
+      verifyUnchanged(catalog.declaredColumns(claim.table()).equals(declared));
+    }
   }
 
   private void verifyUnchanged(boolean unchanged) {
@@ -175,19 +173,13 @@ final class PostgresStage extends SqlStage {
   }
 
   @Override
-  public void publish(Clearance clearance) {
-    boolean holdsScope = inTransaction;
-    if (!holdsScope) {
-      begin();
+  protected void beginPublishing(Commit commit) {
+    boolean held = holdsScope;
+    holdsScope = false;
+    if (!held) {
+      begin(commit.write());
     }
-    AdvisoryLock.onAttempt(clearance.commit().record().attemptId()).takeForTransaction(session);
-    if (!holdsScope && claim.state().exists()) {
-      lockTable(clearance.commit().write());
-    }
-    // Its BEGIN does nothing in a transaction that is open, and it ends that transaction either
-    // way.
-    inTransaction = false;
-    super.publish(clearance);
+    AdvisoryLock.onAttempt(commit.record().attemptId()).takeForTransaction(session);
   }
 
   @Override
@@ -245,7 +237,7 @@ final class PostgresStage extends SqlStage {
   @Override
   public void close() {
     try {
-      if (inTransaction) {
+      if (holdsScope) {
         session.uninterruptible().execute("rollback");
       }
       tables.dropAll();

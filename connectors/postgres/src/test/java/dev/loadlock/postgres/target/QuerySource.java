@@ -41,7 +41,7 @@ record QuerySource(String sql, Path scratch) implements SourceKind, Source, Surv
 
     @Override
     public Optional<Misfit> misfit(ColumnType type) {
-      if (type.equals(own)) {
+      if (type.equals(own) || type.equals(ColumnType.BINARY)) {
         return Optional.empty();
       }
       String name = Quote.identifier(heading.text());

@@ -81,7 +81,7 @@ class StoredValuesTest extends InDatabase {
     String query =
         """
         select [1, null] numbers, ['a"b\\', 'NULL', null, '', '{x,y}'] words, []::date[] nothing, null::double[] absent,
-          {'a': 9007199254740995, 'b': [1.10]} struct, [[1], [2, 3]] ragged, map {'k': 1} pairs,
+          {'a': 9007199254740995, 'b': [7000000000000001.25]} struct, [[1], [2, 3]] ragged, map {'k': 1} pairs,
           interval '14 months 3 days -5 seconds' span, 170141183460469231731687303715884105727::hugeint huge
         """;
     published(1, loadQuery(query));
@@ -101,7 +101,7 @@ class StoredValuesTest extends InDatabase {
             sql(
                 "select numbers, to_json(words), nothing, absent is null, struct, ragged, pairs, span, huge from raw.t"))
         .containsExactly(
-            "{1,NULL},[\"a\\\"b\\\\\",\"NULL\",null,\"\",\"{x,y}\"],{},t,{\"a\":9007199254740995,\"b\":[1.10]},[[1],[2,3]],{\"k\":1},1 year 2 mons 3 days -00:00:05,170141183460469231731687303715884105727");
+            "{1,NULL},[\"a\\\"b\\\\\",\"NULL\",null,\"\",\"{x,y}\"],{},t,{\"a\":9007199254740995,\"b\":[7000000000000001.25]},[[1],[2,3]],{\"k\":1},1 year 2 mons 3 days -00:00:05,170141183460469231731687303715884105727");
   }
 
   @Test
@@ -136,7 +136,6 @@ class StoredValuesTest extends InDatabase {
           integer[]      | '[1, null]'::json               | {1,NULL}            | [2.6]
           date[]         | '{2026-03-05}'                  | {2026-03-05}        | [timestamp '2026-03-05 10:00:00']
           varchar(2)[]   | ['ab']                          | {ab}                | ['abc']
-          price          | 1.50                            | 1.5                 | 1.55
           price[]        | [1.5]                           | {1.5}               | [1.55]
           code           | 'ab'                            | ab                  | 'abc'
           bit(2)         | '10'                            | 10                  | '101'
@@ -154,6 +153,16 @@ class StoredValuesTest extends InDatabase {
     failed(loadQuery("select " + misfit + " v")).contains("does not fit the column v");
     assertThat(rig.rows()).containsExactly(stored);
     assertThat(declaredTypes()).isEqualTo(declared);
+  }
+
+  @Test
+  void aColumnNeverLosesItsDomainByWidening() {
+    database.execute("create domain price as numeric(5,1) check (value > 0)");
+    createTable("v price");
+    published(1, loadQuery("select 1.50 v"));
+    failed(loadQuery("select 1.55 v")).contains("domain");
+    failed(loadQuery("select -1.5 v")).contains("price_check");
+    assertThat(rig.rows()).containsExactly("1.5");
   }
 
   @Test
