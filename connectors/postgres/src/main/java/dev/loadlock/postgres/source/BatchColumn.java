@@ -8,8 +8,8 @@ import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
-import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.stream.LongStream;
 import java.util.UUID;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +22,7 @@ final class BatchColumn {
   // 38 digits span at most this many of a numeric's groups of four.
   private static final int MOST_GROUPS = 11;
   private static final int GROUP = 10_000;
+  private static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> power * 10).limit(19).toArray();
   private static final int NEGATIVE = 0x4000;
   private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(UTF_8);
 
@@ -61,13 +62,13 @@ final class BatchColumn {
       case BIGINT, DOUBLE -> numbers[row] = message.getLong(at);
       case UUID, BINARY -> texts[row] = hex(message, at, length);
       case TEXT -> texts[row] = text(message, at, length);
-      case DATE -> {
+      case DAYS -> {
         return putDate(row, message.getInt(at));
       }
       case MICROSECONDS -> {
         return putMoment(row, message.getLong(at));
       }
-      case DECIMAL -> {
+      case UNSCALED, DECIMAL -> {
         return putDecimal(row, message, at, length);
       }
     }
@@ -76,7 +77,7 @@ final class BatchColumn {
 
   private boolean putDate(int row, int days) {
     if (days == Integer.MAX_VALUE || days == Integer.MIN_VALUE) {
-      numbers[row] = days > 0 ? Integer.MAX_VALUE : -Integer.MAX_VALUE;
+      numbers[row] = days;
       return true;
     }
     numbers[row] = days + DAYS_FROM_1970_TO_2000;
@@ -98,18 +99,54 @@ final class BatchColumn {
     if ((sign != 0 && sign != NEGATIVE) || groups > MOST_GROUPS || Math.abs(weight) > MOST_GROUPS) {
       return false;
     }
+    boolean negative = sign == NEGATIVE;
+    return wire == Wire.UNSCALED
+        ? putUnscaled(row, message, at + 8, groups, weight, negative)
+        : putWide(row, message, at + 8, groups, weight, negative);
+  }
+
+  private static int group(ByteBuffer message, int start, int index) {
+    int group = message.getChar(start + 2 * index);
+    CopyDecoder.require(group < GROUP, "a numeric has a digit out of range");
+    return group;
+  }
+
+  private boolean putUnscaled(int row, ByteBuffer message, int start, int groups, int weight, boolean negative) {
+    long digits = 0;
+    for (int i = 0; i < groups; i++) {
+      int group = group(message, start, i);
+      // The place of the group's last digit, counted from the type's last.
+      int place = 4 * (weight - i) + type.scale();
+      if (place < 0) {
+        int beyond = (int) POWERS_OF_TEN[Math.min(-place, 4)];
+        if (group % beyond != 0) {
+          return false;
+        }
+        group /= beyond;
+        place = 0;
+      }
+      if (group != 0) {
+        if (place >= type.precision() || group >= POWERS_OF_TEN[type.precision() - place]) {
+          return false;
+        }
+        digits += group * POWERS_OF_TEN[place];
+      }
+    }
+    numbers[row] = negative ? -digits : digits;
+    return true;
+  }
+
+  private boolean putWide(int row, ByteBuffer message, int start, int groups, int weight, boolean negative) {
     BigDecimal value = BigDecimal.ZERO;
     // Four groups at a time, which a long holds; most values have no more.
     for (int first = 0; first < groups; first += 4) {
       int end = Math.min(groups, first + 4);
       long digits = 0;
       for (int i = first; i < end; i++) {
-        int group = message.getChar(at + 8 + 2 * i);
-        CopyDecoder.require(group < GROUP, "a numeric has a digit out of range");
-        digits = digits * GROUP + group;
+        digits = digits * GROUP + group(message, start, i);
       }
       BigDecimal part =
-          BigDecimal.valueOf(sign == NEGATIVE ? -digits : digits, 4 * (end - 1 - weight));
+          BigDecimal.valueOf(negative ? -digits : digits, 4 * (end - 1 - weight));
       value = first == 0 ? part : value.add(part);
     }
     try {
@@ -134,8 +171,7 @@ final class BatchColumn {
   }
 
   private byte[] text(ByteBuffer message, int at, int length) {
-    byte[] text = new byte[length];
-    message.get(at, text);
+    byte[] text = Arrays.copyOfRange(message.array(), at, at + length);
     int bits = 0;
     for (byte value : text) {
       bits |= value;
@@ -175,10 +211,9 @@ final class BatchColumn {
     switch (wire) {
       case BOOLEAN -> vector.setBoolean(row, numbers[row] != 0);
       case SMALLINT -> vector.setShort(row, (short) numbers[row]);
-      case INTEGER -> vector.setInt(row, (int) numbers[row]);
+      case INTEGER, DAYS -> vector.setInt(row, (int) numbers[row]);
       case REAL -> vector.setFloat(row, Float.intBitsToFloat((int) numbers[row]));
       case DOUBLE -> vector.setDouble(row, Double.longBitsToDouble(numbers[row]));
-      case DATE -> vector.setDate(row, LocalDate.ofEpochDay(numbers[row]));
       case DECIMAL -> vector.setBigDecimal(row, decimals[row]);
       default -> vector.setLong(row, numbers[row]);
     }

@@ -3,6 +3,7 @@ package dev.loadlock.postgres.source;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.duckdb.DuckDbTypes;
 import java.util.UUID;
+import java.math.BigDecimal;
 import org.duckdb.DuckDBColumnType;
 
 /**
@@ -16,9 +17,12 @@ enum Wire {
   BIGINT(8, DuckDBColumnType.BIGINT),
   REAL(4, DuckDBColumnType.FLOAT),
   DOUBLE(8, DuckDBColumnType.DOUBLE),
-  DATE(4, DuckDBColumnType.DATE),
+  /** Days since 1970, or the largest or smallest int for an infinity. */
+  DAYS(4, DuckDBColumnType.INTEGER),
   /** Microseconds since 1970, or the largest or smallest long for an infinity. */
   MICROSECONDS(8, DuckDBColumnType.BIGINT),
+  /** The digits of a decimal that fit a long, which is much faster than a BigDecimal. */
+  UNSCALED(-1, DuckDBColumnType.BIGINT),
   DECIMAL(-1, DuckDBColumnType.DECIMAL),
   UUID(16, DuckDBColumnType.VARCHAR),
   BINARY(-1, DuckDBColumnType.VARCHAR),
@@ -42,9 +46,9 @@ enum Wire {
       case BIGINT -> BIGINT;
       case REAL -> REAL;
       case DOUBLE -> DOUBLE;
-      case DATE -> DATE;
+      case DATE -> DAYS;
       case TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> MICROSECONDS;
-      case DECIMAL -> DECIMAL;
+      case DECIMAL -> type.precision() <= 18 ? UNSCALED : DECIMAL;
       case UUID -> UUID;
       case BINARY -> BINARY;
       case TEXT, TIME, JSON, NATIVE -> TEXT;
@@ -60,6 +64,10 @@ enum Wire {
         yield "cast(case %1$s when %2$d then %4$s 'infinity' when %3$d then %4$s '-infinity' else make_%4$s(%1$s) end as %5$s)"
             .formatted(value, Long.MAX_VALUE, Long.MIN_VALUE, base, name);
       }
+      case DAYS ->
+          "case %1$s when %2$d then date 'infinity' when %3$d then date '-infinity' else date '1970-01-01' + %1$s end".formatted(value, Integer.MAX_VALUE, Integer.MIN_VALUE);
+      case UNSCALED ->
+          "cast(cast(%s as decimal(18,0)) * %s as %s)".formatted(value, BigDecimal.ONE.movePointLeft(type.scale()).toPlainString(), name);
       case BINARY -> "unhex(" + value + ")";
       case TEXT ->
           DuckDbTyping.elementOf(type)
@@ -76,7 +84,7 @@ enum Wire {
   private static String parsed(String text, ColumnType type) {
     return switch (of(type)) {
       case BINARY -> "unhex(substr(" + text + ", 3))";
-      case DATE, MICROSECONDS ->
+      case DAYS, MICROSECONDS ->
           PostgresType.cast(
               "regexp_replace(" + text + ", '^(\\S+)(.*) BC$', '\\1 (BC)\\2')",
               DuckDbTypes.name(type));

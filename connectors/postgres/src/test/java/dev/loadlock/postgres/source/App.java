@@ -11,6 +11,7 @@ import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.duckdb.DuckDbTargetKind;
+import dev.loadlock.postgres.target.PostgresTargetKind;
 import dev.loadlock.testkit.DatabaseRig;
 import dev.loadlock.testkit.PostgresServer;
 import java.nio.file.Path;
@@ -23,7 +24,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A database of its own, and a project that loads its table {@code t} into DuckDB. */
+/** A database of its own, and a project that loads its table {@code t} into DuckDB, unless told otherwise. */
 final class App {
   static final String PASSWORD = "correct horse";
   private static final AtomicInteger ROLES = new AtomicInteger();
@@ -68,7 +69,7 @@ final class App {
     return new DatabaseRig(
         folder,
         new Connectors(
-            List.of(), List.of(new PostgresDatabaseKind()), List.of(new DuckDbTargetKind())),
+            List.of(), List.of(new PostgresDatabaseKind()), List.of(new DuckDbTargetKind(), new PostgresTargetKind())),
         head
             + "\n[connections.app]\n"
             + connection

@@ -39,6 +39,8 @@ record EdgeValues(String type, String values, String inDuckDb, String printed) {
               "numeric(38,19)",
               "-9999999999999999999.9999999999999999999|0.0000000000000000001",
               "DECIMAL(38,19)"),
+          new EdgeValues("numeric(18,18)", "-0.999999999999999999|0.000000000000000001", "DECIMAL(18,18)", "-.999999999999999999|.000000000000000001"),
+          same("numeric(18,17)", "-9.99999999999999999|0.00001000000000000", "DECIMAL(18,17)"),
           same("numeric(3,-2)", "12300", "DECIMAL(5,0)"),
           same("numeric", "0.98765432109876543210987", "DECIMAL(38,23)"),
           new EdgeValues("numeric", "1.5|-20.25", "DECIMAL(18,2)", "1.50|-20.25"),
