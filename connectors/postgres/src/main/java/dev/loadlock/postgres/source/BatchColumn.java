@@ -9,8 +9,8 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
 import java.util.Arrays;
-import java.util.stream.LongStream;
 import java.util.UUID;
+import java.util.stream.LongStream;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,8 @@ final class BatchColumn {
   // 38 digits span at most this many of a numeric's groups of four.
   private static final int MOST_GROUPS = 11;
   private static final int GROUP = 10_000;
-  private static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> power * 10).limit(19).toArray();
+  private static final long[] POWERS_OF_TEN =
+      LongStream.iterate(1, power -> power * 10).limit(19).toArray();
   private static final int NEGATIVE = 0x4000;
   private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(UTF_8);
 
@@ -111,7 +112,8 @@ final class BatchColumn {
     return group;
   }
 
-  private boolean putUnscaled(int row, ByteBuffer message, int start, int groups, int weight, boolean negative) {
+  private boolean putUnscaled(
+      int row, ByteBuffer message, int start, int groups, int weight, boolean negative) {
     long digits = 0;
     for (int i = 0; i < groups; i++) {
       int group = group(message, start, i);
@@ -136,7 +138,8 @@ final class BatchColumn {
     return true;
   }
 
-  private boolean putWide(int row, ByteBuffer message, int start, int groups, int weight, boolean negative) {
+  private boolean putWide(
+      int row, ByteBuffer message, int start, int groups, int weight, boolean negative) {
     BigDecimal value = BigDecimal.ZERO;
     // Four groups at a time, which a long holds; most values have no more.
     for (int first = 0; first < groups; first += 4) {
@@ -145,8 +148,7 @@ final class BatchColumn {
       for (int i = first; i < end; i++) {
         digits = digits * GROUP + group(message, start, i);
       }
-      BigDecimal part =
-          BigDecimal.valueOf(negative ? -digits : digits, 4 * (end - 1 - weight));
+      BigDecimal part = BigDecimal.valueOf(negative ? -digits : digits, 4 * (end - 1 - weight));
       value = first == 0 ? part : value.add(part);
     }
     try {

@@ -2,8 +2,8 @@ package dev.loadlock.postgres.source;
 
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.duckdb.DuckDbTypes;
-import java.util.UUID;
 import java.math.BigDecimal;
+import java.util.UUID;
 import org.duckdb.DuckDBColumnType;
 
 /**
@@ -65,9 +65,11 @@ enum Wire {
             .formatted(value, Long.MAX_VALUE, Long.MIN_VALUE, base, name);
       }
       case DAYS ->
-          "case %1$s when %2$d then date 'infinity' when %3$d then date '-infinity' else date '1970-01-01' + %1$s end".formatted(value, Integer.MAX_VALUE, Integer.MIN_VALUE);
+          "case %1$s when %2$d then date 'infinity' when %3$d then date '-infinity' else date '1970-01-01' + %1$s end"
+              .formatted(value, Integer.MAX_VALUE, Integer.MIN_VALUE);
       case UNSCALED ->
-          "cast(cast(%s as decimal(18,0)) * %s as %s)".formatted(value, BigDecimal.ONE.movePointLeft(type.scale()).toPlainString(), name);
+          "cast(cast(%s as decimal(18,0)) * %s as %s)"
+              .formatted(value, BigDecimal.ONE.movePointLeft(type.scale()).toPlainString(), name);
       case BINARY -> "unhex(" + value + ")";
       case TEXT ->
           DuckDbTyping.elementOf(type)

@@ -24,7 +24,10 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A database of its own, and a project that loads its table {@code t} into DuckDB, unless told otherwise. */
+/**
+ * A database of its own, and a project that loads its table {@code t} into DuckDB, unless told
+ * otherwise.
+ */
 final class App {
   static final String PASSWORD = "correct horse";
   private static final AtomicInteger ROLES = new AtomicInteger();
@@ -69,7 +72,9 @@ final class App {
     return new DatabaseRig(
         folder,
         new Connectors(
-            List.of(), List.of(new PostgresDatabaseKind()), List.of(new DuckDbTargetKind(), new PostgresTargetKind())),
+            List.of(),
+            List.of(new PostgresDatabaseKind()),
+            List.of(new DuckDbTargetKind(), new PostgresTargetKind())),
         head
             + "\n[connections.app]\n"
             + connection

@@ -1,5 +1,9 @@
 package dev.loadlock.postgres.source;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Reading;
@@ -18,9 +22,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class IntoPostgresTest {
   private static final String THREE_ROWS = "create table t as select generate_series(1, 3) id;";
@@ -30,7 +31,8 @@ class IntoPostgresTest {
   @TempDir Path folder;
 
   private static void target(App app, String connection) {
-    app.head = "[targets.warehouse]\nconnection = 'warehouse'\n[connections.warehouse]\n" + connection;
+    app.head =
+        "[targets.warehouse]\nconnection = 'warehouse'\n[connections.warehouse]\n" + connection;
   }
 
   /** Returns the database that the rows go to. */
@@ -57,7 +59,13 @@ class IntoPostgresTest {
 
     String cells =
         IntStream.range(0, EdgeValues.ALL.size())
-            .mapToObj(i -> "c" + i + (EdgeValues.ALL.get(i).type().startsWith("money") ? EdgeValues.ALL.get(i).type().replace("money", "::numeric") : ""))
+            .mapToObj(
+                i ->
+                    "c"
+                        + i
+                        + (EdgeValues.ALL.get(i).type().startsWith("money")
+                            ? EdgeValues.ALL.get(i).type().replace("money", "::numeric")
+                            : ""))
             .map(cell -> "num_nulls(" + cell + "), " + cell)
             .collect(joining(", "));
     assertThat(app.server.sql(database, "select " + cells + " from raw.app__t order by id"))
@@ -66,11 +74,29 @@ class IntoPostgresTest {
 
   @Test
   void builtInTypesAreKeptAndTheUsersOwnAreNot() {
-    App app = new App(folder, EdgeValues.USER_TYPES + "create table t (a numeric, b jsonb, c json, d int[], e interval, f int4range, g mood, h mood[], i cost, j varchar(3), k timestamptz)");
+    App app =
+        new App(
+            folder,
+            EdgeValues.USER_TYPES
+                + "create table t (a numeric, b jsonb, c json, d int[], e interval, f int4range, g mood, h mood[], i cost, j varchar(3), k timestamptz)");
     String database = targetFor(app, PIPED);
     app.load();
-    assertThat(app.server.sql(database, "select format_type(atttypid, atttypmod) from pg_attribute where attrelid = 'raw.app__t'::regclass and attnum > 0 order by attnum"))
-        .containsExactly("numeric", "jsonb", "json", "integer[]", "interval", "int4range", "text", "text[]", "numeric(6,2)", "text", "timestamp with time zone");
+    assertThat(
+            app.server.sql(
+                database,
+                "select format_type(atttypid, atttypmod) from pg_attribute where attrelid = 'raw.app__t'::regclass and attnum > 0 order by attnum"))
+        .containsExactly(
+            "numeric",
+            "jsonb",
+            "json",
+            "integer[]",
+            "interval",
+            "int4range",
+            "text",
+            "text[]",
+            "numeric(6,2)",
+            "text",
+            "timestamp with time zone");
   }
 
   @ParameterizedTest
@@ -78,7 +104,9 @@ class IntoPostgresTest {
   void aCursorAndAConditionBringEachRowOnce(String route) {
     App app = new App(folder, THREE_ROWS);
     targetFor(app, route);
-    String[] settings = {"write_strategy = 'append'", "cursor_column = 'id'", "where = 'abs(id) not in (2) -- why?'"};
+    String[] settings = {
+      "write_strategy = 'append'", "cursor_column = 'id'", "where = 'abs(id) not in (2) -- why?'"
+    };
     assertThat(route(app, settings)).contains(route);
     app.load(settings);
     app.sql("insert into t values (4)");
@@ -91,7 +119,9 @@ class IntoPostgresTest {
   void anExistingColumnNeverRoundsOrCutsAValue(String route) {
     App app = new App(folder, "create table t as select 1 id, 1.5 n, 'ab'::text v");
     String database = targetFor(app, route);
-    app.server.sql(database, "create schema raw; create table raw.app__t (id bigint, n numeric(50,1), v varchar(2))");
+    app.server.sql(
+        database,
+        "create schema raw; create table raw.app__t (id bigint, n numeric(50,1), v varchar(2))");
     app.load();
     app.sql("update t set n = 1.55");
     assertThat(app.failure()).contains("1.55");
@@ -104,14 +134,21 @@ class IntoPostgresTest {
   void aRowThatComesAfterTheSurveyIsNotRoundedInPlace() throws SQLException {
     App app = new App(folder, "create table t as select 1.5 n");
     targetFor(app, IN_PLACE);
-    try (Survey survey = app.survey(); Connection target = app.connect(); Statement statement = target.createStatement()) {
-      Reading reading = new Reading(survey.columns().get(0), new Column("n", ColumnType.decimal(4, 1)));
+    try (Survey survey = app.survey();
+        Connection target = app.connect();
+        Statement statement = target.createStatement()) {
+      Reading reading =
+          new Reading(survey.columns().get(0), new Column("n", ColumnType.decimal(4, 1)));
       assertThat(reading.from().misfit(reading.as().type())).isEmpty();
       String query = ((PostgresExtract.InPlace) survey.extract(List.of(reading))).sql();
       // The exclusive lock is granted only if the survey has let go of its own.
-      statement.execute("set lock_timeout = '20s'; begin; lock table t; insert into t values (1.55)");
+      statement.execute(
+          "set lock_timeout = '20s'; begin; lock table t; insert into t values (1.55)");
       assertThatThrownBy(() -> statement.execute(query))
-          .satisfies(refusal -> assertThat(survey.explain(new RunFailure(refusal.getMessage())).orElseThrow()).hasMessageContaining("does not fit the column n"));
+          .satisfies(
+              refusal ->
+                  assertThat(survey.explain(new RunFailure(refusal.getMessage())).orElseThrow())
+                      .hasMessageContaining("does not fit the column n"));
     }
   }
 
@@ -128,7 +165,8 @@ class IntoPostgresTest {
 
     app.sql("alter table t enable row level security; create policy one on t using (id = 1)");
     assertThat(route(app)).contains(PIPED);
-    app.sql("alter table t disable row level security; alter table t rename to base; create view t as select id from base where current_user = 'postgres'; grant select on t to public");
+    app.sql(
+        "alter table t disable row level security; alter table t rename to base; create view t as select id from base where current_user = 'postgres'; grant select on t to public");
     assertThat(route(app)).contains(PIPED);
     assertThat(app.load().rows().published()).isEqualTo(3);
   }
@@ -147,9 +185,11 @@ class IntoPostgresTest {
     App app = new App(folder, "create table t as select generate_series(1, 50000) id");
     String database = targetFor(app, PIPED);
     try (CuttingProxy proxy = new CuttingProxy(app.server.port(), 100_000)) {
-      app.connection = app.connection.replace("port = " + app.server.port(), "port = " + proxy.port());
+      app.connection =
+          app.connection.replace("port = " + app.server.port(), "port = " + proxy.port());
       assertThat(app.table().run("app__t").kind()).isEqualTo(Outcome.Kind.RETRYABLE);
     }
-    assertThat(app.server.sql(database, "select to_regclass('raw.app__t') is null")).containsExactly("t");
+    assertThat(app.server.sql(database, "select to_regclass('raw.app__t') is null"))
+        .containsExactly("t");
   }
 }
