@@ -48,6 +48,11 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
     return dialect.ordered(Quote.identifier(column), typeOf(column));
   }
 
+  /** The same, of the row called {@code alias}. */
+  public String ordered(String alias, String column) {
+    return dialect.ordered(alias + "." + Quote.identifier(column), typeOf(column));
+  }
+
   /** A key's parts, to group or partition the rows called {@code alias} by. */
   public String grouping(String alias, List<String> key) {
     return key.stream().map(part -> comparable(alias, part)).collect(joining(", "));
