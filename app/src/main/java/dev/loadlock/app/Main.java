@@ -1,7 +1,5 @@
 package dev.loadlock.app;
 
-import dev.loadlock.postgres.target.PostgresTargetKind;
-
 import dev.loadlock.app.cli.Cli;
 import dev.loadlock.app.cli.ExitStatus;
 import dev.loadlock.app.terminal.Terminal;
@@ -9,13 +7,14 @@ import dev.loadlock.control.service.Caller;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.duckdb.DuckDbDatabaseKind;
+import dev.loadlock.duckdb.DuckDbTargetKind;
+import dev.loadlock.files.FilesSourceKind;
 import dev.loadlock.jdbc.JdbcKind;
 import dev.loadlock.jdbc.MySqlKind;
 import dev.loadlock.jdbc.SqliteKind;
-import dev.loadlock.duckdb.DuckDbTargetKind;
-import dev.loadlock.files.FilesSourceKind;
 import dev.loadlock.postgres.PostgresEndpoint;
 import dev.loadlock.postgres.source.PostgresDatabaseKind;
+import dev.loadlock.postgres.target.PostgresTargetKind;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -58,7 +57,14 @@ public final class Main {
     return new Caller(
         environment.getOrDefault("LOADLOCK_ACTOR", System.getProperty("user.name", "unknown")),
         new Connectors(
-List.of(new FilesSourceKind(clock)), List.of(new PostgresDatabaseKind(), new MySqlKind(), new SqliteKind(), new DuckDbDatabaseKind(), new JdbcKind()), List.of(new DuckDbTargetKind(), new PostgresTargetKind())),
+            List.of(new FilesSourceKind(clock)),
+            List.of(
+                new PostgresDatabaseKind(),
+                new MySqlKind(),
+                new SqliteKind(),
+                new DuckDbDatabaseKind(),
+                new JdbcKind()),
+            List.of(new DuckDbTargetKind(), new PostgresTargetKind())),
         PostgresEndpoint::read,
         environment,
         clock,

@@ -1,24 +1,23 @@
 package dev.loadlock.app;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.util.function.Function;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadlock.app.terminal.ProgressLine;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Terminal;
 import dev.loadlock.core.run.Progress;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -92,50 +91,69 @@ class CommandsTest {
         .containsExactly("skipped");
   }
 
-  @Test void appendTellsFilesByPathAndKnowsOneThatMoved() throws IOException {
-box.write("jan/data.csv", "id\n1\n");
-box.write("feb/data.csv", "id\n2\n");
-box.write("feb/late.csv", "");
-Function<String, JsonNode> append = path -> box.oneRun(0, "copy", path, "w.duckdb", "--table", "t", "--write-strategy", "append");
-append.apply("jan/data.csv");
-append.apply("feb");
-box.write("feb/late.csv", "id\n3\n");
-Files.move(box.folder.resolve("jan/data.csv"), box.folder.resolve("feb/january.csv"));
-assertThat(append.apply("*/*").at("/warnings/0").asText()).contains("feb/january.csv is not appended");
-assertThat(box.count("raw.t")).isEqualTo(3);
-}
+  @Test
+  void appendTellsFilesByPathAndKnowsOneThatMoved() throws IOException {
+    box.write("jan/data.csv", "id\n1\n");
+    box.write("feb/data.csv", "id\n2\n");
+    box.write("feb/late.csv", "");
+    Function<String, JsonNode> append =
+        path ->
+            box.oneRun(0, "copy", path, "w.duckdb", "--table", "t", "--write-strategy", "append");
+    append.apply("jan/data.csv");
+    append.apply("feb");
+    box.write("feb/late.csv", "id\n3\n");
+    Files.move(box.folder.resolve("jan/data.csv"), box.folder.resolve("feb/january.csv"));
+    assertThat(append.apply("*/*").at("/warnings/0").asText())
+        .contains("feb/january.csv is not appended");
+    assertThat(box.count("raw.t")).isEqualTo(3);
+  }
 
-@Test void aCopysOverrideStaysWithItsOwnTable() {
-box.ids(2);
-box.oneRun(0, "copy", "t.csv", "one.duckdb", "--table", "t");
-box.oneRun(0, "copy", "t.csv", "other.duckdb", "--table", "t");
-box.json(0, "guards", "set", "t", "--empty-source", "off");
-box.ids(0);
-box.oneRun(3, "copy", "t.csv", "one.duckdb", "--table", "t");
-box.oneRun(0, "copy", "t.csv", "other.duckdb", "--table", "t");
-}
+  @Test
+  void aCopysOverrideStaysWithItsOwnTable() {
+    box.ids(2);
+    box.oneRun(0, "copy", "t.csv", "one.duckdb", "--table", "t");
+    box.oneRun(0, "copy", "t.csv", "other.duckdb", "--table", "t");
+    box.json(0, "guards", "set", "t", "--empty-source", "off");
+    box.ids(0);
+    box.oneRun(3, "copy", "t.csv", "one.duckdb", "--table", "t");
+    box.oneRun(0, "copy", "t.csv", "other.duckdb", "--table", "t");
+  }
 
-@Test void aDataFileIsNoTarget() {
-box.ids(2);
-assertThat(box.oneRun(1, "copy", "t.csv", "duckdb://t.csv", "--table", "t").get("error").asText()).contains("not a DuckDB database");
-}
+  @Test
+  void aDataFileIsNoTarget() {
+    box.ids(2);
+    assertThat(
+            box.oneRun(1, "copy", "t.csv", "duckdb://t.csv", "--table", "t").get("error").asText())
+        .contains("not a DuckDB database");
+  }
 
-@Test void doubtfulFilesGetAWarning() {
-box.write("loadlock.toml", "[sources.t]\nkind = 'files'\npath = '*'\nexclude_columns = ['ssn']\ndescription = '${ENV:MY_TOKEN}'");
-box.environment.put("MY_TOKEN", "hunter2");
-box.write("a.csv", "id,sizes,S.S.N.\n1,\"36,38\",7\n");
-box.write("notes.txt", "remember\nthe milk\n");
-box.oneRun(0, "load");
-assertThat(box.run("plan").out()).contains("notes.txt shares no column with a.csv", "decimal comma").doesNotContain("s_s_n", "hunter2");
-}
+  @Test
+  void doubtfulFilesGetAWarning() {
+    box.write(
+        "loadlock.toml",
+        "[sources.t]\nkind = 'files'\npath = '*'\nexclude_columns = ['ssn']\ndescription = '${ENV:MY_TOKEN}'");
+    box.environment.put("MY_TOKEN", "hunter2");
+    box.write("a.csv", "id,sizes,S.S.N.\n1,\"36,38\",7\n");
+    box.write("notes.txt", "remember\nthe milk\n");
+    box.oneRun(0, "load");
+    assertThat(box.run("plan").out())
+        .contains("notes.txt shares no column with a.csv", "decimal comma")
+        .doesNotContain("s_s_n", "hunter2");
+  }
 
-@Test void anAnswerTooWideForTheTerminalIsShownAsRecords() {
-box.source();
-box.terminalWidth = 40;
-assertThat(box.run("sql", "select repeat('a', 30) x, repeat('b', 30) y").out().replaceAll("\u001b\\[\\d+m", "")).startsWith("x  " + "a".repeat(30) + "\ny  b");
-}
+  @Test
+  void anAnswerTooWideForTheTerminalIsShownAsRecords() {
+    box.source();
+    box.terminalWidth = 40;
+    assertThat(
+            box.run("sql", "select repeat('a', 30) x, repeat('b', 30) y")
+                .out()
+                .replaceAll("\u001b\\[\\d+m", ""))
+        .startsWith("x  " + "a".repeat(30) + "\ny  b");
+  }
 
-@Test void copySpeaksOfItsFlagsAndNeverOfAPassword() {
+  @Test
+  void copySpeaksOfItsFlagsAndNeverOfAPassword() {
     assertThat(
             box.refused("copy", "t.csv", "w.duckdb", "--table", "t", "--max-row-drop", "half")
                 .get(0))

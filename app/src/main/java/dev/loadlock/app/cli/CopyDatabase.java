@@ -75,9 +75,13 @@ record CopyDatabase(String kind, Map<String, String> settings, Map<String, Strin
   }
 
   /** Tells it from other databases, whoever connects to it. */
-String identity() { return Stream.of("host", "port", "database").map(key -> settings.getOrDefault(key, "")).collect(joining(" ", kind + " ", "")); }
+  String identity() {
+    return Stream.of("host", "port", "database")
+        .map(key -> settings.getOrDefault(key, ""))
+        .collect(joining(" ", kind + " ", ""));
+  }
 
-/** Its line under {@code [connections]}. */
+  /** Its line under {@code [connections]}. */
   String toToml(String name) {
     return settings.entrySet().stream()
         .map(setting -> ", " + CopySettings.quoted(setting.getKey()) + " = " + setting.getValue())

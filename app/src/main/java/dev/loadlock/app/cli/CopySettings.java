@@ -1,11 +1,10 @@
 package dev.loadlock.app.cli;
 
-import dev.loadlock.core.text.Words;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -141,8 +140,12 @@ final class CopySettings {
   /** {@code name} may start with a schema. */
   void into(CopyDatabase target, String name) {
     SourceTable parts = SourceTable.parse(name);
-    lines.add(0, "# " + Words.printable(target.identity() + " " + parts.schema().orElse("raw") + "." + parts.name()));
-lines.add(target.toToml("DST"));
+    lines.add(
+        0,
+        "# "
+            + Words.printable(
+                target.identity() + " " + parts.schema().orElse("raw") + "." + parts.name()));
+    lines.add(target.toToml("DST"));
     lines.add("targets.copy.connection = \"DST\"");
     parts.schema().ifPresent(schema -> lines.add("targets.copy.loader_schema = " + quoted(schema)));
     lines.add(table + "name = " + quoted(parts.name()));

@@ -70,7 +70,8 @@ final class PlanCommand implements Subcommand {
         screen.styled(Style.BOLD, load.name())
             + screen.styled(Style.PLAIN, " → " + load.table())
             + screen.styled(Style.DIM, plan.tableExists() ? "" : " (a new table)"));
-    if (!plan.description().isEmpty()) { screen.message("  ", Style.DIM, plan.description());
+    if (!plan.description().isEmpty()) {
+      screen.message("  ", Style.DIM, plan.description());
     }
     Table facts = new Table(screen, "  ");
     facts.addFact("Source", plan.source());
@@ -111,19 +112,25 @@ final class PlanCommand implements Subcommand {
     return String.join(", ", parts);
   }
 
-  private static void printColumns(Screen screen, LoadPlan plan) { TableShape shape = plan.shape();
+  private static void printColumns(Screen screen, LoadPlan plan) {
+    TableShape shape = plan.shape();
     if (shape.columns().isEmpty()) {
       return;
     }
     screen.blank();
     Table table = new Table(screen, "  ");
-    table.add(Stream.of("Column", "Type", "In the source", plan.sourceTypes().isEmpty() ? "" : "Type there").map(Cell::heading).toList());
+    table.add(
+        Stream.of(
+                "Column", "Type", "In the source", plan.sourceTypes().isEmpty() ? "" : "Type there")
+            .map(Cell::heading)
+            .toList());
     for (Column column : shape.columns()) {
       table.add(
           Cell.of(column.name()),
           Cell.of(column.type().toString()),
           Cell.of(
-              shape.headingOf(column.name()).map(Heading::text).orElse("(not loaded)"), Style.DIM), Cell.of(plan.sourceTypes().getOrDefault(column.name(), ""), Style.DIM));
+              shape.headingOf(column.name()).map(Heading::text).orElse("(not loaded)"), Style.DIM),
+          Cell.of(plan.sourceTypes().getOrDefault(column.name(), ""), Style.DIM));
     }
     table.print();
   }

@@ -26,7 +26,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "sql",
     description = "Run a read-only query on the target.",
-    footer = {"  loadlock sql 'show all tables'", 
+    footer = {
+      "  loadlock sql 'show all tables'",
       "  loadlock sql 'select count(*) from raw.prices'",
       "  loadlock sql 'describe raw.prices' --json"
     })
@@ -101,7 +102,7 @@ final class SqlCommand implements Subcommand {
     private final Table table;
     private List<Column> columns = List.of();
     private List<Cell> headings = List.of();
-private long rows;
+    private long rows;
 
     AsTable(Screen screen) {
       this.screen = screen;
@@ -111,7 +112,11 @@ private long rows;
     @Override
     public void columns(List<Column> answer) {
       columns = answer;
-      headings = answer.stream().map(column -> new Cell(column.name(), Style.BOLD, column.type().isNumber())).toList(); table.add(headings);
+      headings =
+          answer.stream()
+              .map(column -> new Cell(column.name(), Style.BOLD, column.type().isNumber()))
+              .toList();
+      table.add(headings);
     }
 
     @Override
@@ -125,16 +130,24 @@ private long rows;
                 : new Cell(text, Style.PLAIN, number));
       }
       table.add(row);
-      if (++rows % PAGE == 0) { printPage();
+      if (++rows % PAGE == 0) {
+        printPage();
         if (screen.writer().checkError()) {
           throw new RunFailure("The output was closed before the last row.");
         }
       }
     }
 
-    private void printPage() { if (table.fits() || rows == 0) { table.print(); } else { table.printAsRecords(headings); } }
+    private void printPage() {
+      if (table.fits() || rows == 0) {
+        table.print();
+      } else {
+        table.printAsRecords(headings);
+      }
+    }
 
-void finish() { printPage();
+    void finish() {
+      printPage();
       screen.message("", Style.DIM, "(" + Words.count(rows, "row") + ")");
     }
   }

@@ -1,7 +1,5 @@
 package dev.loadlock.app.json;
 
-import java.util.Optional;
-
 import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunRequest;
@@ -15,10 +13,10 @@ import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.Heading;
-import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.text.Words;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** What the services return, as maps, lists and scalars. An empty {@code Optional} is null. */
 public final class Documents {
@@ -124,10 +122,7 @@ public final class Documents {
             "source", plan.source(),
             "write_strategy", load.settings().write().strategy(),
             "route", plan.route(),
-            "columns",
-                plan.shape().columns().stream()
-                    .map(column -> column(column, plan))
-                    .toList(),
+            "columns", plan.shape().columns().stream().map(column -> column(column, plan)).toList(),
             "changes", plan.changes(),
             "checks", checks,
             "warnings", plan.warnings());
@@ -142,7 +137,9 @@ public final class Documents {
         "type",
         column.type().toString(),
         "source_name",
-        plan.shape().headingOf(column.name()).map(Heading::text), "source_type", Optional.ofNullable(plan.sourceTypes().get(column.name())));
+        plan.shape().headingOf(column.name()).map(Heading::text),
+        "source_type",
+        Optional.ofNullable(plan.sourceTypes().get(column.name())));
   }
 
   private static Map<String, Object> object(Object... namesAndValues) {

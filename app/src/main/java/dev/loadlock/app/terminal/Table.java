@@ -1,12 +1,11 @@
 package dev.loadlock.app.terminal;
 
-import java.util.stream.IntStream;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Aligned columns. On a terminal, a last column of prose wraps under itself. */
 public final class Table {
@@ -65,22 +64,36 @@ public final class Table {
   }
 
   /** Whether its rows fit the terminal, if there is one. */
-public boolean fits() { return screen.width() == 0 || indent.length() + widths.stream().mapToInt(width -> width + GAP.length()).sum() - GAP.length() <= screen.width(); }
+  public boolean fits() {
+    return screen.width() == 0
+        || indent.length()
+                + widths.stream().mapToInt(width -> width + GAP.length()).sum()
+                - GAP.length()
+            <= screen.width();
+  }
 
-/** Prints the rows added since the last call as records, a line for each cell, labelled by {@code headings}. */
-public void printAsRecords(List<Cell> headings) {
-for (List<Cell> row : pending) {
- if (!row.equals(headings)) {
- Table record = new Table(screen, indent);
- IntStream.range(0, row.size()).forEach(i -> record.add(Cell.of(headings.get(i).text(), Style.DIM), Cell.of(row.get(i).text(), row.get(i).style())));
- record.print();
- screen.blank();
- }
-}
-pending.clear();
-}
+  /**
+   * Prints the rows added since the last call as records, a line for each cell, labelled by {@code
+   * headings}.
+   */
+  public void printAsRecords(List<Cell> headings) {
+    for (List<Cell> row : pending) {
+      if (!row.equals(headings)) {
+        Table record = new Table(screen, indent);
+        IntStream.range(0, row.size())
+            .forEach(
+                i ->
+                    record.add(
+                        Cell.of(headings.get(i).text(), Style.DIM),
+                        Cell.of(row.get(i).text(), row.get(i).style())));
+        record.print();
+        screen.blank();
+      }
+    }
+    pending.clear();
+  }
 
-/** Prints the rows added since the last call. */
+  /** Prints the rows added since the last call. */
   public void print() {
     pending.forEach(this::print);
     pending.clear();
@@ -93,11 +106,12 @@ pending.clear();
       Cell cell = row.get(i);
       String padding = " ".repeat(widths.get(i) - width(cell.text()));
       if (i == row.size() - 1 && !cell.alignsRight()) {
-if (screen.width() > 0 && screen.width() - used < Math.min(Screen.NARROWEST_WRAP, width(cell.text()))) {
- // Too little room is left to wrap in, so it gets a line of its own.
- used = indent.length() + 2 * GAP.length();
- line = new StringBuilder(line.toString().stripTrailing() + "\n" + " ".repeat(used));
-}
+        if (screen.width() > 0
+            && screen.width() - used < Math.min(Screen.NARROWEST_WRAP, width(cell.text()))) {
+          // Too little room is left to wrap in, so it gets a line of its own.
+          used = indent.length() + 2 * GAP.length();
+          line = new StringBuilder(line.toString().stripTrailing() + "\n" + " ".repeat(used));
+        }
         line.append(
             Screen.wrap(Words.printable(cell.text()), screen.width() - used).stream()
                 .map(part -> screen.styled(cell.style(), part))

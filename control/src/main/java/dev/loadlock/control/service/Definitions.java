@@ -11,7 +11,8 @@ import java.util.Optional;
 /**
  * Where some loads are defined: in the project file, or by one {@code copy} command.
  *
- * @param copy that command's settings, as a project file would give them. Their first line is a comment that identifies the table and its database
+ * @param copy that command's settings, as a project file would give them. Their first line is a
+ *     comment that identifies the table and its database
  */
 record Definitions(Project project, Optional<String> copy) {
   static Definitions ofCopy(Path folder, String settings, Caller caller) {
@@ -21,8 +22,12 @@ record Definitions(Project project, Optional<String> copy) {
         Optional.of(settings));
   }
 
-  /** A load's name in the guard store. A copy shares its guards only with copies to the same table. */
+  /**
+   * A load's name in the guard store. A copy shares its guards only with copies to the same table.
+   */
   String guardKey(String load) {
-    return copy.flatMap(settings -> settings.lines().findFirst()).map("copy:"::concat).orElse("load:" + load.toLowerCase(Locale.ROOT));
+    return copy.flatMap(settings -> settings.lines().findFirst())
+        .map("copy:"::concat)
+        .orElse("load:" + load.toLowerCase(Locale.ROOT));
   }
 }
