@@ -72,7 +72,9 @@ public record Ledger(SqlSession session) {
                 Map.entry(
                     row.getString(1),
                     new ColumnOrigin(
-                        new Heading(row.getString(2), row.getInt(3)), row.getBoolean(4), row.getBoolean(5))))
+                        new Heading(row.getString(2), row.getInt(3)),
+                        row.getBoolean(4),
+                        row.getBoolean(5))))
         .forEach(origin -> origins.put(origin.getKey(), origin.getValue()));
     origins.keySet().retainAll(columns.stream().map(Column::name).collect(Collectors.toSet()));
     Map<String, LoadedFile> files = new HashMap<>();
@@ -111,7 +113,8 @@ public record Ledger(SqlSession session) {
                           e.getKey(),
                           e.getValue().heading().text(),
                           e.getValue().heading().occurrence(),
-                          e.getValue().typed(), e.getValue().addedLater())));
+                          e.getValue().typed(),
+                          e.getValue().addedLater())));
     }
     recordFiles(table, before, after);
     CommitRecord record = commit.record();

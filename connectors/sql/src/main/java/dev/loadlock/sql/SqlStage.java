@@ -1,10 +1,6 @@
 package dev.loadlock.sql;
 
-import dev.loadlock.core.table.ColumnOrigin;
-
 import dev.loadlock.core.cursor.CursorRange;
-import dev.loadlock.jdbc.reading.Bounds;
-
 import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
@@ -12,6 +8,7 @@ import dev.loadlock.core.gate.Tally;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.Slice;
@@ -19,6 +16,7 @@ import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.jdbc.reading.Bounds;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -139,13 +137,21 @@ public abstract class SqlStage implements Stage {
 
   @Override
   public Optional<Bounds> bounds(String column, Slice slice) {
-    return request.extract().flatMap(any -> bounds(column, rows(slice))); }
+    return request.extract().flatMap(any -> bounds(column, rows(slice)));
+  }
 
-@Override public Optional<Bounds> storedBounds(CursorRange range) {
-return claim.state().exists() ? bounds(range.column(), "(select * from %s stored where %s)".formatted(storedRows(), conditions().inRange(range))) : Optional.empty();
-}
+  @Override
+  public Optional<Bounds> storedBounds(CursorRange range) {
+    return claim.state().exists()
+        ? bounds(
+            range.column(),
+            "(select * from %s stored where %s)"
+                .formatted(storedRows(), conditions().inRange(range)))
+        : Optional.empty();
+  }
 
-private Optional<Bounds> bounds(String column, String rows) { String value = conditions().ordered(column);
+  private Optional<Bounds> bounds(String column, String rows) {
+    String value = conditions().ordered(column);
     return session
         .list(
             "select cast(min(%s) as varchar), cast(max(%s) as varchar) from %s staged having count(%s) > 0"
@@ -155,15 +161,27 @@ private Optional<Bounds> bounds(String column, String rows) { String value = con
         .findFirst();
   }
 
-  @Override public long countUnstored(Slice slice, List<String> key) {
-return session.number("select count(*) from %s staged where not exists (select 1 from %s stored where %s)".formatted(rows(slice), storedRows(), conditions().sameKey("staged", "stored", key)));
-}
+  @Override
+  public long countUnstored(Slice slice, List<String> key) {
+    return session.number(
+        "select count(*) from %s staged where not exists (select 1 from %s stored where %s)"
+            .formatted(rows(slice), storedRows(), conditions().sameKey("staged", "stored", key)));
+  }
 
-@Override public long dropOutdated(List<String> key, String column) {
-return session.execute("delete from %s as staged where exists (select 1 from %s stored where %s and %s > %s)".formatted(stage(), storedRows(), conditions().sameKey("staged", "stored", key), conditions().ordered("stored", column), conditions().ordered("staged", column)));
-}
+  @Override
+  public long dropOutdated(List<String> key, String column) {
+    return session.execute(
+        "delete from %s as staged where exists (select 1 from %s stored where %s and %s > %s)"
+            .formatted(
+                stage(),
+                storedRows(),
+                conditions().sameKey("staged", "stored", key),
+                conditions().ordered("stored", column),
+                conditions().ordered("staged", column)));
+  }
 
-@Override public long keepOnly(Slice slice) {
+  @Override
+  public long keepOnly(Slice slice) {
     return session.execute(
         "delete from %s as sliced where not %s"
             .formatted(stage(), conditions().inSlice(slice, stage(), "sliced")));
@@ -183,14 +201,26 @@ return session.execute("delete from %s as staged where exists (select 1 from %s 
     if (count(candidates) == 0) {
       return 0;
     }
-    List<String> compared = identity.stream().filter(stored::contains).filter(name -> name.equals(cursorColumn) || !isNewerThanSome(name, candidates)).toList();
-return rebuild(rewrites().withoutStored(candidates, compared)); }
+    List<String> compared =
+        identity.stream()
+            .filter(stored::contains)
+            .filter(name -> name.equals(cursorColumn) || !isNewerThanSome(name, candidates))
+            .toList();
+    return rebuild(rewrites().withoutStored(candidates, compared));
+  }
 
-/** A row that was stored before a column came has NULL there, where its source now has a value. */
-private boolean isNewerThanSome(String column, String storedRows) {
-ColumnOrigin origin = request.shape().origins().get(column);
-return origin != null && origin.addedLater() && session.number("select count(*) - count(%s) from %s stored".formatted(Quote.identifier(column), storedRows)) > 0;
-}
+  /**
+   * A row that was stored before a column came has NULL there, where its source now has a value.
+   */
+  private boolean isNewerThanSome(String column, String storedRows) {
+    ColumnOrigin origin = request.shape().origins().get(column);
+    return origin != null
+        && origin.addedLater()
+        && session.number(
+                "select count(*) - count(%s) from %s stored"
+                    .formatted(Quote.identifier(column), storedRows))
+            > 0;
+  }
 
   @Override
   public long keepNewest(

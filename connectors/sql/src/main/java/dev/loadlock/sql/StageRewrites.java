@@ -17,14 +17,22 @@ record StageRewrites(Conditions conditions, String stage, List<String> columns) 
   private static final String COPIES = OWN + "copies";
   private static final String RANK = OWN + "rank";
 
-  /** Leaves out one staged row of each file for each stored row that agrees with it on these columns. */
+  /**
+   * Leaves out one staged row of each file for each stored row that agrees with it on these
+   * columns.
+   */
   String withoutStored(String stored, List<String> identity) {
     String grouping = conditions.grouping("grouped", identity);
     return String.join(
         " ",
         "select " + selection(Map.of()),
         "from (select *, row_number() over (partition by %s) as %s from %s grouped) staged"
-            .formatted(columns.contains(Extract.FILE_COLUMN) ? grouping + ", " + Extract.FILE_COLUMN : grouping, COPY, stage),
+            .formatted(
+                columns.contains(Extract.FILE_COLUMN)
+                    ? grouping + ", " + Extract.FILE_COLUMN
+                    : grouping,
+                COPY,
+                stage),
         "left join (select %s, count(*) as %s from %s grouped group by %s) stored"
             .formatted(conditions.groupedColumns("grouped", identity), COPIES, stored, grouping),
         "on " + conditions.sameKey("staged", "stored", identity),

@@ -5,15 +5,23 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The rows whose {@code column} is in {@code [from, to)}, and perhaps those where it is NULL.
+/**
+ * The rows whose {@code column} is in {@code [from, to)}, and perhaps those where it is NULL.
  *
  * @param showsValues false if its text must not give the bounds, which may be cell values
  */
 public record CursorRange(
-    String column, Optional<CursorValue> from, Optional<CursorValue> to, Nulls nulls, boolean showsValues) {
-public CursorRange(String column, Optional<CursorValue> from, Optional<CursorValue> to, Nulls nulls) { this(column, from, to, nulls, true); }
+    String column,
+    Optional<CursorValue> from,
+    Optional<CursorValue> to,
+    Nulls nulls,
+    boolean showsValues) {
+  public CursorRange(
+      String column, Optional<CursorValue> from, Optional<CursorValue> to, Nulls nulls) {
+    this(column, from, to, nulls, true);
+  }
 
-/** Whether rows without a value belong to a range. */
+  /** Whether rows without a value belong to a range. */
   public enum Nulls {
     INSIDE,
     OUTSIDE
@@ -33,17 +41,24 @@ public CursorRange(String column, Optional<CursorValue> from, Optional<CursorVal
   /** The part of this range before {@code end}. NULLs stay with the part that follows. */
   public CursorRange endingAt(CursorValue end) {
     boolean narrows = to.isEmpty() || to.get().compareTo(end) > 0;
-    return new CursorRange(column, from, narrows ? Optional.of(end) : to, Nulls.OUTSIDE, showsValues);
+    return new CursorRange(
+        column, from, narrows ? Optional.of(end) : to, Nulls.OUTSIDE, showsValues);
   }
 
   public CursorRange with(Nulls newNulls) {
-    return new CursorRange(column, from, to, newNulls, showsValues); }
+    return new CursorRange(column, from, to, newNulls, showsValues);
+  }
 
-public CursorRange showingValues(boolean show) { return new CursorRange(column, from, to, nulls, show); }
+  public CursorRange showingValues(boolean show) {
+    return new CursorRange(column, from, to, nulls, show);
+  }
 
-  private String shown(CursorValue value) { return showsValues ? Words.excerpt(value.text()) : "(hidden)"; }
+  private String shown(CursorValue value) {
+    return showsValues ? Words.excerpt(value.text()) : "(hidden)";
+  }
 
-@Override public String toString() {
+  @Override
+  public String toString() {
     List<String> bounds = new ArrayList<>();
     from.ifPresent(value -> bounds.add(column + " >= " + shown(value)));
     to.ifPresent(value -> bounds.add(column + " < " + shown(value)));

@@ -110,7 +110,7 @@ final class ClaimedRun {
     Set<Measure> needed = new LinkedHashSet<>(batches.size() == 1 ? checks.measures() : Set.of());
     preset.repeatedMergeKeys().ifPresent(needed::add);
     attempt.progress().report("checking", 0);
-Measures whole = stage.measure(Slice.ALL, preset.write(), needed);
+    Measures whole = stage.measure(Slice.ALL, preset.write(), needed);
     report.measured(preset.write(), whole);
     Gate gate =
         new Gate(
@@ -121,8 +121,9 @@ Measures whole = stage.measure(Slice.ALL, preset.write(), needed);
             preset.write(),
             whole);
     for (int i = 0; i < batches.size(); i++) {
-      attempt.cancellation().check(); Batch batch = batches.get(i);
-attempt.progress().report("publishing", report.published());
+      attempt.cancellation().check();
+      Batch batch = batches.get(i);
+      attempt.progress().report("publishing", report.published());
       Measures measures =
           batches.size() == 1
               ? whole
@@ -200,10 +201,13 @@ attempt.progress().report("publishing", report.published());
             .max(Comparator.naturalOrder())
             .map(CursorValue::text);
     if (highestCursor.isEmpty() && batch.write() instanceof Write.ReplaceRange) {
- // The range is now empty, perhaps of a mistyped date that would hold the cursor in the future.
- return cursor.highestBefore(stage).map(value -> new StoredCursor(cursor.column().name(), value.text()));
-}
-return record.last() || batch.isInCursorOrder()
+      // The range is now empty, perhaps of a mistyped date that would hold the cursor in the
+      // future.
+      return cursor
+          .highestBefore(stage)
+          .map(value -> new StoredCursor(cursor.column().name(), value.text()));
+    }
+    return record.last() || batch.isInCursorOrder()
         ? highestCursor
             .map(text -> new StoredCursor(cursor.column().name(), text))
             .or(() -> unmoved)

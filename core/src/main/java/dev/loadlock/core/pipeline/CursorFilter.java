@@ -15,8 +15,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Leaves in a stage only the rows that are new by its cursor, and reports those that came too late. */
-record CursorFilter(Stage stage, Preset preset, CursorWindow cursor, TableName table, RunReport report) {
+/**
+ * Leaves in a stage only the rows that are new by its cursor, and reports those that came too late.
+ */
+record CursorFilter(
+    Stage stage, Preset preset, CursorWindow cursor, TableName table, RunReport report) {
   void apply(int files) {
     handleNulls();
     Write write = preset.write();
@@ -55,7 +58,9 @@ record CursorFilter(Stage stage, Preset preset, CursorWindow cursor, TableName t
     String rows = Words.count(nulls, "row") + " whose " + column() + " is NULL";
     if (nulls > 0 && cursor.settings().nulls() == CursorSettings.NullCursor.FAIL) {
       throw new RunFailure(
-          "The source has " + rows + ", and a cursor_column cannot place them. Fix the source, or set null_cursor = \"include\" or \"ignore\".");
+          "The source has "
+              + rows
+              + ", and a cursor_column cannot place them. Fix the source, or set null_cursor = \"include\" or \"ignore\".");
     }
     if (nulls > 0) {
       report.step("Cursor", "Left out " + rows + ".");
@@ -66,20 +71,32 @@ record CursorFilter(Stage stage, Preset preset, CursorWindow cursor, TableName t
   private void settleOverlap() {
     if (!preset.uniqueKey().isEmpty()) {
       long repeats = stage.keepNewest(preset.comparedColumns(), Optional.empty(), Map.of());
-      report.step("Cursor", "Left out " + Words.count(repeats, "row") + " that a later file repeats.");
+      report.step(
+          "Cursor", "Left out " + Words.count(repeats, "row") + " that a later file repeats.");
       return;
     }
     Measure repeated = new Measure.RepeatedKeys(preset.comparedColumns(), Measure.NullParts.MATCH);
-    long repeats = stage.measure(Slice.of(cursor.pending()), new Write.Insert(), Set.of(repeated)).of(repeated).count();
+    long repeats =
+        stage
+            .measure(Slice.of(cursor.pending()), new Write.Insert(), Set.of(repeated))
+            .of(repeated)
+            .count();
     if (repeats > 0) {
       report.warn(
-          "The files hold " + Words.count(repeats, "row") + " more than once, and a new one is appended each time. If they are exports that overlap, set unique_key.");
+          "The files hold "
+              + Words.count(repeats, "row")
+              + " more than once, and a new one is appended each time. If they are exports that overlap, set unique_key.");
     }
   }
 
   private void keepPending(List<String> key, List<String> keptTogether) {
     if (cursor.stored().isPresent()) {
-      cursor.before().ifPresent(before -> warnOfLateRows(stage.countUnstored(new Slice(Optional.of(before), keptTogether), key)));
+      cursor
+          .before()
+          .ifPresent(
+              before ->
+                  warnOfLateRows(
+                      stage.countUnstored(new Slice(Optional.of(before), keptTogether), key)));
     }
     reportKept(stage.keepOnly(new Slice(Optional.of(cursor.pending()), keptTogether)));
   }
@@ -90,7 +107,11 @@ record CursorFilter(Stage stage, Preset preset, CursorWindow cursor, TableName t
     long stored = storedIn(range);
     if (stored > 0 && cursor.settings().batchSize().isPresent()) {
       long loaded = stage.dropStored(column(), preset.comparedColumns());
-      if (loaded == stored && cursor.lowest(stage, Slice.ALL).filter(next -> storedIn(range.startingAt(next)) == 0).isPresent()) {
+      if (loaded == stored
+          && cursor
+              .lowest(stage, Slice.ALL)
+              .filter(next -> storedIn(range.startingAt(next)) == 0)
+              .isPresent()) {
         reportKept(loaded);
         return;
       }
@@ -107,7 +128,13 @@ record CursorFilter(Stage stage, Preset preset, CursorWindow cursor, TableName t
   }
 
   private void reportKept(long leftOut) {
-    report.step("Cursor", "Kept the new rows with " + cursor.pending() + "; left out " + Words.count(leftOut, "row") + ".");
+    report.step(
+        "Cursor",
+        "Kept the new rows with "
+            + cursor.pending()
+            + "; left out "
+            + Words.count(leftOut, "row")
+            + ".");
   }
 
   private void warnOfLateRows(long late) {

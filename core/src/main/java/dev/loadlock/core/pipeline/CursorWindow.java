@@ -1,7 +1,5 @@
 package dev.loadlock.core.pipeline;
 
-import java.util.regex.Pattern;
-
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.project.CursorSettings;
@@ -16,6 +14,7 @@ import java.math.BigInteger;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -27,9 +26,10 @@ import java.util.stream.Stream;
 record CursorWindow(
     Column column, CursorSettings settings, CursorRange bounds, Optional<CursorValue> stored) {
 
-  private static final Pattern DAY_FIRST = Pattern.compile("\\d\\d?([/.-])\\d\\d?\\1\\d{4}|\\d\\d?/\\d\\d?/\\d\\d\\b");
+  private static final Pattern DAY_FIRST =
+      Pattern.compile("\\d\\d?([/.-])\\d\\d?\\1\\d{4}|\\d\\d?/\\d\\d?/\\d\\d\\b");
 
-static CursorWindow of(
+  static CursorWindow of(
       CursorSettings settings,
       Layout layout,
       Coverage coverage,
@@ -75,9 +75,11 @@ static CursorWindow of(
         column, settings, new CursorRange(column.name(), start, Optional.empty(), nulls), stored);
   }
 
-  CursorWindow showingValues(boolean show) { return new CursorWindow(column, settings, bounds.showingValues(show), stored); }
+  CursorWindow showingValues(boolean show) {
+    return new CursorWindow(column, settings, bounds.showingValues(show), stored);
+  }
 
-/** The bounds, from the stored cursor less {@code lookback}. */
+  /** The bounds, from the stored cursor less {@code lookback}. */
   CursorRange pending() {
     return stored
         .map(
@@ -107,17 +109,22 @@ static CursorWindow of(
   }
 
   /** The highest value that the table has before the pending range. */
-Optional<CursorValue> highestBefore(Stage stage) {
-return before().flatMap(stage::storedBounds).map(found -> staged(found.highest()));
-}
+  Optional<CursorValue> highestBefore(Stage stage) {
+    return before().flatMap(stage::storedBounds).map(found -> staged(found.highest()));
+  }
 
-/** What lies before the pending range, if anything can. */
-Optional<CursorRange> before() { return pending().from().map(bounds::endingAt); }
+  /** What lies before the pending range, if anything can. */
+  Optional<CursorRange> before() {
+    return pending().from().map(bounds::endingAt);
+  }
 
-private CursorValue staged(String text) {
-if (DAY_FIRST.matcher(text).lookingAt()) {
- throw new RunFailure("cursor_column " + column.name() + " is text that looks like dates, and as text they do not sort by time. Set date_format for the source, and use --full-refresh if the table exists.");
-}
+  private CursorValue staged(String text) {
+    if (DAY_FIRST.matcher(text).lookingAt()) {
+      throw new RunFailure(
+          "cursor_column "
+              + column.name()
+              + " is text that looks like dates, and as text they do not sort by time. Set date_format for the source, and use --full-refresh if the table exists.");
+    }
     return CursorValue.parse(text, column.type(), ZoneOffset.UTC)
         .orElseThrow(
             () ->

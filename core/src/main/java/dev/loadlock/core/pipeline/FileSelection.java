@@ -1,8 +1,5 @@
 package dev.loadlock.core.pipeline;
 
-import java.util.Set;
-import java.util.stream.Collectors;
-
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.WriteSettings;
@@ -18,6 +15,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The files that a run reads, and those that count as loaded once it has. */
@@ -28,22 +27,31 @@ final class FileSelection {
   private final List<SourceFile> toRead = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
   private final int listed;
-private final String source;
+  private final String source;
 
   FileSelection(Load load, Coverage coverage, TableState state, Cancellation cancellation) {
     this.write = load.settings().write();
     this.coverage = coverage;
     loaded = new LinkedHashMap<>(coverage == Coverage.EVERYTHING ? Map.of() : state.files());
     List<SourceFile> files = load.source().files();
-    listed = files.size(); source = load.source().description();
+    listed = files.size();
+    source = load.source().description();
     List<String> changed = new ArrayList<>();
-Map<String, LoadedFile> gone = goneByDigest(files);
-for (SourceFile file : files) { cancellation.check(); LoadedFile known = readsOnlyNewFiles() ? loaded.get(file.name()) : null;
-LoadedFile moved = known == null && !gone.isEmpty() ? gone.remove(file.digest()) : null;
-if (moved != null) {
- loaded.put(file.name(), new LoadedFile(file.name(), file.stamp(), file.digest()));
- warnings.add(file.name() + " is not appended, since it has the content of " + moved.name() + ", which was loaded and is no longer there.");
-} else if (known == null) { toRead.add(file); } else if (known.stamp().equals(file.stamp()) || known.digest().equals(file.digest())) {
+    Map<String, LoadedFile> gone = goneByDigest(files);
+    for (SourceFile file : files) {
+      cancellation.check();
+      LoadedFile known = readsOnlyNewFiles() ? loaded.get(file.name()) : null;
+      LoadedFile moved = known == null && !gone.isEmpty() ? gone.remove(file.digest()) : null;
+      if (moved != null) {
+        loaded.put(file.name(), new LoadedFile(file.name(), file.stamp(), file.digest()));
+        warnings.add(
+            file.name()
+                + " is not appended, since it has the content of "
+                + moved.name()
+                + ", which was loaded and is no longer there.");
+      } else if (known == null) {
+        toRead.add(file);
+      } else if (known.stamp().equals(file.stamp()) || known.digest().equals(file.digest())) {
         // Remembering the new stamp spares the next run the digest.
         loaded.put(file.name(), new LoadedFile(file.name(), file.stamp(), known.digest()));
       } else {
@@ -58,13 +66,16 @@ if (moved != null) {
   }
 
   /** The appended files that are no longer listed. One that turns up elsewhere has only moved. */
-private Map<String, LoadedFile> goneByDigest(List<SourceFile> files) {
-Set<String> present = files.stream().map(SourceFile::name).collect(Collectors.toSet());
-return loaded.values().stream().filter(file -> appendsWholeFiles() && !present.contains(file.name()))
- .collect(Collectors.toMap(LoadedFile::digest, file -> file, (first, twin) -> first, HashMap::new));
-}
+  private Map<String, LoadedFile> goneByDigest(List<SourceFile> files) {
+    Set<String> present = files.stream().map(SourceFile::name).collect(Collectors.toSet());
+    return loaded.values().stream()
+        .filter(file -> appendsWholeFiles() && !present.contains(file.name()))
+        .collect(
+            Collectors.toMap(
+                LoadedFile::digest, file -> file, (first, twin) -> first, HashMap::new));
+  }
 
-/** The files of each stage. There is always at least one group, which may be empty. */
+  /** The files of each stage. There is always at least one group, which may be empty. */
   List<List<SourceFile>> groups() {
     if (!readsOnlyNewFiles() || write.batchFiles().isEmpty() || toRead.isEmpty()) {
       return List.of(toRead);
@@ -85,7 +96,13 @@ return loaded.values().stream().filter(file -> appendsWholeFiles() && !present.c
 
   String summary() {
     int passedOver = listed - toRead.size();
-    return listed == 0 ? source : source + ": " + Words.count(toRead.size(), "file") + " to read" + (passedOver == 0 ? "" : ", " + Words.number(passedOver) + " already loaded");
+    return listed == 0
+        ? source
+        : source
+            + ": "
+            + Words.count(toRead.size(), "file")
+            + " to read"
+            + (passedOver == 0 ? "" : ", " + Words.number(passedOver) + " already loaded");
   }
 
   Map<String, LoadedFile> loaded() {
@@ -99,7 +116,9 @@ return loaded.values().stream().filter(file -> appendsWholeFiles() && !present.c
     }
     // A replace spares itself the digests; the stamps still let the load become an append later.
     boolean digests = write.strategy() != Strategy.REPLACE;
-    return files.stream().filter(file -> !file.isBlank()).map(file -> new LoadedFile(file.name(), file.stamp(), digests ? file.digest() : ""))
+    return files.stream()
+        .filter(file -> !file.isBlank())
+        .map(file -> new LoadedFile(file.name(), file.stamp(), digests ? file.digest() : ""))
         .toList();
   }
 

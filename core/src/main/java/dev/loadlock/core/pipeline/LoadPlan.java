@@ -1,12 +1,11 @@
 package dev.loadlock.core.pipeline;
 
-import java.util.Map;
-
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.table.TableShape;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -19,8 +18,12 @@ import java.util.OptionalLong;
  * @param changes to the table's columns
  */
 public record LoadPlan(
-    Load load, String description, String source, String route, Map<String, String> sourceTypes, boolean tableExists,
-    
+    Load load,
+    String description,
+    String source,
+    String route,
+    Map<String, String> sourceTypes,
+    boolean tableExists,
     OptionalLong sourceRows,
     Optional<CursorRange> range,
     TableShape shape,

@@ -1,8 +1,5 @@
 package dev.loadlock.core.pipeline;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.TableSettings;
@@ -22,7 +19,9 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -68,9 +67,21 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
         load.target().verifyFilter(settings.where().get(), layout.extractColumns());
       }
       Map<String, String> sourceTypes = new HashMap<>();
-layout.readings().forEach(reading -> reading.from().declaredType().ifPresent(type -> sourceTypes.put(reading.as().name(), type)));
-return new LoadPlan(
-          load, secrets.hide(settings.description()), secrets.hide(files.summary()), secrets.hide(survey.route() + ", " + load.target().route()), sourceTypes, state.exists(),
+      layout
+          .readings()
+          .forEach(
+              reading ->
+                  reading
+                      .from()
+                      .declaredType()
+                      .ifPresent(type -> sourceTypes.put(reading.as().name(), type)));
+      return new LoadPlan(
+          load,
+          secrets.hide(settings.description()),
+          secrets.hide(files.summary()),
+          secrets.hide(survey.route() + ", " + load.target().route()),
+          sourceTypes,
+          state.exists(),
           survey.rows(),
           preset.cursor().map(CursorWindow::pending),
           layout.shape(),

@@ -60,9 +60,11 @@ final class RunReport {
     wouldRemove += write.deletes() ? stage.shrinkage() : 0;
   }
 
-  long published() { return published; }
+  long published() {
+    return published;
+  }
 
-int nextCommitNumber() {
+  int nextCommitNumber() {
     return commits + 1;
   }
 
@@ -142,8 +144,7 @@ int nextCommitNumber() {
   private String tableState() {
     return commits == 0
         ? table + " is as it was; nothing was published"
-        : "The next run resumes here; earlier commits published "
-            + Words.count(published, "row");
+        : "The next run resumes here; earlier commits published " + Words.count(published, "row");
   }
 
   private Outcome outcome(

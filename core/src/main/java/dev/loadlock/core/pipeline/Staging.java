@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Fills a stage with exactly the rows that a run means to publish. */
 record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
@@ -37,7 +36,9 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
             preset.write(),
             files > 1
                 && (preset.settings().strategy() == Strategy.MERGE
-                    || (preset.settings().strategy() == Strategy.APPEND && preset.cursor().isPresent()) || preset.settings().batchFiles().isPresent()),
+                    || (preset.settings().strategy() == Strategy.APPEND
+                        && preset.cursor().isPresent())
+                    || preset.settings().batchFiles().isPresent()),
             settings.showValues(),
             survey.rows(),
             scratch,
@@ -54,9 +55,16 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
       survey.verifyUnchanged();
       long leftOut = verifyCount(stage, request);
       if (hasRows) {
-        Optional<CursorFilter> filter = preset.cursor().map(cursor -> new CursorFilter(stage, preset, cursor, attempt.load().table(), report));
+        Optional<CursorFilter> filter =
+            preset
+                .cursor()
+                .map(
+                    cursor ->
+                        new CursorFilter(stage, preset, cursor, attempt.load().table(), report));
         filter.ifPresent(byCursor -> byCursor.apply(files));
-        if (preset.write() instanceof Write.ReplaceRange && settings.where().isEmpty() && leftOut > 0) {
+        if (preset.write() instanceof Write.ReplaceRange
+            && settings.where().isEmpty()
+            && leftOut > 0) {
           filter.orElseThrow().warnIfTheRangeMisses(leftOut);
         }
         keepNewest(stage, files);
@@ -89,7 +97,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
   }
 
   /** Returns how many of the source's rows were not staged, where it has counted them. */
-private long verifyCount(Stage stage, StageRequest request) {
+  private long verifyCount(Stage stage, StageRequest request) {
     long staged = stage.measure(Slice.ALL, new Write.Insert(), Set.of()).staged();
     long read = request.expectedRows().orElse(staged);
     boolean filtered = request.where().isPresent() || request.range().isPresent();
@@ -107,7 +115,8 @@ private long verifyCount(Stage stage, StageRequest request) {
                 : "; "
                     + Words.number(read - staged)
                     + " more are outside where or the cursor range."));
-return read - staged; }
+    return read - staged;
+  }
 
   private void keepNewest(Stage stage, int files) {
     Optional<String> newestBy =
@@ -139,13 +148,26 @@ return read - staged; }
   /** A late file or a backfill must not bring back an old version of a row. */
   private void keepStoredIfNewer(Stage stage) {
     Optional<String> version =
-        preset.settings().newestBy()
-            .or(() -> preset.settings().cursor().filter(any -> preset.coverage() == Coverage.BACKFILL).map(CursorSettings::column))
+        preset
+            .settings()
+            .newestBy()
+            .or(
+                () ->
+                    preset
+                        .settings()
+                        .cursor()
+                        .filter(any -> preset.coverage() == Coverage.BACKFILL)
+                        .map(CursorSettings::column))
             .map(name -> preset.layout().column(name).name());
     if (version.isPresent() && preset.write() instanceof Write.Upsert upsert) {
       long outdated = stage.dropOutdated(upsert.key(), version.get());
       if (outdated > 0) {
-        report.warn("Left out " + Words.count(outdated, "row") + " whose key the table has with a later " + version.get() + ".");
+        report.warn(
+            "Left out "
+                + Words.count(outdated, "row")
+                + " whose key the table has with a later "
+                + version.get()
+                + ".");
       }
     }
   }

@@ -135,12 +135,14 @@ public final class LayoutBuilder {
       warnings.add("The source no longer has " + named(lost) + " of " + load.table() + ".");
     }
     if (!hasRows) {
- // A header that was cut off must not leave a column behind.
- Set<String> unneeded = new HashSet<>(added);
- settings.references().forEach(reference -> match.resolve(reference.name()).ifPresent(unneeded::remove));
- return unneeded;
-}
-if (added.isEmpty() || types == Types.CHOOSE_AGAIN) {
+      // A header that was cut off must not leave a column behind.
+      Set<String> unneeded = new HashSet<>(added);
+      settings
+          .references()
+          .forEach(reference -> match.resolve(reference.name()).ifPresent(unneeded::remove));
+      return unneeded;
+    }
+    if (added.isEmpty() || types == Types.CHOOSE_AGAIN) {
       return Set.of();
     }
     String news = "The source has " + named(added) + ", which " + load.table() + " lacks";
@@ -187,11 +189,14 @@ if (added.isEmpty() || types == Types.CHOOSE_AGAIN) {
     loaded.add(name);
     readings.add(new Reading(source, new Column(name, chooser.readAs(type, source))));
     boolean typed = wasTyped || pin != null || source.type().isPresent();
-    boolean addedLater = types == Types.KEEP && (origin == null ? state.exists() : origin.addedLater());
-origins.put(name, new ColumnOrigin(source.heading(), typed, addedLater));
-if (origin != null && origin.heading().hasOtherUnitThan(source.heading())) {
- warnings.add("The column %s was filled from \"%s\", and now from \"%s\". If that is another measure, rename it in the source.".formatted(name, origin.heading().text(), source.heading().text()));
-}
+    boolean addedLater =
+        types == Types.KEEP && (origin == null ? state.exists() : origin.addedLater());
+    origins.put(name, new ColumnOrigin(source.heading(), typed, addedLater));
+    if (origin != null && origin.heading().hasOtherUnitThan(source.heading())) {
+      warnings.add(
+          "The column %s was filled from \"%s\", and now from \"%s\". If that is another measure, rename it in the source."
+              .formatted(name, origin.heading().text(), source.heading().text()));
+    }
   }
 
   private Map<String, Column> resolveReferences() {

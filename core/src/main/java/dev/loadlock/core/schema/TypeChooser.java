@@ -70,7 +70,14 @@ record TypeChooser(Target target, TableName table, boolean showValues) {
             () ->
                 failure(
                     misfit.get(),
-                    stored.name() + ", which is " + stored.type() + " in " + table + (stored.type().kind() == ColumnType.Kind.NATIVE ? ", a type that this source may not be able to fill" : ""),
+                    stored.name()
+                        + ", which is "
+                        + stored.type()
+                        + " in "
+                        + table
+                        + (stored.type().kind() == ColumnType.Kind.NATIVE
+                            ? ", a type that this source may not be able to fill"
+                            : ""),
                     "If the value is right, set "
                         + pinSetting(stored.name(), source)
                         + ", or load everything again with --full-refresh."));

@@ -12,7 +12,7 @@ public final class Secrets {
   private static final Pattern SECRET_NAME =
       Pattern.compile("(?i)pass|pwd|secret|token|key|credential|auth");
   private static final Pattern NUMBER_OR_DATE = Pattern.compile("[\\d:. -]+");
-private static final Set<String> SECRET_SETTINGS = Set.of("password", "url");
+  private static final Set<String> SECRET_SETTINGS = Set.of("password", "url");
   // Hiding every "1" or "eu" would garble the messages and protect nothing.
   private static final int SHORTEST = 4;
 
@@ -22,7 +22,9 @@ private static final Set<String> SECRET_SETTINGS = Set.of("password", "url");
 
   void noteExpansion(String setting, String variable, String value) {
     if (value.length() >= SHORTEST
-        && (SECRET_SETTINGS.contains(setting) || (setting.equals("where") && !NUMBER_OR_DATE.matcher(value).matches()) || SECRET_NAME.matcher(variable).find())) {
+        && (SECRET_SETTINGS.contains(setting)
+            || (setting.equals("where") && !NUMBER_OR_DATE.matcher(value).matches())
+            || SECRET_NAME.matcher(variable).find())) {
       standIns.put(value, "${ENV:" + variable + "}");
     }
   }

@@ -3,10 +3,12 @@ package dev.loadlock.core.source;
 /** One file of a source, as it was when it was listed. */
 public interface SourceFile {
   /** Its path, from the project's folder if it is inside that, so that the project can move. */
-String name();
+  String name();
 
-/** Whether it has no bytes, as one has that is still to be written. */
-default boolean isBlank() { return false; }
+  /** Whether it has no bytes, as one has that is still to be written. */
+  default boolean isBlank() {
+    return false;
+  }
 
   /** Cheap to get, and different whenever the content may have changed. */
   String stamp();

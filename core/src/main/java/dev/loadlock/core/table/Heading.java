@@ -64,12 +64,13 @@ public record Heading(String text, int occurrence) {
   }
 
   /** {@code Margin $} and {@code Margin %} pair, but may not be one measure. */
-public boolean hasOtherUnitThan(Heading other) {
-List<String> units = Stream.of(text, other.text).map(name -> name.replaceAll("[^\\p{Sc}%]", "")).toList();
-return !units.contains("") && !units.get(0).equals(units.get(1));
-}
+  public boolean hasOtherUnitThan(Heading other) {
+    List<String> units =
+        Stream.of(text, other.text).map(name -> name.replaceAll("[^\\p{Sc}%]", "")).toList();
+    return !units.contains("") && !units.get(0).equals(units.get(1));
+  }
 
-/** An order that does not depend on where the columns stand. */
+  /** An order that does not depend on where the columns stand. */
   public static Comparator<Heading> order() {
     return Comparator.comparing(Heading::text).thenComparingInt(Heading::occurrence);
   }

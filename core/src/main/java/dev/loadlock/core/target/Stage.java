@@ -1,7 +1,6 @@
 package dev.loadlock.core.target;
 
 import dev.loadlock.core.cursor.CursorRange;
-
 import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
@@ -19,19 +18,22 @@ public interface Stage extends AutoCloseable {
   Optional<Bounds> bounds(String column, Slice slice);
 
   /** The same, of the stored rows in a range. */
-Optional<Bounds> storedBounds(CursorRange range);
+  Optional<Bounds> storedBounds(CursorRange range);
 
-/** Counts the rows of a slice whose key the table does not have. */
-long countUnstored(Slice slice, List<String> key);
+  /** Counts the rows of a slice whose key the table does not have. */
+  long countUnstored(Slice slice, List<String> key);
 
-/** Drops the rows whose key is stored with a higher value in {@code column}, and returns how many. */
-long dropOutdated(List<String> key, String column);
+  /**
+   * Drops the rows whose key is stored with a higher value in {@code column}, and returns how many.
+   */
+  long dropOutdated(List<String> key, String column);
 
-/** Drops the rows outside a slice, and returns how many. */
+  /** Drops the rows outside a slice, and returns how many. */
   long keepOnly(Slice slice);
 
   /**
-   * Drops rows that the table already has, one from each file for each stored copy, and returns how many.
+   * Drops rows that the table already has, one from each file for each stored copy, and returns how
+   * many.
    *
    * @param identity the columns, {@code cursorColumn} among them, on which rows must agree
    */

@@ -173,7 +173,8 @@ final class BatchColumn {
   }
 
   private byte[] text(ByteBuffer message, int at, int length) {
-    byte[] text = Arrays.copyOfRange(message.array(), at, at + length);
+    int start = message.arrayOffset() + at;
+    byte[] text = Arrays.copyOfRange(message.array(), start, start + length);
     int bits = 0;
     for (byte value : text) {
       bits |= value;

@@ -18,8 +18,9 @@ record Catalog(Snapshot snapshot) {
   private static final int ATTEMPTS = 5;
   private static final String RELATIONS =
       "select nspname, relname from pg_class c join pg_namespace n on n.oid = relnamespace where relkind in ('r', 'p', 'v', 'm', 'f')";
+  // Whatever is created after initdb, extensions included, has an OID from 16384 on.
   private static final String TYPE_FIELDS =
-      "t.typname, t.typtype, t.typnamespace = 'pg_catalog'::regnamespace as built_in, t.typbasetype, t.typtypmod, t.typelem, t.typoutput = 'array_out'::regproc as is_array, format_type(t.oid, %1$s) as spelling, %1$s as modifier";
+      "t.typname, t.typtype, t.oid < 16384 as built_in, t.typbasetype, t.typtypmod, t.typelem, t.typoutput = 'array_out'::regproc as is_array, format_type(t.oid, %1$s) as spelling, %1$s as modifier";
   private static final String ATTRIBUTES =
       """
       select attname, has_column_privilege(attrelid, attnum, 'select') as readable, %s,

@@ -9,6 +9,8 @@ import dev.loadlock.postgres.source.Relation.Attribute;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +23,7 @@ final class Census {
   private final Snapshot snapshot;
   private final Relation relation;
   private final Map<Attribute, Findings> found = new HashMap<>();
+  private final Set<Attribute> asked = new HashSet<>();
 
   /**
    * What a column holds.
@@ -59,11 +62,13 @@ final class Census {
             .isPresent();
   }
 
-  Optional<Findings> ifTaken(Attribute attribute) {
-    return Optional.ofNullable(found.get(attribute));
+  /** Whether this column's values have had a say, and were not merely scanned with others. */
+  boolean wasAskedAbout(Attribute attribute) {
+    return asked.contains(attribute);
   }
 
   Findings of(Attribute attribute) {
+    asked.add(attribute);
     if (found.isEmpty()) {
       try {
         take(

@@ -114,7 +114,7 @@ record PostgresColumn(
   Optional<String> warning(Column as) {
     PostgresType type = attribute.type();
     if (!as.type().equals(ColumnType.TEXT)
-        || census.ifTaken(attribute).isEmpty()
+        || !census.wasAskedAbout(attribute)
         || !type().orElseThrow().equals(ColumnType.TEXT)) {
       return Optional.empty();
     }

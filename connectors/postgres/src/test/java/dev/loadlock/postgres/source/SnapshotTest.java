@@ -79,6 +79,18 @@ class SnapshotTest {
   }
 
   @Test
+  void anIncrementOfALargeTableScansNothing() {
+    App app = new App(folder, LARGE + "alter table t add price numeric(9,2), add tags text[]; create index on t (id); analyze t");
+    String[] settings = {"write_strategy = 'append'", "cursor_column = 'id'", "cursor_start = 49999"};
+    app.load(settings);
+    app.await("idx_scan > 0 from pg_stat_user_tables");
+    app.await("count(*) = 0" + SESSIONS);
+    app.sql("select pg_stat_reset(); insert into t (id) values (50001)");
+    assertThat(app.load(settings).rows().published()).isEqualTo(1);
+    app.await("idx_scan > 0 and seq_scan = 0 from pg_stat_user_tables");
+  }
+
+  @Test
   void rangesCoverPartitionsOfDifferentSizes() {
     App app =
         new App(

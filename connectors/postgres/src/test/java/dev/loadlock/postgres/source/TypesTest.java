@@ -187,6 +187,12 @@ class TypesTest {
   }
 
   @Test
+  void aColumnThatIsSetToTextGetsNoWarning() {
+    App app = new App(folder, "create table t as select 1.5 price, 'NaN'::numeric odd");
+    assertThat(app.load("columns = { odd = 'text' }").warnings()).isEmpty();
+  }
+
+  @Test
   void jsonThatDuckDbCannotReadIsRefusedWithTheFix() {
     App app = new App(folder, "create table t as select 1 id, '\"\\ud800\"'::json v");
     assertThat(app.failure()).contains("\"text\" in columns");
