@@ -80,8 +80,14 @@ class SnapshotTest {
 
   @Test
   void anIncrementOfALargeTableScansNothing() {
-    App app = new App(folder, LARGE + "alter table t add price numeric(9,2), add tags text[]; create index on t (id); analyze t");
-    String[] settings = {"write_strategy = 'append'", "cursor_column = 'id'", "cursor_start = 49999"};
+    App app =
+        new App(
+            folder,
+            LARGE
+                + "alter table t add price numeric(9,2), add tags text[]; create index on t (id); analyze t");
+    String[] settings = {
+      "write_strategy = 'append'", "cursor_column = 'id'", "cursor_start = 49999"
+    };
     app.load(settings);
     app.await("idx_scan > 0 from pg_stat_user_tables");
     app.await("count(*) = 0" + SESSIONS);

@@ -90,7 +90,7 @@ class TypesTest {
 
     app.sql("insert into t values (3, 'NaN')");
     assertThat(app.failure(append)).contains("public.t", "\"NaN\"", "columns = { n = \"text\" }");
-    app.load(append[0], append[1], "columns = { n = 'text' }");
+    app.load("columns = { n = 'text' }");
     assertThat(app.loaded("n")).endsWith("NaN");
   }
 
