@@ -90,7 +90,7 @@ class TypesTest {
 
     app.sql("insert into t values (3, 'NaN')");
     assertThat(app.failure(append)).contains("public.t", "\"NaN\"", "columns = { n = \"text\" }");
-    app.load(append[0], append[1], "columns = { n = 'text' }");
+    app.load("columns = { n = 'text' }");
     assertThat(app.loaded("n")).endsWith("NaN");
   }
 
@@ -184,6 +184,12 @@ class TypesTest {
         .doesNotContain("7654");
     app.load("columns = { v = 'text' }");
     assertThat(app.loaded("v").get(1)).startsWith(rare);
+  }
+
+  @Test
+  void aColumnThatIsSetToTextGetsNoWarning() {
+    App app = new App(folder, "create table t as select 1.5 price, 'NaN'::numeric odd");
+    assertThat(app.load("columns = { odd = 'text' }").warnings()).isEmpty();
   }
 
   @Test
