@@ -24,6 +24,7 @@ import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -40,6 +41,16 @@ final class GenericField implements Field {
   private static final int LARGE_SIZE = 65_535;
   private static final Pattern WITH_ZONE =
       Pattern.compile("TZ$|WITH (LOCAL )?TIME ZONE|DATETIMEOFFSET");
+  // What drivers answer for infinity and for 24:00.
+  private static final Set<Object> STAND_INS =
+      Set.of(
+          LocalDate.MIN,
+          LocalDate.MAX,
+          LocalTime.MAX,
+          LocalDateTime.MIN,
+          LocalDateTime.MAX,
+          OffsetDateTime.MIN,
+          OffsetDateTime.MAX);
 
   private final String name;
   private final String declared;
@@ -211,7 +222,7 @@ final class GenericField implements Field {
           case DATE -> moment(row, position, LocalDate.class);
           case TIME -> moment(row, position, LocalTime.class);
           case TIMESTAMP -> moment(row, position, LocalDateTime.class);
-          case INSTANT -> row.getObject(position, OffsetDateTime.class);
+          case INSTANT -> moment(row, position, OffsetDateTime.class);
           case TEXT -> row.getString(position);
           case BYTES -> row.getBytes(position);
           case ARRAY -> array(row.getArray(position));
@@ -250,7 +261,7 @@ final class GenericField implements Field {
       try {
         Object value = row.getObject(position, kind);
         // Some drivers answer null for a date that no calendar has.
-        return value == null ? row.getString(position) : value;
+        return value == null || STAND_INS.contains(value) ? row.getString(position) : value;
       } catch (SQLException | AbstractMethodError e) {
         lacksJavaTime = true;
       }

@@ -82,20 +82,12 @@ record SqliteField(String name, String declared, boolean inUtf8) implements Fiel
     if (expected.isEmpty()) {
       return Field.super.census(rows);
     }
-    String is = "typeof(" + sql() + ")";
-    String extreme =
-        "("
-            + (expected.get().equals("blob") ? "x''" : sql())
-            + ") filter (where "
-            + is
-            + " = '"
-            + expected.get()
-            + "')";
+    String value =
+        expected.get().equals("blob") ? "iif(typeof(" + sql() + ") = 'null', null, x'')" : sql();
+    String others =
+        "count(*) filter (where typeof(%s) not in ('%s', 'null'))".formatted(sql(), expected.get());
     List<@Nullable Object> found =
-        rows.aggregate(
-            "min" + extreme,
-            "max" + extreme,
-            "count(" + sql() + ") filter (where " + is + " <> '" + expected.get() + "')");
+        rows.aggregate("min(" + value + ")", "max(" + value + ")", others);
     if (((Number) requireNonNull(found.get(2))).longValue() > 0) {
       return Field.super.census(rows);
     }

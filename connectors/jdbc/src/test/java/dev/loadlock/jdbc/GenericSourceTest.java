@@ -9,6 +9,7 @@ import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.duckdb.DuckDbTargetKind;
 import dev.loadlock.duckdb.SourceTables;
+import dev.loadlock.testkit.PostgresServer;
 import dev.loadlock.testkit.Programs;
 import dev.loadlock.testkit.SourceRig;
 import java.io.PrintWriter;
@@ -199,6 +200,23 @@ class GenericSourceTest {
   void piecesOfASecretAreHiddenInEveryNotation(String url) {
     assertThat(new JdbcUrl(url, Optional.empty()).hideIn("Bad port CRET in " + url))
         .isEqualTo("Bad port *** in jdbc:x:***");
+  }
+
+  @Test
+  void aDriversStandInForInfinityIsNotTakenForADate() {
+    PostgresServer server = PostgresServer.shared();
+    String database =
+        server.createDatabase(
+            "create table t as select date 'infinity' d, timestamptz '-infinity' i, time '24:00' c, 0.98765432109876543210987 n");
+    SourceRig rig =
+        rig(
+                "jdbc:postgresql://127.0.0.1:" + server.port() + "/" + database,
+                jarOf(org.postgresql.Driver.class))
+            .connecting("user = 'postgres'");
+    rig.fails().contains("\"infinity\" is no date");
+    rig.with("columns = { d = 'text', i = 'text', c = 'text' }").load();
+    assertThat(rig.rows("*"))
+        .containsExactly("infinity|-infinity|24:00:00|0.98765432109876543210987");
   }
 
   @Test
