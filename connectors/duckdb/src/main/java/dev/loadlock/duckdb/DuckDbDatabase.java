@@ -1,5 +1,7 @@
 package dev.loadlock.duckdb;
 
+import dev.loadlock.core.project.TableSettings;
+
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Database;
@@ -17,12 +19,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** A DuckDB file whose tables are read. It is never written to, nor created. */
-record DuckDbDatabase(DuckDbFile.Location location, Duration lockTimeout) implements Database {
-  static final Duration LOCK_TIMEOUT = Duration.ofSeconds(60);
+record DuckDbDatabase(DuckDbFile.Location location) implements Database {
 
   @Override
   public List<SourceTable> tables(Cancellation cancellation) {
-    try (DuckDbFile.Lease lease = lease(cancellation)) {
+    try (DuckDbFile.Lease lease = lease(new Patience(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation))) {
       return tables(lease.session());
     }
   }
@@ -47,7 +48,7 @@ record DuckDbDatabase(DuckDbFile.Location location, Duration lockTimeout) implem
 
       @Override
       public Survey survey(SurveyRequest request) {
-        DuckDbFile.Lease lease = lease(request.cancellation());
+        DuckDbFile.Lease lease = lease(new Patience(request.lockTimeout(), request.cancellation()));
         try {
           SqlSession session = lease.session().showingValues(request.showValues());
           session.execute("begin transaction read only");
@@ -69,14 +70,14 @@ record DuckDbDatabase(DuckDbFile.Location location, Duration lockTimeout) implem
     };
   }
 
-  private DuckDbFile.Lease lease(Cancellation cancellation) {
+  private DuckDbFile.Lease lease(Patience patience) {
     if (!Files.isRegularFile(location.path())) {
       throw new RunFailure(
           "There is no DuckDB file "
               + location.description()
               + ". Check the connection's database.");
     }
-    return DuckDbFile.read(location, new Patience(lockTimeout, cancellation));
+    return DuckDbFile.read(location, patience);
   }
 
   private static List<SourceTable> tables(SqlSession session) {

@@ -16,6 +16,6 @@ public final class DuckDbDatabaseKind implements DatabaseKind {
   @Override
   public Optional<Database> configure(Section connection) {
     return DuckDbTargetKind.location(connection, UnaryOperator.identity())
-        .map(location -> new DuckDbDatabase(location, DuckDbDatabase.LOCK_TIMEOUT));
+        .map(DuckDbDatabase::new);
   }
 }

@@ -75,7 +75,7 @@ class DuckDbSourceTest {
             .source()
             .survey(
                 new SurveyRequest(
-                    List.of(), ZoneOffset.UTC, true, folder, new Cancellation(), Progress.NONE))) {
+                    List.of(), ZoneOffset.UTC, true, folder, Duration.ZERO, new Cancellation(), Progress.NONE))) {
       return survey.route();
     }
   }
@@ -196,19 +196,6 @@ class DuckDbSourceTest {
   void aFileThatAnotherLoadHoldsIsWaitedForAndThenGivenUp()
       throws IOException, InterruptedException {
     SourceRig patient = rig("app.duckdb", "create table t as select 1 id");
-    DatabaseKind hasty =
-        new DatabaseKind() {
-          @Override
-          public String name() {
-            return "duckdb";
-          }
-
-          @Override
-          public Optional<Database> configure(Section connection) {
-            return DuckDbTargetKind.location(connection, UnaryOperator.identity())
-                .map(location -> new DuckDbDatabase(location, Duration.ofMillis(300)));
-          }
-        };
     Process holder =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -221,7 +208,7 @@ class DuckDbSourceTest {
     try (BufferedReader output = holder.inputReader(UTF_8);
         OutputStream input = holder.getOutputStream()) {
       assertThat(output.readLine()).isEqualTo("held");
-      rig("app.duckdb", hasty)
+      patient.with("lock_timeout = '300ms'")
           .ends(Outcome.Kind.RETRYABLE)
           .contains("app.duckdb is locked by process " + holder.pid());
       waiting = CompletableFuture.supplyAsync(patient::load);

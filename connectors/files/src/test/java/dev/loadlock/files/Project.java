@@ -30,6 +30,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -165,6 +166,7 @@ final class Project {
         zone,
         showValues,
         scratch,
+        Duration.ZERO,
         cancellation,
         (activity, rows) -> rowsReported.accumulateAndGet(rows, Math::max));
   }

@@ -1,5 +1,7 @@
 package dev.loadlock.core.source;
 
+import java.time.Duration;
+
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
 import java.nio.file.Path;
@@ -13,11 +15,11 @@ import java.util.List;
  * @param zone the project's, for times without an offset that are read as instants
  * @param showValues false keeps cell values out of every message
  * @param scratch an existing folder for temporary files, which the survey deletes when it closes
+ * @param lockTimeout how long to wait for a source that another has locked
  */
 public record SurveyRequest(
     List<SourceFile> files,
     ZoneId zone,
     boolean showValues,
-    Path scratch,
-    Cancellation cancellation,
+    Path scratch, Duration lockTimeout, Cancellation cancellation,
     Progress progress) {}

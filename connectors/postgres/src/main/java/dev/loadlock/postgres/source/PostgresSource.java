@@ -1,5 +1,7 @@
 package dev.loadlock.postgres.source;
 
+import dev.loadlock.core.target.Patience;
+
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.SourceTable;
@@ -33,7 +35,7 @@ record PostgresSource(
   @Override
   public Survey survey(SurveyRequest request) {
     Optional<Filter> filter = where.map(Filter::parse);
-    Snapshot snapshot = Snapshot.open(endpoint, request.cancellation(), request.showValues());
+    Snapshot snapshot = Snapshot.open(endpoint, new Patience(request.lockTimeout(), request.cancellation()), request.showValues());
     try {
       Relation relation = new Catalog(snapshot).open(table, filter);
       Route route =

@@ -1,5 +1,9 @@
 package dev.loadlock.postgres.source;
 
+import dev.loadlock.core.target.Patience;
+
+import java.time.Duration;
+
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.postgres.PostgresEndpoint;
@@ -22,21 +26,18 @@ final class Snapshot implements AutoCloseable {
 
   private final PostgresEndpoint endpoint;
   private final Connection connection;
-  private final Cancellation cancellation;
+  private final Duration lockTimeout;
+private final Cancellation cancellation;
   private final boolean showValues;
   private final Cancellation.Registration listening;
 
-  private Snapshot(PostgresEndpoint endpoint, Cancellation cancellation, boolean showValues) {
-    this.endpoint = endpoint;
-    this.cancellation = cancellation;
+  private Snapshot(PostgresEndpoint endpoint, Patience patience, boolean showValues) { this.endpoint = endpoint; lockTimeout = patience.lockTimeout(); cancellation = patience.cancellation();
     this.showValues = showValues;
     connection = endpoint.connect();
     listening = cancellation.onCancel(this::interrupt);
   }
 
-  static Snapshot open(PostgresEndpoint endpoint, Cancellation cancellation, boolean showValues) {
-    cancellation.check();
-    Snapshot snapshot = new Snapshot(endpoint, cancellation, showValues);
+  static Snapshot open(PostgresEndpoint endpoint, Patience patience, boolean showValues) { patience.cancellation().check(); Snapshot snapshot = new Snapshot(endpoint, patience, showValues);
     try {
       snapshot.begin();
       return snapshot;
@@ -48,13 +49,15 @@ final class Snapshot implements AutoCloseable {
 
   /** Another connection, under the same run's cancellation. It has a snapshot of its own. */
   Snapshot openAnother(PostgresEndpoint server) {
-    return open(server, cancellation, showValues);
+    return open(server, new Patience(lockTimeout, cancellation), showValues);
   }
 
   private void begin() {
     // As for pg_dump, limits meant for an application's queries do not apply. The load has its own.
     execute(
-        "begin isolation level repeatable read read only; set local statement_timeout = 0; set local idle_in_transaction_session_timeout = 0; set local lock_timeout = '60s'"
+        "begin isolation level repeatable read read only; set local statement_timeout = 0; set local idle_in_transaction_session_timeout = 0; set local lock_timeout = "
+// To PostgreSQL, zero means no limit.
+ + Math.max(1, Math.min(lockTimeout.toMillis(), Integer.MAX_VALUE))
             + (version() >= 11 ? "; set local jit = off" : "")
             + (version() >= 17 ? "; set local transaction_timeout = 0" : ""));
   }
