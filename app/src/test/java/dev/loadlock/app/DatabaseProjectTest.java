@@ -1,10 +1,5 @@
 package dev.loadlock.app;
 
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.sql.Statement;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +9,10 @@ import dev.loadlock.testkit.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.TimeZone;
 import org.junit.jupiter.api.BeforeEach;
@@ -129,37 +128,56 @@ class DatabaseProjectTest {
     assertThat(box.json(1, "load").at("/errors/0").asText()).contains("matches no table");
   }
 
-  @Test void mergeWithLookbackFindsARowThatCommittedLate() {
-server.sql(database, "create table e as select 1 id, timestamptz '2026-03-05 10:01Z' as at");
-app("include = ['e']", "write_strategy = 'merge'", "unique_key = ['id']", "cursor_column = 'at'", "lookback = '5m'");
-box.oneRun(0, "load");
-server.sql(database, "insert into e values (2, '2026-03-05 10:00Z')");
-box.oneRun(0, "load");
-assertThat(box.count("raw.app__e")).isEqualTo(2);
-}
+  @Test
+  void mergeWithLookbackFindsARowThatCommittedLate() {
+    server.sql(database, "create table e as select 1 id, timestamptz '2026-03-05 10:01Z' as at");
+    app(
+        "include = ['e']",
+        "write_strategy = 'merge'",
+        "unique_key = ['id']",
+        "cursor_column = 'at'",
+        "lookback = '5m'");
+    box.oneRun(0, "load");
+    server.sql(database, "insert into e values (2, '2026-03-05 10:00Z')");
+    box.oneRun(0, "load");
+    assertThat(box.count("raw.app__e")).isEqualTo(2);
+  }
 
-@Test void aCursorMeansTheSameInstantInTokyoAndInUtc() {
-server.sql(database, "create table e as select 1 id, timestamptz '2026-03-05 09:00:00.0007Z' as at");
-app("include = ['e']", "write_strategy = 'append'", "cursor_column = 'at'");
-TimeZone own = TimeZone.getDefault();
-try {
- for (String zone : List.of("Asia/Tokyo", "UTC", "America/New_York")) {
-  TimeZone.setDefault(TimeZone.getTimeZone(zone));
-  assertThat(box.oneRun(0, "load").at("/rows/published").asInt()).isEqualTo(1);
-  server.sql(database, "insert into e select max(id) + 1, max(at) from e");
- }
-} finally { TimeZone.setDefault(own); }
-}
+  @Test
+  void aCursorMeansTheSameInstantInTokyoAndInUtc() {
+    server.sql(
+        database, "create table e as select 1 id, timestamptz '2026-03-05 09:00:00.0007Z' as at");
+    app("include = ['e']", "write_strategy = 'append'", "cursor_column = 'at'");
+    TimeZone own = TimeZone.getDefault();
+    try {
+      for (String zone : List.of("Asia/Tokyo", "UTC", "America/New_York")) {
+        TimeZone.setDefault(TimeZone.getTimeZone(zone));
+        assertThat(box.oneRun(0, "load").at("/rows/published").asInt()).isEqualTo(1);
+        server.sql(database, "insert into e select max(id) + 1, max(at) from e");
+      }
+    } finally {
+      TimeZone.setDefault(own);
+    }
+  }
 
-@Test void aLockedSourceIsAwaitedOnlyForLockTimeout() throws SQLException {
-app("include = ['public.users']", "lock_timeout = '0s'");
-try (Connection other = DriverManager.getConnection("jdbc:postgresql://127.0.0.1:" + server.port() + "/" + database + "?user=postgres"); Statement statement = other.createStatement()) {
- statement.execute("begin; lock table users");
- assertThat(box.oneRun(75, "load").get("error").asText()).contains("lock");
-}
-}
+  @Test
+  void aLockedSourceIsAwaitedOnlyForLockTimeout() throws SQLException {
+    app("include = ['public.users']", "lock_timeout = '0s'");
+    try (Connection other =
+            DriverManager.getConnection(
+                "jdbc:postgresql://127.0.0.1:"
+                    + server.port()
+                    + "/"
+                    + database
+                    + "?user=postgres");
+        Statement statement = other.createStatement()) {
+      statement.execute("begin; lock table users");
+      assertThat(box.oneRun(75, "load").get("error").asText()).contains("lock");
+    }
+  }
 
-@Test void aDatabaseThatIsDownDoesNotStopOtherLoads() {
+  @Test
+  void aDatabaseThatIsDownDoesNotStopOtherLoads() {
     box.ids(3);
     box.source(
         "[sources.app]\nkind = 'postgres'\nconnection = 'app'\n[connections.app]\nkind = 'postgres'\nhost = '127.0.0.1'\nuser = 'u'\ndatabase = 'd'\nport = "

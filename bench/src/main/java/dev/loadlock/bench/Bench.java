@@ -1,5 +1,7 @@
 package dev.loadlock.bench;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.testkit.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,8 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import static java.util.stream.Collectors.joining;
-
 import java.util.function.ToDoubleFunction;
 
 /** Runs each case in turns with its baseline, and prints the medians. */
@@ -21,9 +21,18 @@ public final class Bench {
 
   private static final List<Entry> CASES =
       List.of(
-          new Entry("parquet-duckdb", 1.5, folder -> new FilesIntoDuckDb(folder, "parquet", FilesIntoDuckDb.Start.EMPTY)),
-          new Entry("parquet-duckdb-reload", 1.5, folder -> new FilesIntoDuckDb(folder, "parquet", FilesIntoDuckDb.Start.LOADED)),
-          new Entry("csv-duckdb", 1.5, folder -> new FilesIntoDuckDb(folder, "csv", FilesIntoDuckDb.Start.EMPTY)),
+          new Entry(
+              "parquet-duckdb",
+              1.5,
+              folder -> new FilesIntoDuckDb(folder, "parquet", FilesIntoDuckDb.Start.EMPTY)),
+          new Entry(
+              "parquet-duckdb-reload",
+              1.5,
+              folder -> new FilesIntoDuckDb(folder, "parquet", FilesIntoDuckDb.Start.LOADED)),
+          new Entry(
+              "csv-duckdb",
+              1.5,
+              folder -> new FilesIntoDuckDb(folder, "csv", FilesIntoDuckDb.Start.EMPTY)),
           new Entry("postgres-duckdb", 2.5, PostgresIntoDuckDb::new),
           new Entry("csv-postgres", 1.5, CsvIntoPostgres::new));
 
@@ -34,9 +43,15 @@ public final class Bench {
     boolean counted = words.size() >= 2 && words.get(0).equals("--rounds");
     int rounds = counted ? Integer.parseInt(words.get(1)) : 5;
     List<String> wanted = words.subList(counted ? 2 : 0, words.size());
-    List<Entry> chosen = CASES.stream().filter(entry -> wanted.isEmpty() || wanted.stream().anyMatch(entry.name()::contains)).toList();
+    List<Entry> chosen =
+        CASES.stream()
+            .filter(entry -> wanted.isEmpty() || wanted.stream().anyMatch(entry.name()::contains))
+            .toList();
     if (chosen.isEmpty() || rounds < 1) {
-      System.err.println("usage: scripts/bench [--rounds N] [" + CASES.stream().map(Entry::name).collect(joining("|")) + "]...");
+      System.err.println(
+          "usage: scripts/bench [--rounds N] ["
+              + CASES.stream().map(Entry::name).collect(joining("|"))
+              + "]...");
       System.exit(2);
     }
     System.out.printf(LINE, "Case", "Baseline", "Loadlock", "Ratio", "Target", "Peak MB");
@@ -67,7 +82,10 @@ public final class Bench {
         entry.name(),
         String.format(Locale.ROOT, "%.2f s", median(rounds, round -> round.baseline().seconds())),
         String.format(Locale.ROOT, "%.2f s", median(rounds, round -> round.loadlock().seconds())),
-        String.format(Locale.ROOT, "%.2fx", median(rounds, round -> round.loadlock().seconds() / round.baseline().seconds())),
+        String.format(
+            Locale.ROOT,
+            "%.2fx",
+            median(rounds, round -> round.loadlock().seconds() / round.baseline().seconds())),
         entry.target() + "x",
         rounds.stream().mapToLong(round -> round.loadlock().megabytes()).max().orElseThrow());
   }

@@ -15,16 +15,30 @@ record CsvIntoPostgres(Path folder) implements Case {
   public void prepare() throws Exception {
     PostgresServer server = PostgresServer.shared();
     server.sql("postgres", "create database " + DATABASE);
-    BareDuckDb.run(folder.resolve("bare.duckdb"), "copy (" + Workload.rows(1_000_000, COLUMNS) + ") to " + Quote.literal(folder.resolve("rows.csv").toString()));
+    BareDuckDb.run(
+        folder.resolve("bare.duckdb"),
+        "copy ("
+            + Workload.rows(1_000_000, COLUMNS)
+            + ") to "
+            + Quote.literal(folder.resolve("rows.csv").toString()));
     Files.writeString(
         folder.resolve("loadlock.toml"),
-        "[connections.dw]\n" + server.connectionSettings(DATABASE, "postgres") + "[targets.dw]\nconnection = 'dw'\n[sources.t]\nkind = 'files'\npath = 'rows.csv'\n" + Workload.CHECKS);
+        "[connections.dw]\n"
+            + server.connectionSettings(DATABASE, "postgres")
+            + "[targets.dw]\nconnection = 'dw'\n[sources.t]\nkind = 'files'\npath = 'rows.csv'\n"
+            + Workload.CHECKS);
   }
 
   @Override
   public Timing baseline() throws Exception {
-    PostgresServer.shared().sql(DATABASE, "drop table if exists bare; create table bare with (autovacuum_enabled = off) as " + Workload.rows(0, COLUMNS) + "; checkpoint");
-    return Timing.of(folder, Psql.command(DATABASE, "\\copy bare from 'rows.csv' (format csv, header)"));
+    PostgresServer.shared()
+        .sql(
+            DATABASE,
+            "drop table if exists bare; create table bare with (autovacuum_enabled = off) as "
+                + Workload.rows(0, COLUMNS)
+                + "; checkpoint");
+    return Timing.of(
+        folder, Psql.command(DATABASE, "\\copy bare from 'rows.csv' (format csv, header)"));
   }
 
   @Override
@@ -35,7 +49,11 @@ record CsvIntoPostgres(Path folder) implements Case {
 
   @Override
   public void verify() {
-    UnaryOperator<String> checksum = table -> PostgresServer.shared().sql(DATABASE, Workload.checksum(table, COLUMNS, Workload.Engine.POSTGRES)).get(0);
+    UnaryOperator<String> checksum =
+        table ->
+            PostgresServer.shared()
+                .sql(DATABASE, Workload.checksum(table, COLUMNS, Workload.Engine.POSTGRES))
+                .get(0);
     Workload.verify(checksum.apply("bare"), checksum.apply("raw.t"));
   }
 }

@@ -2,13 +2,12 @@ package dev.loadlock.bench;
 
 import dev.loadlock.sql.Quote;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-
-import java.lang.management.ManagementFactory;
 
 /** 5M rows of 12 columns, against a bare {@code CREATE TABLE AS} of the same file. */
 record FilesIntoDuckDb(Path folder, String format, Start start) implements Case {
@@ -22,16 +21,26 @@ record FilesIntoDuckDb(Path folder, String format, Start start) implements Case 
 
   @Override
   public void prepare() throws Exception {
-    BareDuckDb.run(folder.resolve("bare.duckdb"), "copy (" + Workload.rows(5_000_000, COLUMNS) + ") to " + file());
-    Files.writeString(folder.resolve("loadlock.toml"), "[sources.t]\nkind = 'files'\npath = " + file() + "\n" + Workload.CHECKS);
+    BareDuckDb.run(
+        folder.resolve("bare.duckdb"),
+        "copy (" + Workload.rows(5_000_000, COLUMNS) + ") to " + file());
+    Files.writeString(
+        folder.resolve("loadlock.toml"),
+        "[sources.t]\nkind = 'files'\npath = " + file() + "\n" + Workload.CHECKS);
   }
 
   @Override
   public Timing baseline() throws Exception {
-    List<String> command = new ArrayList<>(List.of(ProcessHandle.current().info().command().orElseThrow()));
+    List<String> command =
+        new ArrayList<>(List.of(ProcessHandle.current().info().command().orElseThrow()));
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     command.addAll(
-        List.of("-cp", System.getProperty("java.class.path", ""), BareDuckDb.class.getName(), database("bare").toString(), "create or replace table t as from " + file()));
+        List.of(
+            "-cp",
+            System.getProperty("java.class.path", ""),
+            BareDuckDb.class.getName(),
+            database("bare").toString(),
+            "create or replace table t as from " + file()));
     return Timing.of(folder, command);
   }
 
@@ -45,7 +54,10 @@ record FilesIntoDuckDb(Path folder, String format, Start start) implements Case 
   public void verify() throws SQLException {
     Path warehouse = folder.resolve("warehouse.duckdb");
     Workload.verify(
-        BareDuckDb.run(warehouse, Workload.checksum("(" + Workload.rows(5_000_000, COLUMNS) + ")", COLUMNS, Workload.Engine.DUCKDB)),
+        BareDuckDb.run(
+            warehouse,
+            Workload.checksum(
+                "(" + Workload.rows(5_000_000, COLUMNS) + ")", COLUMNS, Workload.Engine.DUCKDB)),
         BareDuckDb.run(warehouse, Workload.checksum("raw.t", COLUMNS, Workload.Engine.DUCKDB)));
   }
 

@@ -19,7 +19,10 @@ record PostgresIntoDuckDb(Path folder) implements Case {
     server.sql(DATABASE, "vacuum analyze t");
     Files.writeString(
         folder.resolve("loadlock.toml"),
-        "[connections.app]\n" + server.connectionSettings(DATABASE, "postgres") + "[sources.app]\nkind = 'postgres'\nconnection = 'app'\n[sources.app.tables.'public.t']\n" + Workload.CHECKS);
+        "[connections.app]\n"
+            + server.connectionSettings(DATABASE, "postgres")
+            + "[sources.app]\nkind = 'postgres'\nconnection = 'app'\n[sources.app.tables.'public.t']\n"
+            + Workload.CHECKS);
   }
 
   @Override
@@ -36,7 +39,11 @@ record PostgresIntoDuckDb(Path folder) implements Case {
   @Override
   public void verify() throws SQLException {
     Workload.verify(
-        PostgresServer.shared().sql(DATABASE, Workload.checksum("t", COLUMNS, Workload.Engine.POSTGRES)).get(0),
-        BareDuckDb.run(folder.resolve("warehouse.duckdb"), Workload.checksum("raw.app__t", COLUMNS, Workload.Engine.DUCKDB)));
+        PostgresServer.shared()
+            .sql(DATABASE, Workload.checksum("t", COLUMNS, Workload.Engine.POSTGRES))
+            .get(0),
+        BareDuckDb.run(
+            folder.resolve("warehouse.duckdb"),
+            Workload.checksum("raw.app__t", COLUMNS, Workload.Engine.DUCKDB)));
   }
 }

@@ -13,7 +13,12 @@ record Timing(double seconds, long megabytes) {
   static Timing of(Path folder, List<String> command) throws IOException, InterruptedException {
     Path log = folder.resolve("output.log");
     long start = System.nanoTime();
-    Process process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    Process process =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
     long peak = 0;
     while (!process.waitFor(SAMPLE_MILLIS, TimeUnit.MILLISECONDS)) {
       peak = Math.max(peak, peakKilobytes(process));

@@ -1,14 +1,16 @@
 package dev.loadlock.bench;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
-import static java.util.stream.Collectors.joining;
 
 /** The data and commands that the cases share. The SQL is valid in DuckDB and in PostgreSQL. */
 final class Workload {
-  static final String CHECKS = "checks = { unique = ['id'], not_null = ['id', 'amount'], min_rows = 1, max_row_drop = '20%' }\n";
+  static final String CHECKS =
+      "checks = { unique = ['id'], not_null = ['id', 'amount'], min_rows = 1, max_row_drop = '20%' }\n";
 
   // In a query over the numbers i. Values are spread out, so they compress like real ones.
   private static final List<String> VALUES =
@@ -30,8 +32,15 @@ final class Workload {
   /** A query for a table with an {@code id}, an {@code amount} and further mixed columns. */
   static String rows(long count, int columns) {
     return IntStream.range(0, columns - 1)
-        .mapToObj(n -> VALUES.get(n % VALUES.size()).replaceAll("\\bi\\b", "(i + " + n + ")") + (n == 1 ? " as amount" : " as c" + n))
-        .collect(joining(", ", "select i as id, ", " from generate_series(cast(1 as bigint), " + count + ") numbers (i)"));
+        .mapToObj(
+            n ->
+                VALUES.get(n % VALUES.size()).replaceAll("\\bi\\b", "(i + " + n + ")")
+                    + (n == 1 ? " as amount" : " as c" + n))
+        .collect(
+            joining(
+                ", ",
+                "select i as id, ",
+                " from generate_series(cast(1 as bigint), " + count + ") numbers (i)"));
   }
 
   /** A query for a checksum of every value, which does not depend on the engine or on row order. */
@@ -40,7 +49,10 @@ final class Workload {
         IntStream.range(0, columns - 1)
             .mapToObj(n -> "cast(" + (n == 1 ? "amount" : "c" + n) + " as varchar)")
             .collect(joining(", ", "substr(md5(concat_ws('|', id, ", ")), 1, 8)"));
-    String number = engine == Engine.DUCKDB ? "cast('0x' || " + row + " as bigint)" : "cast(cast('x' || " + row + " as bit(32)) as bigint)";
+    String number =
+        engine == Engine.DUCKDB
+            ? "cast('0x' || " + row + " as bigint)"
+            : "cast(cast('x' || " + row + " as bit(32)) as bigint)";
     return "select count(*) || ':' || sum(" + number + ") from " + table;
   }
 
@@ -51,7 +63,8 @@ final class Workload {
 
   static void verify(String expected, String loaded) {
     if (!expected.equals(loaded)) {
-      throw new IllegalStateException("The loaded table's checksum is " + loaded + ", and the source's is " + expected);
+      throw new IllegalStateException(
+          "The loaded table's checksum is " + loaded + ", and the source's is " + expected);
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.loadlock.duckdb;
 
 import dev.loadlock.core.project.TableSettings;
-
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Database;
@@ -14,7 +13,6 @@ import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.Target;
 import dev.loadlock.sql.SqlSession;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,7 +21,8 @@ record DuckDbDatabase(DuckDbFile.Location location) implements Database {
 
   @Override
   public List<SourceTable> tables(Cancellation cancellation) {
-    try (DuckDbFile.Lease lease = lease(new Patience(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation))) {
+    try (DuckDbFile.Lease lease =
+        lease(new Patience(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation))) {
       return tables(lease.session());
     }
   }

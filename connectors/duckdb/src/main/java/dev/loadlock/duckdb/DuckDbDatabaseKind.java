@@ -15,7 +15,6 @@ public final class DuckDbDatabaseKind implements DatabaseKind {
 
   @Override
   public Optional<Database> configure(Section connection) {
-    return DuckDbTargetKind.location(connection, UnaryOperator.identity())
-        .map(DuckDbDatabase::new);
+    return DuckDbTargetKind.location(connection, UnaryOperator.identity()).map(DuckDbDatabase::new);
   }
 }

@@ -7,8 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
-import dev.loadlock.core.settings.Section;
-import dev.loadlock.core.source.Database;
 import dev.loadlock.core.source.DatabaseKind;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -26,9 +24,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,7 +71,13 @@ class DuckDbSourceTest {
             .source()
             .survey(
                 new SurveyRequest(
-                    List.of(), ZoneOffset.UTC, true, folder, Duration.ZERO, new Cancellation(), Progress.NONE))) {
+                    List.of(),
+                    ZoneOffset.UTC,
+                    true,
+                    folder,
+                    Duration.ZERO,
+                    new Cancellation(),
+                    Progress.NONE))) {
       return survey.route();
     }
   }
@@ -208,7 +210,8 @@ class DuckDbSourceTest {
     try (BufferedReader output = holder.inputReader(UTF_8);
         OutputStream input = holder.getOutputStream()) {
       assertThat(output.readLine()).isEqualTo("held");
-      patient.with("lock_timeout = '300ms'")
+      patient
+          .with("lock_timeout = '300ms'")
           .ends(Outcome.Kind.RETRYABLE)
           .contains("app.duckdb is locked by process " + holder.pid());
       waiting = CompletableFuture.supplyAsync(patient::load);

@@ -97,7 +97,13 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
     return load.source()
         .survey(
             new SurveyRequest(
-                files, zone, load.settings().showValues(), scratch, load.settings().lockTimeout(), cancellation, progress));
+                files,
+                zone,
+                load.settings().showValues(),
+                scratch,
+                load.settings().lockTimeout(),
+                cancellation,
+                progress));
   }
 
   private static Outcome settle(Attempt attempt, RunReport report, RunFailure failure) {

@@ -1,10 +1,9 @@
 package dev.loadlock.core.source;
 
-import java.time.Duration;
-
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 
@@ -21,5 +20,7 @@ public record SurveyRequest(
     List<SourceFile> files,
     ZoneId zone,
     boolean showValues,
-    Path scratch, Duration lockTimeout, Cancellation cancellation,
+    Path scratch,
+    Duration lockTimeout,
+    Cancellation cancellation,
     Progress progress) {}

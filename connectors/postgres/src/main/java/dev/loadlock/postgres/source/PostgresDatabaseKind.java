@@ -1,14 +1,13 @@
 package dev.loadlock.postgres.source;
 
 import dev.loadlock.core.project.TableSettings;
-import dev.loadlock.core.target.Patience;
-
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.source.Database;
 import dev.loadlock.core.source.DatabaseKind;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.Target;
 import dev.loadlock.postgres.PostgresEndpoint;
 import java.util.List;
@@ -29,7 +28,9 @@ public final class PostgresDatabaseKind implements DatabaseKind {
   private record PostgresDatabase(PostgresEndpoint endpoint) implements Database {
     @Override
     public List<SourceTable> tables(Cancellation cancellation) {
-      try (Snapshot snapshot = Snapshot.open(endpoint, new Patience(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation), true)) {
+      try (Snapshot snapshot =
+          Snapshot.open(
+              endpoint, new Patience(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation), true)) {
         return new Catalog(snapshot).tables();
       }
     }

@@ -1,12 +1,11 @@
 package dev.loadlock.postgres.source;
 
-import dev.loadlock.core.target.Patience;
-
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.Target;
 import dev.loadlock.postgres.PostgresBacked;
 import dev.loadlock.postgres.PostgresEndpoint;
@@ -35,7 +34,11 @@ record PostgresSource(
   @Override
   public Survey survey(SurveyRequest request) {
     Optional<Filter> filter = where.map(Filter::parse);
-    Snapshot snapshot = Snapshot.open(endpoint, new Patience(request.lockTimeout(), request.cancellation()), request.showValues());
+    Snapshot snapshot =
+        Snapshot.open(
+            endpoint,
+            new Patience(request.lockTimeout(), request.cancellation()),
+            request.showValues());
     try {
       Relation relation = new Catalog(snapshot).open(table, filter);
       Route route =

@@ -1,17 +1,15 @@
 package dev.loadlock.postgres.source;
 
-import dev.loadlock.core.target.Patience;
-
-import java.time.Duration;
-
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.target.Patience;
 import dev.loadlock.postgres.PostgresEndpoint;
 import dev.loadlock.sql.SqlSession;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.postgresql.PGConnection;
@@ -27,17 +25,22 @@ final class Snapshot implements AutoCloseable {
   private final PostgresEndpoint endpoint;
   private final Connection connection;
   private final Duration lockTimeout;
-private final Cancellation cancellation;
+  private final Cancellation cancellation;
   private final boolean showValues;
   private final Cancellation.Registration listening;
 
-  private Snapshot(PostgresEndpoint endpoint, Patience patience, boolean showValues) { this.endpoint = endpoint; lockTimeout = patience.lockTimeout(); cancellation = patience.cancellation();
+  private Snapshot(PostgresEndpoint endpoint, Patience patience, boolean showValues) {
+    this.endpoint = endpoint;
+    lockTimeout = patience.lockTimeout();
+    cancellation = patience.cancellation();
     this.showValues = showValues;
     connection = endpoint.connect();
     listening = cancellation.onCancel(this::interrupt);
   }
 
-  static Snapshot open(PostgresEndpoint endpoint, Patience patience, boolean showValues) { patience.cancellation().check(); Snapshot snapshot = new Snapshot(endpoint, patience, showValues);
+  static Snapshot open(PostgresEndpoint endpoint, Patience patience, boolean showValues) {
+    patience.cancellation().check();
+    Snapshot snapshot = new Snapshot(endpoint, patience, showValues);
     try {
       snapshot.begin();
       return snapshot;
@@ -56,8 +59,8 @@ private final Cancellation cancellation;
     // As for pg_dump, limits meant for an application's queries do not apply. The load has its own.
     execute(
         "begin isolation level repeatable read read only; set local statement_timeout = 0; set local idle_in_transaction_session_timeout = 0; set local lock_timeout = "
-// To PostgreSQL, zero means no limit.
- + Math.max(1, Math.min(lockTimeout.toMillis(), Integer.MAX_VALUE))
+            // To PostgreSQL, zero means no limit.
+            + Math.max(1, Math.min(lockTimeout.toMillis(), Integer.MAX_VALUE))
             + (version() >= 11 ? "; set local jit = off" : "")
             + (version() >= 17 ? "; set local transaction_timeout = 0" : ""));
   }

@@ -123,7 +123,13 @@ final class App {
         .source()
         .survey(
             new SurveyRequest(
-                List.of(), ZoneOffset.UTC, true, folder, Duration.ofMinutes(1), new Cancellation(), Progress.NONE));
+                List.of(),
+                ZoneOffset.UTC,
+                true,
+                folder,
+                Duration.ofMinutes(1),
+                new Cancellation(),
+                Progress.NONE));
   }
 
   /** Returns once a query of the server's own statistics says true. */
