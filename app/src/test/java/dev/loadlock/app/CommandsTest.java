@@ -1,5 +1,7 @@
 package dev.loadlock.app;
 
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -99,8 +101,7 @@ class CommandsTest {
     Function<String, JsonNode> append =
         path ->
             box.oneRun(0, "copy", path, "w.duckdb", "--table", "t", "--write-strategy", "append");
-    append.apply("jan/data.csv");
-    append.apply("feb");
+    assertThat(Stream.of("jan/data.csv", "feb").map(append).map(run -> run.at("/rows/published").asInt())).containsExactly(1, 1);
     box.write("feb/late.csv", "id\n3\n");
     Files.move(box.folder.resolve("jan/data.csv"), box.folder.resolve("feb/january.csv"));
     assertThat(append.apply("*/*").at("/warnings/0").asText())
