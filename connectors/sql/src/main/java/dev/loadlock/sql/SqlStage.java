@@ -16,7 +16,6 @@ import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
-import dev.loadlock.jdbc.reading.Bounds;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
