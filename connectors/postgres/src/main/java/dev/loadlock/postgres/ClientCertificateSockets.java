@@ -15,6 +15,8 @@ import java.security.KeyFactory;
 import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.PublicKey;
+import java.security.Signature;
+import java.security.SignatureException;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
@@ -60,12 +62,36 @@ public final class ClientCertificateSockets extends WrappedFactory {
         certificates("sslcert", requireNonNull(PGProperty.SSL_CERT.getOrDefault(settings)));
     PrivateKey key =
         key(requireNonNull(PGProperty.SSL_KEY.getOrDefault(settings)), chain[0].getPublicKey());
+    verifyPair(key, chain[0].getPublicKey());
     KeyStore store = emptyStore();
     store.setKeyEntry("client", key, new char[0], chain);
     KeyManagerFactory managers =
         KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
     managers.init(store, new char[0]);
     return managers.getKeyManagers();
+  }
+
+  // The server may hang up on a wrong key without a word, which would look like a network fault.
+  private static void verifyPair(PrivateKey key, PublicKey certified)
+      throws GeneralSecurityException {
+    Signature signature =
+        Signature.getInstance(
+            switch (key.getAlgorithm()) {
+              case "RSA", "RSASSA-PSS" -> "SHA256withRSA";
+              case "EC" -> "SHA256withECDSA";
+              default -> key.getAlgorithm();
+            });
+    signature.initSign(key);
+    byte[] signed = signature.sign();
+    signature.initVerify(certified);
+    try {
+      if (signature.verify(signed)) {
+        return;
+      }
+    } catch (SignatureException e) {
+      // The two keys differ even in size.
+    }
+    throw new RunFailure("sslkey is not the key of sslcert. Give the certificate's own key.");
   }
 
   private static TrustManager[] trust(Properties settings)

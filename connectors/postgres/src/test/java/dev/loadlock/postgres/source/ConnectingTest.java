@@ -112,7 +112,7 @@ class ConnectingTest {
     "require,           , rsa, locked, has a passphrase",
     "require,           , rsa,missing, Cannot read sslkey",
     "require,           , rsa,     ec, holds no RSA private key",
-    "require,           , rsa,old-rsa, sslkey"
+    "require,           , rsa,old-rsa, not the key of sslcert"
   })
   void wrongTlsSettingsFailForGoodAndNameTheSetting(
       String mode, String root, String certificate, String key, String expected) {
