@@ -1,7 +1,5 @@
 package dev.loadlock.app;
 
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,6 +18,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,7 +100,11 @@ class CommandsTest {
     Function<String, JsonNode> append =
         path ->
             box.oneRun(0, "copy", path, "w.duckdb", "--table", "t", "--write-strategy", "append");
-    assertThat(Stream.of("jan/data.csv", "feb").map(append).map(run -> run.at("/rows/published").asInt())).containsExactly(1, 1);
+    assertThat(
+            Stream.of("jan/data.csv", "feb")
+                .map(append)
+                .map(run -> run.at("/rows/published").asInt()))
+        .containsExactly(1, 1);
     box.write("feb/late.csv", "id\n3\n");
     Files.move(box.folder.resolve("jan/data.csv"), box.folder.resolve("feb/january.csv"));
     assertThat(append.apply("*/*").at("/warnings/0").asText())
