@@ -51,8 +51,12 @@ rm -r org ../lib/duckdb_jdbc.jar
 
 # An archive of the classes that a load uses halves the start-up time. All works without it.
 set_java_options "$build"
-"${jdk}java" "${java_options[@]}" "-XX:ArchiveClassesAtExit=$build/classes.jsa" \
-  dev.loadlock.app.Main demo "$build/training" --json >>"$root/.build/log" 2>&1 || true
+{
+  "${jdk}java" "${java_options[@]}" "-XX:DumpLoadedClassList=$build/classes.list" \
+    dev.loadlock.app.WarmUp "$build/training" "$build"/lib/{loadlock-*,postgresql}.jar &&
+    "${jdk}java" "${java_options[@]}" -Xshare:dump "-XX:SharedClassListFile=$build/classes.list" \
+      "-XX:SharedArchiveFile=$build/classes.jsa"
+} >>"$root/.build/log" 2>&1 || true
 rm -rf "$build/training"
 
 previous=$(readlink "$current" || true)

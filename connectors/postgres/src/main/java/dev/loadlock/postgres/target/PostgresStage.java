@@ -1,5 +1,7 @@
 package dev.loadlock.postgres.target;
 
+import dev.loadlock.duckdb.Conversion;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.core.gate.Clearance;
@@ -196,9 +198,7 @@ final class PostgresStage extends SqlStage {
       changeTable(clearance, writer, rows);
     } else if (canBecomeTable && commit.slice().equals(Slice.ALL)) {
       writer.verify("written", count(stage), clearance.judged().staged());
-      session.execute("analyze " + stage);
-      session.execute(
-          "alter table " + stage + " rename to " + Quote.identifier(claim.table().name()));
+      analyzeBriefly(stage); session.execute( "alter table " + stage + " rename to " + Quote.identifier(claim.table().name()));
     } else {
       session.execute(
           "create table %s (%s)"
@@ -206,14 +206,20 @@ final class PostgresStage extends SqlStage {
                   table,
                   DeclaredColumn.definitions(columns.stream().map(DeclaredColumn::of).toList())));
       writer.write(clearance, rows);
-      session.execute("analyze " + table);
+      analyzeBriefly(table);
     }
     if (!claim.state().columns().equals(columns)) {
       declared = catalog.declaredColumns(claim.table());
     }
   }
 
-  private void changeTable(Clearance clearance, RowWriter writer, String rows) {
+  /** A small sample serves a new table's first queries; autovacuum then takes a full one. */
+private void analyzeBriefly(String newTable) {
+session.execute("set local default_statistics_target = 10");
+session.execute("analyze " + newTable);
+}
+
+private void changeTable(Clearance clearance, RowWriter writer, String rows) {
     Write write = clearance.commit().write();
     if (clearance.judged().scope() > 0) {
       dependents.refuseCascades(write, conditions(), rows, storedRows());
