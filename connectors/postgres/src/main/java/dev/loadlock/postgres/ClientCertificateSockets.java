@@ -82,8 +82,10 @@ public final class ClientCertificateSockets extends WrappedFactory {
               default -> key.getAlgorithm();
             });
     signature.initSign(key);
+    signature.update(certified.getEncoded());
     byte[] signed = signature.sign();
     signature.initVerify(certified);
+    signature.update(certified.getEncoded());
     try {
       if (signature.verify(signed)) {
         return;
