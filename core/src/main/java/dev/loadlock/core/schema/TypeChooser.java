@@ -15,7 +15,7 @@ import java.util.Optional;
 record TypeChooser(Target target, TableName table, boolean showValues) {
   /** The type in which the source delivers the values of a column of this type. */
   ColumnType readAs(ColumnType type, SourceColumn source) {
-    return target.readType(type, source.type().orElse(ColumnType.TEXT));
+    return target.readType(type, () -> source.type().orElse(ColumnType.TEXT));
   }
 
   /** The source's own type, or the target's nearest one that holds its values, or else text. */
@@ -43,7 +43,7 @@ record TypeChooser(Target target, TableName table, boolean showValues) {
             .filter(
                 type ->
                     given.equals(ColumnType.JSON)
-                        && target.readType(type, ColumnType.TEXT).equals(given))
+                        && target.readType(type, () -> ColumnType.TEXT).equals(given))
             .orElse(target.storedType(given));
     Optional<Misfit> misfit = misfit(source, pin);
     if (misfit.isPresent()) {

@@ -5,6 +5,7 @@ import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * A place that holds tables. It keeps nothing open between calls but the claims that it has handed
@@ -33,8 +34,10 @@ public interface Target {
   /**
    * The type in which to read a source column for a stored one. Where the two differ, staging
    * converts the values, and fails if that would alter one.
+   *
+   * @param offered the source's own type, which may take it a scan to find
    */
-  default ColumnType readType(ColumnType stored, ColumnType offered) {
+  default ColumnType readType(ColumnType stored, Supplier<ColumnType> offered) {
     return stored;
   }
 

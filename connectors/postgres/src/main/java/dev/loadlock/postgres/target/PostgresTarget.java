@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** A PostgreSQL database as a target. Each call, and each claim, has a connection of its own. */
@@ -70,8 +71,8 @@ record PostgresTarget(PostgresEndpoint endpoint, UnaryOperator<Connection> inter
   }
 
   @Override
-  public ColumnType readType(ColumnType stored, ColumnType offered) {
-    return StoredTypes.readType(stored, offered);
+  public ColumnType readType(ColumnType stored, Supplier<ColumnType> offered) {
+    return StoredTypes.readType(stored, offered.get());
   }
 
   @Override
