@@ -2,7 +2,6 @@ package dev.loadlock.app;
 
 import java.io.IOException;
 import java.util.List;
-
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 
@@ -19,7 +18,10 @@ final class WarmUp {
   public static void main(String[] arguments) throws IOException {
     for (String name : List.of(arguments).subList(1, arguments.length)) {
       try (JarFile jar = new JarFile(name)) {
-        jar.stream().map(JarEntry::getName).filter(entry -> entry.endsWith(SUFFIX)).forEach(WarmUp::load);
+        jar.stream()
+            .map(JarEntry::getName)
+            .filter(entry -> entry.endsWith(SUFFIX))
+            .forEach(WarmUp::load);
       }
     }
     Main.main(new String[] {"demo", arguments[0]});
@@ -27,7 +29,10 @@ final class WarmUp {
 
   private static void load(String entry) {
     try {
-      Class.forName(entry.substring(0, entry.length() - SUFFIX.length()).replace('/', '.'), false, WarmUp.class.getClassLoader());
+      Class.forName(
+          entry.substring(0, entry.length() - SUFFIX.length()).replace('/', '.'),
+          false,
+          WarmUp.class.getClassLoader());
     } catch (ClassNotFoundException | LinkageError e) {
       // It needs an optional library, so no command loads it either.
     }

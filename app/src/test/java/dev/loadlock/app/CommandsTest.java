@@ -169,6 +169,15 @@ class CommandsTest {
         .doesNotContain("hunter2");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"host=db user=u password=hunter2", "postgres:/u:hunter2@db/x", "u:hunter2@db/x"})
+  void aMistypedUrlIsNotTakenForAPath(String source) {
+    assertThat(box.refused("copy", source, "w.duckdb", "--table", "t").get(0))
+        .doesNotContain("hunter2");
+    assertThat(box.folder).isEmptyDirectory();
+  }
+
   @Test
   void sqlGivesExactJsonAndAlignedText() {
     box.source();

@@ -177,6 +177,59 @@ class DatabaseProjectTest {
   }
 
   @Test
+  void appendKnowsARowThatChangedByItsPrimaryKeyAndWarnsWithoutOne() {
+    server.sql(
+        database,
+        "create table keyed (id int primary key, v text); insert into keyed values (1, 'a'); create table bare as table keyed");
+    app("include = ['keyed', 'bare']", "write_strategy = 'append'", "cursor_column = 'id'");
+    box.json(0, "load");
+    server.sql(database, "update keyed set v = 'b'; update bare set v = 'b'");
+    JsonNode runs = box.json(0, "load").get("runs");
+    assertThat(runs.findValuesAsText("published")).containsExactly("0", "1");
+    assertThat(runs.at("/1/warnings/0").asText()).contains("unique_key");
+    server.sql(database, "update keyed set id = 0");
+    assertThat(box.oneRun(0, "load", "app__keyed").at("/warnings/0").asText())
+        .contains("no row at or after the stored cursor");
+  }
+
+  @Test
+  void aSqliteSourceGivesItsPrimaryKeyToo() throws SQLException {
+    String[] copy = {
+      "copy",
+      "a.sqlite",
+      "w.duckdb",
+      "--table",
+      "t",
+      "--write-strategy",
+      "append",
+      "--cursor-column",
+      "id"
+    };
+    try (Connection source =
+            DriverManager.getConnection("jdbc:sqlite:" + box.folder.resolve("a.sqlite"));
+        Statement statement = source.createStatement()) {
+      statement.executeUpdate(
+          "create table t (id integer primary key, v text); insert into t values (1, 'a')");
+      box.oneRun(0, copy);
+      statement.executeUpdate("update t set v = 'b'; insert into t values (2, 'c')");
+    }
+    assertThat(box.oneRun(0, copy).at("/rows/published").asInt()).isEqualTo(1);
+  }
+
+  @Test
+  void aSourceNeverDiscoversItsOwnLoadsAndNoticesAMistypedExclusion() {
+    app(
+        "exclude = ['auth.*']",
+        "exclude_columns = ['secrt']",
+        "[targets.same]",
+        "connection = 'app'");
+    box.json(0, "load");
+    JsonNode runs = box.json(0, "load").get("runs");
+    assertThat(names(runs)).containsExactly("app__order_lines", "app__load_tmp", "app__users");
+    assertThat(runs.findValues("warnings")).map(JsonNode::size).containsExactly(0, 0, 1);
+  }
+
+  @Test
   void aDatabaseThatIsDownDoesNotStopOtherLoads() {
     box.ids(3);
     box.source(

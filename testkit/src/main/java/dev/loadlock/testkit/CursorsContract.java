@@ -68,6 +68,16 @@ abstract class CursorsContract extends Contract {
   }
 
   @Test
+  void aColumnThatCameLaterStillTellsRowsApart() {
+    rig.settings(APPEND, BY_AT);
+    published(1, rig.load("kind,at/click,1"));
+    published(3, rig.load("kind,at,who/click,1,/click,2,/click,2,7/view,2,"));
+    published(2, rig.load("kind,at,who/click,2,1/view,2,5/click,2,7/click,2,/view,2,"));
+    assertThat(rig.rows())
+        .containsExactly("click,1,", "click,2,", "click,2,1", "click,2,7", "view,2,", "view,2,5");
+  }
+
+  @Test
   void exportsThatOverlapArriveOnceByKeyAndWithAWarningWithout() {
     rig.settings(APPEND, BY_AT, "unique_key = ['id']");
     published(1, rig.load("a", "id,at/1,1"));

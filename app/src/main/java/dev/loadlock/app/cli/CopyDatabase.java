@@ -46,6 +46,13 @@ record CopyDatabase(String kind, Map<String, String> settings, Map<String, Strin
     }
     Matcher url = SCHEME.matcher(text);
     if (!url.matches()) {
+      // Taken for a path, it would be printed and stored with its password.
+      if (text.matches(
+          "(?is)(postgres(ql)?|mysql|mariadb):.*|.*\\b(password|pwd)\\s*=.*|[^/]*:[^/]*@.*")) {
+        throw new Refusal(
+            role
+                + " must have the form postgres://USER:PASSWORD@HOST:PORT/DATABASE, or be a path.");
+      }
       return text.matches("(?is).*\\.(duckdb|sqlite3?)")
           ? Optional.of(
               file(

@@ -200,12 +200,12 @@ public abstract class SqlStage implements Stage {
     if (count(candidates) == 0) {
       return 0;
     }
-    List<String> compared =
-        identity.stream()
-            .filter(stored::contains)
-            .filter(name -> name.equals(cursorColumn) || !isNewerThanSome(name, candidates))
+    List<String> compared = identity.stream().filter(stored::contains).toList();
+    List<String> late =
+        compared.stream()
+            .filter(name -> !name.equals(cursorColumn) && isNewerThanSome(name, candidates))
             .toList();
-    return rebuild(rewrites().withoutStored(candidates, compared));
+    return rebuild(rewrites().withoutStored(candidates, compared, late));
   }
 
   /**

@@ -15,28 +15,63 @@ record StageRewrites(Conditions conditions, String stage, List<String> columns) 
   private static final String OWN = TableName.RESERVED_PREFIX + "_";
   private static final String COPY = OWN + "copy";
   private static final String COPIES = OWN + "copies";
+  private static final String EXACT = OWN + "exact";
   private static final String RANK = OWN + "rank";
 
   /**
    * Leaves out one staged row of each file for each stored row that agrees with it on these
    * columns.
+   *
+   * @param late those of them that some stored rows predate. A stored row with a NULL there, and
+   *     with no exact match, stands for a staged row that agrees with it on the other columns
    */
-  String withoutStored(String stored, List<String> identity) {
-    String grouping = conditions.grouping("grouped", identity);
-    return String.join(
-        " ",
-        "select " + selection(Map.of()),
-        "from (select *, row_number() over (partition by %s) as %s from %s grouped) staged"
+  String withoutStored(String stored, List<String> identity, List<String> late) {
+    String marked =
+        "(select staged.*, %s <= coalesce(%s, 0) as %s from (select *, row_number() over (partition by %s) as %s from %s grouped) staged %s)"
             .formatted(
-                columns.contains(Extract.FILE_COLUMN)
-                    ? grouping + ", " + Extract.FILE_COLUMN
-                    : grouping,
                 COPY,
-                stage),
-        "left join (select %s, count(*) as %s from %s grouped group by %s) stored"
-            .formatted(conditions.groupedColumns("grouped", identity), COPIES, stored, grouping),
-        "on " + conditions.sameKey("staged", "stored", identity),
-        "where %s > coalesce(%s, 0)".formatted(COPY, COPIES));
+                COPIES,
+                EXACT,
+                inOneFile(identity),
+                COPY,
+                stage,
+                joinCopies(stored, identity));
+    if (late.isEmpty()) {
+      return "select %s from %s staged where not %s".formatted(selection(Map.of()), marked, EXACT);
+    }
+    List<String> others = identity.stream().filter(name -> !late.contains(name)).toList();
+    String hasGap =
+        late.stream()
+            .map(name -> Quote.identifier(name) + " is null")
+            .collect(joining(" or ", "(", ")"));
+    // The exact matches that have a gap have each used up a stored row, so they come first.
+    String ranked =
+        "(select *, row_number() over (partition by %s order by %s desc) as %s from %s grouped where not %s or %s)"
+            .formatted(inOneFile(others), EXACT, RANK, marked, EXACT, hasGap);
+    return "select %s from %s staged %s where not %s and %s > coalesce(%s, 0)"
+        .formatted(
+            selection(Map.of()),
+            ranked,
+            joinCopies("(select * from " + stored + " gaps where " + hasGap + ")", others),
+            EXACT,
+            RANK,
+            COPIES);
+  }
+
+  private String inOneFile(List<String> key) {
+    return conditions.grouping("grouped", key)
+        + (columns.contains(Extract.FILE_COLUMN) ? ", " + Extract.FILE_COLUMN : "");
+  }
+
+  /** Gives each staged row the number of stored rows that share this key. */
+  private String joinCopies(String stored, List<String> key) {
+    return "left join (select %s, count(*) as %s from %s grouped group by %s) stored on %s"
+        .formatted(
+            conditions.groupedColumns("grouped", key),
+            COPIES,
+            stored,
+            conditions.grouping("grouped", key),
+            conditions.sameKey("staged", "stored", key));
   }
 
   /**

@@ -9,14 +9,13 @@ import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.pipeline.Attempt;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Durations;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -25,7 +24,7 @@ import java.util.function.Function;
 
 /** Runs one load: records each attempt, limits its time, and retries what may pass. */
 record Runner(Workspace workspace, Definitions definitions, Load load, RunListener listener) {
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(60);
+
   // A statement that starts just as it is cancelled misses the request, so it is repeated.
   private static final long CANCEL_EVERY_MILLIS = 200;
 
@@ -53,18 +52,17 @@ record Runner(Workspace workspace, Definitions definitions, Load load, RunListen
 
   private RunResult withRetries(RunResult first) {
     RunResult result = first;
-    Duration pause = Duration.ofSeconds(1);
+
     for (int retry = 0;
         retry < load.settings().retries() && result.kind() == Outcome.Kind.RETRYABLE;
         retry++) {
       try {
-        workspace.caller().cancellation().sleep(pause);
+        workspace.caller().cancellation().sleep(TableSettings.pauseBefore(retry));
       } catch (RunFailure stopped) {
         break;
       }
       Run failed = result.run();
       result = attempt(start -> log().startAgain(failed, start)).orElse(result);
-      pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
     }
     return result;
   }

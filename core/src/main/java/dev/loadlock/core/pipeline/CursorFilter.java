@@ -20,8 +20,10 @@ import java.util.Set;
  */
 record CursorFilter(
     Stage stage, Preset preset, CursorWindow cursor, TableName table, RunReport report) {
+  /** {@code files} is 0 for a database. */
   void apply(int files) {
     handleNulls();
+    boolean sentNothing = files == 0 && cursor.lowest(stage, Slice.ALL).isEmpty();
     Write write = preset.write();
     boolean appends = preset.settings().strategy() == Strategy.APPEND;
     if (appends && files > 1) {
@@ -35,10 +37,29 @@ record CursorFilter(
     } else if (appends && preset.coverage() == Coverage.BACKFILL) {
       refuseLoadedRange();
     } else if (appends && preset.coverage() == Coverage.INCREMENT) {
-      long stored = stage.dropStored(column(), preset.comparedColumns());
-      long late = cursor.stored().isPresent() ? stage.keepOnly(Slice.of(cursor.pending())) : 0;
-      reportKept(stored + late);
-      warnOfLateRows(late);
+      keepUnstored(files);
+    }
+    if (sentNothing && cursor.stored().isPresent() && !write.deletes()) {
+      report.warn(
+          "The source has no row at or after the stored cursor. If it was emptied and "
+              + column()
+              + " started again, its new rows are being missed; use --full-refresh.");
+    }
+  }
+
+  private void keepUnstored(int files) {
+    long stored = stage.dropStored(column(), preset.comparedColumns());
+    long late = cursor.stored().isPresent() ? stage.keepOnly(Slice.of(cursor.pending())) : 0;
+    reportKept(stored + late);
+    warnOfLateRows(late);
+    // A database sends its whole range, so a stored row without a match has changed or gone.
+    boolean mayRepeat =
+        files == 0 && preset.uniqueKey().isEmpty() && cursor.lowest(stage, Slice.ALL).isPresent();
+    long unmatched = mayRepeat ? storedIn(cursor.pending()) - stored : 0;
+    if (unmatched > 0) {
+      report.warn(
+          "The source no longer has %s of the table from the cursor on. A row that changed is appended again, unless unique_key is set."
+              .formatted(Words.count(unmatched, "row")));
     }
   }
 

@@ -20,9 +20,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A named strategy, as the rows that a run stages and what it does with them. */
+/**
+ * A named strategy, as the rows that a run stages and what it does with them.
+ *
+ * @param sourceKey the source's primary key, where an append needs a key and the load sets none
+ */
 record Preset(
-    WriteSettings settings, Coverage coverage, Layout layout, Optional<CursorWindow> cursor) {
+    WriteSettings settings,
+    Coverage coverage,
+    Layout layout,
+    Optional<CursorWindow> cursor,
+    List<String> sourceKey) {
   static Preset of(
       Load load,
       Survey survey,
@@ -45,7 +53,17 @@ record Preset(
     if (survey.rows().orElse(1) > 0) {
       cursor.ifPresent(CursorWindow::verifySteps);
     }
-    Preset preset = new Preset(settings, coverage, layout, cursor);
+    boolean needsKey =
+        settings.strategy() == Strategy.APPEND
+            && cursor.isPresent()
+            && settings.uniqueKey().isEmpty();
+    Preset preset =
+        new Preset(
+            settings,
+            coverage,
+            layout,
+            cursor,
+            needsKey ? layout.loadedAs(survey.primaryKey()) : List.of());
     if (coverage != Coverage.EVERYTHING) {
       layout
           .shape()
@@ -104,7 +122,7 @@ record Preset(
   }
 
   List<String> uniqueKey() {
-    return layout.names(settings.uniqueKey());
+    return sourceKey.isEmpty() ? layout.names(settings.uniqueKey()) : sourceKey;
   }
 
   /** Merge needs each key once, also when it refreshes the whole table. */

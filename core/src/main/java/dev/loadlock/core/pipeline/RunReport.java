@@ -112,7 +112,7 @@ final class RunReport {
 
   Outcome failed(RunFailure failure) {
     if (complete) {
-      warn("After the run's last commit: " + failure.getMessage());
+      warn("All of the run was published, though afterwards: " + failure.getMessage());
       return succeeded();
     }
     Outcome.Kind kind =

@@ -9,8 +9,12 @@ import dev.loadlock.core.text.Words;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Finds the tables of a database that a source's patterns select, and that it does not list. */
 public final class Discovery {
@@ -18,6 +22,7 @@ public final class Discovery {
   private final List<String> exclude;
   private final List<SourceTable> listed;
   private final Optional<Database> database;
+  private final int retries;
   private final List<Problem> obstacles;
   private final Function<SourceTable, LoadDefinition> define;
 
@@ -27,8 +32,10 @@ public final class Discovery {
       List<String> exclude,
       List<SourceTable> listed,
       Optional<Database> database,
+      int retries,
       List<Problem> obstacles,
       Function<SourceTable, LoadDefinition> define) {
+    this.retries = retries;
     this.include = include;
     this.exclude = exclude;
     this.listed = listed;
@@ -38,7 +45,7 @@ public final class Discovery {
   }
 
   List<LoadDefinition> find(Cancellation cancellation) {
-    List<SourceTable> all = database.orElseThrow(() -> Refusal.of(obstacles)).tables(cancellation);
+    List<SourceTable> all = tables(cancellation);
     for (String pattern : include) {
       // Otherwise a typo, or a schema that has gone, would be a night without loads or errors.
       if (all.stream().noneMatch(table -> matches(pattern, table))) {
@@ -61,7 +68,32 @@ public final class Discovery {
     if (!found.isEmpty() && !obstacles.isEmpty()) {
       throw Refusal.of(obstacles);
     }
-    return found.stream().map(define).toList();
+    List<LoadDefinition> loads = found.stream().map(define).toList();
+    // In the target's own database, last night's loads would otherwise be loaded again under new
+    // names.
+    Set<String> written =
+        Stream.concat(loads.stream(), listed.stream().map(define))
+            .flatMap(load -> load.load().stream())
+            .map(load -> load.table().toString())
+            .collect(Collectors.toSet());
+    return IntStream.range(0, found.size())
+        .filter(i -> !written.contains(found.get(i).toString()))
+        .mapToObj(loads::get)
+        .toList();
+  }
+
+  /** Asks again as often as a run would. */
+  private List<SourceTable> tables(Cancellation cancellation) {
+    for (int retry = 0; ; retry++) {
+      try {
+        return database.orElseThrow(() -> Refusal.of(obstacles)).tables(cancellation);
+      } catch (RunFailure e) {
+        if (e.kind() != RunFailure.Kind.RETRYABLE || retry >= retries) {
+          throw e;
+        }
+        cancellation.sleep(TableSettings.pauseBefore(retry));
+      }
+    }
   }
 
   static boolean isPattern(String text) {

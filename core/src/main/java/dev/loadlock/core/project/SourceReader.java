@@ -155,6 +155,7 @@ final class SourceReader {
             exclude,
             List.copyOf(listed.keySet()),
             tables.database(),
+            defaults.settings().retries(),
             Stream.concat(unset.stream(), unmet.stream()).toList(),
             from -> tables.define(defaults, tables.loadName(from), from));
     return new SourceDefinition(

@@ -18,4 +18,9 @@ public record TableSettings(
     Duration lockTimeout,
     boolean showValues) {
   public static final Duration DEFAULT_LOCK_TIMEOUT = Duration.ofSeconds(60);
+
+  /** The pause before a retry, counted from 0: it doubles from a second to a minute. */
+  public static Duration pauseBefore(int retry) {
+    return Duration.ofSeconds(Math.min(60, 1L << Math.min(retry, 6)));
+  }
 }

@@ -3,6 +3,7 @@ package dev.loadlock.core.schema;
 import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.table.TableShape;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,17 @@ public record Layout(
 
   public List<Column> extractColumns() {
     return readings.stream().map(Reading::as).toList();
+  }
+
+  /** The table's names for these source columns. None unless all of them are loaded. */
+  public List<String> loadedAs(List<String> headings) {
+    List<String> names =
+        shape.loaded().stream()
+            .filter(
+                name ->
+                    shape.headingOf(name).map(Heading::text).filter(headings::contains).isPresent())
+            .toList();
+    return names.size() == headings.size() ? names : List.of();
   }
 
   public List<String> names(List<String> spellings) {

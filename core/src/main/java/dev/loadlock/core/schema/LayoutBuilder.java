@@ -99,7 +99,7 @@ public final class LayoutBuilder {
     for (ColumnSettings.Reference reference : settings.excluded()) {
       Optional<String> name = match.resolve(reference.name());
       name.ifPresent(excluded::add);
-      if (name.isEmpty() && hasRows && !reference.inherited()) {
+      if (name.isEmpty() && hasRows && isMeantForThisTable(reference)) {
         warnings.add(
             "exclude_columns names " + reference.name() + ", which the source does not have.");
       }
@@ -114,6 +114,12 @@ public final class LayoutBuilder {
                 reportMissing(reference, match.allNames());
               }
             });
+  }
+
+  /** A source's default passes over a table without the column, but not over a likely typo. */
+  private boolean isMeantForThisTable(ColumnSettings.Reference reference) {
+    return !reference.inherited()
+        || match.allNames().stream().anyMatch(name -> Words.looksMistyped(reference.name(), name));
   }
 
   /** Returns the new columns that are not to be loaded. */

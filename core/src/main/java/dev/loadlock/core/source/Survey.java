@@ -36,6 +36,11 @@ public interface Survey extends AutoCloseable {
     return extract(readings);
   }
 
+  /** The names of the columns of its primary key, if it declares one. Ask before extracting. */
+  default List<String> primaryKey() {
+    return List.of();
+  }
+
   /** How the rows leave the source, for {@code plan}. */
   default String route() {
     return "DuckDB reads the files";

@@ -98,6 +98,12 @@ public final class Words {
         .min(Comparator.comparingInt(other -> edits(lower, other.toLowerCase(Locale.ROOT))));
   }
 
+  /** Whether one word is probably the other, mistyped. */
+  public static boolean looksMistyped(String word, String other) {
+    return edits(word.toLowerCase(Locale.ROOT), other.toLowerCase(Locale.ROOT))
+        <= Math.min(2, word.length() / 3);
+  }
+
   private static int edits(String from, String to) {
     int[] row = IntStream.rangeClosed(0, to.length()).toArray();
     for (int i = 1; i <= from.length(); i++) {

@@ -68,7 +68,7 @@ public record JdbcDatabase(Engine engine) implements Database {
         Relation relation = session.call(connection -> engine.relation(connection, found));
         Snapshot snapshot = new Snapshot(session, description(), relation, condition, request);
         snapshot.verifyFilter();
-        return new JdbcSurvey(session, snapshot, relation);
+        return new JdbcSurvey(session, snapshot, found, relation);
       } catch (RuntimeException e) {
         session.close();
         throw e;

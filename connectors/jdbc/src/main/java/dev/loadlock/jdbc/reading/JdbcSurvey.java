@@ -5,11 +5,15 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
+import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.duckdb.EmbeddedExtract;
 import dev.loadlock.sql.Quote;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,11 +24,13 @@ import java.util.stream.Stream;
 final class JdbcSurvey implements Survey {
   private final Session session;
   private final Snapshot snapshot;
+  private final SourceTable table;
   private final Relation relation;
   private final List<SourceColumn> columns = new ArrayList<>();
   private Optional<RowFeed> feed = Optional.empty();
 
-  JdbcSurvey(Session session, Snapshot snapshot, Relation relation) {
+  JdbcSurvey(Session session, Snapshot snapshot, SourceTable table, Relation relation) {
+    this.table = table;
     this.session = session;
     this.snapshot = snapshot;
     this.relation = relation;
@@ -42,6 +48,29 @@ final class JdbcSurvey implements Survey {
   @Override
   public OptionalLong rows() {
     return OptionalLong.empty();
+  }
+
+  @Override
+  public List<String> primaryKey() {
+    return session.call(
+        connection -> {
+          DatabaseMetaData catalog = connection.getMetaData();
+          // Where a database has no schemas, as in MySQL, the table's qualifier is a catalog.
+          boolean schemas = catalog.supportsSchemasInTableDefinitions();
+          String qualifier = table.schema().orElse(null);
+          List<String> key = new ArrayList<>();
+          try (ResultSet parts =
+              catalog.getPrimaryKeys(
+                  schemas ? null : qualifier, schemas ? qualifier : null, table.name())) {
+            while (parts.next()) {
+              key.add(parts.getString("COLUMN_NAME"));
+            }
+          } catch (SQLException e) {
+            // Some drivers refuse the question for a view. Whole rows are then compared.
+            return List.of();
+          }
+          return key;
+        });
   }
 
   @Override

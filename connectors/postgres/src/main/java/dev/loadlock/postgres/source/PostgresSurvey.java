@@ -7,6 +7,7 @@ import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.table.Heading;
+import dev.loadlock.sql.Quote;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -59,6 +60,15 @@ final class PostgresSurvey implements Survey {
   }
 
   @Override
+  public List<String> primaryKey() {
+    return snapshot.list(
+        "select attname from pg_index join pg_attribute on attrelid = indrelid and attnum = any (indkey) where indisprimary and indrelid = cast("
+            + Quote.literal(Relation.quoted(relation.table()))
+            + " as regclass)",
+        row -> row.getString(1));
+  }
+
+  @Override
   public List<String> warnings(List<Reading> readings) {
     return readings.stream()
         .flatMap(reading -> ((PostgresColumn) reading.from()).warning(reading.as()).stream())
@@ -91,7 +101,9 @@ final class PostgresSurvey implements Survey {
 
   @Override
   public String route() {
-    return route.description();
+    boolean keptFromInPlace = route instanceof PipedRoute && !relation.hasPlainCondition();
+    return route.description()
+        + (keptFromInPlace ? " (never in place, since where is not plain)" : "");
   }
 
   /**

@@ -22,6 +22,9 @@ record Conversion(String from, DeclaredColumn to) {
   private static final String LEADING_ZERO = VALUE_START + "[-+]?0\\d";
   private static final String DAY_OR_MONTH_FIRST = VALUE_START + "\\d{1,2}[-/.]";
   private static final String NANOSECONDS = "\\.\\d{6}0*[1-9]";
+  private static final String RELATIVE_TIME = "(?i)now|today|tomorrow|yesterday";
+  private static final String DATE = "\\d{4}-\\d\\d-\\d\\d";
+  private static final String RECORD_OR_RANGE = "^[{\"]*[(\\[]";
   private static final String PART_OF_A_CENT = "\\.\\d\\d0*[1-9]";
 
   static String cast(String value, String type) {
@@ -100,8 +103,9 @@ record Conversion(String from, DeclaredColumn to) {
       case "smallint", "integer", "bigint", "numeric", "real", "double precision" ->
           differsAs("numeric") + or(LEADING_ZERO);
       case "date", "timestamp without time zone", "timestamp with time zone" ->
-          differsAs("timestamptz") + or(NANOSECONDS) + or(DAY_OR_MONTH_FIRST);
-      case "time without time zone", "time with time zone" -> differsAs("timetz") + or(NANOSECONDS);
+          differsAs("timestamptz") + or(NANOSECONDS) + or(DAY_OR_MONTH_FIRST) + or(RELATIVE_TIME);
+      case "time without time zone", "time with time zone" ->
+          differsAs("timetz") + or(NANOSECONDS) + or(RELATIVE_TIME) + or(DATE);
       case "interval" -> differsAs("interval") + or(NANOSECONDS);
       case "money" -> value() + " is null" + or(PART_OF_A_CENT);
       // Of an object's repeated keys, jsonb keeps one.
@@ -109,8 +113,21 @@ record Conversion(String from, DeclaredColumn to) {
           isArray()
               ? value() + " is null"
               : keyCount(text()) + " <> " + keyCount(cast(value(), "text"));
-      default -> value() + " is null";
+      // The parts of a record or a range cannot be tested one by one, so it must read as it was
+      // written.
+      default ->
+          "%s is null or (%s ~ %s and %s <> %s)"
+              .formatted(
+                  value(),
+                  text(),
+                  Quote.literal(RECORD_OR_RANGE),
+                  bare(cast(value(), "text")),
+                  bare(text()));
     };
+  }
+
+  private static String bare(String text) {
+    return "translate(" + text + ", ' \"\\', '')";
   }
 
   /** Compares the converted value with the arrived one, in a type that holds both. */

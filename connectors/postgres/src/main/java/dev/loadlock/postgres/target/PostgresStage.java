@@ -1,7 +1,5 @@
 package dev.loadlock.postgres.target;
 
-import dev.loadlock.duckdb.Conversion;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.core.gate.Clearance;
@@ -198,7 +196,9 @@ final class PostgresStage extends SqlStage {
       changeTable(clearance, writer, rows);
     } else if (canBecomeTable && commit.slice().equals(Slice.ALL)) {
       writer.verify("written", count(stage), clearance.judged().staged());
-      analyzeBriefly(stage); session.execute( "alter table " + stage + " rename to " + Quote.identifier(claim.table().name()));
+      analyzeBriefly(stage);
+      session.execute(
+          "alter table " + stage + " rename to " + Quote.identifier(claim.table().name()));
     } else {
       session.execute(
           "create table %s (%s)"
@@ -214,12 +214,12 @@ final class PostgresStage extends SqlStage {
   }
 
   /** A small sample serves a new table's first queries; autovacuum then takes a full one. */
-private void analyzeBriefly(String newTable) {
-session.execute("set local default_statistics_target = 10");
-session.execute("analyze " + newTable);
-}
+  private void analyzeBriefly(String newTable) {
+    session.execute("set local default_statistics_target = 10");
+    session.execute("analyze " + newTable);
+  }
 
-private void changeTable(Clearance clearance, RowWriter writer, String rows) {
+  private void changeTable(Clearance clearance, RowWriter writer, String rows) {
     Write write = clearance.commit().write();
     if (clearance.judged().scope() > 0) {
       dependents.refuseCascades(write, conditions(), rows, storedRows());

@@ -139,6 +139,8 @@ class StoredValuesTest extends InDatabase {
           price[]        | [1.5]                           | {1.5}               | [1.55]
           code           | 'ab'                            | ab                  | 'abc'
           bit(2)         | '10'                            | 10                  | '101'
+          daterange      | '[2024-03-04, 2024-05-06)'      | [2024-03-04,2024-05-06) | '[03/04/2024 10:00,05/06/2024)'
+          date[]         | '{2026-03-05}'                  | {2026-03-05}        | '{today}'
           point          | '(1,2)'                         | (1,2)               | 'here'
           """)
   void aUsersOwnTypeTakesWhatFitsAndRefusesWhatItWouldAlter(
