@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "demo",
     description = "Write a sample project, load it, and see a cut-off export stopped.",
-    footer = {"  loadlock demo", "  loadlock demo /tmp/try-loadlock"})
+    footer = {"  loadlock demo", "  loadlock demo try-loadlock"})
 final class DemoCommand implements Subcommand.OfRuns {
   private static final int PRICES = 2311;
   private static final int PRICES_WHEN_CUT_OFF = 794;

@@ -4,8 +4,8 @@ import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Database;
+import dev.loadlock.core.source.DatabaseTable;
 import dev.loadlock.core.source.Source;
-import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -29,20 +29,10 @@ record DuckDbDatabase(DuckDbFile.Location location) implements Database {
 
   @Override
   public Source table(SourceTable table, Optional<String> where, Target target) {
-    return new Source() {
+    return new DatabaseTable() {
       @Override
       public String description() {
         return table + " in " + location.description();
-      }
-
-      @Override
-      public List<SourceFile> files() {
-        return List.of();
-      }
-
-      @Override
-      public boolean filtersRows() {
-        return true;
       }
 
       @Override

@@ -2,8 +2,8 @@ package dev.loadlock.jdbc.reading;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.source.Database;
+import dev.loadlock.core.source.DatabaseTable;
 import dev.loadlock.core.source.Source;
-import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -36,20 +36,10 @@ public record JdbcDatabase(Engine engine) implements Database {
   }
 
   private record TableSource(JdbcDatabase database, SourceTable table, Optional<String> where)
-      implements Source {
+      implements DatabaseTable {
     @Override
     public String description() {
       return Words.printable(table + " in " + database.engine.description());
-    }
-
-    @Override
-    public List<SourceFile> files() {
-      return List.of();
-    }
-
-    @Override
-    public boolean filtersRows() {
-      return true;
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.loadlock.postgres.source;
 
-import dev.loadlock.core.source.Source;
-import dev.loadlock.core.source.SourceFile;
+import dev.loadlock.core.source.DatabaseTable;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -9,26 +8,15 @@ import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.Target;
 import dev.loadlock.postgres.PostgresBacked;
 import dev.loadlock.postgres.PostgresEndpoint;
-import java.util.List;
 import java.util.Optional;
 
 /** One table or view. */
 record PostgresSource(
     PostgresEndpoint endpoint, SourceTable table, Optional<String> where, Target target)
-    implements Source {
+    implements DatabaseTable {
   @Override
   public String description() {
     return table + " in " + endpoint.description();
-  }
-
-  @Override
-  public List<SourceFile> files() {
-    return List.of();
-  }
-
-  @Override
-  public boolean filtersRows() {
-    return true;
   }
 
   @Override

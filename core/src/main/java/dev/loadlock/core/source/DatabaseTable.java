@@ -1,0 +1,19 @@
+package dev.loadlock.core.source;
+
+import java.util.List;
+
+/**
+ * A source that is a table of a {@link Database}: it has no files, and applies {@code where}
+ * itself.
+ */
+public interface DatabaseTable extends Source {
+  @Override
+  default List<SourceFile> files() {
+    return List.of();
+  }
+
+  @Override
+  default boolean filtersRows() {
+    return true;
+  }
+}
