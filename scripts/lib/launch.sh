@@ -13,6 +13,8 @@ is_built() {
 set_java_options() {
   java_options=(
     -XX:+UseSerialGC -Xmx1g -Xms64m -Xmn32m -XX:-UsePerfData
+    # Only the loops over rows repay the optimising compiler, which competes with them for cores.
+    -XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=10000 -XX:Tier4CompileThreshold=100000
     -Xshare:auto -Xlog:disable -XX:+DisplayVMOutputToStderr --enable-native-access=ALL-UNNAMED
     "-Djava.library.path=$1/native" "-Dorg.sqlite.lib.path=$1/native" -cp "$1/lib/*"
   )
