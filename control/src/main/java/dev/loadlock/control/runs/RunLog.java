@@ -5,6 +5,7 @@ import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.pipeline.Step;
+import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -33,15 +34,39 @@ public record RunLog(StateDatabase database) {
 
   private record Note(NoteKind kind, String name, String message) {}
 
-  /** Records the first attempt of a new run. */
+  /** Records the first attempt of a new run. A load has one run in a slot, so that may go on. */
   public Run start(RunRequest request, AttemptStart start) {
+    return database.transaction(
+        handle ->
+            request
+                .slot()
+                .flatMap(slot -> inSlot(slot, request.name()))
+                .map(earlier -> again(earlier, start))
+                .orElseGet(() -> startNew(request, start)));
+  }
+
+  private Optional<Run> inSlot(long slot, String name) {
+    return select("where slot_id = ? and lower(name) = lower(?) and " + IS_LATEST, slot, name)
+        .stream()
+        .findFirst();
+  }
+
+  private Run again(Run earlier, AttemptStart start) {
+    if (earlier.status() == RunStatus.RUNNING || earlier.status() == RunStatus.SUCCEEDED) {
+      throw RunFailure.retryable(
+          "Run " + earlier.id() + " has just been restarted by someone else.");
+    }
+    return startAgain(earlier, start).orElseThrow();
+  }
+
+  private Run startNew(RunRequest request, AttemptStart start) {
     RunParameters parameters = request.parameters();
     return database.transaction(
         handle -> {
           long id =
               handle
                   .select(
-                      "insert into runs (name, copy_definition, run_date, start_cursor, end_cursor, synchronize_days, loop_increment, full_refresh, mode, reason, run_trigger, rerun_of) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) returning id",
+                      "insert into runs (name, copy_definition, run_date, start_cursor, end_cursor, synchronize_days, loop_increment, full_refresh, mode, reason, run_trigger, rerun_of, slot_id) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) returning id",
                       request.name(),
                       request.copyDefinition().orElse(null),
                       parameters.date().toString(),
@@ -53,7 +78,8 @@ public record RunLog(StateDatabase database) {
                       Words.keyword(parameters.mode()),
                       parameters.reason().orElse(null),
                       request.trigger(),
-                      request.rerunOf().orElse(null))
+                      request.rerunOf().orElse(null),
+                      request.slot().orElse(null))
                   .map((row, context) -> row.getLong(1))
                   .one();
           return insert(handle, Run.started(id, 1, request, start));
@@ -136,6 +162,17 @@ public record RunLog(StateDatabase database) {
                 + ")";
     return select(
         "where " + IS_LATEST + named + " order by id desc limit " + limit, names.toArray());
+  }
+
+  /** The latest attempts of a slot's runs, oldest first. */
+  public List<Run> ofSlot(long slot) {
+    return select("where slot_id = ? and " + IS_LATEST + " order by id", slot);
+  }
+
+  /** Whether the rows that this run held back have been published by an approval. */
+  public boolean isApproved(long id) {
+    return !select("where rerun_of = ? and run_trigger = 'approve' and status = 'succeeded'", id)
+        .isEmpty();
   }
 
   /** The attempts that have no certain outcome yet. */
@@ -228,7 +265,8 @@ public record RunLog(StateDatabase database) {
             Words.constant(Gate.Mode.class, row.getString("mode")),
             optional(row, "reason")),
         row.getString("run_trigger"),
-        optional(row, "rerun_of").map(Long::valueOf));
+        optional(row, "rerun_of").map(Long::valueOf),
+        optional(row, "slot_id").map(Long::valueOf));
   }
 
   private static Optional<String> optional(ResultSet row, String column) throws SQLException {

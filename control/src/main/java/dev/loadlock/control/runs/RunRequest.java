@@ -8,10 +8,28 @@ import java.util.Optional;
  *
  * @param copyDefinition the settings of a {@code copy}, which no project file holds
  * @param rerunOf the blocked run that this one repeats without guards
+ * @param slot the slot of a workflow that started it
  */
 public record RunRequest(
     String name,
     Optional<String> copyDefinition,
     RunParameters parameters,
     String trigger,
-    Optional<Long> rerunOf) {}
+    Optional<Long> rerunOf,
+    Optional<Long> slot) {
+  public static final String SCHEDULED = "schedule";
+
+  public RunRequest(
+      String name,
+      Optional<String> copyDefinition,
+      RunParameters parameters,
+      String trigger,
+      Optional<Long> rerunOf) {
+    this(name, copyDefinition, parameters, trigger, rerunOf, Optional.empty());
+  }
+
+  public RunRequest scheduledIn(long slotId) {
+    return new RunRequest(
+        name, copyDefinition, parameters, SCHEDULED, rerunOf, Optional.of(slotId));
+  }
+}

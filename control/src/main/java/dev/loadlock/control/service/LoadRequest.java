@@ -1,8 +1,11 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.project.Load;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A request to run loads.
@@ -10,6 +13,31 @@ import java.util.List;
  * @param names of loads or sources; none for all of them
  * @param lastDate each load runs for every date from the parameters' to this one
  * @param jobs how many loads may run at once
+ * @param slot present if a workflow asks
  */
 public record LoadRequest(
-    List<String> names, RunParameters parameters, LocalDate lastDate, int jobs) {}
+    List<String> names,
+    RunParameters parameters,
+    LocalDate lastDate,
+    int jobs,
+    Optional<InSlot> slot) {
+  /** A workflow's slot, with the loads that need no further run in it. */
+  record InSlot(long id, List<String> done) {}
+
+  public LoadRequest(List<String> names, RunParameters parameters, LocalDate lastDate, int jobs) {
+    this(names, parameters, lastDate, jobs, Optional.empty());
+  }
+
+  /** Those of the selected loads that are still to run. */
+  List<Load> remaining(List<Load> selected) {
+    List<String> done = slot.map(InSlot::done).orElse(List.of());
+    return selected.stream()
+        .filter(load -> done.stream().noneMatch(load.name()::equalsIgnoreCase))
+        .toList();
+  }
+
+  /** One of its runs, with the trigger and the slot that it has if a workflow asks. */
+  RunRequest stamp(RunRequest run) {
+    return slot.map(within -> run.scheduledIn(within.id())).orElse(run);
+  }
+}

@@ -49,7 +49,7 @@ public final class RunService {
       return new LoadResults(List.of(), selection.failures());
     }
     return new LoadResults(
-        run(project, admit(selection, request.parameters()), request, listener),
+        run(project, request.remaining(admit(selection, request.parameters())), request, listener),
         selection.failures());
   }
 
@@ -173,7 +173,7 @@ public final class RunService {
 
   private List<RunResult> run(
       Definitions definitions, List<Load> loads, LoadRequest request, RunListener listener) {
-    ExecutorService jobs = Executors.newFixedThreadPool(Math.min(request.jobs(), loads.size()));
+    ExecutorService jobs = Executors.newFixedThreadPool(request.jobs());
     try {
       List<Callable<List<RunResult>>> work =
           loads.stream()
@@ -204,12 +204,13 @@ public final class RunService {
         date = date.plusDays(1)) {
       results.add(
           runner.start(
-              new RunRequest(
-                  load.name(),
-                  definitions.copy(),
-                  request.parameters().withDate(date),
-                  MANUAL,
-                  Optional.empty())));
+              request.stamp(
+                  new RunRequest(
+                      load.name(),
+                      definitions.copy(),
+                      request.parameters().withDate(date),
+                      MANUAL,
+                      Optional.empty()))));
     }
     return results;
   }

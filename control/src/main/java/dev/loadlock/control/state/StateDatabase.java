@@ -25,7 +25,10 @@ public final class StateDatabase implements AutoCloseable {
             id SERIAL_KEY, name text not null, copy_definition text,
             run_date text not null, start_cursor text, end_cursor text, synchronize_days integer,
             loop_increment text, full_refresh boolean not null, mode text not null, reason text,
-            run_trigger text not null, rerun_of bigint);
+            run_trigger text not null, rerun_of bigint,
+            slot_id bigint);
+          create index runs_by_slot on runs (slot_id) where slot_id is not null;
+          create index runs_by_rerun on runs (rerun_of) where rerun_of is not null;
           create index runs_by_name on runs (lower(name), id);
           create table attempts (
             run_id bigint not null references runs, number integer not null,
@@ -39,6 +42,17 @@ public final class StateDatabase implements AutoCloseable {
             id SERIAL_KEY, attempt_id text not null references attempts (attempt_id),
             kind text not null, name text not null, message text not null);
           create index notes_by_attempt on notes (attempt_id);
+          create table slots (
+            id SERIAL_KEY,
+            workflow text not null,
+            at text not null,
+            run_date text not null,
+            owner text,
+            finished boolean not null default false,
+            problem text);
+          create index slots_by_workflow on slots (workflow, id);
+          create table reports (attempt_id text primary key, run_id bigint not null, due_at bigint);
+          create index reports_due on reports (due_at) where due_at is not null;
           create table guard_settings (
             load_key text not null, guard text not null, file_value text not null,
             mode text not null, limit_percent integer, overridden boolean not null,
