@@ -4,6 +4,7 @@ import dev.loadlock.app.cli.Cli;
 import dev.loadlock.app.cli.ExitStatus;
 import dev.loadlock.app.terminal.Terminal;
 import dev.loadlock.control.service.Caller;
+import dev.loadlock.control.workflows.Schedule;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.duckdb.DuckDbDatabaseKind;
@@ -18,6 +19,7 @@ import dev.loadlock.postgres.target.PostgresTargetKind;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -64,7 +66,8 @@ public final class Main {
                 new SqliteKind(),
                 new DuckDbDatabaseKind(),
                 new JdbcKind()),
-            List.of(new DuckDbTargetKind(), new PostgresTargetKind())),
+            List.of(new DuckDbTargetKind(), new PostgresTargetKind()),
+            schedule -> Schedule.parse(schedule, ZoneOffset.UTC).isPresent()),
         PostgresEndpoint::read,
         environment,
         clock,

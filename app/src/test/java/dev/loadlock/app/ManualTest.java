@@ -54,7 +54,11 @@ class ManualTest {
     Pattern.compile("\\$\\{ENV:(\\w+)}")
         .matcher(toml)
         .results()
-        .forEach(name -> variables.put(name.group(1), "value"));
+        .forEach(
+            name ->
+                variables.put(
+                    name.group(1),
+                    name.group(1).endsWith("WEBHOOK") ? "https://example.com/hook" : "value"));
     Project project =
         ProjectReader.read(
             new ProjectFiles(folder, Map.of(ProjectFiles.MAIN, toml)),

@@ -29,9 +29,17 @@ import picocli.CommandLine.ScopeType;
         "Loads tables into a warehouse. A load that breaks its rules never reaches the table.",
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
-      DemoCommand.class, InitCommand.class, CopyCommand.class, PlanCommand.class, LoadCommand.class,
-      SqlCommand.class, RunsCommand.class, GuardsCommand.class, CompletionCommand.class,
-          Cli.Help.class
+      DemoCommand.class,
+      InitCommand.class,
+      CopyCommand.class,
+      PlanCommand.class,
+      LoadCommand.class,
+      SqlCommand.class,
+      RunsCommand.class,
+      GuardsCommand.class,
+      WorkflowsCommand.class,
+      CompletionCommand.class,
+      Cli.Help.class
     },
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
@@ -39,6 +47,7 @@ import picocli.CommandLine.ScopeType;
       "1:a run failed",
       "2:bad usage, bad configuration or a refused request; no table changed",
       "3:every failure was a check or a guard",
+      "4:a schedule is held",
       "75:every failure may pass on retry"
     },
     footer = {

@@ -10,6 +10,7 @@ public enum ExitStatus {
   FAILED(1),
   REFUSED(2),
   BLOCKED(3),
+  HELD(4),
   RETRYABLE(75);
 
   private final int code;

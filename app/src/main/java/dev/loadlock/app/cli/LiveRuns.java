@@ -56,6 +56,10 @@ final class LiveRuns implements RunListener {
     invocation.answer(
         () -> Map.of("runs", results.stream().map(result -> Documents.run(result.run())).toList()),
         screen -> summarise(screen, results));
+    results.stream()
+        .flatMap(result -> result.run().failedDeliveries().stream())
+        .distinct()
+        .forEach(why -> invocation.err().message("", Style.CAUTION, "warning: " + why));
     ExitStatus status =
         ExitStatus.ofAll(
             Stream.concat(

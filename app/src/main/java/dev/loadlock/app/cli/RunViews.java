@@ -152,6 +152,9 @@ final class RunViews {
     if (!run.warnings().isEmpty()) {
       notes.add(Words.count(run.warnings().size(), "warning"));
     }
+    if (!run.failedDeliveries().isEmpty()) {
+      notes.add("notification failed");
+    }
     if (run.isDismissed()) {
       notes.add("dismissed");
     }

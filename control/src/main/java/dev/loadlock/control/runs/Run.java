@@ -23,6 +23,7 @@ public record Run(
     List<Step> steps,
     Optional<String> error) {
   public static final String DISMISSED = "Dismissed";
+  public static final String NOT_NOTIFIED = "Notification Failed";
 
   static Run started(long id, int attempt, RunRequest request, AttemptStart start) {
     return new Run(
@@ -76,6 +77,29 @@ public record Run(
         concat(warnings, List.of(warning)),
         steps,
         error);
+  }
+
+  public Run withStep(Step step) {
+    return new Run(
+        id,
+        attempt,
+        request,
+        start,
+        finishedAt,
+        status,
+        rows,
+        blockedBy,
+        warnings,
+        concat(steps, List.of(step)),
+        error);
+  }
+
+  /** Why reports of this attempt's failure did not arrive. */
+  public List<String> failedDeliveries() {
+    return steps.stream()
+        .filter(step -> step.name().equals(NOT_NOTIFIED))
+        .map(Step::message)
+        .toList();
   }
 
   public boolean failedByGuard() {

@@ -106,12 +106,12 @@ public record RunLog(StateDatabase database) {
   }
 
   /** Records what became of another process's attempt, unless that has given its own account. */
-  public void settle(Run run) {
-    update(run, IS_OPEN);
+  public boolean settle(Run run) {
+    return update(run, IS_OPEN) > 0;
   }
 
-  private void update(Run run, String condition) {
-    database.transaction(
+  private int update(Run run, String condition) {
+    return database.transaction(
         handle -> {
           int updated =
               handle.execute(

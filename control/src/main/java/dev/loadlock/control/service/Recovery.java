@@ -2,6 +2,7 @@ package dev.loadlock.control.service;
 
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
+import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.project.Project;
@@ -24,11 +25,29 @@ record Recovery(Workspace workspace) {
     for (Run run : log.open()) {
       if (!WorkFolder.isInUse(work, run.start().id())
           && !workspace.database().isAnnounced(run.start().id())) {
-        log.settle(run.ended(outcome(run), workspace.caller().now()));
+        settle(log, run.ended(outcome(run), workspace.caller().now()));
         WorkFolder.delete(work.resolve(run.start().id()));
       }
     }
     WorkFolder.sweep(work, workspace.caller().now());
+    workspace.notifier().reportOverdue();
+  }
+
+  private void settle(RunLog log, Run run) {
+    boolean settledHere =
+        workspace
+            .database()
+            .transaction(
+                handle -> {
+                  boolean open = log.settle(run);
+                  if (open) {
+                    SlotRunner.noteInterruption(workspace, run);
+                  }
+                  return open;
+                });
+    if (settledHere && run.status() == RunStatus.FAILED) {
+      workspace.notifier().report(run);
+    }
   }
 
   private Outcome outcome(Run run) {

@@ -57,6 +57,7 @@ record Runner(Workspace workspace, Definitions definitions, Load load, RunListen
         retry < load.settings().retries() && result.kind() == Outcome.Kind.RETRYABLE;
         retry++) {
       try {
+        workspace.notifier().awaitRetry(result.run(), TableSettings.pauseBefore(retry));
         workspace.caller().cancellation().sleep(TableSettings.pauseBefore(retry));
       } catch (RunFailure stopped) {
         break;
@@ -64,7 +65,7 @@ record Runner(Workspace workspace, Definitions definitions, Load load, RunListen
       Run failed = result.run();
       result = attempt(start -> log().startAgain(failed, start)).orElse(result);
     }
-    return result;
+    return workspace.notifier().report(result);
   }
 
   private Optional<RunResult> attempt(Function<AttemptStart, Optional<Run>> open) {

@@ -31,6 +31,7 @@ public final class Workspace implements AutoCloseable {
   private final Optional<Project> project;
   private final StateDatabase database;
   private final Path workFolders;
+  private final Notifier notifier = new Notifier(this);
 
   private Workspace(Caller caller, Path projectFile, Optional<Project> project) {
     this.caller = caller;
@@ -95,6 +96,10 @@ public final class Workspace implements AutoCloseable {
     return new GuardService(this);
   }
 
+  public WorkflowService workflows() {
+    return new WorkflowService(this);
+  }
+
   public ReadService reads() {
     return new ReadService(this);
   }
@@ -140,6 +145,10 @@ public final class Workspace implements AutoCloseable {
 
   Definitions defining(Run run) {
     return run.request().copyDefinition().map(this::copy).orElseGet(this::project);
+  }
+
+  Notifier notifier() {
+    return notifier;
   }
 
   Path workFolders() {

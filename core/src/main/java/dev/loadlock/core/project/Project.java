@@ -22,6 +22,8 @@ public record Project(
     List<TargetDefinition> targets,
     Optional<String> defaultTarget,
     Optional<SharedState> state,
+    List<Workflow> workflows,
+    Notify notification,
     Secrets secrets) {
   /**
    * The {@code [state]} table: a PostgreSQL connection's settings, and a schema in its database.

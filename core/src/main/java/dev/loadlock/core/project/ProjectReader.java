@@ -39,9 +39,7 @@ public final class ProjectReader {
   private Project read(ProjectFiles project) {
     List<Section> files = parse(project);
     Section main = files.get(0);
-    ZoneId zone =
-        main.parse("timezone", "a time zone such as \"Europe/Berlin\"", ProjectReader::zone)
-            .orElse(ZoneOffset.UTC);
+    ZoneId zone = zone(main).orElse(ZoneOffset.UTC);
     Connections connections = new Connections(files, connectors);
     Map<String, TargetDefinition> targets = targets(files, connections);
     Optional<TargetDefinition> defaultTarget =
@@ -69,6 +67,16 @@ public final class ProjectReader {
     Optional<Project.SharedState> state =
         main.section("state").flatMap(block -> state(block, connections));
 
+    List<String> loads =
+        sources.stream()
+            .flatMap(source -> source.listed().stream())
+            .map(LoadDefinition::name)
+            .toList();
+    List<Workflow> workflows =
+        Entry.all(files, "workflows").stream()
+            .map(entry -> Workflow.read(entry, zone, connectors.schedules(), sources, loads))
+            .toList();
+    Notify notification = main.section("notify").map(Notify::read).orElse(Notify.NOBODY);
     List<Problem> problems = new ArrayList<>(settings.problems());
     // Every command uses these.
     problems.addAll(main.unsetVariables("timezone", "default_target", "state"));
@@ -84,6 +92,8 @@ public final class ProjectReader {
         List.copyOf(targets.values()),
         defaultTarget.map(TargetDefinition::name),
         state,
+        workflows,
+        notification,
         settings.secrets());
   }
 
@@ -137,7 +147,12 @@ public final class ProjectReader {
         .map(connection -> new Project.SharedState(connection.section(), schema));
   }
 
-  private static Optional<ZoneId> zone(String name) {
+  static Optional<ZoneId> zone(Section section) {
+    return section.parse(
+        "timezone", "a time zone such as \"Europe/Berlin\"", ProjectReader::zoneNamed);
+  }
+
+  private static Optional<ZoneId> zoneNamed(String name) {
     try {
       return Optional.of(ZoneId.of(name));
     } catch (DateTimeException e) {

@@ -28,6 +28,11 @@ public final class Refusal extends RuntimeException {
             .toList());
   }
 
+  @Override
+  public String getMessage() {
+    return String.join("\n", reasons);
+  }
+
   public List<String> reasons() {
     return reasons;
   }

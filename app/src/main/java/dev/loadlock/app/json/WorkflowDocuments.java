@@ -1,0 +1,38 @@
+package dev.loadlock.app.json;
+
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.service.WorkflowStatus;
+import dev.loadlock.control.workflows.Slot;
+import dev.loadlock.core.project.Workflow;
+import java.time.ZoneOffset;
+import java.util.Map;
+
+/** Workflows, as {@link Documents} gives the rest. */
+public final class WorkflowDocuments {
+  private WorkflowDocuments() {}
+
+  public static Map<String, Object> workflow(WorkflowStatus status) {
+    Workflow workflow = status.workflow();
+    return Documents.object(
+        "name",
+        workflow.name(),
+        "schedule",
+        workflow.schedule(),
+        "timezone",
+        workflow.zone().normalized().equals(ZoneOffset.UTC) ? "UTC" : workflow.zone(),
+        "run",
+        workflow.run(),
+        "ignore_error",
+        workflow.ignoreError(),
+        "last_slot",
+        status.last().map(Slot::at),
+        "next_slot",
+        status.next().map(Slot::at),
+        "running",
+        status.running(),
+        "held_by",
+        status.heldBy().stream().map(Run::id).toList(),
+        "problem",
+        status.problem());
+  }
+}

@@ -1,0 +1,63 @@
+package dev.loadlock.control.workflows;
+
+import dev.loadlock.control.state.StateDatabase;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Optional;
+
+/** The slots that each workflow has begun. Only its last one can be unfinished. */
+public record SlotLog(StateDatabase database) {
+  public Optional<TakenSlot> last(String workflow) {
+    return one("select * from slots where workflow = ? order by id desc limit 1", workflow);
+  }
+
+  public Optional<TakenSlot> find(long id) {
+    return one("select * from slots where id = ?", id);
+  }
+
+  public TakenSlot begin(String workflow, Slot slot, String owner) {
+    return one(
+            "insert into slots (workflow, at, run_date, owner) values (?, ?, ?, ?) returning *",
+            workflow,
+            slot.at().toString(),
+            slot.date().toString(),
+            owner)
+        .orElseThrow();
+  }
+
+  public TakenSlot resume(TakenSlot slot, String owner) {
+    return one("update slots set owner = ? where id = ? returning *", owner, slot.id())
+        .orElseThrow();
+  }
+
+  /** Gives a slot up, unless another tick has found this one dead and taken it over. */
+  public void leave(TakenSlot slot, boolean finished, Optional<String> problem) {
+    database.transaction(
+        handle ->
+            handle.execute(
+                "update slots set owner = null, finished = ?, problem = ? where id = ? and owner = ?",
+                finished,
+                problem.orElse(null),
+                slot.id(),
+                slot.owner().orElseThrow()));
+  }
+
+  private Optional<TakenSlot> one(String statement, Object... values) {
+    return database.transaction(
+        handle ->
+            handle
+                .select(statement, values)
+                .map(
+                    (row, context) ->
+                        new TakenSlot(
+                            row.getLong("id"),
+                            row.getString("workflow"),
+                            new Slot(
+                                Instant.parse(row.getString("at")),
+                                LocalDate.parse(row.getString("run_date"))),
+                            Optional.ofNullable(row.getString("owner")),
+                            row.getBoolean("finished"),
+                            Optional.ofNullable(row.getString("problem"))))
+                .findOne());
+  }
+}

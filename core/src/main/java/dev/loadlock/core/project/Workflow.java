@@ -1,0 +1,78 @@
+package dev.loadlock.core.project;
+
+import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.text.Words;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * An entry of {@code [workflows]}.
+ *
+ * @param schedule a cron expression, read on the clocks of {@code zone}
+ * @param run names of loads or sources
+ * @param ignoreError whether the schedule goes on after a failed run
+ * @param unsetVariables what keeps it from running, and makes the other values unreliable
+ */
+public record Workflow(
+    String name,
+    String schedule,
+    ZoneId zone,
+    List<String> run,
+    boolean ignoreError,
+    List<Problem> unsetVariables) {
+  static Workflow read(
+      Entry entry,
+      ZoneId projectZone,
+      Predicate<String> isSchedule,
+      List<SourceDefinition> sources,
+      List<String> loads) {
+    Section section = entry.section();
+    section.require("schedule", "\"0 2 * * *\"");
+    section.require("run", "[\"NAME\"], with the loads or sources to run");
+    Optional<String> schedule =
+        section.parse(
+            "schedule",
+            "five cron fields (minute, hour, day of month, month, day of week) that name a day that exists, such as \"0 2 * * *\"",
+            text -> Optional.of(text).filter(isSchedule));
+    Optional<List<String>> run = section.texts("run");
+    if (run.filter(List::isEmpty).isPresent()) {
+      section.problem("run", "must name at least one load or source");
+    }
+    if (section.unsetVariables("run").isEmpty()) {
+      run.ifPresent(names -> checkNames(section, names, sources, loads));
+    }
+    return new Workflow(
+        entry.name(),
+        schedule.orElse(""),
+        ProjectReader.zone(section).orElse(projectZone),
+        run.orElse(List.of()),
+        section.flag("ignore_error").orElse(false),
+        section.unsetVariables());
+  }
+
+  /**
+   * Only its database knows the tables of a source with patterns, so any such name may be right.
+   */
+  private static void checkNames(
+      Section section, List<String> names, List<SourceDefinition> sources, List<String> loads) {
+    List<String> known =
+        Stream.concat(loads.stream(), sources.stream().map(SourceDefinition::name)).toList();
+    for (String name : names) {
+      boolean found =
+          loads.stream().anyMatch(name::equalsIgnoreCase)
+              || sources.stream().anyMatch(source -> source.mayAnswerTo(name));
+      if (!found) {
+        section.problem(
+            "run",
+            "names "
+                + Words.printable(name)
+                + ", which is no load or source"
+                + Words.nearest(name, known).map("; the nearest is "::concat).orElse(""));
+      }
+    }
+  }
+}
