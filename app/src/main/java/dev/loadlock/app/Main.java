@@ -4,6 +4,7 @@ import dev.loadlock.app.cli.Cli;
 import dev.loadlock.app.cli.ExitStatus;
 import dev.loadlock.app.terminal.Terminal;
 import dev.loadlock.control.service.Caller;
+import dev.loadlock.control.users.Identity;
 import dev.loadlock.control.workflows.Schedule;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.run.Cancellation;
@@ -57,7 +58,8 @@ public final class Main {
   public static Caller caller(Map<String, String> environment, Cancellation cancellation) {
     Clock clock = Clock.systemUTC();
     return new Caller(
-        environment.getOrDefault("LOADLOCK_ACTOR", System.getProperty("user.name", "unknown")),
+        Identity.atCommandLine(
+            environment.getOrDefault("LOADLOCK_ACTOR", System.getProperty("user.name", "unknown"))),
         new Connectors(
             List.of(new FilesSourceKind(clock)),
             List.of(

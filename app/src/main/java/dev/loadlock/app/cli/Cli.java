@@ -38,6 +38,8 @@ import picocli.CommandLine.ScopeType;
       RunsCommand.class,
       GuardsCommand.class,
       WorkflowsCommand.class,
+      ServeCommand.class,
+      UsersCommand.class,
       CompletionCommand.class,
       Cli.Help.class
     },

@@ -7,6 +7,7 @@ import dev.loadlock.app.terminal.Terminal;
 import dev.loadlock.control.service.Caller;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.text.Words;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,6 +55,10 @@ final class Invocation {
 
   Caller caller() {
     return caller;
+  }
+
+  InputStream in() {
+    return terminal.in();
   }
 
   Screen out() {

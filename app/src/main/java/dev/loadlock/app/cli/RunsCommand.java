@@ -6,6 +6,7 @@ import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.service.LoadResults;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.project.Refusal;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,7 @@ import picocli.CommandLine.Parameters;
       RunsCommand.Show.class,
       RunsCommand.Restart.class,
       RunsCommand.Rerun.class,
+      RunsCommand.Stop.class,
       RunsCommand.Dismiss.class
     },
     footer = {"  loadlock runs list prices", "  loadlock runs restart 7"})
@@ -125,6 +127,34 @@ final class RunsCommand {
       return live.conclude(
           LoadResults.of(
               workspace.runs().rerunWithoutGuards(id, Optional.ofNullable(reason), live)));
+    }
+  }
+
+  @Command(
+      name = "stop",
+      description = "Stop a run and roll it back, wherever it is going on.",
+      footer = "  loadlock runs stop 7")
+  static final class Stop extends OfOneRun {
+    private static final Duration PAUSE = Duration.ofMillis(100);
+    private static final int MOST_PAUSES = 300;
+
+    @Override
+    ExitStatus run(Invocation invocation, Workspace workspace) {
+      workspace.runs().stop(id);
+      for (int i = 0; i < MOST_PAUSES && workspace.runs().progress(id).isPresent(); i++) {
+        invocation.caller().cancellation().sleep(PAUSE);
+      }
+      Run run = workspace.runs().show(id);
+      String outcome =
+          switch (run.status()) {
+            case RUNNING -> " has been asked to stop, and is still rolling back.";
+            case SUCCEEDED -> " succeeded before it could be stopped.";
+            default -> " has ended. " + run.error().orElse("");
+          };
+      invocation.answer(
+          () -> Map.of("runs", List.of(Documents.run(run))),
+          screen -> screen.message("", Style.PLAIN, "Run " + id + outcome));
+      return ExitStatus.DONE;
     }
   }
 

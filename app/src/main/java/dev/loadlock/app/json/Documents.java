@@ -142,7 +142,7 @@ public final class Documents {
         Optional.ofNullable(plan.sourceTypes().get(column.name())));
   }
 
-  static Map<String, Object> object(Object... namesAndValues) {
+  public static Map<String, Object> object(Object... namesAndValues) {
     Map<String, Object> object = new LinkedHashMap<>();
     for (int i = 0; i < namesAndValues.length; i += 2) {
       object.put((String) namesAndValues[i], namesAndValues[i + 1]);

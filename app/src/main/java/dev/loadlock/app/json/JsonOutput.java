@@ -50,6 +50,11 @@ public final class JsonOutput {
     unchecked(() -> write(value));
   }
 
+  /** Lets a reader see what has been written so far. */
+  public void flush() {
+    unchecked(json::flush);
+  }
+
   public void finish(boolean ok, List<String> errors) {
     unchecked(
         () -> {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.Map;
 import java.util.Properties;
@@ -14,7 +15,12 @@ import java.util.function.BiFunction;
  *
  * @param program how the user starts Loadlock
  */
-public record Terminal(Screen out, Screen err, String program) {
+public record Terminal(Screen out, Screen err, String program, InputStream in) {
+  /** With nothing to read. */
+  public Terminal(Screen out, Screen err, String program) {
+    this(out, err, program, InputStream.nullInputStream());
+  }
+
   /** This process's streams. The launcher says which are terminals, since Java cannot tell. */
   public static Terminal ofProcess(Map<String, String> environment, Properties launcher) {
     boolean dumb = environment.getOrDefault("TERM", "").equals("dumb");
@@ -30,6 +36,7 @@ public record Terminal(Screen out, Screen err, String program) {
     return new Terminal(
         screen.apply(FileDescriptor.out, "loadlock.stdout.width"),
         screen.apply(FileDescriptor.err, "loadlock.stderr.width"),
-        launcher.getProperty("loadlock.program", "loadlock"));
+        launcher.getProperty("loadlock.program", "loadlock"),
+        System.in);
   }
 }

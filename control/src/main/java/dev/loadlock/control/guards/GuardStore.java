@@ -10,6 +10,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,12 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
 
   /** The guards in force. Notes any edit of the file that has not been seen before. */
   public GuardsInForce current(String load, Guards file) {
-    return update(load, file, (guard, stored) -> stored);
+    Map<String, Stored> rows = database.read(handle -> read(handle, load));
+    Map<Guard, Stored> seen = new EnumMap<>(Guard.class);
+    Arrays.stream(Guard.values()).forEach(guard -> seen.put(guard, stored(rows, guard)));
+    return seen.keySet().stream().anyMatch(guard -> isEdited(file, guard, stored(rows, guard)))
+        ? update(load, file, (guard, stored) -> stored)
+        : inForce(seen, file);
   }
 
   /** Overrides guards. Each change is one that {@link GuardSetting#changedTo} accepts. */
@@ -60,7 +66,7 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
 
   /** Newest first. */
   public List<HistoryEntry> history(String load) {
-    return database.transaction(
+    return database.read(
         handle ->
             handle
                 .select(
@@ -81,33 +87,50 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
     return database.transaction(
         handle -> {
           Map<String, Stored> rows = read(handle, load);
-          Map<Guard, GuardSetting> before = new EnumMap<>(Guard.class);
-          Map<Guard, GuardSetting> after = new EnumMap<>(Guard.class);
-          Map<Guard, GuardsInForce.Origin> origins = new EnumMap<>(Guard.class);
+          Map<Guard, Stored> before = new EnumMap<>(Guard.class);
+          Map<Guard, Stored> after = new EnumMap<>(Guard.class);
           for (Guard guard : Guard.values()) {
-            Stored old =
-                rows.getOrDefault(
-                    guard.key(),
-                    new Stored(guard.byDefault().toString(), guard.byDefault(), false));
-            boolean edited = !old.fileValue().equals(file.of(guard).toString());
-            Stored updated = change.apply(guard, edited ? fromFile(file.of(guard), old) : old);
+            Stored old = stored(rows, guard);
+            Stored updated =
+                change.apply(
+                    guard, isEdited(file, guard, old) ? fromFile(file.of(guard), old) : old);
             if (!updated.equals(old)) {
               write(handle, load, guard, updated);
             }
-            before.put(guard, old.setting());
-            after.put(guard, updated.setting());
-            if (updated.overridden()) {
-              origins.put(guard, GuardsInForce.Origin.OVERRIDE);
-            } else if (file.chosen().containsKey(guard)) {
-              origins.put(guard, GuardsInForce.Origin.FILE);
-            }
+            before.put(guard, old);
+            after.put(guard, updated);
           }
-          Guards inForce = new Guards(after);
-          if (!inForce.summary().equals(new Guards(before).summary())) {
-            append(load, HistoryEntry.Kind.CHANGED, inForce.summary(), Optional.empty());
+          GuardsInForce inForce = inForce(after, file);
+          String summary = inForce.guards().summary();
+          if (!summary.equals(inForce(before, file).guards().summary())) {
+            append(load, HistoryEntry.Kind.CHANGED, summary, Optional.empty());
           }
-          return new GuardsInForce(inForce, origins);
+          return inForce;
         });
+  }
+
+  private static Stored stored(Map<String, Stored> rows, Guard guard) {
+    return rows.getOrDefault(
+        guard.key(), new Stored(guard.byDefault().toString(), guard.byDefault(), false));
+  }
+
+  private static boolean isEdited(Guards file, Guard guard, Stored stored) {
+    return !stored.fileValue().equals(file.of(guard).toString());
+  }
+
+  private static GuardsInForce inForce(Map<Guard, Stored> stored, Guards file) {
+    Map<Guard, GuardSetting> settings = new EnumMap<>(Guard.class);
+    Map<Guard, GuardsInForce.Origin> origins = new EnumMap<>(Guard.class);
+    stored.forEach(
+        (guard, one) -> {
+          settings.put(guard, one.setting());
+          if (one.overridden()) {
+            origins.put(guard, GuardsInForce.Origin.OVERRIDE);
+          } else if (file.chosen().containsKey(guard)) {
+            origins.put(guard, GuardsInForce.Origin.FILE);
+          }
+        });
+    return new GuardsInForce(new Guards(settings), origins);
   }
 
   // A guard that the file turns off keeps its last limit, for a later "on".

@@ -126,6 +126,7 @@ public record RunLog(StateDatabase database) {
                   run.error().orElse(null),
                   run.start().id());
           if (updated > 0) {
+            handle.execute("delete from live_attempts where attempt_id = ?", run.start().id());
             handle.execute("delete from notes where attempt_id = ?", run.start().id());
             run.blockedBy()
                 .forEach(rule -> note(handle, run, new Note(NoteKind.BLOCKED_BY, rule, "")));
@@ -175,6 +176,12 @@ public record RunLog(StateDatabase database) {
         .isEmpty();
   }
 
+  /** The latest attempt of the newest run of each load that has ever run. */
+  public List<Run> latestOfEachLoad() {
+    return select(
+        "where id in (select last_run_id from logged_loads) and " + IS_LATEST + " order by id");
+  }
+
   /** The attempts that have no certain outcome yet. */
   public List<Run> open() {
     return select("where " + IS_OPEN);
@@ -183,15 +190,18 @@ public record RunLog(StateDatabase database) {
   private static Run insert(Handle handle, Run run) {
     AttemptStart start = run.start();
     handle.execute(
-        "insert into attempts (run_id, number, attempt_id, target, table_name, actor, started_at, status) values (?, ?, ?, ?, ?, ?, ?, ?)",
+        "insert into attempts (run_id, number, attempt_id, target, table_name, area, subject, actor, started_at, status) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         run.id(),
         run.attempt(),
         start.id(),
         start.target(),
         start.table(),
+        Words.keyword(start.subject().area()),
+        start.subject().table(),
         start.actor(),
         start.at().toString(),
         Words.keyword(run.status()));
+    LoggedLoads.note(handle, run);
     return run;
   }
 
@@ -205,7 +215,7 @@ public record RunLog(StateDatabase database) {
   }
 
   private List<Run> select(String conditions, Object... values) {
-    return database.transaction(
+    return database.read(
         handle ->
             handle
                 .select(ATTEMPTS + conditions, values)
@@ -236,6 +246,7 @@ public record RunLog(StateDatabase database) {
             row.getString("attempt_id"),
             row.getString("target"),
             row.getString("table_name"),
+            LoggedLoads.subject(row),
             row.getString("actor"),
             Instant.parse(row.getString("started_at"))),
         optional(row, "finished_at").map(Instant::parse),

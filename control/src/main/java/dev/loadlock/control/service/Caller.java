@@ -1,5 +1,6 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.users.Identity;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.settings.Section;
@@ -20,7 +21,7 @@ import java.util.function.Supplier;
  * @param cancellation stops whatever this caller has started
  */
 public record Caller(
-    String actor,
+    Identity identity,
     Connectors connectors,
     Function<Section, Optional<? extends SqlServer>> stateServers,
     Map<String, String> environment,
@@ -28,7 +29,16 @@ public record Caller(
     Supplier<String> ids,
     Cancellation cancellation) {
   public Caller withEnvironment(Map<String, String> variables) {
-    return new Caller(actor, connectors, stateServers, variables, clock, ids, cancellation);
+    return new Caller(identity, connectors, stateServers, variables, clock, ids, cancellation);
+  }
+
+  public Caller as(Identity other) {
+    return new Caller(other, connectors, stateServers, environment, clock, ids, cancellation);
+  }
+
+  /** As run logs and histories name the caller. */
+  public String actor() {
+    return identity.actor();
   }
 
   Instant now() {

@@ -4,6 +4,8 @@ import dev.loadlock.control.guards.GuardStore;
 import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.users.Action;
+import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.gate.Percent;
@@ -113,7 +115,7 @@ public final class GuardService {
     List<Named> loads =
         List.copyOf(
             names.stream()
-                .flatMap(this::named)
+                .flatMap(name -> named(name, Action.EDIT))
                 .collect(
                     Collectors.toMap(
                         Named::key, named -> named, (first, again) -> first, LinkedHashMap::new))
@@ -147,7 +149,7 @@ public final class GuardService {
   }
 
   private Named one(String name) {
-    List<Named> loads = named(name).toList();
+    List<Named> loads = named(name, Action.VIEW).toList();
     if (loads.size() != 1) {
       throw new Refusal(
           name
@@ -158,14 +160,10 @@ public final class GuardService {
     return loads.get(0);
   }
 
-  private Stream<Named> named(String name) {
+  private Stream<Named> named(String name, Action action) {
     Definitions definitions = workspace.defining(name);
-    List<LoadDefinition> loads =
-        definitions
-            .project()
-            .select(List.of(name), workspace.caller().cancellation())
-            .whole()
-            .loads();
+    List<LoadDefinition> loads = workspace.select(definitions, List.of(name)).whole().loads();
+    loads.forEach(load -> workspace.identity().require(action, Subject.of(load)));
     for (LoadDefinition load : loads) {
       if (!load.guardsKnown()) {
         throw Refusal.of(load.unsetVariables());

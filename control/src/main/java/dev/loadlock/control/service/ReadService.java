@@ -1,9 +1,14 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.state.Copies;
 import dev.loadlock.control.state.WorkFolder;
+import dev.loadlock.control.users.Action;
+import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.pipeline.LoadPlan;
 import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.Selection;
 import dev.loadlock.core.run.Progress;
@@ -12,7 +17,10 @@ import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.QueryResults;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** Looks at sources and targets without changing a table. */
@@ -25,15 +33,67 @@ public final class ReadService {
   /** The loads that could be planned, and why the others could not. */
   public record Plan(List<Planned> loads, List<RunFailure> failures) {}
 
+  /**
+   * A load at a glance.
+   *
+   * @param guards empty if an unset variable hides them
+   */
+  public record Overview(
+      LoadDefinition load, Subject subject, Optional<LoadGuards> guards, Optional<Run> lastRun) {}
+
+  /** The loads that the caller may see, and why others may be missing. */
+  public record Overviews(List<Overview> loads, List<String> problems) {}
+
   ReadService(Workspace workspace) {
     this.workspace = workspace;
   }
 
+  /** Reads no target, and does not wait long for a source to list its tables. */
+  public Overviews loads() {
+    Definitions definitions = workspace.project();
+    KnownLoads.Known known = workspace.knownLoads().get(workspace.caller().cancellation());
+    Map<String, Run> lastRuns = new HashMap<>();
+    new RunLog(workspace.database())
+        .latestOfEachLoad().stream()
+            .filter(run -> workspace.identity().may(Action.VIEW, run.start().subject()))
+            .forEach(run -> lastRuns.put(run.request().name().toLowerCase(Locale.ROOT), run));
+    GuardService guards = workspace.guards();
+    return new Overviews(
+        known.loads().stream()
+            .filter(this::isVisible)
+            .map(
+                load ->
+                    new Overview(
+                        load,
+                        Subject.of(load),
+                        Optional.of(load)
+                            .filter(LoadDefinition::guardsKnown)
+                            .map(
+                                visible ->
+                                    guards.current(definitions, load.name(), load.settings())),
+                        Optional.ofNullable(lastRuns.get(load.name().toLowerCase(Locale.ROOT)))))
+            .toList(),
+        workspace.identity().seesEverything() ? known.problems() : List.of());
+  }
+
+  private boolean isVisible(LoadDefinition load) {
+    return workspace.identity().may(Action.VIEW, Subject.of(load));
+  }
+
+  /** For no names, plans every load that the caller may see. */
   public Plan plan(List<String> names) {
     Definitions definitions = workspace.project();
     Project project = definitions.project();
     List<Planned> planned = new ArrayList<>();
-    Selection selection = project.select(names, workspace.caller().cancellation());
+    List<String> meant = names;
+    if (names.isEmpty() && !workspace.identity().seesEverything()) {
+      meant = loads().loads().stream().map(visible -> visible.load().name()).toList();
+      if (meant.isEmpty()) {
+        return new Plan(List.of(), List.of());
+      }
+    }
+    Selection selection = workspace.select(definitions, meant);
+    selection.loads().forEach(load -> workspace.identity().require(Action.VIEW, Subject.of(load)));
     List<RunFailure> failures = new ArrayList<>(selection.failures());
     for (Load load : selection.ready()) {
       workspace.caller().cancellation().check();
@@ -57,6 +117,8 @@ public final class ReadService {
   /** Queries a target of the project; without a project, the one that the last copy loaded. */
   public void query(
       String sql, Optional<String> target, Duration lockTimeout, QueryResults results) {
+    // A query can read any table, and the held rows too.
+    workspace.identity().requireAdmin();
     Project project =
         workspace
             .projectIfAny()

@@ -1,15 +1,19 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.runs.LiveAttempts;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
+import dev.loadlock.control.runs.RunProgress;
 import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.state.Copies;
+import dev.loadlock.control.users.Action;
+import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.pipeline.Step;
 import dev.loadlock.core.project.Load;
-import dev.loadlock.core.project.LoadDefinition;
+import dev.loadlock.core.project.NotFound;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.project.Selection;
 import dev.loadlock.core.run.RunFailure;
@@ -43,8 +47,7 @@ public final class RunService {
           "--skip-guards needs the names of the loads that it is meant for: loadlock load NAME --skip-guards");
     }
     Definitions project = workspace.project();
-    Selection selection =
-        project.project().select(request.names(), workspace.caller().cancellation());
+    Selection selection = workspace.select(project, request.names());
     if (selection.loads().isEmpty() && !selection.failures().isEmpty()) {
       return new LoadResults(List.of(), selection.failures());
     }
@@ -55,6 +58,7 @@ public final class RunService {
 
   /** Runs the one load that {@code settings} defines, in the form of a project file. */
   public LoadResults copy(String settings, LoadRequest request, RunListener listener) {
+    workspace.identity().requireAdmin();
     Definitions copy = workspace.copy(settings);
     List<Load> loads = admit(select(copy, List.of()), request.parameters());
     new Copies(workspace.database()).remember(loads.get(0).name(), settings);
@@ -75,7 +79,7 @@ public final class RunService {
 
   /** "Run once without guards": a new run, with the parameters of one that a guard stopped. */
   public RunResult rerunWithoutGuards(long id, Optional<String> reason, RunListener listener) {
-    Run blocked = find(id);
+    Run blocked = find(id, Action.OVERRULE);
     if (!blocked.failedByGuard()) {
       throw new Refusal(
           "Run "
@@ -102,32 +106,49 @@ public final class RunService {
     }
     log.addStep(
         failed, new Step(Run.DISMISSED, "By " + workspace.caller().actor() + ": " + reason));
-    return find(id);
+    return find(id, Action.EXECUTE);
   }
 
-  /** The newest runs first: of one load or source, or of all. */
-  public List<Run> list(Optional<String> name, int limit) {
-    List<Run> runs = log.newest(name.stream().toList(), limit);
-    if (!runs.isEmpty() || name.isEmpty()) {
-      return runs;
+  /** Asks a run to stop and roll back, in whichever process it goes on. Returns without waiting. */
+  public Run stop(long id) {
+    Run run = find(id, Action.EXECUTE);
+    if (!new LiveAttempts(workspace.database()).askToStop(run, workspace.caller().actor())) {
+      throw new Refusal("Run " + id + " is not running, so there is nothing to stop.");
     }
-    List<LoadDefinition> loads =
-        select(workspace.defining(name.get()), List.of(name.get())).loads();
-    return log.newest(loads.stream().map(LoadDefinition::name).toList(), limit);
+    return run;
+  }
+
+  /** How far a run has come, in whichever process it goes on. Empty once it has ended. */
+  public Optional<RunProgress> progress(long id) {
+    return new LiveAttempts(workspace.database()).progress(show(id));
+  }
+
+  /** A run's latest attempt. */
+  public Run show(long id) {
+    return find(id, Action.VIEW);
+  }
+
+  /** The newest runs first: of one load or source, or of all that the caller may see. */
+  public List<Run> list(Optional<String> name, int limit) {
+    return new RunLists(workspace).newest(name, limit);
   }
 
   /** A run's attempts, oldest first. */
   public List<Run> attempts(long id) {
-    return log.attempts(find(id).id());
+    return log.attempts(show(id).id());
   }
 
-  private Run find(long id) {
-    return log.find(id)
-        .orElseThrow(() -> new Refusal("There is no run " + id + ". See: loadlock runs list"));
+  /** A run's latest attempt, for a caller who may do this with it. */
+  Run find(long id, Action action) {
+    Run run =
+        log.find(id)
+            .orElseThrow(() -> new NotFound("There is no run " + id + ". See: loadlock runs list"));
+    workspace.identity().require(action, run.start().subject());
+    return run;
   }
 
   private Run failed(long id, String action) {
-    Run run = find(id);
+    Run run = find(id, Action.EXECUTE);
     if (run.status() != RunStatus.FAILED) {
       throw new Refusal(
           "Run %d has the status %s, and only a failed run can be %s."
@@ -137,10 +158,13 @@ public final class RunService {
   }
 
   private Selection select(Definitions definitions, List<String> names) {
-    return definitions.project().select(names, workspace.caller().cancellation()).whole();
+    return workspace.select(definitions, names).whole();
   }
 
-  private static List<Load> admit(Selection selection, RunParameters parameters) {
+  private List<Load> admit(Selection selection, RunParameters parameters) {
+    selection
+        .loads()
+        .forEach(load -> workspace.identity().require(Action.toRun(parameters), Subject.of(load)));
     List<Load> loads = selection.ready();
     if (loads.isEmpty()) {
       throw new Refusal(

@@ -5,6 +5,7 @@ import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.state.WorkFolder;
+import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.pipeline.Attempt;
 import dev.loadlock.core.pipeline.Outcome;
@@ -78,6 +79,7 @@ record Runner(Workspace workspace, Definitions definitions, Load load, RunListen
               work.id(),
               load.target().description(),
               load.table().toString(),
+              Subject.of(load),
               caller.actor(),
               caller.now());
       return open.apply(start)
@@ -100,7 +102,9 @@ record Runner(Workspace workspace, Definitions definitions, Load load, RunListen
     Cancellation attempt = new Cancellation();
     ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     try (Cancellation.Registration link =
-        command.onCancel(() -> attempt.cancel(command.reason().orElseThrow()))) {
+            command.onCancel(() -> attempt.cancel(command.reason().orElseThrow()));
+        Heartbeat heartbeat =
+            new Heartbeat(workspace.database(), run, attempt, listener.started(run))) {
       load.settings().timeout().ifPresent(limit -> stopAfter(limit, timer, attempt));
       return workspace
           .pipeline(definitions.project(), work)
@@ -112,7 +116,7 @@ record Runner(Workspace workspace, Definitions definitions, Load load, RunListen
                   run.request().parameters(),
                   guards,
                   attempt,
-                  listener.started(run)));
+                  heartbeat));
     } finally {
       timer.shutdownNow();
     }

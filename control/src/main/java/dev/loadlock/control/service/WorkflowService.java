@@ -1,6 +1,8 @@
 package dev.loadlock.control.service;
 
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.users.Action;
+import dev.loadlock.control.users.Subject;
 import dev.loadlock.control.workflows.SlotLog;
 import dev.loadlock.core.project.Workflow;
 import java.time.Instant;
@@ -18,12 +20,26 @@ public final class WorkflowService {
     this.workspace = workspace;
   }
 
+  /** Those of which the caller may see every load. */
   public List<WorkflowStatus> list() {
-    return statuses(workspace.caller().now());
+    Instant now = workspace.caller().now();
+    return workflows().stream()
+        .filter(this::isVisible)
+        .map(workflow -> new SlotRunner(workspace, workflow).status(now))
+        .toList();
+  }
+
+  private boolean isVisible(Workflow workflow) {
+    return workspace.identity().seesEverything()
+        || (!workflow.run().isEmpty()
+            && workflow.run().stream()
+                .flatMap(name -> Subject.meantBy(name, workspace.project().project()).stream())
+                .allMatch(subject -> workspace.identity().may(Action.VIEW, subject)));
   }
 
   /** Runs what is due at {@code now}, one workflow after another. */
   public Tick tick(Instant now, RunListener listener) {
+    workspace.identity().requireAdmin();
     List<LoadResults> all =
         workflows().stream()
             .map(workflow -> new SlotRunner(workspace, workflow).tick(now, listener))

@@ -6,11 +6,14 @@ import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.state.Copies;
 import dev.loadlock.control.state.StateDatabase;
 import dev.loadlock.control.state.WorkFolder;
+import dev.loadlock.control.users.Identity;
 import dev.loadlock.core.pipeline.Pipeline;
+import dev.loadlock.core.project.NotFound;
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.ProjectFiles;
 import dev.loadlock.core.project.ProjectReader;
 import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.project.Selection;
 import dev.loadlock.core.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +21,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Optional;
 
 /** A folder's project file and state, opened for one caller. */
@@ -32,12 +36,16 @@ public final class Workspace implements AutoCloseable {
   private final StateDatabase database;
   private final Path workFolders;
   private final Notifier notifier = new Notifier(this);
+  private final boolean ownsDatabase;
+  private final KnownLoads knownLoads;
 
   private Workspace(Caller caller, Path projectFile, Optional<Project> project) {
     this.caller = caller;
     this.projectFile = projectFile;
     this.folder = requireNonNull(projectFile.getParent());
     this.project = project;
+    ownsDatabase = true;
+    knownLoads = new KnownLoads(project);
     Optional<Project.SharedState> shared = project.flatMap(Project::state);
     if (shared.isPresent()) {
       database =
@@ -52,6 +60,18 @@ public final class Workspace implements AutoCloseable {
       database = StateDatabase.open(createStateFolder(folder).resolve(STATE_FILE));
       workFolders = folder.resolve(STATE_FOLDER).resolve("work");
     }
+  }
+
+  private Workspace(
+      Workspace owner, Caller caller, Optional<Project> project, KnownLoads knownLoads) {
+    this.caller = caller;
+    this.project = project;
+    this.knownLoads = knownLoads;
+    projectFile = owner.projectFile;
+    folder = owner.folder;
+    database = owner.database;
+    workFolders = owner.workFolders;
+    ownsDatabase = false;
   }
 
   /**
@@ -70,7 +90,7 @@ public final class Workspace implements AutoCloseable {
         caller, file, onlyCopies ? Optional.empty() : Optional.of(readProject(file, caller)));
   }
 
-  private static Workspace open(Caller caller, Path file, Optional<Project> project) {
+  static Workspace open(Caller caller, Path file, Optional<Project> project) {
     Workspace workspace = new Workspace(caller, file, project);
     try {
       workspace.guards().noteFileEdits();
@@ -86,6 +106,25 @@ public final class Workspace implements AutoCloseable {
   public static Workspace openForCopy(Path folder, Caller caller) {
     return open(
         caller, folder.toAbsolutePath().normalize().resolve(ProjectFiles.MAIN), Optional.empty());
+  }
+
+  /** The same project and state for someone else. It costs nothing, and needs no closing. */
+  public Workspace as(Identity other) {
+    return new Workspace(this, caller.as(other), project, knownLoads);
+  }
+
+  /** The same state under a later version of the project file. */
+  Workspace with(Project edited) {
+    return new Workspace(this, caller, Optional.of(edited), new KnownLoads(Optional.of(edited)));
+  }
+
+  /** Who is asking, and what they may do. */
+  public Identity identity() {
+    return caller.identity();
+  }
+
+  public UserService users() {
+    return new UserService(this);
   }
 
   public RunService runs() {
@@ -129,6 +168,24 @@ public final class Workspace implements AutoCloseable {
   Definitions project() {
     return projectIfAny()
         .orElseGet(() -> new Definitions(readProject(projectFile, caller), Optional.empty()));
+  }
+
+  KnownLoads knownLoads() {
+    return knownLoads;
+  }
+
+  /** The loads that names mean. A hint at the nearest name is only for those who see them all. */
+  Selection select(Definitions definitions, List<String> names) {
+    try {
+      return definitions.project().select(names, caller.cancellation());
+    } catch (NotFound e) {
+      throw identity().seesEverything()
+          ? e
+          : new NotFound(
+              e.reasons().stream()
+                  .map(reason -> reason.replaceFirst("(?s); the nearest is .*", "."))
+                  .toList());
+    }
   }
 
   Definitions copy(String settings) {
@@ -181,6 +238,8 @@ public final class Workspace implements AutoCloseable {
 
   @Override
   public void close() {
-    database.close();
+    if (ownsDatabase) {
+      database.close();
+    }
   }
 }

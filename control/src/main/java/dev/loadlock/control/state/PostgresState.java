@@ -14,13 +14,27 @@ record PostgresState(SqlServer server, String schema) implements StateEngine {
 
   @Override
   public Connection connect() throws SQLException {
+    // Under a stricter level, a transaction would not see what it had waited for.
+    return connect("read committed");
+  }
+
+  @Override
+  public Connection connectToRead() throws SQLException {
+    return connect("repeatable read");
+  }
+
+  @Override
+  public void allowConcurrentReads() {}
+
+  private Connection connect(String isolation) throws SQLException {
     Connection connection = server.connect();
     try (Statement statement = connection.createStatement()) {
-      // Under a stricter level, a transaction would not see what it had waited for.
       statement.execute(
           "set search_path = "
               + Quote.identifier(schema)
-              + "; set lock_timeout = '60s'; set default_transaction_isolation = 'read committed'");
+              + "; set lock_timeout = '60s'; set default_transaction_isolation = '"
+              + isolation
+              + "'");
     } catch (SQLException e) {
       connection.close();
       throw e;

@@ -4,6 +4,7 @@ import dev.loadlock.core.run.RunFailure;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import org.jdbi.v3.core.Handle;
 import org.sqlite.SQLiteConfig;
 
@@ -13,9 +14,27 @@ record SqliteState(Path file) implements StateEngine {
 
   @Override
   public Connection connect() throws SQLException {
+    return connect(SQLiteConfig.TransactionMode.IMMEDIATE);
+  }
+
+  @Override
+  public Connection connectToRead() throws SQLException {
+    return connect(SQLiteConfig.TransactionMode.DEFERRED);
+  }
+
+  // Not the default, since a write-ahead log does not work on a network file system.
+  @Override
+  public void allowConcurrentReads() throws SQLException {
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement()) {
+      statement.execute("pragma journal_mode = wal");
+    }
+  }
+
+  private Connection connect(SQLiteConfig.TransactionMode mode) throws SQLException {
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout(BUSY_MILLIS);
-    config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+    config.setTransactionMode(mode);
     return config.createConnection("jdbc:sqlite:" + file.toUri());
   }
 

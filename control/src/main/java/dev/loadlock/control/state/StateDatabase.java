@@ -9,11 +9,13 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.HandleCallback;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
 
 /** The database that holds the run log and the guard settings. Processes take turns in it. */
 public final class StateDatabase implements AutoCloseable {
@@ -33,6 +35,7 @@ public final class StateDatabase implements AutoCloseable {
           create table attempts (
             run_id bigint not null references runs, number integer not null,
             attempt_id text not null unique, target text not null, table_name text not null,
+            area text not null, subject text not null,
             actor text not null, started_at text not null, finished_at text, status text not null,
             rows_before bigint not null default 0, rows_staged bigint not null default 0,
             rows_would_remove bigint not null default 0, rows_published bigint not null default 0,
@@ -61,14 +64,35 @@ public final class StateDatabase implements AutoCloseable {
             id SERIAL_KEY, load_key text not null, at text not null,
             actor text not null, kind text not null, summary text not null, run_id bigint);
           create index guard_history_by_load on guard_history (load_key, id);
+          create table logged_loads (
+            load_name text not null, area text not null, subject text not null,
+            last_run_id bigint not null, primary key (load_name, area, subject));
+          create table live_attempts (
+            attempt_id text primary key, activity text not null default '',
+            rows_handled bigint not null default 0, stopped_by text);
+          create table users (
+            name text primary key, grants text not null, password_hash text,
+            created_at text not null);
+          create unique index users_by_name on users (lower(name));
+          create table tokens (
+            id SERIAL_KEY, user_name text not null references users,
+            secret_hash text not null unique, label text not null, issued_at text not null);
+          create table sessions (
+            secret_hash text primary key, user_name text not null references users,
+            ends_at bigint not null);
+          create table failed_sign_ins (
+            name_hash text not null, address text not null, at bigint not null);
+          create index failed_sign_ins_by_name on failed_sign_ins (name_hash, at);
+          create table user_history (
+            id SERIAL_KEY, at text not null, actor text not null, user_name text not null,
+            summary text not null);
           create table copies (id SERIAL_KEY, name text not null unique, definition text not null)
           """);
-
-  private static final int SECONDS_TO_ANSWER = 10;
 
   private final StateEngine engine;
   private final Set<String> announced = new HashSet<>();
   private Handle handle;
+  private volatile Optional<Readers> readers = Optional.empty();
 
   private StateDatabase(StateEngine engine) {
     this.engine = engine;
@@ -112,12 +136,46 @@ public final class StateDatabase implements AutoCloseable {
     } catch (SQLException e) {
       throw engine.explain(e);
     } catch (JdbiException e) {
-      // Jdbi's own message lists the bound values; the driver's does not.
-      throw engine.explain(
-          e.getCause() instanceof SQLException cause
-              ? cause
-              : new SQLException(e.getClass().getSimpleName()));
+      throw explain(e);
     }
+  }
+
+  /** Runs one statement, and returns how many rows it changed. */
+  public int execute(String statement, @Nullable Object... values) {
+    return transaction(open -> open.execute(statement, values));
+  }
+
+  /** Runs {@code work}, which changes nothing, on one state of the database. */
+  public <T> T read(HandleCallback<T, RuntimeException> work) {
+    Optional<Readers> pool = readers;
+    if (pool.isEmpty() || Thread.holdsLock(this)) {
+      return transaction(work);
+    }
+    try {
+      return pool.get().read(work);
+    } catch (SQLException e) {
+      throw engine.explain(e);
+    } catch (JdbiException e) {
+      throw explain(e);
+    }
+  }
+
+  /** From now on, a {@link #read} waits neither for another nor for a transaction. */
+  public synchronized void allowConcurrentReads() {
+    try {
+      engine.allowConcurrentReads();
+    } catch (SQLException e) {
+      throw engine.explain(e);
+    }
+    readers = Optional.of(new Readers(engine));
+  }
+
+  // Jdbi's own message lists the bound values; the driver's does not.
+  private RunFailure explain(JdbiException failure) {
+    return engine.explain(
+        failure.getCause() instanceof SQLException cause
+            ? cause
+            : new SQLException(failure.getClass().getSimpleName()));
   }
 
   /**
@@ -150,8 +208,8 @@ public final class StateDatabase implements AutoCloseable {
 
   // A connection that was idle throughout a long load may have been closed by its server.
   private void reconnectIfCut() throws SQLException {
-    if (!handle.getConnection().isValid(SECONDS_TO_ANSWER)) {
-      close();
+    if (!handle.getConnection().isValid(Readers.SECONDS_TO_ANSWER)) {
+      Readers.close(handle);
       handle = connect(engine);
       announced.forEach(attemptId -> engine.announce(handle, attemptId));
     }
@@ -187,10 +245,7 @@ public final class StateDatabase implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    try {
-      handle.getConnection().close();
-    } catch (SQLException e) {
-      // Every transaction has ended, so nothing is lost.
-    }
+    readers.ifPresent(Readers::close);
+    Readers.close(handle);
   }
 }

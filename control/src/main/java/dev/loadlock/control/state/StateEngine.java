@@ -9,6 +9,12 @@ import org.jdbi.v3.core.Handle;
 interface StateEngine {
   Connection connect() throws SQLException;
 
+  /** A connection whose transactions each see one state, and exclude nobody. */
+  Connection connectToRead() throws SQLException;
+
+  /** Keeps steady readers and writers from holding each other up. */
+  void allowConcurrentReads() throws SQLException;
+
   /** The type of a key that numbers rows, and never uses a number twice. */
   String serialKey();
 

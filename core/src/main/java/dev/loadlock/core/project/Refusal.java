@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Stops a command before anything runs: bad usage, bad configuration or a refused request. */
-public final class Refusal extends RuntimeException {
+public class Refusal extends RuntimeException {
   private final List<String> reasons;
 
   public Refusal(List<String> reasons) {

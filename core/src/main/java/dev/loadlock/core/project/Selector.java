@@ -81,7 +81,7 @@ final class Selector {
                 project.sources().stream().map(SourceDefinition::name))
             .toList();
     if (!unknown.isEmpty()) {
-      throw new Refusal(
+      throw new NotFound(
           unknown.stream()
               .map(
                   name ->

@@ -1,0 +1,79 @@
+package dev.loadlock.app.web;
+
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.service.BackgroundRuns;
+import dev.loadlock.control.service.LiveWorkspace;
+import dev.loadlock.control.service.Workspace;
+import dev.loadlock.control.users.Identity;
+import dev.loadlock.core.project.NotFound;
+import dev.loadlock.core.text.Words;
+import io.javalin.http.Context;
+import java.util.List;
+import java.util.Optional;
+
+/** One request and its answer, with the services as whoever sent it may use them. */
+public final class Exchange {
+  private static final int LONGEST_ADDRESS = 64;
+
+  private final Context http;
+  private final Workspace workspace;
+  private final LiveWorkspace live;
+
+  Exchange(Context http, Workspace workspace, LiveWorkspace live) {
+    this.http = http;
+    this.workspace = workspace;
+    this.live = live;
+  }
+
+  Exchange as(Identity identity) {
+    return new Exchange(http, workspace.as(identity), live);
+  }
+
+  public Context http() {
+    return http;
+  }
+
+  /** It needs no closing. */
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  public Identity identity() {
+    return workspace.identity();
+  }
+
+  /** Returns as soon as a run has started, and throws what refuses the work before that. */
+  public Run start(BackgroundRuns.Work work) {
+    return live.background().start(workspace, work);
+  }
+
+  /** Why the server keeps to an earlier version of the project file; empty if it does not. */
+  public List<String> projectProblems() {
+    return live.problems(identity());
+  }
+
+  /** A path parameter that numbers something, such as a run. */
+  public long number(String parameter) {
+    String text = http.pathParam(parameter);
+    if (!text.matches("[0-9]{1,18}")) {
+      throw new NotFound("\"" + Words.excerpt(text) + "\" is not a number.");
+    }
+    return Long.parseLong(text);
+  }
+
+  /** The client's address. Only a proxy on this machine is believed about it. */
+  public String address() {
+    String peer = http.req().getRemoteAddr();
+    boolean local = peer.startsWith("127.") || peer.matches("\\[?(0:){7}1]?");
+    return Optional.ofNullable(http.header("X-Forwarded-For"))
+        .filter(chain -> local)
+        .map(chain -> chain.substring(chain.lastIndexOf(',') + 1).strip())
+        .filter(client -> client.length() <= LONGEST_ADDRESS)
+        .orElse(peer);
+  }
+
+  /** Whether a proxy says that the client uses TLS, so that cookies can insist on it. */
+  public boolean isSecure() {
+    return "https".equalsIgnoreCase(http.header("X-Forwarded-Proto"));
+  }
+}

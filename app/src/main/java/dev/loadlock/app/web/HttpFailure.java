@@ -1,0 +1,66 @@
+package dev.loadlock.app.web;
+
+import dev.loadlock.control.users.Forbidden;
+import dev.loadlock.control.users.Throttled;
+import dev.loadlock.core.project.NotFound;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.run.RunFailure;
+import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
+import java.util.List;
+
+/** Ends a request, with reasons that are safe to show as text. */
+public final class HttpFailure extends RuntimeException {
+  private final HttpStatus status;
+  private final List<String> reasons;
+
+  public HttpFailure(HttpStatus status, List<String> reasons) {
+    super(String.join("\n", reasons));
+    this.status = status;
+    this.reasons = List.copyOf(reasons);
+  }
+
+  public HttpFailure(HttpStatus status, String reason) {
+    this(status, List.of(reason));
+  }
+
+  /** Whatever a handler or a service has thrown. */
+  public static HttpFailure of(Throwable thrown) {
+    if (thrown instanceof HttpFailure failure) {
+      return failure;
+    }
+    if (thrown instanceof Refusal refusal) {
+      return new HttpFailure(statusOf(refusal), refusal.reasons());
+    }
+    if (thrown instanceof RunFailure failure) {
+      return new HttpFailure(
+          failure.kind() == RunFailure.Kind.RETRYABLE
+              ? HttpStatus.SERVICE_UNAVAILABLE
+              : HttpStatus.CONFLICT,
+          failure.getMessage());
+    }
+    if (thrown instanceof HttpResponseException response) {
+      HttpStatus status = HttpStatus.forStatus(response.getStatus());
+      return new HttpFailure(status, status.getMessage() + ".");
+    }
+    return new HttpFailure(HttpStatus.INTERNAL_SERVER_ERROR, RunFailure.of(thrown).getMessage());
+  }
+
+  private static HttpStatus statusOf(Refusal refusal) {
+    if (refusal instanceof Forbidden) {
+      return HttpStatus.FORBIDDEN;
+    }
+    if (refusal instanceof NotFound) {
+      return HttpStatus.NOT_FOUND;
+    }
+    return refusal instanceof Throttled ? HttpStatus.TOO_MANY_REQUESTS : HttpStatus.CONFLICT;
+  }
+
+  public HttpStatus status() {
+    return status;
+  }
+
+  public List<String> reasons() {
+    return reasons;
+  }
+}

@@ -1,0 +1,14 @@
+package dev.loadlock.app.web;
+
+import dev.loadlock.app.web.api.Api;
+import java.util.List;
+
+/** Everything that {@code serve} answers. */
+public final class Sites {
+  private Sites() {}
+
+  /** The last one also explains the paths that none covers. */
+  public static List<Site> all() {
+    return List.of(new Api());
+  }
+}

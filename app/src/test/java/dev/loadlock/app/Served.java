@@ -1,0 +1,119 @@
+package dev.loadlock.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loadlock.app.cli.Cli;
+import dev.loadlock.app.terminal.Screen;
+import dev.loadlock.app.terminal.Terminal;
+import dev.loadlock.core.run.Cancellation;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Runs {@code serve} on a sandbox, on a free loopback port, and calls its API. */
+final class Served implements AutoCloseable {
+  private static final Pattern ADDRESS = Pattern.compile("(http://\\S+)\\s");
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final HttpClient CLIENT =
+      HttpClient.newBuilder()
+          .proxy(HttpClient.Builder.NO_PROXY)
+          .version(HttpClient.Version.HTTP_1_1)
+          .build();
+
+  final String address;
+  final StringWriter output = new StringWriter();
+
+  private final Sandbox sandbox;
+  private final Cancellation cancellation = new Cancellation();
+  private final CompletableFuture<Integer> status;
+
+  Served(Sandbox sandbox) {
+    this.sandbox = sandbox;
+    Screen screen = new Screen(new PrintWriter(output), 0, false);
+    status =
+        CompletableFuture.supplyAsync(
+            () ->
+                Cli.run(
+                    new String[] {"serve", "--port", "0"},
+                    sandbox.folder,
+                    Main.caller(sandbox.environment, cancellation),
+                    new Terminal(screen, screen, "loadlock")),
+            work -> new Thread(work).start());
+    until(() -> status.isDone() || ADDRESS.matcher(output.toString()).find());
+    Matcher printed = ADDRESS.matcher(output.toString());
+    assertThat(printed.find()).as(output.toString()).isTrue();
+    address = printed.group(1);
+  }
+
+  /** Adds a user, and returns a token of theirs. */
+  String token(String user, String grants) {
+    sandbox.json(0, "users", "add", user, "--grant", grants, "--no-password");
+    return sandbox.json(0, "users", "token", user).get("token").asText();
+  }
+
+  HttpRequest.Builder request(String path) {
+    return HttpRequest.newBuilder(URI.create(address + path)).timeout(PATIENCE);
+  }
+
+  static HttpResponse<String> send(HttpRequest.Builder request) {
+    try {
+      return CLIENT.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    } catch (IOException | InterruptedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** {@code call} is a method, a path and perhaps JSON, in which ' stands for ". */
+  HttpResponse<String> call(String token, String call) {
+    String[] parts = call.split(" ", 3);
+    return send(
+        request(parts[1])
+            .header("Authorization", "Bearer " + token)
+            .method(
+                parts[0],
+                parts.length < 3
+                    ? HttpRequest.BodyPublishers.noBody()
+                    : HttpRequest.BodyPublishers.ofString(parts[2].replace('\'', '"'))));
+  }
+
+  /** As {@link #call}, for a path under the API's. */
+  JsonNode api(int expected, String token, String call) {
+    HttpResponse<String> reply = call(token, call.replaceFirst(" ", " /api/v1"));
+    assertThat(reply.statusCode()).as(call + ": " + reply.body()).isEqualTo(expected);
+    JsonNode document = Sandbox.parse(reply.body());
+    assertThat(document.get("ok").asBoolean()).isEqualTo(expected < 400);
+    return document;
+  }
+
+  /** Makes a call that starts a run, and returns that run when it has ended. */
+  JsonNode finished(String token, String call) {
+    String show = "GET /runs/" + api(202, token, call).at("/runs/0/id");
+    until(() -> !api(200, token, show).at("/runs/0/status").asText().equals("running"));
+    return api(200, token, show).at("/runs/0");
+  }
+
+  static void until(BooleanSupplier condition) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(PATIENCE);
+      LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+    }
+  }
+
+  @Override
+  public void close() {
+    cancellation.cancel("Stopped by the test.");
+    assertThat(status.join()).as(output.toString()).isZero();
+  }
+}

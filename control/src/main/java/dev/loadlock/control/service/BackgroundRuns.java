@@ -1,0 +1,104 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.Progress;
+import dev.loadlock.core.run.RunFailure;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Lets runs go on after the request that started them has been answered. */
+public final class BackgroundRuns {
+  private static final int MOST_AT_ONCE = 64;
+  private static final Duration TIME_TO_STOP = Duration.ofSeconds(20);
+  private static final long CANCEL_EVERY_MILLIS = 200;
+
+  private final Consumer<Throwable> faults;
+  private final ExecutorService threads =
+      new ThreadPoolExecutor(0, MOST_AT_ONCE, 1, TimeUnit.MINUTES, new SynchronousQueue<>());
+
+  /** A call of a service that makes runs: {@code (workspace, listener) -> ...}. */
+  @FunctionalInterface
+  public interface Work {
+    LoadResults perform(Workspace workspace, RunListener listener);
+  }
+
+  BackgroundRuns(Consumer<Throwable> faults) {
+    this.faults = faults;
+  }
+
+  /**
+   * Returns the first run as soon as it has started, and throws what refuses the work before that.
+   * Any other runs follow in the run log.
+   */
+  public Run start(Workspace workspace, Work work) {
+    CompletableFuture<Run> first = new CompletableFuture<>();
+    try {
+      threads.execute(() -> perform(workspace, work, first));
+      return first.join();
+    } catch (RejectedExecutionException e) {
+      throw RunFailure.retryable(
+          threads.isShutdown()
+              ? "The server is stopping. Try again when it is back."
+              : "The server is busy with " + MOST_AT_ONCE + " runs. Try again when one has ended.");
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : RunFailure.of(e);
+    }
+  }
+
+  private void perform(Workspace workspace, Work work, CompletableFuture<Run> first) {
+    RunListener listener =
+        new RunListener() {
+          @Override
+          public Progress started(Run run) {
+            first.complete(run);
+            return Progress.NONE;
+          }
+
+          @Override
+          public void finished(RunResult result) {
+            first.complete(result.run());
+          }
+        };
+    try {
+      LoadResults results = work.perform(workspace, listener);
+      results.runs().forEach(listener::finished);
+      List<RunFailure> failures = results.failures();
+      if (!first.completeExceptionally(
+          failures.isEmpty() ? RunFailure.retryable("No run was started.") : failures.get(0))) {
+        failures.forEach(faults);
+      }
+    } catch (RuntimeException | Error e) {
+      if (!first.completeExceptionally(e)) {
+        faults.accept(e);
+      }
+    }
+  }
+
+  /** Takes no more work, and waits while the runs roll back and record that they did. */
+  void stop(Cancellation cancellation) {
+    threads.shutdown();
+    awaitStopping(threads, cancellation);
+  }
+
+  static void awaitStopping(ExecutorService threads, Cancellation cancellation) {
+    try {
+      long waited = 0;
+      do {
+        cancellation.cancel("The server was stopped.");
+        waited += CANCEL_EVERY_MILLIS;
+      } while (!threads.awaitTermination(CANCEL_EVERY_MILLIS, TimeUnit.MILLISECONDS)
+          && waited < TIME_TO_STOP.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

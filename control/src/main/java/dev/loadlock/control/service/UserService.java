@@ -1,0 +1,276 @@
+package dev.loadlock.control.service;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.control.users.Credentials;
+import dev.loadlock.control.users.Forbidden;
+import dev.loadlock.control.users.Grant;
+import dev.loadlock.control.users.Identity;
+import dev.loadlock.control.users.Passwords;
+import dev.loadlock.control.users.SignInThrottle;
+import dev.loadlock.control.users.Throttled;
+import dev.loadlock.control.users.Token;
+import dev.loadlock.control.users.User;
+import dev.loadlock.control.users.UserEvent;
+import dev.loadlock.control.users.UserStore;
+import dev.loadlock.core.project.NotFound;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.text.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * Signs people in, and manages users. An admin manages all of them; others only their own tokens
+ * and password; an assistant none. Every change reaches the history.
+ */
+public final class UserService {
+  public static final Duration SESSION_LENGTH = Duration.ofHours(12);
+
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._@+-]{0,99}");
+  private static final Pattern LABEL = Pattern.compile("\\P{Cc}{0,100}");
+
+  private final Workspace workspace;
+  private final UserStore store;
+  private final Credentials credentials;
+  private final SignInThrottle throttle;
+
+  UserService(Workspace workspace) {
+    this.workspace = workspace;
+    store = new UserStore(workspace.database());
+    credentials = new Credentials(workspace.database());
+    throttle = new SignInThrottle(workspace.database());
+  }
+
+  /**
+   * Opens a session and returns its secret; empty for a wrong name or password.
+   *
+   * @param address where the request comes from
+   * @throws Throttled after too many failures
+   */
+  public Optional<String> signIn(String name, String password, String address) {
+    Optional<String> hash = verify(name, password, address);
+    Instant now = workspace.caller().now();
+    return hash.flatMap(
+        verified ->
+            workspace
+                .database()
+                .transaction(
+                    handle ->
+                        store
+                            .find(name)
+                            // The password may have changed while the old one was being verified.
+                            .filter(user -> store.passwordHash(name).equals(hash))
+                            .map(
+                                user ->
+                                    credentials.openSession(user, now, now.plus(SESSION_LENGTH)))));
+  }
+
+  public void signOut(String session) {
+    credentials.closeSession(session);
+  }
+
+  /** With today's grants. Empty once the session has ended, or its user's password has changed. */
+  public Optional<Identity> bySession(String session) {
+    return credentials.bySession(session, workspace.caller().now()).map(User::identity);
+  }
+
+  /** With today's grants. Empty for a token that is unknown or revoked. */
+  public Optional<Identity> byToken(String token) {
+    return credentials.byToken(token).map(User::identity);
+  }
+
+  public List<User> list() {
+    requireAdmin();
+    return store.all();
+  }
+
+  public User show(String name) {
+    requireAdminOr(name);
+    return find(name);
+  }
+
+  /** Without a password, the user can only use tokens. */
+  public User add(String name, List<Grant> grants, Optional<String> password) {
+    requireAdmin();
+    if (!NAME.matcher(name).matches()) {
+      throw new Refusal(
+          "A user's name has up to 100 ASCII letters, digits and . _ @ + -, and starts with a letter or a digit.");
+    }
+    Optional<String> hash = password.map(Passwords::hash);
+    return workspace
+        .database()
+        .transaction(
+            handle -> {
+              if (store.find(name).isPresent()) {
+                throw new Refusal(
+                    "There is already a user named " + name + ". See: loadlock users list");
+              }
+              store.add(name, grants, hash, workspace.caller().now());
+              return note(find(name), "Added, with " + describe(grants));
+            });
+  }
+
+  /** Replaces all of a user's grants. It holds from their next request. */
+  public User setGrants(String name, List<Grant> grants) {
+    requireAdmin();
+    return change(
+        name,
+        user -> {
+          if (!Set.copyOf(grants).equals(Set.copyOf(user.grants()))) {
+            store.setGrants(user, grants);
+            note(
+                user, "Grants changed from " + describe(user.grants()) + " to " + describe(grants));
+          }
+          return find(name);
+        });
+  }
+
+  /** Also ends the user's sessions. Their tokens stay. */
+  public User setPassword(String name, String password) {
+    requireAdmin();
+    return replacePassword(name, password);
+  }
+
+  /** As {@link #setPassword}, for a user who knows their current one. */
+  public User changeOwnPassword(String current, String password, String address) {
+    String name = person().user();
+    if (verify(name, current, address).isEmpty()) {
+      throw new Refusal("The current password is wrong.");
+    }
+    return replacePassword(name, password);
+  }
+
+  /** Also ends the user's sessions and tokens. Runs and histories keep the name. */
+  public User remove(String name) {
+    requireAdmin();
+    return change(
+        name,
+        user -> {
+          credentials.tokens(user).forEach(credentials::revoke);
+          credentials.closeSessions(user);
+          store.remove(user);
+          return note(user, "Removed");
+        });
+  }
+
+  public Token.Issued issueToken(String name, String label) {
+    requireAdminOr(name);
+    if (!LABEL.matcher(label).matches()) {
+      throw new Refusal("A token's label is one line of up to 100 characters.");
+    }
+    return change(
+        name,
+        user -> {
+          Token.Issued issued = credentials.issueToken(user, label, workspace.caller().now());
+          note(user, describe(issued.token()) + " issued");
+          return issued;
+        });
+  }
+
+  public List<Token> tokens(String name) {
+    return credentials.tokens(show(name));
+  }
+
+  public Token revokeToken(String name, long id) {
+    requireAdminOr(name);
+    return change(
+        name,
+        user -> {
+          Token token =
+              credentials.tokens(user).stream()
+                  .filter(candidate -> candidate.id() == id)
+                  .findFirst()
+                  .orElseThrow(
+                      () ->
+                          new NotFound(
+                              "%s has no token %d. See: loadlock users tokens %s"
+                                  .formatted(user.name(), id, user.name())));
+          credentials.revoke(token);
+          note(user, describe(token) + " revoked");
+          return token;
+        });
+  }
+
+  /** Newest first: of one user, who may have been removed, or of all. */
+  public List<UserEvent> history(Optional<String> name) {
+    requireAdmin();
+    return store.history(name);
+  }
+
+  /** The hash that the password matches. */
+  private Optional<String> verify(String name, String password, String address) {
+    throttle.admit(name, address, workspace.caller().now());
+    Optional<String> hash =
+        NAME.matcher(name).matches() ? store.passwordHash(name) : Optional.empty();
+    if (!Passwords.matches(password, hash)) {
+      return Optional.empty();
+    }
+    throttle.forgive(name, address);
+    return hash;
+  }
+
+  private User replacePassword(String name, String password) {
+    String hash = Passwords.hash(password);
+    return change(
+        name,
+        user -> {
+          store.setPassword(user, hash);
+          credentials.closeSessions(user);
+          throttle.forgiveEverywhere(name);
+          return note(find(name), "Password changed");
+        });
+  }
+
+  private <T> T change(String name, Function<User, T> change) {
+    return workspace.database().transaction(handle -> change.apply(find(name)));
+  }
+
+  private User find(String name) {
+    return store
+        .find(name)
+        .orElseThrow(
+            () ->
+                new NotFound(
+                    "There is no user named "
+                        + Words.excerpt(name)
+                        + ". See: loadlock users list"));
+  }
+
+  private User note(User user, String summary) {
+    Caller caller = workspace.caller();
+    store.note(new UserEvent(caller.now(), caller.actor(), user.name(), summary));
+    return user;
+  }
+
+  private Identity person() {
+    if (workspace.identity().assistant().isPresent()) {
+      throw new Forbidden("An assistant cannot manage users, passwords or tokens.");
+    }
+    return workspace.identity();
+  }
+
+  private void requireAdmin() {
+    person().requireAdmin();
+  }
+
+  private void requireAdminOr(String name) {
+    if (!person().user().equalsIgnoreCase(name)) {
+      requireAdmin();
+    }
+  }
+
+  private static String describe(List<Grant> grants) {
+    return grants.isEmpty()
+        ? "no grants"
+        : grants.stream().map(Grant::toString).collect(joining(", "));
+  }
+
+  private static String describe(Token token) {
+    return "Token " + token.id() + (token.label().isEmpty() ? "" : " (" + token.label() + ")");
+  }
+}

@@ -1,0 +1,14 @@
+package dev.loadlock.control.users;
+
+import dev.loadlock.core.project.Refusal;
+
+/** A refusal because of who is asking. */
+public final class Forbidden extends Refusal {
+  public Forbidden(String reason) {
+    super(reason);
+  }
+
+  Forbidden(String user, String missingGrants) {
+    this("This needs %s, which %s does not have. Ask an admin.".formatted(missingGrants, user));
+  }
+}

@@ -1,0 +1,48 @@
+package dev.loadlock.control.users;
+
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.LoadDefinition;
+import dev.loadlock.core.project.Project;
+import dev.loadlock.core.project.SourceDefinition;
+import dev.loadlock.core.table.ColumnNames;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What a grant is on: the table that a load fills.
+ *
+ * @param table a lake table's, dimension's or fact's name, without its schema
+ */
+public record Subject(Area area, String table) {
+  /** Lake tables, or dimensions and facts. */
+  public enum Area {
+    LAKE,
+    WAREHOUSE
+  }
+
+  public static Subject of(LoadDefinition load) {
+    return new Subject(Area.LAKE, load.name());
+  }
+
+  public static Subject of(Load load) {
+    return new Subject(Area.LAKE, load.name());
+  }
+
+  /**
+   * What a name in a request covers, without asking a database. The tables that a source's patterns
+   * may select count as one, {@code app__*}, which only a grant on all of them matches.
+   */
+  public static List<Subject> meantBy(String name, Project project) {
+    List<Subject> subjects = new ArrayList<>();
+    project.findListed(name).map(Subject::of).ifPresent(subjects::add);
+    for (SourceDefinition source : project.sources()) {
+      if (subjects.isEmpty() && source.name().equals(name)) {
+        source.listed().stream().map(Subject::of).forEach(subjects::add);
+        if (source.discovery().isPresent()) {
+          subjects.add(new Subject(Area.LAKE, ColumnNames.snakeCase(name) + "__*"));
+        }
+      }
+    }
+    return subjects.isEmpty() ? List.of(new Subject(Area.LAKE, name)) : subjects;
+  }
+}

@@ -1,0 +1,5 @@
+/** Users, their grants and their credentials. */
+@NullMarked
+package dev.loadlock.control.users;
+
+import org.jspecify.annotations.NullMarked;
