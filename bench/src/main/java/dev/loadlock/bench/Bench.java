@@ -34,7 +34,8 @@ public final class Bench {
               1.5,
               folder -> new FilesIntoDuckDb(folder, "csv", FilesIntoDuckDb.Start.EMPTY)),
           new Entry("postgres-duckdb", 2.5, PostgresIntoDuckDb::new),
-          new Entry("csv-postgres", 1.5, CsvIntoPostgres::new));
+          new Entry("csv-postgres", 1.5, CsvIntoPostgres::new),
+          new Entry("ten-checks", 1.5, TenChecks::new));
 
   private Bench() {}
 

@@ -24,9 +24,13 @@ record FilesIntoDuckDb(Path folder, String format, Start start) implements Case 
     BareDuckDb.run(
         folder.resolve("bare.duckdb"),
         "copy (" + Workload.rows(5_000_000, COLUMNS) + ") to " + file());
+    configure(Workload.CHECKS);
+  }
+
+  void configure(String settings) throws IOException {
     Files.writeString(
         folder.resolve("loadlock.toml"),
-        "[sources.t]\nkind = 'files'\npath = " + file() + "\n" + Workload.CHECKS);
+        "[sources.t]\nkind = 'files'\npath = " + file() + "\n" + settings);
   }
 
   @Override

@@ -59,7 +59,11 @@ public record DatabaseRig(Path folder, Connectors connectors, String projectFile
 
   public LoadPlan plan(String name) {
     return pipeline()
-        .plan(project().selectReady(List.of(name)).get(0), new Cancellation(), Progress.NONE);
+        .plan(
+            project().selectReady(List.of(name)).get(0),
+            table -> false,
+            new Cancellation(),
+            Progress.NONE);
   }
 
   /** The default target's answer, each cell as text or null. */

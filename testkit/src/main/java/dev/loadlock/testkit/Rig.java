@@ -57,6 +57,10 @@ public final class Rig {
     return source;
   }
 
+  Path folder() {
+    return folder;
+  }
+
   public Faults faults() {
     return faults;
   }
@@ -123,7 +127,7 @@ public final class Rig {
   }
 
   public LoadPlan plan() {
-    return pipeline().plan(load(), new Cancellation(), Progress.NONE);
+    return pipeline().plan(load(), table -> false, new Cancellation(), Progress.NONE);
   }
 
   /** What the target can prove of the last run. */

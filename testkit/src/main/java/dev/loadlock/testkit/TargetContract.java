@@ -16,6 +16,20 @@ public abstract class TargetContract {
   }
 
   @Nested
+  final class RowChecks extends ChecksContract {
+    RowChecks() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
+  final class Quarantining extends QuarantineContract {
+    Quarantining() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
   final class Strategies extends StrategiesContract {
     Strategies() {
       super(TargetContract.this::fixture);

@@ -3,12 +3,14 @@ package dev.loadlock.app.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.tomlj.Toml;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,6 +28,41 @@ final class CopySettings {
               "replace (default), append, merge or delete_insert."),
           new Flag("checks.unique", Form.LIST, "COLUMN", "Check that this key occurs once."),
           new Flag(
+              "checks.unique_in_table",
+              Form.LIST,
+              "COLUMN",
+              "Check that this key occurs once, stored rows included."),
+          new Flag(
+              "checks.accepted_values",
+              Form.PAIRS,
+              "COLUMN=A,B",
+              "Check that a column has only these values. Repeatable."),
+          new Flag(
+              "checks.range",
+              Form.PAIRS,
+              "COLUMN=MIN..MAX",
+              "Check a column's bounds; one may be left out. Repeatable."),
+          new Flag(
+              "checks.matches",
+              Form.PAIRS,
+              "COLUMN=REGEX",
+              "Check that whole values match. Repeatable."),
+          new Flag(
+              "checks.references",
+              Form.PAIRS,
+              "COLUMN=S.T.C",
+              "Check that values are in schema.table.column. Repeatable."),
+          new Flag(
+              "checks.freshness",
+              Form.PAIRS,
+              "COLUMN=TIME",
+              "Check that the newest value is no older. Repeatable."),
+          new Flag(
+              "checks.expression",
+              Form.PAIRS,
+              "NAME=SQL",
+              "Check that a condition is false of no row. Repeatable."),
+          new Flag(
               "checks.not_null",
               Form.LIST,
               "COLUMN",
@@ -38,6 +75,16 @@ final class CopySettings {
           new Flag(
               "checks.max_row_drop", Form.TEXT, "N%", "Check that the table shrinks by no more."),
           new Flag("checks.warn", Form.LIST, "CHECK", "Only warn when these checks fail."),
+          new Flag(
+              "checks.quarantine.checks",
+              Form.LIST,
+              "CHECK",
+              "Set aside the rows that fail these checks."),
+          new Flag(
+              "checks.quarantine.max",
+              Form.TEXT,
+              "N%",
+              "The most rows to set aside (default: 1%%)."),
           new Flag("unique_key", Form.LIST, "COLUMN", "The key by which merge finds a row."),
           new Flag("newest_by", Form.TEXT, "COLUMN", "Decides between rows with one key."),
           new Flag(
@@ -87,7 +134,7 @@ final class CopySettings {
 
   private record Flag(String key, Form form, String label, String description) {
     String name() {
-      return "--" + key.substring(key.indexOf('.') + 1).replace('_', '-');
+      return "--" + key.replaceAll("^checks\\.|\\.checks$", "").replaceAll("[_.]", "-");
     }
   }
 
@@ -165,7 +212,9 @@ final class CopySettings {
                         + "."
                         + quoted(name.toString())
                         + " = "
-                        + pairValue(name.toString(), text.toString())));
+                        + (flag.key().startsWith("checks.")
+                            ? checkValue(flag.key(), text.toString())
+                            : pairValue(name.toString(), text.toString()))));
       } else if (value instanceof String[] list) {
         lines.add(key + " = " + list(list));
       } else if (value instanceof String text) {
@@ -190,6 +239,26 @@ final class CopySettings {
     return setting
         .replaceFirst("^(name|targets\\.copy\\.loader_schema) ", "--table ")
         .replaceFirst("^connections\\.(SRC|DST)\\.", "In $1, ");
+  }
+
+  private static String checkValue(String check, String text) {
+    String[] bounds = text.split("\\.\\.", -1);
+    if (check.equals("checks.range") && bounds.length == 2) {
+      return IntStream.range(0, 2)
+          .filter(end -> !bounds[end].isEmpty())
+          .mapToObj(
+              end ->
+                  (end == 0 ? "min = " : "max = ")
+                      + (bounds[end].matches("-?(0|[1-9]\\d{0,8})(\\.\\d{1,6})?")
+                          ? bounds[end]
+                          : quoted(bounds[end])))
+          .collect(joining(", ", "{ ", " }"));
+    }
+    if (check.equals("checks.range")) {
+      throw new Refusal(
+          "--range takes a column and its bounds, such as amount=0..100 or amount=0..");
+    }
+    return check.equals("checks.accepted_values") ? list(text.split(",", -1)) : quoted(text);
   }
 
   private static String pairValue(String name, String text) {

@@ -1,7 +1,5 @@
 package dev.loadlock.app.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
@@ -79,15 +77,7 @@ final class PlanCommand implements Subcommand {
     facts.addFact("Strategy", strategy(load.settings().write()));
     plan.range().ifPresent(range -> facts.addFact("Cursor", range.toString()));
     facts.addFact("Route", plan.route());
-    String checks =
-        plan.checks().all().stream()
-            .map(
-                check ->
-                    check.describe()
-                        + (plan.checks().warnOnly().contains(check.name())
-                            ? ", only a warning"
-                            : ""))
-            .collect(joining(" · "));
+    String checks = plan.checks().describe();
     facts.addFact("Checks", checks.isEmpty() ? "none" : checks);
     GuardsCommand.describe(planned.guards(), facts);
     plan.changes().forEach(change -> facts.addFact("Change", change));

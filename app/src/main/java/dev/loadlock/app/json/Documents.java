@@ -108,11 +108,6 @@ public final class Documents {
   public static Map<String, Object> plan(ReadService.Planned planned) {
     LoadPlan plan = planned.plan();
     Load load = plan.load();
-    Map<String, Object> checks = new LinkedHashMap<>();
-    plan.checks().all().forEach(check -> checks.put(check.name(), check.value()));
-    if (!plan.checks().warnOnly().isEmpty()) {
-      checks.put("warn", plan.checks().warnOnly().stream().sorted().toList());
-    }
     Map<String, Object> document =
         object(
             "name", load.name(),
@@ -124,7 +119,7 @@ public final class Documents {
             "route", plan.route(),
             "columns", plan.shape().columns().stream().map(column -> column(column, plan)).toList(),
             "changes", plan.changes(),
-            "checks", checks,
+            "checks", plan.checks().settings(),
             "warnings", plan.warnings());
     document.putAll(guards(planned.guards()));
     return document;

@@ -6,6 +6,7 @@ import dev.loadlock.core.text.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -93,7 +94,7 @@ public final class JsonOutput {
       json.writeEndArray();
     } else if (value instanceof Boolean flag) {
       json.writeBoolean(flag);
-    } else if (value instanceof Long || value instanceof Integer) {
+    } else if (value instanceof Long || value instanceof Integer || value instanceof BigDecimal) {
       json.writeNumber(value.toString());
     } else if (value instanceof ExactNumber number) {
       json.writeNumber(number.digits());

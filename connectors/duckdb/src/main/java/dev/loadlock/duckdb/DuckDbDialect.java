@@ -34,6 +34,24 @@ record DuckDbDialect(String catalog) implements Dialect {
   }
 
   @Override
+  public String matches(String text, String pattern) {
+    return "regexp_matches(" + text + ", " + pattern + ")";
+  }
+
+  // A macro of the user's own may hide any call.
+  @Override
+  public String unsafeFunctions(String names) {
+    return "select function_name from duckdb_functions() where lower(function_name) in ("
+        + names
+        + ") and (has_side_effects or stability = 'VOLATILE' or not internal)";
+  }
+
+  @Override
+  public String columnsOfAnyRelation() {
+    return "select schema_name, table_name, column_name, data_type from duckdb_columns() where database_name = current_database() and lower(schema_name) = lower(?) and lower(table_name) = lower(?)";
+  }
+
+  @Override
   public RunFailure explain(SQLException failure, boolean showValues) {
     String message = message(failure);
     if (!showValues && !QUOTES_NO_VALUE.matcher(message).matches()) {

@@ -18,6 +18,7 @@ import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.RowWriter;
 import dev.loadlock.sql.SqlSession;
 import dev.loadlock.sql.SqlStage;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -29,13 +30,32 @@ final class DuckDbStage extends SqlStage {
 
   private final DuckDbCatalog catalog;
   private final String stage;
+  private final List<String> created = new ArrayList<>();
 
   DuckDbStage(ClaimedTable claim, SqlSession session, DuckDbCatalog catalog, StageRequest request) {
     super(claim, session, request);
     this.catalog = catalog;
+    stage = newTableName();
+  }
+
+  private String newTableName() {
     String name =
         DuckDbCatalog.STAGE_PREFIX + Long.toHexString(ThreadLocalRandom.current().nextLong());
-    stage = session.dialect().table(new TableName(claim.table().schema(), name));
+    String quoted = session.dialect().table(new TableName(claim.table().schema(), name));
+    created.add(quoted);
+    return quoted;
+  }
+
+  @Override
+  protected String createAside(String query) {
+    String aside = newTableName();
+    session.execute("create table " + aside + " as " + query);
+    return aside;
+  }
+
+  @Override
+  protected List<Column> columnsOf(TableName other) {
+    return catalog.columns(other);
   }
 
   @Override
@@ -186,7 +206,7 @@ final class DuckDbStage extends SqlStage {
   @Override
   public void close() {
     try {
-      session.uninterruptible().execute("drop table if exists " + stage);
+      created.forEach(name -> session.uninterruptible().execute("drop table if exists " + name));
     } catch (RunFailure e) {
       // The next claim drops it. Failing here would hide how the run itself ended.
     }

@@ -1,5 +1,6 @@
 package dev.loadlock.duckdb;
 
+import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
@@ -9,6 +10,7 @@ import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.QueryResults;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Target;
+import dev.loadlock.sql.Breaches;
 import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.Ledger;
 import dev.loadlock.sql.SqlSession;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A DuckDB file as a target. */
 record DuckDbTarget(DuckDbFile.Location location) implements Target {
@@ -62,6 +65,19 @@ record DuckDbTarget(DuckDbFile.Location location) implements Target {
   @Override
   public void verifyFilter(String where, List<Column> columns) {
     LocalEngine.verifyFilter(where, columns);
+  }
+
+  @Override
+  public void verifyMeasures(
+      TableName table, List<Column> columns, Set<Measure> measures, Patience patience) {
+    if (!Files.exists(location.path())) {
+      LocalEngine.withoutSpilling(
+          patience.cancellation(), session -> Breaches.verify(session, table, columns, measures));
+      return;
+    }
+    try (DuckDbFile.Lease lease = DuckDbFile.read(location, patience)) {
+      Breaches.verify(lease.session(), table, columns, measures);
+    }
   }
 
   @Override

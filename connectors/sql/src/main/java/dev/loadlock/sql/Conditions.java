@@ -102,6 +102,14 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
         : "true";
   }
 
+  /** The stored row called {@code alias} is still there, unchanged, after a write. */
+  String survives(Write write, String alias, String stagedRows) {
+    if (write instanceof Write.Upsert upsert) {
+      return "not " + inScope(new Write.ReplaceKeys(upsert.key()), alias, stagedRows);
+    }
+    return write.deletes() ? "not " + inScope(write, alias, stagedRows) : "true";
+  }
+
   private String inRange(String value, CursorRange range) {
     List<String> parts = new ArrayList<>(List.of(value + " is not null"));
     range.from().ifPresent(from -> parts.add(value + " >= " + literal(from, range.column())));
@@ -113,14 +121,18 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
   }
 
   private String literal(CursorValue value, String column) {
-    if (value instanceof CursorValue.Numeric) {
-      // Not cast: a bound may lie beyond the column's type, or between two of its values.
-      return value.text();
-    }
-    return "cast(" + Quote.literal(value.text()) + " as " + dialect.type(typeOf(column)) + ")";
+    return literal(value.text(), typeOf(column));
   }
 
-  private ColumnType typeOf(String column) {
+  /** A value that has been verified to be one of this type. */
+  String literal(String value, ColumnType type) {
+    // A number is not cast: it may lie beyond the column's type, or between two of its values.
+    return CursorValue.isNumeric(type)
+        ? value
+        : "cast(" + Quote.literal(value) + " as " + dialect.type(type) + ")";
+  }
+
+  ColumnType typeOf(String column) {
     return columns.stream()
         .filter(known -> known.name().equals(column))
         .findFirst()

@@ -29,6 +29,22 @@ public interface Dialect {
     return left + " is not distinct from " + right;
   }
 
+  /** Text matches a regular expression, which has its own anchors. */
+  String matches(String text, String pattern);
+
+  /**
+   * A query for those of these functions that may write, or answer differently each time.
+   *
+   * @param names a list of literals, in lower case
+   */
+  String unsafeFunctions(String names);
+
+  /**
+   * A query for the schema, table, name and type of each column of the tables and views whose
+   * schema and name are bound, ignoring case.
+   */
+  String columnsOfAnyRelation();
+
   /** The start of a statement that inserts a query's rows, with their values as they are. */
   default String insertInto(String table, String columns) {
     return "insert into " + table + " (" + columns + ")";

@@ -4,16 +4,18 @@ import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.Tally;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.Offenders;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.Suspects;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
 import java.sql.PreparedStatement;
@@ -45,6 +47,8 @@ public abstract class SqlStage implements Stage {
   /** The table's quoted name. */
   protected final String table;
 
+  private Optional<SqlSuspects> suspects = Optional.empty();
+
   protected SqlStage(ClaimedTable claim, SqlSession session, StageRequest request) {
     this.claim = claim;
     this.session = session;
@@ -61,6 +65,12 @@ public abstract class SqlStage implements Stage {
 
   /** Puts a query's rows in place of the staged ones, which it may read. */
   protected abstract void replaceRows(String query);
+
+  /** Puts a query's rows in a table that goes with the stage, and returns its quoted name. */
+  protected abstract String createAside(String query);
+
+  /** Another table's columns. Empty if there is no such table. */
+  protected abstract List<Column> columnsOf(TableName other);
 
   /** A stored value in another type. */
   protected abstract String converted(String value, ColumnType from, ColumnType to);
@@ -237,7 +247,7 @@ public abstract class SqlStage implements Stage {
         conditions(), stage(), stagedColumns().stream().map(Column::name).toList());
   }
 
-  private long rebuild(String query) {
+  long rebuild(String query) {
     long before = count(stage());
     replaceRows(query);
     return before - count(stage());
@@ -246,19 +256,40 @@ public abstract class SqlStage implements Stage {
   @Override
   public Measures measure(Slice slice, Write write, Set<Measure> measures) {
     if (columns.isEmpty()) {
-      return new Measures(
-          0,
-          0,
-          measures.stream().collect(Collectors.toMap(measure -> measure, measure -> Tally.ZERO)));
+      return new Measures(0, 0, Tallies.Result.ofNoRows(measures).tallies());
     }
     String rows = rows(slice);
     Tallies.Result staged =
-        new Tallies(session, conditions(), rows).take(measures, keys -> isProvenUnique(rows, keys));
+        request.extract().isEmpty()
+            ? Tallies.Result.ofNoRows(measures)
+            : new Tallies(breaches(slice, write))
+                .take(measures, keys -> isProvenUnique(rows, keys));
     String inScope = conditions().inScope(write, "stored", rows);
     holdScope(write);
     long scope =
         session.number("select count(*) from %s stored where %s".formatted(storedRows(), inScope));
     return new Measures(staged.rows(), scope, staged.tallies());
+  }
+
+  @Override
+  public Offenders offenders(Slice slice, Write write, Map<Measure, String> reasons, int limit) {
+    return reasons.isEmpty() || !request.showValues()
+        ? Offenders.NONE
+        : new Tallies(breaches(slice, write)).offenders(request.shape().loaded(), reasons, limit);
+  }
+
+  @Override
+  public Suspects suspects(Map<Measure, String> reasons, Suspects.Repeats repeats) {
+    suspects = Optional.of(new SqlSuspects(this, reasons, repeats));
+    return suspects.get();
+  }
+
+  final Breaches breaches(Slice slice, Write write) {
+    String rows = rows(slice);
+    String survivors =
+        "(select * from %s stored where %s)"
+            .formatted(storedRows(), conditions().survives(write, "stored", rows));
+    return new Breaches(session, conditions(), claim.table(), rows, stage(), survivors);
   }
 
   @Override
@@ -270,6 +301,7 @@ public abstract class SqlStage implements Stage {
         () -> beginPublishing(clearance.commit()),
         () -> {
           if (!columns.isEmpty()) {
+            suspects.ifPresent(waiting -> waiting.write(clearance.commit()));
             writeRows(clearance);
           }
         });

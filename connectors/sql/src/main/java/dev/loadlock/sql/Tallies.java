@@ -3,7 +3,10 @@ package dev.loadlock.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.gate.RowRule;
 import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.target.Offenders;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,83 +14,150 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the gate's measures of some rows. Counts of rows share one scan. */
-public record Tallies(SqlSession session, Conditions conditions, String rows) {
+record Tallies(Breaches breaches) {
   /** What one look at the rows found. */
-  public record Result(long rows, Map<Measure, Tally> tallies) {}
+  record Result(long rows, Map<Measure, Tally> tallies) {
+    static Result ofNoRows(Set<Measure> measures) {
+      return new Result(
+          0,
+          measures.stream().collect(Collectors.toMap(measure -> measure, measure -> Tally.ZERO)));
+    }
+  }
 
   /**
    * Measures the rows.
    *
    * @param provenUnique an engine's quicker way to tell that a key does not repeat
    */
-  public Result take(Set<Measure> measures, Predicate<Measure.RepeatedKeys> provenUnique) {
-    List<Measure.MissingValues> perRow = new ArrayList<>();
+  Result take(Set<Measure> measures, Predicate<Measure.RepeatedKeys> provenUnique) {
+    List<RowRule> perRow = new ArrayList<>();
     Map<Measure, Tally> tallies = new HashMap<>();
     for (Measure measure : measures) {
-      if (measure instanceof Measure.MissingValues missing) {
-        perRow.add(missing);
-      } else if (measure instanceof Measure.RepeatedKeys keys) {
-        tallies.put(keys, provenUnique.test(keys) ? Tally.ZERO : repeats(keys));
+      if (measure instanceof RowRule rule) {
+        perRow.add(rule);
+      } else if (measure instanceof Measure.Staleness staleness) {
+        tallies.put(staleness, staleness(staleness));
+      } else if (measure instanceof Measure.RepeatedKeys keys && provenUnique.test(keys)) {
+        tallies.put(keys, Tally.ZERO);
+      } else {
+        tallies.put(
+            measure, lowest(breaches.repeatedKeys(measure), Breaches.keyOf(measure).size()));
       }
     }
+    Breaches.Scan scan = breaches.scan(perRow);
     String counts =
         perRow.stream()
-            .map(missing -> ", count(" + Quote.identifier(missing.column()) + ")")
+            .map(rule -> ", count(case when " + scan.test(rule) + " then 1 end)")
             .collect(joining());
-    return session
-        .list(
-            "select count(*)" + counts + " from " + rows + " measured",
-            row -> {
-              long all = row.getLong(1);
-              for (int i = 0; i < perRow.size(); i++) {
-                tallies.put(perRow.get(i), new Tally(all - row.getLong(i + 2), List.of()));
-              }
-              return new Result(all, tallies);
-            })
-        .get(0);
+    List<Long> numbers =
+        breaches
+            .session()
+            .list(
+                "select count(*)" + counts + " from " + scan.from(),
+                row -> {
+                  List<Long> all = new ArrayList<>();
+                  for (int i = 0; i <= perRow.size(); i++) {
+                    all.add(row.getLong(i + 1));
+                  }
+                  return all;
+                })
+            .get(0);
+    for (int i = 0; i < perRow.size(); i++) {
+      long count = numbers.get(i + 1);
+      tallies.put(
+          perRow.get(i), count == 0 ? Tally.ZERO : new Tally(count, examples(scan, perRow.get(i))));
+    }
+    return new Result(numbers.get(0), tallies);
   }
 
-  private Tally repeats(Measure.RepeatedKeys measure) {
-    List<String> parts =
-        IntStream.range(0, measure.columns().size()).mapToObj(i -> "part_" + i).toList();
+  /** Up to {@code limit} of the rows that break these measures. */
+  Offenders offenders(List<String> columns, Map<Measure, String> reasons, int limit) {
+    Breaches.Scan scan = breaches.scan(reasons.keySet());
+    return new Offenders(
+        Stream.concat(columns.stream(), Stream.of(Quarantine.REASON.name())).toList(),
+        breaches
+            .session()
+            .list(
+                "select %s, %s from %s where %s limit %d"
+                    .formatted(
+                        asText(columns.stream().map(Breaches::cell).toList()),
+                        scan.reason(reasons),
+                        scan.from(),
+                        scan.anyTest(),
+                        limit),
+                row -> {
+                  List<@Nullable String> cells = new ArrayList<>();
+                  for (int i = 0; i <= columns.size(); i++) {
+                    cells.add(row.getString(i + 1));
+                  }
+                  return cells;
+                }));
+  }
+
+  private List<List<String>> examples(Breaches.Scan scan, RowRule rule) {
+    if (rule.shown().isEmpty() || !breaches.session().showValues()) {
+      return List.of();
+    }
+    List<String> parts = Breaches.parts(rule.shown().size());
     String values =
         IntStream.range(0, parts.size())
-            .mapToObj(i -> conditions.ordered(measure.columns().get(i)) + " as " + parts.get(i))
+            .mapToObj(
+                i ->
+                    breaches.conditions().ordered(Breaches.ROW, rule.shown().get(i))
+                        + " as "
+                        + parts.get(i))
             .collect(joining(", "));
-    String counted =
-        measure.nullParts() == Measure.NullParts.MATCH
-            ? "true"
-            : parts.stream().map(part -> part + " is not null").collect(joining(" and "));
-    String key = parts.stream().map(part -> "keyed." + part).collect(joining(", "));
+    return lowest(
+            "(select distinct %s from %s where %s)".formatted(values, scan.from(), scan.test(rule)),
+            parts.size())
+        .examples();
+  }
+
+  private Tally staleness(Measure.Staleness measure) {
+    String newest = "max(" + Quote.identifier(measure.column().name()) + ")";
+    return lowest(
+        "(select %s as %s from %s staged having %s < %s)"
+            .formatted(
+                newest,
+                Breaches.parts(1).get(0),
+                breaches.stage(),
+                newest,
+                breaches.conditions().literal(measure.since(), measure.column().type())),
+        1);
+  }
+
+  /** Counts rows whose columns are {@link Breaches#parts}, with the lowest as examples. */
+  private Tally lowest(String rows, int width) {
+    List<String> parts = Breaches.parts(width).stream().map("found."::concat).toList();
     List<Tally> lowest =
-        session.list(
-            "select count(*) over (), %s from (select %s from %s measured) keyed where %s group by %s having count(*) > 1 order by %s limit %d"
-                .formatted(
-                    parts.stream()
-                        .map(part -> "cast(" + part + " as varchar)")
-                        .collect(joining(", ")),
-                    values,
-                    rows,
-                    counted,
-                    key,
-                    key,
-                    Measure.EXAMPLES),
-            row -> {
-              List<String> example = new ArrayList<>();
-              for (int i = 0; i < parts.size(); i++) {
-                example.add(Objects.requireNonNullElse(row.getString(i + 2), "NULL"));
-              }
-              return new Tally(row.getLong(1), List.of(example));
-            });
+        breaches
+            .session()
+            .list(
+                "select count(*) over (), %s from %s found order by %s limit %d"
+                    .formatted(asText(parts), rows, String.join(", ", parts), Measure.EXAMPLES),
+                row -> {
+                  List<String> example = new ArrayList<>();
+                  for (int i = 0; i < width; i++) {
+                    example.add(Objects.requireNonNullElse(row.getString(i + 2), "NULL"));
+                  }
+                  return new Tally(row.getLong(1), List.of(example));
+                });
     return lowest.isEmpty()
         ? Tally.ZERO
         : new Tally(
             lowest.get(0).count(),
-            session.showValues()
+            breaches.session().showValues()
                 ? lowest.stream().map(one -> one.examples().get(0)).toList()
                 : List.of());
+  }
+
+  private static String asText(List<String> values) {
+    return values.stream().map(value -> "cast(" + value + " as varchar)").collect(joining(", "));
   }
 }

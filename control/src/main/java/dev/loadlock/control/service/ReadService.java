@@ -11,8 +11,10 @@ import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.Selection;
+import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.QueryResults;
 import java.time.Duration;
@@ -101,7 +103,11 @@ public final class ReadService {
         LoadPlan plan =
             workspace
                 .pipeline(project, work)
-                .plan(load, workspace.caller().cancellation(), Progress.NONE);
+                .plan(
+                    load,
+                    table -> isStillToBeLoaded(project, load, table),
+                    workspace.caller().cancellation(),
+                    Progress.NONE);
         planned.add(
             new Planned(
                 plan, workspace.guards().current(definitions, load.name(), load.settings())));
@@ -112,6 +118,24 @@ public final class ReadService {
       }
     }
     return new Plan(planned, failures);
+  }
+
+  /** Whether a table that a check of {@code load} names is missing, and another load makes it. */
+  private boolean isStillToBeLoaded(Project project, Load load, TableName table) {
+    Cancellation cancellation = workspace.caller().cancellation();
+    return project.select(List.of(), cancellation).loads().stream()
+        .flatMap(definition -> definition.load().stream())
+        .filter(
+            other ->
+                other.target().equals(load.target())
+                    && other.table().toString().equalsIgnoreCase(table.toString()))
+        .anyMatch(
+            other ->
+                !other
+                    .target()
+                    .describe(
+                        other.table(), new Patience(load.settings().lockTimeout(), cancellation))
+                    .exists());
   }
 
   /** Queries a target of the project; without a project, the one that the last copy loaded. */

@@ -3,13 +3,14 @@ package dev.loadlock.core.gate;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.text.Words;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** A rule about the staged rows. It is never skipped. */
-public sealed interface Check {
+public sealed interface Check
+    permits Check.Unique, Check.MinRows, Check.MaxRowDrop, EachRow, Freshness {
   /** Its key in {@code checks}. */
   String name();
 
@@ -18,11 +19,23 @@ public sealed interface Check {
 
   /** {@code unique (id, region)}. */
   default String describe() {
-    return name()
-        + " "
-        + (value() instanceof List<?> list
-            ? list.stream().map(Object::toString).collect(joining(", ", "(", ")"))
-            : value());
+    return name() + " " + spelled(value());
+  }
+
+  private static String spelled(Object value) {
+    if (value instanceof Map<?, ?> block) {
+      return block.entrySet().stream()
+          .map(entry -> entry.getKey() + " " + spelled(entry.getValue()))
+          .collect(joining(", ", "(", ")"));
+    }
+    return value instanceof List<?> list
+        ? list.stream().map(Check::spelled).collect(joining(", ", "(", ")"))
+        : Words.printable(value.toString());
+  }
+
+  /** Several failures of one check, as one. */
+  static Optional<String> all(Stream<String> failures) {
+    return Optional.of(failures.collect(joining("; "))).filter(text -> !text.isEmpty());
   }
 
   /** What is wrong, if anything is. */
@@ -32,77 +45,52 @@ public sealed interface Check {
     return List.of();
   }
 
-  /** The same check, with its columns as the table names them. */
-  default Check withColumns(UnaryOperator<String> tableName) {
+  /** The same check, in the table's names and types. */
+  default Check fitted(Fitting fitting) {
     return this;
   }
 
-  /** Each combination of these columns occurs once. A row with a NULL in one is left out. */
-  record Unique(List<String> columns) implements Check {
-    @Override
-    public String name() {
-      return "unique";
-    }
-
-    @Override
-    public Object value() {
-      return columns;
-    }
-
-    @Override
-    public List<Measure> measures() {
-      return List.of(new Measure.RepeatedKeys(columns, Measure.NullParts.LEFT_OUT));
-    }
-
-    @Override
-    public Optional<String> judge(Measures batch) {
-      Tally repeats = batch.of(measures().get(0));
-      return repeats.count() > 0 ? Optional.of(repeats.describeRepeats(columns)) : Optional.empty();
-    }
-
-    @Override
-    public Check withColumns(UnaryOperator<String> tableName) {
-      return new Unique(columns.stream().map(tableName).distinct().toList());
-    }
+  /** The rows among which a key must be unique. */
+  enum Among {
+    STAGED,
+    /** The staged ones, and the stored ones that the write leaves. */
+    TABLE
   }
 
-  /** Every row has a value in each of these columns. */
-  record NotNull(List<String> columns) implements Check {
+  /** Each of these keys occurs once. A row with a NULL in a key is left out. */
+  record Unique(List<List<String>> keys, Among among) implements Check {
     @Override
     public String name() {
-      return "not_null";
+      return among == Among.STAGED ? "unique" : "unique_in_table";
     }
 
     @Override
     public Object value() {
-      return columns;
+      return keys.size() == 1 ? keys.get(0) : keys;
     }
 
     @Override
     public List<Measure> measures() {
-      return columns.stream().<Measure>map(Measure.MissingValues::new).toList();
+      return keys.stream().map(this::measure).toList();
+    }
+
+    private Measure measure(List<String> key) {
+      return among == Among.STAGED
+          ? new Measure.RepeatedKeys(key, Measure.NullParts.LEFT_OUT)
+          : new Measure.TakenKeys(key);
     }
 
     @Override
     public Optional<String> judge(Measures batch) {
-      List<String> gaps = new ArrayList<>();
-      for (String column : columns) {
-        long missing = batch.of(new Measure.MissingValues(column)).count();
-        if (missing > 0) {
-          gaps.add(
-              column
-                  + " is NULL in "
-                  + Words.number(missing)
-                  + " of "
-                  + Words.count(batch.staged(), "row"));
-        }
-      }
-      return gaps.isEmpty() ? Optional.empty() : Optional.of(String.join("; ", gaps));
+      return all(keys.stream()
+              .filter(key -> batch.of(measure(key)).count() > 0)
+              .map(key -> batch.of(measure(key)).describeRepeats(key)))
+          .map(repeats -> among == Among.STAGED ? repeats : "the table would have " + repeats);
     }
 
     @Override
-    public Check withColumns(UnaryOperator<String> tableName) {
-      return new NotNull(columns.stream().map(tableName).distinct().toList());
+    public Check fitted(Fitting fitting) {
+      return new Unique(keys.stream().map(fitting::names).distinct().toList(), among);
     }
   }
 

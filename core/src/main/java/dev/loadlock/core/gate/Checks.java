@@ -1,26 +1,116 @@
 package dev.loadlock.core.gate;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.table.TableName;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A load's checks.
  *
  * @param warnOnly the names of those whose failure is only a warning
  */
-public record Checks(List<Check> all, Set<String> warnOnly) {
+public record Checks(List<Check> all, Set<String> warnOnly, Optional<Quarantine> quarantine) {
   public static final Checks NONE = new Checks(List.of(), Set.of());
 
-  /** The same checks, with their columns as the table names them. */
-  public Checks withColumns(UnaryOperator<String> tableName) {
-    return new Checks(all.stream().map(check -> check.withColumns(tableName)).toList(), warnOnly);
+  public Checks(List<Check> all, Set<String> warnOnly) {
+    this(all, warnOnly, Optional.empty());
+  }
+
+  /** The same checks, in the table's names and types. Fails if one does not suit its column. */
+  public Checks fitted(Fitting fitting) {
+    return new Checks(
+        all.stream().map(check -> check.fitted(fitting)).toList(), warnOnly, quarantine);
+  }
+
+  /** For rows that later ones of the same run will follow: only the last must be fresh. */
+  public Checks beforeTheLastRows() {
+    return new Checks(
+        all.stream().filter(check -> !(check instanceof Freshness)).toList(), warnOnly, quarantine);
   }
 
   public Set<Measure> measures() {
     Set<Measure> measures = new LinkedHashSet<>();
     all.forEach(check -> measures.addAll(check.measures()));
     return measures;
+  }
+
+  /** The tables that {@code references} reads. */
+  public List<TableName> referencedTables() {
+    return measures().stream()
+        .flatMap(
+            measure ->
+                measure instanceof RowRule.Referring rule
+                    ? Stream.of(rule.table())
+                    : Stream.empty())
+        .distinct()
+        .toList();
+  }
+
+  /** The measures by which rows blocked this batch, each with what to say of such a row. */
+  public Map<Measure, String> broken(Measures batch) {
+    Map<Measure, String> broken = reasons(check -> !warnOnly.contains(check.name()));
+    broken.keySet().removeIf(measure -> batch.of(measure).count() == 0);
+    return broken;
+  }
+
+  /** The measures that send a row to quarantine, each with what to say of such a row. */
+  public Map<Measure, String> quarantined() {
+    return reasons(
+        check -> quarantine.filter(rule -> rule.checks().contains(check.name())).isPresent());
+  }
+
+  private Map<Measure, String> reasons(Predicate<Check> wanted) {
+    Map<Measure, String> reasons = new LinkedHashMap<>();
+    for (Check check : all.stream().filter(wanted).toList()) {
+      String prefix = "checks." + check.name() + ": ";
+      for (Measure measure : check.measures()) {
+        if (measure instanceof RowRule rule) {
+          reasons.put(rule, prefix + rule.flaw());
+        } else if (measure instanceof Measure.RepeatedKeys keys) {
+          reasons.put(keys, prefix + Tally.inParentheses(keys.columns()) + " is repeated");
+        } else if (measure instanceof Measure.TakenKeys keys) {
+          reasons.put(keys, prefix + Tally.inParentheses(keys.columns()) + " is taken");
+        }
+      }
+    }
+    return reasons;
+  }
+
+  /** As the {@code checks} block spells them. */
+  public Map<String, Object> settings() {
+    Map<String, Object> settings = new LinkedHashMap<>();
+    all.forEach(check -> settings.put(check.name(), check.value()));
+    if (!warnOnly.isEmpty()) {
+      settings.put("warn", warnOnly.stream().sorted().toList());
+    }
+    quarantine.ifPresent(
+        rule ->
+            settings.put(
+                "quarantine",
+                new TreeMap<>(Map.of("checks", rule.checks(), "max", rule.max().toString()))));
+    return settings;
+  }
+
+  /** Each check, and what its failure does unless that is to stop the run. */
+  public String describe() {
+    return all.stream()
+        .map(
+            check ->
+                check.describe()
+                    + (warnOnly.contains(check.name()) ? ", only a warning" : "")
+                    + quarantine
+                        .filter(rule -> rule.checks().contains(check.name()))
+                        .map(rule -> ", to quarantine up to " + rule.max())
+                        .orElse(""))
+        .collect(joining(" · "));
   }
 }

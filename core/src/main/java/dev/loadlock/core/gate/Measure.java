@@ -1,17 +1,25 @@
 package dev.loadlock.core.gate;
 
+import dev.loadlock.core.table.Column;
 import java.util.List;
 
 /** A count that a rule needs from the staged rows. */
-public sealed interface Measure {
+public sealed interface Measure
+    permits RowRule, Measure.RepeatedKeys, Measure.TakenKeys, Measure.Staleness {
   /** The most examples that a tally carries. */
   int EXAMPLES = 5;
 
-  /** The rows that have no value in a column. */
-  record MissingValues(String column) implements Measure {}
-
   /** The keys that occur more than once, with the lowest ones as examples. */
   record RepeatedKeys(List<String> columns, NullParts nullParts) implements Measure {}
+
+  /** The staged keys without a NULL that the table would hold more than once after the write. */
+  record TakenKeys(List<String> columns) implements Measure {}
+
+  /**
+   * 1 if the newest value of the whole stage is before {@code since}, with that value as the
+   * example.
+   */
+  record Staleness(Column column, String since) implements Measure {}
 
   /** How a key with a NULL in it is counted. */
   enum NullParts {

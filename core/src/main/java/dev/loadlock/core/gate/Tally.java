@@ -14,12 +14,14 @@ public record Tally(long count, List<List<String>> examples) {
     String summary = Words.count(count, "repeated key") + " of " + inParentheses(columns);
     return examples.isEmpty()
         ? summary
-        : summary
-            + (count > examples.size() ? ", among them " : ": ")
-            + examples.stream().map(Tally::inParentheses).collect(joining(", "));
+        : summary + (count > examples.size() ? ", among them " : ": ") + describeExamples();
   }
 
-  private static String inParentheses(List<String> parts) {
+  String describeExamples() {
+    return examples.stream().map(Tally::inParentheses).collect(joining(", "));
+  }
+
+  static String inParentheses(List<String> parts) {
     return parts.stream().map(Words::excerpt).collect(joining(", ", "(", ")"));
   }
 }

@@ -22,7 +22,18 @@ record Batch(Slice slice, Write write) {
     Optional<CursorWindow> cursor = preset.cursor();
     Optional<CursorStep> width = cursor.flatMap(window -> window.settings().batchSize());
     if (preset.coverage() != Coverage.EVERYTHING && width.isPresent()) {
-      return cut(cursor.get().pending(), byWidth(stage, cursor.get(), width.get()), write);
+      CursorRange pending = cursor.get().pending();
+      // Once a key's newest row is quarantined, the rest of its rows may lie before the cursor.
+      CursorRange whole =
+          write instanceof Write.ReplaceKeys
+              ? new CursorRange(
+                  pending.column(),
+                  Optional.empty(),
+                  pending.to(),
+                  pending.nulls(),
+                  pending.showsValues())
+              : pending;
+      return cut(whole, byWidth(stage, cursor.get(), width.get()), write);
     }
     long size = preset.settings().batchFiles().orElse((long) files);
     if (preset.coverage() == Coverage.EVERYTHING || files <= size) {

@@ -1,9 +1,6 @@
 package dev.loadlock.core.pipeline;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.loadlock.core.cursor.CursorValue;
-import dev.loadlock.core.gate.Check;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Gate;
@@ -23,6 +20,7 @@ import dev.loadlock.core.target.LoadedFile;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.target.Suspects;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
@@ -90,11 +88,24 @@ final class ClaimedRun {
       }
       // A file without rows may be one that is still to be written.
       List<LoadedFile> completed = survey.rows().orElse(1) > 0 ? fingerprints : List.of();
+      Checks fitted = pipeline.checks(load, preset.layout());
+      Checks checks = groupsToCome > 0 ? fitted.beforeTheLastRows() : fitted;
       try (Stage stage =
           new Staging(attempt, preset, report, pipeline.scratch())
               .stage(claim, survey, group.size())) {
+        new Sifting(attempt, report, checks)
+            .sift(
+                stage,
+                preset.cursor().isPresent() && coverage != Coverage.EVERYTHING
+                    ? Suspects.Repeats.LEFT_OUT
+                    : Suspects.Repeats.QUARANTINED_AGAIN);
         return publishBatches(
-            stage, preset, Batch.split(stage, preset, group.size()), completed, groupsToCome);
+            stage,
+            preset,
+            checks,
+            Batch.split(stage, preset, group.size()),
+            completed,
+            groupsToCome);
       }
     }
   }
@@ -102,11 +113,11 @@ final class ClaimedRun {
   private List<Finding> publishBatches(
       Stage stage,
       Preset preset,
+      Checks checks,
       List<Batch> batches,
       List<LoadedFile> completed,
       int groupsToCome) {
-    Checks checks =
-        load.settings().checks().withColumns(name -> preset.layout().column(name).name());
+
     Set<Measure> needed = new LinkedHashSet<>(batches.size() == 1 ? checks.measures() : Set.of());
     preset.repeatedMergeKeys().ifPresent(needed::add);
     attempt.progress().report("checking", 0);
@@ -231,7 +242,7 @@ final class ClaimedRun {
       report.step("Guards", attempt.guards().summary());
     }
     if (!checks.all().isEmpty()) {
-      report.step("Checks", checks.all().stream().map(Check::describe).collect(joining(" · ")));
+      report.step("Checks", checks.describe());
     }
   }
 

@@ -1,6 +1,10 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.gate.Fitting;
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.RowRule;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
@@ -11,6 +15,7 @@ import dev.loadlock.core.settings.Secrets;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.CommitUnknown;
 import dev.loadlock.core.target.Patience;
@@ -22,6 +27,8 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -50,8 +57,16 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
     }
   }
 
-  /** What the next ordinary run would read and do. Changes nothing. */
-  public LoadPlan plan(Load load, Cancellation cancellation, Progress progress) {
+  /**
+   * What the next ordinary run would read and do. Changes nothing.
+   *
+   * @param isStillToBeLoaded true of a table that a check may name though it does not exist yet
+   */
+  public LoadPlan plan(
+      Load load,
+      Predicate<TableName> isStillToBeLoaded,
+      Cancellation cancellation,
+      Progress progress) {
     TableSettings settings = load.settings();
     RunParameters parameters = RunParameters.on(LocalDate.now(clock.withZone(zone)));
     TableState state =
@@ -65,6 +80,23 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
           && !load.source().filtersRows()
           && survey.rows().orElse(1) > 0) {
         load.target().verifyFilter(settings.where().get(), layout.extractColumns());
+      }
+      Checks checks = checks(load, layout);
+      Set<Measure> verifiable = checks.measures();
+      verifiable.removeIf(
+          measure ->
+              !(measure instanceof RowRule)
+                  || measure instanceof RowRule.Required
+                  || (measure instanceof RowRule.Referring rule
+                      && !rule.table().equals(load.table())
+                      && isStillToBeLoaded.test(rule.table())));
+      if (!verifiable.isEmpty() && survey.rows().orElse(1) > 0) {
+        load.target()
+            .verifyMeasures(
+                load.table(),
+                layout.shape().columns(),
+                verifiable,
+                new Patience(settings.lockTimeout(), cancellation));
       }
       Map<String, String> sourceTypes = new HashMap<>();
       layout
@@ -85,12 +117,20 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
           survey.rows(),
           preset.cursor().map(CursorWindow::pending),
           layout.shape(),
-          settings.checks().withColumns(name -> layout.column(name).name()),
+          checks,
           layout.changes(),
           Stream.concat(files.warnings().stream(), layout.warnings().stream())
               .map(secrets::hide)
               .toList());
     }
+  }
+
+  /** A load's checks, for its columns and this moment. */
+  Checks checks(Load load, Layout layout) {
+    Sifting.verify(load, layout.shape());
+    return load.settings()
+        .checks()
+        .fitted(new Fitting(layout::column, layout.shape(), clock.instant(), zone));
   }
 
   Survey survey(Load load, List<SourceFile> files, Cancellation cancellation, Progress progress) {

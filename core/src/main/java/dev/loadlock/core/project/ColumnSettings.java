@@ -5,6 +5,8 @@ import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.table.ColumnType;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Which columns a load has, and how they are named and typed.
@@ -40,6 +42,17 @@ public record ColumnSettings(
     /** The same column in a block that is inherited whole. */
     Reference withInherited(boolean blockInherited) {
       return new Reference(name, blockInherited, ifMissing);
+    }
+
+    /** Reads a list of columns, and tells {@code references} of each. */
+    static List<String> list(Section section, String key, Consumer<Reference> references) {
+      Optional<List<String>> names = section.texts(key);
+      if (names.filter(List::isEmpty).isPresent()) {
+        section.problem(key, "is empty; list its columns, or remove it");
+      }
+      List<String> columns = names.orElse(List.of());
+      columns.forEach(name -> references.accept(at(section, key, name)));
+      return columns;
     }
 
     static Reference at(Section section, String key, String name) {

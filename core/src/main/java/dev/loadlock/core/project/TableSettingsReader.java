@@ -1,7 +1,6 @@
 package dev.loadlock.core.project;
 
 import dev.loadlock.core.cursor.CursorStep;
-import dev.loadlock.core.gate.Check;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.GuardSetting;
@@ -19,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** Reads the settings that a table has whatever its source. */
@@ -47,7 +45,17 @@ final class TableSettingsReader {
     strategy.ifPresent(this::refuseWhatTheStrategyCannotUse);
     WriteSettings write = write(strategy.orElse(Strategy.REPLACE));
     Checks checks =
-        table.section("checks").map(block -> checks(block, strategy)).orElse(Checks.NONE);
+        ChecksReader.read(
+            table,
+            strategy
+                .filter(other -> other != Strategy.REPLACE)
+                .map(
+                    other ->
+                        "goes only with replace, since "
+                            + Words.keyword(other)
+                            + " stages only part of the table"),
+            unmet,
+            references::add);
     Guards guards = table.section("guards").map(TableSettingsReader::guards).orElse(Guards.DEFAULT);
     if (strategy.isPresent() && !write.hasGuards()) {
       refuse("cannot be set: " + write.describe() + " has no guards", "guards");
@@ -79,8 +87,8 @@ final class TableSettingsReader {
             .orElse(CursorSettings.NullCursor.FAIL);
     return new WriteSettings(
         strategy,
-        columnList(table, "unique_key"),
-        columnList(table, "replace_key"),
+        ColumnSettings.Reference.list(table, "unique_key", references::add),
+        ColumnSettings.Reference.list(table, "replace_key", references::add),
         column("newest_by"),
         column("cursor_column")
             .map(name -> new CursorSettings(name, start, lookback, batchSize, nulls)),
@@ -128,45 +136,6 @@ final class TableSettingsReader {
         table.problem(key, reason);
       }
     }
-  }
-
-  private Checks checks(Section block, Optional<Strategy> strategy) {
-    if (block.keys().isEmpty()) {
-      table.problem("checks", "is empty; add a check, such as unique = [\"id\"], or remove it");
-    }
-    List<Check> all = new ArrayList<>();
-    Optional.of(columnList(block, "unique"))
-        .filter(columns -> !columns.isEmpty())
-        .ifPresent(columns -> all.add(new Check.Unique(columns)));
-    Optional.of(columnList(block, "not_null"))
-        .filter(columns -> !columns.isEmpty())
-        .ifPresent(columns -> all.add(new Check.NotNull(columns)));
-    block.number("min_rows", 0, Long.MAX_VALUE).ifPresent(rows -> all.add(new Check.MinRows(rows)));
-    block
-        .parse("max_row_drop", Percent.EXPECTED, Percent::parse)
-        .ifPresent(limit -> all.add(new Check.MaxRowDrop(limit)));
-    for (String wholeTable : List.of("min_rows", "max_row_drop")) {
-      strategy
-          .filter(other -> other != Strategy.REPLACE && block.has(wholeTable))
-          .ifPresent(
-              other ->
-                  unmet.accept(
-                      block.problemAt(
-                          wholeTable,
-                          "goes only with replace, since "
-                              + Words.keyword(other)
-                              + " stages only part of the table")));
-    }
-    List<String> warn = block.texts("warn").orElse(List.of());
-    warn.stream()
-        .filter(name -> name.equals("warn") || !block.keys().contains(name))
-        .forEach(
-            name ->
-                block.problem("warn", "names " + name + ", a check that this table does not set"));
-    if (warn.isEmpty() && block.keys().equals(List.of("warn"))) {
-      table.problem("checks", "has no check; add one, or remove it");
-    }
-    return new Checks(all, Set.copyOf(warn));
   }
 
   private static Guards guards(Section block) {
@@ -226,16 +195,6 @@ final class TableSettingsReader {
         table.parse(key, "a column's name in quotes", TableSettingsReader::notBlank);
     name.ifPresent(found -> references.add(ColumnSettings.Reference.at(table, key, found)));
     return name;
-  }
-
-  private List<String> columnList(Section section, String key) {
-    Optional<List<String>> names = section.texts(key);
-    if (names.filter(List::isEmpty).isPresent()) {
-      section.problem(key, "is empty; list its columns, or remove it");
-    }
-    List<String> columns = names.orElse(List.of());
-    columns.forEach(name -> references.add(ColumnSettings.Reference.at(section, key, name)));
-    return columns;
   }
 
   private Optional<CursorStep> step(String key, long minimum) {

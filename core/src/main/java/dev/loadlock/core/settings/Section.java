@@ -123,6 +123,11 @@ public final class Section {
     return parse(key, "text in quotes", Optional::of);
   }
 
+  /** A setting's text as output may show it. */
+  public String withoutSecrets(String text) {
+    return reader.secrets().hide(text);
+  }
+
   /** Text that no message may show. */
   public Optional<String> secret(String key) {
     Optional<String> secret = text(key);

@@ -55,6 +55,15 @@ public interface Stage extends AutoCloseable {
   Measures measure(Slice slice, Write write, Set<Measure> measures);
 
   /**
+   * Up to {@code limit} rows of a slice that break these measures, as {@code Checks.broken} gives
+   * them. None if values may not be shown.
+   */
+  Offenders offenders(Slice slice, Write write, Map<Measure, String> reasons, int limit);
+
+  /** Finds the rows that break these measures, as {@code Checks.quarantined} gives them. */
+  Suspects suspects(Map<Measure, String> reasons, Suspects.Repeats repeats);
+
+  /**
    * Makes one commit of the rows, the columns, the checkpoint and the commit record, or of none of
    * them. It fails if the table's generation has moved, or if the rows written or removed are not
    * the rows that were judged. Views, indexes and constraints survive.

@@ -1,5 +1,6 @@
 package dev.loadlock.core.target;
 
+import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
@@ -52,6 +53,10 @@ public interface Target {
 
   /** Fails unless {@code where} is one condition over these columns. */
   void verifyFilter(String where, List<Column> columns);
+
+  /** Fails unless these measures could be taken of rows with these columns. Changes nothing. */
+  void verifyMeasures(
+      TableName table, List<Column> columns, Set<Measure> measures, Patience patience);
 
   /** The commits that an attempt made. One that is absent did not happen and never will. */
   List<CommitRecord> commits(String attemptId, Patience patience);

@@ -58,6 +58,23 @@ record PostgresDialect(PostgresEndpoint endpoint) implements Dialect {
   }
 
   @Override
+  public String matches(String text, String pattern) {
+    return "(" + text + " ~ " + pattern + ")";
+  }
+
+  @Override
+  public String unsafeFunctions(String names) {
+    return "select proname from pg_proc where lower(proname) in ("
+        + names
+        + ") and provolatile = 'v'";
+  }
+
+  @Override
+  public String columnsOfAnyRelation() {
+    return "select nspname, relname, attname, format_type(atttypid, null) from pg_attribute join pg_class c on c.oid = attrelid join pg_namespace n on n.oid = relnamespace where relkind in ('r', 'p', 'v', 'm', 'f') and attnum > 0 and not attisdropped and lower(nspname) = lower(?) and lower(relname) = lower(?)";
+  }
+
+  @Override
   public RunFailure explain(SQLException failure, boolean showValues) {
     RunFailure plain = endpoint.explain(failure, showValues);
     String fix =

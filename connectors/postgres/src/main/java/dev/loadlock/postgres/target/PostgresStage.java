@@ -1,13 +1,13 @@
 package dev.loadlock.postgres.target;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Tally;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.StageRequest;
@@ -18,7 +18,6 @@ import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.RowWriter;
 import dev.loadlock.sql.SqlSession;
 import dev.loadlock.sql.SqlStage;
-import dev.loadlock.sql.Tallies;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -105,6 +104,16 @@ final class PostgresStage extends SqlStage {
   }
 
   @Override
+  protected String createAside(String query) {
+    return tables.create(StageTables.Place.ASIDE, "as " + query);
+  }
+
+  @Override
+  protected List<Column> columnsOf(TableName other) {
+    return catalog.columns(other);
+  }
+
+  @Override
   protected String converted(String value, ColumnType from, ColumnType to) {
     return Conversion.retyped(value, from, to);
   }
@@ -118,19 +127,18 @@ final class PostgresStage extends SqlStage {
   private Set<String> columnsWithNulls() {
     if (withNulls == null) {
       List<String> loaded = request.shape().loaded();
-      Map<Measure, Tally> missing =
-          new Tallies(session, super.conditions(), stage)
-              .take(
-                  loaded.stream()
-                      .<Measure>map(Measure.MissingValues::new)
-                      .collect(Collectors.toSet()),
-                  keys -> false)
-              .tallies();
-      withNulls =
+      String names =
           loaded.stream()
-              .filter(
-                  name -> requireNonNull(missing.get(new Measure.MissingValues(name))).count() > 0)
-              .collect(Collectors.toSet());
+              .map(
+                  name ->
+                      "case when count(%s) < count(*) then %s end"
+                          .formatted(Quote.identifier(name), Quote.literal(name)))
+              .collect(joining(", "));
+      withNulls =
+          Set.copyOf(
+              session.list(
+                  "select unnest(array_remove(array[%s], null)) from %s".formatted(names, stage),
+                  row -> row.getString(1)));
     }
     return withNulls;
   }

@@ -2,6 +2,7 @@ package dev.loadlock.postgres.target;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
@@ -16,6 +17,7 @@ import dev.loadlock.core.text.Durations;
 import dev.loadlock.duckdb.LocalEngine;
 import dev.loadlock.postgres.PostgresBacked;
 import dev.loadlock.postgres.PostgresEndpoint;
+import dev.loadlock.sql.Breaches;
 import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.Ledger;
 import dev.loadlock.sql.SqlSession;
@@ -115,6 +117,17 @@ record PostgresTarget(PostgresEndpoint endpoint, UnaryOperator<Connection> inter
   @Override
   public void verifyFilter(String where, List<Column> columns) {
     LocalEngine.verifyFilter(where, columns);
+  }
+
+  @Override
+  public void verifyMeasures(
+      TableName table, List<Column> columns, Set<Measure> measures, Patience patience) {
+    connected(
+        patience,
+        session -> {
+          Breaches.verify(session, table, columns, measures);
+          return true;
+        });
   }
 
   @Override

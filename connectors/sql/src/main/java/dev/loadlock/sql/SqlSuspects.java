@@ -1,0 +1,108 @@
+package dev.loadlock.sql;
+
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.Suspects;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** The rows on their way to quarantine. They wait in a table beside their stage. */
+final class SqlSuspects implements Suspects {
+  private final SqlStage stage;
+  private final SqlSession session;
+  private final QuarantineTable quarantine;
+  private final long staged;
+  private String rest = "";
+  private String waiting = "";
+  private long failing;
+  private long fresh;
+  private OptionalLong setAsideFor = OptionalLong.empty();
+
+  SqlSuspects(SqlStage stage, Map<Measure, String> reasons, Repeats repeats) {
+    this.stage = stage;
+    session = stage.session;
+    quarantine = new QuarantineTable(stage);
+    staged = stage.request.extract().isEmpty() ? 0 : stage.count(stage.stage());
+    if (staged > 0) {
+      find(reasons, repeats);
+    }
+  }
+
+  private void find(Map<Measure, String> reasons, Repeats repeats) {
+    Breaches.Scan scan = stage.breaches(Slice.ALL, stage.request.write()).scan(reasons.keySet());
+    rest = "select %s.* from %s where not %s".formatted(Breaches.ROW, scan.from(), scan.anyTest());
+    waiting =
+        stage.createAside(
+            "select %s.*, %s as %s from %s where %s"
+                .formatted(
+                    Breaches.ROW,
+                    scan.reason(reasons),
+                    Quarantine.REASON.name(),
+                    scan.from(),
+                    scan.anyTest()));
+    failing = stage.count(waiting);
+    fresh = failing;
+    if (failing > 0 && repeats == Repeats.LEFT_OUT) {
+      quarantine
+          .without(waiting)
+          .ifPresent(
+              query -> {
+                waiting = stage.createAside(query);
+                fresh = stage.count(waiting);
+              });
+    }
+  }
+
+  @Override
+  public long staged() {
+    return staged;
+  }
+
+  @Override
+  public long fresh() {
+    return fresh;
+  }
+
+  @Override
+  public long known() {
+    return failing - fresh;
+  }
+
+  @Override
+  public void setAside(long runId) {
+    if (failing > 0 && stage.rebuild(rest) != failing) {
+      throw RunFailure.retryable(
+          "A table that the checks read changed while rows were being quarantined. Run again.");
+    }
+    setAsideFor = OptionalLong.of(runId);
+  }
+
+  /** Call it in the commit's transaction. */
+  void write(Commit commit) {
+    if (setAsideFor.isEmpty()) {
+      return;
+    }
+    quarantine.follow();
+    if (fresh == 0) {
+      return;
+    }
+    // The cursor may pass everything before the slice's end.
+    String due =
+        commit
+            .slice()
+            .range()
+            .flatMap(
+                range -> range.to().map(end -> CursorRange.all(range.column()).startingAt(end)))
+            .map(later -> "not " + stage.conditions().inRange(later))
+            .orElse("true");
+    quarantine.insert(
+        "(select * from %s where %s)".formatted(waiting, due),
+        setAsideFor.getAsLong(),
+        commit.record());
+    session.execute("delete from %s where %s".formatted(waiting, due));
+  }
+}
