@@ -70,6 +70,20 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../examples/shop</directory>
+        <targetPath>dev/loadlock/app/cli/shop</targetPath>
+        <includes>
+          <include>loadlock.toml</include>
+          <include>exports/**</include>
+          <include>sql/**</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -6,7 +6,7 @@
 is_built() {
   [ -f "$current/started" ] &&
     [ -z "$(find "$root"/pom.xml "$root"/{core,connectors/*,control,app}/{pom.xml,src/main} "$root"/scripts/lib/{launch,build}.sh \
-      -newer "$current/started" -print -quit)" ]
+      "$root"/examples/shop/{loadlock.toml,exports,sql} -newer "$current/started" -print -quit)" ]
 }
 
 # Sets $java_options for the build in $1. Rows stay in the engine, so the heap can be small.

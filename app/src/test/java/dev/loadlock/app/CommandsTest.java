@@ -40,13 +40,13 @@ class CommandsTest {
     assertThat(demo.status()).isZero();
     assertThat(demo.all())
         .contains(
-            "Safety guard: the source returned 794 rows",
-            "loadlock runs restart 6 -c loadlock-demo");
+            "Safety guard: the source returned 82 rows",
+            "loadlock runs restart 20 -c loadlock-demo");
     assertThat(
             box.json(0, "sql", "select count(*) from raw.prices", "-c", "loadlock-demo")
                 .at("/rows/0/0")
                 .asInt())
-        .isEqualTo(2311);
+        .isEqualTo(240);
   }
 
   @Test
@@ -236,6 +236,7 @@ class CommandsTest {
         "runs rerun",
         "guards",
         "guards set",
+        "transformations copy",
         "completion"
       })
   void everyHelpHasAnExample(String command) {

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.assertj.core.api.AbstractStringAssert;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,6 +19,7 @@ abstract class Contract {
   static final String DELETE_INSERT = "write_strategy = 'delete_insert'";
 
   private final Function<Path, TargetFixture> fixtures;
+  private Runnable close = () -> {};
 
   @SuppressWarnings("NullAway.Init") // Set before each test.
   Rig rig;
@@ -29,6 +31,16 @@ abstract class Contract {
   @BeforeEach
   void startEmpty(@TempDir Path folder) {
     rig = new Rig(fixtures.apply(folder), folder);
+  }
+
+  /** For tests of hundreds of runs. The others also show that everything outlasts closing. */
+  void keepOpen() {
+    close = rig.fixture().keepOpen();
+  }
+
+  @AfterEach
+  void end() {
+    close.run();
   }
 
   /** A file with the ids from {@code first} to {@code last}. */

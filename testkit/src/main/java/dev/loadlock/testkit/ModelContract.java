@@ -16,6 +16,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -37,6 +38,11 @@ abstract class ModelContract extends Contract {
 
   ModelContract(Function<Path, TargetFixture> fixtures) {
     super(fixtures);
+  }
+
+  @BeforeEach
+  void spareTheOpening() {
+    keepOpen();
   }
 
   static IntStream seeds() {

@@ -16,6 +16,7 @@ import dev.loadlock.core.project.ProjectReader;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.QueryResults;
@@ -41,6 +42,7 @@ public final class Rig {
   private final MemorySource source = new MemorySource();
   private final Faults faults = new Faults();
   private String settings = "";
+  private String warehouse = "";
   private String lastAttempt = "";
 
   public Rig(TargetFixture fixture, Path folder) {
@@ -51,6 +53,18 @@ public final class Rig {
   /** Sets the table's settings, as lines of TOML. */
   public void settings(String... lines) {
     settings = String.join("\n", lines);
+  }
+
+  /**
+   * Sets what stands at the top of the project file: a time zone, dimensions, facts and
+   * transformations.
+   */
+  public void warehouse(String... lines) {
+    warehouse = String.join("\n", lines) + "\n";
+  }
+
+  TargetFixture fixture() {
+    return fixture;
   }
 
   public MemorySource source() {
@@ -111,8 +125,16 @@ public final class Rig {
         Optional.empty());
   }
 
+  /** Runs a transformation. */
+  public Outcome run(String name, RunParameters parameters) {
+    return run(load(List.of(name)), parameters, new Cancellation());
+  }
+
   private Outcome run(RunParameters parameters, Cancellation cancellation) {
-    Load load = load();
+    return run(load(), parameters, cancellation);
+  }
+
+  private Outcome run(Load load, RunParameters parameters, Cancellation cancellation) {
     lastAttempt = UUID.randomUUID().toString();
     return pipeline()
         .run(
@@ -146,7 +168,14 @@ public final class Rig {
 
   /** The table's rows, sorted as text; none if there is no table. */
   public List<String> rows() {
-    return state().exists() ? query("select * from raw.t").stream().sorted().toList() : List.of();
+    return rows("*", load().table());
+  }
+
+  /** The same, of some columns of any table. */
+  public List<String> rows(String columns, TableName table) {
+    return load().target().describe(table, PATIENCE).exists()
+        ? query("select " + columns + " from " + table).stream().sorted().toList()
+        : List.of();
   }
 
   /** The tables of the schema {@code raw}, stages included. */
@@ -177,7 +206,11 @@ public final class Rig {
   }
 
   public Load load() {
-    return project().selectReady(List.of()).get(0);
+    return load(List.of());
+  }
+
+  private Load load(List<String> names) {
+    return project().selectReady(names).get(0);
   }
 
   private Pipeline pipeline() {
@@ -187,8 +220,9 @@ public final class Rig {
 
   private Project project() {
     String text =
-        "[targets.only]\nconnection = \"only\"\n[connections.only]\n%s\n[sources.t]\nkind = \"memory\"\n%s"
-            .formatted(fixture.connectionSettings(), settings);
+        warehouse
+            + "[targets.only]\nconnection = \"only\"\n[connections.only]\n%s\n[sources.t]\nkind = \"memory\"\n%s"
+                .formatted(fixture.connectionSettings(), settings);
     return ProjectReader.read(
         new ProjectFiles(folder, Map.of(ProjectFiles.MAIN, text)),
         new Connectors(List.of(source), List.of(fixture.kind(faults))),

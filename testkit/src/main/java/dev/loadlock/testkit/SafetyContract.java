@@ -106,6 +106,7 @@ abstract class SafetyContract extends Contract {
   @ParameterizedTest
   @MethodSource("strategiesAndFaults")
   void whicheverStatementFailsAllIsOldOrAllIsNew(String strategy, Faults.Moment moment) {
+    keepOpen();
     rig.settings(strategy);
     String first = "id,v/1,a/2,b";
     String second = "id,v,extra/1,a,/2,b,/3,c,x";

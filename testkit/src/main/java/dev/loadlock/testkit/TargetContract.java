@@ -63,4 +63,18 @@ public abstract class TargetContract {
       super(TargetContract.this::fixture);
     }
   }
+
+  @Nested
+  final class Warehouse extends WarehouseContract {
+    Warehouse() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
+  final class WarehouseAgainstAModel extends WarehouseModelContract {
+    WarehouseAgainstAModel() {
+      super(TargetContract.this::fixture);
+    }
+  }
 }

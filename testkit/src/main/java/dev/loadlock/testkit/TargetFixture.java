@@ -12,4 +12,9 @@ public interface TargetFixture {
 
   /** Runs statements as another user of the database would. */
   void execute(String sql);
+
+  /** Spares a long test the time of opening the place for each call, until the answer is run. */
+  default Runnable keepOpen() {
+    return () -> {};
+  }
 }

@@ -37,6 +37,7 @@ import picocli.CommandLine.ScopeType;
       SqlCommand.class,
       RunsCommand.class,
       GuardsCommand.class,
+      TransformationsCommand.class,
       WorkflowsCommand.class,
       ServeCommand.class,
       UsersCommand.class,

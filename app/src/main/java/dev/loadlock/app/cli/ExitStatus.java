@@ -25,7 +25,8 @@ public enum ExitStatus {
 
   static ExitStatus of(Outcome.Kind outcome) {
     return switch (outcome) {
-      case SUCCEEDED -> DONE;
+      // What caused a skip has a status of its own.
+      case SUCCEEDED, SKIPPED -> DONE;
       case BLOCKED -> BLOCKED;
       case RETRYABLE -> RETRYABLE;
       case REFUSED -> REFUSED;

@@ -138,7 +138,9 @@ final class GuardsCommand {
   /** A line for each guard, under the labels of {@code table}. */
   static void describe(LoadGuards load, Table table) {
     if (load.inForce().isEmpty()) {
-      table.addFact("Guards", "none, since the strategy is " + load.strategy());
+      table.addFact(
+          "Guards",
+          "none, since " + load.strategy() + " removes no row just because it is missing");
       return;
     }
     for (Guard guard : Guard.values()) {

@@ -87,7 +87,12 @@ final class LiveRuns implements RunListener {
             "  ",
             out.styled(state.style(), String.format(Locale.ROOT, "%-9s", state.text())),
             out.styled(Style.BOLD, run.start().table()),
-            out.styled(Style.PLAIN, RunViews.headline(run)),
+            out.styled(
+                Style.PLAIN,
+                (run.start().table().endsWith("." + run.request().name())
+                        ? ""
+                        : run.request().name() + ": ")
+                    + RunViews.headline(run)),
             out.styled(
                 Style.DIM, "(run " + run.id() + attempt + ", " + RunViews.duration(run) + ")")));
     for (Step step : run.steps()) {

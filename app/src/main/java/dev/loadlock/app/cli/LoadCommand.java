@@ -15,11 +15,14 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  loadlock load",
       "  loadlock load prices --test",
+      "  loadlock load fact_sales --from-date 2026-03-01 --to-date 2026-03-31",
       "  loadlock load orders --start-cursor 2026-03-01 --end-cursor 2026-04-01",
       "  loadlock load prices --skip-guards --reason 'old products removed'"
     })
 final class LoadCommand implements Subcommand.OfRuns {
-  @Parameters(paramLabel = "NAME", description = "Loads or sources (default: all).")
+  @Parameters(
+      paramLabel = "NAME",
+      description = "Loads, sources, dimensions or facts (default: all).")
   List<String> names = new ArrayList<>();
 
   @Mixin RunFlags flags = new RunFlags();

@@ -16,7 +16,12 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.warehouse.Feed;
+import dev.loadlock.core.warehouse.LoadPattern;
+import dev.loadlock.core.warehouse.TableKind;
+import dev.loadlock.core.warehouse.Transformation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +35,9 @@ import picocli.CommandLine.Parameters;
     description = "Show each load's columns, strategy, checks and guards. Changes no table.",
     footer = {"  loadlock plan", "  loadlock plan prices --json"})
 final class PlanCommand implements Subcommand {
-  @Parameters(paramLabel = "NAME", description = "Loads or sources (default: all).")
+  @Parameters(
+      paramLabel = "NAME",
+      description = "Loads, sources, dimensions or facts (default: all).")
   List<String> names = new ArrayList<>();
 
   @Override
@@ -46,6 +53,7 @@ final class PlanCommand implements Subcommand {
           () -> Map.of("loads", plan.loads().stream().map(Documents::plan).toList()),
           screen -> {
             plan.loads().forEach(load -> print(screen, load));
+            printOrder(screen, plan.loads());
             screen.message(
                 "",
                 Style.DIM,
@@ -74,7 +82,12 @@ final class PlanCommand implements Subcommand {
     Table facts = new Table(screen, "  ");
     facts.addFact("Source", plan.source());
     plan.sourceRows().ifPresent(rows -> facts.addFact("Rows", Words.number(rows)));
-    facts.addFact("Strategy", strategy(load.settings().write()));
+    load.settings()
+        .write()
+        .feed()
+        .ifPresentOrElse(
+            feed -> describe(load, feed, facts),
+            () -> facts.addFact("Strategy", strategy(load.settings().write())));
     plan.range().ifPresent(range -> facts.addFact("Cursor", range.toString()));
     facts.addFact("Route", plan.route());
     String checks = plan.checks().describe();
@@ -85,6 +98,44 @@ final class PlanCommand implements Subcommand {
     printColumns(screen, plan);
     plan.warnings().forEach(warning -> screen.message("  ", Style.CAUTION, "warning: " + warning));
     screen.blank();
+  }
+
+  private static void printOrder(Screen screen, List<ReadService.Planned> loads) {
+    if (loads.stream().allMatch(load -> load.after().isEmpty())) {
+      return;
+    }
+    screen.message("", Style.BOLD, "Order");
+    Table order = new Table(screen, "  ");
+    loads.forEach(
+        load ->
+            order.add(
+                Cell.of(load.plan().load().name()),
+                Cell.of(
+                    load.after().isEmpty() ? "" : "after " + String.join(", ", load.after()),
+                    Style.DIM)));
+    order.print();
+    screen.blank();
+  }
+
+  private static void describe(Load load, Feed feed, Table facts) {
+    facts.addFact(
+        "Pattern",
+        load.settings().write().describe()
+            + (feed.pattern().matchesKeys()
+                ? ", by (" + String.join(", ", load.settings().write().uniqueKey()) + ")"
+                : "")
+            + (feed.kind() == TableKind.DIMENSION_WITH_HISTORY ? ", with history" : ""));
+    facts.addFact("Source system", feed.sourceSystem());
+    if (((Transformation) load.source()).hasWindow()) {
+      facts.addFact(
+          "Window",
+          Words.count(feed.synchronizeDays(), "day")
+              + feed.dateColumn().map(" of "::concat).orElse("")
+              + ", up to the run's date"
+              + (feed.pattern() == LoadPattern.TRUNCATE_INSERT_PERIODIC_LOOP
+                  ? ", in slices of " + Durations.format(feed.loopIncrement())
+                  : ""));
+    }
   }
 
   private static String strategy(WriteSettings write) {
@@ -119,7 +170,19 @@ final class PlanCommand implements Subcommand {
           Cell.of(column.name()),
           Cell.of(column.type().toString()),
           Cell.of(
-              shape.headingOf(column.name()).map(Heading::text).orElse("(not loaded)"), Style.DIM),
+              shape
+                  .headingOf(column.name())
+                  .map(Heading::text)
+                  .orElse(
+                      plan.load()
+                              .settings()
+                              .write()
+                              .feed()
+                              .filter(feed -> feed.kind().reserves(column.name()))
+                              .isPresent()
+                          ? "(filled by Loadlock)"
+                          : "(not loaded)"),
+              Style.DIM),
           Cell.of(plan.sourceTypes().getOrDefault(column.name(), ""), Style.DIM));
     }
     table.print();

@@ -30,7 +30,7 @@ final class RunViews {
       case SUCCEEDED ->
           Cell.of(run.request().parameters().isTest() ? "tested" : "published", Style.GOOD);
       case FAILED -> Cell.of(run.blockedBy().isEmpty() ? "failed" : "blocked", Style.BAD);
-      case RUNNING, UNKNOWN -> Cell.of(Words.keyword(run.status()), Style.CAUTION);
+      case RUNNING, SKIPPED, UNKNOWN -> Cell.of(Words.keyword(run.status()), Style.CAUTION);
     };
   }
 

@@ -5,15 +5,18 @@ import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.service.LoadGuards;
 import dev.loadlock.control.service.ReadService;
+import dev.loadlock.control.service.TransformationService;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.pipeline.LoadPlan;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.warehouse.Feed;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -110,19 +113,41 @@ public final class Documents {
     Load load = plan.load();
     Map<String, Object> document =
         object(
-            "name", load.name(),
-            "table", load.table().toString(),
-            "table_exists", plan.tableExists(),
-            "description", plan.description(),
-            "source", plan.source(),
-            "write_strategy", load.settings().write().strategy(),
-            "route", plan.route(),
-            "columns", plan.shape().columns().stream().map(column -> column(column, plan)).toList(),
-            "changes", plan.changes(),
-            "checks", plan.checks().settings(),
-            "warnings", plan.warnings());
+            "name",
+            load.name(),
+            "table",
+            load.table().toString(),
+            "table_exists",
+            plan.tableExists(),
+            "description",
+            plan.description(),
+            "source",
+            plan.source(),
+            "write_strategy",
+            Optional.of(load.settings().write().strategy())
+                .filter(strategy -> strategy != Strategy.PATTERN),
+            "pattern",
+            load.settings().write().feed().map(Feed::pattern),
+            "source_system",
+            load.settings().write().feed().map(Feed::sourceSystem),
+            "depends_on",
+            planned.after(),
+            "route",
+            plan.route(),
+            "columns",
+            plan.shape().columns().stream().map(column -> column(column, plan)).toList(),
+            "changes",
+            plan.changes(),
+            "checks",
+            plan.checks().settings(),
+            "warnings",
+            plan.warnings());
     document.putAll(guards(planned.guards()));
     return document;
+  }
+
+  public static Map<String, Object> copied(TransformationService.Copied copy) {
+    return object("name", copy.name(), "file", copy.file());
   }
 
   private static Map<String, Object> column(Column column, LoadPlan plan) {

@@ -108,6 +108,10 @@ final class DuckDbFile {
     return lease(location, Access.READ, Optional.empty(), patience);
   }
 
+  static Lease write(Location location, Patience patience) {
+    return lease(location, Access.WRITE, Optional.empty(), patience);
+  }
+
   static Lease claim(Location location, TableName table, Patience patience) {
     return lease(location, Access.WRITE, Optional.of(table), patience);
   }

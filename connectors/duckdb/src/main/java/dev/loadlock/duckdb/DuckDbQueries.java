@@ -6,11 +6,12 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.target.QueryResults;
-import dev.loadlock.core.text.Words;
+import dev.loadlock.core.warehouse.Parsed;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.SqlSession;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -59,6 +60,10 @@ final class DuckDbQueries {
         });
   }
 
+  static void useZone(SqlSession session, ZoneId zone) {
+    session.execute("set session TimeZone = " + Quote.zone(zone));
+  }
+
   /** The condition in a form that cannot reach beyond itself, even with a comment at its end. */
   static String filtered(String rows, String where) {
     return "select * from (" + rows + ") source_rows where (" + where + "\n)";
@@ -94,24 +99,12 @@ final class DuckDbQueries {
 
   /** Why this is not exactly one SELECT, according to the engine's own parser. */
   private static Optional<String> flaw(SqlSession session, String sql) {
-    return session
-        .list(
-            "select parsed ->> 'error_type', parsed ->> 'error_message', json_array_length(parsed -> 'statements') from (select json_serialize_sql("
-                + Quote.literal(sql)
-                + ") as parsed)",
-            row -> {
-              String error = row.getString(1);
-              if (error != null) {
-                return Optional.of(
-                    error.equals("parser")
-                        ? Words.printable(row.getString(2)) + "."
-                        : "it is not a SELECT.");
-              }
-              return row.getLong(3) == 1
-                  ? Optional.<String>empty()
-                  : Optional.of("it has " + row.getLong(3) + " statements.");
-            })
-        .get(0);
+    return DuckDbParser.flaw(session, sql)
+        .map(
+            flaw ->
+                flaw instanceof Parsed.Unreadable syntax
+                    ? syntax.why() + "."
+                    : ((Parsed.NotAQuery) flaw).why());
   }
 
   // Sums and unsigned integers are numbers to a reader, though no table gets these types.

@@ -1,6 +1,9 @@
 package dev.loadlock.duckdb;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.source.Misfit;
+import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.Heading;
@@ -95,8 +98,20 @@ final class DuckDbSourceColumn implements SourceColumn {
     return Set.of();
   }
 
-  /** The column in this type, over the relation called {@code source_rows}. */
-  String as(ColumnType type) {
+  /**
+   * The readings under their target names and types, over the relation called {@code source_rows}.
+   */
+  static String selection(List<Reading> readings) {
+    return readings.stream()
+        .map(
+            reading ->
+                ((DuckDbSourceColumn) reading.from()).as(reading.as().type())
+                    + " as "
+                    + Quote.identifier(reading.as().name()))
+        .collect(joining(", "));
+  }
+
+  private String as(ColumnType type) {
     return conversion(type).verified(stored.value());
   }
 

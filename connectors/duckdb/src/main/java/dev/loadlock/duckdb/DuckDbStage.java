@@ -7,7 +7,6 @@ import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.Slice;
@@ -18,10 +17,9 @@ import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.RowWriter;
 import dev.loadlock.sql.SqlSession;
 import dev.loadlock.sql.SqlStage;
-import java.util.ArrayList;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** A stage: a table beside the real one, with all of its columns, so that it can take its place. */
 final class DuckDbStage extends SqlStage {
@@ -30,32 +28,21 @@ final class DuckDbStage extends SqlStage {
 
   private final DuckDbCatalog catalog;
   private final String stage;
-  private final List<String> created = new ArrayList<>();
+  private final String kindOfTable;
 
   DuckDbStage(ClaimedTable claim, SqlSession session, DuckDbCatalog catalog, StageRequest request) {
-    super(claim, session, request);
+    super(claim, new DuckDbWorkbench(session, catalog), request);
     this.catalog = catalog;
-    stage = newTableName();
-  }
-
-  private String newTableName() {
-    String name =
-        DuckDbCatalog.STAGE_PREFIX + Long.toHexString(ThreadLocalRandom.current().nextLong());
-    String quoted = session.dialect().table(new TableName(claim.table().schema(), name));
-    created.add(quoted);
-    return quoted;
-  }
-
-  @Override
-  protected String createAside(String query) {
-    String aside = newTableName();
-    session.execute("create table " + aside + " as " + query);
-    return aside;
-  }
-
-  @Override
-  protected List<Column> columnsOf(TableName other) {
-    return catalog.columns(other);
+    // Most rows of a reconciled stage are only compared, so writing them to the file would be
+    // wasted.
+    boolean temporary = request.write() instanceof Write.Reconcile;
+    kindOfTable = temporary ? "temp table " : "table ";
+    stage =
+        temporary
+            ? "temp.main." + DuckDbWorkbench.stageName()
+            : session
+                .dialect()
+                .table(new TableName(claim.table().schema(), DuckDbWorkbench.stageName()));
   }
 
   @Override
@@ -65,13 +52,35 @@ final class DuckDbStage extends SqlStage {
 
   @Override
   protected void stageRows() {
+    if (request.extract().orElse(null) instanceof Extract.InTarget queries) {
+      stageQueries(queries);
+      return;
+    }
     session.run(
-        "create table "
+        "create "
+            + kindOfTable
             + stage
             + " as "
             + request.extract().map(this::rowsOf).orElseGet(this::noRows),
         List.of(),
         statement -> StagingProgress.execute(session, statement, request));
+  }
+
+  private void stageQueries(Extract.InTarget extract) {
+    request.progress().report("staging", 0);
+    DuckDbQueries.useZone(session, extract.zone());
+    session.atomically(
+        () -> {
+          session.execute("create " + kindOfTable + stage + " as " + noRows());
+          long staged = 0;
+          for (String query : extract.queries()) {
+            staged +=
+                session.execute(
+                    "insert into " + stage + " " + rowsOf(new Extract.EmbeddedQuery(query)));
+            request.progress().report("staging", staged);
+          }
+        });
+    DuckDbQueries.useZone(session, ZoneOffset.UTC);
   }
 
   private String noRows() {
@@ -99,7 +108,7 @@ final class DuckDbStage extends SqlStage {
 
   @Override
   protected void replaceRows(String query) {
-    session.execute("create or replace table " + stage + " as " + query);
+    session.execute("create or replace " + kindOfTable + stage + " as " + query);
   }
 
   /** Five times as fast as grouping, for the usual key: one integer column without wide gaps. */
@@ -132,7 +141,9 @@ final class DuckDbStage extends SqlStage {
                 RunFailure.retryable(counts + ", so something else changed the table. Run again."));
     boolean replacesPlainTable =
         exists && commit.write() instanceof Write.ReplaceTable && catalog.isPlain(claim.table());
-    if (commit.slice().equals(Slice.ALL) && (!exists || replacesPlainTable)) {
+    if (commit.slice().equals(Slice.ALL)
+        && commit.write().sourceSystem().isEmpty()
+        && (!exists || replacesPlainTable)) {
       writer.verify("removed", count(storedRows()), clearance.judged().scope());
       writer.verify("written", count(stage), clearance.judged().staged());
       swap();
@@ -184,7 +195,8 @@ final class DuckDbStage extends SqlStage {
                   table,
                   Quote.identifier(column.name()),
                   type,
-                  tryCast(Quote.identifier(column.name()), column.type())));
+                  bench.converted(
+                      Quote.identifier(column.name()), storedType(column), column.type())));
     } catch (RunFailure e) {
       throw new RunFailure(
           "The column %s of %s must become %s. If an index or a constraint uses it, drop that, run again and put it back. %s"
@@ -193,20 +205,10 @@ final class DuckDbStage extends SqlStage {
     }
   }
 
-  // Only values that are about to be replaced can fail this cast; the others have been verified.
-  @Override
-  protected String converted(String value, ColumnType from, ColumnType to) {
-    return tryCast(value, to);
-  }
-
-  private static String tryCast(String value, ColumnType type) {
-    return "try_cast(" + value + " as " + DuckDbTypes.name(type) + ")";
-  }
-
   @Override
   public void close() {
     try {
-      created.forEach(name -> session.uninterruptible().execute("drop table if exists " + name));
+      session.uninterruptible().execute("drop table if exists " + stage);
     } catch (RunFailure e) {
       // The next claim drops it. Failing here would hide how the run itself ended.
     }

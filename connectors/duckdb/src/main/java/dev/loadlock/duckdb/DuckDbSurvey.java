@@ -90,14 +90,7 @@ final class DuckDbSurvey implements Survey {
   }
 
   private Extract extractWhere(List<Reading> readings, String condition) {
-    String selection =
-        readings.stream()
-            .map(
-                reading ->
-                    ((DuckDbSourceColumn) reading.from()).as(reading.as().type())
-                        + " as "
-                        + Quote.identifier(reading.as().name()))
-            .collect(joining(", "));
+    String selection = DuckDbSourceColumn.selection(readings);
     String rows =
         "(select * from (select %s from (%s) source_rows) where %s)"
             .formatted(selection, relation.query(), condition);

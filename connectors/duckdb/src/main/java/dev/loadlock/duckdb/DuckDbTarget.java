@@ -2,6 +2,8 @@ package dev.loadlock.duckdb;
 
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Claim;
@@ -10,6 +12,8 @@ import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.QueryResults;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Target;
+import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.warehouse.Query;
 import dev.loadlock.sql.Breaches;
 import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.Ledger;
@@ -107,6 +111,23 @@ record DuckDbTarget(DuckDbFile.Location location) implements Target {
           e.getMessage() + " (" + description() + " does not exist yet; a load creates it.)",
           e);
     }
+  }
+
+  @Override
+  public List<Parsed> parse(List<String> queries) {
+    return DuckDbParser.parse(queries, "main");
+  }
+
+  @Override
+  public Survey survey(Query query, SurveyRequest request) {
+    if (!Files.exists(location.path())) {
+      SqlSession engine = LocalEngine.open(request.cancellation());
+      return new DuckDbQuerySurvey(engine, () -> LocalEngine.close(engine), query, request.zone());
+    }
+    DuckDbFile.Lease lease =
+        DuckDbFile.read(location, new Patience(request.lockTimeout(), request.cancellation()));
+    return new DuckDbQuerySurvey(
+        lease.session().showingValues(request.showValues()), lease::close, query, request.zone());
   }
 
   /** A table's name in the ledger and among claims. */

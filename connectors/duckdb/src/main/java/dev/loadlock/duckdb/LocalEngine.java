@@ -54,8 +54,25 @@ public final class LocalEngine {
   }
 
   static void withoutSpilling(Cancellation cancellation, Consumer<SqlSession> work) {
-    try (Connection connection = DuckDbEngine.open("", Map.of())) {
-      work.accept(new SqlSession(connection, DIALECT, cancellation, true));
+    SqlSession session = open(cancellation);
+    try {
+      work.accept(session);
+    } finally {
+      close(session);
+    }
+  }
+
+  static SqlSession open(Cancellation cancellation) {
+    try {
+      return new SqlSession(DuckDbEngine.open("", Map.of()), DIALECT, cancellation, true);
+    } catch (SQLException e) {
+      throw DIALECT.explain(e, true);
+    }
+  }
+
+  static void close(SqlSession engine) {
+    try {
+      engine.connection().close();
     } catch (SQLException e) {
       throw DIALECT.explain(e, true);
     }

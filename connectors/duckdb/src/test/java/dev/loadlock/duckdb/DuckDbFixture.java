@@ -1,13 +1,16 @@
 package dev.loadlock.duckdb;
 
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.TargetKind;
 import dev.loadlock.testkit.Faults;
 import dev.loadlock.testkit.TargetFixture;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 record DuckDbFixture(Path file) implements TargetFixture {
   @Override
@@ -22,12 +25,22 @@ record DuckDbFixture(Path file) implements TargetFixture {
 
   @Override
   public void execute(String sql) {
-    try (Connection connection =
-            DuckDbEngine.open(file.toString(), Map.of("storage_compatibility_version", "v1.0.0"));
-        Statement statement = connection.createStatement()) {
+    try (DuckDbFile.Lease lease = lease();
+        Statement statement = lease.session().connection().createStatement()) {
       statement.execute(sql);
     } catch (SQLException e) {
       throw new AssertionError(e);
     }
+  }
+
+  @Override
+  public Runnable keepOpen() {
+    return lease()::close;
+  }
+
+  private DuckDbFile.Lease lease() {
+    return DuckDbFile.write(
+        new DuckDbFile.Location(file, "the test's file", Map.of(), UnaryOperator.identity()),
+        new Patience(Duration.ofSeconds(30), new Cancellation()));
   }
 }

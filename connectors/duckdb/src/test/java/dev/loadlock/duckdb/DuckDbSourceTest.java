@@ -77,7 +77,8 @@ class DuckDbSourceTest {
                     folder,
                     Duration.ZERO,
                     new Cancellation(),
-                    Progress.NONE))) {
+                    Progress.NONE,
+                    List.of()))) {
       return survey.route();
     }
   }
@@ -154,7 +155,7 @@ class DuckDbSourceTest {
     execute("warehouse.duckdb", "delete from t where range > 1");
     rig.ends(Outcome.Kind.BLOCKED).contains("Safety guard");
     assertThat(rig.rows("count(*)")).containsExactly("10");
-    assertThat(rig.discovered()).containsExactlyInAnyOrder("s__t", "s__v", "s__s__t");
+    assertThat(rig.discovered()).containsExactlyInAnyOrder("s__t", "s__v");
   }
 
   @ParameterizedTest

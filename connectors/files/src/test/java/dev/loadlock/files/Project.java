@@ -168,7 +168,8 @@ final class Project {
         scratch,
         Duration.ZERO,
         cancellation,
-        (activity, rows) -> rowsReported.accumulateAndGet(rows, Math::max));
+        (activity, rows) -> rowsReported.accumulateAndGet(rows, Math::max),
+        List.of());
   }
 
   Staged stage(Survey survey) {

@@ -22,6 +22,10 @@ public final class ClaimedTable {
     return table;
   }
 
+  TableName ledgerName() {
+    return ledgerName;
+  }
+
   public TableState state() {
     return state;
   }

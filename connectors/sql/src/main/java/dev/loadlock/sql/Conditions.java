@@ -9,6 +9,7 @@ import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Write;
+import dev.loadlock.core.warehouse.TableKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -36,6 +37,29 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
       parts.add(mayBeNull.test(part) ? dialect.sameOrBothNull(left, right) : left + " = " + right);
     }
     return String.join(" and ", parts);
+  }
+
+  /** The rows with these two names differ in one of these columns. */
+  public String differ(String one, String other, List<String> names) {
+    return names.isEmpty()
+        ? "false"
+        : names.stream()
+            .map(name -> exact(one, name) + " is distinct from " + exact(other, name))
+            .collect(joining(" or ", "(", ")"));
+  }
+
+  String exact(String alias, String column) {
+    return dialect.exact(alias + "." + Quote.identifier(column), typeOf(column));
+  }
+
+  /** A select list of these columns of the row called {@code alias}. */
+  static String list(String alias, List<String> names) {
+    return names.stream().map(name -> alias + "." + Quote.identifier(name)).collect(joining(", "));
+  }
+
+  /** The row called {@code alias} belongs to a source system. */
+  static String ofSystem(String alias, String system) {
+    return alias + "." + TableKind.SOURCE_SYSTEM.name() + " = " + Quote.literal(system);
   }
 
   /** A column of the row called {@code alias}, in a form that can be tested for equality. */
@@ -95,6 +119,16 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
   public String inScope(Write write, String alias, String stagedRows) {
     if (write instanceof Write.ReplaceRange replace) {
       return inRange(replace.range());
+    }
+    if (write instanceof Write.ReplaceSystem replace) {
+      return ofSystem(alias, replace.system())
+          + replace.period().map(period -> " and " + inRange(period.range())).orElse("");
+    }
+    if (write instanceof Write.Reconcile reconcile) {
+      return ofSystem(alias, reconcile.system())
+          + (reconcile.kind() == TableKind.FACT
+              ? ""
+              : " and not " + alias + "." + TableKind.IS_DELETED.name());
     }
     return write instanceof Write.ReplaceKeys replace
         ? "exists (select 1 from %s staged where %s)"

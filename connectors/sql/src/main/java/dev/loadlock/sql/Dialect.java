@@ -19,6 +19,11 @@ public interface Dialect {
     return value;
   }
 
+  /** A value in a form that differs from another's whenever a reader could tell them apart. */
+  default String exact(String value, ColumnType type) {
+    return comparable(value, type);
+  }
+
   /** A {@link #comparable} value that sorts as cursors do: text by code point. */
   default String ordered(String value, ColumnType type) {
     return value;

@@ -28,6 +28,14 @@ public record Ledger(SqlSession session) {
 
   private record Head(long generation, Optional<StoredCursor> cursor) {}
 
+  /**
+   * What is remembered of a dimension.
+   *
+   * @param lastKey the highest surrogate key that it has ever had
+   * @param hasHistory whether its last run kept its history up to date
+   */
+  record Dimension(long lastKey, boolean hasHistory) {}
+
   /** Creates the tables in an existing, empty schema. Call it in a transaction. */
   public void create() {
     create("format", "version integer not null");
@@ -44,6 +52,7 @@ public record Ledger(SqlSession session) {
         "commits",
         KEY
             + "generation bigint not null, attempt_id varchar not null, commit_number integer not null, is_last boolean not null, row_count bigint not null, committed_at timestamptz not null");
+    create("dimensions", KEY + "last_key bigint not null, has_history boolean not null");
     session.execute("insert into " + name("format") + " values (?)", FORMAT_VERSION);
   }
 
@@ -144,6 +153,22 @@ public record Ledger(SqlSession session) {
                 row.getLong(3),
                 row.getObject(4, OffsetDateTime.class).toInstant()),
         attemptId);
+  }
+
+  Dimension dimension(TableName table) {
+    return select(
+            "last_key, has_history",
+            "dimensions",
+            table,
+            row -> new Dimension(row.getLong(1), row.getBoolean(2)))
+        .stream()
+        .findFirst()
+        .orElse(new Dimension(0, false));
+  }
+
+  void remember(TableName table, Dimension dimension) {
+    delete("dimensions", table);
+    insert("dimensions", table, Stream.of(List.of(dimension.lastKey(), dimension.hasHistory())));
   }
 
   private void recordFiles(TableName table, TableState before, TableState after) {

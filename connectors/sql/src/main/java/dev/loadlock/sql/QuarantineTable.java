@@ -35,7 +35,7 @@ final class QuarantineTable {
         stage.columns.stream()
             .filter(column -> stage.request.shape().loaded().contains(column.name()))
             .toList();
-    stage.columnsOf(name).forEach(column -> stored.put(column.name(), column.type()));
+    stage.bench.columnsOf(name).forEach(column -> stored.put(column.name(), column.type()));
     if (!stored.isEmpty()
         && !Quarantine.OWN_COLUMNS.stream().map(Column::name).allMatch(stored::containsKey)) {
       throw new RunFailure(
@@ -152,7 +152,7 @@ final class QuarantineTable {
   }
 
   private String convert(String value, ColumnType from, ColumnType to) {
-    return from.equals(to) ? value : stage.converted(value, from, to);
+    return from.equals(to) ? value : stage.bench.converted(value, from, to);
   }
 
   private String definition(Column column) {

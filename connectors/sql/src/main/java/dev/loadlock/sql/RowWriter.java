@@ -7,7 +7,9 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.warehouse.TableKind;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -20,7 +22,8 @@ public record RowWriter(
     Conditions conditions,
     TableName table,
     List<String> loaded,
-    Function<String, RunFailure> mismatch) {
+    Function<String, RunFailure> mismatch,
+    Optional<Changes> changes) {
   public void write(Clearance clearance, String stagedRows) {
     removeScope(clearance, stagedRows);
     writeStaged(clearance, stagedRows);
@@ -42,11 +45,24 @@ public record RowWriter(
 
   /** The second half of {@link #write}: inserts or merges the staged rows. */
   public void writeStaged(Clearance clearance, String stagedRows) {
+    if (changes.isPresent()) {
+      changes.get().apply(this, stagedRows);
+      return;
+    }
     String name = session.dialect().table(table);
     String columns = Conditions.list(loaded);
+    Optional<String> system = clearance.commit().write().sourceSystem();
     String insert =
         "%s select %s from %s staged"
-            .formatted(session.dialect().insertInto(name, columns), columns, stagedRows);
+            .formatted(
+                session
+                    .dialect()
+                    .insertInto(
+                        name,
+                        columns
+                            + system.map(any -> ", " + TableKind.SOURCE_SYSTEM.name()).orElse("")),
+                columns + system.map(own -> ", " + Quote.literal(own)).orElse(""),
+                stagedRows);
     long written;
     if (clearance.commit().write() instanceof Write.Upsert upsert) {
       written = update(name, upsert.key(), stagedRows);

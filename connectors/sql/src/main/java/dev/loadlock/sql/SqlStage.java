@@ -4,12 +4,12 @@ import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.gate.Tally;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.Offenders;
 import dev.loadlock.core.target.Slice;
@@ -17,10 +17,6 @@ import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.Suspects;
 import dev.loadlock.core.target.Write;
-import dev.loadlock.core.text.Words;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,16 +25,17 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stage that is a table of the target's own database, with all the columns of the real one. An
  * engine supplies how rows get into it, and how they get from there into the table.
  */
 public abstract class SqlStage implements Stage {
-  private static final String DATA_EXCEPTION = "22";
 
   protected final ClaimedTable claim;
   protected final SqlSession session;
+  protected final Workbench bench;
   protected final StageRequest request;
 
   /** The table's columns once the stage is published. */
@@ -49,9 +46,13 @@ public abstract class SqlStage implements Stage {
 
   private Optional<SqlSuspects> suspects = Optional.empty();
 
-  protected SqlStage(ClaimedTable claim, SqlSession session, StageRequest request) {
+  private @Nullable Reconciliation reconciliation;
+  private long reconciledRows;
+
+  protected SqlStage(ClaimedTable claim, Workbench bench, StageRequest request) {
     this.claim = claim;
-    this.session = session;
+    this.bench = bench;
+    session = bench.session();
     this.request = request;
     columns = request.shape().columns();
     table = session.dialect().table(claim.table());
@@ -65,15 +66,6 @@ public abstract class SqlStage implements Stage {
 
   /** Puts a query's rows in place of the staged ones, which it may read. */
   protected abstract void replaceRows(String query);
-
-  /** Puts a query's rows in a table that goes with the stage, and returns its quoted name. */
-  protected abstract String createAside(String query);
-
-  /** Another table's columns. Empty if there is no such table. */
-  protected abstract List<Column> columnsOf(TableName other);
-
-  /** A stored value in another type. */
-  protected abstract String converted(String value, ColumnType from, ColumnType to);
 
   /** The engine's quicker way to tell that a key does not repeat. False if it cannot tell. */
   protected abstract boolean isProvenUnique(String rows, Measure.RepeatedKeys keys);
@@ -100,8 +92,17 @@ public abstract class SqlStage implements Stage {
         request
             .shape()
             .retypedFrom(claim.state().columns())
-            .forEach(this::verifyStoredValuesSurvive);
+            .forEach(
+                column ->
+                    new Retyping(bench, claim.table())
+                        .verify(
+                            column,
+                            storedType(column),
+                            request.write().sourceSystem().isPresent()
+                                ? "Set its type to \"text\" in columns, or cast it in the query."
+                                : "Set its type to \"text\" in columns, or load everything again with --full-refresh."));
       }
+      refuseRowsOfNoSystem();
       if (!columns.isEmpty()) {
         stageRows();
       }
@@ -112,36 +113,36 @@ public abstract class SqlStage implements Stage {
     }
   }
 
-  private void verifyStoredValuesSurvive(Column retyped) {
-    ColumnType old = storedType(retyped);
-    String name = Quote.identifier(retyped.name());
-    String back = converted(converted(name, old, retyped.type()), retyped.type(), old);
-    String query =
-        "select count(*) from %s where %s is distinct from %s"
-            .formatted(
-                table,
-                session.dialect().comparable(back, old),
-                session.dialect().comparable(name, old));
-    // An engine without a cast that yields NULL fails on the first value that does not fit.
-    Optional<Long> altered = session.unless(DATA_EXCEPTION, query, SqlStage::firstNumber);
-    if (altered.orElse(1L) > 0) {
+  /** A run would neither count nor replace them, and so would double them. */
+  private void refuseRowsOfNoSystem() {
+    Optional<String> lacked =
+        request.shape().addedTo(claim.state().columns()).stream()
+            .map(Column::name)
+            .filter(name -> !request.shape().loaded().contains(name))
+            .findFirst();
+    if (request.write().sourceSystem().isPresent()
+        && claim.state().exists()
+        && lacked.isPresent()
+        && count(table) > 0) {
       throw new RunFailure(
-          "The column %s of %s would have to change from %s to %s, which would alter %s. Set its type to \"text\" in columns, or load everything again with --full-refresh."
-              .formatted(
-                  retyped.name(),
-                  claim.table(),
-                  old,
-                  retyped.type(),
-                  altered
-                      .map(count -> Words.count(count, "stored value"))
-                      .orElse("stored values")));
+          "%s has rows, but not the column %s, so a run cannot tell which of them are its own. Add and fill that column, or empty the table."
+              .formatted(claim.table(), lacked.get()));
     }
   }
 
-  private static long firstNumber(PreparedStatement query) throws SQLException {
-    try (ResultSet rows = query.executeQuery()) {
-      return rows.next() ? rows.getLong(1) : 0;
-    }
+  @Override
+  public long size() {
+    return columns.isEmpty() ? 0 : count(stage());
+  }
+
+  @Override
+  public Tally outside(List<CursorRange> ranges) {
+    return new Strays(session, conditions(), stage()).outside(ranges);
+  }
+
+  @Override
+  public Tally keyless(List<String> key) {
+    return new Strays(session, conditions(), stage()).keyless(key, request.shape().loaded());
   }
 
   @Override
@@ -268,7 +269,17 @@ public abstract class SqlStage implements Stage {
     holdScope(write);
     long scope =
         session.number("select count(*) from %s stored where %s".formatted(storedRows(), inScope));
-    return new Measures(staged.rows(), scope, staged.tallies());
+    if (!(write instanceof Write.Reconcile reconcile)) {
+      return new Measures(staged.rows(), scope, staged.tallies());
+    }
+    // A stage only ever loses rows, so the same number means the same rows.
+    if (reconciliation == null || reconciledRows != staged.rows()) {
+      reconciliation =
+          new Reconciliation(bench, claim, request.shape(), reconcile, rows, storedRows());
+      reconciledRows = staged.rows();
+    }
+    return new Measures(
+        staged.rows(), scope, staged.tallies(), Optional.of(reconciliation.changes().delta()));
   }
 
   @Override
@@ -303,12 +314,20 @@ public abstract class SqlStage implements Stage {
           if (!columns.isEmpty()) {
             suspects.ifPresent(waiting -> waiting.write(clearance.commit()));
             writeRows(clearance);
+            Optional.ofNullable(reconciliation)
+                .ifPresent(done -> done.finish(clearance.commit().record().at()));
           }
         });
   }
 
   protected final RowWriter writer(Function<String, RunFailure> mismatch) {
-    return new RowWriter(session, conditions(), claim.table(), request.shape().loaded(), mismatch);
+    return new RowWriter(
+        session,
+        conditions(),
+        claim.table(),
+        request.shape().loaded(),
+        mismatch,
+        Optional.ofNullable(reconciliation).map(Reconciliation::changes));
   }
 
   /** The table's columns, and the one for each row's file where that is kept. */
@@ -356,7 +375,7 @@ public abstract class SqlStage implements Stage {
         selection.add(
             stored.contains(column)
                 ? name
-                : converted(name, storedType(column), column.type()) + " as " + name);
+                : bench.converted(name, storedType(column), column.type()) + " as " + name);
       }
     }
     return "(select " + String.join(", ", selection) + " from " + table + ")";

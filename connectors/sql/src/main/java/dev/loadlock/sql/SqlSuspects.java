@@ -36,7 +36,7 @@ final class SqlSuspects implements Suspects {
     Breaches.Scan scan = stage.breaches(Slice.ALL, stage.request.write()).scan(reasons.keySet());
     rest = "select %s.* from %s where not %s".formatted(Breaches.ROW, scan.from(), scan.anyTest());
     waiting =
-        stage.createAside(
+        stage.bench.scratch(
             "select %s.*, %s as %s from %s where %s"
                 .formatted(
                     Breaches.ROW,
@@ -51,7 +51,7 @@ final class SqlSuspects implements Suspects {
           .without(waiting)
           .ifPresent(
               query -> {
-                waiting = stage.createAside(query);
+                waiting = stage.bench.scratch(query);
                 fresh = stage.count(waiting);
               });
     }

@@ -7,6 +7,8 @@ public enum RunStatus {
   RUNNING,
   SUCCEEDED,
   FAILED,
+  /** It did not start, since something upstream failed. */
+  SKIPPED,
   /** Its commit may have happened; the target's commit record will say. */
   UNKNOWN;
 
@@ -14,6 +16,7 @@ public enum RunStatus {
     return switch (outcome.kind()) {
       case SUCCEEDED -> SUCCEEDED;
       case UNKNOWN -> UNKNOWN;
+      case SKIPPED -> SKIPPED;
       case BLOCKED, FAILED, RETRYABLE, REFUSED -> FAILED;
     };
   }

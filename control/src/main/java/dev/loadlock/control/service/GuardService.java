@@ -85,6 +85,15 @@ public final class GuardService {
                                 .toList()));
   }
 
+  /** A new load owes nothing to overrides of an earlier one with its name. */
+  void startAfresh(Definitions definitions, String name) {
+    definitions
+        .project()
+        .findListed(name)
+        .filter(load -> load.settings().write().hasGuards())
+        .ifPresent(load -> store.reset(definitions.guardKey(name), load.settings().guards()));
+  }
+
   void noteSkip(Definitions definitions, Run run) {
     RunParameters parameters = run.request().parameters();
     store.noteSkip(
@@ -127,8 +136,8 @@ public final class GuardService {
             .map(
                 load ->
                     load.name()
-                        + " has no guards, since its strategy is "
-                        + load.settings().write().describe()
+                        + " has no guards, since "
+                        + load.settings().write().whyUnguarded()
                         + ". Nothing was changed.")
             .toList();
     if (!unguarded.isEmpty()) {
@@ -153,7 +162,7 @@ public final class GuardService {
     if (loads.size() != 1) {
       throw new Refusal(
           name
-              + " is a source with "
+              + " stands for "
               + Words.count(loads.size(), "load")
               + ". Name one load; loadlock plan lists them.");
     }

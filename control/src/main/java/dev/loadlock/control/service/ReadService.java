@@ -7,8 +7,10 @@ import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.pipeline.LoadPlan;
+import dev.loadlock.core.pipeline.Pipeline;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
+import dev.loadlock.core.project.LoadGraph;
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.Selection;
 import dev.loadlock.core.run.Cancellation;
@@ -29,8 +31,8 @@ import java.util.Optional;
 public final class ReadService {
   private final Workspace workspace;
 
-  /** What one load would do. */
-  public record Planned(LoadPlan plan, LoadGuards guards) {}
+  /** What one load would do, after these others. */
+  public record Planned(LoadPlan plan, LoadGuards guards, List<String> after) {}
 
   /** The loads that could be planned, and why the others could not. */
   public record Plan(List<Planned> loads, List<RunFailure> failures) {}
@@ -97,20 +99,26 @@ public final class ReadService {
     Selection selection = workspace.select(definitions, meant);
     selection.loads().forEach(load -> workspace.identity().require(Action.VIEW, Subject.of(load)));
     List<RunFailure> failures = new ArrayList<>(selection.failures());
-    for (Load load : selection.ready()) {
-      workspace.caller().cancellation().check();
+    LoadGraph graph = new LoadGraph(project, selection);
+    Cancellation cancellation = workspace.caller().cancellation();
+    for (Load load : graph.order()) {
+      cancellation.check();
       try (WorkFolder work = workspace.newWorkFolder()) {
+        Pipeline pipeline = workspace.pipeline(project, work);
+        List<TableName> missing = graph.missingInputsOf(load, cancellation);
         LoadPlan plan =
-            workspace
-                .pipeline(project, work)
-                .plan(
+            missing.isEmpty()
+                ? pipeline.plan(
                     load,
                     table -> isStillToBeLoaded(project, load, table),
-                    workspace.caller().cancellation(),
-                    Progress.NONE);
+                    cancellation,
+                    Progress.NONE)
+                : pipeline.planWithout(missing, load, cancellation);
         planned.add(
             new Planned(
-                plan, workspace.guards().current(definitions, load.name(), load.settings())));
+                plan,
+                workspace.guards().current(definitions, load.name(), load.settings()),
+                graph.upstreamOf(load).stream().map(Load::name).toList()));
       } catch (RunFailure e) {
         failures.add(
             new RunFailure(

@@ -16,21 +16,13 @@ import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.NotFound;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.project.Selection;
-import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
-import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 
 /** Starts, repeats and looks up runs. A request that cannot be met is a {@link Refusal}. */
 public final class RunService {
-  private static final String MANUAL = "manual";
+  static final String MANUAL = "manual";
 
   private final Workspace workspace;
   private final RunLog log;
@@ -51,8 +43,9 @@ public final class RunService {
     if (selection.loads().isEmpty() && !selection.failures().isEmpty()) {
       return new LoadResults(List.of(), selection.failures());
     }
+    admit(selection, request.parameters());
     return new LoadResults(
-        run(project, request.remaining(admit(selection, request.parameters())), request, listener),
+        new LoadSequence(workspace, project, selection, request, listener).run(),
         selection.failures());
   }
 
@@ -60,9 +53,11 @@ public final class RunService {
   public LoadResults copy(String settings, LoadRequest request, RunListener listener) {
     workspace.identity().requireAdmin();
     Definitions copy = workspace.copy(settings);
-    List<Load> loads = admit(select(copy, List.of()), request.parameters());
+    Selection selection = select(copy, List.of());
+    List<Load> loads = admit(selection, request.parameters());
     new Copies(workspace.database()).remember(loads.get(0).name(), settings);
-    return new LoadResults(run(copy, loads, request, listener), List.of());
+    return new LoadResults(
+        new LoadSequence(workspace, copy, selection, request, listener).run(), List.of());
   }
 
   /** Makes another attempt of a failed run, under today's settings. */
@@ -179,7 +174,7 @@ public final class RunService {
             .filter(
                 load ->
                     parameters.skipsGuards()
-                        && !parameters.fullRefresh()
+                        && !parameters.refreshes(load.settings().write())
                         && !load.settings().write().hasGuards())
             .map(
                 load ->
@@ -193,49 +188,5 @@ public final class RunService {
       throw new Refusal(unguarded);
     }
     return loads;
-  }
-
-  private List<RunResult> run(
-      Definitions definitions, List<Load> loads, LoadRequest request, RunListener listener) {
-    ExecutorService jobs = Executors.newFixedThreadPool(request.jobs());
-    try {
-      List<Callable<List<RunResult>>> work =
-          loads.stream()
-              .<Callable<List<RunResult>>>map(
-                  load -> () -> runEachDate(definitions, load, request, listener))
-              .toList();
-      List<RunResult> results = new ArrayList<>();
-      for (Future<List<RunResult>> done : jobs.invokeAll(work)) {
-        results.addAll(done.get());
-      }
-      return results;
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new RunFailure("The command was interrupted.", e);
-    } finally {
-      jobs.shutdown();
-    }
-  }
-
-  private List<RunResult> runEachDate(
-      Definitions definitions, Load load, LoadRequest request, RunListener listener) {
-    List<RunResult> results = new ArrayList<>();
-    Runner runner = new Runner(workspace, definitions, load, listener);
-    for (LocalDate date = request.parameters().date();
-        !date.isAfter(request.lastDate()) && workspace.caller().cancellation().reason().isEmpty();
-        date = date.plusDays(1)) {
-      results.add(
-          runner.start(
-              request.stamp(
-                  new RunRequest(
-                      load.name(),
-                      definitions.copy(),
-                      request.parameters().withDate(date),
-                      MANUAL,
-                      Optional.empty()))));
-    }
-    return results;
   }
 }

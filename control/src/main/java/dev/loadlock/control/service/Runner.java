@@ -33,6 +33,31 @@ record Runner(Workspace workspace, Definitions definitions, Load load, RunListen
     return withRetries(attempt(start -> Optional.of(open(request, start))).orElseThrow());
   }
 
+  /** Records a run that does not start. It skips no guard, whatever it was asked. */
+  RunResult skip(RunRequest request, String why) {
+    AttemptStart start = startOf(workspace.caller().ids().get());
+    Run run =
+        workspace
+            .database()
+            .transaction(
+                handle ->
+                    finish(log().start(request, start).ended(Outcome.skipped(why), start.at())));
+    RunResult result = new RunResult(run, Outcome.Kind.SKIPPED, Optional.empty());
+    listener.started(run);
+    listener.finished(result);
+    return result;
+  }
+
+  private AttemptStart startOf(String id) {
+    return new AttemptStart(
+        id,
+        load.target().description(),
+        load.table().toString(),
+        Subject.of(load),
+        workspace.caller().actor(),
+        workspace.caller().now());
+  }
+
   /** Empty if someone else has restarted it first. */
   Optional<RunResult> restart(Run failed) {
     return attempt(start -> log().startAgain(failed, start)).map(this::withRetries);
@@ -74,15 +99,7 @@ record Runner(Workspace workspace, Definitions definitions, Load load, RunListen
     Guards guards = workspace.guards().enforced(definitions, load);
     try (WorkFolder work = workspace.newWorkFolder();
         Cancellation.Registration alive = workspace.database().announce(work.id())) {
-      AttemptStart start =
-          new AttemptStart(
-              work.id(),
-              load.target().description(),
-              load.table().toString(),
-              Subject.of(load),
-              caller.actor(),
-              caller.now());
-      return open.apply(start)
+      return open.apply(startOf(work.id()))
           .map(
               run -> {
                 Outcome outcome = execute(run, guards, work);

@@ -139,6 +139,10 @@ public final class Workspace implements AutoCloseable {
     return new WorkflowService(this);
   }
 
+  public TransformationService transformations() {
+    return new TransformationService(this);
+  }
+
   public ReadService reads() {
     return new ReadService(this);
   }
@@ -166,8 +170,12 @@ public final class Workspace implements AutoCloseable {
 
   /** Reading the file again is what explains its absence. */
   Definitions project() {
-    return projectIfAny()
-        .orElseGet(() -> new Definitions(readProject(projectFile, caller), Optional.empty()));
+    return projectIfAny().orElseGet(this::reread);
+  }
+
+  /** The project as its files are now. */
+  Definitions reread() {
+    return new Definitions(readProject(projectFile, caller), Optional.empty());
   }
 
   KnownLoads knownLoads() {

@@ -4,6 +4,7 @@ import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.SourceDefinition;
+import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.table.ColumnNames;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,11 +22,19 @@ public record Subject(Area area, String table) {
   }
 
   public static Subject of(LoadDefinition load) {
-    return new Subject(Area.LAKE, load.name());
+    return of(load.name(), load.settings());
   }
 
   public static Subject of(Load load) {
-    return new Subject(Area.LAKE, load.name());
+    return of(load.name(), load.settings());
+  }
+
+  private static Subject of(String load, TableSettings settings) {
+    return settings
+        .write()
+        .feed()
+        .map(feed -> new Subject(Area.WAREHOUSE, feed.table()))
+        .orElse(new Subject(Area.LAKE, load));
   }
 
   /**
@@ -42,6 +51,10 @@ public record Subject(Area area, String table) {
           subjects.add(new Subject(Area.LAKE, ColumnNames.snakeCase(name) + "__*"));
         }
       }
+    }
+    if (project.findListed(name).isEmpty()
+        && project.warehouse().stream().anyMatch(table -> table.name().equals(name))) {
+      subjects.add(new Subject(Area.WAREHOUSE, name));
     }
     return subjects.isEmpty() ? List.of(new Subject(Area.LAKE, name)) : subjects;
   }

@@ -36,8 +36,12 @@ public sealed interface CursorValue extends Comparable<CursorValue> {
     return type.isExactNumber() || type.isWideDecimal();
   }
 
+  static boolean isMoment(ColumnType type) {
+    return Moment.TYPES.contains(type);
+  }
+
   static boolean supports(ColumnType type) {
-    return isNumeric(type) || type.equals(ColumnType.TEXT) || Moment.TYPES.contains(type);
+    return isNumeric(type) || type.equals(ColumnType.TEXT) || isMoment(type);
   }
 
   /** Reads a value of a supported type. An instant without an offset is a time in {@code zone}. */

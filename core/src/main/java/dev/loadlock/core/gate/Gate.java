@@ -1,10 +1,10 @@
 package dev.loadlock.core.gate;
 
-import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.warehouse.Window;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -63,15 +63,33 @@ public final class Gate {
   }
 
   private static String describe(String effect, TableName table, Write write, Measures run) {
-    Optional<CursorRange> range =
-        write instanceof Write.ReplaceRange part ? Optional.of(part.range()) : Optional.empty();
+    String part = "";
+    String scope = "the whole table";
+    if (write instanceof Write.ReplaceRange replace) {
+      part = " in the range " + replace.range();
+      scope = "that range";
+    } else if (write.sourceSystem().isPresent()) {
+      Optional<Window> window =
+          write instanceof Write.ReplaceSystem replace
+              ? replace.period().map(Write.Period::window)
+              : Optional.empty();
+      part =
+          " (source system "
+              + write.sourceSystem().get()
+              + window.map(days -> ", in " + days).orElse("")
+              + ")";
+      scope =
+          window.isPresent()
+              ? "that window"
+              : "that source system's " + (write.deletes() ? "rows" : "active rows");
+    }
     return "the source returned %s for %s%s, which has %s. %s %s"
         .formatted(
             Words.count(run.staged(), "row"),
             table,
-            range.map(bounds -> " in the range " + bounds).orElse(""),
+            part,
             Words.number(run.scope()),
             effect,
-            range.isPresent() ? "that range" : "the whole table");
+            scope);
   }
 }

@@ -22,12 +22,12 @@ public enum Guard {
     Optional<String> judge(Measures run, GuardSetting setting) {
       Percent limit = setting.limit().orElseThrow();
       // An empty extract is for the empty-source guard alone.
-      return run.staged() > 0 && limit.isExceededBy(run.shrinkage(), run.scope())
+      return run.staged() > 0 && limit.isExceededBy(run.wouldRemove(), run.scope())
           ? Optional.of(
               "Publishing would remove %s (%s) of"
                   .formatted(
-                      Words.number(run.shrinkage()),
-                      limit.describeExcess(run.shrinkage(), run.scope())))
+                      Words.number(run.wouldRemove()),
+                      limit.describeExcess(run.wouldRemove(), run.scope())))
           : Optional.empty();
     }
   };

@@ -11,7 +11,11 @@ public record Tally(long count, List<List<String>> examples) {
 
   /** {@code 2 repeated keys of (id, region): (7, north), (9, south)}. */
   public String describeRepeats(List<String> columns) {
-    String summary = Words.count(count, "repeated key") + " of " + inParentheses(columns);
+    return withExamples(Words.count(count, "repeated key") + " of " + inParentheses(columns));
+  }
+
+  /** A summary of what was counted, followed by the examples. */
+  public String withExamples(String summary) {
     return examples.isEmpty()
         ? summary
         : summary + (count > examples.size() ? ", among them " : ": ") + describeExamples();

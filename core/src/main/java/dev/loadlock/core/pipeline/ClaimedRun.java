@@ -6,10 +6,8 @@ import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.Tally;
 import dev.loadlock.core.gate.Verdict;
 import dev.loadlock.core.project.Load;
-import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.target.Checkpoint;
@@ -61,7 +59,12 @@ final class ClaimedRun {
 
   /** Returns the findings that stopped it; none if it went through. */
   List<Finding> run() {
-    report.step("Extract", files.summary());
+    report.step(
+        "Extract",
+        files.summary()
+            + Feeding.of(load, attempt.parameters(), pipeline.zone())
+                .map(feeding -> ", for " + feeding.describe(load.source()))
+                .orElse(""));
     files.warnings().forEach(report::warn);
     List<List<SourceFile>> groups = files.groups();
     for (int i = 0; i < groups.size(); i++) {
@@ -78,7 +81,9 @@ final class ClaimedRun {
 
   private List<Finding> runGroup(List<SourceFile> group, int groupsToCome) {
     List<LoadedFile> fingerprints = files.fingerprints(group);
-    try (Survey survey = pipeline.survey(load, group, attempt.cancellation(), attempt.progress())) {
+    try (Survey survey =
+        pipeline.survey(
+            load, group, attempt.parameters(), attempt.cancellation(), attempt.progress())) {
       Preset preset =
           Preset.of(load, survey, state, cursorAtStart, attempt.parameters(), pipeline.zone());
       preset.layout().warnings().forEach(report::warn);
@@ -119,7 +124,7 @@ final class ClaimedRun {
       int groupsToCome) {
 
     Set<Measure> needed = new LinkedHashSet<>(batches.size() == 1 ? checks.measures() : Set.of());
-    preset.repeatedMergeKeys().ifPresent(needed::add);
+    preset.repeatedKeys().ifPresent(needed::add);
     attempt.progress().report("checking", 0);
     Measures whole = stage.measure(Slice.ALL, preset.write(), needed);
     report.measured(preset.write(), whole);
@@ -159,10 +164,13 @@ final class ClaimedRun {
       if (i == 0) {
         reportRules(verdict, preset.write(), checks);
       }
+      // Before the guards, since skipping them would not help.
+      if (i == 0 && verdict.blocking().stream().allMatch(Finding::isGuard)) {
+        preset.refuseUnwritable(stage, whole);
+      }
       if (!verdict.blocking().isEmpty()) {
         return verdict.blocking();
       }
-      refuseRepeatedKeys(preset, whole);
       publish(stage, verdict, batch, measures);
     }
     return List.of();
@@ -172,6 +180,18 @@ final class ClaimedRun {
     String effect =
         Words.count(measures.staged(), "row")
             + (batch.write().deletes() ? " in place of " + Words.number(measures.scope()) : "")
+            + measures
+                .delta()
+                .map(
+                    delta ->
+                        ": %s new, %s changed%s"
+                            .formatted(
+                                Words.number(delta.added()),
+                                Words.number(delta.changed()),
+                                batch.write().deletesWhatIsMissing()
+                                    ? ", " + Words.number(delta.missing()) + " marked deleted"
+                                    : ""))
+                .orElse("")
             + batch
                 .slice()
                 .range()
@@ -243,25 +263,6 @@ final class ClaimedRun {
     }
     if (!checks.all().isEmpty()) {
       report.step("Checks", checks.describe());
-    }
-  }
-
-  private static void refuseRepeatedKeys(Preset preset, Measures whole) {
-    Tally repeats = preset.repeatedMergeKeys().map(whole::of).orElse(Tally.ZERO);
-    if (repeats.count() > 0) {
-      throw new RunFailure(
-          "merge cannot choose between rows that share a unique_key: "
-              + repeats.describeRepeats(preset.uniqueKey())
-              + preset
-                  .settings()
-                  .newestBy()
-                  .map(
-                      column ->
-                          ". They tie on newest_by ("
-                              + column
-                              + "); fix the source, or choose another column.")
-                  .orElse(
-                      ". Fix the source, or set newest_by to a column that says which row is newer."));
     }
   }
 }

@@ -18,7 +18,7 @@ enum Coverage {
   INCREMENT;
 
   static Coverage of(WriteSettings write, RunParameters parameters) {
-    if (write.strategy() == Strategy.REPLACE || parameters.fullRefresh()) {
+    if (write.strategy() == Strategy.REPLACE || parameters.refreshes(write)) {
       return EVERYTHING;
     }
     return write.cursor().isPresent() && parameters.hasCursorBounds() ? BACKFILL : INCREMENT;

@@ -30,6 +30,8 @@ public record Outcome(
     RETRYABLE,
     /** The table's contents rule the request out. */
     REFUSED,
+    /** It did not start, since something that it needs failed or is not there. */
+    SKIPPED,
     /** A commit may have happened, and its record cannot be read yet. */
     UNKNOWN
   }
@@ -44,5 +46,17 @@ public record Outcome(
   /** The outcome of an attempt whose commits cannot be looked up yet. */
   public static Outcome unknown(String table, String why) {
     return new RunReport(table, UnaryOperator.identity()).unknown(new RunFailure(why));
+  }
+
+  /** The outcome of an attempt that did not start. */
+  public static Outcome skipped(String why) {
+    return new Outcome(
+        Kind.SKIPPED,
+        RowCounts.NONE,
+        List.of(),
+        List.of(),
+        List.of(),
+        Optional.of(why),
+        Optional.empty());
   }
 }

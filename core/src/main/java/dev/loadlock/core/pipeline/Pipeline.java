@@ -1,5 +1,7 @@
 package dev.loadlock.core.pipeline;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Fitting;
@@ -16,6 +18,7 @@ import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.CommitUnknown;
 import dev.loadlock.core.target.Patience;
@@ -27,6 +30,8 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -73,7 +78,7 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
         load.target().describe(load.table(), new Patience(settings.lockTimeout(), cancellation));
     FileSelection files =
         new FileSelection(load, Coverage.of(settings.write(), parameters), state, cancellation);
-    try (Survey survey = survey(load, files.toRead(), cancellation, progress)) {
+    try (Survey survey = survey(load, files.toRead(), parameters, cancellation, progress)) {
       Preset preset = Preset.of(load, survey, state, state.cursor(), parameters, zone);
       Layout layout = preset.layout();
       if (settings.where().isPresent()
@@ -133,7 +138,38 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
         .fitted(new Fitting(layout::column, layout.shape(), clock.instant(), zone));
   }
 
-  Survey survey(Load load, List<SourceFile> files, Cancellation cancellation, Progress progress) {
+  /** What can be told of a transformation while tables that it reads do not exist. */
+  public LoadPlan planWithout(List<TableName> inputs, Load load, Cancellation cancellation) {
+    TableSettings settings = load.settings();
+
+    TableState state =
+        load.target().describe(load.table(), new Patience(settings.lockTimeout(), cancellation));
+    String missing = inputs.stream().map(TableName::toString).collect(joining(" and "));
+    return new LoadPlan(
+        load,
+        secrets.hide(settings.description()),
+        load.source().description(),
+        load.target().route(),
+        Map.of(),
+        state.exists(),
+        OptionalLong.empty(),
+        Optional.empty(),
+        new TableShape(List.of(), List.of(), Map.of()),
+        settings.checks(),
+        List.of(
+            "Its columns are known once "
+                + missing
+                + (inputs.size() == 1 ? " has" : " have")
+                + " been loaded."),
+        List.of());
+  }
+
+  Survey survey(
+      Load load,
+      List<SourceFile> files,
+      RunParameters parameters,
+      Cancellation cancellation,
+      Progress progress) {
     return load.source()
         .survey(
             new SurveyRequest(
@@ -143,7 +179,8 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
                 scratch,
                 load.settings().lockTimeout(),
                 cancellation,
-                progress));
+                progress,
+                Feeding.of(load, parameters, zone).map(Feeding::slices).orElse(List.of())));
   }
 
   private static Outcome settle(Attempt attempt, RunReport report, RunFailure failure) {

@@ -1,6 +1,8 @@
 package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.gate.Tally;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.WriteSettings;
@@ -12,6 +14,7 @@ import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
@@ -21,7 +24,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A named strategy, as the rows that a run stages and what it does with them.
+ * A named strategy or pattern, as the rows that a run stages and what it does with them.
  *
  * @param sourceKey the source's primary key, where an append needs a key and the load sets none
  */
@@ -30,7 +33,8 @@ record Preset(
     Coverage coverage,
     Layout layout,
     Optional<CursorWindow> cursor,
-    List<String> sourceKey) {
+    List<String> sourceKey,
+    Optional<Feeding> feeding) {
   static Preset of(
       Load load,
       Survey survey,
@@ -41,8 +45,18 @@ record Preset(
     WriteSettings settings = load.settings().write();
     Coverage coverage = Coverage.of(settings, parameters);
     LayoutBuilder.Types types =
-        parameters.fullRefresh() ? LayoutBuilder.Types.CHOOSE_AGAIN : LayoutBuilder.Types.KEEP;
-    Layout layout = LayoutBuilder.build(load, survey, state, types);
+        parameters.refreshes(settings)
+            ? LayoutBuilder.Types.CHOOSE_AGAIN
+            : LayoutBuilder.Types.KEEP;
+    Optional<Feeding> feeding = Feeding.of(load, parameters, zone);
+    Layout layout;
+    try {
+      layout = LayoutBuilder.build(load, survey, state, types);
+    } catch (RunFailure e) {
+      // Choosing a type may already run a query.
+      throw feeding.flatMap(any -> survey.explain(e)).orElse(e);
+    }
+    feeding.ifPresent(pattern -> pattern.dateColumn(layout));
     Optional<CursorWindow> cursor =
         settings
             .cursor()
@@ -63,7 +77,8 @@ record Preset(
             coverage,
             layout,
             cursor,
-            needsKey ? layout.loadedAs(survey.primaryKey()) : List.of());
+            needsKey ? layout.loadedAs(survey.primaryKey()) : List.of(),
+            feeding);
     if (coverage != Coverage.EVERYTHING) {
       layout
           .shape()
@@ -88,8 +103,15 @@ record Preset(
             && comparedColumns().contains(retyped.name());
     if ((origin == null || origin.typed()) && (movesInTime || isRespelled)) {
       throw new RunFailure(
-          "The column %s of %s cannot change from %s to %s, since its stored values would no longer match the source's. Load everything again with --full-refresh."
-              .formatted(retyped.name(), table, old, retyped.type()));
+          "The column %s of %s cannot change from %s to %s, since its stored values would no longer match the source's. %s"
+              .formatted(
+                  retyped.name(),
+                  table,
+                  old,
+                  retyped.type(),
+                  feeding.isPresent()
+                      ? "Cast it in the query."
+                      : "Load everything again with --full-refresh."));
     }
   }
 
@@ -113,6 +135,7 @@ record Preset(
     return switch (settings.strategy()) {
       case REPLACE -> new Write.ReplaceTable();
       case APPEND -> new Write.Insert();
+      case PATTERN -> feeding.orElseThrow().write(layout, uniqueKey());
       case MERGE -> new Write.Upsert(uniqueKey());
       case DELETE_INSERT ->
           settings.replaceKey().isEmpty()
@@ -125,10 +148,33 @@ record Preset(
     return sourceKey.isEmpty() ? layout.names(settings.uniqueKey()) : sourceKey;
   }
 
-  /** Merge needs each key once, also when it refreshes the whole table. */
-  Optional<Measure> repeatedMergeKeys() {
-    return settings.strategy() == Strategy.MERGE
+  /** Pairing rows needs each key once. Merge does also when it refreshes the whole table. */
+  Optional<Measure> repeatedKeys() {
+    return settings.strategy() == Strategy.MERGE || write() instanceof Write.Reconcile
         ? Optional.of(new Measure.RepeatedKeys(uniqueKey(), Measure.NullParts.MATCH))
         : Optional.empty();
+  }
+
+  /** Fails if the staged rows cannot be written this way, whatever the checks and guards say. */
+  void refuseUnwritable(Stage stage, Measures whole) {
+    feeding.ifPresent(pattern -> pattern.refuseStrays(stage, layout, uniqueKey()));
+    Tally repeats = repeatedKeys().map(whole::of).orElse(Tally.ZERO);
+    if (repeats.count() > 0) {
+      String fix =
+          feeding.isPresent()
+              ? "Make the query return each key once."
+              : settings
+                  .newestBy()
+                  .map(
+                      column ->
+                          "They tie on newest_by ("
+                              + column
+                              + "); fix the source, or choose another column.")
+                  .orElse(
+                      "Fix the source, or set newest_by to a column that says which row is newer.");
+      throw new RunFailure(
+          "%s cannot choose between rows that share a unique_key: %s. %s"
+              .formatted(settings.describe(), repeats.describeRepeats(uniqueKey()), fix));
+    }
   }
 }

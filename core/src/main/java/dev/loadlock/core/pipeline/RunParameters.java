@@ -1,6 +1,7 @@
 package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.project.WriteSettings;
 import java.time.LocalDate;
 import java.util.Optional;
 
@@ -54,5 +55,10 @@ public record RunParameters(
 
   public boolean isTest() {
     return mode == Gate.Mode.TEST;
+  }
+
+  /** A transformation shares its table, so {@code --full-refresh} passes over it. */
+  public boolean refreshes(WriteSettings write) {
+    return fullRefresh && write.feed().isEmpty();
   }
 }

@@ -57,7 +57,7 @@ final class RunReport {
   void measured(Write write, Measures stage) {
     before = before.or(() -> Optional.of(stage.scope()));
     staged += stage.staged();
-    wouldRemove += write.deletes() ? stage.shrinkage() : 0;
+    wouldRemove += write.deletes() || write.deletesWhatIsMissing() ? stage.wouldRemove() : 0;
   }
 
   long published() {

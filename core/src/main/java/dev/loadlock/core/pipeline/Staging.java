@@ -9,7 +9,6 @@ import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.Write;
@@ -34,11 +33,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
             settings.where().filter(where -> !attempt.load().source().filtersRows()),
             preset.cursor().flatMap(this::rangeToStage),
             preset.write(),
-            files > 1
-                && (preset.settings().strategy() == Strategy.MERGE
-                    || (preset.settings().strategy() == Strategy.APPEND
-                        && preset.cursor().isPresent())
-                    || preset.settings().batchFiles().isPresent()),
+            needsPositions(files),
             settings.showValues(),
             survey.rows(),
             scratch,
@@ -77,6 +72,19 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
     }
   }
 
+  /** Whether each row must remember which file or slice it came from. */
+  private boolean needsPositions(int files) {
+    Strategy strategy = preset.settings().strategy();
+    boolean filesMatter =
+        strategy == Strategy.MERGE
+            || (strategy == Strategy.APPEND && preset.cursor().isPresent())
+            || preset.settings().batchFiles().isPresent();
+    return preset
+        .feeding()
+        .map(feeding -> feeding.slices().size() > 1)
+        .orElse(files > 1 && filesMatter);
+  }
+
   private Extract extract(Survey survey) {
     List<Reading> readings = preset.layout().readings();
     // Replacing by key needs a key's older rows too, so no range can be left to the source.
@@ -98,7 +106,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
 
   /** Returns how many of the source's rows were not staged, where it has counted them. */
   private long verifyCount(Stage stage, StageRequest request) {
-    long staged = stage.measure(Slice.ALL, new Write.Insert(), Set.of()).staged();
+    long staged = stage.size();
     long read = request.expectedRows().orElse(staged);
     boolean filtered = request.where().isPresent() || request.range().isPresent();
     if (filtered ? staged > read : staged != read) {

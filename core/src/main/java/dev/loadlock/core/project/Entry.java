@@ -45,10 +45,12 @@ record Entry(String name, Section block, Section section) {
     return section.parse(
         key,
         "a name in quotes that does not start with " + TableName.RESERVED_PREFIX,
-        text ->
-            Optional.of(text)
-                .filter(name -> !name.isBlank() && name.equals(Words.printable(name)))
-                .filter(
-                    name -> !name.toLowerCase(Locale.ROOT).startsWith(TableName.RESERVED_PREFIX)));
+        text -> Optional.of(text).filter(Entry::isIdentifier));
+  }
+
+  static boolean isIdentifier(String name) {
+    return !name.isBlank()
+        && name.equals(Words.printable(name))
+        && !name.toLowerCase(Locale.ROOT).startsWith(TableName.RESERVED_PREFIX);
   }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A project file without problems.
@@ -19,6 +20,7 @@ public record Project(
     Path folder,
     ZoneId zone,
     List<SourceDefinition> sources,
+    List<WarehouseTable> warehouse,
     List<TargetDefinition> targets,
     Optional<String> defaultTarget,
     Optional<SharedState> state,
@@ -32,14 +34,20 @@ public record Project(
 
   /** The loads that are known without asking a database. */
   public List<LoadDefinition> listedLoads() {
-    return sources.stream().flatMap(source -> source.listed().stream()).toList();
+    return Stream.concat(
+            sources.stream().flatMap(source -> source.listed().stream()),
+            warehouse.stream().flatMap(table -> table.loads().stream()))
+        .toList();
   }
 
   public Optional<LoadDefinition> findListed(String name) {
     return listedLoads().stream().filter(load -> load.name().equalsIgnoreCase(name)).findFirst();
   }
 
-  /** The loads with these names, or of sources with these names; all of them for no names. */
+  /**
+   * The loads with these names, or of sources or warehouse tables with these names; all of them for
+   * no names.
+   */
   public Selection select(List<String> names, Cancellation cancellation) {
     return new Selector(this, names).select(cancellation);
   }

@@ -16,18 +16,26 @@ import java.util.stream.Stream;
 /** The text of a project, by file name, with the folder where its relative paths start. */
 public record ProjectFiles(Path folder, Map<String, String> texts) {
   public static final String MAIN = "loadlock.toml";
+  public static final String TRANSFORMATIONS = "transformations";
 
   /** The project file that {@code location} means: itself, or the one in that folder. */
   public static Path locate(Path location) {
     return Files.isDirectory(location) ? location.resolve(MAIN) : location;
   }
 
-  /** Reads a project file, and any {@code sources/*.toml} beside it. */
+  /**
+   * Reads a project file, and any {@code sources/*.toml} and {@code transformations/*.toml} beside
+   * it.
+   */
   public static ProjectFiles read(Path projectFile) {
     Path main = projectFile.toAbsolutePath().normalize();
     Path folder = requireNonNull(main.getParent());
     Map<String, String> texts = new LinkedHashMap<>();
-    for (Path file : Stream.concat(Stream.of(main), parts(folder.resolve("sources"))).toList()) {
+    for (Path file :
+        Stream.concat(
+                Stream.of(main),
+                Stream.of("sources", TRANSFORMATIONS).flatMap(name -> parts(folder.resolve(name))))
+            .toList()) {
       try {
         texts.put(folder.relativize(file).toString(), Files.readString(file));
       } catch (NoSuchFileException e) {

@@ -46,24 +46,23 @@ public final class ProjectReader {
         main.has("default_target") || targets.size() > 1
             ? main.choice("default_target", targets)
             : targets.values().stream().findFirst();
-    SourceReader reader =
-        new SourceReader(
-            connectors,
-            connections,
-            settings,
-            (table, ifThereIsNone) -> {
-              if (table.has("target")) {
-                return table.choice("target", targets);
-              }
-              if (defaultTarget.isEmpty() && !main.has("default_target")) {
-                ifThereIsNone.accept(
-                    table.problemAt(
-                        "target", "is missing; add it, or default_target at the top of the file"));
-              }
-              return defaultTarget;
-            });
+    SourceReader.TargetChoice choice =
+        (table, ifThereIsNone) -> {
+          if (table.has("target")) {
+            return table.choice("target", targets);
+          }
+          if (defaultTarget.isEmpty() && !main.has("default_target")) {
+            ifThereIsNone.accept(
+                table.problemAt(
+                    "target", "is missing; add it, or default_target at the top of the file"));
+          }
+          return defaultTarget;
+        };
+    SourceReader reader = new SourceReader(connectors, connections, settings, choice);
     List<SourceDefinition> sources =
         Entry.all(files, "sources").stream().map(reader::read).toList();
+    List<WarehouseTable> warehouse =
+        new WarehouseReader(project, settings, choice, sources).read(files);
     Optional<Project.SharedState> state =
         main.section("state").flatMap(block -> state(block, connections));
 
@@ -89,6 +88,7 @@ public final class ProjectReader {
         project.folder(),
         zone,
         sources,
+        warehouse,
         List.copyOf(targets.values()),
         defaultTarget.map(TargetDefinition::name),
         state,
@@ -115,14 +115,16 @@ public final class ProjectReader {
       Section target = entry.section();
       Optional<Connections.Connection> connection = connections.namedBy(target, kinds);
       String loaderSchema = Entry.identifier(target, "loader_schema").orElse("raw");
-      Entry.identifier(target, "warehouse_schema");
-      List<Problem> unset = new ArrayList<>(target.unsetVariables("connection", "loader_schema"));
+      String warehouseSchema = Entry.identifier(target, "warehouse_schema").orElse("mart");
+      List<Problem> unset =
+          new ArrayList<>(target.unsetVariables("connection", "loader_schema", "warehouse_schema"));
       connection.ifPresent(found -> unset.addAll(found.section().unsetVariables()));
       targets.put(
           entry.name(),
           new TargetDefinition(
               entry.name(),
               loaderSchema,
+              warehouseSchema,
               unset,
               connection.filter(found -> unset.isEmpty()).flatMap(Connections.Connection::target)));
     }

@@ -8,8 +8,10 @@ import java.util.List;
  * The loads that some names mean.
  *
  * @param failures what only a look at a source showed; it does not stop the other loads
+ * @param unlisted the sources whose tables could not be listed
  */
-public record Selection(List<LoadDefinition> loads, List<RunFailure> failures) {
+public record Selection(
+    List<LoadDefinition> loads, List<RunFailure> failures, List<SourceDefinition> unlisted) {
   /** For a command that needs every one of the loads. */
   public Selection whole() {
     if (!failures.isEmpty()) {

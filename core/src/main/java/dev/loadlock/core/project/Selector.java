@@ -20,6 +20,7 @@ final class Selector {
   private final List<String> names;
   private final Set<String> unknown;
   private final List<RunFailure> failures = new ArrayList<>();
+  private final List<SourceDefinition> unlisted = new ArrayList<>();
 
   Selector(Project project, List<String> names) {
     this.project = project;
@@ -31,31 +32,41 @@ final class Selector {
     List<LoadDefinition> known = new ArrayList<>(project.listedLoads());
     List<LoadDefinition> chosen = new ArrayList<>();
     for (SourceDefinition source : project.sources()) {
-      boolean whole =
-          names.isEmpty()
-              || (names.contains(source.name()) && project.findListed(source.name()).isEmpty());
-      if (whole) {
-        unknown.remove(source.name());
-      }
+      boolean whole = isChosenWhole(source.name());
       List<LoadDefinition> found =
           whole || names.stream().anyMatch(name -> mayDiscover(source, name))
               ? discover(source, cancellation)
               : List.of();
       known.addAll(found);
-      for (LoadDefinition load : Stream.concat(source.listed().stream(), found.stream()).toList()) {
-        unknown.removeIf(load.name()::equalsIgnoreCase);
-        if (whole || names.stream().anyMatch(load.name()::equalsIgnoreCase)) {
-          chosen.add(load);
-        }
-      }
+      chosen.addAll(
+          choose(Stream.concat(source.listed().stream(), found.stream()).toList(), whole));
+    }
+    for (WarehouseTable table : project.warehouse()) {
+      chosen.addAll(choose(table.loads(), isChosenWhole(table.name())));
     }
     refuseUnknown(known);
-    return new Selection(withoutClashes(chosen, known), failures);
+    return new Selection(withoutClashes(chosen, known), failures, unlisted);
+  }
+
+  /** A name that a load has too means that load. */
+  private boolean isChosenWhole(String group) {
+    boolean whole =
+        names.isEmpty() || (names.contains(group) && project.findListed(group).isEmpty());
+    if (whole) {
+      unknown.remove(group);
+    }
+    return whole;
+  }
+
+  private List<LoadDefinition> choose(List<LoadDefinition> group, boolean whole) {
+    group.forEach(load -> unknown.removeIf(load.name()::equalsIgnoreCase));
+    return group.stream()
+        .filter(load -> whole || names.stream().anyMatch(load.name()::equalsIgnoreCase))
+        .toList();
   }
 
   private boolean mayDiscover(SourceDefinition source, String name) {
-    return name.toLowerCase(Locale.ROOT).startsWith(SourceDefinition.prefix(source.name()))
-        && project.findListed(name).isEmpty();
+    return source.mayName(name) && project.findListed(name).isEmpty();
   }
 
   private List<LoadDefinition> discover(SourceDefinition source, Cancellation cancellation) {
@@ -70,15 +81,18 @@ final class Selector {
                   .hide("Cannot list the tables of " + source.name() + ": " + e.getMessage()),
               null));
       unknown.removeIf(name -> mayDiscover(source, name));
+      unlisted.add(source);
       return List.of();
     }
   }
 
   private void refuseUnknown(List<LoadDefinition> known) {
     List<String> candidates =
-        Stream.concat(
+        Stream.of(
                 known.stream().map(LoadDefinition::name),
-                project.sources().stream().map(SourceDefinition::name))
+                project.sources().stream().map(SourceDefinition::name),
+                project.warehouse().stream().map(WarehouseTable::name))
+            .flatMap(some -> some)
             .toList();
     if (!unknown.isEmpty()) {
       throw new NotFound(

@@ -24,4 +24,9 @@ public record SourceDefinition(
   static String prefix(String source) {
     return ColumnNames.snakeCase(source) + "__";
   }
+
+  /** Whether a table that it discovers could be the load of this name. */
+  boolean mayName(String load) {
+    return load.toLowerCase(Locale.ROOT).startsWith(prefix(name));
+  }
 }

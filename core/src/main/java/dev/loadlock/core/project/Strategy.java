@@ -1,9 +1,22 @@
 package dev.loadlock.core.project;
 
-/** The values of {@code write_strategy}. */
+import dev.loadlock.core.text.Words;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** How a load writes: a value of {@code write_strategy}, or by its pattern. */
 public enum Strategy {
   REPLACE,
   APPEND,
   MERGE,
-  DELETE_INSERT
+  DELETE_INSERT,
+  /** A transformation's, which its {@link WriteSettings#feed} spells out. */
+  PATTERN;
+
+  static Map<String, Strategy> ofLakeTables() {
+    Map<String, Strategy> choices = new LinkedHashMap<>();
+    EnumSet.complementOf(EnumSet.of(PATTERN)).forEach(one -> choices.put(Words.keyword(one), one));
+    return choices;
+  }
 }

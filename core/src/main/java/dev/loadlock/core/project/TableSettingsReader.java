@@ -36,23 +36,53 @@ final class TableSettingsReader {
     return new TableSettingsReader(table, unmet).read();
   }
 
+  /**
+   * The settings of a transformation, whose table's own settings name the columns in {@code
+   * needed}.
+   */
+  static TableSettings read(
+      Section transformation,
+      WriteSettings write,
+      List<ColumnSettings.Reference> needed,
+      Consumer<Problem> unmet) {
+    TableSettingsReader reader = new TableSettingsReader(transformation, unmet);
+    reader.references.addAll(needed);
+    return reader.read(write, Optional.of(Strategy.PATTERN), Optional.empty());
+  }
+
   private TableSettings read() {
     Optional<Strategy> strategy =
         table.has("write_strategy")
-            ? table.choice("write_strategy", Strategy.class)
+            ? table.choice("write_strategy", Strategy.ofLakeTables())
             : Optional.of(Strategy.REPLACE);
     // After a misspelled strategy, each of these would only repeat that problem.
     strategy.ifPresent(this::refuseWhatTheStrategyCannotUse);
-    WriteSettings write = write(strategy.orElse(Strategy.REPLACE));
+    return read(
+        write(strategy.orElse(Strategy.REPLACE)),
+        strategy,
+        table.parse("where", "a SQL condition in quotes", TableSettingsReader::notBlank));
+  }
+
+  private TableSettings read(
+      WriteSettings write, Optional<Strategy> strategy, Optional<String> where) {
     Checks checks =
         ChecksReader.read(
             table,
             strategy
-                .filter(other -> other != Strategy.REPLACE)
+                .filter(
+                    other ->
+                        !write
+                            .feed()
+                            .map(feed -> feed.pattern().takesEverything())
+                            .orElse(other == Strategy.REPLACE))
                 .map(
                     other ->
-                        "goes only with replace, since "
-                            + Words.keyword(other)
+                        "goes only with "
+                            + (write.feed().isPresent()
+                                ? "full_reload, diff_delete or truncate_insert_full"
+                                : "replace")
+                            + ", since "
+                            + write.describe()
                             + " stages only part of the table"),
             unmet,
             references::add);
@@ -64,7 +94,7 @@ final class TableSettingsReader {
         table.text("description").orElse(""),
         write,
         columns(),
-        table.parse("where", "a SQL condition in quotes", TableSettingsReader::notBlank),
+        where,
         checks,
         guards,
         table.number("retries", 0, 100).orElse(0L).intValue(),
@@ -92,7 +122,8 @@ final class TableSettingsReader {
         column("newest_by"),
         column("cursor_column")
             .map(name -> new CursorSettings(name, start, lookback, batchSize, nulls)),
-        table.number("batch_files", 1, Integer.MAX_VALUE));
+        table.number("batch_files", 1, Integer.MAX_VALUE),
+        Optional.empty());
   }
 
   private void refuseWhatTheStrategyCannotUse(Strategy strategy) {

@@ -7,4 +7,8 @@ import java.util.Optional;
 
 /** An entry of {@code [targets]}. The target is present unless a variable is unset. */
 public record TargetDefinition(
-    String name, String loaderSchema, List<Problem> unsetVariables, Optional<Target> target) {}
+    String name,
+    String loaderSchema,
+    String warehouseSchema,
+    List<Problem> unsetVariables,
+    Optional<Target> target) {}

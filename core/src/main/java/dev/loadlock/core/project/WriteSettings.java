@@ -1,6 +1,7 @@
 package dev.loadlock.core.project;
 
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.warehouse.Feed;
 import java.util.List;
 import java.util.Optional;
 
@@ -11,14 +12,33 @@ public record WriteSettings(
     List<String> replaceKey,
     Optional<String> newestBy,
     Optional<CursorSettings> cursor,
-    Optional<Long> batchFiles) {
+    Optional<Long> batchFiles,
+    Optional<Feed> feed) {
+  static WriteSettings of(Feed feed, List<String> uniqueKey) {
+    return new WriteSettings(
+        Strategy.PATTERN,
+        uniqueKey,
+        List.of(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.of(feed));
+  }
+
   public boolean hasGuards() {
-    return strategy == Strategy.REPLACE
+    return feed.filter(known -> known.pattern().hasGuards()).isPresent()
+        || strategy == Strategy.REPLACE
         || (strategy == Strategy.DELETE_INSERT && replaceKey.isEmpty());
   }
 
-  /** The strategy, as messages name it. */
+  /** The strategy or pattern, as messages name it. */
   public String describe() {
-    return Words.keyword(strategy) + (replaceKey.isEmpty() ? "" : " with replace_key");
+    return feed.map(known -> Words.keyword(known.pattern()))
+        .orElse(Words.keyword(strategy) + (replaceKey.isEmpty() ? "" : " with replace_key"));
+  }
+
+  /** {@code its strategy is append}. */
+  public String whyUnguarded() {
+    return "its " + (feed.isPresent() ? "pattern" : "strategy") + " is " + describe();
   }
 }

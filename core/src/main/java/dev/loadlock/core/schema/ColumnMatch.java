@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -25,8 +26,12 @@ final class ColumnMatch {
   private final List<Column> stored;
 
   ColumnMatch(
-      List<SourceColumn> source, TableState state, ColumnSettings.Naming naming, Target target) {
-    stored = state.columns();
+      List<SourceColumn> source,
+      TableState state,
+      ColumnSettings.Naming naming,
+      Target target,
+      Predicate<String> isLoadlocks) {
+    stored = state.columns().stream().filter(column -> !isLoadlocks.test(column.name())).toList();
     List<Heading> unmatched = new ArrayList<>(source.stream().map(SourceColumn::heading).toList());
     Map<Heading, String> matched = new HashMap<>();
     // The heading that last filled a column tells fee$ from fee%, which their names cannot.

@@ -12,6 +12,8 @@ import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.warehouse.Feed;
+import dev.loadlock.core.warehouse.TableKind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -36,6 +38,7 @@ public final class LayoutBuilder {
   private final TableState state;
   private final Types types;
   private final boolean hasRows;
+  private final Optional<TableKind> kind;
   private final ColumnMatch match;
   private final TypeChooser chooser;
   private final Map<String, Column> columns = new LinkedHashMap<>();
@@ -54,8 +57,17 @@ public final class LayoutBuilder {
     this.state = state;
     this.types = types;
     hasRows = survey.rows().orElse(1) > 0;
-    match = new ColumnMatch(survey.columns(), state, settings.naming(), load.target());
-    chooser = new TypeChooser(load.target(), load.table(), load.settings().showValues());
+    kind = load.settings().write().feed().map(Feed::kind);
+    match =
+        new ColumnMatch(
+            survey.columns(),
+            state,
+            settings.naming(),
+            load.target(),
+            name -> kind.filter(known -> known.reserves(name)).isPresent());
+    chooser =
+        new TypeChooser(
+            load.target(), load.table(), load.settings().showValues(), kind.isPresent());
     origins = new HashMap<>(state.origins());
     state.columns().forEach(column -> columns.put(column.name(), column));
   }
@@ -86,6 +98,7 @@ public final class LayoutBuilder {
           "None of the source's columns is loaded. See exclude_columns and on_schema_change.");
     }
     Map<String, Column> referenced = resolveReferences();
+    kind.ifPresent(this::addOwnColumns);
     if (!problems.isEmpty()) {
       throw new RunFailure(String.join("\n", problems));
     }
@@ -93,6 +106,24 @@ public final class LayoutBuilder {
         survey.warnings(readings.stream().filter(r -> loaded.contains(r.as().name())).toList()));
     TableShape shape = new TableShape(List.copyOf(columns.values()), List.copyOf(loaded), origins);
     return new Layout(shape, readings, referenced, changes, warnings);
+  }
+
+  private void addOwnColumns(TableKind table) {
+    loaded.stream()
+        .filter(table::reserves)
+        .forEach(
+            name ->
+                problems.add(
+                    "The query returns the column %s, which Loadlock fills in a %s. Rename it with AS, or list it in exclude_columns."
+                        .formatted(name, table.noun())));
+    if (table == TableKind.FACT
+        && state.columns().containsAll(TableKind.DIMENSION.ownColumns())
+        && !origins.containsKey(TableKind.KEY.name())) {
+      problems.add(
+          load.table()
+              + " is a dimension, whose rows a fact would delete. Give the fact another name, or drop the table.");
+    }
+    table.ownColumns().forEach(column -> columns.putIfAbsent(column.name(), column));
   }
 
   private void resolveExclusionsAndPins() {
@@ -137,7 +168,8 @@ public final class LayoutBuilder {
             .filter(name -> hasRows && origins.containsKey(name))
             .filter(name -> !offered.contains(name) && !excluded.contains(name))
             .toList();
-    if (!lost.isEmpty()) {
+    // The transformations of one table need not all fill the same columns.
+    if (!lost.isEmpty() && kind.isEmpty()) {
       warnings.add("The source no longer has " + named(lost) + " of " + load.table() + ".");
     }
     if (!hasRows) {

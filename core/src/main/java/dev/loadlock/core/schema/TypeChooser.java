@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Chooses the type in which a source column is read, so that no value changes. */
-record TypeChooser(Target target, TableName table, boolean showValues) {
+record TypeChooser(Target target, TableName table, boolean showValues, boolean isQuery) {
   /** The type in which the source delivers the values of a column of this type. */
   ColumnType readAs(ColumnType type, SourceColumn source) {
     return target.readType(type, () -> source.type().orElse(ColumnType.TEXT));
@@ -80,7 +80,9 @@ record TypeChooser(Target target, TableName table, boolean showValues) {
                             : ""),
                     "If the value is right, set "
                         + pinSetting(stored.name(), source)
-                        + ", or load everything again with --full-refresh."));
+                        + (isQuery
+                            ? ", or cast it in the query."
+                            : ", or load everything again with --full-refresh.")));
   }
 
   private Optional<Misfit> misfit(SourceColumn source, ColumnType type) {

@@ -1,5 +1,7 @@
 package dev.loadlock.core.settings;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
 import java.nio.file.Path;
@@ -244,6 +246,13 @@ public final class Section {
           .ifPresent(child -> all.addAll(child.unsetVariables()));
     }
     return all;
+  }
+
+  /** Its keys with their values as TOML, and with no variable expanded. */
+  public Map<String, String> spelled() {
+    Map<String, String> values = new LinkedHashMap<>();
+    keys().forEach(key -> values.put(key, TomlText.value(requireNonNull(table.get(List.of(key))))));
+    return values;
   }
 
   List<Problem> unknownKeys() {

@@ -1,6 +1,8 @@
 package dev.loadlock.core.source;
 
 import dev.loadlock.core.table.TableName;
+import java.time.ZoneId;
+import java.util.List;
 
 /**
  * Rows in the form in which their source has them, so that a target can take its fastest route. No
@@ -17,4 +19,11 @@ public interface Extract {
    * yields the readings under their target names and types, and {@link #FILE_COLUMN}.
    */
   record EmbeddedQuery(String sql) implements Extract {}
+
+  /**
+   * Queries that the target runs itself, in one snapshot, with {@code zone} as its time zone and
+   * without writing anything else. They yield the readings under their target names and types, and
+   * their own position as {@link #FILE_COLUMN}.
+   */
+  record InTarget(List<String> queries, ZoneId zone) implements Extract {}
 }

@@ -2,6 +2,7 @@ package dev.loadlock.core.source;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
+import dev.loadlock.core.warehouse.Window;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -15,6 +16,7 @@ import java.util.List;
  * @param showValues false keeps cell values out of every message
  * @param scratch an existing folder for temporary files, which the survey deletes when it closes
  * @param lockTimeout how long to wait for a source that another has locked
+ * @param slices of a transformation's window, in order; none for any other source
  */
 public record SurveyRequest(
     List<SourceFile> files,
@@ -23,4 +25,5 @@ public record SurveyRequest(
     Path scratch,
     Duration lockTimeout,
     Cancellation cancellation,
-    Progress progress) {}
+    Progress progress,
+    List<Window> slices) {}

@@ -4,6 +4,7 @@ import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.gate.Tally;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +14,17 @@ import java.util.Set;
 public interface Stage extends AutoCloseable {
   /** The lowest and highest value of a column, as text. */
   record Bounds(String lowest, String highest) {}
+
+  /** How many rows it holds. */
+  long size();
+
+  /**
+   * The rows that lie outside the range of their query's position, with their values as examples.
+   */
+  Tally outside(List<CursorRange> ranges);
+
+  /** The rows with a NULL in a key, with their first columns as examples. */
+  Tally keyless(List<String> key);
 
   /** Empty if no row of the slice has a value. */
   Optional<Bounds> bounds(String column, Slice slice);

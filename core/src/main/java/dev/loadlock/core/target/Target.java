@@ -1,9 +1,13 @@
 package dev.loadlock.core.target;
 
 import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.warehouse.Query;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -63,4 +67,13 @@ public interface Target {
 
   /** Runs one query that changes nothing, and refuses any other statement. */
   void query(String sql, Patience patience, QueryResults results);
+
+  /** Reads each transformation's SQL without running it. The tables need not exist. */
+  List<Parsed> parse(List<String> queries);
+
+  /**
+   * Learns a query's columns, and refuses anything but one query. Its extract is {@link
+   * Extract.InTarget}.
+   */
+  Survey survey(Query query, SurveyRequest request);
 }

@@ -1,7 +1,11 @@
 package dev.loadlock.core.target;
 
 import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.warehouse.TableKind;
+import dev.loadlock.core.warehouse.Window;
 import java.util.List;
+import java.util.Optional;
 
 /** What publishing does to the stored rows. NULL parts of a key match each other. */
 public sealed interface Write {
@@ -20,13 +24,79 @@ public sealed interface Write {
   /** Inserts the staged rows. */
   record Insert() implements Write {}
 
-  /** Whether the stored rows in its scope are deleted. The others' scope is the whole table. */
+  /** Deletes a source system's rows, or those of them in a period, and inserts the staged ones. */
+  record ReplaceSystem(String system, Optional<Period> period) implements Write {
+    @Override
+    public Optional<String> sourceSystem() {
+      return Optional.of(system);
+    }
+  }
+
+  /**
+   * Pairs the staged rows with a source system's by a key that is unique and never NULL, and
+   * inserts the rest.
+   */
+  record Reconcile(
+      String system, TableKind kind, List<String> key, Matched matched, Missing missing)
+      implements Write {
+    @Override
+    public Optional<String> sourceSystem() {
+      return Optional.of(system);
+    }
+  }
+
+  /** The rows whose value in a column lies in a window. */
+  record Period(Column column, Window window) {
+    public CursorRange range() {
+      return window.in(column);
+    }
+  }
+
+  /** What becomes of a stored row whose key is staged. */
+  enum Matched {
+    IGNORE,
+    UPDATE_IF_CHANGED,
+    REWRITE
+  }
+
+  /** What becomes of a stored row whose key is not staged. */
+  enum Missing {
+    KEEP,
+    MARK
+  }
+
+  /** In a warehouse table, the only rows that it touches or counts. */
+  default Optional<String> sourceSystem() {
+    return Optional.empty();
+  }
+
+  /** Whether the stored rows in its scope are deleted. */
   default boolean deletes() {
-    return !(this instanceof Upsert || this instanceof Insert);
+    return !(this instanceof Upsert || this instanceof Insert || this instanceof Reconcile);
+  }
+
+  /** The columns on which it joins staged and stored rows, if it does. */
+  default Optional<List<String>> joinKey() {
+    if (this instanceof Reconcile reconcile) {
+      return Optional.of(reconcile.key());
+    }
+    if (this instanceof ReplaceKeys replace) {
+      return Optional.of(replace.key());
+    }
+    return this instanceof Upsert upsert ? Optional.of(upsert.key()) : Optional.empty();
+  }
+
+  /** Whether it changes stored rows in place. */
+  default boolean updates() {
+    return this instanceof Upsert
+        || (this instanceof Reconcile reconcile && reconcile.matched() != Matched.IGNORE);
   }
 
   /** Whether a stored row is lost just because the source did not return it. Guards watch these. */
   default boolean deletesWhatIsMissing() {
-    return this instanceof ReplaceTable || this instanceof ReplaceRange;
+    return this instanceof ReplaceTable
+        || this instanceof ReplaceRange
+        || this instanceof ReplaceSystem
+        || (this instanceof Reconcile reconcile && reconcile.missing() == Missing.MARK);
   }
 }

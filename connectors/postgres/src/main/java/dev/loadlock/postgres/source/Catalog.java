@@ -71,7 +71,8 @@ record Catalog(Snapshot snapshot) {
       Locked locked = locked(table);
       if (!locked.rewritten()) {
         boolean plain = filter.map(where -> isPlain(table, where)).orElse(true);
-        return new Relation(table, attributes(table), condition, plain, locked.storage());
+        return new Relation(
+            table, Relation.quoted(table), attributes(table), condition, plain, locked.storage());
       }
       // TRUNCATE and ALTER TABLE show an empty table to a snapshot that is older than they are.
       snapshot.renew();
@@ -189,7 +190,7 @@ record Catalog(Snapshot snapshot) {
         && !snapshot.holds(called + "pronamespace <> 'pg_catalog'::regnamespace)");
   }
 
-  private List<Relation.Attribute> attributes(SourceTable table) {
+  List<Relation.Attribute> attributes(SourceTable table) {
     return snapshot.list(
         ATTRIBUTES.formatted(
             TYPE_FIELDS.formatted("atttypmod"), Quote.literal(Relation.quoted(table))),

@@ -2,10 +2,8 @@ package dev.loadlock.postgres.source;
 
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
-import dev.loadlock.core.table.Column;
 import dev.loadlock.postgres.PostgresEndpoint;
 import dev.loadlock.postgres.PostgresExtract;
-import dev.loadlock.sql.Quote;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.Optional;
@@ -54,14 +52,7 @@ record InPlaceRoute(Snapshot snapshot) implements Route {
 
   @Override
   public Extract extract(Selection selection) {
-    String query =
-        selection.query(
-            index -> {
-              Column column = selection.column(index);
-              return PostgresType.cast(selection.value(index), PostgresType.spell(column.type()))
-                  + " as "
-                  + Quote.identifier(column.name());
-            });
+    String query = selection.typedQuery();
     // Else an ALTER could wait for this session's lock, and the target's query for the ALTER.
     snapshot.close();
     return new PostgresExtract.InPlace(query);

@@ -10,12 +10,14 @@ import java.util.Optional;
 /**
  * A table or view, locked and described in a snapshot.
  *
+ * @param from what a query names to read it
  * @param condition the load's {@code where}, or {@code true}
  * @param hasPlainCondition whether the condition cannot write, and means the same in any session
  * @param storage empty where rows are computed or fetched: a view, or a foreign table or partition
  */
 record Relation(
     SourceTable table,
+    String from,
     List<Attribute> attributes,
     String condition,
     boolean hasPlainCondition,
@@ -42,7 +44,7 @@ record Relation(
 
   /** Ends in a condition, so that more can follow with {@code and}. */
   String select(String expressions) {
-    return "select " + expressions + " from " + quoted(table) + " where " + condition;
+    return "select " + expressions + " from " + from + " where " + condition;
   }
 
   /** Reads no row, but needs the locks and privileges that reading them would. */

@@ -6,6 +6,7 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.sql.Quote;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -50,6 +51,15 @@ record Selection(Relation relation, List<Reading> readings, Optional<String> cur
     return relation.select(
             IntStream.range(0, readings.size()).mapToObj(expression).collect(joining(", ")))
         + cursor.map(" and "::concat).orElse("");
+  }
+
+  /** Yields the readings under their target names and types. */
+  String typedQuery() {
+    return query(
+        index ->
+            PostgresType.cast(value(index), PostgresType.spell(column(index).type()))
+                + " as "
+                + Quote.identifier(column(index).name()));
   }
 
   /** Recognises the error that {@link #value} provokes. */

@@ -129,7 +129,7 @@ final class Snapshot implements AutoCloseable {
   }
 
   // Not a prepared statement, in which jsonb's ? operator would be taken for a parameter.
-  private <T> List<T> query(String sql, SqlSession.RowReader<T> reader) throws SQLException {
+  <T> List<T> query(String sql, SqlSession.RowReader<T> reader) throws SQLException {
     cancellation.check();
     try (Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
@@ -142,6 +142,18 @@ final class Snapshot implements AutoCloseable {
         }
       }
       return rows;
+    }
+  }
+
+  /** The names of the columns that a statement yields. */
+  List<String> columnsOf(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
+      List<String> names = new ArrayList<>();
+      for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+        names.add(result.getMetaData().getColumnLabel(i));
+      }
+      return names;
     }
   }
 

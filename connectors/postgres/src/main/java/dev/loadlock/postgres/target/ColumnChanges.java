@@ -77,6 +77,9 @@ record ColumnChanges(
 
   /** Whether a write's scope can be found in the table as it is now. */
   boolean canFollowDeleting(Write write) {
+    if (write.sourceSystem().isPresent()) {
+      return false;
+    }
     List<String> used =
         write instanceof Write.ReplaceKeys replace
             ? replace.key()

@@ -79,10 +79,15 @@ record Dependents(SqlSession session, TableName table, TableShape shape) {
             reference,
             "Use write_strategy = \"merge\", or make the key ON DELETE NO ACTION DEFERRABLE.");
       }
-      if (write instanceof Write.Upsert upsert
+      if (write.updates()
           && reference.actsOnUpdate()
           && (reference.generated()
-              || changes(reference.column(), upsert.key(), conditions, stagedRows, storedRows))) {
+              || changes(
+                  reference.column(),
+                  write.joinKey().orElseThrow(),
+                  conditions,
+                  stagedRows,
+                  storedRows))) {
         throw cascade(
             "Updating " + reference.column() + " in",
             reference,

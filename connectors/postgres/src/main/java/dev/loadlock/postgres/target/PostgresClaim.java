@@ -23,8 +23,12 @@ record PostgresClaim(SqlSession session, ClaimedTable claimed, Duration lockTime
     if (!claimed.state().exists()) {
       new PostgresCatalog(session).createSchema(claimed.table().schema());
     }
+    SqlSession staging = session.showingValues(request.showValues());
     return new PostgresStage(
-            claimed, session.showingValues(request.showValues()), request, lockTimeout)
+            claimed,
+            new PostgresWorkbench(staging, new StageTables(staging, claimed.table())),
+            request,
+            lockTimeout)
         .filled();
   }
 

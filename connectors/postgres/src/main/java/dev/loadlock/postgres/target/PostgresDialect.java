@@ -40,6 +40,14 @@ record PostgresDialect(PostgresEndpoint endpoint) implements Dialect {
     return Conversion.cast(value, asText ? "text" : type(type));
   }
 
+  // As values, 1.0 equals 1.00 and '1 day' equals '24 hours'.
+  @Override
+  public String exact(String value, ColumnType type) {
+    return type.kind() == ColumnType.Kind.NATIVE
+        ? Conversion.cast(value, "text")
+        : comparable(value, type);
+  }
+
   @Override
   public String ordered(String value, ColumnType type) {
     String comparable = comparable(value, type);

@@ -6,8 +6,6 @@ import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.StageRequest;
@@ -16,7 +14,6 @@ import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.Conditions;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.RowWriter;
-import dev.loadlock.sql.SqlSession;
 import dev.loadlock.sql.SqlStage;
 import java.time.Duration;
 import java.util.List;
@@ -41,10 +38,10 @@ final class PostgresStage extends SqlStage {
   private @Nullable Set<String> withNulls;
 
   PostgresStage(
-      ClaimedTable claim, SqlSession session, StageRequest request, Duration lockTimeout) {
-    super(claim, session, request);
+      ClaimedTable claim, PostgresWorkbench bench, StageRequest request, Duration lockTimeout) {
+    super(claim, bench, request);
     catalog = new PostgresCatalog(session);
-    tables = new StageTables(session, claim.table());
+    tables = bench.tables();
     changes = new ColumnChanges(session, claim, request.shape(), lockTimeout);
     dependents = new Dependents(session, claim.table(), request.shape());
   }
@@ -62,7 +59,11 @@ final class PostgresStage extends SqlStage {
     changes.verifyPossible();
     Map<Column, DeclaredColumn> kept =
         declared.stream().collect(Collectors.toMap(DeclaredColumn::column, column -> column));
-    canBecomeTable = declared.isEmpty() && !request.keepsFileColumn() && !catalog.hasPublications();
+    canBecomeTable =
+        declared.isEmpty()
+            && request.write().sourceSystem().isEmpty()
+            && !request.keepsFileColumn()
+            && !catalog.hasPublications();
     StageFiller filler = new StageFiller(session, tables, request, claim.table());
     stage =
         filler.fill(
@@ -78,11 +79,10 @@ final class PostgresStage extends SqlStage {
 
   // Without statistics the planner may take a stage for a few rows, and loop over it.
   private void analyzeForJoins() {
-    if (request.write() instanceof Write.Upsert upsert) {
-      session.execute("analyze " + stage + " (" + Conditions.list(upsert.key()) + ")");
-    } else if (request.write() instanceof Write.ReplaceKeys replace) {
-      session.execute("analyze " + stage + " (" + Conditions.list(replace.key()) + ")");
-    }
+    request
+        .write()
+        .joinKey()
+        .ifPresent(key -> session.execute("analyze " + stage + " (" + Conditions.list(key) + ")"));
   }
 
   @Override
@@ -101,21 +101,6 @@ final class PostgresStage extends SqlStage {
             canBecomeTable ? StageTables.Place.BESIDE : StageTables.Place.ASIDE, "as " + query);
     tables.drop(old);
     analyzeForJoins();
-  }
-
-  @Override
-  protected String createAside(String query) {
-    return tables.create(StageTables.Place.ASIDE, "as " + query);
-  }
-
-  @Override
-  protected List<Column> columnsOf(TableName other) {
-    return catalog.columns(other);
-  }
-
-  @Override
-  protected String converted(String value, ColumnType from, ColumnType to) {
-    return Conversion.retyped(value, from, to);
   }
 
   @Override
@@ -155,7 +140,9 @@ final class PostgresStage extends SqlStage {
 
   @Override
   protected void holdScope(Write write) {
-    if (write.deletes() && claim.state().exists() && !holdsScope) {
+    if ((write.deletes() || write instanceof Write.Reconcile)
+        && claim.state().exists()
+        && !holdsScope) {
       holdsScope = true;
       begin(write);
     }
@@ -229,7 +216,8 @@ final class PostgresStage extends SqlStage {
 
   private void changeTable(Clearance clearance, RowWriter writer, String rows) {
     Write write = clearance.commit().write();
-    if (clearance.judged().scope() > 0) {
+    // A dimension's deleted rows are outside its scope, and may be updated too.
+    if (clearance.judged().scope() > 0 || write instanceof Write.Reconcile) {
       dependents.refuseCascades(write, conditions(), rows, storedRows());
     }
     // A deferrable foreign key then minds only the keys that do not come back.

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
@@ -14,9 +16,12 @@ import dev.loadlock.core.target.QueryResults;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Target;
 import dev.loadlock.core.text.Durations;
+import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.warehouse.Query;
 import dev.loadlock.duckdb.LocalEngine;
 import dev.loadlock.postgres.PostgresBacked;
 import dev.loadlock.postgres.PostgresEndpoint;
+import dev.loadlock.postgres.source.QuerySurvey;
 import dev.loadlock.sql.Breaches;
 import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.Ledger;
@@ -147,6 +152,16 @@ record PostgresTarget(PostgresEndpoint endpoint, UnaryOperator<Connection> inter
   @Override
   public void query(String sql, Patience patience, QueryResults results) {
     connected(patience, session -> new ReadOnlyQuery(session, results).run(sql));
+  }
+
+  @Override
+  public List<Parsed> parse(List<String> queries) {
+    return PostgresParser.parse(queries);
+  }
+
+  @Override
+  public Survey survey(Query query, SurveyRequest request) {
+    return new QuerySurvey(endpoint, query, request);
   }
 
   private boolean hasLedger(SqlSession session) {

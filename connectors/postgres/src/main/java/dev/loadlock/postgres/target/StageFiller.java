@@ -74,6 +74,9 @@ record StageFiller(SqlSession session, StageTables tables, StageRequest request,
         columns.stream()
             .map(column -> Quote.identifier(column.to().name()) + " " + column.from())
             .collect(joining(", ", "(", ")"));
+    if (request.extract().orElseThrow() instanceof Extract.InTarget queries) {
+      return run(queries, tables.create(StageTables.Place.TEMPORARY, definitions));
+    }
     AtomicReference<String> stage = new AtomicReference<>("");
     // COPY can freeze rows only in the transaction that creates their table.
     session.atomically(
@@ -82,6 +85,28 @@ record StageFiller(SqlSession session, StageTables tables, StageRequest request,
           transfer(request.extract().orElseThrow(), requireNonNull(stage.get()), columns);
         });
     return requireNonNull(stage.get());
+  }
+
+  private String run(Extract.InTarget extract, String stage) {
+    String columns =
+        Conditions.list(request.extractColumns().stream().map(Column::name).toList())
+            + (request.keepsFileColumn() ? ", " + Extract.FILE_COLUMN : "");
+    request.progress().report("staging", 0);
+    session.atomically(
+        () -> {
+          session.execute(
+              "set transaction isolation level repeatable read, read only; set local time zone "
+                  + Quote.zone(extract.zone()));
+          long staged = 0;
+          for (String query : extract.queries()) {
+            String insert =
+                "insert into %s (%s) select %s from (%s) extracted"
+                    .formatted(stage, columns, columns, query);
+            staged += session.verbatim(statement -> statement.executeLargeUpdate(insert));
+            request.progress().report("staging", staged);
+          }
+        });
+    return stage;
   }
 
   private void transfer(Extract extract, String stage, List<Conversion> columns) {

@@ -25,7 +25,9 @@ final class StageTables {
      * Logged, in the table's schema and with its default privileges, so that it can become the
      * table.
      */
-    BESIDE
+    BESIDE,
+    /** Temporary, which is all that a read-only transaction can write to. */
+    TEMPORARY
   }
 
   private final SqlSession session;
@@ -41,7 +43,7 @@ final class StageTables {
   static void dropAbandoned(SqlSession session) {
     List<TableName> stages =
         session.list(
-            "select nspname, relname from pg_class c join pg_namespace n on n.oid = relnamespace where relkind = 'r' and relname ~ ? and pg_has_role(relowner, 'usage') and has_schema_privilege(n.oid, 'usage')",
+            "select nspname, relname from pg_class c join pg_namespace n on n.oid = relnamespace where relkind = 'r' and relpersistence <> 't' and relname ~ ? and pg_has_role(relowner, 'usage') and has_schema_privilege(n.oid, 'usage')",
             row -> new TableName(row.getString(1), row.getString(2)),
             "^" + PREFIX + "[0-9a-f]{" + KEY_DIGITS + "}_");
     for (TableName stage : stages) {
@@ -67,19 +69,18 @@ final class StageTables {
             .dialect()
             .table(
                 new TableName(
-                    place == Place.BESIDE ? table.schema() : Ledger.SCHEMA,
+                    switch (place) {
+                      case ASIDE -> Ledger.SCHEMA;
+                      case BESIDE -> table.schema();
+                      case TEMPORARY -> "pg_temp";
+                    },
                     PREFIX
                         + hex.toHexDigits(AdvisoryLock.onTable(table).key())
                         + "_"
                         + hex.toHexDigits(ThreadLocalRandom.current().nextLong())));
     created.add(name);
     session.execute(
-        "create "
-            + (place == Place.BESIDE ? "" : "unlogged ")
-            + "table "
-            + name
-            + " "
-            + definition);
+        "create " + (place == Place.ASIDE ? "unlogged " : "") + "table " + name + " " + definition);
     return name;
   }
 

@@ -129,7 +129,8 @@ final class App {
                 folder,
                 Duration.ofMinutes(1),
                 new Cancellation(),
-                Progress.NONE));
+                Progress.NONE,
+                List.of()));
   }
 
   /** Returns once a query of the server's own statistics says true. */

@@ -1,0 +1,57 @@
+package dev.loadlock.app.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.project.ProjectFiles;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.text.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The project in {@code examples/shop}, which ships with Loadlock for the demo. */
+record SampleShop(Path home) {
+  static final LocalDate LAST_DAY = LocalDate.of(2026, 3, 5);
+  static final int PRICES_WHEN_CUT_OFF = 82;
+  private static final String PRICES = "exports/prices.csv";
+  private static final List<String> FILES =
+      List.of(
+          ProjectFiles.MAIN,
+          PRICES,
+          "exports/web_customers.csv",
+          "exports/web_orders/2026-03-05.jsonl",
+          "exports/store_cards.csv",
+          "exports/store_receipts.csv",
+          "sql/sales_from_web.sql",
+          "sql/sales_from_store.sql");
+
+  /** An earlier demo may be played again; anything else in the folder is someone's work. */
+  void write(Path shownAs) {
+    Path project = home.resolve(ProjectFiles.MAIN);
+    if (Files.exists(home)) {
+      try (Stream<Path> entries = Files.list(home)) {
+        if (entries.findAny().isPresent()
+            && !(Files.exists(project)
+                && Files.readString(project).equals(text(ProjectFiles.MAIN)))) {
+          throw new Refusal(shownAs + " already has files in it. Give demo a new or empty folder.");
+        }
+      } catch (IOException e) {
+        throw new Refusal("Cannot use " + shownAs + " as a folder: " + Words.reason(e) + ".");
+      }
+    }
+    FILES.forEach(name -> Starters.write(home.resolve(name), text(name)));
+  }
+
+  void cutOffPrices() {
+    Starters.write(
+        home.resolve(PRICES),
+        text(PRICES).lines().limit(1L + PRICES_WHEN_CUT_OFF).collect(joining("\n", "", "\n")));
+  }
+
+  private static String text(String name) {
+    return Starters.template("shop/" + name);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.loadlock.app.cli;
+
+import dev.loadlock.app.json.Documents;
+import dev.loadlock.app.terminal.Style;
+import dev.loadlock.control.service.TransformationService;
+import dev.loadlock.control.service.Workspace;
+import dev.loadlock.core.text.Words;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "transformations",
+    description = "Work with the queries that feed dimensions and facts.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = TransformationsCommand.Copy.class,
+    footer = "  loadlock transformations copy sales_from_web sales_from_app")
+final class TransformationsCommand {
+  @Command(
+      name = "copy",
+      description = "Write transformations/NEW.toml, with the guards in force on NAME.",
+      footer = "  loadlock transformations copy sales_from_web sales_from_app")
+  static final class Copy implements Subcommand {
+    @Parameters(index = "0", paramLabel = "NAME", description = "A transformation.")
+    String name = "";
+
+    @Parameters(index = "1", paramLabel = "NEW", description = "The copy's name.")
+    String newName = "";
+
+    @Override
+    public ExitStatus run(Invocation invocation) {
+      try (Workspace workspace = invocation.open()) {
+        TransformationService.Copied copy = workspace.transformations().copy(name, newName);
+        invocation.answer(
+            () -> Documents.copied(copy),
+            screen ->
+                screen.message(
+                    "",
+                    Style.PLAIN,
+                    "Wrote "
+                        + copy.file()
+                        + ". Until you edit it, it writes the same rows as "
+                        + name
+                        + ".\n  Then:  loadlock plan "
+                        + Words.shellWord(copy.name())));
+        return ExitStatus.DONE;
+      }
+    }
+  }
+}

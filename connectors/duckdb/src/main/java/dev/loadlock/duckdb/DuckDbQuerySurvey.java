@@ -1,0 +1,122 @@
+package dev.loadlock.duckdb;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.SourceColumn;
+import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.warehouse.Query;
+import dev.loadlock.sql.SqlSession;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** The columns of a transformation's query. The stage runs it. */
+final class DuckDbQuerySurvey implements Survey {
+  private static final Pattern LINE = Pattern.compile("\nLINE (\\d{1,9}):");
+
+  private final Query query;
+  private final ZoneId zone;
+  private final Runnable release;
+  private final List<SourceColumn> columns;
+
+  /** Takes a session of its own, which {@code release} ends. */
+  DuckDbQuerySurvey(SqlSession session, Runnable release, Query query, ZoneId zone) {
+    this.query = query;
+    this.zone = zone;
+    this.release = release;
+    try {
+      String first = query.slices().get(0);
+      DuckDbParser.flaw(session, first)
+          .ifPresent(
+              flaw -> {
+                throw flaw instanceof Parsed.Unreadable syntax
+                    ? query.failureAt(
+                        syntax.line(), new RunFailure("DuckDB: Parser Error: " + syntax.why()))
+                    : query.refusal(((Parsed.NotAQuery) flaw).why());
+              });
+      DuckDbQueries.useZone(session, zone);
+      session.execute("begin transaction read only");
+      // Run, not just described: the read-only transaction then refuses nextval().
+      session.list("select * from (" + first + ") limit 0", row -> 1);
+      SourceTable place = new SourceTable(Optional.empty(), query.script().place(1));
+      List<DuckDbRelation.Declaration> declared =
+          new DuckDbRelation(session, place, first).declarations();
+      query.verifyNames(declared.stream().map(DuckDbRelation.Declaration::name).toList());
+      session.execute("rollback");
+      DuckDbRelation relation = new DuckDbRelation(session, place, query.whole());
+      columns =
+          declared.stream()
+              .<SourceColumn>map(
+                  column ->
+                      new DuckDbSourceColumn(relation, new Heading(column.name(), 1), column, zone))
+              .toList();
+    } catch (RunFailure e) {
+      release.run();
+      throw explain(e).orElse(e);
+    }
+  }
+
+  @Override
+  public List<SourceColumn> columns() {
+    return columns;
+  }
+
+  @Override
+  public OptionalLong rows() {
+    return OptionalLong.empty();
+  }
+
+  @Override
+  public List<String> warnings(List<Reading> readings) {
+    return List.of();
+  }
+
+  @Override
+  public Extract extract(List<Reading> readings) {
+    String selection = DuckDbSourceColumn.selection(readings);
+    return new Extract.InTarget(
+        IntStream.range(0, query.slices().size())
+            .mapToObj(
+                i ->
+                    "select %s, %d as %s from (%s) source_rows"
+                        .formatted(selection, i, Extract.FILE_COLUMN, query.slices().get(i)))
+            .toList(),
+        zone);
+  }
+
+  @Override
+  public String route() {
+    return "DuckDB runs the query";
+  }
+
+  @Override
+  public void verifyUnchanged() {
+    // The stage reads one snapshot, and tests each value that it converts.
+  }
+
+  /** What wraps the query has no line end before it, so the engine's line is the query's. */
+  @Override
+  public Optional<RunFailure> explain(RunFailure failure) {
+    if (!failure.getMessage().startsWith("DuckDB: ")) {
+      return Optional.empty();
+    }
+    if (failure.getMessage().contains("read-only mode")) {
+      return Optional.of(query.refusal(failure.getMessage()));
+    }
+    Matcher line = LINE.matcher(String.valueOf(failure.getCause()));
+    return Optional.of(query.failureAt(line.find() ? Integer.parseInt(line.group(1)) : 1, failure));
+  }
+
+  @Override
+  public void close() {
+    release.run();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.loadlock.postgres.target;
+
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.duckdb.DuckDbParser;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import net.sf.jsqlparser.JSQLParserException;
+import net.sf.jsqlparser.parser.CCJSqlParserUtil;
+import net.sf.jsqlparser.statement.Statements;
+import net.sf.jsqlparser.statement.select.Select;
+import net.sf.jsqlparser.util.TablesNamesFinder;
+
+/**
+ * Finds the tables that a query reads. PostgreSQL itself can tell only once they exist. DuckDB's
+ * parser is already loaded and knows most of its syntax; JSqlParser knows most of the rest.
+ */
+final class PostgresParser {
+  private static final String DEFAULT_SCHEMA = "public";
+
+  private PostgresParser() {}
+
+  static List<Parsed> parse(List<String> queries) {
+    List<Parsed> parsed = DuckDbParser.parse(queries, DEFAULT_SCHEMA);
+    return IntStream.range(0, queries.size())
+        .mapToObj(
+            i ->
+                parsed.get(i) instanceof Parsed.Unreadable
+                    ? Fallback.parse(queries.get(i)).orElse(parsed.get(i))
+                    : parsed.get(i))
+        .toList();
+  }
+
+  /** A class of its own, so that the library is loaded only when it is needed. */
+  private static final class Fallback {
+    static Optional<Parsed> parse(String sql) {
+      try {
+        Statements statements = CCJSqlParserUtil.parseStatements(sql);
+        if (statements.size() != 1 || !(statements.get(0) instanceof Select)) {
+          return Optional.empty();
+        }
+        return Optional.of(
+            new Parsed.Reads(
+                new TablesNamesFinder<Void>()
+                    .getTables(statements.get(0)).stream()
+                        .map(Fallback::table)
+                        .collect(Collectors.toSet())));
+      } catch (JSQLParserException | RuntimeException e) {
+        return Optional.empty();
+      }
+    }
+
+    private static TableName table(String spelled) {
+      List<String> parts =
+          Pattern.compile("\"((?:[^\"]|\"\")*)\"|[^.]+")
+              .matcher(spelled)
+              .results()
+              .map(
+                  part ->
+                      part.group(1) == null ? part.group() : part.group(1).replace("\"\"", "\""))
+              .toList();
+      return new TableName(
+          parts.size() > 1 ? parts.get(parts.size() - 2) : DEFAULT_SCHEMA,
+          parts.get(parts.size() - 1));
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package dev.loadlock.sql;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.warehouse.TableKind;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A dimension's table of versions. It changes in the dimension's own commit. */
+record History(Workbench bench, TableName dimension, List<Column> dimensionColumns, Instant now) {
+  private static final String KEY = TableKind.KEY.name();
+  private static final String OPEN = TableKind.VALID_TO.name() + " is null";
+
+  TableName table() {
+    return TableKind.historyOf(dimension);
+  }
+
+  /** The dimension's columns that a version has too. */
+  private List<Column> versioned() {
+    return dimensionColumns.stream()
+        .filter(column -> !column.name().equals(TableKind.IS_DELETED.name()))
+        .toList();
+  }
+
+  /**
+   * Creates the table, or gives it the dimension's columns and types. Returns whether it was there.
+   */
+  boolean prepare() {
+    List<Column> stored = bench.columnsOf(table());
+    List<Column> dates = List.of(TableKind.VALID_FROM, TableKind.VALID_TO);
+    if (!stored.isEmpty() && !stored.containsAll(dates)) {
+      throw new RunFailure(
+          table() + " is not a history table of Loadlock's. Rename it, or set history = false.");
+    }
+    new Companion(bench, table())
+        .follow(stored, Stream.concat(versioned().stream(), dates.stream()).toList());
+    return !stored.isEmpty();
+  }
+
+  /**
+   * Closes the version of each changed or missing key, and opens one for each new or changed key.
+   */
+  void record(Changes changes) {
+    if (changes.delta().changed() + changes.delta().missing() > 0) {
+      close(
+          "%s in (select %s from %s where not %s)"
+              .formatted(KEY, KEY, changes.rows(), Changes.ADDED));
+    }
+    if (changes.delta().added() + changes.delta().changed() > 0) {
+      open(
+          "(select *, %s as %s from %s where not %s)"
+              .formatted(
+                  Quote.literal(changes.write().system()),
+                  TableKind.SOURCE_SYSTEM.name(),
+                  changes.rows(),
+                  Changes.MISSING));
+    }
+  }
+
+  /** Brings it up to date with all of the dimension, after runs that kept no history. */
+  void catchUp() {
+    String active =
+        "(select * from %s where not %s)"
+            .formatted(bench.session().dialect().table(dimension), TableKind.IS_DELETED.name());
+    String differ =
+        new Conditions(bench.session().dialect(), dimensionColumns)
+            .differ("active", "version", names());
+    close(
+        "not exists (select 1 from %s active where active.%s = version.%s and not %s)"
+            .formatted(active, KEY, KEY, differ));
+    open(
+        "(select * from %s active where not exists (select 1 from %s version where version.%s = active.%s and %s))"
+            .formatted(active, quoted(), KEY, KEY, OPEN));
+  }
+
+  private void close(String condition) {
+    // Another machine's clock may be ahead of this one's.
+    bench
+        .session()
+        .execute(
+            "update %s as version set %s = greatest(%s, %s) where %s and %s"
+                .formatted(
+                    quoted(),
+                    TableKind.VALID_TO.name(),
+                    TableKind.VALID_FROM.name(),
+                    instant(),
+                    OPEN,
+                    condition));
+  }
+
+  private void open(String rows) {
+    String columns = Conditions.list(names());
+    bench
+        .session()
+        .execute(
+            "insert into %s (%s, %s) select %s, %s from %s opened"
+                .formatted(
+                    quoted(), columns, TableKind.VALID_FROM.name(), columns, instant(), rows));
+  }
+
+  private List<String> names() {
+    return versioned().stream().map(Column::name).toList();
+  }
+
+  private String quoted() {
+    return bench.session().dialect().table(table());
+  }
+
+  private String instant() {
+    return "cast('" + now.truncatedTo(ChronoUnit.MICROS) + "' as timestamptz)";
+  }
+}

@@ -1,0 +1,75 @@
+package dev.loadlock.sql;
+
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.warehouse.TableKind;
+import java.time.Instant;
+
+/**
+ * A stage's write to a dimension, or by a fact's diff pattern: its changes, surrogate keys and
+ * history.
+ */
+final class Reconciliation {
+  private final Workbench bench;
+  private final ClaimedTable claim;
+  private final TableShape shape;
+  private final Write.Reconcile write;
+  private final Ledger.Dimension remembered;
+  private final long lastKey;
+  private final Changes changes;
+
+  Reconciliation(
+      Workbench bench,
+      ClaimedTable claim,
+      TableShape shape,
+      Write.Reconcile write,
+      String staged,
+      String stored) {
+    this.bench = bench;
+    this.claim = claim;
+    this.shape = shape;
+    this.write = write;
+    boolean isFact = write.kind() == TableKind.FACT;
+    remembered =
+        isFact
+            ? new Ledger.Dimension(0, false)
+            : new Ledger(bench.session()).dimension(claim.ledgerName());
+    // A key that was purged or undone is never given out again, since facts may still hold it.
+    lastKey =
+        isFact
+            ? 0
+            : Math.max(
+                remembered.lastKey(),
+                bench
+                    .session()
+                    .number(
+                        "select coalesce(max(%s), 0) from %s stored"
+                            .formatted(TableKind.KEY.name(), stored)));
+    changes = Changes.find(bench, write, shape, staged, stored, lastKey);
+  }
+
+  Changes changes() {
+    return changes;
+  }
+
+  /** Call it in the commit's transaction, once the table has its rows. */
+  void finish(Instant now) {
+    if (write.kind() == TableKind.FACT) {
+      return;
+    }
+    boolean keepsHistory = write.kind() == TableKind.DIMENSION_WITH_HISTORY;
+    if (keepsHistory) {
+      History history = new History(bench, claim.table(), shape.columns(), now);
+      boolean existed = history.prepare();
+      if (claim.state().exists() ? existed && remembered.hasHistory() : !existed) {
+        history.record(changes);
+      } else {
+        history.catchUp();
+      }
+    }
+    Ledger.Dimension after = new Ledger.Dimension(lastKey + changes.delta().added(), keepsHistory);
+    if (!after.equals(remembered)) {
+      new Ledger(bench.session()).remember(claim.ledgerName(), after);
+    }
+  }
+}

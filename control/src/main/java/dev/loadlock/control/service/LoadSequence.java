@@ -1,0 +1,159 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.control.runs.RunRequest;
+import dev.loadlock.control.runs.RunStatus;
+import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.LoadGraph;
+import dev.loadlock.core.project.Selection;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.text.Words;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+
+/** Runs the loads of one request in order, and skips those whose input failed. */
+final class LoadSequence {
+  private final Workspace workspace;
+  private final Definitions definitions;
+  private final LoadGraph graph;
+  private final LoadRequest request;
+  private final RunListener listener;
+
+  LoadSequence(
+      Workspace workspace,
+      Definitions definitions,
+      Selection selection,
+      LoadRequest request,
+      RunListener listener) {
+    this.workspace = workspace;
+    this.definitions = definitions;
+    this.request = request;
+    this.listener = listener;
+    graph = new LoadGraph(definitions.project(), selection);
+  }
+
+  List<RunResult> run() {
+    ExecutorService jobs = Executors.newFixedThreadPool(request.jobs());
+    try {
+      // Jobs start in this order, so whatever one waits for has started.
+      Map<String, Future<List<RunResult>>> started = new LinkedHashMap<>();
+      Map<String, Future<List<RunResult>>> lastOfTable = new HashMap<>();
+      for (Load load : request.remaining(graph.order())) {
+        List<Future<List<RunResult>>> upstream =
+            graph.upstreamOf(load).stream()
+                .map(before -> started.get(before.name()))
+                .filter(Objects::nonNull)
+                .toList();
+        String table = load.target().description() + " " + load.table();
+        Optional<Future<List<RunResult>>> neighbour = Optional.ofNullable(lastOfTable.get(table));
+        Future<List<RunResult>> job =
+            jobs.submit(
+                () -> {
+                  // Taking turns at a table spares its loads their lock_timeout.
+                  resultsOf(neighbour.stream().toList());
+                  return runEachDate(load, resultsOf(upstream));
+                });
+        started.put(load.name(), job);
+        lastOfTable.put(table, job);
+      }
+      return resultsOf(started.values());
+    } finally {
+      jobs.shutdown();
+    }
+  }
+
+  private static List<RunResult> resultsOf(Collection<Future<List<RunResult>>> jobs) {
+    List<RunResult> results = new ArrayList<>();
+    List<RuntimeException> failures = new ArrayList<>();
+    for (Future<List<RunResult>> job : jobs) {
+      try {
+        results.addAll(job.get());
+      } catch (ExecutionException e) {
+        failures.add(
+            e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e));
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new RunFailure("The command was interrupted.", e);
+      }
+    }
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
+    }
+    return results;
+  }
+
+  private List<RunResult> runEachDate(Load load, List<RunResult> upstream) {
+    List<RunResult> results = new ArrayList<>();
+    Runner runner = new Runner(workspace, definitions, load, listener);
+    for (LocalDate date = request.parameters().date();
+        !date.isAfter(request.lastDate()) && workspace.caller().cancellation().reason().isEmpty();
+        date = date.plusDays(1)) {
+      RunRequest run =
+          request.stamp(
+              new RunRequest(
+                  load.name(),
+                  definitions.copy(),
+                  request.parameters().withDate(date),
+                  RunService.MANUAL,
+                  Optional.empty()));
+      results.add(
+          obstacle(load, run.parameters(), upstream)
+              .map(why -> runner.skip(run, why))
+              .orElseGet(() -> runner.start(run)));
+    }
+    return results;
+  }
+
+  private Optional<String> obstacle(Load load, RunParameters parameters, List<RunResult> upstream) {
+    List<String> failed =
+        Stream.concat(
+                upstream.stream()
+                    .map(RunResult::run)
+                    .filter(
+                        run ->
+                            run.request().parameters().date().equals(parameters.date())
+                                && run.status() != RunStatus.SUCCEEDED)
+                    .map(run -> "%s (run %d)".formatted(run.request().name(), run.id())),
+                graph.unlistedSourcesOf(load).stream())
+            .toList();
+    if (!failed.isEmpty()) {
+      return Optional.of(
+          "It needs %s, which did not succeed; %s is as it was.\n  When that is settled:  loadlock load %s --date %s%s%s%s"
+              .formatted(
+                  String.join(" and ", failed),
+                  load.table(),
+                  Words.shellWord(load.name()),
+                  parameters.date(),
+                  parameters
+                      .synchronizeDays()
+                      .map(days -> " --synchronize-days " + days)
+                      .orElse(""),
+                  parameters.loopIncrement().map(width -> " --loop-increment " + width).orElse(""),
+                  parameters.isTest() ? " --test" : ""));
+    }
+    try {
+      return Optional.of(parameters)
+          .filter(given -> given.isTest() && !upstream.isEmpty())
+          .flatMap(
+              any ->
+                  graph.missingInputsOf(load, workspace.caller().cancellation()).stream()
+                      .findFirst())
+          .map(table -> "It reads " + table + ", which a test run does not create.");
+    } catch (RunFailure e) {
+      // The run itself meets the same failure, and records it.
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package dev.loadlock.control.service;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.control.guards.GuardsInForce;
+import dev.loadlock.control.users.Action;
+import dev.loadlock.control.users.Subject;
+import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.LoadDefinition;
+import dev.loadlock.core.project.NotFound;
+import dev.loadlock.core.project.Project;
+import dev.loadlock.core.project.ProjectFiles;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.project.WarehouseTable;
+import dev.loadlock.core.settings.TomlText;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.core.warehouse.Transformation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Adds transformations to a project. */
+public final class TransformationService {
+  private final Workspace workspace;
+
+  /** {@code file} is relative to the project's folder. */
+  public record Copied(String name, Path file) {}
+
+  TransformationService(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  /**
+   * "Open copy": writes a file with a transformation's settings, its own copy of the SQL, and the
+   * guards in force.
+   */
+  public Copied copy(String name, String newName) {
+    Definitions definitions = workspace.project();
+    Project project = definitions.project();
+    WarehouseTable.Fed original = find(project, name);
+    workspace.identity().require(Action.EDIT, Subject.of(original.load()));
+    verifyFree(project, newName);
+    Path file = Path.of(ProjectFiles.TRANSFORMATIONS, newName + ".toml");
+    Map<Path, String> files = new LinkedHashMap<>();
+    Map<String, String> settings = original.entry().spelled();
+    if (original
+                .load()
+                .load()
+                .map(Load::source)
+                .orElseThrow(() -> Refusal.of(original.load().unsetVariables()))
+            instanceof Transformation query
+        && settings.containsKey("sql_file")) {
+      Path sql = file.resolveSibling(newName + ".sql");
+      files.put(sql, query.script().get().text());
+      settings.put("sql_file", TomlText.value(sql.toString()));
+    }
+    workspace
+        .guards()
+        .current(definitions, original.load().name(), original.load().settings())
+        .inForce()
+        .ifPresent(inForce -> settings.put("guards", spelled(inForce)));
+    files.put(
+        file,
+        settings.entrySet().stream()
+            .map(setting -> TomlText.key(setting.getKey()) + " = " + setting.getValue() + "\n")
+            .collect(joining("", "[transformations." + TomlText.key(newName) + "]\n", "")));
+    write(project.folder(), files);
+    workspace.guards().startAfresh(workspace.reread(), newName);
+    return new Copied(newName, file);
+  }
+
+  private WarehouseTable.Fed find(Project project, String name) {
+    List<WarehouseTable.Fed> all =
+        project.warehouse().stream().flatMap(table -> table.transformations().stream()).toList();
+    return all.stream()
+        .filter(fed -> fed.load().name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new NotFound(
+                    "There is no transformation named "
+                        + name
+                        + Words.nearest(
+                                name,
+                                all.stream()
+                                    .map(WarehouseTable.Fed::load)
+                                    .filter(
+                                        load ->
+                                            workspace.identity().may(Action.VIEW, Subject.of(load)))
+                                    .map(LoadDefinition::name)
+                                    .toList())
+                            .map("; the nearest is "::concat)
+                            .orElse("")
+                        + "."));
+  }
+
+  private static void verifyFree(Project project, String name) {
+    // It becomes the name of a file.
+    if (!name.matches("[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,79}")) {
+      throw new Refusal(
+          "The copy's name must be up to 80 letters, digits, _ and -, and start with a letter or a digit.");
+    }
+    if (project.findListed(name).isPresent()
+        || project.sources().stream().anyMatch(source -> source.name().equalsIgnoreCase(name))
+        || project.warehouse().stream().anyMatch(table -> table.name().equalsIgnoreCase(name))) {
+      throw new Refusal(
+          "The project already has something named " + name + ". Choose another name.");
+    }
+  }
+
+  /** The two main guards, and each further one that somebody has set. */
+  private static String spelled(GuardsInForce inForce) {
+    Map<String, Object> values = new LinkedHashMap<>();
+    Arrays.stream(Guard.values())
+        .filter(
+            guard ->
+                guard == Guard.EMPTY_SOURCE
+                    || guard == Guard.DELETE_RATIO
+                    || inForce.originOf(guard) != GuardsInForce.Origin.DEFAULT)
+        .forEach(guard -> values.put(guard.key(), inForce.guards().of(guard).value()));
+    return TomlText.value(values);
+  }
+
+  private static void write(Path folder, Map<Path, String> files) {
+    files.keySet().stream()
+        .filter(file -> Files.exists(folder.resolve(file)))
+        .findFirst()
+        .ifPresent(
+            file -> {
+              throw new Refusal(
+                  file + " already exists, and was left as it is. Choose another name.");
+            });
+    files.forEach(
+        (file, text) -> {
+          try {
+            // Another command must never read half of it.
+            Path draft =
+                Files.createDirectories(folder.resolve(ProjectFiles.TRANSFORMATIONS))
+                    .resolve("." + file.getFileName());
+            Files.move(Files.writeString(draft, text), folder.resolve(file));
+          } catch (IOException e) {
+            throw new Refusal("Cannot write " + file + ": " + Words.reason(e) + ".");
+          }
+        });
+  }
+}

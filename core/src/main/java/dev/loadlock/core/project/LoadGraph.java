@@ -1,0 +1,188 @@
+package dev.loadlock.core.project;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.warehouse.Query;
+import dev.loadlock.core.warehouse.TableKind;
+import dev.loadlock.core.warehouse.Transformation;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Which loads come before which, by the tables that transformations read and by {@code depends_on}.
+ */
+public final class LoadGraph {
+  private final Project project;
+  private final Selection selection;
+  private final Map<String, Load> known = new LinkedHashMap<>();
+  private final Map<String, Load> selected = new LinkedHashMap<>();
+  private final Map<String, Set<TableName>> reads = new HashMap<>();
+  private final Map<String, List<Load>> upstream = new HashMap<>();
+  private final Map<String, Integer> depths = new HashMap<>();
+
+  /** Refuses a cycle among the selected loads, and SQL that is no query. */
+  public LoadGraph(Project project, Selection selection) {
+    this.project = project;
+    this.selection = selection;
+    selection.ready().forEach(load -> selected.put(load.name(), load));
+    project
+        .listedLoads()
+        .forEach(listed -> listed.load().ifPresent(load -> known.put(load.name(), load)));
+    known.putAll(selected);
+    parse();
+    selected.values().forEach(load -> depth(load, new ArrayList<>()));
+  }
+
+  /**
+   * The selected loads, each after those that it needs, and otherwise as the project lists them.
+   */
+  public List<Load> order() {
+    return selected.values().stream()
+        .sorted(Comparator.comparing(load -> depths.get(load.name())))
+        .toList();
+  }
+
+  /** The project's loads that a selected one needs directly, selected or not. */
+  public List<Load> upstreamOf(Load load) {
+    return upstream.computeIfAbsent(
+        load.name(),
+        name ->
+            load.settings()
+                .write()
+                .feed()
+                .map(
+                    feed ->
+                        known.values().stream()
+                            .filter(other -> !other.name().equals(name))
+                            .filter(
+                                other ->
+                                    readsTableOf(load, other)
+                                        || feed.dependsOn().stream()
+                                            .anyMatch(wanted -> isCalled(other, wanted)))
+                            .toList())
+                .orElse(List.of()));
+  }
+
+  /**
+   * The tables that a selected load reads, that other loads are to create, and that are not there
+   * yet.
+   */
+  public List<TableName> missingInputsOf(Load load, Cancellation cancellation) {
+    Patience patience = new Patience(load.settings().lockTimeout(), cancellation);
+    return upstreamOf(load).stream()
+        .filter(other -> !reads.containsKey(load.name()) || readsTableOf(load, other))
+        .map(Load::table)
+        .distinct()
+        .filter(table -> !load.target().describe(table, patience).exists())
+        .toList();
+  }
+
+  /** The sources that a load may need, and whose tables could not be listed. */
+  public List<String> unlistedSourcesOf(Load load) {
+    List<String> needs =
+        Stream.concat(
+                reads.getOrDefault(load.name(), Set.of()).stream().map(TableName::name),
+                load.settings().write().feed().stream().flatMap(feed -> feed.dependsOn().stream()))
+            .toList();
+    return selection.unlisted().stream()
+        .filter(
+            source ->
+                needs.stream()
+                    .anyMatch(name -> source.mayName(name) || name.equalsIgnoreCase(source.name())))
+        .map(SourceDefinition::name)
+        .toList();
+  }
+
+  private void parse() {
+    Map<String, List<Load>> byTarget =
+        selected.values().stream()
+            .filter(load -> load.source() instanceof Transformation)
+            .collect(
+                Collectors.groupingBy(
+                    load -> load.target().description(), LinkedHashMap::new, Collectors.toList()));
+    List<String> refusals = new ArrayList<>();
+    for (List<Load> loads : byTarget.values()) {
+      List<Query> queries =
+          loads.stream().map(load -> ((Transformation) load.source()).sample()).toList();
+      List<Parsed> parsed =
+          loads.get(0).target().parse(queries.stream().map(Query::whole).toList());
+      for (int i = 0; i < loads.size(); i++) {
+        if (parsed.get(i) instanceof Parsed.Reads query) {
+          reads.put(loads.get(i).name(), query.tables());
+        } else if (parsed.get(i) instanceof Parsed.NotAQuery other) {
+          refusals.add(queries.get(i).refusal(other.why()).getMessage());
+        }
+      }
+    }
+    if (!refusals.isEmpty()) {
+      throw new Refusal(refusals);
+    }
+  }
+
+  /** A query on its own table sees that table as it is, and waits for nobody. */
+  private boolean readsTableOf(Load reader, Load writer) {
+    TableName table = writer.table();
+    return !table.equals(reader.table())
+        && writer.target().description().equals(reader.target().description())
+        && reads.getOrDefault(reader.name(), Set.of()).stream()
+            .anyMatch(
+                read ->
+                    Stream.of(
+                            table.toString(),
+                            TableKind.historyOf(table).toString(),
+                            table + "_quarantine")
+                        .anyMatch(read.toString()::equalsIgnoreCase));
+  }
+
+  private boolean isCalled(Load load, String name) {
+    if (project.findListed(name).isPresent() || name.equalsIgnoreCase(load.name())) {
+      return name.equalsIgnoreCase(load.name());
+    }
+    return load.settings()
+        .write()
+        .feed()
+        .map(feed -> feed.table().equalsIgnoreCase(name))
+        .orElseGet(
+            () ->
+                project.sources().stream()
+                    .filter(source -> source.name().equalsIgnoreCase(name))
+                    .anyMatch(
+                        source ->
+                            source.mayName(load.name())
+                                || source.listed().stream()
+                                    .anyMatch(listed -> listed.name().equals(load.name()))));
+  }
+
+  private int depth(Load load, List<String> path) {
+    if (path.contains(load.name())) {
+      throw new Refusal(
+          "These transformations need each other in a cycle: "
+              + String.join(" needs ", path.subList(path.indexOf(load.name()), path.size()))
+              + " needs "
+              + load.name()
+              + ". Change the SQL or the depends_on of one of them.");
+    }
+    Integer depth = depths.get(load.name());
+    if (depth == null) {
+      path.add(load.name());
+      // A transformation may read a lake table through a view, so the lake always comes first.
+      depth = load.source() instanceof Transformation ? 1 : 0;
+      for (Load before : upstreamOf(load)) {
+        depth =
+            selected.containsKey(before.name()) ? Math.max(depth, depth(before, path) + 1) : depth;
+      }
+      path.remove(load.name());
+      depths.put(load.name(), depth);
+    }
+    return depth;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.loadlock.core.warehouse;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.DatabaseTable;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.target.Target;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * A query on the target, as the source of a load.
+ *
+ * @param script read anew for each run, since a server outlives edits of a {@code sql_file}
+ */
+public record Transformation(Feed feed, Supplier<Script> script, Target target)
+    implements DatabaseTable {
+  @Override
+  public String description() {
+    return "the query at " + script.get().place(1);
+  }
+
+  @Override
+  public Survey survey(SurveyRequest request) {
+    Script current = script.get();
+    current.flaws(feed.pattern()).stream()
+        .findFirst()
+        .ifPresent(
+            flaw -> {
+              throw RunFailure.refused(flaw + ".");
+            });
+    Query query = query(current, request.slices());
+    if (feed.dependsOn().isEmpty()
+        && target.parse(List.of(query.slices().get(0))).get(0)
+            instanceof Parsed.Unreadable unreadable) {
+      // If the SQL is wrong, the engine's own words are the better ones.
+      target.survey(query, request).close();
+      throw query.failureAt(
+          unreadable.line(),
+          RunFailure.refused(
+              "Loadlock cannot tell which tables this query reads ("
+                  + unreadable.why()
+                  + "). Name their loads in depends_on."));
+    }
+    return target.survey(query, request);
+  }
+
+  /** Its query for some day. The tables that it reads are the same for all. */
+  public Query sample() {
+    return query(script.get(), List.of(Window.endingWith(LocalDate.EPOCH, 1, ZoneOffset.UTC)));
+  }
+
+  /** Whether {@code synchronize_days} has any say. */
+  public boolean hasWindow() {
+    return feed.pattern().isPeriodic() || script.get().usesWindow();
+  }
+
+  private static Query query(Script script, List<Window> slices) {
+    LocalDate runDate = slices.get(slices.size() - 1).end().toLocalDate().minusDays(1);
+    return new Query(script, slices.stream().map(slice -> script.render(slice, runDate)).toList());
+  }
+}
