@@ -3,13 +3,9 @@ package dev.loadlock.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.loadlock.control.runs.Run;
-import dev.loadlock.control.service.RunListener;
-import dev.loadlock.control.service.RunResult;
 import dev.loadlock.control.service.Scheduler;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.run.Cancellation;
-import dev.loadlock.core.run.Progress;
 import dev.loadlock.testkit.PostgresServer;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -32,16 +28,6 @@ class WorkflowsTest {
   private static final String NIGHTLY = "[workflows.nightly]\nschedule = '0 2 * * *'\n";
   private static final String ENDLESS =
       "where = 'id < (select sum(hash(range) % 2) from range(1000000000000))'";
-  private static final RunListener NOBODY =
-      new RunListener() {
-        @Override
-        public Progress started(Run run) {
-          return Progress.NONE;
-        }
-
-        @Override
-        public void finished(RunResult result) {}
-      };
   private Sandbox box;
 
   @BeforeEach
@@ -236,7 +222,6 @@ class WorkflowsTest {
         () ->
             Scheduler.start(
                 () -> Workspace.open(box.folder, Main.caller(box.environment, new Cancellation())),
-                NOBODY,
                 problems::add,
                 Duration.ofMillis(100));
     Supplier<List<String>> statuses = () -> box.json(0, "runs", "list").findValuesAsText("status");

@@ -4,11 +4,14 @@ import dev.loadlock.app.terminal.Style;
 import dev.loadlock.app.web.Server;
 import dev.loadlock.app.web.Sites;
 import dev.loadlock.control.service.LiveWorkspace;
+import dev.loadlock.control.service.Scheduler;
+import dev.loadlock.control.users.Identity;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
@@ -47,6 +50,11 @@ final class ServeCommand implements Subcommand {
     try (LiveWorkspace live =
             LiveWorkspace.open(invocation.location(), invocation.caller(), faults);
         Server server = Server.start(live, Sites.all(), host, port, faults);
+        Scheduler scheduler =
+            Scheduler.start(
+                () -> live.current().as(Identity.atCommandLine("scheduler")),
+                problem -> faults.accept(new Refusal(problem)),
+                Duration.ofSeconds(1));
         Cancellation.Registration signal =
             invocation.caller().cancellation().onCancel(stop::release)) {
       invocation.answer(

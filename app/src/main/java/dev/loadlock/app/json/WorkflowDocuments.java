@@ -30,6 +30,8 @@ public final class WorkflowDocuments {
         status.next().map(Slot::at),
         "running",
         status.running(),
+        "held",
+        status.isHeld(),
         "held_by",
         status.heldBy().stream().map(Run::id).toList(),
         "problem",

@@ -15,10 +15,12 @@ import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.text.Words;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,6 +36,9 @@ public final class GuardService {
     }
   }
 
+  /** One load's guards, before an edit and after it. */
+  record Edit(LoadDefinition load, Guards before, Guards after) {}
+
   GuardService(Workspace workspace) {
     this.workspace = workspace;
     store =
@@ -48,6 +53,11 @@ public final class GuardService {
 
   /** One batch edit, applied to all of the loads or to none. */
   public List<LoadGuards> set(List<String> names, Map<Guard, String> changes) {
+    return set(names, changes, edits -> {});
+  }
+
+  /** The veto runs in the edit's transaction, and undoes it by throwing. */
+  List<LoadGuards> set(List<String> names, Map<Guard, String> changes, Consumer<List<Edit>> veto) {
     changes.forEach(
         (guard, change) -> {
           if (guard.byDefault().changedTo(change).isEmpty()) {
@@ -58,11 +68,16 @@ public final class GuardService {
                     + "on, off or warn.");
           }
         });
-    return edit(names, named -> store.set(named.key(), named.load().settings().guards(), changes));
+    return edit(
+        names, veto, named -> store.set(named.key(), named.load().settings().guards(), changes));
   }
 
   public List<LoadGuards> reset(List<String> names) {
-    return edit(names, named -> store.reset(named.key(), named.load().settings().guards()));
+    return reset(names, edits -> {});
+  }
+
+  List<LoadGuards> reset(List<String> names, Consumer<List<Edit>> veto) {
+    return edit(names, veto, named -> store.reset(named.key(), named.load().settings().guards()));
   }
 
   /** Newest first. */
@@ -120,7 +135,8 @@ public final class GuardService {
             : Optional.empty());
   }
 
-  private List<LoadGuards> edit(List<String> names, Function<Named, GuardsInForce> change) {
+  private List<LoadGuards> edit(
+      List<String> names, Consumer<List<Edit>> veto, Function<Named, GuardsInForce> change) {
     List<Named> loads =
         List.copyOf(
             names.stream()
@@ -146,15 +162,21 @@ public final class GuardService {
     return workspace
         .database()
         .transaction(
-            handle ->
-                loads.stream()
-                    .map(
-                        named ->
-                            new LoadGuards(
-                                named.load().name(),
-                                named.load().settings().write().describe(),
-                                Optional.of(change.apply(named))))
-                    .toList());
+            handle -> {
+              List<LoadGuards> edited = new ArrayList<>();
+              List<Edit> edits = new ArrayList<>();
+              for (Named named : loads) {
+                LoadDefinition load = named.load();
+                Guards before = store.current(named.key(), load.settings().guards()).guards();
+                GuardsInForce after = change.apply(named);
+                edits.add(new Edit(load, before, after.guards()));
+                edited.add(
+                    new LoadGuards(
+                        load.name(), load.settings().write().describe(), Optional.of(after)));
+              }
+              veto.accept(edits);
+              return edited;
+            });
   }
 
   private Named one(String name) {

@@ -5,6 +5,17 @@ import dev.loadlock.core.run.Progress;
 
 /** Hears of attempts as they happen, on the threads that run them. */
 public interface RunListener {
+  RunListener NONE =
+      new RunListener() {
+        @Override
+        public Progress started(Run run) {
+          return Progress.NONE;
+        }
+
+        @Override
+        public void finished(RunResult result) {}
+      };
+
   /** Returns where this attempt reports its progress. */
   Progress started(Run run);
 

@@ -74,16 +74,7 @@ public final class RunService {
 
   /** "Run once without guards": a new run, with the parameters of one that a guard stopped. */
   public RunResult rerunWithoutGuards(long id, Optional<String> reason, RunListener listener) {
-    Run blocked = find(id, Action.OVERRULE);
-    if (!blocked.failedByGuard()) {
-      throw new Refusal(
-          "Run "
-              + id
-              + " was not stopped by a guard, so there are none to run without."
-              + (blocked.status() == RunStatus.FAILED
-                  ? " Fix what failed it, then: loadlock runs restart " + id
-                  : ""));
-    }
+    Run blocked = blocked(id);
     Definitions definitions = workspace.defining(blocked);
     RunParameters parameters =
         blocked.request().parameters().withMode(Gate.Mode.SKIP_GUARDS, reason);
@@ -142,7 +133,22 @@ public final class RunService {
     return run;
   }
 
-  private Run failed(long id, String action) {
+  /** A run that a guard stopped, for a caller who may overrule that. */
+  Run blocked(long id) {
+    Run blocked = find(id, Action.OVERRULE);
+    if (!blocked.failedByGuard()) {
+      throw new Refusal(
+          "Run "
+              + id
+              + " was not stopped by a guard, so there are none to run without."
+              + (blocked.status() == RunStatus.FAILED
+                  ? " Fix what failed it, then: loadlock runs restart " + id
+                  : ""));
+    }
+    return blocked;
+  }
+
+  Run failed(long id, String action) {
     Run run = find(id, Action.EXECUTE);
     if (run.status() != RunStatus.FAILED) {
       throw new Refusal(
@@ -156,7 +162,7 @@ public final class RunService {
     return workspace.select(definitions, names).whole();
   }
 
-  private List<Load> admit(Selection selection, RunParameters parameters) {
+  List<Load> admit(Selection selection, RunParameters parameters) {
     selection
         .loads()
         .forEach(load -> workspace.identity().require(Action.toRun(parameters), Subject.of(load)));

@@ -40,6 +40,7 @@ public final class WorkflowService {
   /** Runs what is due at {@code now}, one workflow after another. */
   public Tick tick(Instant now, RunListener listener) {
     workspace.identity().requireAdmin();
+    workspace.identity().requireAdmin();
     List<LoadResults> all =
         workflows().stream()
             .map(workflow -> new SlotRunner(workspace, workflow).tick(now, listener))
@@ -52,11 +53,12 @@ public final class WorkflowService {
   }
 
   /** Runs what is due of one workflow, if the project still has it. */
-  Optional<LoadResults> tick(String name, RunListener listener) {
+  Optional<LoadResults> tick(String name) {
     return named(name)
         .map(
             workflow ->
-                new SlotRunner(workspace, workflow).tick(workspace.caller().now(), listener));
+                new SlotRunner(workspace, workflow)
+                    .tick(workspace.caller().now(), RunListener.NONE));
   }
 
   /** The names of the workflows for which a tick would do something. */

@@ -143,6 +143,10 @@ public final class Workspace implements AutoCloseable {
     return new TransformationService(this);
   }
 
+  public RequestService requests() {
+    return new RequestService(this);
+  }
+
   public ReadService reads() {
     return new ReadService(this);
   }

@@ -56,6 +56,22 @@ public final class StateDatabase implements AutoCloseable {
           create index slots_by_workflow on slots (workflow, id);
           create table reports (attempt_id text primary key, run_id bigint not null, due_at bigint);
           create index reports_due on reports (due_at) where due_at is not null;
+          create table requests (
+            id SERIAL_KEY,
+            user_name text not null,
+            assistant text not null,
+            kind text not null,
+            proposal text not null,
+            summary text not null,
+            subjects text not null,
+            asked_at text not null,
+            expires_at bigint not null,
+            status text not null,
+            decided_by text,
+            decided_at text,
+            started_run bigint,
+            error text);
+          create index requests_by_status on requests (status, expires_at);
           create table guard_settings (
             load_key text not null, guard text not null, file_value text not null,
             mode text not null, limit_percent integer, overridden boolean not null,

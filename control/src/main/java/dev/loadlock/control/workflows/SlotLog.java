@@ -16,34 +16,36 @@ public record SlotLog(StateDatabase database) {
   }
 
   public TakenSlot begin(String workflow, Slot slot, String owner) {
-    return one(
-            "insert into slots (workflow, at, run_date, owner) values (?, ?, ?, ?) returning *",
-            workflow,
-            slot.at().toString(),
-            slot.date().toString(),
-            owner)
-        .orElseThrow();
+    return database.transaction(
+        handle ->
+            one(
+                    "insert into slots (workflow, at, run_date, owner) values (?, ?, ?, ?) returning *",
+                    workflow,
+                    slot.at().toString(),
+                    slot.date().toString(),
+                    owner)
+                .orElseThrow());
   }
 
   public TakenSlot resume(TakenSlot slot, String owner) {
-    return one("update slots set owner = ? where id = ? returning *", owner, slot.id())
-        .orElseThrow();
+    return database.transaction(
+        handle ->
+            one("update slots set owner = ? where id = ? returning *", owner, slot.id())
+                .orElseThrow());
   }
 
   /** Gives a slot up, unless another tick has found this one dead and taken it over. */
   public void leave(TakenSlot slot, boolean finished, Optional<String> problem) {
-    database.transaction(
-        handle ->
-            handle.execute(
-                "update slots set owner = null, finished = ?, problem = ? where id = ? and owner = ?",
-                finished,
-                problem.orElse(null),
-                slot.id(),
-                slot.owner().orElseThrow()));
+    database.execute(
+        "update slots set owner = null, finished = ?, problem = ? where id = ? and owner = ?",
+        finished,
+        problem.orElse(null),
+        slot.id(),
+        slot.owner().orElseThrow());
   }
 
   private Optional<TakenSlot> one(String statement, Object... values) {
-    return database.transaction(
+    return database.read(
         handle ->
             handle
                 .select(statement, values)

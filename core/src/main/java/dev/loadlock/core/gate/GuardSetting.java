@@ -9,7 +9,7 @@ import java.util.Optional;
  * @param limit of a guard that has one; it is remembered while the guard is off
  */
 public record GuardSetting(Mode mode, Optional<Percent> limit) {
-  /** What tripping the guard does. */
+  /** What tripping the guard does, the strictest first. */
   public enum Mode {
     ON,
     WARN,
@@ -26,6 +26,15 @@ public record GuardSetting(Mode mode, Optional<Percent> limit) {
     return limit
         .flatMap(old -> Percent.parse(text))
         .map(newLimit -> new GuardSetting(Mode.ON, Optional.of(newLimit)));
+  }
+
+  /**
+   * Whether something that {@code other} stops, or warns of, could pass more quietly under this.
+   */
+  public boolean isWeakerThan(GuardSetting other) {
+    return mode.compareTo(other.mode) > 0
+        || (other.mode != Mode.OFF
+            && limit.map(Percent::value).orElse(0) > other.limit.map(Percent::value).orElse(0));
   }
 
   /** As a project file spells it: a Boolean or a String. */

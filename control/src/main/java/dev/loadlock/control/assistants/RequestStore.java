@@ -1,0 +1,108 @@
+package dev.loadlock.control.assistants;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.control.assistants.AssistantRequest.Status;
+import dev.loadlock.control.state.StateDatabase;
+import dev.loadlock.control.users.Identity;
+import dev.loadlock.control.users.Subject;
+import dev.loadlock.core.text.Words;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Assistants' requests, as they stand at {@code now}. */
+public record RequestStore(StateDatabase database, Instant now) {
+  public AssistantRequest add(Identity asker, Proposal proposal, Effect effect, Duration lifetime) {
+    return database.transaction(
+        handle ->
+            select(
+                    "insert into requests (user_name, assistant, kind, proposal, summary, subjects, asked_at, expires_at, status) values (?, ?, ?, ?, ?, ?, ?, ?, 'pending') returning *",
+                    asker.user(),
+                    asker.assistant().orElseThrow(),
+                    Words.keyword(proposal.kind()),
+                    proposal.stored(),
+                    effect.summary(),
+                    effect.subjects().stream()
+                        .map(subject -> Words.keyword(subject.area()) + " " + subject.table())
+                        .collect(joining("\n")),
+                    now.toString(),
+                    now.plus(lifetime).toEpochMilli())
+                .get(0));
+  }
+
+  public Optional<AssistantRequest> find(long id) {
+    return select("select * from requests where id = ?", id).stream().findFirst();
+  }
+
+  /** Newest first. */
+  public List<AssistantRequest> pending() {
+    return select(
+        "select * from requests where status = 'pending' and expires_at > ? order by id desc",
+        now.toEpochMilli());
+  }
+
+  /** Those that are no longer pending, newest first. */
+  public List<AssistantRequest> past(int limit) {
+    return select(
+        "select * from requests where status <> 'pending' or expires_at <= ? order by id desc limit "
+            + limit,
+        now.toEpochMilli());
+  }
+
+  /** Returns false unless it was pending until now, so only one decision counts. */
+  public boolean decide(long id, Status decision, String person) {
+    return database.transaction(
+        handle ->
+            handle.execute(
+                    "update requests set status = ?, decided_by = ?, decided_at = ? where id = ? and status = 'pending' and expires_at > ?",
+                    Words.keyword(decision),
+                    person,
+                    now.toString(),
+                    id,
+                    now.toEpochMilli())
+                == 1);
+  }
+
+  public void noteRun(long id, long run) {
+    database.execute(
+        "update requests set started_run = ? where id = ? and started_run is null", run, id);
+  }
+
+  public void noteFailure(long id, String error) {
+    database.execute("update requests set status = 'failed', error = ? where id = ?", error, id);
+  }
+
+  private List<AssistantRequest> select(String statement, Object... values) {
+    return database.read(
+        handle -> handle.select(statement, values).map((row, context) -> read(row)).list());
+  }
+
+  private AssistantRequest read(ResultSet row) throws SQLException {
+    Instant expiresAt = Instant.ofEpochMilli(row.getLong("expires_at"));
+    Status status = Words.constant(Status.class, row.getString("status"));
+    List<Subject> subjects =
+        row.getString("subjects")
+            .lines()
+            .map(line -> line.split(" ", 2))
+            .map(parts -> new Subject(Words.constant(Subject.Area.class, parts[0]), parts[1]))
+            .toList();
+    return new AssistantRequest(
+        row.getLong("id"),
+        row.getString("user_name"),
+        row.getString("assistant"),
+        Proposal.ofStored(
+            Words.constant(Proposal.Kind.class, row.getString("kind")), row.getString("proposal")),
+        new Effect(row.getString("summary"), subjects),
+        Instant.parse(row.getString("asked_at")),
+        expiresAt,
+        status == Status.PENDING && !expiresAt.isAfter(now) ? Status.EXPIRED : status,
+        Optional.ofNullable(row.getString("decided_by")),
+        Optional.ofNullable(row.getString("decided_at")).map(Instant::parse),
+        Optional.ofNullable(row.getString("started_run")).map(Long::valueOf),
+        Optional.ofNullable(row.getString("error")));
+  }
+}

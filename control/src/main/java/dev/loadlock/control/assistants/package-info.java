@@ -1,0 +1,5 @@
+/** What assistants ask for, kept until a person decides. */
+@NullMarked
+package dev.loadlock.control.assistants;
+
+import org.jspecify.annotations.NullMarked;

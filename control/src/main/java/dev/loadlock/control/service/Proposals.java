@@ -1,0 +1,131 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.control.assistants.Effect;
+import dev.loadlock.control.assistants.Proposal;
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.users.Action;
+import dev.loadlock.control.users.Subject;
+import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.GuardSetting;
+import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Carries out proposals through the other services.
+ *
+ * @param veto sees what would weaken a guard or overrule one, once the caller's grants have been
+ *     checked; if it throws, nothing has changed
+ */
+record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listener) {
+  Done carryOut(Proposal proposal) {
+    return switch (proposal.kind()) {
+      case SET_GUARDS ->
+          Done.of(workspace.guards().set(proposal.names(), proposal.changes(), this::review));
+      case RESET_GUARDS -> Done.of(workspace.guards().reset(proposal.names(), this::review));
+      case LOAD -> new Done(load(proposal), List.of());
+      case RESTART -> Done.of(restart(proposal.run().orElseThrow()));
+      case RERUN -> Done.of(rerun(proposal.run().orElseThrow(), proposal.reason()));
+    };
+  }
+
+  private void review(List<GuardService.Edit> edits) {
+    List<String> lines = new ArrayList<>();
+    boolean weakens = false;
+    for (GuardService.Edit edit : edits) {
+      for (Guard guard : Guard.values()) {
+        GuardSetting before = edit.before().of(guard);
+        GuardSetting after = edit.after().of(guard);
+        weakens |= after.isWeakerThan(before);
+        if (!after.toString().equals(before.toString())) {
+          lines.add(
+              "Change the guard %s of %s from %s to %s."
+                  .formatted(guard.title(), edit.load().name(), before, after));
+        }
+      }
+    }
+    if (weakens) {
+      veto.accept(
+          new Effect(
+              String.join("\n", lines),
+              edits.stream().map(edit -> Subject.of(edit.load())).toList()));
+    }
+  }
+
+  private LoadResults load(Proposal proposal) {
+    RunParameters parameters = proposal.parameters();
+    List<String> names = proposal.names();
+    if (parameters.skipsGuards() && !names.isEmpty()) {
+      List<Load> loads =
+          workspace.runs().admit(workspace.select(workspace.project(), names).whole(), parameters);
+      // A source may gain a table, and only those that the person was shown may skip their guards.
+      names = loads.stream().map(Load::name).toList();
+      veto.accept(
+          new Effect(
+              "Load " + String.join(", ", names) + " without guards" + describe(parameters),
+              loads.stream().map(Subject::of).toList()));
+    }
+    return workspace
+        .runs()
+        .load(new LoadRequest(names, parameters, parameters.date(), 1), listener);
+  }
+
+  private RunResult restart(long id) {
+    Run run = workspace.runs().failed(id, "restarted");
+    if (run.request().parameters().skipsGuards()) {
+      workspace.identity().require(Action.OVERRULE, run.start().subject());
+      ask(
+          run,
+          "Restart "
+              + title(run)
+              + ", which skips the guards"
+              + describe(run.request().parameters()));
+    }
+    return workspace.runs().restart(id, listener);
+  }
+
+  private RunResult rerun(long id, Optional<String> reason) {
+    Run run = workspace.runs().blocked(id);
+    ask(
+        run,
+        "Repeat "
+            + title(run)
+            + " without guards"
+            + describe(run.request().parameters())
+            + "\n"
+            + firstLineOfError(run));
+    return workspace.runs().rerunWithoutGuards(id, reason, listener);
+  }
+
+  private void ask(Run run, String summary) {
+    veto.accept(new Effect(summary, List.of(run.start().subject())));
+  }
+
+  private static String title(Run run) {
+    return "run " + run.id() + " of " + run.request().name();
+  }
+
+  private static String firstLineOfError(Run run) {
+    return run.error().flatMap(error -> error.lines().findFirst()).orElse("");
+  }
+
+  private static String describe(RunParameters parameters) {
+    return ", for "
+        + parameters.date()
+        + (parameters.fullRefresh() ? ", as a full refresh" : "")
+        + parameters
+            .startCursor()
+            .map(value -> ", from the cursor \"" + Words.excerpt(value) + '"')
+            .orElse("")
+        + parameters
+            .endCursor()
+            .map(value -> ", up to the cursor \"" + Words.excerpt(value) + '"')
+            .orElse("")
+        + parameters.synchronizeDays().map(days -> ", over " + Words.count(days, "day")).orElse("")
+        + ". Rows can be removed.";
+  }
+}

@@ -1,0 +1,236 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.control.assistants.AssistantRequest;
+import dev.loadlock.control.assistants.AssistantRequest.Status;
+import dev.loadlock.control.assistants.Effect;
+import dev.loadlock.control.assistants.Proposal;
+import dev.loadlock.control.assistants.RequestStore;
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.users.Forbidden;
+import dev.loadlock.control.users.Identity;
+import dev.loadlock.control.users.User;
+import dev.loadlock.control.users.UserStore;
+import dev.loadlock.core.project.NotFound;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.text.Words;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Stands between an assistant and whatever weakens or overrules a guard. Deciding a stored request
+ * takes a console session, which no token can open.
+ */
+public final class RequestService {
+  private static final Duration LIFETIME = Duration.ofHours(24);
+  private static final int MOST_PENDING = 20;
+  private static final int PAST_SHOWN = 100;
+
+  private final Workspace workspace;
+
+  /** Asks the assistant's user directly. */
+  @FunctionalInterface
+  public interface Question {
+    /** Whether they agree; empty if they could not be asked, or gave no answer. */
+    Optional<Boolean> ask(AssistantRequest request);
+  }
+
+  /**
+   * What came of a proposal.
+   *
+   * @param done empty unless it has taken effect in this call
+   * @param request present if it needed a person
+   */
+  public record Answer(Optional<Done> done, Optional<AssistantRequest> request) {}
+
+  private static final class NeedsPerson extends RuntimeException {
+    private final transient Effect effect;
+
+    NeedsPerson(Effect effect) {
+      this.effect = effect;
+    }
+  }
+
+  RequestService(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  /** The requests that wait for a person, newest first. */
+  public List<AssistantRequest> pending() {
+    return visible(store().pending());
+  }
+
+  /** The pending requests, then the latest others; each newest first. */
+  public List<AssistantRequest> list() {
+    return Stream.concat(pending().stream(), visible(store().past(PAST_SHOWN)).stream()).toList();
+  }
+
+  public AssistantRequest show(long id) {
+    return store()
+        .find(id)
+        .filter(request -> request.isVisibleTo(workspace.identity()))
+        .orElseThrow(() -> new NotFound("There is no request " + id + "."));
+  }
+
+  /**
+   * Carries a request out with the grants of the person whose session this is.
+   *
+   * @param starter runs work in the background, and returns once its first run has started
+   */
+  public AssistantRequest grant(
+      long id, String session, Function<BackgroundRuns.Work, Run> starter) {
+    Identity person = signedIn(session);
+    RequestService theirs = workspace.as(person).requests();
+    AssistantRequest request = theirs.show(id);
+    if (request.proposal().kind().startsRuns()) {
+      Run run =
+          starter.apply((any, listener) -> theirs.carryOut(request, person, listener).results());
+      store().noteRun(id, run.id());
+    } else {
+      theirs.carryOut(request, person, RunListener.NONE);
+    }
+    return theirs.show(id);
+  }
+
+  public AssistantRequest decline(long id, String session) {
+    Identity person = signedIn(session);
+    RequestService theirs = workspace.as(person).requests();
+    AssistantRequest request = theirs.show(id);
+    if (!request.mayBeDeclinedBy(person)) {
+      requireGrants(request, person);
+    }
+    theirs.decide(request, Status.DECLINED, person);
+    return theirs.show(id);
+  }
+
+  /** Carries out an assistant's proposal, unless it needs a person and none agrees on the spot. */
+  public Answer propose(Proposal proposal, Question question) {
+    AssistantRequest request;
+    try {
+      Consumer<Effect> veto =
+          effect -> {
+            throw new NeedsPerson(effect);
+          };
+      return new Answer(
+          Optional.of(new Proposals(workspace, veto, RunListener.NONE).carryOut(proposal)),
+          Optional.empty());
+    } catch (NeedsPerson e) {
+      request = workspace.database().transaction(handle -> file(proposal, e.effect));
+    }
+    Optional<Boolean> agrees = question.ask(request);
+    Optional<Done> done = Optional.empty();
+    if (agrees.orElse(false)) {
+      done = Optional.of(carryOut(request, asker(request), RunListener.NONE));
+      done.get()
+          .results()
+          .runs()
+          .forEach(result -> store().noteRun(request.id(), result.run().id()));
+    } else if (agrees.isPresent()) {
+      decide(request, Status.DECLINED, workspace.identity());
+    }
+    return new Answer(done, Optional.of(show(request.id())));
+  }
+
+  /** For an assistant that its user has freed from asking. */
+  public Answer carryOutUnasked(Proposal proposal) {
+    return new Answer(
+        Optional.of(new Proposals(workspace, effect -> {}, RunListener.NONE).carryOut(proposal)),
+        Optional.empty());
+  }
+
+  private AssistantRequest file(Proposal proposal, Effect effect) {
+    Identity asker = workspace.identity();
+    List<AssistantRequest> own =
+        store().pending().stream().filter(request -> request.user().equals(asker.user())).toList();
+    Optional<AssistantRequest> same =
+        own.stream()
+            .filter(
+                request ->
+                    asker.assistant().equals(Optional.of(request.assistant()))
+                        && request.proposal().equals(proposal)
+                        && request.effect().equals(effect))
+            .findFirst();
+    if (same.isEmpty() && own.size() >= MOST_PENDING) {
+      throw new Refusal(
+          "%s has %d pending requests. Have some granted or declined in the console first."
+              .formatted(asker.user(), own.size()));
+    }
+    return same.orElseGet(() -> store().add(asker, proposal, effect, LIFETIME));
+  }
+
+  private Done carryOut(AssistantRequest request, Identity person, RunListener listener) {
+    requireGrants(request, person);
+    requireGrants(request, asker(request));
+    decide(request, Status.GRANTED, person);
+    Identity acting =
+        new Identity(
+            request.user(),
+            Optional.of(request.assistant() + ", granted by " + person.user()),
+            person.grants());
+    Consumer<Effect> veto =
+        effect -> {
+          if (!effect.equals(request.effect())) {
+            throw new Refusal(
+                "Things have changed since request "
+                    + request.id()
+                    + " was made, and it would no longer do what it says. Nothing was done; the assistant can ask again.");
+          }
+        };
+    try {
+      return new Proposals(workspace.as(acting), veto, listener).carryOut(request.proposal());
+    } catch (RuntimeException e) {
+      store()
+          .noteFailure(
+              request.id(),
+              e instanceof Refusal refusal ? refusal.getMessage() : RunFailure.of(e).getMessage());
+      throw e;
+    }
+  }
+
+  private void decide(AssistantRequest request, Status decision, Identity person) {
+    if (!store().decide(request.id(), decision, person.user())) {
+      throw new Refusal(
+          "Request %d is no longer pending: its status is %s."
+              .formatted(request.id(), Words.keyword(show(request.id()).status())));
+    }
+  }
+
+  /** The assistant's user, with today's grants. */
+  private Identity asker(AssistantRequest request) {
+    return new UserStore(workspace.database())
+        .find(request.user())
+        .map(User::identity)
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    "The user "
+                        + request.user()
+                        + " has been removed, so their request can only be declined."));
+  }
+
+  private Identity signedIn(String session) {
+    return workspace
+        .users()
+        .bySession(session)
+        .orElseThrow(
+            () ->
+                new Forbidden(
+                    "Only a person who is signed in to the console can decide an assistant's request."));
+  }
+
+  private static void requireGrants(AssistantRequest request, Identity person) {
+    request.effect().subjects().forEach(subject -> person.require(request.action(), subject));
+  }
+
+  private List<AssistantRequest> visible(List<AssistantRequest> requests) {
+    return requests.stream().filter(request -> request.isVisibleTo(workspace.identity())).toList();
+  }
+
+  private RequestStore store() {
+    return new RequestStore(workspace.database(), workspace.caller().now());
+  }
+}
