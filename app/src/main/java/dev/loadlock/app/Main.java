@@ -41,6 +41,8 @@ public final class Main {
     CountDownLatch finished = new CountDownLatch(1);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(cancellation, finished, status)));
     Terminal terminal = Terminal.ofProcess(System.getenv(), System.getProperties());
+    // Results go through the terminal. What a library prints must not mix with them.
+    System.setOut(System.err);
     try {
       status.set(
           Cli.run(

@@ -40,6 +40,7 @@ import picocli.CommandLine.ScopeType;
       TransformationsCommand.class,
       WorkflowsCommand.class,
       ServeCommand.class,
+      McpCommand.class,
       UsersCommand.class,
       CompletionCommand.class,
       Cli.Help.class

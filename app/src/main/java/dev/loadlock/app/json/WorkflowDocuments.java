@@ -30,8 +30,6 @@ public final class WorkflowDocuments {
         status.next().map(Slot::at),
         "running",
         status.running(),
-        "held",
-        status.isHeld(),
         "held_by",
         status.heldBy().stream().map(Run::id).toList(),
         "problem",

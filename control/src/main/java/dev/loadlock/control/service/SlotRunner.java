@@ -72,7 +72,6 @@ final class SlotRunner {
           lastSlot,
           Optional.empty(),
           running,
-          !holding.isEmpty(),
           holding,
           Optional.of(Refusal.of(workflow.unsetVariables()).getMessage()));
     }
@@ -82,13 +81,7 @@ final class SlotRunner {
             .or(() -> due(last, now))
             .or(() -> schedule().next(lastSlot.map(Slot::at).filter(now::isBefore).orElse(now)));
     return new WorkflowStatus(
-        workflow,
-        lastSlot,
-        next,
-        running,
-        !holding.isEmpty(),
-        holding,
-        last.flatMap(TakenSlot::problem));
+        workflow, lastSlot, next, running, holding, last.flatMap(TakenSlot::problem));
   }
 
   /** Runs slots until none is due, the schedule is held, or a slot cannot be finished. */

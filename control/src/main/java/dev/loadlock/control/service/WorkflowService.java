@@ -40,7 +40,6 @@ public final class WorkflowService {
   /** Runs what is due at {@code now}, one workflow after another. */
   public Tick tick(Instant now, RunListener listener) {
     workspace.identity().requireAdmin();
-    workspace.identity().requireAdmin();
     List<LoadResults> all =
         workflows().stream()
             .map(workflow -> new SlotRunner(workspace, workflow).tick(now, listener))

@@ -12,7 +12,7 @@ import java.util.Optional;
  * @param last the latest slot that it has begun
  * @param next the slot that it will run next, which is in the past if it has some to catch up
  * @param running whether a process is running its last slot
- * @param heldBy the runs that keep its schedule from going on, as far as the caller may see them
+ * @param heldBy the runs that keep its schedule from going on
  * @param problem why some of its loads could not even start
  */
 public record WorkflowStatus(
@@ -20,9 +20,12 @@ public record WorkflowStatus(
     Optional<Slot> last,
     Optional<Slot> next,
     boolean running,
-    boolean isHeld,
     List<Run> heldBy,
     Optional<String> problem) {
+  public boolean isHeld() {
+    return !heldBy.isEmpty();
+  }
+
   /** A message for each run that holds it, with the ways to release it. */
   public List<String> holds() {
     return heldBy.stream().map(this::explain).toList();

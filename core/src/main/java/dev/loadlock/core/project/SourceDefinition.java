@@ -13,10 +13,6 @@ import java.util.Optional;
  */
 public record SourceDefinition(
     String name, List<LoadDefinition> listed, Optional<Discovery> discovery) {
-  public boolean has(LoadDefinition load) {
-    return listed.contains(load) || (discovery.isPresent() && load.name().startsWith(prefix(name)));
-  }
-
   /** Whether this is its name, or could be that of a load which the file does not spell out. */
   boolean mayAnswerTo(String given) {
     return given.equals(name)

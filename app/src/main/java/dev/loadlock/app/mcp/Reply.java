@@ -1,0 +1,68 @@
+package dev.loadlock.app.mcp;
+
+import dev.loadlock.app.json.Documents;
+import dev.loadlock.app.json.JsonOutput;
+import dev.loadlock.app.json.RequestDocuments;
+import dev.loadlock.control.assistants.AssistantRequest;
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunStatus;
+import dev.loadlock.control.service.Done;
+import dev.loadlock.control.service.RequestService;
+import dev.loadlock.control.service.RunResult;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.text.Words;
+import java.io.StringWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A tool's result, which is the document that the command line would print. */
+record Reply(Map<String, Object> fields, boolean ok, List<String> errors) {
+  static Reply of(Map<String, Object> fields) {
+    return new Reply(fields, true, List.of());
+  }
+
+  static Reply failure(List<String> errors) {
+    return new Reply(Map.of(), false, errors);
+  }
+
+  static Reply of(RequestService.Answer answer) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    answer.request().ifPresent(request -> fields.put("request", RequestDocuments.request(request)));
+    if (answer.done().isEmpty()) {
+      return new Reply(fields, false, List.of(explain(answer.request().orElseThrow())));
+    }
+    Done done = answer.done().get();
+    List<Run> runs = done.results().runs().stream().map(RunResult::run).toList();
+    List<String> errors = done.results().failures().stream().map(RunFailure::getMessage).toList();
+    if (done.guards().isEmpty()) {
+      fields.put("runs", runs.stream().map(Documents::run).toList());
+    } else {
+      fields.put("loads", done.guards().stream().map(Documents::guards).toList());
+    }
+    return new Reply(
+        fields,
+        errors.isEmpty() && runs.stream().allMatch(run -> run.status() == RunStatus.SUCCEEDED),
+        errors);
+  }
+
+  private static String explain(AssistantRequest request) {
+    return request.isPending()
+        ? "Nothing has changed: this needs a person's approval. Ask them to grant request "
+            + request.id()
+            + " in Loadlock's console. It then takes effect by itself, and show_request tells the outcome."
+        : "This call changed nothing: the status of request "
+            + request.id()
+            + " is "
+            + Words.keyword(request.status())
+            + ".";
+  }
+
+  String document() {
+    StringWriter text = new StringWriter();
+    JsonOutput document = new JsonOutput(text);
+    fields.forEach(document::field);
+    document.finish(ok, errors);
+    return text.toString().strip();
+  }
+}

@@ -1,0 +1,85 @@
+package dev.loadlock.app.mcp;
+
+import io.modelcontextprotocol.spec.McpSchema;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Something that an assistant can call. The SDK checks its arguments against the parameters. */
+record Tool(
+    String name,
+    Kind kind,
+    String description,
+    List<Parameter> parameters,
+    Function<Call, Reply> handler) {
+  /** Whether it can change anything. */
+  enum Kind {
+    READS,
+    CHANGES
+  }
+
+  /** An argument, with its JSON Schema. */
+  record Parameter(String name, boolean isRequired, Map<String, Object> schema) {
+    static Parameter text(String name, String description) {
+      return new Parameter(
+          name, false, Map.of("type", "string", "maxLength", 1000, "description", description));
+    }
+
+    static Parameter flag(String name, String description) {
+      return new Parameter(name, false, Map.of("type", "boolean", "description", description));
+    }
+
+    static Parameter number(String name, long most, String description) {
+      return new Parameter(
+          name,
+          false,
+          Map.of("type", "integer", "minimum", 1, "maximum", most, "description", description));
+    }
+
+    static Parameter names(String description) {
+      return new Parameter(
+          "names",
+          false,
+          Map.of(
+              "type",
+              "array",
+              "items",
+              Map.of("type", "string"),
+              "minItems",
+              1,
+              "description",
+              description));
+    }
+
+    Parameter required() {
+      return new Parameter(name, true, schema);
+    }
+  }
+
+  static Map<String, Object> objectOf(List<Parameter> parameters) {
+    Map<String, Object> properties = new LinkedHashMap<>();
+    parameters.forEach(parameter -> properties.put(parameter.name(), parameter.schema()));
+    return Map.of(
+        "type",
+        "object",
+        "properties",
+        properties,
+        "additionalProperties",
+        false,
+        "required",
+        parameters.stream().filter(Parameter::isRequired).map(Parameter::name).toList());
+  }
+
+  McpSchema.Tool described() {
+    return McpSchema.Tool.builder(name, objectOf(parameters))
+        .description(description)
+        .annotations(
+            McpSchema.ToolAnnotations.builder()
+                .readOnlyHint(kind == Kind.READS)
+                .destructiveHint(kind == Kind.CHANGES)
+                .openWorldHint(false)
+                .build())
+        .build();
+  }
+}

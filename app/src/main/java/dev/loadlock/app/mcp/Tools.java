@@ -1,0 +1,242 @@
+package dev.loadlock.app.mcp;
+
+import static dev.loadlock.app.mcp.Tool.Kind.CHANGES;
+import static dev.loadlock.app.mcp.Tool.Kind.READS;
+
+import dev.loadlock.app.json.Documents;
+import dev.loadlock.app.json.RequestDocuments;
+import dev.loadlock.app.mcp.Tool.Parameter;
+import dev.loadlock.control.assistants.Proposal;
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.service.ReadService;
+import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.text.Durations;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** What an assistant can do. */
+final class Tools {
+  private static final String WAITS = " waits for a person's approval.";
+  private static final int RUNS_LISTED = 20;
+  private static final Parameter RUN =
+      Parameter.number("id", Integer.MAX_VALUE, "The run's number.").required();
+  private static final Parameter LOAD = Parameter.text("name", "A load.").required();
+  private static final Parameter NAMES = Parameter.names("Loads or sources.");
+  private static final Parameter REASON =
+      Parameter.text("reason", "Why, for the person who decides and for the history.");
+
+  private Tools() {}
+
+  static List<Tool> all() {
+    return Stream.concat(reading().stream(), changing().stream()).toList();
+  }
+
+  private static List<Tool> reading() {
+    return List.of(
+        new Tool(
+            "list_loads",
+            READS,
+            "List the lake tables and transformations, with their guards and last runs.",
+            List.of(),
+            Tools::listLoads),
+        new Tool(
+            "plan",
+            READS,
+            "Read the sources, and show each load's columns, strategy, checks and guards. Without names, all loads.",
+            List.of(NAMES),
+            Tools::plan),
+        new Tool(
+            "list_runs",
+            READS,
+            "List runs, newest first.",
+            List.of(
+                Parameter.text("name", "A load or a source (default: all)."),
+                Parameter.number("limit", 1000, "Default: " + RUNS_LISTED + ".")),
+            call ->
+                runs(
+                    call.workspace()
+                        .runs()
+                        .list(
+                            call.text("name"),
+                            call.number("limit").map(Long::intValue).orElse(RUNS_LISTED)))),
+        new Tool(
+            "show_run",
+            READS,
+            "Show a run with its counts, steps and message.",
+            List.of(RUN),
+            call -> runs(List.of(call.workspace().runs().show(call.id())))),
+        new Tool(
+            "show_guards",
+            READS,
+            "Show the guards in force on a load, and where each value comes from.",
+            List.of(LOAD),
+            call -> Reply.of(Documents.guards(call.workspace().guards().show(call.name())))),
+        new Tool(
+            "guard_history",
+            READS,
+            "List who changed, skipped or overruled a load's guards, newest first.",
+            List.of(LOAD),
+            call ->
+                Reply.of(
+                    Map.of(
+                        "entries",
+                        call.workspace().guards().history(call.name()).stream()
+                            .map(Documents::entry)
+                            .toList()))),
+        new Tool(
+            "show_request",
+            READS,
+            "Show whether a person has granted or declined a request, and the run that it started.",
+            List.of(Parameter.number("id", Integer.MAX_VALUE, "The request's number.").required()),
+            call ->
+                Reply.of(
+                    Map.of(
+                        "request",
+                        RequestDocuments.request(call.workspace().requests().show(call.id()))))));
+  }
+
+  private static List<Tool> changing() {
+    return List.of(
+        new Tool(
+            "run_load",
+            CHANGES,
+            "Run loads in dependency order, and wait for them. If the call times out they go on; see list_runs. Skipping the guards"
+                + WAITS,
+            List.of(
+                NAMES.required(),
+                Parameter.text("date", "The run's date, YYYY-MM-DD (default: today)."),
+                Parameter.flag("test", "Stage and check the rows, and publish nothing."),
+                Parameter.text("start_cursor", "Backfill from this cursor value."),
+                Parameter.text("end_cursor", "Backfill up to this cursor value, exclusive."),
+                Parameter.number(
+                    "synchronize_days", Integer.MAX_VALUE, "Days in a transformation's window."),
+                Parameter.text("loop_increment", "Width of the window's slices, such as 1d."),
+                Parameter.flag(
+                    "full_refresh",
+                    "Ignore the cursor and the loaded files, and replace the table."),
+                Parameter.flag(
+                    "skip_guards", "Skip the safety guards for this run. Checks still apply."),
+                REASON),
+            call -> call.propose(Proposal.load(call.names(), parameters(call)))),
+        new Tool(
+            "restart_run",
+            CHANGES,
+            "Try a failed run again, with its date and parameters. Restarting one that skipped the guards"
+                + WAITS,
+            List.of(RUN),
+            about(Proposal.Kind.RESTART)),
+        new Tool(
+            "rerun_without_guards",
+            CHANGES,
+            "Read the source again for a run that a guard stopped, and publish without guards. It"
+                + WAITS,
+            List.of(RUN, REASON),
+            about(Proposal.Kind.RERUN)),
+        new Tool(
+            "set_guards",
+            CHANGES,
+            "Change guards, on all of the loads or on none. Turning one off or to warn, or raising its limit,"
+                + WAITS,
+            List.of(NAMES.required(), guards(), REASON),
+            call -> call.propose(Proposal.setGuards(call.names(), call.guards(), call.reason()))),
+        new Tool(
+            "reset_guards",
+            CHANGES,
+            "Go back to the project file's guards. If any of those is weaker, it" + WAITS,
+            List.of(NAMES.required(), REASON),
+            call -> call.propose(Proposal.resetGuards(call.names(), call.reason()))));
+  }
+
+  private static Function<Call, Reply> about(Proposal.Kind kind) {
+    return call -> call.propose(Proposal.about(call.id(), kind, call.reason()));
+  }
+
+  private static Parameter guards() {
+    List<Map<String, String>> types = List.of(Map.of("type", "string"), Map.of("type", "boolean"));
+    return new Parameter(
+        "guards",
+        true,
+        Tool.objectOf(
+            Arrays.stream(Guard.values())
+                .map(
+                    guard ->
+                        new Parameter(
+                            guard.key(),
+                            false,
+                            Map.of(
+                                "anyOf",
+                                types,
+                                "description",
+                                "\"on\", \"off\" or \"warn\""
+                                    + guard
+                                        .byDefault()
+                                        .limit()
+                                        .map(limit -> "; or a limit, such as \"" + limit + '"')
+                                        .orElse(""))))
+                .toList()));
+  }
+
+  private static RunParameters parameters(Call call) {
+    if (call.flag("skip_guards") && call.flag("test")) {
+      throw new Refusal("skip_guards cannot go with test: a test run has no guards to skip.");
+    }
+    if (call.text("loop_increment").isPresent()
+        && call.text("loop_increment")
+            .flatMap(Durations::parse)
+            .filter(width -> !width.isZero())
+            .isEmpty()) {
+      throw new Refusal("loop_increment must be a length of time, such as 1d.");
+    }
+    Gate.Mode unlessTest = call.flag("skip_guards") ? Gate.Mode.SKIP_GUARDS : Gate.Mode.ENFORCE;
+    try {
+      return new RunParameters(
+          call.text("date").map(LocalDate::parse).orElse(call.workspace().today()),
+          call.text("start_cursor"),
+          call.text("end_cursor"),
+          call.number("synchronize_days").map(Long::intValue),
+          call.text("loop_increment"),
+          call.flag("full_refresh"),
+          call.flag("test") ? Gate.Mode.TEST : unlessTest,
+          call.reason());
+    } catch (DateTimeParseException e) {
+      throw new Refusal("date must be a date such as 2026-03-05.");
+    }
+  }
+
+  private static Reply listLoads(Call call) {
+    ReadService.Overviews overviews = call.workspace().reads().loads();
+    return new Reply(
+        Map.of("loads", overviews.loads().stream().map(Tools::overview).toList()),
+        overviews.problems().isEmpty(),
+        overviews.problems());
+  }
+
+  private static Map<String, Object> overview(ReadService.Overview load) {
+    Map<String, Object> document = new LinkedHashMap<>(Map.of("name", load.load().name()));
+    load.guards().map(Documents::guards).ifPresent(document::putAll);
+    document.put("last_run", load.lastRun().map(Documents::run));
+    return document;
+  }
+
+  private static Reply plan(Call call) {
+    ReadService.Plan plan = call.workspace().reads().plan(call.names());
+    return new Reply(
+        Map.of("loads", plan.loads().stream().map(Documents::plan).toList()),
+        plan.failures().isEmpty(),
+        plan.failures().stream().map(RunFailure::getMessage).toList());
+  }
+
+  private static Reply runs(List<Run> runs) {
+    return Reply.of(Map.of("runs", runs.stream().map(Documents::run).toList()));
+  }
+}
