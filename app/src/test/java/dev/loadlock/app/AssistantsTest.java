@@ -292,7 +292,14 @@ class AssistantsTest {
             "{'names': ['t'], 'date': 'today'}")) {
       assertThat(result("run_load", wrong).isError()).as(wrong).isTrue();
     }
-    server.users().setGrants("analyst", Grant.parseAll(List.of("lake.view")));
+    box.source(
+        "[facts.totals]\n[transformations.sums]\ntable = 'totals'\nsource_system = 'shop'",
+        "pattern = 'truncate_insert_full'\nsql = 'select id from raw.t'");
+    assertThat(call("run_load", "{'names': ['sums']}").at("/errors/0").asText())
+        .contains("needs warehouse.execute");
+    server.users().setGrants("analyst", Grant.parseAll(List.of("lake.view,warehouse.execute")));
+    assertThat(call("run_load", "{'names': ['sums']}").at("/runs/0/rows/published").asInt())
+        .isEqualTo(2);
     assertThat(call("run_load", "{'names': ['t']}").at("/errors/0").asText())
         .contains("needs lake.execute");
     assertThat(call("list_loads", "{}").at("/loads/0/last_run/id").asInt()).isEqualTo(2);

@@ -125,6 +125,42 @@ class WorkflowsTest {
   }
 
   @Test
+  void whatWasSkippedRunsAfterTheReleaseAndBeforeTheNextSlot() {
+    box.source(
+        NIGHTLY,
+        "run = ['sums', 't']",
+        "[facts.totals]",
+        "[transformations.sums]\ntable = 'totals'\nsource_system = 'shop'",
+        "pattern = 'truncate_insert_full'\nsql = 'select id from raw.t'");
+    tick(1, 0);
+    box.ids(0);
+    assertThat(tick(box, 2, 3).get("runs").findValuesAsText("status"))
+        .containsExactly("failed", "skipped");
+    assertThat(tick(box, 3, 4).at("/workflows/0/held_by")).hasToString("[3]");
+    box.ids(12);
+    box.oneRun(0, "runs", "restart", "3");
+    assertThat(tick(2, 0)).containsExactly("sums 02#2");
+    assertThat(box.count("mart.totals")).isEqualTo(12);
+    box.ids(0);
+    tick(3, 3);
+    box.json(0, "runs", "dismiss", "5", "--reason", "no export that night");
+    box.ids(12);
+    assertThat(tick(4, 0)).containsExactly("sums 03#2", "t 04#1", "sums 04#1");
+  }
+
+  @Test
+  void aScheduledRunThatAPersonStopsHoldsItsSchedule() {
+    box.source(ENDLESS, NIGHTLY, "run = ['t']");
+    box.json(0, "runs", "list");
+    CompletableFuture<List<String>> ticking = CompletableFuture.supplyAsync(() -> tick(1, 1));
+    Sandbox.await(() -> box.run("runs", "show", "1").status() == 0);
+    assertThat(tick(box, 2, 0).at("/workflows/0/running").asBoolean()).isTrue();
+    box.json(0, "runs", "stop", "1");
+    assertThat(ticking.join()).containsExactly("t 01#1");
+    assertThat(tick(2, 4)).isEmpty();
+  }
+
+  @Test
   void ignoreErrorGoesOnAndAHeldWorkflowStopsNoOther() {
     box.source(
         NIGHTLY,

@@ -14,7 +14,6 @@ import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.project.Workflow;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.text.Words;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -159,7 +158,8 @@ final class SlotRunner {
         results.failures().stream()
             .map(RunFailure::getMessage)
             .reduce((first, second) -> first + "\n" + second);
-    boolean anySkipped = results.runs().stream().anyMatch(result -> wasSkipped(result.run()));
+    boolean anySkipped =
+        results.runs().stream().anyMatch(result -> result.run().status() == RunStatus.SKIPPED);
     boolean finished =
         workflow.ignoreError()
             ? problem.isEmpty() || !results.runs().isEmpty()
@@ -195,10 +195,6 @@ final class SlotRunner {
 
   private boolean isDealtWith(Run run) {
     return run.status() == RunStatus.SUCCEEDED || run.isDismissed() || log.isApproved(run.id());
-  }
-
-  private static boolean wasSkipped(Run run) {
-    return Words.keyword(run.status()).equals("skipped");
   }
 
   private boolean isRunning(TakenSlot slot) {

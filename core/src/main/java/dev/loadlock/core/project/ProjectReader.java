@@ -66,14 +66,9 @@ public final class ProjectReader {
     Optional<Project.SharedState> state =
         main.section("state").flatMap(block -> state(block, connections));
 
-    List<String> loads =
-        sources.stream()
-            .flatMap(source -> source.listed().stream())
-            .map(LoadDefinition::name)
-            .toList();
     List<Workflow> workflows =
         Entry.all(files, "workflows").stream()
-            .map(entry -> Workflow.read(entry, zone, connectors.schedules(), sources, loads))
+            .map(entry -> Workflow.read(entry, zone, connectors.schedules(), sources, warehouse))
             .toList();
     Notify notification = main.section("notify").map(Notify::read).orElse(Notify.NOBODY);
     List<Problem> problems = new ArrayList<>(settings.problems());

@@ -13,13 +13,6 @@ import java.util.Optional;
  */
 public record SourceDefinition(
     String name, List<LoadDefinition> listed, Optional<Discovery> discovery) {
-  /** Whether this is its name, or could be that of a load which the file does not spell out. */
-  boolean mayAnswerTo(String given) {
-    return given.equals(name)
-        || (discovery.isPresent() && given.toLowerCase(Locale.ROOT).startsWith(prefix(name)))
-        || listed.stream().anyMatch(load -> !load.guardsKnown());
-  }
-
   /** Starts the names of a database source's loads. */
   static String prefix(String source) {
     return ColumnNames.snakeCase(source) + "__";

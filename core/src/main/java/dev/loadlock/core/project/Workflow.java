@@ -29,7 +29,7 @@ public record Workflow(
       ZoneId projectZone,
       Predicate<String> isSchedule,
       List<SourceDefinition> sources,
-      List<String> loads) {
+      List<WarehouseTable> warehouse) {
     Section section = entry.section();
     section.require("schedule", "\"0 2 * * *\"");
     section.require("run", "[\"NAME\"], with the loads or sources to run");
@@ -43,7 +43,7 @@ public record Workflow(
       section.problem("run", "must name at least one load or source");
     }
     if (section.unsetVariables("run").isEmpty()) {
-      run.ifPresent(names -> checkNames(section, names, sources, loads));
+      run.ifPresent(names -> checkNames(section, names, sources, warehouse));
     }
     return new Workflow(
         entry.name(),
@@ -58,13 +58,31 @@ public record Workflow(
    * Only its database knows the tables of a source with patterns, so any such name may be right.
    */
   private static void checkNames(
-      Section section, List<String> names, List<SourceDefinition> sources, List<String> loads) {
+      Section section,
+      List<String> names,
+      List<SourceDefinition> sources,
+      List<WarehouseTable> warehouse) {
+    List<LoadDefinition> loads =
+        Stream.concat(
+                sources.stream().map(SourceDefinition::listed),
+                warehouse.stream().map(WarehouseTable::loads))
+            .flatMap(List::stream)
+            .toList();
+    List<String> groups =
+        Stream.concat(
+                sources.stream().map(SourceDefinition::name),
+                warehouse.stream().map(WarehouseTable::name))
+            .toList();
     List<String> known =
-        Stream.concat(loads.stream(), sources.stream().map(SourceDefinition::name)).toList();
+        Stream.concat(loads.stream().map(LoadDefinition::name), groups.stream()).toList();
     for (String name : names) {
+      // An unset variable may hide a load's name.
       boolean found =
-          loads.stream().anyMatch(name::equalsIgnoreCase)
-              || sources.stream().anyMatch(source -> source.mayAnswerTo(name));
+          groups.contains(name)
+              || loads.stream()
+                  .anyMatch(load -> load.name().equalsIgnoreCase(name) || !load.guardsKnown())
+              || sources.stream()
+                  .anyMatch(source -> source.discovery().isPresent() && source.mayName(name));
       if (!found) {
         section.problem(
             "run",
