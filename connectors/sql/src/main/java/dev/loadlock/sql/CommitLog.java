@@ -1,0 +1,100 @@
+package dev.loadlock.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.net.URLEncoder;
+import java.net.URLDecoder;
+
+/** The ledger's table of commits: the proof of each, and what guards learn from it. */
+public record CommitLog(SqlSession session) {
+  static final String NAME = "commits";
+  static final String COLUMNS =
+      "generation bigint not null, attempt_id varchar not null, commit_number integer not null, is_last boolean not null, row_count bigint not null, committed_at timestamptz not null, created_table boolean not null, source_system varchar not null, load_name varchar, run_date date, scope_rows bigint, filled_columns varchar, guards_skipped boolean not null, undone boolean not null";
+
+  private static final String PAST =
+      """
+      with of_table as (select * from %s where schema_name = ? and table_name = ? and not undone)
+      select load_name, run_date, scope_rows, filled_columns, guards_skipped from (
+        select *,
+          row_number() over (partition by scope_rows is null order by generation desc) as recency,
+          row_number() over (partition by scope_rows is null, run_date order by generation desc) as of_date,
+          row_number() over (partition by filled_columns = '', load_name order by generation desc) as of_load
+        from of_table
+        where source_system = ? and load_name is not null
+          and generation >= (select coalesce(max(generation), 0) from of_table where created_table)) ranked
+      where of_load = 1
+        or (scope_rows is not null and (recency <= %d or ((of_date = 1 or guards_skipped) and run_date between ? and ?)))
+      order by generation desc
+      """;
+
+  void append(TableName table, Commit commit, TableState before) {
+    CommitRecord record = commit.record();
+    Optional<Footprint> footprint = commit.footprint();
+    session.execute(
+        "insert into " + name() + " values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, false)",
+        table.schema(),
+        table.name(),
+        commit.generation() + 1,
+        record.attemptId(),
+        record.number(),
+        record.last(),
+        record.rows(),
+        record.at().atOffset(ZoneOffset.UTC),
+        !before.exists(),
+        commit.write().sourceSystem().orElse(""),
+        footprint.map(Footprint::load).orElse(null),
+        footprint.map(Footprint::date).orElse(null),
+        footprint.flatMap(left -> left.scopeRows().stream().boxed().findAny()).orElse(null),
+        footprint.map(left -> joined(left.columns())).orElse(null),
+        footprint.filter(Footprint::guardsSkipped).isPresent());
+  }
+
+  List<CommitRecord> of(String attemptId) {
+    return session.list(
+        "select commit_number, is_last, row_count, committed_at from "
+            + name()
+            + " where attempt_id = ? order by commit_number",
+        row ->
+            new CommitRecord(
+                attemptId,
+                row.getInt(1),
+                row.getBoolean(2),
+                row.getLong(3),
+                row.getObject(4, OffsetDateTime.class).toInstant()),
+        attemptId);
+  }
+
+  /** {@code table} is spelled as the ledger has it. */
+  public Past past(TableName table, Optional<String> sourceSystem, LocalDate date) {
+    return new Past(
+        session.list(
+            PAST.formatted(name(), Past.RUNS),
+            row ->
+                new Footprint(
+                    row.getString(1),
+                    row.getObject(2, LocalDate.class),
+                    row.getString(3) == null ? OptionalLong.empty() : OptionalLong.of(row.getLong(3)),
+                    split(row.getString(4)),
+                    row.getBoolean(5)),
+            table.schema(),
+            table.name(),
+            sourceSystem.orElse(""),
+            date.minusDays(Past.DAYS),
+            date));
+  }
+
+  // Encoded, since a name may hold any character.
+  private static String joined(List<String> names) {
+    return names.stream().map(name -> URLEncoder.encode(name, UTF_8)).collect(joining(","));
+  }
+
+  private static List<String> split(String names) {
+    return Arrays.stream(names.split(",", -1))
+        .filter(name -> !name.isEmpty())
+        .map(name -> URLDecoder.decode(name, UTF_8))
+        .toList();
+  }
+
+  private String name() {
+    return session.dialect().table(new TableName(Ledger.SCHEMA, NAME));
+  }
+}

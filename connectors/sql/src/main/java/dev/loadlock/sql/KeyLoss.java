@@ -1,0 +1,61 @@
+package dev.loadlock.sql;
+
+/** Counts the keys of a write's scope that are not staged. NULL parts match each other. */
+record KeyLoss(SqlStage stage, Write write, List<String> key) {
+  /** {@code scope} is how many rows the scope has. */
+  Tally tally(long scope) {
+    List<String> stored = stage.claim.state().columns().stream().map(Column::name).toList();
+    if (scope == 0 || stage.request.extract().isEmpty() || !stored.containsAll(key)) {
+      return Tally.ZERO;
+    }
+    Conditions conditions = stage.conditions();
+    // Values that are about to be replaced need not fit their column's new type.
+    boolean asStored = write instanceof Write.ReplaceTable;
+    String rows =
+        "(select * from %s stored where %s)"
+            .formatted(
+                asStored ? stage.table : stage.storedRows(),
+                conditions.inScope(write, "stored", stage.stage()));
+    Conditions ofStored =
+        asStored ? new Conditions(conditions.dialect(), stage.claim.state().columns()) : conditions;
+    List<String> parts = Breaches.parts(key.size());
+    String keys =
+        IntStream.range(0, key.size())
+            .mapToObj(i -> ofStored.ordered("stored", key.get(i)) + " as " + parts.get(i))
+            .collect(joining(", ", "select distinct ", " from " + rows + " stored"));
+    String sameKey =
+        key.stream().map(part -> same(part, conditions, ofStored)).collect(joining(" and "));
+    Tally lost =
+        new Tallies(stage.breaches(Slice.ALL, write))
+            .lowest(
+                "(%s where not exists (select 1 from %s staged where %s))"
+                    .formatted(keys, stage.stage(), sameKey),
+                key.size());
+    if (lost.count() == 0) {
+      return lost;
+    }
+    boolean oneToARow =
+        key.stream().allMatch(part -> ofStored.typeOf(part).equals(conditions.typeOf(part)))
+            && stage.isProvenUnique(rows, new Measure.RepeatedKeys(key, Measure.NullParts.MATCH));
+    return new Tally(lost.count(), lost.examples(), oneToARow ? scope : stage.count("(" + keys + ")"));
+  }
+
+  private static String same(String part, Conditions ofStaged, Conditions ofStored) {
+    ColumnType now = ofStaged.typeOf(part);
+    ColumnType was = ofStored.typeOf(part);
+    if (now.equals(was)) {
+      return ofStaged.sameKey("staged", "stored", List.of(part));
+    }
+    String column = Quote.identifier(part);
+    String common =
+        now.isNumber() && was.isNumber()
+            ? "cast(%s as decimal(38, " + Math.max(now.scale(), was.scale()) + "))"
+            : "cast(%s as varchar)";
+    if (CursorValue.isMoment(now) && CursorValue.isMoment(was)) {
+      common = "cast(%s as timestamp)";
+    }
+    return ofStaged
+        .dialect()
+        .sameOrBothNull(common.formatted("staged." + column), common.formatted("stored." + column));
+  }
+}

@@ -1,0 +1,64 @@
+package dev.loadlock.core.gate;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+/**
+ * The published runs of a table, or of one source system in it, that have not been undone and are
+ * no older than the table.
+ *
+ * @param footprints newest first. They include the last {@link #RUNS} with a row count, the last
+ *     such of each date within {@link #DAYS}, the skips among those, and each load's last with
+ *     columns
+ */
+public record Past(List<Footprint> footprints) {
+  public static final Past NONE = new Past(List.of());
+  public static final int RUNS = 10;
+  public static final int DAYS = 500;
+
+  /** What this load's last run with rows filled. */
+  List<String> columnsOf(String load) {
+    return footprints.stream()
+        .filter(run -> run.load().equals(load) && !run.columns().isEmpty())
+        .findFirst()
+        .map(Footprint::columns)
+        .orElse(List.of());
+  }
+
+  /** The largest of the last runs, back to one that skipped the guards. */
+  Optional<Footprint> peak() {
+    List<Footprint> recent = new ArrayList<>();
+    for (Footprint run : counted().limit(RUNS).toList()) {
+      recent.add(run);
+      if (run.guardsSkipped()) {
+        break;
+      }
+    }
+    return recent.stream().max(Comparator.comparingLong(run -> run.scopeRows().orElseThrow()));
+  }
+
+  /** Empty until enough earlier dates have a count. */
+  public Optional<Forecast> forecast(LocalDate date) {
+    Map<LocalDate, Forecast.Count> byDate = new TreeMap<>();
+    counted()
+        .filter(run -> run.date().isBefore(date) && !run.date().isBefore(date.minusDays(DAYS)))
+        .map(run -> new Forecast.Count(run.date(), run.scopeRows().orElseThrow(), run.guardsSkipped()))
+        .forEach(
+            count ->
+                byDate.merge(
+                    count.date(),
+                    count,
+                    (last, earlier) ->
+                        new Forecast.Count(last.date(), last.rows(), last.vouched() || earlier.vouched())));
+    return Forecast.of(date, byDate.values().stream().filter(count -> count.rows() > 0).toList());
+  }
+
+  private Stream<Footprint> counted() {
+    return footprints.stream().filter(run -> run.scopeRows().isPresent());
+  }
+}

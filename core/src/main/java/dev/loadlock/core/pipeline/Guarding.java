@@ -1,0 +1,42 @@
+package dev.loadlock.core.pipeline;
+
+/** Gathers what a run's guards need, and nothing for a guard that is off. */
+record Guarding(Attempt attempt, Preset preset) {
+  Background background(Claim claim) {
+    Write write = preset.write();
+    LocalDate date = attempt.parameters().date();
+    boolean looksBack =
+        claim.state().exists()
+            && Stream.of(Guard.LOST_COLUMN, Guard.EROSION, Guard.VOLUME).anyMatch(this::isJudged);
+    return new Background(
+        attempt.load().name(),
+        date,
+        preset.layout().shape().filled(),
+        preset.layout().absent(),
+        isJudged(Guard.KEY_LOSS) ? lostKeys() : Optional.empty(),
+        looksBack ? claim.past(write.sourceSystem(), date) : Past.NONE);
+  }
+
+  private boolean isJudged(Guard guard) {
+    return preset.write().deletesWhatIsMissing()
+        && attempt.guards().of(guard).mode() != GuardSetting.Mode.OFF;
+  }
+
+  private Optional<Measure.LostKeys> lostKeys() {
+    return Optional.of(preset.uniqueKey())
+        .filter(key -> !key.isEmpty() && !preset.layout().shape().columns().isEmpty())
+        .map(key -> new Measure.LostKeys(key.stream().map(this::loadedAs).toList()));
+  }
+
+  // A pattern that pairs no rows does not otherwise need its table's key.
+  private String loadedAs(String part) {
+    return preset.layout().shape().loaded().stream()
+        .filter(part::equalsIgnoreCase)
+        .min(Comparator.comparing(name -> !name.equals(part)))
+        .orElseThrow(
+            () ->
+                new RunFailure(
+                    "guards.key_loss needs the column %s of unique_key, which is not loaded. Load it, or turn that guard off."
+                        .formatted(part)));
+  }
+}
