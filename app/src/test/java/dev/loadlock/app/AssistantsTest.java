@@ -146,6 +146,7 @@ class AssistantsTest {
 
   @Test
   void weakeningAGuardWaitsForAPersonInTheConsole() {
+    box.source("unique_key = ['id']");
     connect(plain -> plain);
     long request = pending("set_guards", LOOSEN);
     assertThat(pending("set_guards", LOOSEN)).isEqualTo(request);
@@ -154,6 +155,16 @@ class AssistantsTest {
             "set_guards",
             "{'names': ['t'], 'guards': {'empty_source': false, 'delete_ratio': '10%'}}");
     long warn = pending("set_guards", "{'names': ['t'], 'guards': {'delete_ratio': 'warn'}}");
+    for (String looser :
+        List.of(
+            "'key_loss': '51%'",
+            "'key_loss': 'off'",
+            "'lost_column': 'warn'",
+            "'growth': '81%'",
+            "'erosion': false",
+            "'volume': 'off'")) {
+      pending("set_guards", "{'names': ['t'], 'guards': {" + looser + "}}");
+    }
     assertThat(limit()).isEqualTo("50%");
     assertThat(actors()).isEmpty();
 

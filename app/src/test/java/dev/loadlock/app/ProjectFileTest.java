@@ -131,8 +131,8 @@ class ProjectFileTest {
     JsonNode plan = box.json(0, "plan").at("/loads/0");
     assertThat(plan.get("columns").findValuesAsText("type")).containsExactly("bigint", "text");
     assertThat(plan.get("checks")).hasToString("{\"unique\":[\"id\"]}");
-    assertThat(plan.get("guard_origins"))
-        .hasToString("{\"empty_source\":\"default\",\"delete_ratio\":\"file\"}");
+    assertThat(plan.get("guard_origins").toString())
+        .startsWith("{\"empty_source\":\"default\",\"delete_ratio\":\"file\",");
     assertThat(box.run("plan").out())
         .contains("raw.t", "unique (id)", "On (30%), from the project file");
     assertThat(box.folder.resolve("warehouse.duckdb")).doesNotExist();

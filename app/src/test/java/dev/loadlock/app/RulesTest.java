@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -83,5 +85,75 @@ class RulesTest {
         .containsExactly("checks.accepted_values", "checks.range");
     assertThat(sifted.at("/rows/published").asInt()).isEqualTo(1);
     assertThat(box.count("raw.t_quarantine")).isEqualTo(2);
+  }
+
+  @Test
+  void aReferencedTableIsLoadedFirstUnlessItNeedsTheOther() {
+    String other = "[sources.u]\nkind = 'files'\npath = 't.csv'";
+    box.source("checks.references.id = 'raw.u.id'", other);
+    assertThat(box.json(0, "load").get("runs").findValuesAsText("table"))
+        .containsExactly("raw.u", "raw.t");
+
+    box.source("checks.references.id = 'raw.u.id'", other, "checks.references.id = 'raw.t.id'");
+    assertThat(box.json(0, "load").get("runs").findValuesAsText("table"))
+        .containsExactly("raw.t", "raw.u");
+  }
+
+  @Test
+  void keyLossNeedsAKeyAndTheSummaryNamesOnlyTheFurtherGuardsThatDiffer() {
+    box.source("guards.key_loss = '10%'");
+    assertThat(box.refused("plan")).singleElement().asString().contains("needs a unique_key");
+    box.source();
+    assertThat(box.refused("guards", "set", "t", "--key-loss", "on"))
+        .singleElement()
+        .asString()
+        .contains("needs a unique_key");
+    box.source("unique_key = ['id']");
+    assertThat(box.json(0, "guards", "show", "t").get("guards").toString().replace("\"", ""))
+        .isEqualTo(
+            "{empty_source:true,delete_ratio:50%,key_loss:50%,lost_column:true,growth:warn,erosion:warn,volume:warn}");
+
+    box.json(
+        0,
+        "guards",
+        "set",
+        "t",
+        "--key-loss",
+        "off",
+        "--lost-column",
+        "warn",
+        "--growth",
+        "on",
+        "--erosion",
+        "30%",
+        "--volume",
+        "on");
+    box.json(0, "guards", "reset", "t");
+
+    String main = "Empty source: On · Delete ratio: On (50%)";
+    assertThat(box.json(0, "guards", "history", "t").findValuesAsText("summary"))
+        .containsExactly(
+            main,
+            main
+                + " · Key loss: Off · Lost column: Warn · Growth: On (80%) · Erosion: On (30%) · Volume: On");
+  }
+
+  @Test
+  void planExplainsTheVolumeRangeOnceThereAreEnoughDates() {
+    box.source();
+    box.ids(100);
+    LocalDate today = LocalDate.now(ZoneOffset.UTC);
+    assertThat(box.run("plan").out()).contains("silent until 14 earlier dates");
+
+    box.json(
+        0,
+        "load",
+        "--from-date",
+        today.minusDays(14).toString(),
+        "--to-date",
+        today.minusDays(1).toString());
+
+    assertThat(box.json(0, "plan").at("/loads/0/expected_rows/low").asInt()).isEqualTo(80);
+    assertThat(box.run("plan").out()).contains("expects 80 to 125 rows");
   }
 }

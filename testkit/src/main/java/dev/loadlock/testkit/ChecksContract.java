@@ -27,12 +27,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The checks on values, and on keys beyond one {@code unique}. */
 abstract class ChecksContract extends Contract {
   ChecksContract(Function<Path, TargetFixture> fixtures) {
     super(fixtures);
+  }
+
+  @BeforeEach
+  void saveReopening() {
+    keepOpen();
   }
 
   @Test
@@ -210,5 +216,33 @@ abstract class ChecksContract extends Contract {
               "[3, null, checks.not_null: v is NULL]");
       assertThat(stage.offenders(Slice.ALL, write, broken, 2).rows()).hasSize(2);
     }
+  }
+
+  @Test
+  void uniqueInTableSeesTheActiveRowsOfEverySourceSystem() {
+    String table = "dimensions.w.unique_key = ['id']";
+    String check = "checks.unique_in_table = ['v']";
+    published(2, feed(table, "a", "diff_delete", "(1, 'x'), (2, 'y')) r (id, v)", check));
+    blocked(
+        feed(table, "b", "diff_delete", "(1, 'y')) r (id, v)", check), "checks.unique_in_table");
+    blocked(
+        feed(table, "a", "diff_upsert", "(1, 'y')) r (id, v)", check), "checks.unique_in_table");
+    published(2, feed(table, "a", "diff_upsert", "(1, 'y'), (2, 'x')) r (id, v)", check));
+    published(1, feed(table, "a", "diff_delete", "(1, 'y')) r (id, v)", check));
+    published(1, feed(table, "b", "diff_upsert", "(1, 'x')) r (id, v)", check));
+  }
+
+  @Test
+  void uniqueInTableLeavesOutTheRowsThatAPatternDoesNotWrite() {
+    String table = "facts.w = { unique_key = ['id'], date_column = 'd' }";
+    String check = "checks.unique_in_table = ['v']";
+    String today =
+        ") r (id, v), (select date '2026-03-05' as d) s where d >= {{window_start}} and d < {{window_end}}";
+    published(1, feed(table, "a", "truncate_insert_periodic", "(1, 'x')" + today, check));
+    published(1, feed(table, "a", "truncate_insert_periodic", "(2, 'x')" + today, check));
+    published(2, feed(table, "a", "diff_insert_periodic", "(2, 'y'), (3, 'y')" + today, check));
+    blocked(
+        feed(table, "a", "diff_insert_periodic", "(2, 'z'), (4, 'x')" + today, check),
+        "checks.unique_in_table");
   }
 }

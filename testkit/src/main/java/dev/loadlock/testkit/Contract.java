@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunParameters;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.assertj.core.api.AbstractStringAssert;
@@ -65,5 +67,16 @@ abstract class Contract {
   static AbstractStringAssert<?> ended(Outcome.Kind kind, Outcome outcome) {
     assertThat(outcome.kind()).as("%s", outcome).isEqualTo(kind);
     return assertThat(outcome.error().orElseThrow());
+  }
+
+  /** Runs a transformation of the table {@code mart.w}, whose load has its source system's name. */
+  Outcome feed(String table, String system, String pattern, String rows, String settings) {
+    rig.warehouse(
+        table,
+        "[transformations." + system + "]",
+        "table = 'w'\nsource_system = '" + system + "'\npattern = '" + pattern + "'",
+        "sql = \"select * from (values " + rows + '"',
+        settings);
+    return rig.run(system, RunParameters.on(LocalDate.of(2026, 3, 5)));
   }
 }

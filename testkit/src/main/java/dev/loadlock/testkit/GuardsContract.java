@@ -1,9 +1,24 @@
 package dev.loadlock.testkit;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadlock.core.gate.Gate;
+import java.nio.file.Path;
+import java.util.function.Function;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** The guards that see more than one run's row count. */
 abstract class GuardsContract extends Contract {
   GuardsContract(Function<Path, TargetFixture> fixtures) {
     super(fixtures);
+  }
+
+  @BeforeEach
+  void saveReopening() {
+    keepOpen();
   }
 
   @Test
@@ -12,9 +27,12 @@ abstract class GuardsContract extends Contract {
     published(4, rig.load(ids(1, 4)));
     blocked(rig.load(ids(4, 7)), "guards.key_loss")
         .startsWith("Safety guard: the source returned 4 rows for raw.t, which has 4.")
-        .contains("lose 3 (75%; the limit is 50%) of the 4 keys (id) of the whole table", "(1), (2), (3)");
+        .contains(
+            "lose 3 (75%; the limit is 50%) of the 4 keys (id) of the whole table",
+            "(1), (2), (3)");
     published(6, rig.load("id,v/3,a/3,a/3,a/4,a/,a/,a"));
-    blocked(rig.load("id,v/3,a/5,a/6,a"), "guards.key_loss").contains("of the 3 keys", "(4), (NULL)");
+    blocked(rig.load("id,v/3,a/5,a/6,a"), "guards.key_loss")
+        .contains("of the 3 keys", "(4), (NULL)");
     published(3, rig.load("id,v/3,a/,a/6.5,a"));
     rig.source().put("t", "id,v/x,a/y,a/z,a");
     blocked(rig.fullRefresh(), "guards.key_loss");
@@ -22,7 +40,8 @@ abstract class GuardsContract extends Contract {
 
   @Test
   void keyLossKeepsToTheRangeThatIsReplaced() {
-    rig.settings(DELETE_INSERT, "cursor_column = 'id'", "unique_key = ['v']", "guards.key_loss = '0%'");
+    rig.settings(
+        DELETE_INSERT, "cursor_column = 'id'", "unique_key = ['v']", "guards.key_loss = '0%'");
     published(3, rig.load("id,v/1,a/2,b/3,c"));
     published(1, rig.load("id,v/3,c"));
     blocked(rig.load("id,v/3,d"), "guards.key_loss").contains("that range", "(c)");
@@ -40,7 +59,8 @@ abstract class GuardsContract extends Contract {
 
   @Test
   void anEmptyExtractIsForEmptySourceAloneAndHidesNoLostColumn() {
-    rig.settings("unique_key = ['id']", "guards = { empty_source = false, erosion = true, growth = true }");
+    rig.settings(
+        "unique_key = ['id']", "guards = { empty_source = false, erosion = true, growth = true }");
     published(3, rig.load(ids(1, 3)));
     published(0, rig.load("id"));
     blocked(rig.load("id/1/2/3"), "guards.lost_column");
@@ -50,9 +70,13 @@ abstract class GuardsContract extends Contract {
   void growthWarnsUnlessItIsTurnedOn() {
     assertThat(rig.load(ids(1, 5)).warnings()).isEmpty();
     assertThat(rig.load(ids(1, 9)).warnings()).isEmpty();
-    assertThat(rig.load(ids(1, 18)).warnings()).singleElement().asString().startsWith("guards.growth");
+    assertThat(rig.load(ids(1, 18)).warnings())
+        .singleElement()
+        .asString()
+        .startsWith("guards.growth");
     rig.settings("guards.growth = '10%'");
-    blocked(rig.load(ids(1, 20)), "guards.growth").contains("add 2 (11.1%; the limit is 10%) to the whole table");
+    blocked(rig.load(ids(1, 20)), "guards.growth")
+        .contains("add 2 (11.1%; the limit is 10%) to the whole table");
   }
 
   @Test
@@ -88,5 +112,36 @@ abstract class GuardsContract extends Contract {
     blocked(rig.load(ids(1, 70)), "guards.volume")
         .contains("80 to 125 rows on Thursday 2026-03-05", "the last 21 dates");
     published(80, rig.load(ids(1, 80)));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"dimensions, diff_delete", "dimensions, full_reload", "facts, truncate_insert_full"})
+  void eachSourceSystemAndEachLoadHasItsOwnPast(String kind, String pattern) {
+    String table = kind + ".w.unique_key = ['ID']";
+    String guards = "guards = { key_loss = '40%', erosion = '0%', delete_ratio = false }";
+    published(3, feed(table, "a", pattern, "(1, 'x'), (2, 'y'), (3, 'z')) r (id, v)", guards));
+    published(2, feed(table, "b", pattern, "(7), (8)) r (id)", guards));
+    published(2, feed(table, "b", pattern, "(7), (8)) r (id)", guards));
+    blocked(
+            feed(table, "a", pattern, "(1), (7)) r (id)", guards),
+            "guards.key_loss",
+            "guards.lost_column",
+            "guards.erosion")
+        .contains("source system a", "(2), (3)", "the column v", "peak of 3");
+  }
+
+  @Test
+  void aWindowHasNoErosion() {
+    String row = "(date '2026-03-05')";
+    String table = "facts.w.date_column = 'd'";
+    published(2, feed(table, "a", "truncate_insert_full", row + ", " + row + ") r (d)", ""));
+    published(
+        1,
+        feed(
+            table,
+            "a",
+            "truncate_insert_periodic",
+            row + ") r (d) where d < {{window_end}} and d >= {{window_start}}",
+            "guards.erosion = '0%'"));
   }
 }

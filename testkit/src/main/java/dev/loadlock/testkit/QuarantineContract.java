@@ -7,8 +7,10 @@ import dev.loadlock.core.pipeline.Outcome;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows that fail a check, and do not stop the others. */
@@ -18,6 +20,11 @@ abstract class QuarantineContract extends Contract {
 
   QuarantineContract(Function<Path, TargetFixture> fixtures) {
     super(fixtures);
+  }
+
+  @BeforeEach
+  void saveReopening() {
+    keepOpen();
   }
 
   private List<String> quarantined(String columns) {
@@ -118,5 +125,30 @@ abstract class QuarantineContract extends Contract {
     }
     assertThat(statement).isGreaterThan(10);
     assertThat(quarantined("id")).containsExactly("2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "dimensions, diff_delete",
+    "facts, diff_upsert",
+    "facts, truncate_insert_periodic_loop"
+  })
+  void aTransformationQuarantinesRowsThatItCouldNotWrite(String kind, String pattern) {
+    String table =
+        kind
+            + ".w = { unique_key = ['id']"
+            + (kind.equals("facts") ? ", date_column = 'd' }" : " }");
+    String rows =
+        "(1, date '2026-03-05'), (null, date '2026-03-04')) r (id, d)"
+            + (pattern.contains("loop")
+                ? " where d >= {{window_start}} and d < {{window_end}}"
+                : "");
+    published(
+        1,
+        feed(
+            table, "a", pattern, rows, HALF.replace("['v']", "['id']") + "\nsynchronize_days = 2"));
+    assertThat(rig.query("select id from mart.w")).containsExactly("1");
+    assertThat(rig.query("select d, _reason from mart.w_quarantine"))
+        .containsExactly("2026-03-04,checks.not_null: id is NULL");
   }
 }

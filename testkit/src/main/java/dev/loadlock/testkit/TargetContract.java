@@ -30,6 +30,13 @@ public abstract class TargetContract {
   }
 
   @Nested
+  final class FurtherGuards extends GuardsContract {
+    FurtherGuards() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
   final class Strategies extends StrategiesContract {
     Strategies() {
       super(TargetContract.this::fixture);

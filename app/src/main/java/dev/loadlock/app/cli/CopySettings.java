@@ -85,7 +85,8 @@ final class CopySettings {
               Form.TEXT,
               "N%",
               "The most rows to set aside (default: 1%%)."),
-          new Flag("unique_key", Form.LIST, "COLUMN", "The key by which merge finds a row."),
+          new Flag(
+              "unique_key", Form.LIST, "COLUMN", "The key by which merge and key_loss know a row."),
           new Flag("newest_by", Form.TEXT, "COLUMN", "Decides between rows with one key."),
           new Flag(
               "replace_key",
@@ -237,6 +238,7 @@ final class CopySettings {
       }
     }
     return setting
+        .replaceFirst("^guards\\.key_loss needs a unique_key", "--key-loss needs a --unique-key")
         .replaceFirst("^(name|targets\\.copy\\.loader_schema) ", "--table ")
         .replaceFirst("^connections\\.(SRC|DST)\\.", "In $1, ");
   }

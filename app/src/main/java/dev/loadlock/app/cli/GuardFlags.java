@@ -21,10 +21,51 @@ final class GuardFlags {
       description = "Stop a run that would remove more than this share.")
   @Nullable String deleteRatio;
 
+  @Option(
+      names = "--key-loss",
+      paramLabel = "N%|on|off|warn",
+      description = "Stop a run that lacks more than this share of the stored keys.")
+  @Nullable String keyLoss;
+
+  @Option(
+      names = "--lost-column",
+      paramLabel = "on|off|warn",
+      description = "Stop a run that lacks a column which the last one filled.")
+  @Nullable String lostColumn;
+
+  @Option(
+      names = "--growth",
+      paramLabel = "N%|on|off|warn",
+      description = "Stop a run that would add more than this share.")
+  @Nullable String growth;
+
+  @Option(
+      names = "--erosion",
+      paramLabel = "N%|on|off|warn",
+      description = "Stop a run that ends this far below the recent peak.")
+  @Nullable String erosion;
+
+  @Option(
+      names = "--volume",
+      paramLabel = "on|off|warn",
+      description = "Stop a run whose row count is far from the forecast.")
+  @Nullable String volume;
+
   Map<Guard, String> changes() {
     Map<Guard, String> changes = new EnumMap<>(Guard.class);
-    Optional.ofNullable(emptySource).ifPresent(change -> changes.put(Guard.EMPTY_SOURCE, change));
-    Optional.ofNullable(deleteRatio).ifPresent(change -> changes.put(Guard.DELETE_RATIO, change));
+    for (Guard guard : Guard.values()) {
+      String change =
+          switch (guard) {
+            case EMPTY_SOURCE -> emptySource;
+            case DELETE_RATIO -> deleteRatio;
+            case KEY_LOSS -> keyLoss;
+            case LOST_COLUMN -> lostColumn;
+            case GROWTH -> growth;
+            case EROSION -> erosion;
+            case VOLUME -> volume;
+          };
+      Optional.ofNullable(change).ifPresent(given -> changes.put(guard, given));
+    }
     return changes;
   }
 }

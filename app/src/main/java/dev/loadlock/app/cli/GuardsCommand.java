@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -71,7 +72,8 @@ final class GuardsCommand {
     @Override
     public ExitStatus run(Invocation invocation) {
       if (flags.changes().isEmpty()) {
-        throw new Refusal("Say what to change, with --empty-source or --delete-ratio.");
+        throw new Refusal(
+            "Say what to change, with a flag such as --empty-source or --delete-ratio.");
       }
       try (Workspace workspace = invocation.open()) {
         return answer(invocation, workspace.guards().set(names, flags.changes()));
@@ -136,7 +138,7 @@ final class GuardsCommand {
   }
 
   /** A line for each guard, under the labels of {@code table}. */
-  static void describe(LoadGuards load, Table table) {
+  static void describe(LoadGuards load, Table table, Function<Guard, String> remark) {
     if (load.inForce().isEmpty()) {
       table.addFact(
           "Guards",
@@ -150,7 +152,9 @@ final class GuardsCommand {
             case FILE -> "from the project file";
             case OVERRIDE -> "an override, from guards set";
           };
-      table.addFact(guard.title(), load.inForce().get().guards().of(guard) + ", " + origin);
+      table.addFact(
+          guard.title(),
+          load.inForce().get().guards().of(guard) + ", " + origin + remark.apply(guard));
     }
   }
 
@@ -166,7 +170,7 @@ final class GuardsCommand {
           for (LoadGuards load : loads) {
             screen.message("", Style.BOLD, load.load());
             Table table = new Table(screen, "  ");
-            describe(load, table);
+            describe(load, table, guard -> "");
             table.print();
           }
         });

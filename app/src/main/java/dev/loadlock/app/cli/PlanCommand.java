@@ -7,6 +7,8 @@ import dev.loadlock.app.terminal.Table;
 import dev.loadlock.app.terminal.Table.Cell;
 import dev.loadlock.control.service.ReadService;
 import dev.loadlock.control.service.Workspace;
+import dev.loadlock.core.gate.Forecast;
+import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.pipeline.LoadPlan;
 import dev.loadlock.core.project.CursorSettings;
 import dev.loadlock.core.project.Load;
@@ -92,7 +94,7 @@ final class PlanCommand implements Subcommand {
     facts.addFact("Route", plan.route());
     String checks = plan.checks().describe();
     facts.addFact("Checks", checks.isEmpty() ? "none" : checks);
-    GuardsCommand.describe(planned.guards(), facts);
+    GuardsCommand.describe(planned.guards(), facts, guard -> remark(plan, guard));
     plan.changes().forEach(change -> facts.addFact("Change", change));
     facts.print();
     printColumns(screen, plan);
@@ -151,6 +153,20 @@ final class PlanCommand implements Subcommand {
         .flatMap(CursorSettings::batchSize)
         .ifPresent(width -> parts.add("in batches of " + width));
     return String.join(", ", parts);
+  }
+
+  private static String remark(LoadPlan plan, Guard guard) {
+    if (plan.idleGuards().contains(guard)) {
+      return "; it does not judge a range or a window";
+    }
+    return guard != Guard.VOLUME
+        ? ""
+        : plan.volume()
+            .map(forecast -> "; expects " + forecast.explain())
+            .orElse(
+                "; silent until "
+                    + Forecast.FEWEST_DATES
+                    + " earlier dates, one on this weekday, have a published run");
   }
 
   private static void printColumns(Screen screen, LoadPlan plan) {

@@ -140,6 +140,19 @@ public final class Documents {
             plan.changes(),
             "checks",
             plan.checks().settings(),
+            "expected_rows",
+            plan.volume()
+                .map(
+                    forecast ->
+                        object(
+                            "low",
+                            forecast.low(),
+                            "expected",
+                            forecast.expected(),
+                            "high",
+                            forecast.high(),
+                            "explanation",
+                            forecast.explain())),
             "warnings",
             plan.warnings());
     document.putAll(guards(planned.guards()));

@@ -1,16 +1,24 @@
 package dev.loadlock.duckdb;
 
+import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.sql.ClaimedTable;
+import java.time.LocalDate;
+import java.util.Optional;
 
 /** A table of an open DuckDB file, which nothing else can change while the claim lasts. */
 record DuckDbClaim(DuckDbFile.Lease lease, ClaimedTable claimed) implements Claim {
   @Override
   public TableState state() {
     return claimed.state();
+  }
+
+  @Override
+  public Past past(Optional<String> sourceSystem, LocalDate date) {
+    return claimed.past(lease.session(), sourceSystem, date);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.loadlock.duckdb;
 
 import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -16,9 +17,11 @@ import dev.loadlock.core.warehouse.Parsed;
 import dev.loadlock.core.warehouse.Query;
 import dev.loadlock.sql.Breaches;
 import dev.loadlock.sql.ClaimedTable;
+import dev.loadlock.sql.CommitLog;
 import dev.loadlock.sql.Ledger;
 import dev.loadlock.sql.SqlSession;
 import java.nio.file.Files;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -63,6 +66,16 @@ record DuckDbTarget(DuckDbFile.Location location) implements Target {
       return hasLedger(lease)
           ? state(lease, table)
           : new TableState(0, lease.catalog().columns(table), Map.of(), Optional.empty(), Map.of());
+    }
+  }
+
+  @Override
+  public Past past(
+      TableName table, Optional<String> sourceSystem, LocalDate date, Patience patience) {
+    try (DuckDbFile.Lease lease = DuckDbFile.read(location, patience)) {
+      return hasLedger(lease)
+          ? new CommitLog(lease.session()).past(key(table), sourceSystem, date)
+          : Past.NONE;
     }
   }
 

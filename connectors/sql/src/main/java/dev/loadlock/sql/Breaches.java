@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
  * @param table the one that the rows are meant for
  * @param rows those being judged
  * @param stage all the staged rows, of which those may be a slice
+ * @param written those of the rows that the write puts in the table
  * @param survivors the table's rows that the write leaves as they are
  */
 public record Breaches(
@@ -32,6 +33,7 @@ public record Breaches(
     TableName table,
     String rows,
     String stage,
+    String written,
     String survivors) {
   /** What the judged rows are called. */
   static final String ROW = "measured";
@@ -77,7 +79,7 @@ public record Breaches(
             .collect(joining(", ", "(select ", " where false)"));
     new Tallies(
             new Breaches(
-                session, new Conditions(session.dialect(), columns), table, none, none, none))
+                session, new Conditions(session.dialect(), columns), table, none, none, none, none))
         .take(measures, keys -> true);
   }
 
@@ -98,14 +100,16 @@ public record Breaches(
         IntStream.range(0, key.size())
             .mapToObj(i -> conditions.ordered("keyed", key.get(i)) + " as " + parts.get(i))
             .collect(joining(", "));
-    String keys = "select %s from %s keyed".formatted(values, rows);
+    String keys =
+        "select %s from %s keyed"
+            .formatted(values, measure instanceof Measure.TakenKeys ? written : rows);
     if (measure instanceof Measure.TakenKeys) {
       keys +=
           " union all select %s from %s keyed where exists (select 1 from %s staged where %s)"
               .formatted(
                   values,
                   survivors,
-                  rows,
+                  written,
                   key.stream()
                       .map(
                           part ->

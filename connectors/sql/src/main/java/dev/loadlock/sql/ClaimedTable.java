@@ -1,9 +1,12 @@
 package dev.loadlock.sql;
 
+import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.TableState;
+import java.time.LocalDate;
+import java.util.Optional;
 
 /** A table that one loader holds, with its state as of that loader's last commit. */
 public final class ClaimedTable {
@@ -43,5 +46,9 @@ public final class ClaimedTable {
           rows.run();
         });
     state = after;
+  }
+
+  public Past past(SqlSession session, Optional<String> sourceSystem, LocalDate date) {
+    return new CommitLog(session).past(ledgerName, sourceSystem, date);
   }
 }

@@ -1,8 +1,23 @@
 package dev.loadlock.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.net.URLEncoder;
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.gate.Footprint;
+import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.TableState;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 
 /** The ledger's table of commits: the proof of each, and what guards learn from it. */
 public record CommitLog(SqlSession session) {
@@ -72,7 +87,9 @@ public record CommitLog(SqlSession session) {
                 new Footprint(
                     row.getString(1),
                     row.getObject(2, LocalDate.class),
-                    row.getString(3) == null ? OptionalLong.empty() : OptionalLong.of(row.getLong(3)),
+                    row.getString(3) == null
+                        ? OptionalLong.empty()
+                        : OptionalLong.of(row.getLong(3)),
                     split(row.getString(4)),
                     row.getBoolean(5)),
             table.schema(),

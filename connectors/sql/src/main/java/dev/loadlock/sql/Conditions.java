@@ -136,10 +136,28 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
         : "true";
   }
 
-  /** The stored row called {@code alias} is still there, unchanged, after a write. */
+  /** The stored row called {@code alias} is still there, unchanged and active, after a write. */
   String survives(Write write, String alias, String stagedRows) {
     if (write instanceof Write.Upsert upsert) {
       return "not " + inScope(new Write.ReplaceKeys(upsert.key()), alias, stagedRows);
+    }
+    if (write instanceof Write.Reconcile reconcile) {
+      String changes =
+          reconcile.missing() == Write.Missing.MARK
+              ? "true"
+              : reconcile.matched() == Write.Matched.IGNORE
+                  ? "false"
+                  : inScope(new Write.ReplaceKeys(reconcile.key()), alias, stagedRows);
+      return "not coalesce(%s and %s, false)%s"
+          .formatted(
+              ofSystem(alias, reconcile.system()),
+              changes,
+              reconcile.kind() == TableKind.FACT
+                  ? ""
+                  : " and not " + alias + "." + TableKind.IS_DELETED.name());
+    }
+    if (write instanceof Write.ReplaceSystem) {
+      return "not coalesce(" + inScope(write, alias, stagedRows) + ", false)";
     }
     return write.deletes() ? "not " + inScope(write, alias, stagedRows) : "true";
   }

@@ -1,5 +1,17 @@
 package dev.loadlock.sql;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.Write;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** Counts the keys of a write's scope that are not staged. NULL parts match each other. */
 record KeyLoss(SqlStage stage, Write write, List<String> key) {
   /** {@code scope} is how many rows the scope has. */
@@ -37,7 +49,8 @@ record KeyLoss(SqlStage stage, Write write, List<String> key) {
     boolean oneToARow =
         key.stream().allMatch(part -> ofStored.typeOf(part).equals(conditions.typeOf(part)))
             && stage.isProvenUnique(rows, new Measure.RepeatedKeys(key, Measure.NullParts.MATCH));
-    return new Tally(lost.count(), lost.examples(), oneToARow ? scope : stage.count("(" + keys + ")"));
+    return new Tally(
+        lost.count(), lost.examples(), oneToARow ? scope : stage.count("(" + keys + ")"));
   }
 
   private static String same(String part, Conditions ofStaged, Conditions ofStored) {

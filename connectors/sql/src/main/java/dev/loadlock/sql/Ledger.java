@@ -10,8 +10,6 @@ import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.LoadedFile;
 import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.target.TableState;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,10 +46,7 @@ public record Ledger(SqlSession session) {
     create(
         "files",
         KEY + "file_name varchar not null, stamp varchar not null, digest varchar not null");
-    create(
-        "commits",
-        KEY
-            + "generation bigint not null, attempt_id varchar not null, commit_number integer not null, is_last boolean not null, row_count bigint not null, committed_at timestamptz not null");
+    create(CommitLog.NAME, KEY + CommitLog.COLUMNS);
     create("dimensions", KEY + "last_key bigint not null, has_history boolean not null");
     session.execute("insert into " + name("format") + " values (?)", FORMAT_VERSION);
   }
@@ -126,33 +121,11 @@ public record Ledger(SqlSession session) {
                           e.getValue().addedLater())));
     }
     recordFiles(table, before, after);
-    CommitRecord record = commit.record();
-    insert(
-        "commits",
-        table,
-        Stream.of(
-            List.of(
-                after.generation(),
-                record.attemptId(),
-                record.number(),
-                record.last(),
-                record.rows(),
-                record.at().atOffset(ZoneOffset.UTC))));
+    new CommitLog(session).append(table, commit, before);
   }
 
   public List<CommitRecord> commits(String attemptId) {
-    return session.list(
-        "select commit_number, is_last, row_count, committed_at from "
-            + name("commits")
-            + " where attempt_id = ? order by commit_number",
-        row ->
-            new CommitRecord(
-                attemptId,
-                row.getInt(1),
-                row.getBoolean(2),
-                row.getLong(3),
-                row.getObject(4, OffsetDateTime.class).toInstant()),
-        attemptId);
+    return new CommitLog(session).of(attemptId);
   }
 
   Dimension dimension(TableName table) {

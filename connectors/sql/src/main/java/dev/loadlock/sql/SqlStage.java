@@ -269,6 +269,11 @@ public abstract class SqlStage implements Stage {
     holdScope(write);
     long scope =
         session.number("select count(*) from %s stored where %s".formatted(storedRows(), inScope));
+    for (Measure measure : measures) {
+      if (measure instanceof Measure.LostKeys keys) {
+        staged.tallies().put(keys, new KeyLoss(this, write, keys.columns()).tally(scope));
+      }
+    }
     if (!(write instanceof Write.Reconcile reconcile)) {
       return new Measures(staged.rows(), scope, staged.tallies());
     }
@@ -300,7 +305,16 @@ public abstract class SqlStage implements Stage {
     String survivors =
         "(select * from %s stored where %s)"
             .formatted(storedRows(), conditions().survives(write, "stored", rows));
-    return new Breaches(session, conditions(), claim.table(), rows, stage(), survivors);
+    String written =
+        write instanceof Write.Reconcile reconcile && reconcile.matched() == Write.Matched.IGNORE
+            ? "(select * from %s staged where not exists (select 1 from %s stored where %s and %s))"
+                .formatted(
+                    rows,
+                    storedRows(),
+                    Conditions.ofSystem("stored", reconcile.system()),
+                    conditions().sameKey("staged", "stored", reconcile.key()))
+            : rows;
+    return new Breaches(session, conditions(), claim.table(), rows, stage(), written, survivors);
   }
 
   @Override

@@ -31,7 +31,7 @@ record Tallies(Breaches breaches) {
   }
 
   /**
-   * Measures the rows.
+   * Measures the rows. Lost keys are left to {@link KeyLoss}.
    *
    * @param provenUnique an engine's quicker way to tell that a key does not repeat
    */
@@ -45,7 +45,7 @@ record Tallies(Breaches breaches) {
         tallies.put(staleness, staleness(staleness));
       } else if (measure instanceof Measure.RepeatedKeys keys && provenUnique.test(keys)) {
         tallies.put(keys, Tally.ZERO);
-      } else {
+      } else if (!(measure instanceof Measure.LostKeys)) {
         tallies.put(
             measure, lowest(breaches.repeatedKeys(measure), Breaches.keyOf(measure).size()));
       }
@@ -133,7 +133,7 @@ record Tallies(Breaches breaches) {
   }
 
   /** Counts rows whose columns are {@link Breaches#parts}, with the lowest as examples. */
-  private Tally lowest(String rows, int width) {
+  Tally lowest(String rows, int width) {
     List<String> parts = Breaches.parts(width).stream().map("found."::concat).toList();
     List<Tally> lowest =
         breaches

@@ -30,8 +30,9 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
   public GuardsInForce current(String load, Guards file) {
     Map<String, Stored> rows = database.read(handle -> read(handle, load));
     Map<Guard, Stored> seen = new EnumMap<>(Guard.class);
-    Arrays.stream(Guard.values()).forEach(guard -> seen.put(guard, stored(rows, guard)));
-    return seen.keySet().stream().anyMatch(guard -> isEdited(file, guard, stored(rows, guard)))
+    Arrays.stream(Guard.values()).forEach(guard -> seen.put(guard, stored(rows, guard, file)));
+    return seen.keySet().stream()
+            .anyMatch(guard -> isEdited(file, guard, stored(rows, guard, file)))
         ? update(load, file, (guard, stored) -> stored)
         : inForce(seen, file);
   }
@@ -90,7 +91,7 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
           Map<Guard, Stored> before = new EnumMap<>(Guard.class);
           Map<Guard, Stored> after = new EnumMap<>(Guard.class);
           for (Guard guard : Guard.values()) {
-            Stored old = stored(rows, guard);
+            Stored old = stored(rows, guard, file);
             Stored updated =
                 change.apply(
                     guard, isEdited(file, guard, old) ? fromFile(file.of(guard), old) : old);
@@ -109,9 +110,9 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
         });
   }
 
-  private static Stored stored(Map<String, Stored> rows, Guard guard) {
+  private static Stored stored(Map<String, Stored> rows, Guard guard, Guards file) {
     return rows.getOrDefault(
-        guard.key(), new Stored(guard.byDefault().toString(), guard.byDefault(), false));
+        guard.key(), new Stored(file.defaultOf(guard).toString(), file.defaultOf(guard), false));
   }
 
   private static boolean isEdited(Guards file, Guard guard, Stored stored) {
@@ -130,7 +131,7 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
             origins.put(guard, GuardsInForce.Origin.FILE);
           }
         });
-    return new GuardsInForce(new Guards(settings), origins);
+    return new GuardsInForce(file.choosing(settings), origins);
   }
 
   // A guard that the file turns off keeps its last limit, for a later "on".

@@ -69,7 +69,23 @@ public final class GuardService {
           }
         });
     return edit(
-        names, veto, named -> store.set(named.key(), named.load().settings().guards(), changes));
+        names,
+        veto,
+        named -> {
+          changes.forEach((guard, change) -> refuseObstacle(named.load(), guard, change));
+          return store.set(named.key(), named.load().settings().guards(), changes);
+        });
+  }
+
+  private static void refuseObstacle(LoadDefinition load, Guard guard, String change) {
+    Optional<String> obstacle =
+        load.settings()
+            .write()
+            .obstacleTo(guard, guard.byDefault().changedTo(change).orElseThrow());
+    if (obstacle.isPresent()) {
+      throw new Refusal(
+          load.name() + ": " + guard.key() + " " + obstacle.get() + ". Nothing was changed.");
+    }
   }
 
   public List<LoadGuards> reset(List<String> names) {

@@ -117,11 +117,7 @@ public final class TransformationService {
   private static String spelled(GuardsInForce inForce) {
     Map<String, Object> values = new LinkedHashMap<>();
     Arrays.stream(Guard.values())
-        .filter(
-            guard ->
-                guard == Guard.EMPTY_SOURCE
-                    || guard == Guard.DELETE_RATIO
-                    || inForce.originOf(guard) != GuardsInForce.Origin.DEFAULT)
+        .filter(guard -> guard.isMain() || inForce.originOf(guard) != GuardsInForce.Origin.DEFAULT)
         .forEach(guard -> values.put(guard.key(), inForce.guards().of(guard).value()));
     return TomlText.value(values);
   }

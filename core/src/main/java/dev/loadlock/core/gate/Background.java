@@ -1,5 +1,9 @@
 package dev.loadlock.core.gate;
 
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * What guards know of a run besides its counts.
  *

@@ -13,6 +13,10 @@ public record Finding(String rule, String message) {
     return rule.startsWith(GUARD_PREFIX);
   }
 
+  boolean isFrom(Guard guard) {
+    return rule.equals(GUARD_PREFIX + guard.key());
+  }
+
   /** As a warning, which names its rule. */
   public String asWarning() {
     return rule + " failed: " + message + ".";

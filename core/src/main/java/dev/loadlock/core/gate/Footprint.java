@@ -1,8 +1,9 @@
 package dev.loadlock.core.gate;
 
-import java.util.List;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.OptionalLong;
+
 /**
  * What a commit leaves in the target for the guards of later runs.
  *
@@ -11,4 +12,8 @@ import java.util.OptionalLong;
  * @param columns those that the source filled; none if it gave no rows
  */
 public record Footprint(
-    String load, LocalDate date, OptionalLong scopeRows, List<String> columns, boolean guardsSkipped) {}
+    String load,
+    LocalDate date,
+    OptionalLong scopeRows,
+    List<String> columns,
+    boolean guardsSkipped) {}

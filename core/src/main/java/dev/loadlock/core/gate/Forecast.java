@@ -1,13 +1,14 @@
 package dev.loadlock.core.gate;
 
+import java.time.LocalDate;
+import java.time.format.TextStyle;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
-import java.time.LocalDate;
 import java.util.Locale;
 import java.util.Optional;
-import java.time.format.TextStyle;
+import java.util.stream.IntStream;
+
 /**
  * The row counts that earlier dates make plausible for a date.
  *
@@ -52,7 +53,8 @@ public record Forecast(
     if (!rhythm.knows(date)) {
       return Optional.empty();
     }
-    // The span of dates whose level best told each next count is used again; its misses set the width.
+    // The span of dates whose level best told each next count is used again; its misses set the
+    // width.
     Misses best =
         Arrays.stream(LEVEL_SPANS)
             .mapToObj(span -> Misses.of(span, rhythm, counts))
@@ -66,7 +68,8 @@ public record Forecast(
     return Optional.of(
         new Forecast(
             date,
-            Math.max(0, Math.round(Math.min(lowest / Math.exp(width), lowest - 2 * Math.sqrt(lowest)))),
+            Math.max(
+                0, Math.round(Math.min(lowest / Math.exp(width), lowest - 2 * Math.sqrt(lowest)))),
             Math.round(Math.exp(centres[0])),
             Math.round(Math.max(highest * Math.exp(width), highest + 2 * Math.sqrt(highest))),
             counts.size(),
@@ -107,12 +110,18 @@ public record Forecast(
     double spread() {
       double ordinary = 3 * DEVIATIONS_PER_MEDIAN * Rhythm.median(Arrays.stream(sizes));
       return Math.sqrt(
-          Arrays.stream(sizes).filter(size -> size <= ordinary).map(size -> size * size).average().orElse(0));
+          Arrays.stream(sizes)
+              .filter(size -> size <= ordinary)
+              .map(size -> size * size)
+              .average()
+              .orElse(0));
     }
 
     /** A rhythm fits the counts that it was made from too well, most of all when they are few. */
     double width() {
-      return spread() * DEVIATIONS_ALLOWED * Math.sqrt((sizes.length + (double) WEEK) / (sizes.length - WEEK));
+      return spread()
+          * DEVIATIONS_ALLOWED
+          * Math.sqrt((sizes.length + (double) WEEK) / (sizes.length - WEEK));
     }
   }
 
@@ -126,7 +135,15 @@ public record Forecast(
     return String.format(
         Locale.ROOT,
         "%,d to %,d rows on %s %s: about %,d by the last %d dates, with %ss at %+d%%, a trend of %+.1f%% a week and a usual error of %.1f%%",
-        low, high, weekday, date, expected, dates, weekday, Math.round(100 * weekdayShare),
-        Math.round(1000 * weeklyTrend) / 10.0, 100 * usualError);
+        low,
+        high,
+        weekday,
+        date,
+        expected,
+        dates,
+        weekday,
+        Math.round(100 * weekdayShare),
+        Math.round(1000 * weeklyTrend) / 10.0,
+        100 * usualError);
   }
 }

@@ -8,6 +8,7 @@ import dev.loadlock.core.warehouse.Window;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Judges the batches of one stage. */
 public final class Gate {
@@ -21,6 +22,7 @@ public final class Gate {
 
   private final Checks checks;
   private final Mode mode;
+  private final Footprint footprint;
   private final List<Finding> trippedGuards = new ArrayList<>();
   private final List<Finding> guardWarnings = new ArrayList<>();
 
@@ -29,19 +31,47 @@ public final class Gate {
    *
    * @param run the counts of all the staged rows, and of the whole scope of {@code write}
    */
-  public Gate(Checks checks, Guards guards, Mode mode, TableName table, Write write, Measures run) {
+  public Gate(
+      Checks checks,
+      Guards guards,
+      Mode mode,
+      TableName table,
+      Write write,
+      Measures run,
+      Background background) {
     this.checks = checks;
     this.mode = mode;
+    footprint =
+        new Footprint(
+            background.load(),
+            background.date(),
+            write.takesEverything() ? OptionalLong.of(run.staged()) : OptionalLong.empty(),
+            run.staged() > 0 ? background.filled() : List.of(),
+            mode == Mode.SKIP_GUARDS);
+    Scope scope = Scope.of(write);
     for (Guard guard : Guard.values()) {
-      GuardSetting setting = guards.of(guard);
-      if (write.deletesWhatIsMissing() && setting.mode() != GuardSetting.Mode.OFF) {
+      // An empty extract is for the empty-source guard alone.
+      if (guards.judge(guard, write) && (run.staged() > 0 || guard == Guard.EMPTY_SOURCE)) {
+        GuardSetting setting = guards.of(guard);
         List<Finding> findings =
             setting.mode() == GuardSetting.Mode.WARN ? guardWarnings : trippedGuards;
         guard
-            .judge(run, setting)
-            .map(effect -> describe(effect, table, write, run))
+            .judge(run, background, setting, scope.name())
+            .map(
+                effect ->
+                    "the source returned %s for %s%s, which has %s. %s"
+                        .formatted(
+                            Words.count(run.staged(), "row"),
+                            table,
+                            scope.part(),
+                            Words.number(run.scope()),
+                            effect))
             .ifPresent(text -> findings.add(new Finding(Finding.GUARD_PREFIX + guard.key(), text)));
       }
+    }
+    // Beside a drop that is too large for one run, a warning of erosion says nothing new.
+    if (trippedGuards.stream().anyMatch(finding -> finding.isFrom(Guard.DELETE_RATIO))) {
+      guardWarnings.removeIf(finding -> finding.isFrom(Guard.EROSION));
     }
   }
 
@@ -59,37 +89,33 @@ public final class Gate {
         blocking,
         warnings,
         mode == Mode.ENFORCE ? List.of() : List.copyOf(trippedGuards),
-        cleared ? Optional.of(new Clearance(commit, batch)) : Optional.empty());
+        cleared ? Optional.of(new Clearance(commit.leaving(footprint), batch)) : Optional.empty());
   }
 
-  private static String describe(String effect, TableName table, Write write, Measures run) {
-    String part = "";
-    String scope = "the whole table";
-    if (write instanceof Write.ReplaceRange replace) {
-      part = " in the range " + replace.range();
-      scope = "that range";
-    } else if (write.sourceSystem().isPresent()) {
-      Optional<Window> window =
-          write instanceof Write.ReplaceSystem replace
-              ? replace.period().map(Write.Period::window)
-              : Optional.empty();
-      part =
-          " (source system "
-              + write.sourceSystem().get()
-              + window.map(days -> ", in " + days).orElse("")
-              + ")";
-      scope =
-          window.isPresent()
-              ? "that window"
-              : "that source system's " + (write.deletes() ? "rows" : "active rows");
+  /** How messages speak of a write's scope: after its table's name, and on its own. */
+  private record Scope(String part, String name) {
+    static Scope of(Write write) {
+      String part = "";
+      String scope = "the whole table";
+      if (write instanceof Write.ReplaceRange replace) {
+        part = " in the range " + replace.range();
+        scope = "that range";
+      } else if (write.sourceSystem().isPresent()) {
+        Optional<Window> window =
+            write instanceof Write.ReplaceSystem replace
+                ? replace.period().map(Write.Period::window)
+                : Optional.empty();
+        part =
+            " (source system "
+                + write.sourceSystem().get()
+                + window.map(days -> ", in " + days).orElse("")
+                + ")";
+        scope =
+            window.isPresent()
+                ? "that window"
+                : "that source system's " + (write.deletes() ? "rows" : "active rows");
+      }
+      return new Scope(part, scope);
     }
-    return "the source returned %s for %s%s, which has %s. %s %s"
-        .formatted(
-            Words.count(run.staged(), "row"),
-            table,
-            part,
-            Words.number(run.scope()),
-            effect,
-            scope);
   }
 }

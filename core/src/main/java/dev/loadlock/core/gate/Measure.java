@@ -5,7 +5,7 @@ import java.util.List;
 
 /** A count that a rule needs from the staged rows. */
 public sealed interface Measure
-    permits RowRule, Measure.RepeatedKeys, Measure.TakenKeys, Measure.Staleness {
+    permits RowRule, Measure.RepeatedKeys, Measure.TakenKeys, Measure.LostKeys, Measure.Staleness {
   /** The most examples that a tally carries. */
   int EXAMPLES = 5;
 
@@ -14,6 +14,9 @@ public sealed interface Measure
 
   /** The staged keys without a NULL that the table would hold more than once after the write. */
   record TakenKeys(List<String> columns) implements Measure {}
+
+  /** The distinct keys of the scope that are not staged, out of all its keys. NULL parts match. */
+  record LostKeys(List<String> columns) implements Measure {}
 
   /**
    * 1 if the newest value of the whole stage is before {@code since}, with that value as the

@@ -1,13 +1,14 @@
 package dev.loadlock.core.gate;
 
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.time.LocalDate;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+
 /**
  * The published runs of a table, or of one source system in it, that have not been undone and are
  * no older than the table.
@@ -47,14 +48,17 @@ public record Past(List<Footprint> footprints) {
     Map<LocalDate, Forecast.Count> byDate = new TreeMap<>();
     counted()
         .filter(run -> run.date().isBefore(date) && !run.date().isBefore(date.minusDays(DAYS)))
-        .map(run -> new Forecast.Count(run.date(), run.scopeRows().orElseThrow(), run.guardsSkipped()))
+        .map(
+            run ->
+                new Forecast.Count(run.date(), run.scopeRows().orElseThrow(), run.guardsSkipped()))
         .forEach(
             count ->
                 byDate.merge(
                     count.date(),
                     count,
                     (last, earlier) ->
-                        new Forecast.Count(last.date(), last.rows(), last.vouched() || earlier.vouched())));
+                        new Forecast.Count(
+                            last.date(), last.rows(), last.vouched() || earlier.vouched())));
     return Forecast.of(date, byDate.values().stream().filter(count -> count.rows() > 0).toList());
   }
 

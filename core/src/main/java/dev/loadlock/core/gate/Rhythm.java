@@ -1,10 +1,11 @@
 package dev.loadlock.core.gate;
 
+import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDate;
+
 /**
  * The logarithms of some dates' row counts, as a trend plus an effect of each weekday. It is made
  * of medians, so that neither an incident nor a change of level bends it.
@@ -26,7 +27,10 @@ final class Rhythm {
     weekdays =
         IntStream.range(0, WEEK)
             .mapToObj(
-                weekday -> IntStream.range(0, days.length).filter(i -> weekday(days[i]) == weekday).toArray())
+                weekday ->
+                    IntStream.range(0, days.length)
+                        .filter(i -> weekday(days[i]) == weekday)
+                        .toArray())
             .toList();
     dailyTrend = median(weekdays.stream().flatMapToDouble(this::slopes));
     for (int polish = 0; polish < POLISHES; polish++) {
@@ -89,6 +93,8 @@ final class Rhythm {
   /** 0 if there are no values. */
   static double median(DoubleStream values) {
     double[] sorted = values.sorted().toArray();
-    return sorted.length == 0 ? 0 : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    return sorted.length == 0
+        ? 0
+        : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
 }

@@ -1,6 +1,7 @@
 package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.gate.Background;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Gate;
@@ -125,6 +126,8 @@ final class ClaimedRun {
 
     Set<Measure> needed = new LinkedHashSet<>(batches.size() == 1 ? checks.measures() : Set.of());
     preset.repeatedKeys().ifPresent(needed::add);
+    Background background = new Guarding(attempt, preset).background(claim);
+    background.keys().ifPresent(needed::add);
     attempt.progress().report("checking", 0);
     Measures whole = stage.measure(Slice.ALL, preset.write(), needed);
     report.measured(preset.write(), whole);
@@ -135,7 +138,8 @@ final class ClaimedRun {
             attempt.parameters().mode(),
             load.table(),
             preset.write(),
-            whole);
+            whole,
+            background);
     for (int i = 0; i < batches.size(); i++) {
       attempt.cancellation().check();
       Batch batch = batches.get(i);

@@ -1,5 +1,17 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.gate.Background;
+import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.Write;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** Gathers what a run's guards need, and nothing for a guard that is off. */
 record Guarding(Attempt attempt, Preset preset) {
   Background background(Claim claim) {
@@ -18,8 +30,7 @@ record Guarding(Attempt attempt, Preset preset) {
   }
 
   private boolean isJudged(Guard guard) {
-    return preset.write().deletesWhatIsMissing()
-        && attempt.guards().of(guard).mode() != GuardSetting.Mode.OFF;
+    return attempt.guards().judge(guard, preset.write());
   }
 
   private Optional<Measure.LostKeys> lostKeys() {

@@ -2,6 +2,8 @@ package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.gate.Checks;
+import dev.loadlock.core.gate.Forecast;
+import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.table.TableShape;
 import java.util.List;
@@ -15,6 +17,8 @@ import java.util.OptionalLong;
  * @param sourceTypes by column, where the source declares one
  * @param range the cursor values that it would take
  * @param checks with their columns as the table names them
+ * @param volume what the volume guard expects today, once it has enough runs
+ * @param idleGuards those that have nothing to say of an ordinary run
  * @param changes to the table's columns
  */
 public record LoadPlan(
@@ -28,5 +32,7 @@ public record LoadPlan(
     Optional<CursorRange> range,
     TableShape shape,
     Checks checks,
+    Optional<Forecast> volume,
+    List<Guard> idleGuards,
     List<String> changes,
     List<String> warnings) {}

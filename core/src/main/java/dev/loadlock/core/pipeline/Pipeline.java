@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Fitting;
+import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.RowRule;
 import dev.loadlock.core.project.Load;
@@ -27,6 +28,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,8 +76,8 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
       Progress progress) {
     TableSettings settings = load.settings();
     RunParameters parameters = RunParameters.on(LocalDate.now(clock.withZone(zone)));
-    TableState state =
-        load.target().describe(load.table(), new Patience(settings.lockTimeout(), cancellation));
+    Patience patience = new Patience(settings.lockTimeout(), cancellation);
+    TableState state = load.target().describe(load.table(), patience);
     FileSelection files =
         new FileSelection(load, Coverage.of(settings.write(), parameters), state, cancellation);
     try (Survey survey = survey(load, files.toRead(), parameters, cancellation, progress)) {
@@ -96,12 +98,7 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
                       && !rule.table().equals(load.table())
                       && isStillToBeLoaded.test(rule.table())));
       if (!verifiable.isEmpty() && survey.rows().orElse(1) > 0) {
-        load.target()
-            .verifyMeasures(
-                load.table(),
-                layout.shape().columns(),
-                verifiable,
-                new Patience(settings.lockTimeout(), cancellation));
+        load.target().verifyMeasures(load.table(), layout.shape().columns(), verifiable, patience);
       }
       Map<String, String> sourceTypes = new HashMap<>();
       layout
@@ -123,6 +120,12 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
           preset.cursor().map(CursorWindow::pending),
           layout.shape(),
           checks,
+          state.exists() && Guard.VOLUME.watches(preset.write())
+              ? load.target()
+                  .past(load.table(), preset.write().sourceSystem(), parameters.date(), patience)
+                  .forecast(parameters.date())
+              : Optional.empty(),
+          Arrays.stream(Guard.values()).filter(guard -> !guard.watches(preset.write())).toList(),
           layout.changes(),
           Stream.concat(files.warnings().stream(), layout.warnings().stream())
               .map(secrets::hide)
@@ -156,6 +159,8 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
         Optional.empty(),
         new TableShape(List.of(), List.of(), Map.of()),
         settings.checks(),
+        Optional.empty(),
+        List.of(),
         List.of(
             "Its columns are known once "
                 + missing

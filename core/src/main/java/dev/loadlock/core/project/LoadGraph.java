@@ -10,6 +10,7 @@ import dev.loadlock.core.warehouse.Transformation;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Which loads come before which, by the tables that transformations read and by {@code depends_on}.
+ * Which loads come before which, by the tables that transformations and {@code references} read,
+ * and by {@code depends_on}.
  */
 public final class LoadGraph {
   private final Project project;
@@ -53,6 +55,37 @@ public final class LoadGraph {
 
   /** The project's loads that a selected one needs directly, selected or not. */
   public List<Load> upstreamOf(Load load) {
+    // A reference only asks for an order, so one that would close a cycle asks for nothing.
+    return Stream.concat(
+            inputsOf(load).stream(),
+            referencedBy(load).filter(parent -> !leadsTo(parent, load, new HashSet<>())))
+        .distinct()
+        .toList();
+  }
+
+  private Stream<Load> referencedBy(Load load) {
+    return load.settings().checks().referencedTables().stream()
+        .filter(table -> !table.toString().equalsIgnoreCase(load.table().toString()))
+        .flatMap(
+            table ->
+                known.values().stream()
+                    .filter(
+                        other ->
+                            other.table().toString().equalsIgnoreCase(table.toString())
+                                && other
+                                    .target()
+                                    .description()
+                                    .equals(load.target().description())));
+  }
+
+  private boolean leadsTo(Load from, Load to, Set<String> seen) {
+    return from.name().equals(to.name())
+        || (seen.add(from.name())
+            && Stream.concat(inputsOf(from).stream(), referencedBy(from))
+                .anyMatch(next -> leadsTo(next, to, seen)));
+  }
+
+  private List<Load> inputsOf(Load load) {
     return upstream.computeIfAbsent(
         load.name(),
         name ->
@@ -78,7 +111,7 @@ public final class LoadGraph {
    */
   public List<TableName> missingInputsOf(Load load, Cancellation cancellation) {
     Patience patience = new Patience(load.settings().lockTimeout(), cancellation);
-    return upstreamOf(load).stream()
+    return inputsOf(load).stream()
         .filter(other -> !reads.containsKey(load.name()) || readsTableOf(load, other))
         .map(Load::table)
         .distinct()
@@ -175,7 +208,7 @@ public final class LoadGraph {
     if (depth == null) {
       path.add(load.name());
       // A transformation may read a lake table through a view, so the lake always comes first.
-      depth = load.source() instanceof Transformation ? 1 : 0;
+      depth = load.source() instanceof Transformation ? selected.size() : 0;
       for (Load before : upstreamOf(load)) {
         depth =
             selected.containsKey(before.name()) ? Math.max(depth, depth(before, path) + 1) : depth;

@@ -2,10 +2,7 @@ package dev.loadlock.core.project;
 
 import dev.loadlock.core.cursor.CursorStep;
 import dev.loadlock.core.gate.Checks;
-import dev.loadlock.core.gate.Guard;
-import dev.loadlock.core.gate.GuardSetting;
 import dev.loadlock.core.gate.Guards;
-import dev.loadlock.core.gate.Percent;
 import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.table.ColumnType;
@@ -13,7 +10,6 @@ import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +82,7 @@ final class TableSettingsReader {
                             + " stages only part of the table"),
             unmet,
             references::add);
-    Guards guards = table.section("guards").map(TableSettingsReader::guards).orElse(Guards.DEFAULT);
+    Guards guards = GuardsReader.read(table, write, unmet);
     if (strategy.isPresent() && !write.hasGuards()) {
       refuse("cannot be set: " + write.describe() + " has no guards", "guards");
     }
@@ -167,26 +163,6 @@ final class TableSettingsReader {
         table.problem(key, reason);
       }
     }
-  }
-
-  private static Guards guards(Section block) {
-    Map<Guard, GuardSetting> chosen = new EnumMap<>(Guard.class);
-    for (Guard guard : Guard.values()) {
-      String expected =
-          (guard.byDefault().limit().isPresent() ? Percent.EXPECTED + ", " : "")
-              + "true, false or \"warn\"";
-      block
-          .read(guard.key(), expected, value -> guardSetting(guard, value))
-          .ifPresent(setting -> chosen.put(guard, setting));
-    }
-    return new Guards(chosen);
-  }
-
-  private static Optional<GuardSetting> guardSetting(Guard guard, Object value) {
-    if (value instanceof Boolean on) {
-      return guard.byDefault().changedTo(on ? "on" : "off");
-    }
-    return value instanceof String text ? guard.byDefault().changedTo(text) : Optional.empty();
   }
 
   private ColumnSettings columns() {

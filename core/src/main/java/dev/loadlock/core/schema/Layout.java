@@ -13,11 +13,14 @@ import java.util.Map;
  *
  * @param readings what to ask of the source: the loaded columns, and others that {@code where} may
  *     use
+ * @param absent the table's columns that a source has filled, that this one lacks, and that are not
+ *     excluded
  * @param referenced the column that each setting's spelling means
  */
 public record Layout(
     TableShape shape,
     List<Reading> readings,
+    List<String> absent,
     Map<String, Column> referenced,
     List<String> changes,
     List<String> warnings) {

@@ -50,6 +50,7 @@ public final class LayoutBuilder {
   private final List<String> changes = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
+  private List<String> lost = List.of();
 
   private LayoutBuilder(Load load, Survey survey, TableState state, Types types) {
     this.load = load;
@@ -105,7 +106,7 @@ public final class LayoutBuilder {
     warnings.addAll(
         survey.warnings(readings.stream().filter(r -> loaded.contains(r.as().name())).toList()));
     TableShape shape = new TableShape(List.copyOf(columns.values()), List.copyOf(loaded), origins);
-    return new Layout(shape, readings, referenced, changes, warnings);
+    return new Layout(shape, readings, lost, referenced, changes, warnings);
   }
 
   private void addOwnColumns(TableKind table) {
@@ -163,7 +164,7 @@ public final class LayoutBuilder {
         offered.stream()
             .filter(name -> !columns.containsKey(name) && !excluded.contains(name))
             .toList();
-    List<String> lost =
+    lost =
         columns.keySet().stream()
             .filter(name -> hasRows && origins.containsKey(name))
             .filter(name -> !offered.contains(name) && !excluded.contains(name))

@@ -32,4 +32,12 @@ public record TableShape(
         .mapToObj(columns::get)
         .toList();
   }
+
+  /** The loaded columns, less those that have never held a value. */
+  public List<String> filled() {
+    return loaded.stream()
+        .filter(
+            name -> Optional.ofNullable(origins.get(name)).map(ColumnOrigin::typed).orElse(true))
+        .toList();
+  }
 }

@@ -1,9 +1,16 @@
 package dev.loadlock.core.target;
 
+import dev.loadlock.core.gate.Past;
+import java.time.LocalDate;
+import java.util.Optional;
+
 /** One loader's hold on one table. */
 public interface Claim extends AutoCloseable {
   /** The table as its last commit left it. A table that is gone has no cursor and no files. */
   TableState state();
+
+  /** The published runs that guards learn from, for a run on this date. */
+  Past past(Optional<String> sourceSystem, LocalDate date);
 
   /** Writes rows where no reader of the table sees or waits for them. */
   Stage stage(StageRequest request);

@@ -1,6 +1,7 @@
 package dev.loadlock.core.target;
 
 import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.Column;
@@ -8,7 +9,9 @@ import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.warehouse.Parsed;
 import dev.loadlock.core.warehouse.Query;
+import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -54,6 +57,9 @@ public interface Target {
 
   /** What is known of a table, without changing or creating anything. */
   TableState describe(TableName table, Patience patience);
+
+  /** As {@link Claim#past}, of a table that exists. */
+  Past past(TableName table, Optional<String> sourceSystem, LocalDate date, Patience patience);
 
   /** Fails unless {@code where} is one condition over these columns. */
   void verifyFilter(String where, List<Column> columns);

@@ -99,4 +99,11 @@ public sealed interface Write {
         || this instanceof ReplaceSystem
         || (this instanceof Reconcile reconcile && reconcile.missing() == Missing.MARK);
   }
+
+  /** Whether the staged rows become all that the table, or a source system in it, has. */
+  default boolean takesEverything() {
+    return deletesWhatIsMissing()
+        && !(this instanceof ReplaceRange)
+        && !(this instanceof ReplaceSystem replace && replace.period().isPresent());
+  }
 }

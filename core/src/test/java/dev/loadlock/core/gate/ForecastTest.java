@@ -1,20 +1,22 @@
 package dev.loadlock.core.gate;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class ForecastTest {
   private static final LocalDate MONDAY = LocalDate.of(2025, 1, 6);
   private static final double[] WEEK = {1.1, 1.05, 1, 1, 0.95, 0.55, 0.45};
@@ -23,7 +25,8 @@ class ForecastTest {
   private final List<Footprint> published = new ArrayList<>();
 
   private void publish(int day, long rows, boolean skipped) {
-    published.add(0, new Footprint("t", MONDAY.plusDays(day), OptionalLong.of(rows), List.of(), skipped));
+    published.add(
+        0, new Footprint("t", MONDAY.plusDays(day), OptionalLong.of(rows), List.of(), skipped));
   }
 
   private Optional<Forecast> forecast(int day) {
@@ -65,7 +68,8 @@ class ForecastTest {
 
   @Test
   void itFollowsATrendAcrossAGap() {
-    IntStream.range(0, 21).forEach(day -> publish(day, Math.round(1e6 * Math.pow(1.02, day)), false));
+    IntStream.range(0, 21)
+        .forEach(day -> publish(day, Math.round(1e6 * Math.pow(1.02, day)), false));
 
     assertThat((double) forecast(50).orElseThrow().expected())
         .isBetween(0.99e6 * Math.pow(1.02, 50), 1.01e6 * Math.pow(1.02, 50));
@@ -110,7 +114,8 @@ class ForecastTest {
     }
     double falseAlarms = 100 * alarms[0] / judged[0];
     double caught = 100 * alarms[1] / judged[1];
-    String row = String.format(Locale.ROOT, "| %d%% | %.1f%% | %.2f%% |", noisePercent, caught, falseAlarms);
+    String row =
+        String.format(Locale.ROOT, "| %d%% | %.1f%% | %.2f%% |", noisePercent, caught, falseAlarms);
 
     assertThat(Files.readString(Path.of("../docs/guards.md")).contains(row)).as(row).isTrue();
     if (noisePercent <= 5) {

@@ -9,6 +9,7 @@ import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Write;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +36,15 @@ class GateTest {
             write,
             Slice.ALL,
             new Checkpoint(Optional.empty(), Map.of()));
-    return new Gate(checks, guards, mode, TABLE, write, measures).judge(commit, measures);
+    return new Gate(
+            checks,
+            guards,
+            mode,
+            TABLE,
+            write,
+            measures,
+            Background.of("prices", LocalDate.EPOCH, List.of()))
+        .judge(commit, measures);
   }
 
   private static Verdict guarded(Guards guards, long staged, long scope) {
@@ -43,7 +52,8 @@ class GateTest {
   }
 
   private static Guards with(Guard guard, String change) {
-    return new Guards(Map.of(guard, guard.byDefault().changedTo(change).orElseThrow()));
+    return Guards.DEFAULT.choosing(
+        Map.of(guard, guard.byDefault().changedTo(change).orElseThrow()));
   }
 
   @Property(seed = "1")

@@ -1,5 +1,6 @@
 package dev.loadlock.postgres.target;
 
+import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.Stage;
@@ -9,6 +10,8 @@ import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.SqlSession;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.util.Optional;
 
 /** A connection that holds a table's advisory lock. Whatever ends the one ends the other. */
 record PostgresClaim(SqlSession session, ClaimedTable claimed, Duration lockTimeout)
@@ -16,6 +19,11 @@ record PostgresClaim(SqlSession session, ClaimedTable claimed, Duration lockTime
   @Override
   public TableState state() {
     return claimed.state();
+  }
+
+  @Override
+  public Past past(Optional<String> sourceSystem, LocalDate date) {
+    return claimed.past(session, sourceSystem, date);
   }
 
   @Override

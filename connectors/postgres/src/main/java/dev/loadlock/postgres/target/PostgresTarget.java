@@ -3,6 +3,7 @@ package dev.loadlock.postgres.target;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -24,9 +25,11 @@ import dev.loadlock.postgres.PostgresEndpoint;
 import dev.loadlock.postgres.source.QuerySurvey;
 import dev.loadlock.sql.Breaches;
 import dev.loadlock.sql.ClaimedTable;
+import dev.loadlock.sql.CommitLog;
 import dev.loadlock.sql.Ledger;
 import dev.loadlock.sql.SqlSession;
 import java.sql.Connection;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -117,6 +120,17 @@ record PostgresTarget(PostgresEndpoint endpoint, UnaryOperator<Connection> inter
               ? new Ledger(session).state(table, columns)
               : new TableState(0, columns, Map.of(), Optional.empty(), Map.of());
         });
+  }
+
+  @Override
+  public Past past(
+      TableName table, Optional<String> sourceSystem, LocalDate date, Patience patience) {
+    return connected(
+        patience,
+        session ->
+            hasLedger(session)
+                ? new CommitLog(session).past(table, sourceSystem, date)
+                : Past.NONE);
   }
 
   @Override
