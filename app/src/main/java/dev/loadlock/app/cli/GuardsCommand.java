@@ -160,12 +160,7 @@ final class GuardsCommand {
 
   private static ExitStatus answer(Invocation invocation, List<LoadGuards> loads) {
     invocation.answer(
-        () -> {
-          Map<String, Object> fields =
-              new LinkedHashMap<>(loads.size() == 1 ? Documents.guards(loads.get(0)) : Map.of());
-          fields.put("loads", loads.stream().map(Documents::guards).toList());
-          return fields;
-        },
+        () -> Documents.guardsOfAll(loads),
         screen -> {
           for (LoadGuards load : loads) {
             screen.message("", Style.BOLD, load.load());

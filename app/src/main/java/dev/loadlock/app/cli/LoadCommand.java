@@ -35,9 +35,7 @@ final class LoadCommand implements Subcommand.OfRuns {
 
   @Override
   public ExitStatus run(Invocation invocation) {
-    if (jobs < 1) {
-      throw new Refusal("--jobs must be 1 or more.");
-    }
+    
     try (Workspace workspace = invocation.open()) {
       LiveRuns live = new LiveRuns(invocation);
       return live.conclude(

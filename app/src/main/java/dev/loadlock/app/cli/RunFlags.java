@@ -1,5 +1,6 @@
 package dev.loadlock.app.cli;
 
+import dev.loadlock.control.service.RunOptions;
 import dev.loadlock.control.service.LoadRequest;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.pipeline.RunParameters;
@@ -16,8 +17,6 @@ import picocli.CommandLine.Option;
 
 /** The flags that shape a run, which {@code load} and {@code copy} share. */
 final class RunFlags {
-  private static final int MOST_DATES = 3660;
-
   @Option(
       names = "--date",
       paramLabel = "YYYY-MM-DD",
@@ -77,46 +76,6 @@ final class RunFlags {
   boolean test;
 
   LoadRequest request(List<String> names, LocalDate today, int jobs) {
-    if (skipGuards && test) {
-      throw new Refusal("--skip-guards cannot go with --test: a test run has no guards to skip.");
-    }
-    if ((fromDate == null) != (toDate == null) || (date != null && fromDate != null)) {
-      throw new Refusal("Give either --date, or both --from-date and --to-date.");
-    }
-    if (synchronizeDays != null && synchronizeDays < 1) {
-      throw new Refusal("--synchronize-days must be 1 or more.");
-    }
-    if (loopIncrement != null
-        && Durations.parse(loopIncrement).filter(width -> !width.isZero()).isEmpty()) {
-      throw new Refusal("--loop-increment must be a length of time, such as 1d.");
-    }
-    LocalDate first = parse("--from-date", fromDate).or(() -> parse("--date", date)).orElse(today);
-    LocalDate last = parse("--to-date", toDate).orElse(first);
-    if (last.isBefore(first) || ChronoUnit.DAYS.between(first, last) >= MOST_DATES) {
-      throw new Refusal(
-          "--to-date must be from --from-date to "
-              + Words.count(MOST_DATES - 1, "day")
-              + " after it.");
-    }
-    Gate.Mode unlessTest = skipGuards ? Gate.Mode.SKIP_GUARDS : Gate.Mode.ENFORCE;
-    RunParameters parameters =
-        new RunParameters(
-            first,
-            Optional.ofNullable(startCursor),
-            Optional.ofNullable(endCursor),
-            Optional.ofNullable(synchronizeDays),
-            Optional.ofNullable(loopIncrement),
-            fullRefresh,
-            test ? Gate.Mode.TEST : unlessTest,
-            Optional.ofNullable(reason));
-    return new LoadRequest(names, parameters, last, jobs);
-  }
-
-  private static Optional<LocalDate> parse(String flag, @Nullable String text) {
-    try {
-      return Optional.ofNullable(text).map(LocalDate::parse);
-    } catch (DateTimeParseException e) {
-      throw new Refusal(flag + " must be a date such as 2026-03-05, not " + text + ".");
-    }
+    return new RunOptions(Optional.ofNullable(date), Optional.ofNullable(fromDate), Optional.ofNullable(toDate), Optional.ofNullable(startCursor), Optional.ofNullable(endCursor), Optional.ofNullable(synchronizeDays), Optional.ofNullable(loopIncrement), fullRefresh, skipGuards, Optional.ofNullable(reason), test).request(names, today, jobs);
   }
 }

@@ -1,5 +1,7 @@
 package dev.loadlock.app.json;
 
+import dev.loadlock.core.project.LoadDefinition;
+import java.util.List;
 import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunRequest;
@@ -92,6 +94,25 @@ public final class Documents {
               }
             });
     return object("name", load.load(), "guards", values, "guard_origins", origins);
+  }
+
+  /** The answer about one or more loads' guards. Those of a single load are also at its top. */
+  public static Map<String, Object> guardsOfAll(List<LoadGuards> loads) {
+    Map<String, Object> fields = loads.size() == 1 ? guards(loads.get(0)) : new LinkedHashMap<>();
+    fields.put("loads", loads.stream().map(Documents::guards).toList());
+    return fields;
+  }
+
+  public static Map<String, Object> overview(ReadService.Overview overview) {
+    LoadDefinition load = overview.load();
+    Map<String, Object> document =
+        object(
+            "name", load.name(),
+            "area", overview.subject().area(),
+            "table", load.load().map(Load::table));
+    document.putAll(guards(overview.guards().orElseGet(() -> new LoadGuards(load.name(), "", Optional.empty()))));
+    document.put("last_run", overview.lastRun().map(Documents::run));
+    return document;
   }
 
   public static Map<String, Object> entry(HistoryEntry entry) {

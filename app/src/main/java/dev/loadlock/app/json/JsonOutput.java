@@ -1,5 +1,6 @@
 package dev.loadlock.app.json;
 
+import java.io.StringWriter;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadlock.core.text.Words;
@@ -29,13 +30,30 @@ public final class JsonOutput {
   }
 
   public JsonOutput(Writer writer) {
+    json = generator(writer);
+    unchecked(json::writeStartObject);
+    field("schema_version", SCHEMA_VERSION);
+  }
+
+  private JsonOutput(JsonGenerator json) {
+    this.json = json;
+  }
+
+  /** A value on its own, for a format that is not Loadlock's. */
+  public static String bare(Object value) {
+    StringWriter text = new StringWriter();
+    JsonOutput output = new JsonOutput(generator(text));
+    output.item(value);
+    output.flush();
+    return text.toString();
+  }
+
+  private static JsonGenerator generator(Writer writer) {
     try {
-      json = new JsonFactory().createGenerator(writer);
-      json.writeStartObject();
+      return new JsonFactory().createGenerator(writer);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    field("schema_version", SCHEMA_VERSION);
   }
 
   public void field(String name, Object value) {

@@ -1,5 +1,6 @@
 package dev.loadlock.app.web;
 
+import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.control.service.LiveWorkspace;
 import dev.loadlock.control.users.Identity;
 import dev.loadlock.control.users.Throttled;
@@ -105,11 +106,21 @@ public final class Server implements AutoCloseable {
     try {
       limitBody(http);
       if (route.access() != Route.Access.PUBLIC) {
-        exchange = exchange.as(site.admit(exchange));
+        exchange = exchange.as(admit(site, exchange));
       }
       route.handler().accept(exchange);
     } catch (RuntimeException e) {
       explain(site, exchange, e);
+    }
+  }
+
+  private Identity admit(Site site, Exchange anonymous) {
+    try {
+      return site.admit(anonymous);
+    } catch (RunFailure e) {
+      // Its message names the run log's server, which is not for strangers.
+      faults.accept(e);
+      throw new HttpFailure(HttpStatus.SERVICE_UNAVAILABLE, "The server cannot read its users. Try again later.");
     }
   }
 

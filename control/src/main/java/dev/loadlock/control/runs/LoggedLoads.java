@@ -5,38 +5,61 @@ import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.text.Words;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
-/** The loads in the run log, each with its newest run, so that nobody scans the log for them. */
+/**
+ * The loads in the run log, with their totals and their newest real run, so that nobody scans the
+ * log for them. A load that has filled two tables has a row for each.
+ */
 public record LoggedLoads(StateDatabase database) {
-  private record Logged(String name, Subject subject) {}
-
-  /** The names of the loads that have filled such a table. */
-  public List<String> names(Predicate<Subject> wanted) {
-    return database
-        .read(
-            handle ->
-                handle
-                    .select("select load_name, area, subject from logged_loads")
-                    .map((row, context) -> new Logged(row.getString(1), subject(row)))
-                    .list())
-        .stream()
-        .filter(load -> wanted.test(load.subject()))
-        .map(Logged::name)
-        .distinct()
-        .toList();
+  public List<LoadTotals> all() {
+    return database.read(
+        handle ->
+            handle
+                .select(
+                    "select load_name, succeeded, blocked, failed, last_success_at, area, subject from logged_loads order by load_name")
+                .map(
+                    (row, context) ->
+                        new LoadTotals(
+                            row.getString(1),
+                            subject(row),
+                            row.getLong(2),
+                            row.getLong(3),
+                            row.getLong(4),
+                            Optional.ofNullable(row.getString(5)).map(Instant::parse)))
+                .list());
   }
 
-  static void note(Handle handle, Run run) {
+  static void noteStart(Handle handle, Run run) {
     Subject subject = run.start().subject();
     handle.execute(
-        "insert into logged_loads values (lower(?), ?, ?, ?) on conflict (load_name, area, subject) do update set last_run_id = excluded.last_run_id where logged_loads.last_run_id < excluded.last_run_id",
+        "insert into logged_loads (load_name, area, subject, last_run_id) values (lower(?), ?, ?, ?) on conflict (load_name, area, subject) do update set last_run_id = excluded.last_run_id where logged_loads.last_run_id < excluded.last_run_id",
         run.request().name(),
         Words.keyword(subject.area()),
         subject.table(),
-        run.id());
+        run.request().parameters().isTest() ? 0 : run.id());
+  }
+
+  /** Counts an attempt's first certain outcome. Call it before that is recorded. */
+  static void noteEnd(Handle handle, Run run) {
+    boolean succeeded = run.status() == RunStatus.SUCCEEDED;
+    if (run.request().parameters().isTest() || !(succeeded || run.status() == RunStatus.FAILED)) {
+      return;
+    }
+    String unlessSucceeded = run.blockedBy().isEmpty() ? "failed" : "blocked";
+    String total = succeeded ? "succeeded" : unlessSucceeded;
+    Subject subject = run.start().subject();
+    handle.execute(
+        "update logged_loads set %s = %s + 1, last_success_at = coalesce(?, last_success_at) where load_name = lower(?) and area = ? and subject = ? and exists (select 1 from attempts where attempt_id = ? and %s)"
+            .formatted(total, total, RunLog.IS_OPEN),
+        run.finishedAt().filter(at -> succeeded).map(Instant::toString).orElse(null),
+        run.request().name(),
+        Words.keyword(subject.area()),
+        subject.table(),
+        run.start().id());
   }
 
   static Subject subject(ResultSet row) throws SQLException {

@@ -1,5 +1,7 @@
 package dev.loadlock.control.runs;
 
+import java.util.stream.Collectors;
+import java.util.Map;
 import dev.loadlock.control.state.StateDatabase;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.pipeline.RowCounts;
@@ -21,10 +23,10 @@ import org.jdbi.v3.core.Handle;
 /** Every attempt of every run. It only mirrors what the targets' commit records prove. */
 public record RunLog(StateDatabase database) {
   private static final String ATTEMPTS =
-      "select * from attempts join runs on runs.id = attempts.run_id ";
+      "attempts join runs on runs.id = attempts.run_id ";
   private static final String IS_LATEST =
       "number = (select max(number) from attempts later where later.run_id = runs.id)";
-  private static final String IS_OPEN = "status in ('running', 'unknown')";
+  static final String IS_OPEN = "status in ('running', 'unknown')";
 
   private enum NoteKind {
     BLOCKED_BY,
@@ -113,7 +115,8 @@ public record RunLog(StateDatabase database) {
   private int update(Run run, String condition) {
     return database.transaction(
         handle -> {
-          int updated =
+          LoggedLoads.noteEnd(handle, run);
+ int updated =
               handle.execute(
                   "update attempts set finished_at = ?, status = ?, rows_before = ?, rows_staged = ?, rows_would_remove = ?, rows_published = ?, error = ? where attempt_id = ? and "
                       + condition,
@@ -155,14 +158,13 @@ public record RunLog(StateDatabase database) {
 
   /** The latest attempts of the newest runs: of the loads with these names, or of all for none. */
   public List<Run> newest(List<String> names, int limit) {
-    String named =
-        names.isEmpty()
-            ? ""
-            : " and lower(name) in ("
-                + String.join(", ", Collections.nCopies(names.size(), "lower(?)"))
-                + ")";
+    return newest(names, Long.MAX_VALUE, limit);
+  }
+
+  /** As {@link #newest(List, int)}, among the runs whose id is below {@code before}. */
+  public List<Run> newest(List<String> names, long before, int limit) {
     return select(
-        "where " + IS_LATEST + named + " order by id desc limit " + limit, names.toArray());
+        "where id in (select id from runs where id < " + before + among("lower(name)", names) + " order by id desc limit " + limit + ") and " + IS_LATEST + " order by id desc", names.toArray());
   }
 
   /** The latest attempts of a slot's runs, oldest first. */
@@ -176,10 +178,18 @@ public record RunLog(StateDatabase database) {
         .isEmpty();
   }
 
-  /** The latest attempt of the newest run of each load that has ever run. */
+  /** The latest attempt of the newest run of each load, test runs aside. */
   public List<Run> latestOfEachLoad() {
-    return select(
-        "where id in (select last_run_id from logged_loads) and " + IS_LATEST + " order by id");
+    return latestOf(List.of());
+  }
+
+  /** As {@link #latestOfEachLoad}: of the loads with these names, or of all for none. */
+  public List<Run> latestOf(List<String> names) {
+    return select("where id in (select last_run_id from logged_loads where true" + among("load_name", names) + ") and " + IS_LATEST + " order by id", names.toArray());
+  }
+
+  private static String among(String column, List<String> names) {
+    return names.isEmpty() ? "" : " and " + column + " in (" + String.join(", ", Collections.nCopies(names.size(), "lower(?)")) + ")";
   }
 
   /** The attempts that have no certain outcome yet. */
@@ -201,7 +211,7 @@ public record RunLog(StateDatabase database) {
         start.actor(),
         start.at().toString(),
         Words.keyword(run.status()));
-    LoggedLoads.note(handle, run);
+    LoggedLoads.noteStart(handle, run);
     return run;
   }
 
@@ -216,26 +226,27 @@ public record RunLog(StateDatabase database) {
 
   private List<Run> select(String conditions, Object... values) {
     return database.read(
-        handle ->
-            handle
-                .select(ATTEMPTS + conditions, values)
-                .map((row, context) -> read(handle, row))
-                .list());
+        handle -> {
+          Map<String, List<Note>> notes =
+              handle
+                  .select(
+                      "select attempt_id, kind, name, message from notes where attempt_id in (select attempt_id from " + ATTEMPTS + conditions + ") order by attempt_id, id",
+                      values)
+                  .map(
+                      (note, context) ->
+                          Map.entry(note.getString(1), new Note(
+                              Words.constant(NoteKind.class, note.getString(2)),
+                              note.getString(3),
+                              note.getString(4))))
+                  .collect(Collectors.groupingBy(Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+          return handle
+              .select("select * from " + ATTEMPTS + conditions, values)
+              .map((row, context) -> read(row, notes.getOrDefault(row.getString("attempt_id"), List.of())))
+              .list();
+        });
   }
 
-  private static Run read(Handle handle, ResultSet row) throws SQLException {
-    List<Note> notes =
-        handle
-            .select(
-                "select kind, name, message from notes where attempt_id = ? order by id",
-                row.getString("attempt_id"))
-            .map(
-                (note, context) ->
-                    new Note(
-                        Words.constant(NoteKind.class, note.getString(1)),
-                        note.getString(2),
-                        note.getString(3)))
-            .list();
+  private static Run read(ResultSet row, List<Note> notes) throws SQLException {
     Function<NoteKind, Stream<Note>> ofKind =
         kind -> notes.stream().filter(note -> note.kind() == kind);
     return new Run(

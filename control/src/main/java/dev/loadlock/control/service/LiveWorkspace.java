@@ -70,13 +70,15 @@ public final class LiveWorkspace implements AutoCloseable {
       throw e;
     }
     live.every(SETTLE_EVERY, workspace -> new Recovery(workspace).settleOpenRuns());
+    // The cure may lie outside the texts, as a missing sql_file does.
+    live.every(SETTLE_EVERY, workspace -> live.rereadIfBroken());
     return live;
   }
 
   /** For the owner, under the project file as it is now. It needs no closing. */
   public Workspace current() {
     Version seen = version;
-    return (isUnchanged(seen) ? seen : reread()).workspace();
+    return (isUnchanged(seen) ? seen : rereadIfChanged()).workspace();
   }
 
   public BackgroundRuns background() {
@@ -118,10 +120,17 @@ public final class LiveWorkspace implements AutoCloseable {
     }
   }
 
-  private synchronized Version reread() {
-    if (isUnchanged(version)) {
-      return version;
+  private synchronized Version rereadIfChanged() {
+    return isUnchanged(version) ? version : reread();
+  }
+
+  private synchronized void rereadIfBroken() {
+    if (!version.problems().isEmpty()) {
+      reread();
     }
+  }
+
+  private Version reread() {
     Optional<ProjectFiles> texts = Optional.empty();
     try {
       texts = Optional.of(ProjectFiles.read(file));
@@ -133,9 +142,10 @@ public final class LiveWorkspace implements AutoCloseable {
       edited.guards().noteFileEdits();
       version = new Version(texts, edited, List.of());
     } catch (Refusal broken) {
+      if (!broken.reasons().equals(version.problems())) {
+      faults.accept(new Refusal("Keeping the last good version of the project.\n" + broken.getMessage()));
+      }
       version = new Version(texts, version.workspace(), broken.reasons());
-      faults.accept(
-          new Refusal("Keeping the last good version of the project.\n" + broken.getMessage()));
     }
     return version;
   }

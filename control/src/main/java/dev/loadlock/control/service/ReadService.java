@@ -1,5 +1,6 @@
 package dev.loadlock.control.service;
 
+import java.util.function.Function;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.state.Copies;
@@ -54,30 +55,37 @@ public final class ReadService {
 
   /** Reads no target, and does not wait long for a source to list its tables. */
   public Overviews loads() {
-    Definitions definitions = workspace.project();
     KnownLoads.Known known = workspace.knownLoads().get(workspace.caller().cancellation());
-    Map<String, Run> lastRuns = new HashMap<>();
-    new RunLog(workspace.database())
-        .latestOfEachLoad().stream()
-            .filter(run -> workspace.identity().may(Action.VIEW, run.start().subject()))
-            .forEach(run -> lastRuns.put(run.request().name().toLowerCase(Locale.ROOT), run));
-    GuardService guards = workspace.guards();
     return new Overviews(
-        known.loads().stream()
-            .filter(this::isVisible)
+        overviews(known.loads().stream().filter(this::isVisible).toList(), RunLog::latestOfEachLoad),
+        workspace.identity().seesEverything() ? known.problems() : List.of());
+  }
+
+  /** One load, or those of a source. */
+  public List<Overview> loads(String name) {
+    List<LoadDefinition> loads = workspace.select(workspace.project(), List.of(name)).whole().loads();
+    loads.forEach(load -> workspace.identity().require(Action.VIEW, Subject.of(load)));
+    return overviews(loads, log -> log.latestOf(loads.stream().map(LoadDefinition::name).toList()));
+  }
+
+  private List<Overview> overviews(List<LoadDefinition> loads, Function<RunLog, List<Run>> latest) {
+    Definitions definitions = workspace.project();
+    GuardService guards = workspace.guards();
+    return workspace.database().read(handle -> {
+      Map<String, Run> lastRuns = new HashMap<>();
+      latest.apply(new RunLog(workspace.database())).stream()
+          .filter(run -> workspace.identity().may(Action.VIEW, run.start().subject()))
+          .forEach(run -> lastRuns.put(run.request().name().toLowerCase(Locale.ROOT), run));
+      return loads.stream()
             .map(
                 load ->
                     new Overview(
                         load,
                         Subject.of(load),
-                        Optional.of(load)
-                            .filter(LoadDefinition::guardsKnown)
-                            .map(
-                                visible ->
-                                    guards.current(definitions, load.name(), load.settings())),
+                        Optional.of(load).filter(LoadDefinition::guardsKnown).map(visible -> guards.current(definitions, load.name(), load.settings())),
                         Optional.ofNullable(lastRuns.get(load.name().toLowerCase(Locale.ROOT)))))
-            .toList(),
-        workspace.identity().seesEverything() ? known.problems() : List.of());
+            .toList();
+    });
   }
 
   private boolean isVisible(LoadDefinition load) {
@@ -163,6 +171,15 @@ public final class ReadService {
           .query(sql, new Patience(lockTimeout, workspace.caller().cancellation()), results);
     } catch (RunFailure e) {
       throw new RunFailure(e.kind(), project.secrets().hide(e.getMessage()), null);
+    }
+  }
+
+/** Tells nothing of the project, so anyone may ask. */
+  public boolean isRunLogUsable() {
+    try {
+      return workspace.database().read(handle -> handle.select("select version from format").map((row, context) -> true).one());
+    } catch (RunFailure e) {
+      return false;
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.runs.LoadTotals;
 import dev.loadlock.control.runs.LoggedLoads;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
@@ -12,36 +13,42 @@ import java.util.function.Function;
 
 /** Lists the runs that the caller may see. */
 record RunLists(Workspace workspace) {
-  List<Run> newest(Optional<String> name, int limit) {
+  List<Run> newest(Optional<String> name, long before, int limit) {
     if (name.isEmpty()) {
       return workspace.identity().seesEverything()
-          ? log().newest(List.of(), limit)
-          : of(new LoggedLoads(workspace.database()).names(this::isVisible), limit);
+          ? log().newest(List.of(), before, limit)
+          : of(totals().stream().map(LoadTotals::load).toList(), before, limit);
     }
-    List<Run> runs = log().newest(List.of(name.get()), limit);
-    if (!runs.isEmpty()) {
-      return visible(runs, run -> run.start().subject());
+    List<Run> latest = log().newest(List.of(name.get()), 1);
+    if (!latest.isEmpty()) {
+      workspace.identity().require(Action.VIEW, latest.get(0).start().subject());
+      return of(List.of(name.get()), before, limit);
     }
     List<LoadDefinition> loads =
         workspace.select(workspace.defining(name.get()), List.of(name.get())).whole().loads();
-    return of(visible(loads, Subject::of).stream().map(LoadDefinition::name).toList(), limit);
-  }
-
-  private List<Run> of(List<String> names, int limit) {
-    return names.isEmpty()
-        ? List.of()
-        : log().newest(names, limit).stream()
-            .filter(run -> isVisible(run.start().subject()))
-            .toList();
-  }
-
-  /** Refuses a caller who may see none of what they have named. */
-  private <T> List<T> visible(List<T> named, Function<T, Subject> subject) {
-    List<T> visible = named.stream().filter(one -> isVisible(subject.apply(one))).toList();
+    List<String> visible =
+        loads.stream().filter(load -> isVisible(Subject.of(load))).map(LoadDefinition::name).toList();
     if (visible.isEmpty()) {
-      named.forEach(one -> workspace.identity().require(Action.VIEW, subject.apply(one)));
+      loads.forEach(load -> workspace.identity().require(Action.VIEW, Subject.of(load)));
     }
-    return visible;
+    return of(visible, before, limit);
+  }
+
+  List<Run> open() {
+    return visible(log().open());
+  }
+
+  List<LoadTotals> totals() {
+    return new LoggedLoads(workspace.database()).all().stream().filter(load -> isVisible(load.subject())).toList();
+  }
+
+  private List<Run> of(List<String> names, long before, int limit) {
+    return names.isEmpty() ? List.of() : visible(log().newest(names, before, limit));
+  }
+
+  // A load's earlier runs may have filled another table.
+  private List<Run> visible(List<Run> runs) {
+    return runs.stream().filter(run -> isVisible(run.start().subject())).toList();
   }
 
   private boolean isVisible(Subject subject) {

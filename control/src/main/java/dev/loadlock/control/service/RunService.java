@@ -1,5 +1,6 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.runs.LoadTotals;
 import dev.loadlock.control.runs.LiveAttempts;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
@@ -116,7 +117,21 @@ public final class RunService {
 
   /** The newest runs first: of one load or source, or of all that the caller may see. */
   public List<Run> list(Optional<String> name, int limit) {
-    return new RunLists(workspace).newest(name, limit);
+    return list(name, Long.MAX_VALUE, limit);
+  }
+
+  /** As {@link #list(Optional, int)}, among the runs whose id is below {@code before}. */
+  public List<Run> list(Optional<String> name, long before, int limit) {
+    return new RunLists(workspace).newest(name, before, limit);
+  }
+
+  /** Those that are running, or whose outcome is unknown. */
+  public List<Run> open() {
+    return new RunLists(workspace).open();
+  }
+
+  public List<LoadTotals> totals() {
+    return new RunLists(workspace).totals();
   }
 
   /** A run's attempts, oldest first. */
@@ -125,7 +140,7 @@ public final class RunService {
   }
 
   /** A run's latest attempt, for a caller who may do this with it. */
-  Run find(long id, Action action) {
+  public Run find(long id, Action action) {
     Run run =
         log.find(id)
             .orElseThrow(() -> new NotFound("There is no run " + id + ". See: loadlock runs list"));

@@ -82,7 +82,9 @@ public final class StateDatabase implements AutoCloseable {
           create index guard_history_by_load on guard_history (load_key, id);
           create table logged_loads (
             load_name text not null, area text not null, subject text not null,
-            last_run_id bigint not null, primary key (load_name, area, subject));
+            last_run_id bigint not null, last_success_at text, succeeded bigint not null default 0,
+            blocked bigint not null default 0, failed bigint not null default 0,
+            primary key (load_name, area, subject));
           create table live_attempts (
             attempt_id text primary key, activity text not null default '',
             rows_handled bigint not null default 0, stopped_by text);

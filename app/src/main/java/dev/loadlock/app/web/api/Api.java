@@ -1,5 +1,6 @@
 package dev.loadlock.app.web.api;
 
+import java.util.stream.Stream;
 import dev.loadlock.app.json.JsonOutput;
 import dev.loadlock.app.web.Exchange;
 import dev.loadlock.app.web.HttpFailure;
@@ -16,21 +17,53 @@ import java.util.Optional;
 
 /** The routes for programs. They take a token, never a cookie, so no other site can call them. */
 public final class Api implements Site {
+  static final String PREFIX = "/api/v1";
+
+  private static final String HEALTH = "/healthz";
+  private static final String METRICS = "/metrics";
+  private static final String JSON = "application/json; charset=utf-8";
   private static final String BEARER = "Bearer ";
+
+  private final List<Operation> operations =
+      Stream.of(LoadOperations.all(), RunOperations.all(), UserOperations.all(), ProjectOperations.all())
+          .flatMap(List::stream)
+          .toList();
 
   @Override
   public List<Route> routes() {
-    return List.of(
-        new Route(
-            HandlerType.GET,
-            "/healthz",
-            Route.Access.PUBLIC,
-            exchange -> send(exchange, Map.of(), List.of())));
+    String description = JsonOutput.bare(OpenApi.describe(operations));
+    return Stream.concat(
+            operations.stream().map(Api::route),
+            Stream.of(
+                new Route(HandlerType.GET, PREFIX + "/openapi.json", Route.Access.PUBLIC, exchange -> exchange.http().contentType(JSON).result(description)),
+                new Route(HandlerType.GET, HEALTH, Route.Access.PUBLIC, Api::health),
+                new Route(HandlerType.GET, METRICS, Route.Access.SIGNED_IN, Metrics::send)))
+        .toList();
+  }
+
+  private static Route route(Operation operation) {
+    return new Route(
+        operation.method(),
+        PREFIX + operation.path(),
+        Route.Access.SIGNED_IN,
+        exchange -> {
+          Map<String, Object> answer = operation.handler().apply(exchange, Input.read(exchange.http(), operation));
+          exchange.http().status(operation.answer().status());
+          send(exchange, answer, List.of());
+        });
+  }
+
+  /** A broken project file is no reason to restart the server, which could then not start. */
+  private static void health(Exchange exchange) {
+    if (!exchange.workspace().reads().isRunLogUsable()) {
+      throw new HttpFailure(HttpStatus.SERVICE_UNAVAILABLE, "The run log cannot be read.");
+    }
+    send(exchange, Map.of("project_broken", !exchange.projectProblems().isEmpty()), List.of());
   }
 
   @Override
   public boolean covers(String path) {
-    return path.startsWith("/api/");
+    return path.startsWith("/api/") || path.equals(HEALTH) || path.equals(METRICS);
   }
 
   @Override
@@ -60,6 +93,6 @@ public final class Api implements Site {
     JsonOutput document = new JsonOutput(text);
     fields.forEach(document::field);
     document.finish(errors.isEmpty(), errors);
-    exchange.http().contentType(ContentType.APPLICATION_JSON).result(text.toString());
+    exchange.http().contentType(JSON).result(text.toString());
   }
 }

@@ -1,0 +1,33 @@
+package dev.loadlock.app.web.api;
+
+/** Something that a request may give. Null means the same as leaving it out. */
+record Field(String name, Type type, boolean required, String description) {
+  /** What a value must be. */
+  enum Type {
+    TEXT("a string"),
+    DATE("a date such as \"2026-03-05\""),
+    FLAG("true or false"),
+    COUNT("a whole number from 1 to 999999999"),
+    CURSOR("a string or a whole number"),
+    TEXTS("a string or a list of strings"),
+    GUARDS("an object such as {\"empty_source\": true, \"delete_ratio\": \"50%\"}");
+
+    private final String expected;
+
+    Type(String expected) {
+      this.expected = expected;
+    }
+
+    String expected() {
+      return expected;
+    }
+  }
+
+  static Field required(String name, Type type, String description) {
+    return new Field(name, type, true, description);
+  }
+
+  static Field optional(String name, Type type, String description) {
+    return new Field(name, type, false, description);
+  }
+}

@@ -1,0 +1,175 @@
+package dev.loadlock.app.web.api;
+
+import com.fasterxml.jackson.core.JsonToken;
+import dev.loadlock.app.web.HttpFailure;
+import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.text.Words;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import java.math.BigInteger;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a request gives, once all of it is known to be of the right name and type. A mistyped {@code
+ * "tset": true} that was passed over would publish rows.
+ */
+final class Input {
+  private static final List<String> GUARD_KEYS =
+      Arrays.stream(Guard.values()).map(Guard::key).toList();
+
+  private final List<Field> fields;
+  private final Map<String, Object> values = new HashMap<>();
+  private final List<String> problems = new ArrayList<>();
+
+  private Input(List<Field> fields) {
+    this.fields = fields;
+  }
+
+  /** Refuses a request with all of its problems. */
+  static Input read(Context http, Operation operation) {
+    Input input = new Input(operation.fields());
+    if (operation.takesQuery()) {
+      http.queryParamMap().forEach(input::takeFromQuery);
+    } else if (http.queryParamMap().isEmpty()) {
+      JsonBody.parse(http.bodyAsBytes()).forEach(input::take);
+    } else {
+      input.problems.add("This route takes its fields in a JSON body, not in the query.");
+    }
+    if (!input.problems.isEmpty()) {
+      throw new HttpFailure(HttpStatus.BAD_REQUEST, input.problems);
+    }
+    return input;
+  }
+
+  Optional<String> text(String name) {
+    return Optional.ofNullable(values.get(name)).map(Object::toString);
+  }
+
+  /** Asked for after the caller's grants, so that a refusal names those first. */
+  String requiredText(String name) {
+    return text(name).filter(text -> !text.isBlank()).orElseThrow(() -> missing(name));
+  }
+
+  Optional<Boolean> flag(String name) {
+    return text(name).map(Boolean::valueOf);
+  }
+
+  Optional<Integer> count(String name) {
+    return text(name).map(Integer::valueOf);
+  }
+
+  Optional<List<String>> texts(String name) {
+    return Optional.ofNullable(values.get(name))
+        .map(value -> asList(value).stream().map(Object::toString).toList());
+  }
+
+  /** At least one. */
+  List<String> names(String name) {
+    return texts(name).filter(names -> !names.isEmpty()).orElseThrow(() -> missing(name));
+  }
+
+  /** As {@code guards set} spells them. */
+  Map<Guard, String> guardChanges(String name) {
+    if (!(values.get(name) instanceof Map<?, ?> given) || given.isEmpty()) {
+      throw missing(name);
+    }
+    Map<Guard, String> changes = new EnumMap<>(Guard.class);
+    given.forEach(
+        (key, value) ->
+            changes.put(
+                Words.constant(Guard.class, key.toString()),
+                value instanceof Boolean on ? (on ? "on" : "off") : value.toString()));
+    return changes;
+  }
+
+  HttpFailure missing(String name) {
+    return new HttpFailure(
+        HttpStatus.BAD_REQUEST,
+        "\"%s\" is missing or empty. It must be %s."
+            .formatted(name, field(name).orElseThrow().type().expected()));
+  }
+
+  private void takeFromQuery(String name, List<String> given) {
+    if (given.size() > 1) {
+      problems.add("The query gives \"" + Words.excerpt(name) + "\" twice.");
+      return;
+    }
+    String text = given.isEmpty() ? "" : given.get(0);
+    boolean counts = field(name).filter(field -> field.type() == Field.Type.COUNT).isPresent();
+    take(name, counts && text.matches("[0-9]+") ? new BigInteger(text) : text);
+  }
+
+  private void take(String name, Object value) {
+    Optional<Field> field = field(name);
+    if (field.isEmpty()) {
+      problems.add(unknown("field", name, fields.stream().map(Field::name).toList()));
+    } else if (value != JsonToken.VALUE_NULL) {
+      if (!fits(field.get().type(), value)) {
+        problems.add("\"" + name + "\" must be " + field.get().type().expected() + ".");
+      } else if (value instanceof Map<?, ?> guards) {
+        guards.forEach((key, setting) -> checkGuard(key.toString(), setting));
+      }
+      values.put(name, value);
+    }
+  }
+
+  private void checkGuard(String key, Object setting) {
+    if (!GUARD_KEYS.contains(key)) {
+      problems.add(unknown("guard", key, GUARD_KEYS));
+    } else if (!(setting instanceof Boolean) && !(setting instanceof String)) {
+      problems.add("\"" + key + "\" must be true, false, \"warn\", or a limit such as \"50%\".");
+    }
+  }
+
+  private static boolean fits(Field.Type type, Object value) {
+    return switch (type) {
+      case TEXT -> isText(value);
+      case DATE -> value instanceof String text && isDate(text);
+      case FLAG -> value instanceof Boolean;
+      case COUNT -> value instanceof BigInteger && value.toString().matches("[1-9][0-9]{0,8}");
+      case CURSOR -> isText(value) || value instanceof BigInteger;
+      case TEXTS -> asList(value).stream().allMatch(Input::isText);
+      case GUARDS -> value instanceof Map;
+    };
+  }
+
+  // PostgreSQL cannot store a NUL.
+  private static boolean isText(Object value) {
+    return value instanceof String text && text.indexOf('\0') < 0;
+  }
+
+  private static boolean isDate(String text) {
+    try {
+      return LocalDate.parse(text).toString().equals(text);
+    } catch (DateTimeParseException e) {
+      return false;
+    }
+  }
+
+  private static List<?> asList(Object value) {
+    return value instanceof List<?> list ? list : List.of(value);
+  }
+
+  private static String unknown(String kind, String name, List<String> known) {
+    String shown = Words.excerpt(name);
+    return "There is no %s \"%s\"; %s."
+        .formatted(
+            kind,
+            shown,
+            Words.nearest(shown, known)
+                .map(nearest -> "the nearest is \"" + nearest + "\"")
+                .orElse("this route takes none"));
+  }
+
+  private Optional<Field> field(String name) {
+    return fields.stream().filter(field -> field.name().equals(name)).findFirst();
+  }
+}

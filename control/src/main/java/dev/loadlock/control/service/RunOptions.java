@@ -1,0 +1,77 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.text.Durations;
+import dev.loadlock.core.text.Words;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+
+/** The flags of {@code load} as someone gave them, so that every entry point judges them alike. */
+public record RunOptions(
+    Optional<String> date,
+    Optional<String> fromDate,
+    Optional<String> toDate,
+    Optional<String> startCursor,
+    Optional<String> endCursor,
+    Optional<Integer> synchronizeDays,
+    Optional<String> loopIncrement,
+    boolean fullRefresh,
+    boolean skipGuards,
+    Optional<String> reason,
+    boolean test) {
+  private static final int MOST_DATES = 3660;
+
+  /** Refuses flags that are wrong, alone or together. */
+  public LoadRequest request(List<String> names, LocalDate today, int jobs) {
+    if (jobs < 1) {
+      throw new Refusal("--jobs must be 1 or more.");
+    }
+    if (skipGuards && test) {
+      throw new Refusal("--skip-guards cannot go with --test: a test run has no guards to skip.");
+    }
+    if (fromDate.isPresent() != toDate.isPresent() || (date.isPresent() && fromDate.isPresent())) {
+      throw new Refusal("Give either --date, or both --from-date and --to-date.");
+    }
+    if (synchronizeDays.orElse(1) < 1) {
+      throw new Refusal("--synchronize-days must be 1 or more.");
+    }
+    if (loopIncrement.isPresent()
+        && loopIncrement.flatMap(Durations::parse).filter(width -> !width.isZero()).isEmpty()) {
+      throw new Refusal("--loop-increment must be a length of time, such as 1d.");
+    }
+    LocalDate first = parse("--from-date", fromDate).or(() -> parse("--date", date)).orElse(today);
+    LocalDate last = parse("--to-date", toDate).orElse(first);
+    if (last.isBefore(first) || ChronoUnit.DAYS.between(first, last) >= MOST_DATES) {
+      throw new Refusal(
+          "--to-date must be from --from-date to "
+              + Words.count(MOST_DATES - 1, "day")
+              + " after it.");
+    }
+    Gate.Mode unlessTest = skipGuards ? Gate.Mode.SKIP_GUARDS : Gate.Mode.ENFORCE;
+    RunParameters parameters =
+        new RunParameters(
+            first,
+            startCursor,
+            endCursor,
+            synchronizeDays,
+            loopIncrement,
+            fullRefresh,
+            test ? Gate.Mode.TEST : unlessTest,
+            reason);
+    return new LoadRequest(names, parameters, last, jobs);
+  }
+
+  private static Optional<LocalDate> parse(String flag, Optional<String> text) {
+    try {
+      return text.map(LocalDate::parse);
+    } catch (DateTimeParseException e) {
+      throw new Refusal(
+          flag + " must be a date such as 2026-03-05, not " + text.orElseThrow() + ".");
+    }
+  }
+}
