@@ -1,0 +1,187 @@
+package dev.loadlock.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadlock.app.web.Route;
+import dev.loadlock.app.web.api.Api;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Tries every route of the API with every kind of grant, on a lake table and a transformation. */
+class PermissionsTest {
+  /** Each letter is a right that a call needs: view, edit, execute, or admin. */
+  private record Case(String needs, String route, String body) {
+    Case(String needs, String route) {
+      this(needs, route, "");
+    }
+  }
+
+  /** The rights that some grants give on the lake table, and on the transformation. */
+  private record Holder(String grants, String onLake, String onWarehouse) {}
+
+  private static final List<Case> CASES =
+      List.of(
+          new Case("", "GET /metrics"),
+          new Case("", "GET /api/v1/status"),
+          new Case("", "GET /api/v1/workflows"),
+          new Case("", "GET /api/v1/loads"),
+          new Case("", "GET /api/v1/runs"),
+          new Case("v", "GET /api/v1/runs?name={name}"),
+          new Case("v", "GET /api/v1/loads/{name}"),
+          new Case("v", "GET /api/v1/loads/{name}/plan"),
+          new Case("v", "GET /api/v1/loads/{name}/guards"),
+          new Case("v", "GET /api/v1/loads/{name}/guards/history"),
+          new Case("v", "GET /api/v1/runs/{id}"),
+          new Case("e", "PUT /api/v1/loads/{name}/guards", "{'guards':{'empty_source':true}}"),
+          new Case("e", "DELETE /api/v1/loads/{name}/guards"),
+          new Case("e", "PUT /api/v1/guards", "{'names':['{name}'],'guards':{'empty_source':true}}"),
+          new Case("x", "POST /api/v1/runs/{id}/restart"),
+          new Case("x", "POST /api/v1/runs/{id}/stop"),
+          new Case("x", "POST /api/v1/runs/{id}/dismiss", "{'reason':'seen'}"),
+          new Case("ex", "POST /api/v1/runs/{id}/rerun"),
+          new Case("x", "POST /api/v1/runs", "{'name':'{name}','test':true}"),
+          new Case("ex", "POST /api/v1/runs", "{'name':'{name}','skip_guards':true}"),
+          new Case("a", "GET /api/v1/users"),
+          new Case("a", "GET /api/v1/user-history"),
+          new Case("a", "POST /api/v1/users", "{'name':'spare','grants':[]}"),
+          new Case("a", "GET /api/v1/users/{user}"),
+          new Case("a", "PUT /api/v1/users/{user}/grants", "{'grants':['admin']}"),
+          new Case("a", "PUT /api/v1/users/{user}/password", "{'password':'long enough'}"),
+          new Case("a", "POST /api/v1/users/{user}/tokens"),
+          new Case("a", "GET /api/v1/users/{user}/tokens"),
+          new Case("a", "DELETE /api/v1/users/{user}/tokens/{token}"),
+          new Case("a", "DELETE /api/v1/users/{user}"));
+
+  private static final List<Holder> HOLDERS =
+      List.of(
+          new Holder("", "", ""),
+          new Holder("lake.view", "v", ""),
+          new Holder("lake.edit", "e", ""),
+          new Holder("lake.execute", "x", ""),
+          new Holder("lake.edit,lake.execute", "ex", ""),
+          new Holder("warehouse.view", "", "v"),
+          new Holder("warehouse.edit", "", "e"),
+          new Holder("warehouse.execute", "", "x"),
+          new Holder("warehouse.edit,warehouse.execute", "", "ex"),
+          new Holder("lake.edit,warehouse.execute", "e", "x"),
+          new Holder(everyRight("lake", "APP__*"), "vex", ""),
+          new Holder(everyRight("warehouse", "dim_?tem"), "", "vex"),
+          new Holder(everyRight("lake", "app") + "," + everyRight("lake", "dim_*"), "", ""),
+          new Holder(everyRight("warehouse", "from_shop") + "," + everyRight("warehouse", "app__*"), "", ""),
+          new Holder(everyRight("lake", "*") + "," + everyRight("warehouse", "*"), "vex", "vex"),
+          new Holder("admin", "vexa", "vexa"));
+
+  private static final Map<Holder, String> TOKENS = new LinkedHashMap<>();
+  private static Sandbox box;
+  private static Served server;
+
+  private static String everyRight(String area, String pattern) {
+    return String.join(",", Stream.of("view", "edit", "execute").map(right -> area + "." + right + ":" + pattern).toList());
+  }
+
+  @BeforeAll
+  static void serve(@TempDir Path folder) {
+    box = new Sandbox(folder);
+    box.source(
+        "name = 'app__items'",
+        "[dimensions.dim_item]\nunique_key = ['id']",
+        "[transformations.from_shop]\ntable = 'dim_item'\nsource_system = 'shop'\npattern = 'full_reload'",
+        "sql = 'select * from raw.app__items'");
+    box.ids(10);
+    box.json(0, "load");
+    server = new Served(box);
+    server.token("spare", "");
+    HOLDERS.forEach(holder -> TOKENS.put(holder, server.token("u" + TOKENS.size(), holder.grants())));
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  private static String token(String grants) {
+    return TOKENS.get(HOLDERS.stream().filter(holder -> holder.grants().equals(grants)).findFirst().orElseThrow());
+  }
+
+  @Test
+  void aRouteIsAmongTheCasesOrAmongTheFewThatArePublic() {
+    List<String> covered = new ArrayList<>(List.of("GET /healthz", "GET /api/v1/openapi.json"));
+    List<Route> routes = new Api().routes();
+    assertThat(routes.stream().filter(route -> route.access() == Route.Access.PUBLIC).map(Route::toString)).hasSameElementsAs(covered);
+
+    CASES.forEach(one -> covered.add(one.route().replaceAll("\\?.*", "").replace("{user}", "{name}").replace("{token}", "{id}")));
+    assertThat(routes.stream().map(Route::toString)).hasSameElementsAs(covered);
+  }
+
+  @Test
+  void aRouteAdmitsExactlyThoseWhoHoldWhatItNeeds() {
+    SoftAssertions softly = new SoftAssertions();
+    for (Case one : CASES) {
+      String onLake = call(one, "app__items", 1);
+      softly.assertThat(server.call("llk_unknown", onLake).statusCode()).as(onLake).isEqualTo(401);
+      TOKENS.forEach(
+          (holder, token) -> {
+            verify(softly, one, holder, holder.onLake(), onLake);
+            if (!one.needs().equals("a")) {
+              verify(softly, one, holder, holder.onWarehouse(), call(one, "from_shop", 2));
+            }
+          });
+    }
+    softly.assertAll();
+  }
+
+  private static String call(Case one, String load, int run) {
+    return (one.route() + " " + one.body()).replace("{name}", load).replace("{id}", "" + run).replace("{user}", "spare").replace("{token}", "1").strip();
+  }
+
+  // Whoever is admitted may still be refused, since the runs have succeeded.
+  private static void verify(SoftAssertions softly, Case one, Holder holder, String rights, String call) {
+    HttpResponse<String> reply = server.call(TOKENS.get(holder), call);
+    boolean admitted = one.needs().chars().allMatch(right -> rights.indexOf(right) >= 0);
+    String context = call + " with " + holder.grants() + ": " + reply.body();
+    softly.assertThat(reply.statusCode()).as(context).isIn(admitted ? List.of(200, 201, 202, 409) : List.of(403));
+    if (one.needs().isEmpty() && !call.endsWith("/status")) {
+      boolean lists = !call.endsWith("/workflows") && !call.endsWith("/requests");
+      softly.assertThat(reply.body().contains("\"app__items\"")).as(context).isEqualTo(lists && holder.onLake().contains("v"));
+      softly.assertThat(reply.body().contains("\"from_shop\"")).as(context).isEqualTo(lists && holder.onWarehouse().contains("v"));
+    }
+    if (reply.statusCode() == 202) {
+      server.awaitEnd(token("admin"), Sandbox.parse(reply.body()));
+    }
+  }
+
+  @Test
+  void restartingARunThatSkippedTheGuardsTakesWhatSkippingThemTakes() {
+    box.write("t.csv", "id,v\n1,\"cut off");
+    String restart = "POST /runs/" + box.oneRun(1, "load", "app__items", "--skip-guards").get("id") + "/restart";
+    box.ids(10);
+
+    server.api(403, token("lake.execute"), restart);
+    server.awaitEnd(token("admin"), server.api(202, token("lake.edit,lake.execute"), restart));
+  }
+
+  @Test
+  void aRequestForSeveralLoadsNeedsTheGrantOnEachAndChangesNothingWithout() {
+    String both = "['app__items','from_shop']";
+    server.api(403, token("lake.edit"), "PUT /guards {'names':" + both + ",'guards':{'delete_ratio':'9%'}}");
+    server.api(403, token("lake.execute"), "POST /runs {'name':" + both + "}");
+
+    assertThat(box.json(0, "guards", "show", "app__items").at("/guards/delete_ratio").asText()).isEqualTo("50%");
+  }
+
+  @Test
+  void aHintAtTheNearestNameGivesNoHiddenLoadAway() {
+    assertThat(server.api(404, token("admin"), "GET /loads/app__item").toString()).contains("app__items");
+    assertThat(server.api(404, token("warehouse.view"), "GET /loads/app__item").toString()).doesNotContain("app__items");
+  }
+}
