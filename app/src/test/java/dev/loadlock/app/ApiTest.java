@@ -24,7 +24,9 @@ class ApiTest {
         "[sources.u]\nkind = 'files'\npath = 't.csv'",
         "[sources.log]\nkind = 'files'\npath = 't.csv'\nwrite_strategy = 'append'",
         "[sources.slow]\nkind = 'files'\npath = 't.csv'\n" + Served.ENDLESS,
-        "[workflows.yearly]\nschedule = '0 2 1 1 *'\nrun = ['log']");
+        "[dimensions.dim_t]\nunique_key = ['id']",
+ "[transformations.from_t]\ntable = 'dim_t'\nsource_system = 's'\npattern = 'full_reload'\nsql = 'select * from raw.t'",
+ "[workflows.yearly]\nschedule = '0 2 1 1 *'\nrun = ['log']");
     box.ids(10);
     box.json(0, "workflows", "tick");
     server = new Served(box);
@@ -76,11 +78,14 @@ class ApiTest {
 
     assertThat(api(202, "POST /runs {'name':'slow'}").at("/runs/0/status").asText()).isEqualTo("running");
     Served.until(() -> !api(200, "GET /runs/5").at("/progress/activity").asText().isEmpty());
-    assertThat(server.finished(admin, "POST /runs/5/stop", 200).get("error").asText()).contains("Stopped by admin.");
+    assertThat(server.awaitEnd(admin, api(200, "POST /runs/5/stop")).get("error").asText()).contains("Stopped by admin.");
     api(409, "POST /runs/5/stop");
   }
 
   private void useLoads() {
+ api(200, "PUT /loads/from_t/guards {'guards':{'delete_ratio':'5%'}}");
+ api(201, "POST /loads/from_t/copy {'name':'again'}");
+ assertThat(api(200, "GET /loads/again/plan").at("/loads/0/guards/delete_ratio").asText()).isEqualTo("5%");
     assertThat(api(200, "GET /loads").at("/loads/0/last_run/id").asInt()).isEqualTo(4);
     assertThat(api(200, "GET /loads/u").at("/loads/0/table").asText()).isEqualTo("raw.u");
     assertThat(api(200, "GET /loads/t/plan")).isEqualTo(box.json(0, "plan", "t"));

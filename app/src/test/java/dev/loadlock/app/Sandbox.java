@@ -1,5 +1,7 @@
 package dev.loadlock.app;
 
+import java.nio.charset.StandardCharsets;
+import java.io.ByteArrayInputStream;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,6 +34,7 @@ final class Sandbox {
   final Path folder;
   final Map<String, String> environment = new HashMap<>(Map.of("LOADLOCK_ACTOR", "etl"));
   int terminalWidth;
+ String input = "";
 
   record Result(int status, String out, String err) {
     String all() {
@@ -83,7 +86,7 @@ final class Sandbox {
         new Terminal(
             new Screen(new PrintWriter(out), terminalWidth, terminalWidth > 0),
             new Screen(new PrintWriter(err), terminalWidth, terminalWidth > 0),
-            "loadlock");
+            "loadlock", new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)));
     int status = Cli.run(arguments, folder, Main.caller(environment, new Cancellation()), terminal);
     return new Result(status, out.toString(), err.toString());
   }

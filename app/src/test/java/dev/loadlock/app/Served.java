@@ -23,6 +23,9 @@ import java.util.regex.Pattern;
 
 /** Runs {@code serve} on a sandbox, on a free loopback port, and calls its API. */
 final class Served implements AutoCloseable {
+  /** A setting that keeps a load going until it is stopped. */
+  static final String ENDLESS = "where = 'id < (select sum(hash(range) % 2) from range(1000000000000))'";
+
   private static final Pattern ADDRESS = Pattern.compile("(http://\\S+)\\s");
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final HttpClient CLIENT =
@@ -32,6 +35,7 @@ final class Served implements AutoCloseable {
           .build();
 
   final String address;
+ final ApiDescription description;
   final StringWriter output = new StringWriter();
 
   private final Sandbox sandbox;
@@ -54,6 +58,7 @@ final class Served implements AutoCloseable {
     Matcher printed = ADDRESS.matcher(output.toString());
     assertThat(printed.find()).as(output.toString()).isTrue();
     address = printed.group(1);
+ description = new ApiDescription(Sandbox.parse(send(request("/api/v1/openapi.json")).body()));
   }
 
   /** Adds a user, and returns a token of theirs. */
@@ -93,12 +98,18 @@ final class Served implements AutoCloseable {
     assertThat(reply.statusCode()).as(call + ": " + reply.body()).isEqualTo(expected);
     JsonNode document = Sandbox.parse(reply.body());
     assertThat(document.get("ok").asBoolean()).isEqualTo(expected < 400);
+ description.verify(call, expected, document);
     return document;
   }
 
   /** Makes a call that starts a run, and returns that run when it has ended. */
   JsonNode finished(String token, String call) {
-    String show = "GET /runs/" + api(202, token, call).at("/runs/0/id");
+    return awaitEnd(token, api(202, token, call));
+  }
+
+  /** Returns the run of an answer when it has ended. */
+  JsonNode awaitEnd(String token, JsonNode answer) {
+    String show = "GET /runs/" + answer.at("/runs/0/id");
     until(() -> !api(200, token, show).at("/runs/0/status").asText().equals("running"));
     return api(200, token, show).at("/runs/0");
   }

@@ -73,7 +73,7 @@ class UsersTest {
 
   @Test
   void aHashByAnotherImplementationIsUnderstood() {
-    Optional<String> hash = Optional.of("HASH");
+    Optional<String> hash = Optional.of("$argon2id$v=19$m=64,t=3,p=2$X7fG6+SoKK06etqyZ8BN4w$6qoOjMe4RuzqGnqBqEPbc/wSjwRlBVPwHAyjK1xXq+c");
 
     assertThat(Passwords.matches("correct horse", hash)).isTrue();
     assertThat(Passwords.matches("correct house", hash)).isFalse();

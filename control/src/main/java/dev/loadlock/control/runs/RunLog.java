@@ -1,7 +1,5 @@
 package dev.loadlock.control.runs;
 
-import java.util.stream.Collectors;
-import java.util.Map;
 import dev.loadlock.control.state.StateDatabase;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.pipeline.RowCounts;
@@ -15,15 +13,16 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /** Every attempt of every run. It only mirrors what the targets' commit records prove. */
 public record RunLog(StateDatabase database) {
-  private static final String ATTEMPTS =
-      "attempts join runs on runs.id = attempts.run_id ";
+  private static final String ATTEMPTS = "attempts join runs on runs.id = attempts.run_id ";
   private static final String IS_LATEST =
       "number = (select max(number) from attempts later where later.run_id = runs.id)";
   static final String IS_OPEN = "status in ('running', 'unknown')";
@@ -116,7 +115,7 @@ public record RunLog(StateDatabase database) {
     return database.transaction(
         handle -> {
           LoggedLoads.noteEnd(handle, run);
- int updated =
+          int updated =
               handle.execute(
                   "update attempts set finished_at = ?, status = ?, rows_before = ?, rows_staged = ?, rows_would_remove = ?, rows_published = ?, error = ? where attempt_id = ? and "
                       + condition,
@@ -164,7 +163,15 @@ public record RunLog(StateDatabase database) {
   /** As {@link #newest(List, int)}, among the runs whose id is below {@code before}. */
   public List<Run> newest(List<String> names, long before, int limit) {
     return select(
-        "where id in (select id from runs where id < " + before + among("lower(name)", names) + " order by id desc limit " + limit + ") and " + IS_LATEST + " order by id desc", names.toArray());
+        "where id in (select id from runs where id < "
+            + before
+            + among("lower(name)", names)
+            + " order by id desc limit "
+            + limit
+            + ") and "
+            + IS_LATEST
+            + " order by id desc",
+        names.toArray());
   }
 
   /** The latest attempts of a slot's runs, oldest first. */
@@ -185,11 +192,23 @@ public record RunLog(StateDatabase database) {
 
   /** As {@link #latestOfEachLoad}: of the loads with these names, or of all for none. */
   public List<Run> latestOf(List<String> names) {
-    return select("where id in (select last_run_id from logged_loads where true" + among("load_name", names) + ") and " + IS_LATEST + " order by id", names.toArray());
+    return select(
+        "where id in (select last_run_id from logged_loads where true"
+            + among("load_name", names)
+            + ") and "
+            + IS_LATEST
+            + " order by id",
+        names.toArray());
   }
 
   private static String among(String column, List<String> names) {
-    return names.isEmpty() ? "" : " and " + column + " in (" + String.join(", ", Collections.nCopies(names.size(), "lower(?)")) + ")";
+    return names.isEmpty()
+        ? ""
+        : " and "
+            + column
+            + " in ("
+            + String.join(", ", Collections.nCopies(names.size(), "lower(?)"))
+            + ")";
   }
 
   /** The attempts that have no certain outcome yet. */
@@ -230,18 +249,28 @@ public record RunLog(StateDatabase database) {
           Map<String, List<Note>> notes =
               handle
                   .select(
-                      "select attempt_id, kind, name, message from notes where attempt_id in (select attempt_id from " + ATTEMPTS + conditions + ") order by attempt_id, id",
+                      "select attempt_id, kind, name, message from notes where attempt_id in (select attempt_id from "
+                          + ATTEMPTS
+                          + conditions
+                          + ") order by attempt_id, id",
                       values)
                   .map(
                       (note, context) ->
-                          Map.entry(note.getString(1), new Note(
-                              Words.constant(NoteKind.class, note.getString(2)),
-                              note.getString(3),
-                              note.getString(4))))
-                  .collect(Collectors.groupingBy(Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+                          Map.entry(
+                              note.getString(1),
+                              new Note(
+                                  Words.constant(NoteKind.class, note.getString(2)),
+                                  note.getString(3),
+                                  note.getString(4))))
+                  .collect(
+                      Collectors.groupingBy(
+                          Map.Entry::getKey,
+                          Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
           return handle
               .select("select * from " + ATTEMPTS + conditions, values)
-              .map((row, context) -> read(row, notes.getOrDefault(row.getString("attempt_id"), List.of())))
+              .map(
+                  (row, context) ->
+                      read(row, notes.getOrDefault(row.getString("attempt_id"), List.of())))
               .list();
         });
   }

@@ -5,7 +5,6 @@ import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.users.Action;
-import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.gate.Percent;
@@ -209,8 +208,7 @@ public final class GuardService {
 
   private Stream<Named> named(String name, Action action) {
     Definitions definitions = workspace.defining(name);
-    List<LoadDefinition> loads = workspace.select(definitions, List.of(name)).whole().loads();
-    loads.forEach(load -> workspace.identity().require(action, Subject.of(load)));
+    List<LoadDefinition> loads = workspace.reads().require(action, name);
     for (LoadDefinition load : loads) {
       if (!load.guardsKnown()) {
         throw Refusal.of(load.unsetVariables());

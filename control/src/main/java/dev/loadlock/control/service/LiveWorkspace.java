@@ -143,7 +143,8 @@ public final class LiveWorkspace implements AutoCloseable {
       version = new Version(texts, edited, List.of());
     } catch (Refusal broken) {
       if (!broken.reasons().equals(version.problems())) {
-      faults.accept(new Refusal("Keeping the last good version of the project.\n" + broken.getMessage()));
+        faults.accept(
+            new Refusal("Keeping the last good version of the project.\n" + broken.getMessage()));
       }
       version = new Version(texts, version.workspace(), broken.reasons());
     }

@@ -1,6 +1,5 @@
 package dev.loadlock.control.service;
 
-import java.util.function.Function;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.state.Copies;
@@ -27,6 +26,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Looks at sources and targets without changing a table. */
 public final class ReadService {
@@ -57,35 +57,57 @@ public final class ReadService {
   public Overviews loads() {
     KnownLoads.Known known = workspace.knownLoads().get(workspace.caller().cancellation());
     return new Overviews(
-        overviews(known.loads().stream().filter(this::isVisible).toList(), RunLog::latestOfEachLoad),
+        overviews(
+            workspace.project(),
+            known.loads().stream().filter(this::isVisible).toList(),
+            RunLog::latestOfEachLoad),
         workspace.identity().seesEverything() ? known.problems() : List.of());
   }
 
   /** One load, or those of a source. */
   public List<Overview> loads(String name) {
-    List<LoadDefinition> loads = workspace.select(workspace.project(), List.of(name)).whole().loads();
-    loads.forEach(load -> workspace.identity().require(Action.VIEW, Subject.of(load)));
-    return overviews(loads, log -> log.latestOf(loads.stream().map(LoadDefinition::name).toList()));
+    List<LoadDefinition> loads = require(Action.VIEW, name);
+    return overviews(
+        workspace.defining(name),
+        loads,
+        log -> log.latestOf(loads.stream().map(LoadDefinition::name).toList()));
   }
 
-  private List<Overview> overviews(List<LoadDefinition> loads, Function<RunLog, List<Run>> latest) {
-    Definitions definitions = workspace.project();
+  /** The loads that a name means, for a caller who may do this with each. */
+  public List<LoadDefinition> require(Action action, String name) {
+    List<LoadDefinition> loads =
+        workspace.select(workspace.defining(name), List.of(name)).whole().loads();
+    loads.forEach(load -> workspace.identity().require(action, Subject.of(load)));
+    return loads;
+  }
+
+  private List<Overview> overviews(
+      Definitions definitions, List<LoadDefinition> loads, Function<RunLog, List<Run>> latest) {
     GuardService guards = workspace.guards();
-    return workspace.database().read(handle -> {
-      Map<String, Run> lastRuns = new HashMap<>();
-      latest.apply(new RunLog(workspace.database())).stream()
-          .filter(run -> workspace.identity().may(Action.VIEW, run.start().subject()))
-          .forEach(run -> lastRuns.put(run.request().name().toLowerCase(Locale.ROOT), run));
-      return loads.stream()
-            .map(
-                load ->
-                    new Overview(
-                        load,
-                        Subject.of(load),
-                        Optional.of(load).filter(LoadDefinition::guardsKnown).map(visible -> guards.current(definitions, load.name(), load.settings())),
-                        Optional.ofNullable(lastRuns.get(load.name().toLowerCase(Locale.ROOT)))))
-            .toList();
-    });
+    return workspace
+        .database()
+        .read(
+            handle -> {
+              Map<String, Run> lastRuns = new HashMap<>();
+              latest.apply(new RunLog(workspace.database())).stream()
+                  .filter(run -> workspace.identity().may(Action.VIEW, run.start().subject()))
+                  .forEach(run -> lastRuns.put(run.request().name().toLowerCase(Locale.ROOT), run));
+              return loads.stream()
+                  .map(
+                      load ->
+                          new Overview(
+                              load,
+                              Subject.of(load),
+                              Optional.of(load)
+                                  .filter(LoadDefinition::guardsKnown)
+                                  .map(
+                                      visible ->
+                                          guards.current(
+                                              definitions, load.name(), load.settings())),
+                              Optional.ofNullable(
+                                  lastRuns.get(load.name().toLowerCase(Locale.ROOT)))))
+                  .toList();
+            });
   }
 
   private boolean isVisible(LoadDefinition load) {
@@ -174,10 +196,14 @@ public final class ReadService {
     }
   }
 
-/** Tells nothing of the project, so anyone may ask. */
+  /** Tells nothing of the project, so anyone may ask. */
   public boolean isRunLogUsable() {
     try {
-      return workspace.database().read(handle -> handle.select("select version from format").map((row, context) -> true).one());
+      return workspace
+          .database()
+          .read(
+              handle ->
+                  handle.select("select version from format").map((row, context) -> true).one());
     } catch (RunFailure e) {
       return false;
     }

@@ -9,7 +9,6 @@ import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.project.LoadDefinition;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** Lists the runs that the caller may see. */
 record RunLists(Workspace workspace) {
@@ -27,7 +26,10 @@ record RunLists(Workspace workspace) {
     List<LoadDefinition> loads =
         workspace.select(workspace.defining(name.get()), List.of(name.get())).whole().loads();
     List<String> visible =
-        loads.stream().filter(load -> isVisible(Subject.of(load))).map(LoadDefinition::name).toList();
+        loads.stream()
+            .filter(load -> isVisible(Subject.of(load)))
+            .map(LoadDefinition::name)
+            .toList();
     if (visible.isEmpty()) {
       loads.forEach(load -> workspace.identity().require(Action.VIEW, Subject.of(load)));
     }
@@ -39,7 +41,8 @@ record RunLists(Workspace workspace) {
   }
 
   List<LoadTotals> totals() {
-    return new LoggedLoads(workspace.database()).all().stream().filter(load -> isVisible(load.subject())).toList();
+    return new LoggedLoads(workspace.database())
+        .all().stream().filter(load -> isVisible(load.subject())).toList();
   }
 
   private List<Run> of(List<String> names, long before, int limit) {

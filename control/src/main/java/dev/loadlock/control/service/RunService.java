@@ -1,7 +1,7 @@
 package dev.loadlock.control.service;
 
-import dev.loadlock.control.runs.LoadTotals;
 import dev.loadlock.control.runs.LiveAttempts;
+import dev.loadlock.control.runs.LoadTotals;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunProgress;

@@ -45,7 +45,9 @@ final class LoadOperations {
             (exchange, input) -> overviews(new ReadService.Overviews(exchange.workspace().reads().loads(name(exchange)), List.of()))),
         new Operation("planLoad", GET, "/loads/{name}/plan", "Look at the source, and show what a run would do. Needs view.", List.of(), Answer.ok("Plans"),
             (exchange, input) -> plan(exchange)),
-        new Operation("showGuards", GET, "/loads/{name}/guards", "Show a load's guards, and where each value comes from. Needs view.", List.of(), Answer.ok("Guards"),
+        new Operation("copyTransformation", POST, "/loads/{name}/copy", "Write a copy of a transformation, with its guards, into the project. Needs edit.", List.of(Field.required("name", Type.TEXT, "The copy's name.")), Answer.created("Copy"),
+ (exchange, input) -> Documents.copied(exchange.workspace().transformations().copy(name(exchange, Action.EDIT), input.requiredText("name")))),
+ new Operation("showGuards", GET, "/loads/{name}/guards", "Show a load's guards, and where each value comes from. Needs view.", List.of(), Answer.ok("Guards"),
             (exchange, input) -> Documents.guardsOfAll(List.of(exchange.workspace().guards().show(name(exchange))))),
         new Operation("setGuards", PUT, "/loads/{name}/guards", "Override guards. Needs edit.", List.of(GUARDS), Answer.ok("Guards"),
             (exchange, input) -> setGuards(exchange, List.of(name(exchange)), input)),
@@ -77,5 +79,11 @@ final class LoadOperations {
 
   static String name(Exchange exchange) {
     return exchange.http().pathParam("name");
+  }
+
+/** The name in the path, for a caller who may do this with that load. */
+  static String name(Exchange exchange, Action action) {
+    exchange.workspace().reads().require(action, name(exchange));
+    return name(exchange);
   }
 }

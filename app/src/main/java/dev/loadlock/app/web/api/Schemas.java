@@ -69,10 +69,11 @@ final class Schemas {
     all.put("Load", object("name", TEXT, "area", keyword(Subject.Area.values()), "table", orNull(TEXT), "guards", GUARDS, "guard_origins", ORIGINS, "last_run", orNull(named("Run"))));
     all.put("Loads", answer("loads", listOf(named("Load")), "warnings", TEXTS));
     all.put("Plan", object(
-        "name", TEXT, "table", TEXT, "table_exists", FLAG, "description", orNull(TEXT), "source", TEXT, "write_strategy", orNull(TEXT), "route", TEXT,
+        "name", TEXT, "table", TEXT, "table_exists", FLAG, "description", orNull(TEXT), "source", TEXT, "write_strategy", orNull(TEXT), "pattern", orNull(TEXT), "source_system", orNull(TEXT), "depends_on", TEXTS, "route", TEXT,
         "columns", listOf(object("name", TEXT, "type", TEXT, "source_name", orNull(TEXT), "source_type", orNull(TEXT))),
         "changes", TEXTS, "checks", OPEN, "warnings", TEXTS, "guards", GUARDS, "guard_origins", ORIGINS));
-    all.put("Plans", answer("loads", listOf(named("Plan"))));
+    all.put("Copy", answer("name", TEXT, "file", TEXT));
+ all.put("Plans", answer("loads", listOf(named("Plan"))));
     Map<String, Object> guards = answer("name", TEXT, "guards", GUARDS, "guard_origins", ORIGINS, "loads", listOf(object("name", TEXT, "guards", GUARDS, "guard_origins", ORIGINS)));
     guards.put("required", List.of("schema_version", "ok", "errors", "loads"));
     guards.put("description", "The guards of a single load are also at the top.");
