@@ -25,8 +25,8 @@ class ApiTest {
         "[sources.log]\nkind = 'files'\npath = 't.csv'\nwrite_strategy = 'append'",
         "[sources.slow]\nkind = 'files'\npath = 't.csv'\n" + Served.ENDLESS,
         "[dimensions.dim_t]\nunique_key = ['id']",
- "[transformations.from_t]\ntable = 'dim_t'\nsource_system = 's'\npattern = 'full_reload'\nsql = 'select * from raw.t'",
- "[workflows.yearly]\nschedule = '0 2 1 1 *'\nrun = ['log']");
+        "[transformations.from_t]\ntable = 'dim_t'\nsource_system = 's'\npattern = 'full_reload'\nsql = 'select * from raw.t'",
+        "[workflows.yearly]\nschedule = '0 2 1 1 *'\nrun = ['log']");
     box.ids(10);
     box.json(0, "workflows", "tick");
     server = new Served(box);
@@ -57,10 +57,14 @@ class ApiTest {
     assertThat(server.description.confirmed)
         .containsExactlyInAnyOrderElementsOf(server.description.operations())
         .containsExactlyInAnyOrderElementsOf(
-            new Api().routes().stream()
-                .filter(route -> route.access() == Route.Access.SIGNED_IN && route.path().startsWith("/api/v1/"))
-                .map(route -> route.toString().replace("/api/v1", ""))
-                .toList());
+            new Api()
+                .routes().stream()
+                    .filter(
+                        route ->
+                            route.access() == Route.Access.SIGNED_IN
+                                && route.path().startsWith("/api/v1/"))
+                    .map(route -> route.toString().replace("/api/v1", ""))
+                    .toList());
   }
 
   private void useRuns() {
@@ -68,33 +72,51 @@ class ApiTest {
     assertThat(first).isEqualTo(box.oneRun(0, "runs", "show", "2"));
     assertThat(first.get("actor").asText()).isEqualTo("admin");
     box.ids(2);
-    assertThat(server.finished(admin, "POST /runs {'name':'t'}").get("status").asText()).isEqualTo("failed");
+    assertThat(server.finished(admin, "POST /runs {'name':'t'}").get("status").asText())
+        .isEqualTo("failed");
     assertThat(server.finished(admin, "POST /runs/3/restart").get("attempt").asInt()).isEqualTo(2);
     assertThat(api(200, "GET /runs/3").get("earlier_attempts")).hasSize(1);
-    assertThat(server.finished(admin, "POST /runs/3/rerun {'reason':'a sale'}").get("guards_skipped").asBoolean()).isTrue();
+    assertThat(
+            server
+                .finished(admin, "POST /runs/3/rerun {'reason':'a sale'}")
+                .get("guards_skipped")
+                .asBoolean())
+        .isTrue();
     assertThat(box.count("raw.t")).isEqualTo(2);
-    assertThat(api(200, "POST /runs/3/dismiss {'reason':'see 4'}").at("/runs/0/dismissed").asBoolean()).isTrue();
-    assertThat(api(200, "GET /runs?name=t&before=4&limit=1").get("runs").findValuesAsText("id")).containsExactly("3");
+    assertThat(
+            api(200, "POST /runs/3/dismiss {'reason':'see 4'}").at("/runs/0/dismissed").asBoolean())
+        .isTrue();
+    assertThat(api(200, "GET /runs?name=t&before=4&limit=1").get("runs").findValuesAsText("id"))
+        .containsExactly("3");
 
-    assertThat(api(202, "POST /runs {'name':'slow'}").at("/runs/0/status").asText()).isEqualTo("running");
+    assertThat(api(202, "POST /runs {'name':'slow'}").at("/runs/0/status").asText())
+        .isEqualTo("running");
     Served.until(() -> !api(200, "GET /runs/5").at("/progress/activity").asText().isEmpty());
-    assertThat(server.awaitEnd(admin, api(200, "POST /runs/5/stop")).get("error").asText()).contains("Stopped by admin.");
+    assertThat(server.awaitEnd(admin, api(200, "POST /runs/5/stop")).get("error").asText())
+        .contains("Stopped by admin.");
     api(409, "POST /runs/5/stop");
   }
 
   private void useLoads() {
- api(200, "PUT /loads/from_t/guards {'guards':{'delete_ratio':'5%'}}");
- api(201, "POST /loads/from_t/copy {'name':'again'}");
- assertThat(api(200, "GET /loads/again/plan").at("/loads/0/guards/delete_ratio").asText()).isEqualTo("5%");
+    api(200, "PUT /loads/from_t/guards {'guards':{'delete_ratio':'5%'}}");
+    api(201, "POST /loads/from_t/copy {'name':'again'}");
+    assertThat(api(200, "GET /loads/again/plan").at("/loads/0/guards/delete_ratio").asText())
+        .isEqualTo("5%");
     assertThat(api(200, "GET /loads").at("/loads/0/last_run/id").asInt()).isEqualTo(4);
     assertThat(api(200, "GET /loads/u").at("/loads/0/table").asText()).isEqualTo("raw.u");
     assertThat(api(200, "GET /loads/t/plan")).isEqualTo(box.json(0, "plan", "t"));
     api(200, "PUT /loads/t/guards {'guards':{'delete_ratio':'70%'}}");
     api(409, "PUT /guards {'names':['t','log'],'guards':{'delete_ratio':false}}");
-    assertThat(api(200, "PUT /guards {'names':['t','u'],'guards':{'empty_source':false}}").get("loads").findValuesAsText("delete_ratio")).startsWith("70%");
+    assertThat(
+            api(200, "PUT /guards {'names':['t','u'],'guards':{'empty_source':false}}")
+                .get("loads")
+                .findValuesAsText("delete_ratio"))
+        .startsWith("70%");
     assertThat(api(200, "GET /loads/u/guards")).isEqualTo(box.json(0, "guards", "show", "u"));
-    assertThat(api(200, "DELETE /loads/t/guards").at("/guards/delete_ratio").asText()).isEqualTo("50%");
-    assertThat(api(200, "GET /loads/t/guards/history").findValuesAsText("kind")).containsExactly("changed", "changed", "changed", "skipped");
+    assertThat(api(200, "DELETE /loads/t/guards").at("/guards/delete_ratio").asText())
+        .isEqualTo("50%");
+    assertThat(api(200, "GET /loads/t/guards/history").findValuesAsText("kind"))
+        .containsExactly("changed", "changed", "changed", "skipped");
   }
 
   private void useUsers() {
@@ -110,24 +132,35 @@ class ApiTest {
     server.api(403, analyst, change + "null}");
     server.api(409, analyst, change + "'a wrong one'}");
     server.api(200, analyst, change + "'first secret'}");
-    assertThat(server.api(200, analyst, "GET /users/analyst/tokens").toString()).contains("notebook").doesNotContain(analyst);
+    assertThat(server.api(200, analyst, "GET /users/analyst/tokens").toString())
+        .contains("notebook")
+        .doesNotContain(analyst);
     server.api(404, analyst, "DELETE /users/analyst/tokens/1");
     server.api(200, analyst, "DELETE /users/analyst/tokens/" + issued.get("id"));
     server.api(401, analyst, "GET /loads");
     api(200, "DELETE /users/analyst");
     assertThat(api(200, "GET /users").findValuesAsText("name")).containsExactly("admin");
-    assertThat(api(200, "GET /user-history?name=analyst").findValuesAsText("actor")).containsExactly("admin", "analyst", "analyst", "admin", "admin", "admin");
+    assertThat(api(200, "GET /user-history?name=analyst").findValuesAsText("actor"))
+        .containsExactly("admin", "analyst", "analyst", "admin", "admin", "admin");
   }
 
   @Test
   void aRequestThatIsWrongSaysWhyAndStartsNothing() {
-    assertThat(errors(400, "POST /runs {'name':'t','tset':true,'skip_guards':'yes','date':'2026-02-30'}"))
+    assertThat(
+            errors(
+                400, "POST /runs {'name':'t','tset':true,'skip_guards':'yes','date':'2026-02-30'}"))
         .containsExactly(
             "There is no field \"tset\"; the nearest is \"test\".",
             "\"skip_guards\" must be true or false.",
             "\"date\" must be a date such as \"2026-03-05\".");
-    assertThat(errors(400, "PUT /loads/t/guards {'guards':{'delete_rato':'1%','delete_ratio':1}}")).hasSize(2).first().asString().contains("the nearest is \"delete_ratio\"");
-    assertThat(errors(400, "POST /users {'password':hunter2secret}").get(0)).contains("not valid JSON").doesNotContain("hunter2");
+    assertThat(errors(400, "PUT /loads/t/guards {'guards':{'delete_rato':'1%','delete_ratio':1}}"))
+        .hasSize(2)
+        .first()
+        .asString()
+        .contains("the nearest is \"delete_ratio\"");
+    assertThat(errors(400, "POST /users {'password':hunter2secret}").get(0))
+        .contains("not valid JSON")
+        .doesNotContain("hunter2");
     for (String call :
         List.of(
             "POST /runs",
@@ -145,7 +178,14 @@ class ApiTest {
             "GET /runs?nmae=t")) {
       api(400, call);
     }
-    for (String call : List.of("POST /runs {'name':'nope'}", "GET /runs/99", "GET /runs/x", "GET /loads/nope/guards", "GET /users/nope", "GET /nope")) {
+    for (String call :
+        List.of(
+            "POST /runs {'name':'nope'}",
+            "GET /runs/99",
+            "GET /runs/x",
+            "GET /loads/nope/guards",
+            "GET /users/nope",
+            "GET /nope")) {
       api(404, call);
     }
     api(405, "DELETE /runs/1");
@@ -179,6 +219,8 @@ class ApiTest {
             "loadlock_project_broken 0.0")
         .doesNotContain("\"log\"", "yearly");
     assertThat(server.call(admin, "GET /metrics").body())
-        .contains("loadlock_workflow_held{workflow=\"yearly\"} 0.0", "loadlock_last_success_timestamp_seconds{load=\"u\"} 0.0");
+        .contains(
+            "loadlock_workflow_held{workflow=\"yearly\"} 0.0",
+            "loadlock_last_success_timestamp_seconds{load=\"u\"} 0.0");
   }
 }

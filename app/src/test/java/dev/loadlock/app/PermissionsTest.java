@@ -44,9 +44,10 @@ class PermissionsTest {
           new Case("v", "GET /api/v1/runs/{id}"),
           new Case("e", "PUT /api/v1/loads/{name}/guards", "{'guards':{'empty_source':true}}"),
           new Case("e", "DELETE /api/v1/loads/{name}/guards"),
-          new Case("e", "PUT /api/v1/guards", "{'names':['{name}'],'guards':{'empty_source':true}}"),
+          new Case(
+              "e", "PUT /api/v1/guards", "{'names':['{name}'],'guards':{'empty_source':true}}"),
           new Case("e", "POST /api/v1/loads/{name}/copy", "{'name':'from_shop'}"),
- new Case("x", "POST /api/v1/runs/{id}/restart"),
+          new Case("x", "POST /api/v1/runs/{id}/restart"),
           new Case("x", "POST /api/v1/runs/{id}/stop"),
           new Case("x", "POST /api/v1/runs/{id}/dismiss", "{'reason':'seen'}"),
           new Case("ex", "POST /api/v1/runs/{id}/rerun"),
@@ -78,7 +79,10 @@ class PermissionsTest {
           new Holder(everyRight("lake", "APP__*"), "vex", ""),
           new Holder(everyRight("warehouse", "dim_?tem"), "", "vex"),
           new Holder(everyRight("lake", "app") + "," + everyRight("lake", "dim_*"), "", ""),
-          new Holder(everyRight("warehouse", "from_shop") + "," + everyRight("warehouse", "app__*"), "", ""),
+          new Holder(
+              everyRight("warehouse", "from_shop") + "," + everyRight("warehouse", "app__*"),
+              "",
+              ""),
           new Holder(everyRight("lake", "*") + "," + everyRight("warehouse", "*"), "vex", "vex"),
           new Holder("admin", "vexa", "vexa"));
 
@@ -87,7 +91,11 @@ class PermissionsTest {
   private static Served server;
 
   private static String everyRight(String area, String pattern) {
-    return String.join(",", Stream.of("view", "edit", "execute").map(right -> area + "." + right + ":" + pattern).toList());
+    return String.join(
+        ",",
+        Stream.of("view", "edit", "execute")
+            .map(right -> area + "." + right + ":" + pattern)
+            .toList());
   }
 
   @BeforeAll
@@ -102,7 +110,8 @@ class PermissionsTest {
     box.json(0, "load");
     server = new Served(box);
     server.token("spare", "");
-    HOLDERS.forEach(holder -> TOKENS.put(holder, server.token("u" + TOKENS.size(), holder.grants())));
+    HOLDERS.forEach(
+        holder -> TOKENS.put(holder, server.token("u" + TOKENS.size(), holder.grants())));
   }
 
   @AfterAll
@@ -111,16 +120,30 @@ class PermissionsTest {
   }
 
   private static String token(String grants) {
-    return TOKENS.get(HOLDERS.stream().filter(holder -> holder.grants().equals(grants)).findFirst().orElseThrow());
+    return TOKENS.get(
+        HOLDERS.stream()
+            .filter(holder -> holder.grants().equals(grants))
+            .findFirst()
+            .orElseThrow());
   }
 
   @Test
   void aRouteIsAmongTheCasesOrAmongTheFewThatArePublic() {
     List<String> covered = new ArrayList<>(List.of("GET /healthz", "GET /api/v1/openapi.json"));
     List<Route> routes = new Api().routes();
-    assertThat(routes.stream().filter(route -> route.access() == Route.Access.PUBLIC).map(Route::toString)).hasSameElementsAs(covered);
+    assertThat(
+            routes.stream()
+                .filter(route -> route.access() == Route.Access.PUBLIC)
+                .map(Route::toString))
+        .hasSameElementsAs(covered);
 
-    CASES.forEach(one -> covered.add(one.route().replaceAll("\\?.*", "").replace("{user}", "{name}").replace("{token}", "{id}")));
+    CASES.forEach(
+        one ->
+            covered.add(
+                one.route()
+                    .replaceAll("\\?.*", "")
+                    .replace("{user}", "{name}")
+                    .replace("{token}", "{id}")));
     assertThat(routes.stream().map(Route::toString)).hasSameElementsAs(covered);
   }
 
@@ -142,19 +165,34 @@ class PermissionsTest {
   }
 
   private static String call(Case one, String load, int run) {
-    return (one.route() + " " + one.body()).replace("{name}", load).replace("{id}", "" + run).replace("{user}", "spare").replace("{token}", "1").strip();
+    return (one.route() + " " + one.body())
+        .replace("{name}", load)
+        .replace("{id}", "" + run)
+        .replace("{user}", "spare")
+        .replace("{token}", "1")
+        .strip();
   }
 
   // Whoever is admitted may still be refused, since the runs have succeeded.
-  private static void verify(SoftAssertions softly, Case one, Holder holder, String rights, String call) {
+  private static void verify(
+      SoftAssertions softly, Case one, Holder holder, String rights, String call) {
     HttpResponse<String> reply = server.call(TOKENS.get(holder), call);
     boolean admitted = one.needs().chars().allMatch(right -> rights.indexOf(right) >= 0);
     String context = call + " with " + holder.grants() + ": " + reply.body();
-    softly.assertThat(reply.statusCode()).as(context).isIn(admitted ? List.of(200, 201, 202, 409) : List.of(403));
+    softly
+        .assertThat(reply.statusCode())
+        .as(context)
+        .isIn(admitted ? List.of(200, 201, 202, 409) : List.of(403));
     if (one.needs().isEmpty() && !call.endsWith("/status")) {
       boolean lists = !call.endsWith("/workflows") && !call.endsWith("/requests");
-      softly.assertThat(reply.body().contains("\"app__items\"")).as(context).isEqualTo(lists && holder.onLake().contains("v"));
-      softly.assertThat(reply.body().contains("\"from_shop\"")).as(context).isEqualTo(lists && holder.onWarehouse().contains("v"));
+      softly
+          .assertThat(reply.body().contains("\"app__items\""))
+          .as(context)
+          .isEqualTo(lists && holder.onLake().contains("v"));
+      softly
+          .assertThat(reply.body().contains("\"from_shop\""))
+          .as(context)
+          .isEqualTo(lists && holder.onWarehouse().contains("v"));
     }
     if (reply.statusCode() == 202) {
       server.awaitEnd(token("admin"), Sandbox.parse(reply.body()));
@@ -164,7 +202,8 @@ class PermissionsTest {
   @Test
   void restartingARunThatSkippedTheGuardsTakesWhatSkippingThemTakes() {
     box.write("t.csv", "id,v\n1,\"cut off");
-    String restart = "POST /runs/" + box.oneRun(1, "load", "app__items", "--skip-guards").get("id") + "/restart";
+    String restart =
+        "POST /runs/" + box.oneRun(1, "load", "app__items", "--skip-guards").get("id") + "/restart";
     box.ids(10);
 
     server.api(403, token("lake.execute"), restart);
@@ -174,15 +213,21 @@ class PermissionsTest {
   @Test
   void aRequestForSeveralLoadsNeedsTheGrantOnEachAndChangesNothingWithout() {
     String both = "['app__items','from_shop']";
-    server.api(403, token("lake.edit"), "PUT /guards {'names':" + both + ",'guards':{'delete_ratio':'9%'}}");
+    server.api(
+        403,
+        token("lake.edit"),
+        "PUT /guards {'names':" + both + ",'guards':{'delete_ratio':'9%'}}");
     server.api(403, token("lake.execute"), "POST /runs {'name':" + both + "}");
 
-    assertThat(box.json(0, "guards", "show", "app__items").at("/guards/delete_ratio").asText()).isEqualTo("50%");
+    assertThat(box.json(0, "guards", "show", "app__items").at("/guards/delete_ratio").asText())
+        .isEqualTo("50%");
   }
 
   @Test
   void aHintAtTheNearestNameGivesNoHiddenLoadAway() {
-    assertThat(server.api(404, token("admin"), "GET /loads/app__item").toString()).contains("app__items");
-    assertThat(server.api(404, token("warehouse.view"), "GET /loads/app__item").toString()).doesNotContain("app__items");
+    assertThat(server.api(404, token("admin"), "GET /loads/app__item").toString())
+        .contains("app__items");
+    assertThat(server.api(404, token("warehouse.view"), "GET /loads/app__item").toString())
+        .doesNotContain("app__items");
   }
 }

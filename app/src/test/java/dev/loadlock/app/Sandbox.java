@@ -1,7 +1,5 @@
 package dev.loadlock.app;
 
-import java.nio.charset.StandardCharsets;
-import java.io.ByteArrayInputStream;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,10 +9,12 @@ import dev.loadlock.app.cli.Cli;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Terminal;
 import dev.loadlock.core.run.Cancellation;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,7 +34,7 @@ final class Sandbox {
   final Path folder;
   final Map<String, String> environment = new HashMap<>(Map.of("LOADLOCK_ACTOR", "etl"));
   int terminalWidth;
- String input = "";
+  String input = "";
 
   record Result(int status, String out, String err) {
     String all() {
@@ -86,7 +86,8 @@ final class Sandbox {
         new Terminal(
             new Screen(new PrintWriter(out), terminalWidth, terminalWidth > 0),
             new Screen(new PrintWriter(err), terminalWidth, terminalWidth > 0),
-            "loadlock", new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)));
+            "loadlock",
+            new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)));
     int status = Cli.run(arguments, folder, Main.caller(environment, new Cancellation()), terminal);
     return new Result(status, out.toString(), err.toString());
   }

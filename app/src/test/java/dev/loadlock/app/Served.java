@@ -24,7 +24,8 @@ import java.util.regex.Pattern;
 /** Runs {@code serve} on a sandbox, on a free loopback port, and calls its API. */
 final class Served implements AutoCloseable {
   /** A setting that keeps a load going until it is stopped. */
-  static final String ENDLESS = "where = 'id < (select sum(hash(range) % 2) from range(1000000000000))'";
+  static final String ENDLESS =
+      "where = 'id < (select sum(hash(range) % 2) from range(1000000000000))'";
 
   private static final Pattern ADDRESS = Pattern.compile("(http://\\S+)\\s");
   private static final Duration PATIENCE = Duration.ofSeconds(60);
@@ -35,7 +36,7 @@ final class Served implements AutoCloseable {
           .build();
 
   final String address;
- final ApiDescription description;
+  final ApiDescription description;
   final StringWriter output = new StringWriter();
 
   private final Sandbox sandbox;
@@ -58,7 +59,7 @@ final class Served implements AutoCloseable {
     Matcher printed = ADDRESS.matcher(output.toString());
     assertThat(printed.find()).as(output.toString()).isTrue();
     address = printed.group(1);
- description = new ApiDescription(Sandbox.parse(send(request("/api/v1/openapi.json")).body()));
+    description = new ApiDescription(Sandbox.parse(send(request("/api/v1/openapi.json")).body()));
   }
 
   /** Adds a user, and returns a token of theirs. */
@@ -98,7 +99,7 @@ final class Served implements AutoCloseable {
     assertThat(reply.statusCode()).as(call + ": " + reply.body()).isEqualTo(expected);
     JsonNode document = Sandbox.parse(reply.body());
     assertThat(document.get("ok").asBoolean()).isEqualTo(expected < 400);
- description.verify(call, expected, document);
+    description.verify(call, expected, document);
     return document;
   }
 

@@ -34,7 +34,8 @@ class ServerTest {
   void itListensOnThisMachineOnlyAndSaysWhenItsPortIsTaken() {
     try (Served server = new Served(box)) {
       assertThat(server.address).startsWith("http://127.0.0.1:");
-      assertThat(box.refused("serve", "--port", "" + URI.create(server.address).getPort()).get(0)).contains("Cannot listen", "--port");
+      assertThat(box.refused("serve", "--port", "" + URI.create(server.address).getPort()).get(0))
+          .contains("Cannot listen", "--port");
     }
   }
 
@@ -43,7 +44,9 @@ class ServerTest {
     try (Served server = new Served(box)) {
       for (String path : List.of("/healthz", "/api/v1/loads", "/nope")) {
         HttpResponse<String> reply = Served.send(server.request(path));
-        assertThat(reply.headers().firstValue("Content-Security-Policy").orElseThrow()).contains("default-src 'none'", "frame-ancestors 'none'").doesNotContain("unsafe");
+        assertThat(reply.headers().firstValue("Content-Security-Policy").orElseThrow())
+            .contains("default-src 'none'", "frame-ancestors 'none'")
+            .doesNotContain("unsafe");
         assertThat(reply.headers().firstValue("X-Content-Type-Options")).contains("nosniff");
         assertThat(reply.headers().firstValue("Server")).isEmpty();
       }
@@ -51,7 +54,9 @@ class ServerTest {
           server
               .request("/api/v1/runs")
               .header("Authorization", "Bearer " + server.token("admin", "admin"))
-              .POST(HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(new byte[Server.MOST_BYTES + 1])));
+              .POST(
+                  HttpRequest.BodyPublishers.ofInputStream(
+                      () -> new ByteArrayInputStream(new byte[Server.MOST_BYTES + 1])));
       assertThat(Served.send(ofUnknownLength).statusCode()).isEqualTo(413);
     }
   }
@@ -62,14 +67,22 @@ class ServerTest {
       String admin = server.token("admin", "admin");
       String narrow = server.token("analyst", "lake.view:t");
       box.source("guards = { delete_ratio = '20%' }");
-      assertThat(server.api(200, admin, "GET /loads/t/guards/history").toString()).contains("On (20%)");
+      assertThat(server.api(200, admin, "GET /loads/t/guards/history").toString())
+          .contains("On (20%)");
 
       box.source("gaurds = 1");
-      assertThat(server.api(200, admin, "GET /loads/t/guards").at("/guards/delete_ratio").asText()).isEqualTo("20%");
-      assertThat(server.finished(admin, "POST /runs {'name':'t'}").get("status").asText()).isEqualTo("succeeded");
-      assertThat(server.api(200, admin, "GET /status").get("project_problems").toString()).contains("gaurds");
-      assertThat(server.api(200, narrow, "GET /status").get("project_problems")).hasSize(1).asString().doesNotContain("gaurds");
-      assertThat(Served.send(server.request("/healthz")).body()).contains("\"project_broken\":true");
+      assertThat(server.api(200, admin, "GET /loads/t/guards").at("/guards/delete_ratio").asText())
+          .isEqualTo("20%");
+      assertThat(server.finished(admin, "POST /runs {'name':'t'}").get("status").asText())
+          .isEqualTo("succeeded");
+      assertThat(server.api(200, admin, "GET /status").get("project_problems").toString())
+          .contains("gaurds");
+      assertThat(server.api(200, narrow, "GET /status").get("project_problems"))
+          .hasSize(1)
+          .asString()
+          .doesNotContain("gaurds");
+      assertThat(Served.send(server.request("/healthz")).body())
+          .contains("\"project_broken\":true");
       assertThat(server.output.toString()).containsOnlyOnce("Keeping the last good version");
 
       box.source();
@@ -79,13 +92,20 @@ class ServerTest {
 
   @Test
   void itListsTheTablesThatASourcesPatternsSelect() throws SQLException {
-    try (Connection source = DriverManager.getConnection("jdbc:sqlite:" + box.folder.resolve("app.db"));
+    try (Connection source =
+            DriverManager.getConnection("jdbc:sqlite:" + box.folder.resolve("app.db"));
         Statement statement = source.createStatement()) {
       statement.execute("create table orders (id integer)");
     }
-    box.source("[connections.app]\nkind = 'sqlite'\ndatabase = 'app.db'", "[sources.app]\nkind = 'sqlite'\nconnection = 'app'\ninclude = ['*']");
+    box.source(
+        "[connections.app]\nkind = 'sqlite'\ndatabase = 'app.db'",
+        "[sources.app]\nkind = 'sqlite'\nconnection = 'app'\ninclude = ['*']");
     try (Served server = new Served(box)) {
-      assertThat(server.api(200, server.token("analyst", "lake.view:app__*"), "GET /loads").findValuesAsText("name")).containsExactly("app__orders");
+      assertThat(
+              server
+                  .api(200, server.token("analyst", "lake.view:app__*"), "GET /loads")
+                  .findValuesAsText("name"))
+          .containsExactly("app__orders");
     }
   }
 
@@ -94,11 +114,14 @@ class ServerTest {
     box.oneRun(0, "load");
     try (Served server = new Served(box)) {
       String admin = server.token("admin", "admin");
-      try (Connection writer = DriverManager.getConnection("jdbc:sqlite:" + box.folder.resolve(".loadlock/state.db"));
+      try (Connection writer =
+              DriverManager.getConnection(
+                  "jdbc:sqlite:" + box.folder.resolve(".loadlock/state.db"));
           Statement statement = writer.createStatement()) {
         statement.execute("pragma busy_timeout = 60000");
         statement.execute("begin exclusive");
-        for (String path : List.of("/loads", "/runs", "/runs/1", "/loads/t/guards/history", "/users")) {
+        for (String path :
+            List.of("/loads", "/runs", "/runs/1", "/loads/t/guards/history", "/users")) {
           server.api(200, admin, "GET " + path);
         }
       }
@@ -112,7 +135,8 @@ class ServerTest {
     try (Served server = new Served(box)) {
       server.api(202, server.token("admin", "admin"), "POST /runs {'name':'t'}");
     }
-    assertThat(box.oneRun(0, "runs", "show", "2").get("error").asText()).contains("Stopped by the test.");
+    assertThat(box.oneRun(0, "runs", "show", "2").get("error").asText())
+        .contains("Stopped by the test.");
     assertThat(box.count("raw.t")).isEqualTo(10);
   }
 
@@ -121,8 +145,13 @@ class ServerTest {
     PostgresServer postgres = PostgresServer.shared();
     String database = postgres.createDatabase("select 1");
     String role = "ops_" + database;
-    postgres.sql(database, "create role %s login password 'hunter2secret'; create schema _loadlock_state authorization %s".formatted(role, role));
-    String state = "[state]\nconnection = 'ops'\n[connections.ops]\npassword = 'hunter2secret'\n" + postgres.connectionSettings(database, role);
+    postgres.sql(
+        database,
+        "create role %s login password 'hunter2secret'; create schema _loadlock_state authorization %s"
+            .formatted(role, role));
+    String state =
+        "[state]\nconnection = 'ops'\n[connections.ops]\npassword = 'hunter2secret'\n"
+            + postgres.connectionSettings(database, role);
     box.source(state);
     Sandbox other = new Sandbox(box.folder.resolveSibling("other"));
     other.ids(10);
@@ -130,15 +159,24 @@ class ServerTest {
 
     try (Served server = new Served(box)) {
       String etl = server.token("operator", "lake.view,lake.execute");
-      CompletableFuture<JsonNode> load = CompletableFuture.supplyAsync(() -> other.oneRun(1, "load"));
+      CompletableFuture<JsonNode> load =
+          CompletableFuture.supplyAsync(() -> other.oneRun(1, "load"));
       Served.until(() -> !server.api(200, etl, "GET /runs").get("runs").isEmpty());
-      Served.until(() -> !server.api(200, etl, "GET /runs/1").at("/progress/activity").asText().isEmpty());
+      Served.until(
+          () -> !server.api(200, etl, "GET /runs/1").at("/progress/activity").asText().isEmpty());
       assertThat(box.oneRun(0, "runs", "stop", "1")).isEqualTo(load.join());
-      assertThat(load.join().get("error").asText()).contains("Stopped by etl.", "nothing was published");
+      assertThat(load.join().get("error").asText())
+          .contains("Stopped by etl.", "nothing was published");
 
-      postgres.sql(database, "select pg_terminate_backend(pid, 5000) from pg_stat_activity where usename = '" + role + "'");
-      assertThat(server.finished(etl, "POST /runs/1/restart").get("status").asText()).isEqualTo("succeeded");
-      assertThat(server.call(etl, "GET /metrics").body()).contains("outcome=\"failed\"} 1.0", "outcome=\"succeeded\"} 1.0");
+      postgres.sql(
+          database,
+          "select pg_terminate_backend(pid, 5000) from pg_stat_activity where usename = '"
+              + role
+              + "'");
+      assertThat(server.finished(etl, "POST /runs/1/restart").get("status").asText())
+          .isEqualTo("succeeded");
+      assertThat(server.call(etl, "GET /metrics").body())
+          .contains("outcome=\"failed\"} 1.0", "outcome=\"succeeded\"} 1.0");
     }
   }
 }

@@ -36,12 +36,21 @@ class UsersTest {
     box = new Sandbox(folder);
     box.source();
     box.input = PASSWORD + "\r\n";
-    box.json(0, "users", "add", "analyst", "--grant", "lake.view,lake.edit:app__*", "--password-stdin");
+    box.json(
+        0, "users", "add", "analyst", "--grant", "lake.view,lake.edit:app__*", "--password-stdin");
   }
 
   private <T> T users(Function<UserService, T> call) {
     Caller now = Main.caller(box.environment, new Cancellation());
-    Caller caller = new Caller(now.identity(), now.connectors(), now.stateServers(), now.environment(), Clock.offset(now.clock(), later), now.ids(), now.cancellation());
+    Caller caller =
+        new Caller(
+            now.identity(),
+            now.connectors(),
+            now.stateServers(),
+            now.environment(),
+            Clock.offset(now.clock(), later),
+            now.ids(),
+            now.cancellation());
     try (Workspace workspace = Workspace.open(box.folder, caller)) {
       return call.apply(workspace.users());
     }
@@ -68,12 +77,16 @@ class UsersTest {
     assertThat(bySession(session)).isEqualTo(byToken(token));
     assertThat(bySession(token)).isEmpty();
     assertThat(byToken(session)).isEmpty();
-    assertThat(Files.readString(box.folder.resolve(".loadlock/state.db"), ISO_8859_1)).contains("$argon2id$v=19$m=19456,t=2,p=1$").doesNotContain("correct horse", token, session);
+    assertThat(Files.readString(box.folder.resolve(".loadlock/state.db"), ISO_8859_1))
+        .contains("$argon2id$v=19$m=19456,t=2,p=1$")
+        .doesNotContain("correct horse", token, session);
   }
 
   @Test
   void aHashByAnotherImplementationIsUnderstood() {
-    Optional<String> hash = Optional.of("$argon2id$v=19$m=64,t=3,p=2$X7fG6+SoKK06etqyZ8BN4w$6qoOjMe4RuzqGnqBqEPbc/wSjwRlBVPwHAyjK1xXq+c");
+    Optional<String> hash =
+        Optional.of(
+            "$argon2id$v=19$m=64,t=3,p=2$X7fG6+SoKK06etqyZ8BN4w$6qoOjMe4RuzqGnqBqEPbc/wSjwRlBVPwHAyjK1xXq+c");
 
     assertThat(Passwords.matches("correct horse", hash)).isTrue();
     assertThat(Passwords.matches("correct house", hash)).isFalse();
@@ -100,7 +113,9 @@ class UsersTest {
       for (int guess = 0; guess < 5; guess++) {
         assertThat(signIn(name, "guess " + guess, HERE)).isEmpty();
       }
-      assertThatThrownBy(() -> signIn(name, PASSWORD, HERE)).isInstanceOf(Throttled.class).hasMessageContaining("15 minutes");
+      assertThatThrownBy(() -> signIn(name, PASSWORD, HERE))
+          .isInstanceOf(Throttled.class)
+          .hasMessageContaining("15 minutes");
     }
     assertThat(signIn("analyst", PASSWORD, "192.0.2.2")).isPresent();
     later = Duration.ofMinutes(15);
@@ -112,7 +127,8 @@ class UsersTest {
     box.json(0, "users", "token", "analyst", "--label", "old");
     String token = box.json(0, "users", "token", "analyst").get("token").asText();
     box.json(0, "users", "revoke", "analyst", "1");
-    assertThat(box.json(0, "users", "tokens", "analyst").findValuesAsText("id")).containsExactly("2");
+    assertThat(box.json(0, "users", "tokens", "analyst").findValuesAsText("id"))
+        .containsExactly("2");
     box.json(0, "users", "grants", "analyst", "admin");
     assertThat(byToken(token).orElseThrow().isAdmin()).isTrue();
     box.json(0, "users", "remove", "analyst");
@@ -135,8 +151,12 @@ class UsersTest {
   @Test
   void aWrongNameGrantOrPasswordAddsNobody() {
     assertThat(box.refused("users", "add", "ANALYST", "--no-password").get(0)).contains("already");
-    assertThat(box.refused("users", "add", "etl via x", "--no-password").get(0)).contains("A user's name");
-    assertThat(box.refused("users", "add", "etl", "--grant", "lake.view,lake.edit:", "--no-password").get(0)).contains("\"lake.edit:\" is not a grant");
+    assertThat(box.refused("users", "add", "etl via x", "--no-password").get(0))
+        .contains("A user's name");
+    assertThat(
+            box.refused("users", "add", "etl", "--grant", "lake.view,lake.edit:", "--no-password")
+                .get(0))
+        .contains("\"lake.edit:\" is not a grant");
     assertThat(box.refused("users", "add", "etl").get(0)).contains("--password-stdin");
     box.input = "short\n";
     assertThat(box.refused("users", "add", "etl", "--password-stdin").get(0)).contains("from 8");
@@ -146,8 +166,10 @@ class UsersTest {
   @Test
   void anAdminsAssistantManagesNobody() {
     Caller admin = Main.caller(box.environment, new Cancellation());
-    try (Workspace workspace = Workspace.open(box.folder, admin.as(admin.identity().through("a bot")))) {
-      assertThatThrownBy(() -> workspace.users().issueToken("analyst", "")).isInstanceOf(Forbidden.class);
+    try (Workspace workspace =
+        Workspace.open(box.folder, admin.as(admin.identity().through("a bot")))) {
+      assertThatThrownBy(() -> workspace.users().issueToken("analyst", ""))
+          .isInstanceOf(Forbidden.class);
     }
   }
 }

@@ -13,7 +13,6 @@ import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.text.Words;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

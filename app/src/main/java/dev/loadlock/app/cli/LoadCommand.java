@@ -1,7 +1,6 @@
 package dev.loadlock.app.cli;
 
 import dev.loadlock.control.service.Workspace;
-import dev.loadlock.core.project.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -35,7 +34,7 @@ final class LoadCommand implements Subcommand.OfRuns {
 
   @Override
   public ExitStatus run(Invocation invocation) {
-    
+
     try (Workspace workspace = invocation.open()) {
       LiveRuns live = new LiveRuns(invocation);
       return live.conclude(

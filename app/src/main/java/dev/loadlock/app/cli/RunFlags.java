@@ -1,15 +1,8 @@
 package dev.loadlock.app.cli;
 
-import dev.loadlock.control.service.RunOptions;
 import dev.loadlock.control.service.LoadRequest;
-import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.pipeline.RunParameters;
-import dev.loadlock.core.project.Refusal;
-import dev.loadlock.core.text.Durations;
-import dev.loadlock.core.text.Words;
+import dev.loadlock.control.service.RunOptions;
 import java.time.LocalDate;
-import java.time.format.DateTimeParseException;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +69,18 @@ final class RunFlags {
   boolean test;
 
   LoadRequest request(List<String> names, LocalDate today, int jobs) {
-    return new RunOptions(Optional.ofNullable(date), Optional.ofNullable(fromDate), Optional.ofNullable(toDate), Optional.ofNullable(startCursor), Optional.ofNullable(endCursor), Optional.ofNullable(synchronizeDays), Optional.ofNullable(loopIncrement), fullRefresh, skipGuards, Optional.ofNullable(reason), test).request(names, today, jobs);
+    return new RunOptions(
+            Optional.ofNullable(date),
+            Optional.ofNullable(fromDate),
+            Optional.ofNullable(toDate),
+            Optional.ofNullable(startCursor),
+            Optional.ofNullable(endCursor),
+            Optional.ofNullable(synchronizeDays),
+            Optional.ofNullable(loopIncrement),
+            fullRefresh,
+            skipGuards,
+            Optional.ofNullable(reason),
+            test)
+        .request(names, today, jobs);
   }
 }

@@ -1,7 +1,5 @@
 package dev.loadlock.app.json;
 
-import dev.loadlock.core.project.LoadDefinition;
-import java.util.List;
 import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunRequest;
@@ -14,12 +12,14 @@ import dev.loadlock.core.pipeline.LoadPlan;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.Feed;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -110,7 +110,9 @@ public final class Documents {
             "name", load.name(),
             "area", overview.subject().area(),
             "table", load.load().map(Load::table));
-    document.putAll(guards(overview.guards().orElseGet(() -> new LoadGuards(load.name(), "", Optional.empty()))));
+    document.putAll(
+        guards(
+            overview.guards().orElseGet(() -> new LoadGuards(load.name(), "", Optional.empty()))));
     document.put("last_run", overview.lastRun().map(Documents::run));
     return document;
   }

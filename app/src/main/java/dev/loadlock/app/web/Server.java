@@ -1,10 +1,10 @@
 package dev.loadlock.app.web;
 
-import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.control.service.LiveWorkspace;
 import dev.loadlock.control.users.Identity;
 import dev.loadlock.control.users.Throttled;
 import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.run.RunFailure;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
@@ -120,7 +120,8 @@ public final class Server implements AutoCloseable {
     } catch (RunFailure e) {
       // Its message names the run log's server, which is not for strangers.
       faults.accept(e);
-      throw new HttpFailure(HttpStatus.SERVICE_UNAVAILABLE, "The server cannot read its users. Try again later.");
+      throw new HttpFailure(
+          HttpStatus.SERVICE_UNAVAILABLE, "The server cannot read its users. Try again later.");
     }
   }
 

@@ -75,6 +75,16 @@ public final class TransformationService {
   }
 
   private WarehouseTable.Fed find(Project project, String name) {
+    if (project
+        .findListed(name)
+        .map(Subject::of)
+        .filter(
+            subject ->
+                subject.area() == Subject.Area.LAKE
+                    && workspace.identity().may(Action.EDIT, subject))
+        .isPresent()) {
+      throw new Refusal(name + " is a lake table. Only a transformation can be copied.");
+    }
     List<WarehouseTable.Fed> all =
         project.warehouse().stream().flatMap(table -> table.transformations().stream()).toList();
     return all.stream()

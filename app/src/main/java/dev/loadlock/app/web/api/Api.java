@@ -1,19 +1,18 @@
 package dev.loadlock.app.web.api;
 
-import java.util.stream.Stream;
 import dev.loadlock.app.json.JsonOutput;
 import dev.loadlock.app.web.Exchange;
 import dev.loadlock.app.web.HttpFailure;
 import dev.loadlock.app.web.Route;
 import dev.loadlock.app.web.Site;
 import dev.loadlock.control.users.Identity;
-import io.javalin.http.ContentType;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The routes for programs. They take a token, never a cookie, so no other site can call them. */
 public final class Api implements Site {
@@ -25,7 +24,11 @@ public final class Api implements Site {
   private static final String BEARER = "Bearer ";
 
   private final List<Operation> operations =
-      Stream.of(LoadOperations.all(), RunOperations.all(), UserOperations.all(), ProjectOperations.all())
+      Stream.of(
+              LoadOperations.all(),
+              RunOperations.all(),
+              UserOperations.all(),
+              ProjectOperations.all())
           .flatMap(List::stream)
           .toList();
 
@@ -35,7 +38,11 @@ public final class Api implements Site {
     return Stream.concat(
             operations.stream().map(Api::route),
             Stream.of(
-                new Route(HandlerType.GET, PREFIX + "/openapi.json", Route.Access.PUBLIC, exchange -> exchange.http().contentType(JSON).result(description)),
+                new Route(
+                    HandlerType.GET,
+                    PREFIX + "/openapi.json",
+                    Route.Access.PUBLIC,
+                    exchange -> exchange.http().contentType(JSON).result(description)),
                 new Route(HandlerType.GET, HEALTH, Route.Access.PUBLIC, Api::health),
                 new Route(HandlerType.GET, METRICS, Route.Access.SIGNED_IN, Metrics::send)))
         .toList();
@@ -47,7 +54,8 @@ public final class Api implements Site {
         PREFIX + operation.path(),
         Route.Access.SIGNED_IN,
         exchange -> {
-          Map<String, Object> answer = operation.handler().apply(exchange, Input.read(exchange.http(), operation));
+          Map<String, Object> answer =
+              operation.handler().apply(exchange, Input.read(exchange.http(), operation));
           exchange.http().status(operation.answer().status());
           send(exchange, answer, List.of());
         });

@@ -7,56 +7,112 @@ import static io.javalin.http.HandlerType.POST;
 import static io.javalin.http.HandlerType.PUT;
 
 import dev.loadlock.app.json.Documents;
-import dev.loadlock.app.json.UserDocuments;
-import dev.loadlock.app.json.WorkflowDocuments;
 import dev.loadlock.app.web.Exchange;
 import dev.loadlock.app.web.HttpFailure;
-import dev.loadlock.app.web.api.Field.Type;
 import dev.loadlock.app.web.api.Operation.Answer;
-import dev.loadlock.control.runs.Run;
-import dev.loadlock.control.service.BackgroundRuns;
-import dev.loadlock.control.service.LoadRequest;
-import dev.loadlock.control.service.LoadResults;
 import dev.loadlock.control.service.ReadService;
-import dev.loadlock.control.service.RunOptions;
-import dev.loadlock.control.service.UserService;
 import dev.loadlock.control.users.Action;
-import dev.loadlock.control.users.Grant;
-import dev.loadlock.control.users.User;
-import dev.loadlock.core.project.Refusal;
-import io.javalin.http.HttpStatus;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Loads, their plans and their guards. */
 final class LoadOperations {
   private static final Field GUARDS =
-      Field.required("guards", Type.GUARDS, "Only these change. true brings back a guard's last limit.");
+      Field.required(
+          "guards", Field.Type.GUARDS, "Only these change. true brings back a guard's last limit.");
 
   private LoadOperations() {}
 
   static List<Operation> all() {
     return List.of(
-        new Operation("listLoads", GET, "/loads", "List the loads that you may view, each with its guards and last run.", List.of(), Answer.ok("Loads"),
+        new Operation(
+            "listLoads",
+            GET,
+            "/loads",
+            "List the loads that you may view, each with its guards and last run.",
+            List.of(),
+            Answer.ok("Loads"),
             (exchange, input) -> overviews(exchange.workspace().reads().loads())),
-        new Operation("showLoad", GET, "/loads/{name}", "Show one load, or those of a source or a warehouse table. Needs view.", List.of(), Answer.ok("Loads"),
-            (exchange, input) -> overviews(new ReadService.Overviews(exchange.workspace().reads().loads(name(exchange)), List.of()))),
-        new Operation("planLoad", GET, "/loads/{name}/plan", "Look at the source, and show what a run would do. Needs view.", List.of(), Answer.ok("Plans"),
+        new Operation(
+            "showLoad",
+            GET,
+            "/loads/{name}",
+            "Show one load, or those of a source or a warehouse table. Needs view.",
+            List.of(),
+            Answer.ok("Loads"),
+            (exchange, input) ->
+                overviews(
+                    new ReadService.Overviews(
+                        exchange.workspace().reads().loads(name(exchange)), List.of()))),
+        new Operation(
+            "planLoad",
+            GET,
+            "/loads/{name}/plan",
+            "Look at the source, and show what a run would do. Needs view.",
+            List.of(),
+            Answer.ok("Plans"),
             (exchange, input) -> plan(exchange)),
-        new Operation("copyTransformation", POST, "/loads/{name}/copy", "Write a copy of a transformation, with its guards, into the project. Needs edit.", List.of(Field.required("name", Type.TEXT, "The copy's name.")), Answer.created("Copy"),
- (exchange, input) -> Documents.copied(exchange.workspace().transformations().copy(name(exchange, Action.EDIT), input.requiredText("name")))),
- new Operation("showGuards", GET, "/loads/{name}/guards", "Show a load's guards, and where each value comes from. Needs view.", List.of(), Answer.ok("Guards"),
-            (exchange, input) -> Documents.guardsOfAll(List.of(exchange.workspace().guards().show(name(exchange))))),
-        new Operation("setGuards", PUT, "/loads/{name}/guards", "Override guards. Needs edit.", List.of(GUARDS), Answer.ok("Guards"),
+        new Operation(
+            "copyTransformation",
+            POST,
+            "/loads/{name}/copy",
+            "Write a copy of a transformation, with its guards, into the project. Needs edit.",
+            List.of(Field.required("name", Field.Type.TEXT, "The copy's name.")),
+            Answer.created("Copy"),
+            (exchange, input) ->
+                Documents.copied(
+                    exchange
+                        .workspace()
+                        .transformations()
+                        .copy(name(exchange, Action.EDIT), input.requiredText("name")))),
+        new Operation(
+            "showGuards",
+            GET,
+            "/loads/{name}/guards",
+            "Show a load's guards, and where each value comes from. Needs view.",
+            List.of(),
+            Answer.ok("Guards"),
+            (exchange, input) ->
+                Documents.guardsOfAll(List.of(exchange.workspace().guards().show(name(exchange))))),
+        new Operation(
+            "setGuards",
+            PUT,
+            "/loads/{name}/guards",
+            "Override guards. Needs edit.",
+            List.of(GUARDS),
+            Answer.ok("Guards"),
             (exchange, input) -> setGuards(exchange, List.of(name(exchange)), input)),
-        new Operation("resetGuards", DELETE, "/loads/{name}/guards", "Drop overrides, so that the project file decides again. Needs edit.", List.of(), Answer.ok("Guards"),
-            (exchange, input) -> Documents.guardsOfAll(exchange.workspace().guards().reset(List.of(name(exchange))))),
-        new Operation("batchEditGuards", PUT, "/guards", "Override the guards of several loads, all or none. Needs edit on each.", List.of(Field.required("names", Type.TEXTS, "Loads or sources."), GUARDS), Answer.ok("Guards"),
+        new Operation(
+            "resetGuards",
+            DELETE,
+            "/loads/{name}/guards",
+            "Drop overrides, so that the project file decides again. Needs edit.",
+            List.of(),
+            Answer.ok("Guards"),
+            (exchange, input) ->
+                Documents.guardsOfAll(
+                    exchange.workspace().guards().reset(List.of(name(exchange))))),
+        new Operation(
+            "batchEditGuards",
+            PUT,
+            "/guards",
+            "Override the guards of several loads, all or none. Needs edit on each.",
+            List.of(Field.required("names", Field.Type.TEXTS, "Loads or sources."), GUARDS),
+            Answer.ok("Guards"),
             (exchange, input) -> setGuards(exchange, input.names("names"), input)),
-        new Operation("showGuardHistory", GET, "/loads/{name}/guards/history", "List changes, skips and approvals, newest first. Needs view.", List.of(), Answer.ok("GuardHistory"),
-            (exchange, input) -> Map.of("entries", exchange.workspace().guards().history(name(exchange)).stream().map(Documents::entry).toList())));
+        new Operation(
+            "showGuardHistory",
+            GET,
+            "/loads/{name}/guards/history",
+            "List changes, skips and approvals, newest first. Needs view.",
+            List.of(),
+            Answer.ok("GuardHistory"),
+            (exchange, input) ->
+                Map.of(
+                    "entries",
+                    exchange.workspace().guards().history(name(exchange)).stream()
+                        .map(Documents::entry)
+                        .toList())));
   }
 
   private static Map<String, Object> overviews(ReadService.Overviews overviews) {
@@ -68,20 +124,23 @@ final class LoadOperations {
   private static Map<String, Object> plan(Exchange exchange) {
     ReadService.Plan plan = exchange.workspace().reads().plan(List.of(name(exchange)));
     if (!plan.failures().isEmpty()) {
-      throw new HttpFailure(HttpFailure.of(plan.failures().get(0)).status(), plan.failures().stream().map(failure -> failure.getMessage()).toList());
+      throw new HttpFailure(
+          HttpFailure.of(plan.failures().get(0)).status(),
+          plan.failures().stream().map(failure -> failure.getMessage()).toList());
     }
     return Map.of("loads", plan.loads().stream().map(Documents::plan).toList());
   }
 
   private static Map<String, Object> setGuards(Exchange exchange, List<String> names, Input input) {
-    return Documents.guardsOfAll(exchange.workspace().guards().set(names, input.guardChanges("guards")));
+    return Documents.guardsOfAll(
+        exchange.workspace().guards().set(names, input.guardChanges("guards")));
   }
 
   static String name(Exchange exchange) {
     return exchange.http().pathParam("name");
   }
 
-/** The name in the path, for a caller who may do this with that load. */
+  /** The name in the path, for a caller who may do this with that load. */
   static String name(Exchange exchange, Action action) {
     exchange.workspace().reads().require(action, name(exchange));
     return name(exchange);

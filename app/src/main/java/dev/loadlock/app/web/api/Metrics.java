@@ -75,7 +75,11 @@ final class Metrics {
   private void addLoads(Workspace workspace) {
     Map<Key, LoadTotals> totals =
         workspace.runs().totals().stream()
-            .collect(Collectors.toMap(load -> new Key(load.load().toLowerCase(Locale.ROOT), load.subject()), load -> load, (first, other) -> first));
+            .collect(
+                Collectors.toMap(
+                    load -> new Key(load.load().toLowerCase(Locale.ROOT), load.subject()),
+                    load -> load,
+                    (first, other) -> first));
     for (ReadService.Overview load : workspace.reads().loads().loads()) {
       String name = load.load().name();
       Labels labels = Labels.of("load", name);
@@ -86,17 +90,26 @@ final class Metrics {
       count(labels.add("outcome", "succeeded"), total.succeeded());
       count(labels.add("outcome", "blocked"), total.blocked());
       count(labels.add("outcome", "failed"), total.failed());
-      set(Gauge.LAST_SUCCESS_TIMESTAMP_SECONDS, labels, seconds(total.lastSuccess().orElse(Instant.EPOCH)));
+      set(
+          Gauge.LAST_SUCCESS_TIMESTAMP_SECONDS,
+          labels,
+          seconds(total.lastSuccess().orElse(Instant.EPOCH)));
       load.lastRun().ifPresent(run -> addLastRun(labels, run));
     }
   }
 
   private void addLastRun(Labels labels, Run run) {
-    set(Gauge.LAST_RUN_FAILED, labels, run.status() == RunStatus.FAILED && !run.isDismissed() ? 1 : 0);
+    set(
+        Gauge.LAST_RUN_FAILED,
+        labels,
+        run.status() == RunStatus.FAILED && !run.isDismissed() ? 1 : 0);
     run.finishedAt()
         .ifPresent(
             end -> {
-              set(Gauge.LAST_RUN_DURATION_SECONDS, labels, Duration.between(run.start().at(), end).toMillis() / MILLIS_IN_A_SECOND);
+              set(
+                  Gauge.LAST_RUN_DURATION_SECONDS,
+                  labels,
+                  Duration.between(run.start().at(), end).toMillis() / MILLIS_IN_A_SECOND);
               set(Gauge.LAST_RUN_PUBLISHED_ROWS, labels, (double) run.rows().published());
             });
   }
@@ -104,24 +117,38 @@ final class Metrics {
   private void addOpenRuns(List<Run> open) {
     Map<RunStatus, Long> counts = open.stream().collect(groupingBy(Run::status, counting()));
     for (RunStatus status : List.of(RunStatus.RUNNING, RunStatus.UNKNOWN)) {
-      set(Gauge.OPEN_RUNS, Labels.of("status", Words.keyword(status)), counts.getOrDefault(status, 0L).doubleValue());
+      set(
+          Gauge.OPEN_RUNS,
+          Labels.of("status", Words.keyword(status)),
+          counts.getOrDefault(status, 0L).doubleValue());
     }
   }
 
   private void addWorkflow(WorkflowStatus status) {
     Labels labels = Labels.of("workflow", status.workflow().name());
     set(Gauge.WORKFLOW_HELD, labels, status.isHeld() ? 1 : 0);
-    status.next().ifPresent(slot -> set(Gauge.WORKFLOW_NEXT_SLOT_TIMESTAMP_SECONDS, labels, seconds(slot.at())));
+    status
+        .next()
+        .ifPresent(
+            slot -> set(Gauge.WORKFLOW_NEXT_SLOT_TIMESTAMP_SECONDS, labels, seconds(slot.at())));
   }
 
   private void count(Labels labels, long value) {
-    attempts.dataPoint(CounterSnapshot.CounterDataPointSnapshot.builder().labels(labels).value((double) value).build());
+    attempts.dataPoint(
+        CounterSnapshot.CounterDataPointSnapshot.builder()
+            .labels(labels)
+            .value((double) value)
+            .build());
   }
 
   private void set(Gauge gauge, Labels labels, double value) {
     gauges
-        .computeIfAbsent(gauge, first -> GaugeSnapshot.builder().name("loadlock_" + Words.keyword(gauge)).help(gauge.help))
-        .dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder().labels(labels).value(value).build());
+        .computeIfAbsent(
+            gauge,
+            first ->
+                GaugeSnapshot.builder().name("loadlock_" + Words.keyword(gauge)).help(gauge.help))
+        .dataPoint(
+            GaugeSnapshot.GaugeDataPointSnapshot.builder().labels(labels).value(value).build());
   }
 
   private byte[] text() {

@@ -26,34 +26,80 @@ final class OpenApi {
     }
     return object(
         "openapi", "3.1.0",
-        "info", object("title", "Loadlock", "version", "1", "description", "Answers are the JSON of the command line. Fields may be added to them."),
+        "info",
+            object(
+                "title",
+                "Loadlock",
+                "version",
+                "1",
+                "description",
+                "Answers are the JSON of the command line. Fields may be added to them."),
         "servers", List.of(Map.of("url", Api.PREFIX)),
         "security", List.of(Map.of("token", List.of())),
         "paths", paths,
-        "components", object(
-            "securitySchemes", Map.of("token", object("type", "http", "scheme", "bearer")),
-            "responses", Map.of("Failure", response(FAILURES, "Failure")),
-            "schemas", Schemas.all()));
+        "components",
+            object(
+                "securitySchemes", Map.of("token", object("type", "http", "scheme", "bearer")),
+                "responses", Map.of("Failure", response(FAILURES, "Failure")),
+                "schemas", Schemas.all()));
   }
 
   private static Map<String, Object> describe(Operation operation) {
-    Map<String, Object> description = object("operationId", operation.id(), "summary", operation.summary(), "parameters", parameters(operation));
+    Map<String, Object> description =
+        object(
+            "operationId",
+            operation.id(),
+            "summary",
+            operation.summary(),
+            "parameters",
+            parameters(operation));
     if (!operation.takesQuery() && !operation.fields().isEmpty()) {
       description.put("requestBody", body(operation.fields()));
     }
     Operation.Answer answer = operation.answer();
-    description.put("responses", object(
-        Integer.toString(answer.status().getCode()), response(answer.status().getMessage(), answer.schema()),
-        "default", Map.of("$ref", "#/components/responses/Failure")));
+    description.put(
+        "responses",
+        object(
+            Integer.toString(answer.status().getCode()),
+            response(answer.status().getMessage(), answer.schema()),
+            "default",
+            Map.of("$ref", "#/components/responses/Failure")));
     return description;
   }
 
   private static List<Object> parameters(Operation operation) {
     List<Object> parameters = new ArrayList<>();
-    PATH_PARAMETER.matcher(operation.path()).results().map(found -> found.group(1))
-        .forEach(name -> parameters.add(object("name", name, "in", "path", "required", true, "schema", name.equals("id") ? Schemas.NUMBER : Schemas.TEXT)));
+    PATH_PARAMETER
+        .matcher(operation.path())
+        .results()
+        .map(found -> found.group(1))
+        .forEach(
+            name ->
+                parameters.add(
+                    object(
+                        "name",
+                        name,
+                        "in",
+                        "path",
+                        "required",
+                        true,
+                        "schema",
+                        name.equals("id") ? Schemas.NUMBER : Schemas.TEXT)));
     if (operation.takesQuery()) {
-      operation.fields().forEach(field -> parameters.add(object("name", field.name(), "in", "query", "required", field.required(), "schema", schema(field))));
+      operation
+          .fields()
+          .forEach(
+              field ->
+                  parameters.add(
+                      object(
+                          "name",
+                          field.name(),
+                          "in",
+                          "query",
+                          "required",
+                          field.required(),
+                          "schema",
+                          schema(field))));
     }
     return parameters;
   }
@@ -62,7 +108,20 @@ final class OpenApi {
     Map<String, Object> properties = new LinkedHashMap<>();
     fields.forEach(field -> properties.put(field.name(), schema(field)));
     List<String> required = fields.stream().filter(Field::required).map(Field::name).toList();
-    return object("required", !required.isEmpty(), "content", json(object("type", "object", "properties", properties, "required", required, "additionalProperties", false)));
+    return object(
+        "required",
+        !required.isEmpty(),
+        "content",
+        json(
+            object(
+                "type",
+                "object",
+                "properties",
+                properties,
+                "required",
+                required,
+                "additionalProperties",
+                false)));
   }
 
   private static Map<String, Object> schema(Field field) {

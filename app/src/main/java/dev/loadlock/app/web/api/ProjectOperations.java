@@ -1,34 +1,12 @@
 package dev.loadlock.app.web.api;
 
 import static dev.loadlock.app.json.Documents.object;
-import static io.javalin.http.HandlerType.DELETE;
 import static io.javalin.http.HandlerType.GET;
-import static io.javalin.http.HandlerType.POST;
-import static io.javalin.http.HandlerType.PUT;
 
-import dev.loadlock.app.json.Documents;
-import dev.loadlock.app.json.UserDocuments;
 import dev.loadlock.app.json.WorkflowDocuments;
-import dev.loadlock.app.web.Exchange;
-import dev.loadlock.app.web.HttpFailure;
-import dev.loadlock.app.web.api.Field.Type;
 import dev.loadlock.app.web.api.Operation.Answer;
-import dev.loadlock.control.runs.Run;
-import dev.loadlock.control.service.BackgroundRuns;
-import dev.loadlock.control.service.LoadRequest;
-import dev.loadlock.control.service.LoadResults;
-import dev.loadlock.control.service.ReadService;
-import dev.loadlock.control.service.RunOptions;
-import dev.loadlock.control.service.UserService;
-import dev.loadlock.control.users.Action;
-import dev.loadlock.control.users.Grant;
-import dev.loadlock.control.users.User;
-import dev.loadlock.core.project.Refusal;
-import io.javalin.http.HttpStatus;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** What concerns the project as a whole. */
 final class ProjectOperations {
@@ -36,9 +14,35 @@ final class ProjectOperations {
 
   static List<Operation> all() {
     return List.of(
-        new Operation("showStatus", GET, "/status", "Show who you are, and why the server keeps to an earlier project file, if it does.", List.of(), Answer.ok("Status"),
-            (exchange, input) -> object("user", exchange.identity().user(), "grants", exchange.identity().grants(), "today", exchange.workspace().today(), "project_problems", exchange.projectProblems())),
-        new Operation("listWorkflows", GET, "/workflows", "List the workflows whose loads you may view, with their next slot and what holds them.", List.of(), Answer.ok("Workflows"),
-            (exchange, input) -> Map.of("workflows", exchange.workspace().workflows().list().stream().map(WorkflowDocuments::workflow).toList())));
+        new Operation(
+            "showStatus",
+            GET,
+            "/status",
+            "Show who you are, and why the server keeps to an earlier project file, if it does.",
+            List.of(),
+            Answer.ok("Status"),
+            (exchange, input) ->
+                object(
+                    "user",
+                    exchange.identity().user(),
+                    "grants",
+                    exchange.identity().grants(),
+                    "today",
+                    exchange.workspace().today(),
+                    "project_problems",
+                    exchange.projectProblems())),
+        new Operation(
+            "listWorkflows",
+            GET,
+            "/workflows",
+            "List the workflows whose loads you may view, with their next slot and what holds them.",
+            List.of(),
+            Answer.ok("Workflows"),
+            (exchange, input) ->
+                Map.of(
+                    "workflows",
+                    exchange.workspace().workflows().list().stream()
+                        .map(WorkflowDocuments::workflow)
+                        .toList())));
   }
 }

@@ -1,83 +1,133 @@
 package dev.loadlock.app.web.api;
 
 import static dev.loadlock.app.json.Documents.object;
-import static io.javalin.http.HandlerType.DELETE;
 import static io.javalin.http.HandlerType.GET;
 import static io.javalin.http.HandlerType.POST;
-import static io.javalin.http.HandlerType.PUT;
 
 import dev.loadlock.app.json.Documents;
-import dev.loadlock.app.json.UserDocuments;
-import dev.loadlock.app.json.WorkflowDocuments;
 import dev.loadlock.app.web.Exchange;
 import dev.loadlock.app.web.HttpFailure;
-import dev.loadlock.app.web.api.Field.Type;
 import dev.loadlock.app.web.api.Operation.Answer;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.service.BackgroundRuns;
 import dev.loadlock.control.service.LoadRequest;
 import dev.loadlock.control.service.LoadResults;
-import dev.loadlock.control.service.ReadService;
 import dev.loadlock.control.service.RunOptions;
-import dev.loadlock.control.service.UserService;
 import dev.loadlock.control.users.Action;
-import dev.loadlock.control.users.Grant;
-import dev.loadlock.control.users.User;
 import dev.loadlock.core.project.Refusal;
 import io.javalin.http.HttpStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Starts, shows and repeats runs. */
 final class RunOperations {
   static final Answer STARTED = new Answer(HttpStatus.ACCEPTED, "Runs");
-  static final Field REASON = Field.required("reason", Type.TEXT, "Why, for the record.");
+  static final Field REASON = Field.required("reason", Field.Type.TEXT, "Why, for the record.");
 
   private static final int USUAL_LIMIT = 100;
   private static final int HIGHEST_LIMIT = 1000;
   private static final int MOST_JOBS = 64;
-  private static final Field ANY_REASON = Field.optional("reason", Type.TEXT, "Why, for the run log and the guard history.");
+  private static final Field ANY_REASON =
+      Field.optional("reason", Field.Type.TEXT, "Why, for the run log and the guard history.");
   private static final List<Field> FLAGS =
       List.of(
-          Field.required("name", Type.TEXTS, "A load, a source or a warehouse table, or several."),
-          Field.optional("date", Type.DATE, "The run's date. The default is today."),
-          Field.optional("from_date", Type.DATE, "With to_date, one run for each date."),
-          Field.optional("to_date", Type.DATE, "The last of those dates."),
-          Field.optional("start_cursor", Type.CURSOR, "Backfill from this cursor value."),
-          Field.optional("end_cursor", Type.CURSOR, "Backfill up to this value, exclusive."),
-          Field.optional("synchronize_days", Type.COUNT, "Days in a run's window."),
-          Field.optional("loop_increment", Type.TEXT, "Width of a window's slices, such as 1d."),
-          Field.optional("full_refresh", Type.FLAG, "Ignore the cursor, and replace the table."),
-          Field.optional("skip_guards", Type.FLAG, "Skip the guards. Also needs edit."),
+          Field.required(
+              "name", Field.Type.TEXTS, "A load, a source or a warehouse table, or several."),
+          Field.optional("date", Field.Type.DATE, "The run's date. The default is today."),
+          Field.optional("from_date", Field.Type.DATE, "With to_date, one run for each date."),
+          Field.optional("to_date", Field.Type.DATE, "The last of those dates."),
+          Field.optional("start_cursor", Field.Type.CURSOR, "Backfill from this cursor value."),
+          Field.optional("end_cursor", Field.Type.CURSOR, "Backfill up to this value, exclusive."),
+          Field.optional("synchronize_days", Field.Type.COUNT, "Days in a run's window."),
+          Field.optional(
+              "loop_increment", Field.Type.TEXT, "Width of a window's slices, such as 1d."),
+          Field.optional(
+              "full_refresh", Field.Type.FLAG, "Ignore the cursor, and replace the table."),
+          Field.optional("skip_guards", Field.Type.FLAG, "Skip the guards. Also needs edit."),
           ANY_REASON,
-          Field.optional("test", Type.FLAG, "Stage and check the rows, and publish nothing."),
-          Field.optional("jobs", Type.COUNT, "How many loads run at once, up to 64. The default is 1."));
+          Field.optional("test", Field.Type.FLAG, "Stage and check the rows, and publish nothing."),
+          Field.optional(
+              "jobs", Field.Type.COUNT, "How many loads run at once, up to 64. The default is 1."));
 
   private RunOperations() {}
 
   static List<Operation> all() {
     return List.of(
-        new Operation("listRuns", GET, "/runs", "List the runs that you may view, newest first.",
+        new Operation(
+            "listRuns",
+            GET,
+            "/runs",
+            "List the runs that you may view, newest first.",
             List.of(
-                Field.optional("name", Type.TEXT, "A load, a source or a warehouse table."),
-                Field.optional("before", Type.COUNT, "Only runs with a lower id: the next page."),
-                Field.optional("limit", Type.COUNT, "Up to 1000. The default is 100.")),
-            Answer.ok("Runs"), RunOperations::list),
-        new Operation("startRun", POST, "/runs", "Run loads. The answer has the first run; any others follow in the run log. Needs execute.", FLAGS, STARTED, RunOperations::load),
-        new Operation("showRun", GET, "/runs/{id}", "Show a run's latest attempt, and its progress. Needs view.", List.of(), Answer.ok("RunInDetail"), (exchange, input) -> show(exchange)),
-        new Operation("restartRun", POST, "/runs/{id}/restart", "Try a failed run again. Needs execute, and edit if it skipped the guards.", List.of(), STARTED,
+                Field.optional("name", Field.Type.TEXT, "A load, a source or a warehouse table."),
+                Field.optional(
+                    "before", Field.Type.COUNT, "Only runs with a lower id: the next page."),
+                Field.optional("limit", Field.Type.COUNT, "Up to 1000. The default is 100.")),
+            Answer.ok("Runs"),
+            RunOperations::list),
+        new Operation(
+            "startRun",
+            POST,
+            "/runs",
+            "Run loads. The answer has the first run; any others follow in the run log. Needs execute.",
+            FLAGS,
+            STARTED,
+            RunOperations::load),
+        new Operation(
+            "showRun",
+            GET,
+            "/runs/{id}",
+            "Show a run's latest attempt, and its progress. Needs view.",
+            List.of(),
+            Answer.ok("RunInDetail"),
+            (exchange, input) -> show(exchange)),
+        new Operation(
+            "restartRun",
+            POST,
+            "/runs/{id}/restart",
+            "Try a failed run again. Needs execute, and edit if it skipped the guards.",
+            List.of(),
+            STARTED,
             (exchange, input) -> {
               long id = exchange.number("id");
-              return start(exchange, (workspace, listener) -> LoadResults.of(workspace.runs().restart(id, listener)));
+              return start(
+                  exchange,
+                  (workspace, listener) -> LoadResults.of(workspace.runs().restart(id, listener)));
             }),
-        new Operation("rerunWithoutGuards", POST, "/runs/{id}/rerun", "Run once without guards, after a guard stopped a run. Needs edit and execute.",
-            List.of(ANY_REASON, Field.optional("skip_guards", Type.FLAG, "Can only be true.")), STARTED, RunOperations::rerun),
-        new Operation("stopRun", POST, "/runs/{id}/stop", "Ask a run to stop and roll back, wherever it is going on. Needs execute.", List.of(), Answer.ok("Runs"),
-            (exchange, input) -> runs(List.of(exchange.workspace().runs().stop(exchange.number("id"))))),
-        new Operation("dismissRun", POST, "/runs/{id}/dismiss", "Note that a failed run needs no more attention. Needs execute.", List.of(REASON), Answer.ok("Runs"),
-            (exchange, input) -> runs(List.of(exchange.workspace().runs().dismiss(id(exchange, Action.EXECUTE), input.requiredText("reason"))))));
+        new Operation(
+            "rerunWithoutGuards",
+            POST,
+            "/runs/{id}/rerun",
+            "Run once without guards, after a guard stopped a run. Needs edit and execute.",
+            List.of(
+                ANY_REASON, Field.optional("skip_guards", Field.Type.FLAG, "Can only be true.")),
+            STARTED,
+            RunOperations::rerun),
+        new Operation(
+            "stopRun",
+            POST,
+            "/runs/{id}/stop",
+            "Ask a run to stop and roll back, wherever it is going on. Needs execute.",
+            List.of(),
+            Answer.ok("Runs"),
+            (exchange, input) ->
+                runs(List.of(exchange.workspace().runs().stop(exchange.number("id"))))),
+        new Operation(
+            "dismissRun",
+            POST,
+            "/runs/{id}/dismiss",
+            "Note that a failed run needs no more attention. Needs execute.",
+            List.of(REASON),
+            Answer.ok("Runs"),
+            (exchange, input) ->
+                runs(
+                    List.of(
+                        exchange
+                            .workspace()
+                            .runs()
+                            .dismiss(
+                                id(exchange, Action.EXECUTE), input.requiredText("reason"))))));
   }
 
   /** The id in the path, for a caller who may do this with that run. */
@@ -96,7 +146,14 @@ final class RunOperations {
   }
 
   private static Map<String, Object> list(Exchange exchange, Input input) {
-    return runs(exchange.workspace().runs().list(input.text("name"), input.count("before").map(Integer::longValue).orElse(Long.MAX_VALUE), atMost(HIGHEST_LIMIT, input, "limit").orElse(USUAL_LIMIT)));
+    return runs(
+        exchange
+            .workspace()
+            .runs()
+            .list(
+                input.text("name"),
+                input.count("before").map(Integer::longValue).orElse(Long.MAX_VALUE),
+                atMost(HIGHEST_LIMIT, input, "limit").orElse(USUAL_LIMIT)));
   }
 
   private static Map<String, Object> show(Exchange exchange) {
@@ -104,8 +161,22 @@ final class RunOperations {
     Run latest = attempts.get(attempts.size() - 1);
     return object(
         "runs", List.of(Documents.run(latest)),
-        "earlier_attempts", attempts.subList(0, attempts.size() - 1).stream().map(Documents::run).toList(),
-        "progress", exchange.workspace().runs().progress(latest.id()).map(progress -> object("activity", progress.activity(), "rows", progress.rows(), "stopped_by", progress.stoppedBy())));
+        "earlier_attempts",
+            attempts.subList(0, attempts.size() - 1).stream().map(Documents::run).toList(),
+        "progress",
+            exchange
+                .workspace()
+                .runs()
+                .progress(latest.id())
+                .map(
+                    progress ->
+                        object(
+                            "activity",
+                            progress.activity(),
+                            "rows",
+                            progress.rows(),
+                            "stopped_by",
+                            progress.stoppedBy())));
   }
 
   private static Map<String, Object> load(Exchange exchange, Input input) {
@@ -122,7 +193,10 @@ final class RunOperations {
                 input.flag("skip_guards").orElse(false),
                 input.text("reason"),
                 input.flag("test").orElse(false))
-            .request(input.names("name"), exchange.workspace().today(), atMost(MOST_JOBS, input, "jobs").orElse(1));
+            .request(
+                input.names("name"),
+                exchange.workspace().today(),
+                atMost(MOST_JOBS, input, "jobs").orElse(1));
     return start(exchange, (workspace, listener) -> workspace.runs().load(request, listener));
   }
 
@@ -131,12 +205,17 @@ final class RunOperations {
     if (!input.flag("skip_guards").orElse(true)) {
       throw new Refusal("rerun always skips the guards. To keep them, restart the run.");
     }
-    return start(exchange, (workspace, listener) -> LoadResults.of(workspace.runs().rerunWithoutGuards(id, input.text("reason"), listener)));
+    return start(
+        exchange,
+        (workspace, listener) ->
+            LoadResults.of(
+                workspace.runs().rerunWithoutGuards(id, input.text("reason"), listener)));
   }
 
   private static Optional<Integer> atMost(int highest, Input input, String name) {
     if (input.count(name).orElse(0) > highest) {
-      throw new HttpFailure(HttpStatus.BAD_REQUEST, "\"" + name + "\" must be at most " + highest + ".");
+      throw new HttpFailure(
+          HttpStatus.BAD_REQUEST, "\"" + name + "\" must be at most " + highest + ".");
     }
     return input.count(name);
   }

@@ -20,11 +20,14 @@ final class Schemas {
 
   private static final Map<String, Object> FLAG = type("boolean");
   private static final Map<String, Object> OPEN = type("object");
-  private static final Map<String, Object> DATE = Documents.object("type", "string", "format", "date");
-  private static final Map<String, Object> TIME = Documents.object("type", "string", "format", "date-time");
+  private static final Map<String, Object> DATE =
+      Documents.object("type", "string", "format", "date");
+  private static final Map<String, Object> TIME =
+      Documents.object("type", "string", "format", "date-time");
   private static final Map<String, Object> TEXTS = listOf(TEXT);
   private static final Map<String, Object> GUARDS = ofEachGuard(anyOf(FLAG, TEXT));
-  private static final Map<String, Object> ORIGINS = ofEachGuard(keyword(GuardsInForce.Origin.values()));
+  private static final Map<String, Object> ORIGINS =
+      ofEachGuard(keyword(GuardsInForce.Origin.values()));
 
   private Schemas() {}
 
@@ -55,54 +58,217 @@ final class Schemas {
   }
 
   private static void addRuns(Map<String, Object> all) {
-    all.put("Run", object(
-        "id", NUMBER, "name", TEXT, "table", TEXT, "date", DATE, "attempt", NUMBER, "actor", TEXT, "trigger", TEXT, "parameters", OPEN,
-        "started_at", TIME, "finished_at", orNull(TIME), "status", keyword(RunStatus.values()), "blocked_by", TEXTS, "guards_skipped", FLAG, "dismissed", FLAG,
-        "rows", object("before", NUMBER, "staged", NUMBER, "would_remove", NUMBER, "published", NUMBER),
-        "warnings", TEXTS, "error", orNull(TEXT), "steps", listOf(object("name", TEXT, "message", TEXT))));
+    all.put(
+        "Run",
+        object(
+            "id",
+            NUMBER,
+            "name",
+            TEXT,
+            "table",
+            TEXT,
+            "date",
+            DATE,
+            "attempt",
+            NUMBER,
+            "actor",
+            TEXT,
+            "trigger",
+            TEXT,
+            "parameters",
+            OPEN,
+            "started_at",
+            TIME,
+            "finished_at",
+            orNull(TIME),
+            "status",
+            keyword(RunStatus.values()),
+            "blocked_by",
+            TEXTS,
+            "guards_skipped",
+            FLAG,
+            "dismissed",
+            FLAG,
+            "rows",
+            object("before", NUMBER, "staged", NUMBER, "would_remove", NUMBER, "published", NUMBER),
+            "warnings",
+            TEXTS,
+            "error",
+            orNull(TEXT),
+            "steps",
+            listOf(object("name", TEXT, "message", TEXT))));
     Map<String, Object> runs = listOf(named("Run"));
     all.put("Runs", answer("runs", runs));
-    all.put("RunInDetail", answer("runs", runs, "earlier_attempts", runs, "progress", orNull(object("activity", TEXT, "rows", NUMBER, "stopped_by", orNull(TEXT)))));
+    all.put(
+        "RunInDetail",
+        answer(
+            "runs",
+            runs,
+            "earlier_attempts",
+            runs,
+            "progress",
+            orNull(object("activity", TEXT, "rows", NUMBER, "stopped_by", orNull(TEXT)))));
   }
 
   private static void addLoads(Map<String, Object> all) {
-    all.put("Load", object("name", TEXT, "area", keyword(Subject.Area.values()), "table", orNull(TEXT), "guards", GUARDS, "guard_origins", ORIGINS, "last_run", orNull(named("Run"))));
+    all.put(
+        "Load",
+        object(
+            "name",
+            TEXT,
+            "area",
+            keyword(Subject.Area.values()),
+            "table",
+            orNull(TEXT),
+            "guards",
+            GUARDS,
+            "guard_origins",
+            ORIGINS,
+            "last_run",
+            orNull(named("Run"))));
     all.put("Loads", answer("loads", listOf(named("Load")), "warnings", TEXTS));
-    all.put("Plan", object(
-        "name", TEXT, "table", TEXT, "table_exists", FLAG, "description", orNull(TEXT), "source", TEXT, "write_strategy", orNull(TEXT), "pattern", orNull(TEXT), "source_system", orNull(TEXT), "depends_on", TEXTS, "route", TEXT,
-        "columns", listOf(object("name", TEXT, "type", TEXT, "source_name", orNull(TEXT), "source_type", orNull(TEXT))),
-        "changes", TEXTS, "checks", OPEN, "warnings", TEXTS, "guards", GUARDS, "guard_origins", ORIGINS));
+    all.put(
+        "Plan",
+        object(
+            "name",
+            TEXT,
+            "table",
+            TEXT,
+            "table_exists",
+            FLAG,
+            "description",
+            orNull(TEXT),
+            "source",
+            TEXT,
+            "write_strategy",
+            orNull(TEXT),
+            "pattern",
+            orNull(TEXT),
+            "source_system",
+            orNull(TEXT),
+            "depends_on",
+            TEXTS,
+            "route",
+            TEXT,
+            "columns",
+            listOf(
+                object(
+                    "name",
+                    TEXT,
+                    "type",
+                    TEXT,
+                    "source_name",
+                    orNull(TEXT),
+                    "source_type",
+                    orNull(TEXT))),
+            "changes",
+            TEXTS,
+            "checks",
+            OPEN,
+            "warnings",
+            TEXTS,
+            "guards",
+            GUARDS,
+            "guard_origins",
+            ORIGINS));
     all.put("Copy", answer("name", TEXT, "file", TEXT));
- all.put("Plans", answer("loads", listOf(named("Plan"))));
-    Map<String, Object> guards = answer("name", TEXT, "guards", GUARDS, "guard_origins", ORIGINS, "loads", listOf(object("name", TEXT, "guards", GUARDS, "guard_origins", ORIGINS)));
+    all.put("Plans", answer("loads", listOf(named("Plan"))));
+    Map<String, Object> guards =
+        answer(
+            "name",
+            TEXT,
+            "guards",
+            GUARDS,
+            "guard_origins",
+            ORIGINS,
+            "loads",
+            listOf(object("name", TEXT, "guards", GUARDS, "guard_origins", ORIGINS)));
     guards.put("required", List.of("schema_version", "ok", "errors", "loads"));
     guards.put("description", "The guards of a single load are also at the top.");
     all.put("Guards", guards);
-    all.put("GuardHistory", answer("entries", listOf(object("at", TIME, "actor", TEXT, "kind", keyword(HistoryEntry.Kind.values()), "summary", TEXT, "run_id", orNull(NUMBER)))));
+    all.put(
+        "GuardHistory",
+        answer(
+            "entries",
+            listOf(
+                object(
+                    "at",
+                    TIME,
+                    "actor",
+                    TEXT,
+                    "kind",
+                    keyword(HistoryEntry.Kind.values()),
+                    "summary",
+                    TEXT,
+                    "run_id",
+                    orNull(NUMBER)))));
   }
 
   private static void addUsers(Map<String, Object> all) {
-    all.put("Users", answer("users", listOf(object("name", TEXT, "grants", TEXTS, "has_password", FLAG, "created_at", TIME))));
-    all.put("Tokens", answer("tokens", listOf(object("id", NUMBER, "user", TEXT, "label", TEXT, "created_at", TIME))));
-    all.put("IssuedToken", answer("id", NUMBER, "user", TEXT, "label", TEXT, "created_at", TIME, "token", TEXT));
-    all.put("UserHistory", answer("entries", listOf(object("at", TIME, "actor", TEXT, "user", TEXT, "summary", TEXT))));
+    all.put(
+        "Users",
+        answer(
+            "users",
+            listOf(
+                object("name", TEXT, "grants", TEXTS, "has_password", FLAG, "created_at", TIME))));
+    all.put(
+        "Tokens",
+        answer(
+            "tokens",
+            listOf(object("id", NUMBER, "user", TEXT, "label", TEXT, "created_at", TIME))));
+    all.put(
+        "IssuedToken",
+        answer("id", NUMBER, "user", TEXT, "label", TEXT, "created_at", TIME, "token", TEXT));
+    all.put(
+        "UserHistory",
+        answer(
+            "entries", listOf(object("at", TIME, "actor", TEXT, "user", TEXT, "summary", TEXT))));
   }
 
   private static void addProject(Map<String, Object> all) {
-    all.put("Status", answer("user", TEXT, "grants", TEXTS, "today", DATE, "project_problems", TEXTS));
-    all.put("Workflows", answer("workflows", listOf(object(
-        "name", TEXT, "schedule", TEXT, "timezone", TEXT, "run", TEXTS, "ignore_error", FLAG, "last_slot", orNull(TIME), "next_slot", orNull(TIME),
-        "running", FLAG, "held_by", listOf(NUMBER), "problem", orNull(TEXT)))));
+    all.put(
+        "Status", answer("user", TEXT, "grants", TEXTS, "today", DATE, "project_problems", TEXTS));
+    all.put(
+        "Workflows",
+        answer(
+            "workflows",
+            listOf(
+                object(
+                    "name",
+                    TEXT,
+                    "schedule",
+                    TEXT,
+                    "timezone",
+                    TEXT,
+                    "run",
+                    TEXTS,
+                    "ignore_error",
+                    FLAG,
+                    "last_slot",
+                    orNull(TIME),
+                    "next_slot",
+                    orNull(TIME),
+                    "running",
+                    FLAG,
+                    "held_by",
+                    listOf(NUMBER),
+                    "problem",
+                    orNull(TEXT)))));
   }
 
   /** With the fields that every answer has. */
   private static Map<String, Object> answer(Object... namesAndSchemas) {
-    return object(Stream.concat(Stream.of("schema_version", NUMBER, "ok", FLAG, "errors", TEXTS), Arrays.stream(namesAndSchemas)).toArray());
+    return object(
+        Stream.concat(
+                Stream.of("schema_version", NUMBER, "ok", FLAG, "errors", TEXTS),
+                Arrays.stream(namesAndSchemas))
+            .toArray());
   }
 
   private static Map<String, Object> object(Object... namesAndSchemas) {
     Map<String, Object> properties = Documents.object(namesAndSchemas);
-    return Documents.object("type", "object", "properties", properties, "required", List.copyOf(properties.keySet()));
+    return Documents.object(
+        "type", "object", "properties", properties, "required", List.copyOf(properties.keySet()));
   }
 
   private static Map<String, Object> ofEachGuard(Map<String, Object> value) {

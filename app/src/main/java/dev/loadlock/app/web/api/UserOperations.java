@@ -1,74 +1,138 @@
 package dev.loadlock.app.web.api;
 
-import static dev.loadlock.app.json.Documents.object;
 import static dev.loadlock.app.web.api.LoadOperations.name;
 import static io.javalin.http.HandlerType.DELETE;
 import static io.javalin.http.HandlerType.GET;
 import static io.javalin.http.HandlerType.POST;
 import static io.javalin.http.HandlerType.PUT;
 
-import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.json.UserDocuments;
-import dev.loadlock.app.json.WorkflowDocuments;
 import dev.loadlock.app.web.Exchange;
-import dev.loadlock.app.web.HttpFailure;
-import dev.loadlock.app.web.api.Field.Type;
 import dev.loadlock.app.web.api.Operation.Answer;
-import dev.loadlock.control.runs.Run;
-import dev.loadlock.control.service.BackgroundRuns;
-import dev.loadlock.control.service.LoadRequest;
-import dev.loadlock.control.service.LoadResults;
-import dev.loadlock.control.service.ReadService;
-import dev.loadlock.control.service.RunOptions;
 import dev.loadlock.control.service.UserService;
-import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Grant;
 import dev.loadlock.control.users.User;
-import dev.loadlock.core.project.Refusal;
-import io.javalin.http.HttpStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Users, their grants and their tokens. */
 final class UserOperations {
-  private static final Field GRANTS = Field.required("grants", Type.TEXTS, "Such as admin, lake.view or lake.edit:app__*.");
+  private static final Field GRANTS =
+      Field.required("grants", Field.Type.TEXTS, "Such as admin, lake.view or lake.edit:app__*.");
 
   private UserOperations() {}
 
   static List<Operation> all() {
     return List.of(
-        new Operation("listUsers", GET, "/users", "List the users. Needs admin.", List.of(), Answer.ok("Users"),
+        new Operation(
+            "listUsers",
+            GET,
+            "/users",
+            "List the users. Needs admin.",
+            List.of(),
+            Answer.ok("Users"),
             (exchange, input) -> UserDocuments.users(users(exchange).list())),
-        new Operation("addUser", POST, "/users", "Add a user. Needs admin.",
-            List.of(Field.required("name", Type.TEXT, "ASCII letters, digits and . _ @ + -"), GRANTS, Field.optional("password", Type.TEXT, "Without one, the user can only use tokens.")),
+        new Operation(
+            "addUser",
+            POST,
+            "/users",
+            "Add a user. Needs admin.",
+            List.of(
+                Field.required("name", Field.Type.TEXT, "ASCII letters, digits and . _ @ + -"),
+                GRANTS,
+                Field.optional(
+                    "password", Field.Type.TEXT, "Without one, the user can only use tokens.")),
             Answer.created("Users"),
-            (exchange, input) -> one(asAdmin(exchange).add(input.requiredText("name"), grants(input), input.text("password")))),
-        new Operation("showUser", GET, "/users/{name}", "Show a user. Needs admin, unless it is you.", List.of(), Answer.ok("Users"),
+            (exchange, input) ->
+                one(
+                    asAdmin(exchange)
+                        .add(input.requiredText("name"), grants(input), input.text("password")))),
+        new Operation(
+            "showUser",
+            GET,
+            "/users/{name}",
+            "Show a user. Needs admin, unless it is you.",
+            List.of(),
+            Answer.ok("Users"),
             (exchange, input) -> one(users(exchange).show(name(exchange)))),
-        new Operation("removeUser", DELETE, "/users/{name}", "Remove a user, with their tokens and sessions. Needs admin.", List.of(), Answer.ok("Users"),
+        new Operation(
+            "removeUser",
+            DELETE,
+            "/users/{name}",
+            "Remove a user, with their tokens and sessions. Needs admin.",
+            List.of(),
+            Answer.ok("Users"),
             (exchange, input) -> one(users(exchange).remove(name(exchange)))),
-        new Operation("setGrants", PUT, "/users/{name}/grants", "Replace all of a user's grants. Needs admin.", List.of(GRANTS), Answer.ok("Users"),
+        new Operation(
+            "setGrants",
+            PUT,
+            "/users/{name}/grants",
+            "Replace all of a user's grants. Needs admin.",
+            List.of(GRANTS),
+            Answer.ok("Users"),
             (exchange, input) -> one(asAdmin(exchange).setGrants(name(exchange), grants(input)))),
-        new Operation("setPassword", PUT, "/users/{name}/password", "Set a password, which ends the user's sessions. Needs admin, or your current password.",
-            List.of(Field.required("password", Type.TEXT, "8 characters or more."), Field.optional("current_password", Type.TEXT, "To change your own without admin.")),
-            Answer.ok("Users"), UserOperations::setPassword),
-        new Operation("listTokens", GET, "/users/{name}/tokens", "List a user's tokens, without their secrets. Needs admin, unless it is you.", List.of(), Answer.ok("Tokens"),
+        new Operation(
+            "setPassword",
+            PUT,
+            "/users/{name}/password",
+            "Set a password, which ends the user's sessions. Needs admin, or your current password.",
+            List.of(
+                Field.required("password", Field.Type.TEXT, "8 characters or more."),
+                Field.optional(
+                    "current_password", Field.Type.TEXT, "To change your own without admin.")),
+            Answer.ok("Users"),
+            UserOperations::setPassword),
+        new Operation(
+            "listTokens",
+            GET,
+            "/users/{name}/tokens",
+            "List a user's tokens, without their secrets. Needs admin, unless it is you.",
+            List.of(),
+            Answer.ok("Tokens"),
             (exchange, input) -> UserDocuments.tokens(users(exchange).tokens(name(exchange)))),
-        new Operation("issueToken", POST, "/users/{name}/tokens", "Make a token, which is shown only this once. Needs admin, unless it is you.", List.of(Field.optional("label", Type.TEXT, "What it is for.")), Answer.created("IssuedToken"),
-            (exchange, input) -> UserDocuments.issued(users(exchange).issueToken(name(exchange), input.text("label").orElse("")))),
-        new Operation("revokeToken", DELETE, "/users/{name}/tokens/{id}", "Revoke a token. Needs admin, unless it is yours.", List.of(), Answer.ok("Tokens"),
-            (exchange, input) -> UserDocuments.tokens(List.of(users(exchange).revokeToken(name(exchange), exchange.number("id"))))),
-        new Operation("showUserHistory", GET, "/user-history", "List changes of users, grants and tokens, newest first. Needs admin.", List.of(Field.optional("name", Type.TEXT, "One user, who may have been removed.")), Answer.ok("UserHistory"),
-            (exchange, input) -> UserDocuments.history(users(exchange).history(input.text("name")))));
+        new Operation(
+            "issueToken",
+            POST,
+            "/users/{name}/tokens",
+            "Make a token, which is shown only this once. Needs admin, unless it is you.",
+            List.of(Field.optional("label", Field.Type.TEXT, "What it is for.")),
+            Answer.created("IssuedToken"),
+            (exchange, input) ->
+                UserDocuments.issued(
+                    users(exchange).issueToken(name(exchange), input.text("label").orElse("")))),
+        new Operation(
+            "revokeToken",
+            DELETE,
+            "/users/{name}/tokens/{id}",
+            "Revoke a token. Needs admin, unless it is yours.",
+            List.of(),
+            Answer.ok("Tokens"),
+            (exchange, input) ->
+                UserDocuments.tokens(
+                    List.of(users(exchange).revokeToken(name(exchange), exchange.number("id"))))),
+        new Operation(
+            "showUserHistory",
+            GET,
+            "/user-history",
+            "List changes of users, grants and tokens, newest first. Needs admin.",
+            List.of(
+                Field.optional("name", Field.Type.TEXT, "One user, who may have been removed.")),
+            Answer.ok("UserHistory"),
+            (exchange, input) ->
+                UserDocuments.history(users(exchange).history(input.text("name")))));
   }
 
   private static Map<String, Object> setPassword(Exchange exchange, Input input) {
-    Optional<String> current = input.text("current_password").filter(given -> exchange.identity().user().equalsIgnoreCase(name(exchange)));
+    Optional<String> current =
+        input
+            .text("current_password")
+            .filter(given -> exchange.identity().user().equalsIgnoreCase(name(exchange)));
     return one(
         current.isPresent()
-            ? users(exchange).changeOwnPassword(current.get(), input.requiredText("password"), exchange.address())
+            ? users(exchange)
+                .changeOwnPassword(
+                    current.get(), input.requiredText("password"), exchange.address())
             : asAdmin(exchange).setPassword(name(exchange), input.requiredText("password")));
   }
 
