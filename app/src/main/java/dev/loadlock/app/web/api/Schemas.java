@@ -165,6 +165,8 @@ final class Schemas {
             TEXTS,
             "checks",
             OPEN,
+            "expected_rows",
+            orNull(object("low", NUMBER, "expected", NUMBER, "high", NUMBER, "explanation", TEXT)),
             "warnings",
             TEXTS,
             "guards",
