@@ -139,6 +139,18 @@ class RulesTest {
   }
 
   @Test
+  void copyTakesTheFurtherGuards() {
+    String[] copy = {
+      "copy", "t.csv", "out.duckdb", "--table", "t", "--unique-key", "id", "--growth", "10%"
+    };
+    box.ids(10);
+    box.oneRun(0, copy);
+    box.ids(12);
+
+    assertThat(box.oneRun(3, copy).get("blocked_by")).hasToString("[\"guards.growth\"]");
+  }
+
+  @Test
   void planExplainsTheVolumeRangeOnceThereAreEnoughDates() {
     box.source();
     box.ids(100);

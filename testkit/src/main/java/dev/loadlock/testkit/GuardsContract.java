@@ -80,6 +80,17 @@ abstract class GuardsContract extends Contract {
   }
 
   @Test
+  void erosionWarnsOnlyOfWhatTheDeleteRatioLetsThrough() {
+    published(10, rig.load(ids(1, 10)));
+    assertThat(rig.load(ids(1, 4)).warnings()).isEmpty();
+    published(6, rig.load(ids(1, 6)));
+    assertThat(rig.load(ids(1, 4)).warnings())
+        .singleElement()
+        .asString()
+        .startsWith("guards.erosion");
+  }
+
+  @Test
   void erosionLooksBackToASkipOrToTheTablesCreationAndIgnoresWhatWasUndone() {
     rig.settings("guards.erosion = '50%'");
     published(20, rig.load(ids(1, 20)));

@@ -92,8 +92,9 @@ final class PlanCommand implements Subcommand {
             () -> facts.addFact("Strategy", strategy(load.settings().write())));
     plan.range().ifPresent(range -> facts.addFact("Cursor", range.toString()));
     facts.addFact("Route", plan.route());
-    String checks = plan.checks().describe();
-    facts.addFact("Checks", checks.isEmpty() ? "none" : checks);
+    List<String> checks = plan.checks().describeEach();
+    facts.addFact("Checks", checks.isEmpty() ? "none" : checks.get(0));
+    checks.stream().skip(1).forEach(check -> facts.addFact("", check));
     GuardsCommand.describe(planned.guards(), facts, guard -> remark(plan, guard));
     plan.changes().forEach(change -> facts.addFact("Change", change));
     facts.print();

@@ -1,7 +1,5 @@
 package dev.loadlock.core.gate;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.loadlock.core.table.TableName;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -100,8 +98,13 @@ public record Checks(List<Check> all, Set<String> warnOnly, Optional<Quarantine>
     return settings;
   }
 
-  /** Each check, and what its failure does unless that is to stop the run. */
+  /** {@link #describeEach}, in one line. */
   public String describe() {
+    return String.join(" · ", describeEach());
+  }
+
+  /** Each check, and what its failure does unless that is to stop the run. */
+  public List<String> describeEach() {
     return all.stream()
         .map(
             check ->
@@ -111,6 +114,6 @@ public record Checks(List<Check> all, Set<String> warnOnly, Optional<Quarantine>
                         .filter(rule -> rule.checks().contains(check.name()))
                         .map(rule -> ", to quarantine up to " + rule.max())
                         .orElse(""))
-        .collect(joining(" · "));
+        .toList();
   }
 }

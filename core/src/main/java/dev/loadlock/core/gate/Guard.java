@@ -65,9 +65,8 @@ public enum Guard {
       return lost.isEmpty()
           ? Optional.empty()
           : Optional.of(
-              "It lacks the %s %s, which the last published run filled and which would no longer be filled in %s"
-                  .formatted(
-                      lost.size() == 1 ? "column" : "columns", String.join(", ", lost), scope));
+              "It lacks the %s %s, which the last published run filled"
+                  .formatted(lost.size() == 1 ? "column" : "columns", String.join(", ", lost)));
     }
   },
 
