@@ -26,6 +26,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <duckdb.version>2.0.0.1</duckdb.version>
+    <jte.version>3.2.5</jte.version>
     <!-- The launcher builds into a folder of its own, so it never disturbs a test run. -->
     <build.folder>target</build.folder>
   </properties>
@@ -326,7 +327,7 @@
                     <arg>-Xlint:all,-processing,-serial,-try,-options,-classfile</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.loadlock</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.loadlock</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Finds the database servers that tests and benchmarks start.
 #   servers.sh postgres|mariadb   prints the folder of that server's programs
-#   servers.sh install            installs Debian's packages for those, and for the linters, if missing
+#   servers.sh install            installs Debian's packages for those, Chromium and the linters, if missing
 set -euo pipefail
 
 # Prints the folder of the last of these programs that exists.
@@ -19,7 +19,7 @@ install() {
   postgres >/dev/null || packages+=(postgresql)
   # The core packages hold the programs, and set up no service.
   mariadb >/dev/null || packages+=(mariadb-server-core mariadb-client-core)
-  for tool in openssl shellcheck black flake8; do command -v "$tool" >/dev/null || packages+=("$tool"); done
+  for tool in chromium openssl shellcheck black flake8; do command -v "$tool" >/dev/null || packages+=("$tool"); done
   [ ${#packages[@]} -gt 0 ] || return 0
   if ! command -v apt-get >/dev/null; then
     echo "The tests need these, and there is no apt-get to install them: ${packages[*]}" >&2

@@ -38,6 +38,11 @@ class CommandsTest {
     box.json(0, "demo");
     Sandbox.Result demo = box.run("demo");
     assertThat(demo.status()).isZero();
+    String password = demo.out().replaceAll("(?s).*sign in as demo, password (\\w+).*", "$1");
+    try (Served server = new Served(new Sandbox(box.folder.resolve("loadlock-demo")))) {
+      assertThat(ConsoleSession.of(server, "demo", password).call("GET /").body())
+          .contains("the source returned 82 rows");
+    }
     assertThat(demo.all())
         .contains(
             "Safety guard: the source returned 82 rows",

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -25,9 +24,6 @@ class PermissionsTest {
       this(needs, route, "");
     }
   }
-
-  /** The rights that some grants give on the lake table, and on the transformation. */
-  private record Holder(String grants, String onLake, String onWarehouse) {}
 
   private static final List<Case> CASES =
       List.of(
@@ -64,53 +60,16 @@ class PermissionsTest {
           new Case("a", "DELETE /api/v1/users/{user}/tokens/{token}"),
           new Case("a", "DELETE /api/v1/users/{user}"));
 
-  private static final List<Holder> HOLDERS =
-      List.of(
-          new Holder("", "", ""),
-          new Holder("lake.view", "v", ""),
-          new Holder("lake.edit", "e", ""),
-          new Holder("lake.execute", "x", ""),
-          new Holder("lake.edit,lake.execute", "ex", ""),
-          new Holder("warehouse.view", "", "v"),
-          new Holder("warehouse.edit", "", "e"),
-          new Holder("warehouse.execute", "", "x"),
-          new Holder("warehouse.edit,warehouse.execute", "", "ex"),
-          new Holder("lake.edit,warehouse.execute", "e", "x"),
-          new Holder(everyRight("lake", "APP__*"), "vex", ""),
-          new Holder(everyRight("warehouse", "dim_?tem"), "", "vex"),
-          new Holder(everyRight("lake", "app") + "," + everyRight("lake", "dim_*"), "", ""),
-          new Holder(
-              everyRight("warehouse", "from_shop") + "," + everyRight("warehouse", "app__*"),
-              "",
-              ""),
-          new Holder(everyRight("lake", "*") + "," + everyRight("warehouse", "*"), "vex", "vex"),
-          new Holder("admin", "vexa", "vexa"));
-
-  private static final Map<Holder, String> TOKENS = new LinkedHashMap<>();
+  private static final Map<GrantHolder, String> TOKENS = new LinkedHashMap<>();
   private static Sandbox box;
   private static Served server;
 
-  private static String everyRight(String area, String pattern) {
-    return String.join(
-        ",",
-        Stream.of("view", "edit", "execute")
-            .map(right -> area + "." + right + ":" + pattern)
-            .toList());
-  }
-
   @BeforeAll
   static void serve(@TempDir Path folder) {
-    box = new Sandbox(folder);
-    box.source(
-        "name = 'app__items'",
-        "[dimensions.dim_item]\nunique_key = ['id']",
-        "[transformations.from_shop]\ntable = 'dim_item'\nsource_system = 'shop'\npattern = 'full_reload'",
-        "sql = 'select * from raw.app__items'");
-    box.ids(10);
-    box.json(0, "load");
+    box = GrantHolder.loadedProject(folder);
     server = new Served(box);
     server.token("spare", "");
-    HOLDERS.forEach(
+    GrantHolder.ALL.forEach(
         holder -> TOKENS.put(holder, server.token("u" + TOKENS.size(), holder.grants())));
   }
 
@@ -121,7 +80,7 @@ class PermissionsTest {
 
   private static String token(String grants) {
     return TOKENS.get(
-        HOLDERS.stream()
+        GrantHolder.ALL.stream()
             .filter(holder -> holder.grants().equals(grants))
             .findFirst()
             .orElseThrow());
@@ -175,7 +134,7 @@ class PermissionsTest {
 
   // Whoever is admitted may still be refused, since the runs have succeeded.
   private static void verify(
-      SoftAssertions softly, Case one, Holder holder, String rights, String call) {
+      SoftAssertions softly, Case one, GrantHolder holder, String rights, String call) {
     HttpResponse<String> reply = server.call(TOKENS.get(holder), call);
     boolean admitted = one.needs().chars().allMatch(right -> rights.indexOf(right) >= 0);
     String context = call + " with " + holder.grants() + ": " + reply.body();

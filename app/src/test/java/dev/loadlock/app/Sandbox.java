@@ -8,6 +8,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.loadlock.app.cli.Cli;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Terminal;
+import dev.loadlock.control.assistants.Proposal;
+import dev.loadlock.control.service.Workspace;
+import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.run.Cancellation;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -23,6 +26,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -90,6 +94,20 @@ final class Sandbox {
             new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)));
     int status = Cli.run(arguments, folder, Main.caller(environment, new Cancellation()), terminal);
     return new Result(status, out.toString(), err.toString());
+  }
+
+  /** Leaves a pending request, in which a user's assistant asks for another delete ratio. */
+  void requestDeleteRatio(String user, String load, String change, String reason) {
+    try (Workspace workspace =
+        Workspace.open(folder, Main.caller(environment, new Cancellation()))) {
+      workspace
+          .as(workspace.users().show(user).identity().through("desk-bot"))
+          .requests()
+          .propose(
+              Proposal.setGuards(
+                  List.of(load), Map.of(Guard.DELETE_RATIO, change), Optional.of(reason)),
+              unasked -> Optional.empty());
+    }
   }
 
   JsonNode json(int status, String... arguments) {

@@ -86,6 +86,7 @@ final class DemoCommand implements Subcommand.OfRuns {
           "    loadlock sql 'select count(*) from raw.prices'\n    loadlock runs show "
               + blocked.id()
               + "\n    loadlock plan");
+      invocation.answer(Map::of, screen -> DemoConsole.invite(workspace, screen));
       invocation
           .json()
           .ifPresent(

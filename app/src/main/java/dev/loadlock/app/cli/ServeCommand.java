@@ -23,13 +23,14 @@ import picocli.CommandLine.Option;
     description = "Run the schedules, the console and the API, until Ctrl-C or SIGTERM.",
     footer = {"  loadlock serve", "  loadlock serve --port 9000"})
 final class ServeCommand implements Subcommand {
+  static final int USUAL_PORT = 8470;
   private static final int LAST_PORT = 65_535;
 
   @Option(
       names = "--port",
       paramLabel = "N",
       description = "The port (default: 8470); 0 takes any that is free.")
-  int port = 8470;
+  int port = USUAL_PORT;
 
   @Option(
       names = "--host",

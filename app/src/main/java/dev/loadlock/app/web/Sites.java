@@ -1,6 +1,7 @@
 package dev.loadlock.app.web;
 
 import dev.loadlock.app.web.api.Api;
+import dev.loadlock.app.web.console.Console;
 import java.util.List;
 
 /** Everything that {@code serve} answers. */
@@ -9,6 +10,6 @@ public final class Sites {
 
   /** The last one also explains the paths that none covers. */
   public static List<Site> all() {
-    return List.of(new Api());
+    return List.of(new Api(), new Console());
   }
 }

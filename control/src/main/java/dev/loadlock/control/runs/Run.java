@@ -4,7 +4,11 @@ import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.pipeline.Step;
+import dev.loadlock.core.text.Durations;
+import dev.loadlock.core.text.Words;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -100,6 +104,32 @@ public record Run(
         .filter(step -> step.name().equals(NOT_NOTIFIED))
         .map(Step::message)
         .toList();
+  }
+
+  /** {@code 0.2s}. Empty text while it goes on. */
+  public String took() {
+    return finishedAt.map(end -> Durations.elapsed(Duration.between(start.at(), end))).orElse("");
+  }
+
+  /** What a list of runs should say of it, in a word or two each. */
+  public List<String> remarks() {
+    List<String> remarks = new ArrayList<>();
+    if (request.parameters().skipsGuards()) {
+      remarks.add("guards skipped");
+    }
+    if (attempt > 1) {
+      remarks.add("attempt " + attempt);
+    }
+    if (!warnings.isEmpty()) {
+      remarks.add(Words.count(warnings.size(), "warning"));
+    }
+    if (!failedDeliveries().isEmpty()) {
+      remarks.add("notification failed");
+    }
+    if (isDismissed()) {
+      remarks.add("dismissed");
+    }
+    return remarks;
   }
 
   public boolean failedByGuard() {

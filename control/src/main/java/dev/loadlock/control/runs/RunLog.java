@@ -243,6 +243,12 @@ public record RunLog(StateDatabase database) {
         note.message());
   }
 
+  /** The latest attempts of the runs whose ids a query selects, newest first. */
+  List<Run> selected(String ids, List<String> values) {
+    return select(
+        "where id in (" + ids + ") and " + IS_LATEST + " order by id desc", values.toArray());
+  }
+
   private List<Run> select(String conditions, Object... values) {
     return database.read(
         handle -> {

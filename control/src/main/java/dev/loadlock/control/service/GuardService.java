@@ -57,6 +57,16 @@ public final class GuardService {
 
   /** The veto runs in the edit's transaction, and undoes it by throwing. */
   List<LoadGuards> set(List<String> names, Map<Guard, String> changes, Consumer<List<Edit>> veto) {
+    verify(changes);
+    return edit(names, veto, named -> override(named, changes));
+  }
+
+  private GuardsInForce override(Named named, Map<Guard, String> changes) {
+    changes.forEach((guard, change) -> refuseObstacle(named.load(), guard, change));
+    return store.set(named.key(), named.load().settings().guards(), changes);
+  }
+
+  private static void verify(Map<Guard, String> changes) {
     changes.forEach(
         (guard, change) -> {
           if (guard.byDefault().changedTo(change).isEmpty()) {
@@ -66,13 +76,6 @@ public final class GuardService {
                     + (guard.byDefault().limit().isPresent() ? Percent.EXPECTED + ", " : "")
                     + "on, off or warn.");
           }
-        });
-    return edit(
-        names,
-        veto,
-        named -> {
-          changes.forEach((guard, change) -> refuseObstacle(named.load(), guard, change));
-          return store.set(named.key(), named.load().settings().guards(), changes);
         });
   }
 
@@ -85,6 +88,22 @@ public final class GuardService {
       throw new Refusal(
           load.name() + ": " + guard.key() + " " + obstacle.get() + ". Nothing was changed.");
     }
+  }
+
+  /** One batch edit in which each load has changes of its own. */
+  public List<LoadGuards> setEach(Map<String, Map<Guard, String>> changes) {
+    changes.values().forEach(GuardService::verify);
+    return edit(
+        List.copyOf(changes.keySet()),
+        edits -> {},
+        named ->
+            override(
+                named,
+                Optional.ofNullable(changes.get(named.load().name()))
+                    .orElseThrow(
+                        () ->
+                            new Refusal(
+                                "Name each load as loadlock plan lists it. Nothing was changed."))));
   }
 
   public List<LoadGuards> reset(List<String> names) {

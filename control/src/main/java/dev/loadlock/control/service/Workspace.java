@@ -18,6 +18,7 @@ import dev.loadlock.core.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -147,6 +148,10 @@ public final class Workspace implements AutoCloseable {
     return new RequestService(this);
   }
 
+  public OverviewService overview() {
+    return new OverviewService(this);
+  }
+
   public ReadService reads() {
     return new ReadService(this);
   }
@@ -154,6 +159,10 @@ public final class Workspace implements AutoCloseable {
   /** The zone of run dates, and of the times that people are shown. */
   public ZoneId zone() {
     return project.map(Project::zone).orElse(ZoneOffset.UTC);
+  }
+
+  public Instant now() {
+    return caller.now();
   }
 
   public LocalDate today() {

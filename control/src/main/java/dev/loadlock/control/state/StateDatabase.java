@@ -40,7 +40,7 @@ public final class StateDatabase implements AutoCloseable {
             rows_before bigint not null default 0, rows_staged bigint not null default 0,
             rows_would_remove bigint not null default 0, rows_published bigint not null default 0,
             error text, primary key (run_id, number));
-          create index attempts_by_status on attempts (status);
+          create index attempts_by_status on attempts (status, run_id);
           create table notes (
             id SERIAL_KEY, attempt_id text not null references attempts (attempt_id),
             kind text not null, name text not null, message text not null);

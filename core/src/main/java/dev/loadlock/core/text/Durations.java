@@ -2,6 +2,7 @@ package dev.loadlock.core.text;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,6 +36,13 @@ public final class Durations {
       }
     }
     return millis == 0 ? "0s" : millis + "ms";
+  }
+
+  /** As a stopwatch shows it: {@code 0.2s}, {@code 3m07s}. */
+  public static String elapsed(Duration taken) {
+    return taken.toMinutes() == 0
+        ? String.format(Locale.ROOT, "%.1fs", taken.toMillis() / 1000.0)
+        : String.format(Locale.ROOT, "%dm%02ds", taken.toMinutes(), taken.toSecondsPart());
   }
 
   private static Duration unit(String unit) {

@@ -1,0 +1,76 @@
+package dev.loadlock.app.web.console;
+
+import dev.loadlock.app.web.Route;
+import dev.loadlock.control.service.LoadGuards;
+import dev.loadlock.control.service.OverviewService;
+import dev.loadlock.control.users.Action;
+import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.project.Refusal;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** "Batch edit": the two main guards of every load that the person may edit. */
+public record BatchPage(String query, List<LoadGuards> rows) {
+  public static final List<Guard> COLUMNS = List.of(Guard.EMPTY_SOURCE, Guard.DELETE_RATIO);
+
+  static List<Route> routes() {
+    return List.of(
+        Console.page("/batch", BatchPage::show), Console.form("/batch", BatchPage::save));
+  }
+
+  public static String field(String load, Guard guard) {
+    return load + ":" + guard.key();
+  }
+
+  public boolean hasGuards() {
+    return rows.stream().anyMatch(row -> row.inForce().isPresent());
+  }
+
+  public boolean hasUnguarded() {
+    return rows.stream().anyMatch(row -> row.inForce().isEmpty());
+  }
+
+  private static void show(Visit visit) {
+    OverviewService overview = visit.workspace().overview();
+    String table = visit.query("table");
+    List<LoadGuards> rows =
+        (table.isEmpty() ? overview.loads() : overview.table(table).table().loads())
+            .stream()
+                .filter(
+                    load ->
+                        load.guardsKnown()
+                            && visit.may(Action.EDIT, load)
+                            && visit.filterAdmits(load.name()))
+                .map(
+                    load ->
+                        new LoadGuards(
+                            load.name(), load.settings().write().describe(), overview.guards(load)))
+                .toList();
+    visit.show("page/batch", new BatchPage(visit.query("q"), rows));
+  }
+
+  // The form names the loads, so one that is no longer the person's to edit refuses the whole edit.
+  private static void save(Visit visit) {
+    Map<String, Map<Guard, String>> changes = new LinkedHashMap<>();
+    for (String field : visit.exchange().http().formParamMap().keySet()) {
+      for (Guard guard : COLUMNS) {
+        if (field.endsWith(field("", guard))) {
+          String load = field.substring(0, field.lastIndexOf(':'));
+          GuardForm.change(visit, field, visit.raw(field))
+              .ifPresent(
+                  change ->
+                      changes
+                          .computeIfAbsent(load, any -> new EnumMap<>(Guard.class))
+                          .put(guard, change));
+        }
+      }
+    }
+    if (changes.isEmpty()) {
+      throw new Refusal("Nothing has been changed yet.");
+    }
+    visit.workspace().guards().setEach(changes);
+    visit.goTo(visit.pathAndQuery());
+  }
+}

@@ -1,0 +1,93 @@
+package dev.loadlock.app.web.console;
+
+import dev.loadlock.app.web.Exchange;
+import dev.loadlock.app.web.HttpFailure;
+import dev.loadlock.app.web.Route;
+import dev.loadlock.app.web.Site;
+import dev.loadlock.control.users.Identity;
+import io.javalin.http.HandlerType;
+import io.javalin.http.HttpStatus;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The pages that people use, behind a session cookie. */
+public final class Console implements Site {
+  /** Why a request failed. */
+  public record Failure(String title, List<String> reasons) {}
+
+  @Override
+  public List<Route> routes() {
+    return Stream.of(
+            Assets.routes(),
+            SignInPages.routes(),
+            OverviewPage.routes(),
+            LoadPages.routes(),
+            GuardForm.routes(),
+            BatchPage.routes(),
+            StartDialog.routes(),
+            RunPages.routes(),
+            WorkflowsPage.routes(),
+            RequestPages.routes(),
+            UserPages.routes())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  @Override
+  public boolean covers(String path) {
+    return true;
+  }
+
+  @Override
+  public Identity admit(Exchange anonymous) {
+    return new SessionCookie(anonymous)
+        .secret()
+        .flatMap(anonymous.workspace().users()::bySession)
+        .orElseThrow(() -> new HttpFailure(HttpStatus.UNAUTHORIZED, "Sign in first."));
+  }
+
+  @Override
+  public void explain(Exchange exchange, HttpFailure failure) {
+    Visit visit = new Visit(exchange);
+    if (failure.status() == HttpStatus.UNAUTHORIZED) {
+      SignInPages.sendToSignIn(visit);
+      return;
+    }
+    String title =
+        switch (failure.status()) {
+          case NOT_FOUND -> "There is no such page";
+          case FORBIDDEN -> "This is not allowed";
+          case INTERNAL_SERVER_ERROR, SERVICE_UNAVAILABLE -> "Something went wrong";
+          default -> "This was refused";
+        };
+    visit.show("page/failure", new Failure(title, failure.reasons()));
+  }
+
+  /** A page or dialog for those who are signed in. It changes nothing. */
+  static Route page(String path, Consumer<Visit> handler) {
+    return new Route(
+        HandlerType.GET,
+        path,
+        Route.Access.SIGNED_IN,
+        exchange -> handler.accept(new Visit(exchange)));
+  }
+
+  /** What a form does for those who are signed in. */
+  static Route form(String path, Consumer<Visit> handler) {
+    return form(path, Route.Access.SIGNED_IN, handler);
+  }
+
+  /** Every form comes through here, so none can lack the defence against forgery. */
+  static Route form(String path, Route.Access access, Consumer<Visit> handler) {
+    return new Route(
+        HandlerType.POST,
+        path,
+        access,
+        exchange -> {
+          Visit visit = new Visit(exchange);
+          visit.cookie().verifyForm(visit.raw("csrf"));
+          handler.accept(visit);
+        });
+  }
+}

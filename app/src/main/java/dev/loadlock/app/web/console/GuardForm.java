@@ -1,0 +1,112 @@
+package dev.loadlock.app.web.console;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.app.web.Route;
+import dev.loadlock.control.users.Action;
+import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.GuardSetting;
+import dev.loadlock.core.project.LoadDefinition;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.core.warehouse.LoadPattern;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** "Data safety guards" and their history. */
+public final class GuardForm {
+  public static final String WHICH_HAVE_GUARDS =
+      Arrays.stream(LoadPattern.values())
+          .filter(LoadPattern::hasGuards)
+          .map(Words::keyword)
+          .collect(
+              joining(
+                  ", ",
+                  "Guards go with the patterns ",
+                  ", and with the strategies replace and delete_insert (without replace_key)."));
+
+  private GuardForm() {}
+
+  static List<Route> routes() {
+    return List.of(
+        Console.form("/loads/{name}/guards", GuardForm::save),
+        Console.page(
+            "/loads/{name}/guards/history",
+            visit ->
+                visit.show("dialog/history", visit.workspace().guards().history(visit.name()))),
+        Console.page(
+            "/loads/{name}/guards/reset",
+            visit -> visit.show("dialog/resetGuards", visit.load(Action.EDIT))),
+        Console.form("/loads/{name}/guards/reset", GuardForm::reset));
+  }
+
+  public static String label(Guard guard) {
+    return guard == Guard.EMPTY_SOURCE ? "Fail on empty source" : guard.title();
+  }
+
+  /** What trips the guard. */
+  public static String hint(Guard guard) {
+    return switch (guard) {
+      case EMPTY_SOURCE -> "No rows arrive, and the table has some.";
+      case DELETE_RATIO -> "The run would remove more than the limit.";
+      case KEY_LOSS -> "More stored keys than the limit are missing.";
+      case LOST_COLUMN -> "A column that was filled is gone from the source.";
+      case GROWTH -> "The table would grow by more than the limit.";
+      case EROSION -> "The table is far below its recent peak. Not for a window or range.";
+      case VOLUME -> "The row count is far from the forecast. Not for a window or range.";
+    };
+  }
+
+  /** Why the load cannot have this guard on. */
+  public static Optional<String> obstacle(LoadDefinition load, Guard guard) {
+    return load.settings()
+        .write()
+        .obstacleTo(guard, new GuardSetting(GuardSetting.Mode.ON, guard.byDefault().limit()));
+  }
+
+  public static String whyNone(LoadDefinition load) {
+    return "This load has none, since "
+        + load.settings().write().whyUnguarded()
+        + ". "
+        + WHICH_HAVE_GUARDS;
+  }
+
+  /** The change that would lead to this setting. */
+  public static String spell(GuardSetting setting) {
+    return setting.mode() == GuardSetting.Mode.ON && setting.limit().isPresent()
+        ? setting.limit().get().toString()
+        : Words.keyword(setting.mode());
+  }
+
+  /**
+   * What was made of a guard's fields, if they differ from what the form first showed. So a save
+   * overrides no other guard, and undoes nobody else's edit of one.
+   */
+  static Optional<String> change(Visit visit, String field, String mode) {
+    String chosen =
+        mode.equals("on")
+            ? visit.field(field + ".limit").map(limit -> limit + "%").orElse(mode)
+            : mode;
+    return visit.field(field + ".was").filter(was -> !was.equals(chosen)).map(was -> chosen);
+  }
+
+  private static void save(Visit visit) {
+    String load = visit.load(Action.EDIT).name();
+    Map<Guard, String> changes = new EnumMap<>(Guard.class);
+    for (Guard guard : Guard.values()) {
+      String unlessOff = visit.field(guard.key() + ".warn").isPresent() ? "warn" : "on";
+      change(visit, guard.key(), visit.field(guard.key()).isPresent() ? unlessOff : "off")
+          .ifPresent(change -> changes.put(guard, change));
+    }
+    visit.workspace().guards().set(List.of(load), changes);
+    visit.goTo(Links.load(load));
+  }
+
+  private static void reset(Visit visit) {
+    String load = visit.load(Action.EDIT).name();
+    visit.workspace().guards().reset(List.of(load));
+    visit.goTo(Links.load(load));
+  }
+}

@@ -1,0 +1,125 @@
+package dev.loadlock.app.web.console;
+
+import dev.loadlock.app.web.Route;
+import dev.loadlock.control.guards.GuardsInForce;
+import dev.loadlock.control.runs.RunPage;
+import dev.loadlock.control.service.LoadState;
+import dev.loadlock.control.service.OverviewService;
+import dev.loadlock.control.service.TableRows;
+import dev.loadlock.control.service.TableState;
+import dev.loadlock.control.users.Action;
+import dev.loadlock.core.gate.Check;
+import dev.loadlock.core.gate.Checks;
+import dev.loadlock.core.project.LoadDefinition;
+import dev.loadlock.core.project.WriteSettings;
+import dev.loadlock.core.text.Words;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** The page of a load, the page of a dimension or fact, and "Open copy". */
+public final class LoadPages {
+  /** A lake table or a transformation. */
+  public record LoadPage(
+      LoadState state,
+      Optional<GuardsInForce> guards,
+      RowChart chart,
+      Map<String, String> facts,
+      RunPage log) {}
+
+  /** A dimension or a fact, with the runs of all its transformations. */
+  public record TablePage(TableState state, List<Feeder> feeders, RunPage log) {}
+
+  /** A transformation on its table's page. */
+  public record Feeder(LoadDefinition load, RowChart chart, Map<String, String> rules) {}
+
+  private LoadPages() {}
+
+  static List<Route> routes() {
+    return List.of(
+        Console.page("/loads/{name}", LoadPages::showLoad),
+        Console.page("/tables/{name}", LoadPages::showTable),
+        Console.page("/loads/{name}/copy", LoadPages::offerCopy),
+        Console.form("/loads/{name}/copy", LoadPages::copy));
+  }
+
+  private static void showLoad(Visit visit) {
+    OverviewService overview = visit.workspace().overview();
+    LoadState state = overview.load(visit.name());
+    Optional<GuardsInForce> guards = overview.guards(state.load());
+    visit.show(
+        "page/load",
+        new LoadPage(
+            state,
+            guards,
+            RowChart.of(overview.series(state.load(), RowChart.MOST_RUNS), guards),
+            facts(state),
+            overview.runs(List.of(state.load()), RunPages.wanted(visit))));
+  }
+
+  private static void showTable(Visit visit) {
+    OverviewService overview = visit.workspace().overview();
+    TableState state = overview.table(visit.name());
+    List<LoadDefinition> loads = state.table().loads();
+    visit.show(
+        "page/table",
+        new TablePage(
+            state,
+            loads.stream().map(load -> feeder(overview, load)).toList(),
+            overview.runs(loads, RunPages.wanted(visit))));
+  }
+
+  private static Feeder feeder(OverviewService overview, LoadDefinition load) {
+    Optional<GuardsInForce> guards = overview.guards(load);
+    Checks checks = load.settings().checks();
+    Map<String, String> rules = new LinkedHashMap<>();
+    rules.put("Guards", guards.map(inForce -> inForce.guards().summary()).orElse("None"));
+    rules.put(
+        "Checks",
+        checks.all().isEmpty()
+            ? "None"
+            : checks.all().stream().map(Check::describe).collect(Collectors.joining(" · ")));
+    return new Feeder(load, RowChart.of(overview.series(load, RowChart.MOST_RUNS), guards), rules);
+  }
+
+  private static Map<String, String> facts(LoadState state) {
+    WriteSettings write = state.load().settings().write();
+    Map<String, String> facts = new LinkedHashMap<>();
+    state.load().load().ifPresent(load -> facts.put("Table", load.table().toString()));
+    facts.put(write.feed().isPresent() ? "Pattern" : "Strategy", write.describe());
+    write
+        .feed()
+        .ifPresent(
+            feed -> {
+              facts.put("Source system", feed.sourceSystem());
+              if (feed.pattern().isPeriodic()) {
+                facts.put(
+                    "Window",
+                    Words.count(feed.synchronizeDays(), "day")
+                        + feed.dateColumn().map(" of "::concat).orElse(""));
+              }
+            });
+    if (!write.uniqueKey().isEmpty()) {
+      facts.put("Unique key", String.join(", ", write.uniqueKey()));
+    }
+    write.cursor().ifPresent(cursor -> facts.put("Cursor", cursor.column()));
+    TableRows.of(List.of(state))
+        .ifPresent(
+            rows ->
+                facts.put(rows.whole() ? "Rows" : "Last published", Words.number(rows.count())));
+    return facts;
+  }
+
+  private static void offerCopy(Visit visit) {
+    visit.show("dialog/copy", visit.workspace().guards().show(visit.load(Action.EDIT).name()));
+  }
+
+  private static void copy(Visit visit) {
+    String original = visit.load(Action.EDIT).name();
+    visit.goTo(
+        Links.load(
+            visit.workspace().transformations().copy(original, visit.required("name")).name()));
+  }
+}

@@ -1,0 +1,72 @@
+package dev.loadlock.app.web.console;
+
+import dev.loadlock.app.web.Route;
+import dev.loadlock.control.assistants.AssistantRequest;
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.service.LoadState;
+import dev.loadlock.control.service.OverviewService;
+import dev.loadlock.control.service.TableState;
+import dev.loadlock.control.service.WorkflowStatus;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What needs attention, then every table.
+ *
+ * @param troubled the last runs that went wrong, newest first
+ * @param held workflows whose schedule has stopped
+ */
+public record OverviewPage(
+    String query,
+    List<Run> troubled,
+    List<WorkflowStatus> held,
+    List<AssistantRequest> requests,
+    List<String> problems,
+    List<LoadState> lake,
+    List<TableState> dimensions,
+    List<TableState> facts) {
+  /** When a source is down every load fails, and the tables must stay within reach. */
+  public static final int MOST_TROUBLED = 8;
+
+  static List<Route> routes() {
+    return List.of(Console.page("/", visit -> visit.show("page/overview", read(visit))));
+  }
+
+  public boolean isEmpty() {
+    return lake.isEmpty() && dimensions.isEmpty() && facts.isEmpty();
+  }
+
+  public int concerns() {
+    return troubled.size() + held.size() + requests.size() + problems.size();
+  }
+
+  private static OverviewPage read(Visit visit) {
+    OverviewService.Overview all = visit.workspace().overview().all();
+    List<TableState> warehouse =
+        all.warehouse().stream()
+            .filter(
+                state ->
+                    visit.filterAdmits(state.table().name())
+                        || state.table().loads().stream()
+                            .anyMatch(load -> visit.filterAdmits(load.name())))
+            .toList();
+    return new OverviewPage(
+        visit.query("q"),
+        Stream.concat(
+                all.lake().stream(),
+                all.warehouse().stream().flatMap(table -> table.loads().stream()))
+            .filter(LoadState::needsAttention)
+            .flatMap(state -> state.last().stream())
+            .sorted(Comparator.comparing((Run run) -> run.start().at()).reversed())
+            .toList(),
+        visit.workspace().workflows().list().stream()
+            .filter(status -> status.isHeld() || status.problem().isPresent())
+            .toList(),
+        visit.workspace().requests().pending(),
+        all.problems(),
+        all.lake().stream().filter(state -> visit.filterAdmits(state.load().name())).toList(),
+        warehouse.stream().filter(table -> !table.isFact()).toList(),
+        warehouse.stream().filter(TableState::isFact).toList());
+  }
+}

@@ -1,0 +1,66 @@
+package dev.loadlock.app.web.console;
+
+import dev.loadlock.app.web.Route;
+import dev.loadlock.control.assistants.AssistantRequest;
+import dev.loadlock.control.service.RequestService;
+import dev.loadlock.control.users.Forbidden;
+import dev.loadlock.control.users.Identity;
+import java.util.List;
+import java.util.function.BiPredicate;
+
+/** What assistants have asked for, and the dialogs in which a person decides. */
+public final class RequestPages {
+  private RequestPages() {}
+
+  static List<Route> routes() {
+    return List.of(
+        Console.page("/requests", visit -> visit.show("page/requests", requests(visit).list())),
+        Console.page(
+            "/requests/{id}/grant",
+            visit -> offer(visit, "dialog/grantRequest", AssistantRequest::mayBeGrantedBy)),
+        Console.form("/requests/{id}/grant", RequestPages::grant),
+        Console.page(
+            "/requests/{id}/decline",
+            visit -> offer(visit, "dialog/declineRequest", AssistantRequest::mayBeDeclinedBy)),
+        Console.form("/requests/{id}/decline", RequestPages::decline));
+  }
+
+  /** The class that colours its status. */
+  public static String tone(AssistantRequest request) {
+    return switch (request.status()) {
+      case PENDING -> "caution";
+      case GRANTED -> "good";
+      case FAILED -> "bad";
+      case DECLINED, EXPIRED -> "neutral";
+    };
+  }
+
+  private static void offer(
+      Visit visit, String dialog, BiPredicate<AssistantRequest, Identity> isAllowed) {
+    AssistantRequest request = requests(visit).show(visit.id());
+    if (!isAllowed.test(request, visit.identity())) {
+      throw new Forbidden(
+          "Only someone who has the grants to do the same can decide this request.");
+    }
+    visit.show(dialog, request);
+  }
+
+  private static void grant(Visit visit) {
+    AssistantRequest granted =
+        requests(visit).grant(visit.id(), session(visit), visit.exchange()::start);
+    visit.goTo(granted.startedRun().map(Links::run).orElse(Section.REQUESTS.path()));
+  }
+
+  private static void decline(Visit visit) {
+    requests(visit).decline(visit.id(), session(visit));
+    visit.goTo(Section.REQUESTS.path());
+  }
+
+  private static String session(Visit visit) {
+    return visit.cookie().secret().orElseThrow();
+  }
+
+  private static RequestService requests(Visit visit) {
+    return visit.workspace().requests();
+  }
+}

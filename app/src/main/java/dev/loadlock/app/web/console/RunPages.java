@@ -1,0 +1,134 @@
+package dev.loadlock.app.web.console;
+
+import dev.loadlock.app.web.Route;
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunPage;
+import dev.loadlock.control.runs.RunProgress;
+import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.text.Words;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The run log, a run's page, and the dialogs that act on a run. */
+public final class RunPages {
+  private static final int PAGE_SIZE = 20;
+
+  /**
+   * A run's latest attempt.
+   *
+   * @param activity what it is doing, while it runs
+   */
+  public record Details(
+      Run run,
+      List<Run> earlier,
+      boolean hasLoadPage,
+      String activity,
+      Map<String, String> facts,
+      List<RunAction> actions) {}
+
+  /** An action that waits for its confirmation. */
+  public record Proposal(RunAction action, Run run) {}
+
+  private RunPages() {}
+
+  static List<Route> routes() {
+    List<Route> routes = new ArrayList<>();
+    routes.add(
+        Console.page(
+            "/runs",
+            visit -> visit.show("page/runs", visit.workspace().overview().runs(wanted(visit)))));
+    routes.add(Console.page("/runs/{id}", RunPages::show));
+    for (RunAction action : RunAction.values()) {
+      String path = "/runs/{id}/" + Words.keyword(action);
+      routes.add(Console.page(path, visit -> propose(visit, action)));
+      routes.add(Console.form(path, visit -> perform(visit, action)));
+    }
+    return routes;
+  }
+
+  public static boolean showsFailedOnly(Visit visit) {
+    return visit.query("show").equals("failed");
+  }
+
+  /** The stretch of a run log that the address asks for. */
+  static RunPage.Request wanted(Visit visit) {
+    return new RunPage.Request(
+        Optional.of(visit.query("before"))
+            .filter(id -> id.matches("[0-9]{1,18}"))
+            .map(Long::valueOf),
+        showsFailedOnly(visit),
+        PAGE_SIZE);
+  }
+
+  private static void show(Visit visit) {
+    List<Run> attempts = visit.workspace().runs().attempts(visit.id());
+    Run run = attempts.get(attempts.size() - 1);
+    visit.show(
+        "page/run",
+        new Details(
+            run,
+            attempts.subList(0, attempts.size() - 1),
+            visit.workspace().overview().defines(run),
+            visit.workspace().runs().progress(run.id()).map(RunPages::describe).orElse(""),
+            facts(run, visit.times()),
+            Arrays.stream(RunAction.values())
+                .filter(action -> action.isOffered(visit, run))
+                .toList()));
+  }
+
+  private static void propose(Visit visit, RunAction action) {
+    visit.show(
+        action == RunAction.RERUN ? "dialog/rerun" : "dialog/runAction",
+        new Proposal(action, runFor(visit, action)));
+  }
+
+  private static void perform(Visit visit, RunAction action) {
+    Run run = runFor(visit, action);
+    if (action == RunAction.RERUN && visit.field("confirmed").isEmpty()) {
+      visit.show("dialog/confirmRerun", run);
+    } else {
+      action.perform(visit, run.id());
+    }
+  }
+
+  private static Run runFor(Visit visit, RunAction action) {
+    Run run = visit.workspace().runs().show(visit.id());
+    visit.identity().require(action.needs(run), run.start().subject());
+    return run;
+  }
+
+  private static String describe(RunProgress progress) {
+    if (progress.stoppedBy().isPresent()) {
+      return "Stopping, as " + progress.stoppedBy().get() + " asked…";
+    }
+    String activity = progress.activity().isEmpty() ? "starting" : progress.activity();
+    return Labels.capitalized(activity)
+        + (progress.rows() > 0 ? ": " + Words.count(progress.rows(), "row") : "…");
+  }
+
+  private static Map<String, String> facts(Run run, Times times) {
+    RunParameters parameters = run.request().parameters();
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("Table", run.start().table());
+    facts.put("Date", parameters.date().toString());
+    facts.put("Started", times.exact(run.start().at()) + " " + times.zoneName());
+    run.finishedAt().ifPresent(end -> facts.put("Took", run.took()));
+    facts.put("Started by", run.start().actor() + " (" + run.request().trigger() + ")");
+    parameters.startCursor().ifPresent(cursor -> facts.put("Start cursor", cursor));
+    parameters.endCursor().ifPresent(cursor -> facts.put("End cursor", cursor));
+    parameters.synchronizeDays().ifPresent(days -> facts.put("Synchronize days", days.toString()));
+    parameters.loopIncrement().ifPresent(width -> facts.put("Loop increment", width));
+    if (parameters.fullRefresh()) {
+      facts.put("Full refresh", "Yes");
+    }
+    parameters.reason().ifPresent(reason -> facts.put("Reason", reason));
+    if (!RunLook.notes(run).isEmpty()) {
+      facts.put("Notes", RunLook.notes(run));
+    }
+    return facts;
+  }
+}

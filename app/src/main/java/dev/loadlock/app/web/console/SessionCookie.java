@@ -1,0 +1,99 @@
+package dev.loadlock.app.web.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadlock.app.web.Exchange;
+import dev.loadlock.app.web.HttpFailure;
+import dev.loadlock.control.service.UserService;
+import io.javalin.http.HttpStatus;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Optional;
+
+/**
+ * The browser's secret, and the token by which a form proves that it came from a page served to
+ * that browser. Before sign-in the secret is only random, so that the sign-in form has a token too.
+ */
+final class SessionCookie {
+  private static final int SECRET_BYTES = 32;
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private final Exchange exchange;
+  private Optional<String> secret;
+
+  SessionCookie(Exchange exchange) {
+    this.exchange = exchange;
+    secret = Optional.ofNullable(exchange.http().cookie(name())).filter(value -> !value.isEmpty());
+  }
+
+  Optional<String> secret() {
+    return secret;
+  }
+
+  void set(String value) {
+    write(value, UserService.SESSION_LENGTH);
+    secret = Optional.of(value);
+  }
+
+  void setIfMissing() {
+    if (secret.isEmpty()) {
+      byte[] random = new byte[SECRET_BYTES];
+      RANDOM.nextBytes(random);
+      set(HexFormat.of().formatHex(random));
+    }
+  }
+
+  void clear() {
+    write("", Duration.ZERO);
+  }
+
+  /** Pages hold it, so it must not give the secret away. */
+  String formToken() {
+    try {
+      return HexFormat.of()
+          .formatHex(
+              MessageDigest.getInstance("SHA-256")
+                  .digest(("form:" + secret.orElseThrow()).getBytes(UTF_8)));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  void verifyForm(String token) {
+    // A neighbouring site can plant a cookie whose token it knows, but cannot forge this header.
+    String origin = exchange.http().header("Sec-Fetch-Site");
+    if ("cross-site".equals(origin)
+        || "same-site".equals(origin)
+        || secret.isEmpty()
+        || !MessageDigest.isEqual(formToken().getBytes(UTF_8), token.getBytes(UTF_8))) {
+      throw new HttpFailure(
+          HttpStatus.FORBIDDEN,
+          "This form is out of date, or did not come from the console, so nothing was done. Reload the page and try again.");
+    }
+  }
+
+  // Browsers share cookies among a host's ports, and two consoles must not sign each other out.
+  private String name() {
+    return exchange.isSecure()
+        ? "__Host-loadlock"
+        : "loadlock_" + exchange.http().req().getServerPort();
+  }
+
+  // Lax, since a link in a notification must open the run and not the sign-in page.
+  private void write(String value, Duration lifetime) {
+    exchange
+        .http()
+        .header(
+            "Set-Cookie",
+            name()
+                + "="
+                + value
+                + "; Path=/; Max-Age="
+                + lifetime.toSeconds()
+                + "; HttpOnly; SameSite=Lax"
+                + (exchange.isSecure() ? "; Secure" : ""));
+  }
+}

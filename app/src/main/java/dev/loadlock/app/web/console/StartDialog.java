@@ -1,0 +1,94 @@
+package dev.loadlock.app.web.console;
+
+import dev.loadlock.app.web.Route;
+import dev.loadlock.control.service.LoadRequest;
+import dev.loadlock.control.service.RunOptions;
+import dev.loadlock.control.users.Action;
+import dev.loadlock.control.users.Subject;
+import dev.loadlock.core.project.LoadDefinition;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.text.Durations;
+import dev.loadlock.core.warehouse.Feed;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The run dialog, of one load or of all the transformations of a table. */
+public record StartDialog(String name, LocalDate today, List<Feed> feeds, boolean maySkipGuards) {
+  static List<Route> routes() {
+    return List.of(
+        Console.page(
+            "/loads/{name}/run", visit -> show(visit, List.of(visit.load(Action.EXECUTE)))),
+        Console.page("/tables/{name}/run", visit -> show(visit, loadsOfTable(visit))),
+        Console.form(
+            "/loads/{name}/run", visit -> start(visit, List.of(visit.load(Action.EXECUTE)))),
+        Console.form("/tables/{name}/run", visit -> start(visit, loadsOfTable(visit))));
+  }
+
+  /** What applies if the field stays empty. */
+  public String synchronizeDays() {
+    return shared(feed -> Integer.toString(feed.synchronizeDays()));
+  }
+
+  public String loopIncrement() {
+    return shared(feed -> Durations.format(feed.loopIncrement()));
+  }
+
+  public String windowHint() {
+    return feeds.isEmpty()
+        ? "A lake table has no window, so it passes over synchronize days and loop increment."
+        : "The window is that many days, ending with the date. A loop queries it in slices of the increment. Empty fields keep the project file's values.";
+  }
+
+  private String shared(Function<Feed, String> setting) {
+    List<String> values = feeds.stream().map(setting).distinct().toList();
+    return values.size() == 1 ? values.get(0) : "";
+  }
+
+  private static List<LoadDefinition> loadsOfTable(Visit visit) {
+    List<LoadDefinition> loads = visit.workspace().overview().table(visit.name()).table().loads();
+    if (loads.isEmpty()) {
+      throw new Refusal(
+          "No transformation feeds " + visit.name() + ", so there is nothing to run.");
+    }
+    loads.forEach(load -> visit.identity().require(Action.EXECUTE, Subject.of(load)));
+    return loads;
+  }
+
+  private static void show(Visit visit, List<LoadDefinition> loads) {
+    visit.show(
+        "dialog/start",
+        new StartDialog(
+            visit.name(),
+            visit.workspace().today(),
+            loads.stream().flatMap(load -> load.settings().write().feed().stream()).toList(),
+            loads.stream().allMatch(load -> visit.may(Action.OVERRULE, load))));
+  }
+
+  private static void start(Visit visit, List<LoadDefinition> loads) {
+    LoadRequest request = request(visit, loads.stream().map(LoadDefinition::name).toList());
+    visit.start((workspace, listener) -> workspace.runs().load(request, listener));
+  }
+
+  private static LoadRequest request(Visit visit, List<String> names) {
+    Optional<String> days = visit.field("synchronize_days");
+    if (days.filter(text -> !text.matches("-?[0-9]{1,9}")).isPresent()) {
+      throw new Refusal("Synchronize days must be a whole number of days.");
+    }
+    RunOptions options =
+        new RunOptions(
+            visit.field("date"),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            days.map(Integer::valueOf),
+            visit.field("loop_increment"),
+            /* fullRefresh= */ false,
+            visit.field("skip_guards").isPresent(),
+            visit.field("reason"),
+            visit.field("test").isPresent());
+    return options.request(names, visit.workspace().today(), 1);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.loadlock.app.web.console;
+
+import dev.loadlock.core.text.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+
+/** Instants, as people in the project's time zone read them. */
+public record Times(ZoneId zone, Instant now) {
+  private static final DateTimeFormatter EXACT =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
+
+  public String exact(Instant at) {
+    return EXACT.format(at.atZone(zone));
+  }
+
+  /** {@code 3 hours ago}, {@code in 2 days}. */
+  public String relative(Instant at) {
+    Duration apart = Duration.between(at, now).abs();
+    if (apart.toMinutes() == 0) {
+      return at.isAfter(now) ? "in under a minute" : "just now";
+    }
+    String length = Words.count(apart.toMinutes(), "minute");
+    if (apart.toHours() > 0) {
+      length =
+          apart.toDays() < 2
+              ? Words.count(apart.toHours(), "hour")
+              : Words.count(apart.toDays(), "day");
+    }
+    return at.isAfter(now) ? "in " + length : length + " ago";
+  }
+
+  public String zoneName() {
+    return zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
+  }
+}

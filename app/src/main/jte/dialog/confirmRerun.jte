@@ -1,0 +1,9 @@
+@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.control.runs.Run
+@param Visit visit
+@param Run page
+@template.part.formDialog(visit = visit, title = "Skip the safety guards?", submit = "Run without guards", dangerous = true, content = @`
+  <input type="hidden" name="confirmed" value="true">
+  <input type="hidden" name="reason" value="${visit.field("reason").orElse("")}">
+  <p>No guard will stop this run of <strong>${page.request().name()}</strong> from removing rows of <strong>${page.start().table()}</strong>, even if the source is empty.</p>
+`)

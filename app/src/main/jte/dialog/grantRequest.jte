@@ -1,0 +1,8 @@
+@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.control.assistants.AssistantRequest
+@param Visit visit
+@param AssistantRequest page
+@template.part.formDialog(visit = visit, title = "Grant request #" + page.id() + "?", submit = "Grant", dangerous = true, done = "The request is granted.", content = @`
+  <div>@template.part.request(visit, page)</div>
+  <p>It takes effect now, and the guard history names you.</p>
+`)

@@ -1,0 +1,7 @@
+@import dev.loadlock.app.web.console.UserPages
+@import dev.loadlock.app.web.console.Visit
+@param Visit visit
+@param UserPages.Account page
+@template.part.formDialog(visit = visit, title = "Grants of " + page.user().name(), submit = "Save grants", done = "The grants are saved.", content = @`
+  @template.part.grantFields(page.user().grants())
+`)

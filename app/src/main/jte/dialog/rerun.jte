@@ -1,0 +1,16 @@
+@import dev.loadlock.app.web.console.RunAction
+@import dev.loadlock.app.web.console.RunLook
+@import dev.loadlock.app.web.console.RunPages
+@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.control.runs.Run
+@param Visit visit
+@param RunPages.Proposal page
+!{Run run = page.run();}
+@template.part.formDialog(visit = visit, title = RunAction.RERUN.label(), submit = "Continue", content = @`
+  <p><strong>${run.request().name()}</strong> for ${run.request().parameters().date().toString()}</p>
+  <p>${page.action().explain(run)}</p>
+  @template.part.notice(tone = "caution", content = @`
+    <p><strong>Rows can be removed.</strong> ${RunLook.headline(run)}</p>
+  `)
+  @template.part.field(label = "Reason", name = "reason", hint = "Optional. It goes into the guard history, with your name.", first = true)
+`)

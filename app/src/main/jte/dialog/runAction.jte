@@ -1,0 +1,13 @@
+@import dev.loadlock.app.web.console.RunAction
+@import dev.loadlock.app.web.console.RunPages
+@import dev.loadlock.app.web.console.Visit
+@param Visit visit
+@param RunPages.Proposal page
+!{RunAction action = page.action();}
+@template.part.formDialog(visit = visit, title = action.label() + " run #" + page.run().id(), submit = action.label(), dangerous = action.isDangerous(), content = @`
+  <p><strong>${page.run().request().name()}</strong> for ${page.run().request().parameters().date().toString()}</p>
+  <p>${action.explain(page.run())}</p>
+  @if(action.needsReason())
+    @template.part.field(label = "Reason", name = "reason", hint = "It is recorded with your name.", required = true, first = true)
+  @endif
+`)

@@ -1,0 +1,18 @@
+@import dev.loadlock.app.web.console.Console
+@import dev.loadlock.app.web.console.Visit
+@param Visit visit
+@param Console.Failure page
+@if(visit.wantsPart())
+  @template.part.problem(page.reasons())
+@else
+  @template.part.document(title = page.title(), content = @`
+    <main class="alone">
+      @template.part.brand()
+      <div class="card body stack">
+        <h1>${page.title()}</h1>
+        @template.part.problem(page.reasons())
+        <a class="button" href="/">Go to the overview</a>
+      </div>
+    </main>
+  `)
+@endif

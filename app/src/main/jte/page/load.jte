@@ -1,0 +1,59 @@
+@import dev.loadlock.app.web.console.Links
+@import dev.loadlock.app.web.console.LoadPages
+@import dev.loadlock.app.web.console.RunPages
+@import dev.loadlock.app.web.console.Section
+@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.control.users.Action
+@import dev.loadlock.core.project.LoadDefinition
+@param Visit visit
+@param LoadPages.LoadPage page
+!{LoadDefinition load = page.state().load(); var feed = load.settings().write().feed();}
+@template.part.frame(visit = visit, title = load.name(), section = Section.OVERVIEW, content = @`
+  <div id="load-title" class="title" data-live>
+    <div>
+      <p class="crumbs"><a href="/">Overview</a> / @if(feed.isPresent())<a href="${Links.table(feed.get().table())}">${feed.get().table()}</a> / Transformation@else Lake table@endif</p>
+      <div class="row"><h1>${load.name()}</h1>@if(page.state().last().isPresent())@template.part.status(page.state().last().get())@endif</div>
+      @if(!load.settings().description().isEmpty())
+        <p class="dim">${load.settings().description()}</p>
+      @endif
+    </div>
+    <div class="row">
+      @if(feed.isPresent() && visit.may(Action.EDIT, load))
+        <a class="button" href="${Links.load(load.name())}/copy" data-dialog>@template.part.icon("copy")Open copy</a>
+      @endif
+      @if(visit.may(Action.EXECUTE, load))
+        <a class="button primary" href="${Links.load(load.name())}/run" data-dialog>@template.part.icon("play")Run</a>
+      @endif
+    </div>
+  </div>
+  @if(!load.unsetVariables().isEmpty())
+    @template.part.problem(load.unsetVariables().stream().map(Object::toString).toList())
+  @endif
+  <div id="load-chart" class="stack" data-live>
+    @if(page.state().needsAttention())
+      <ul class="card list">@template.part.attention(visit, page.state().last().get())</ul>
+    @endif
+    <section class="card" aria-label="Rows per run">
+      <header><h2>Rows per run</h2></header>
+      @template.part.chart(page.chart())
+    </section>
+  </div>
+  <div class="columns">
+    @template.part.guards(visit, load, page.guards())
+    <div class="stack">
+      <section class="card" aria-label="Checks">
+        <header><h2>Checks</h2></header>
+        @if(load.settings().checks().all().isEmpty())
+          @template.part.empty(icon = "check", title = "No checks", content = @`Add <code>checks</code> to this load in the project file, and rows that break them never reach the table.`)
+        @else
+          @template.part.checks(load.settings().checks())
+        @endif
+      </section>
+      <section class="card" aria-label="Settings">
+        <header><h2>Settings</h2></header>
+        @template.part.facts(page.facts())
+      </section>
+    </div>
+  </div>
+  @template.part.runLog(visit, page.log(), false, RunPages.showsFailedOnly(visit))
+`)

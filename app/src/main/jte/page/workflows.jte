@@ -1,0 +1,57 @@
+@import dev.loadlock.app.web.console.Section
+@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.WorkflowsPage
+@import dev.loadlock.control.runs.Run
+@import dev.loadlock.control.service.WorkflowStatus
+@import dev.loadlock.core.project.Workflow
+@param Visit visit
+@param WorkflowsPage page
+@template.part.frame(visit = visit, title = "Workflows", section = Section.WORKFLOWS, content = @`
+  <h1>Workflows</h1>
+  <div id="workflow-list" class="stack" data-live>
+    @for(WorkflowStatus status : page.workflows())
+      !{Workflow workflow = status.workflow();}
+      <section class="card" aria-label="${workflow.name()}">
+        <header>
+          <h2>${workflow.name()}</h2>
+          @if(status.running())
+            <span class="chip active">@template.part.icon("running")Running</span>
+          @elseif(status.isHeld())
+            <span class="chip bad">@template.part.icon("barred")Held</span>
+          @elseif(status.problem().isPresent())
+            <span class="chip caution">@template.part.icon("alert")Cannot run</span>
+          @else
+            <span class="chip good">@template.part.icon("clock")Scheduled</span>
+          @endif
+        </header>
+        <dl class="body facts">
+          <dt>Schedule</dt>
+          <dd><code>${workflow.schedule()}</code> <span class="dim">in ${workflow.zone().getId()}</span></dd>
+          <dt>Next slot</dt>
+          <dd>${status.next().map(slot -> WorkflowsPage.describe(visit, workflow, slot)).orElse("None")}${status.isHeld() ? ", once the schedule is released" : ""}</dd>
+          <dt>Last slot</dt>
+          <dd>${status.last().map(slot -> WorkflowsPage.describe(visit, workflow, slot)).orElse("None yet")}</dd>
+          <dt>Runs</dt>
+          <dd>${String.join(", ", workflow.run())}</dd>
+          <dt>Ignore Error</dt>
+          <dd>${workflow.ignoreError() ? "On" : "Off"} <span class="dim">· ${workflow.ignoreError() ? "the schedule goes on after a failed run" : "a failed run holds the schedule"}</span></dd>
+        </dl>
+        @if(status.problem().isPresent())
+          <div class="body ruled">@template.part.notice(tone = "caution", content = @`@template.part.message(status.problem().get())`)</div>
+        @endif
+        @if(status.isHeld())
+          <p class="summary ruled"><strong>Held by ${status.heldBy().size() == 1 ? "this run" : "these runs"}.</strong> A successful restart, an approval or a dismissal releases the schedule.</p>
+          <ul class="list">
+            @for(Run run : status.heldBy())
+              @template.part.attention(visit, run)
+            @endfor
+          </ul>
+        @endif
+      </section>
+    @else
+      <div class="card">
+        @template.part.empty(icon = "clock", title = "No workflows to show", content = @`A <code>[workflows.NAME]</code> table in the project file, with <code>schedule</code> and <code>run</code>, runs loads on a schedule.`)
+      </div>
+    @endfor
+  </div>
+`)

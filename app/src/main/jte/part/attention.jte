@@ -1,0 +1,19 @@
+@import dev.loadlock.app.web.console.Links
+@import dev.loadlock.app.web.console.RunLook
+@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.control.runs.Run
+@param Visit visit
+@param Run run
+!{RunLook look = RunLook.of(run);}
+<li>
+  <span class="badge ${look.tone()}">@template.part.icon(look.icon())</span>
+  <div class="grow">
+    <a class="name" href="${Links.load(run.request().name())}">${run.request().name()}</a>
+    <span class="dim">· ${look.label()} ${visit.times().relative(run.start().at())}</span>
+    <p class="hint brief">${RunLook.headline(run)}</p>
+  </div>
+  <div class="row">
+    <a class="button" href="${Links.run(run.id())}">Review run #${run.id()}</a>
+    @template.part.shield(visit, run)
+  </div>
+</li>

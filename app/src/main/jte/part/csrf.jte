@@ -1,0 +1,3 @@
+@import dev.loadlock.app.web.console.Visit
+@param Visit visit
+<input type="hidden" name="csrf" value="${visit.csrfToken()}">

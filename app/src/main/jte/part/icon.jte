@@ -1,0 +1,2 @@
+@param String name
+<svg class="icon" data-icon="${name}" aria-hidden="true"><use href="#${name}"/></svg>

@@ -1,0 +1,12 @@
+@import dev.loadlock.app.web.console.Links
+@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.control.runs.Run
+@import java.util.Optional
+@param Visit visit
+@param Optional<Run> last
+@if(last.isPresent())
+  <a href="${Links.run(last.get().id())}">@template.part.status(last.get())</a>
+  <span class="dim small wide">&nbsp;${visit.times().relative(last.get().start().at())}</span>
+@else
+  <span class="dim">Never run</span>
+@endif

@@ -1,0 +1,15 @@
+@import dev.loadlock.app.web.console.GuardForm
+@import dev.loadlock.app.web.console.Labels
+@import dev.loadlock.core.gate.Guard
+@import dev.loadlock.core.gate.GuardSetting
+@import dev.loadlock.core.text.Words
+@param String name
+@param String label
+@param Guard guard
+@param GuardSetting setting
+<input type="hidden" name="${name}.was" value="${GuardForm.spell(setting)}">
+<select name="${name}" aria-label="${label}" data-column="${guard.key()}">
+  @for(GuardSetting.Mode mode : GuardSetting.Mode.values())
+    <option value="${Words.keyword(mode)}" selected="${mode == setting.mode()}">${Labels.of(mode)}</option>
+  @endfor
+</select>

@@ -1,0 +1,8 @@
+@import dev.loadlock.app.web.console.RunAction
+@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.control.runs.Run
+@param Visit visit
+@param Run run
+@if(RunAction.RERUN.isOffered(visit, run))
+  <a class="button bare shield" href="${RunAction.RERUN.path(run)}" data-dialog aria-label="${RunAction.RERUN.label()}" title="${RunAction.RERUN.label()}">@template.part.icon("shield")</a>
+@endif

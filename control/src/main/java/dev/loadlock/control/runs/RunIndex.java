@@ -1,0 +1,88 @@
+package dev.loadlock.control.runs;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.control.state.StateDatabase;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Finds runs for pages, in a time that does not grow with the log. */
+public record RunIndex(StateDatabase database) {
+  // Up to this many loads, sorting their runs beats walking the log from its end.
+  private static final int FEW_LOADS = 20;
+  private static final String IS_REAL = "mode <> 'test' and copy_definition is null";
+  private static final String IS_LATEST =
+      "not exists (select 1 from attempts later where later.run_id = attempts.run_id and later.number > attempts.number)";
+
+  /**
+   * The newest run of each load, and the newest that succeeded. Tests and copies are left out.
+   *
+   * @param names the loads; all of them if there are none
+   */
+  public List<Run> lastAndLastPublished(List<String> names) {
+    String ofLoad = " where lower(name) = load_name and " + IS_REAL;
+    String wanted =
+        " from logged_loads" + (names.isEmpty() ? "" : " where load_name" + among(names));
+    return runs(
+        "select (select id from runs"
+            + ofLoad
+            + " order by id desc limit 1)"
+            + wanted
+            + " union select (select id from runs"
+            + ofLoad
+            + " and exists (select 1 from attempts where run_id = id and status || '' = 'succeeded') order by id desc limit 1)"
+            + wanted,
+        Stream.concat(names.stream(), names.stream()).toList());
+  }
+
+  /** A load's newest runs, without tests and copies, newest first. */
+  public List<Run> series(String name, int length) {
+    return runs(
+        "select id from runs where lower(name) = lower(?) and "
+            + IS_REAL
+            + " order by id desc limit "
+            + length,
+        List.of(name));
+  }
+
+  /** Of the loads with these names, or of all if there are none. */
+  public RunPage page(List<String> names, RunPage.Request request) {
+    boolean few = !names.isEmpty() && names.size() <= FEW_LOADS;
+    // Concatenating hides a column's index, which leaves the planner the one that is meant.
+    String named = names.isEmpty() ? "" : " and lower(name)" + (few ? "" : " || ''") + among(names);
+    String below = " < " + request.before().orElse(Long.MAX_VALUE);
+    String found;
+    if (!request.failedOnly()) {
+      found = "select id from runs where id" + below + named + " order by id";
+    } else if (few) {
+      found =
+          "select id from runs where id"
+              + below
+              + named
+              + " and exists (select 1 from attempts where run_id = id and status || '' = 'failed' and "
+              + IS_LATEST
+              + ") order by id";
+    } else {
+      found =
+          "select run_id from attempts join runs on id = run_id where status = 'failed' and run_id"
+              + below
+              + named
+              + " and "
+              + IS_LATEST
+              + " order by run_id";
+    }
+    List<Run> runs = runs(found + " desc limit " + (request.size() + 1), names);
+    return new RunPage(
+        runs.stream().limit(request.size()).toList(),
+        request.before().isEmpty(),
+        runs.size() > request.size());
+  }
+
+  private List<Run> runs(String selectIds, List<String> values) {
+    return new RunLog(database).selected(selectIds, values);
+  }
+
+  private static String among(List<String> names) {
+    return names.stream().map(name -> "lower(?)").collect(joining(", ", " in (", ")"));
+  }
+}

@@ -1,0 +1,187 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.control.guards.GuardsInForce;
+import dev.loadlock.control.runs.LoadTotals;
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunIndex;
+import dev.loadlock.control.runs.RunPage;
+import dev.loadlock.control.runs.RunStatus;
+import dev.loadlock.control.users.Action;
+import dev.loadlock.control.users.Subject;
+import dev.loadlock.core.project.LoadDefinition;
+import dev.loadlock.core.project.NotFound;
+import dev.loadlock.core.project.Project;
+import dev.loadlock.core.project.WarehouseTable;
+import dev.loadlock.core.text.Words;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Tells where the loads stand, from the project file and the run log. It opens no target. */
+public final class OverviewService {
+  private final Workspace workspace;
+  private final RunIndex index;
+
+  /**
+   * What the caller may see of the project.
+   *
+   * @param problems why tables that a source's patterns select may be missing
+   */
+  public record Overview(List<LoadState> lake, List<TableState> warehouse, List<String> problems) {}
+
+  OverviewService(Workspace workspace) {
+    this.workspace = workspace;
+    index = new RunIndex(workspace.database());
+  }
+
+  public Overview all() {
+    Function<LoadDefinition, LoadState> states = states(List.of());
+    return new Overview(
+        loads().stream()
+            .filter(load -> load.settings().write().feed().isEmpty())
+            .map(states)
+            .toList(),
+        project().warehouse().stream()
+            .filter(table -> workspace.identity().may(Action.VIEW, subject(table)))
+            .map(table -> new TableState(table, table.loads().stream().map(states).toList()))
+            .toList(),
+        workspace.identity().seesEverything() ? known().problems() : List.of());
+  }
+
+  /** The loads that the caller may see. */
+  public List<LoadDefinition> loads() {
+    return everyLoad().stream()
+        .filter(load -> workspace.identity().may(Action.VIEW, Subject.of(load)))
+        .toList();
+  }
+
+  public LoadState load(String name) {
+    LoadDefinition load = definition(name);
+    return states(List.of(load.name())).apply(load);
+  }
+
+  public LoadDefinition definition(String name) {
+    LoadDefinition load =
+        find(name)
+            .orElseThrow(
+                () -> new NotFound("The project has no load named " + Words.excerpt(name) + "."));
+    workspace.identity().require(Action.VIEW, Subject.of(load));
+    return load;
+  }
+
+  /** Whether the project still has the load of this run. */
+  public boolean defines(Run run) {
+    return run.request().copyDefinition().isEmpty() && find(run.request().name()).isPresent();
+  }
+
+  public TableState table(String name) {
+    WarehouseTable table =
+        project().warehouse().stream()
+            .filter(candidate -> candidate.name().equalsIgnoreCase(name))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new NotFound(
+                        "The project has no dimension or fact named " + Words.excerpt(name) + "."));
+    workspace.identity().require(Action.VIEW, subject(table));
+    return new TableState(table, table.loads().stream().map(states(names(table.loads()))).toList());
+  }
+
+  /** Empty for a load that has no guards, or whose guards an unset variable hides. */
+  public Optional<GuardsInForce> guards(LoadDefinition load) {
+    workspace.identity().require(Action.VIEW, Subject.of(load));
+    return load.guardsKnown()
+        ? workspace.guards().current(workspace.project(), load.name(), load.settings()).inForce()
+        : Optional.empty();
+  }
+
+  /** A load's latest runs, oldest first, without its tests. */
+  public List<Run> series(LoadDefinition load, int length) {
+    return visible(index.series(load.name(), length)).stream()
+        .sorted(Comparator.comparingLong(Run::id))
+        .toList();
+  }
+
+  /** The runs of these loads. */
+  public RunPage runs(List<LoadDefinition> loads, RunPage.Request request) {
+    return runsNamed(names(loads), request);
+  }
+
+  /** The runs of every load that the caller may see, also of those that have left the project. */
+  public RunPage runs(RunPage.Request request) {
+    return workspace.identity().seesEverything()
+        ? index.page(List.of(), request)
+        : runsNamed(loggedLoads(), request);
+  }
+
+  private RunPage runsNamed(List<String> names, RunPage.Request request) {
+    if (names.isEmpty()) {
+      return new RunPage(List.of(), true, false);
+    }
+    RunPage page = index.page(names, request);
+    List<Run> runs = visible(page.runs());
+    return new RunPage(runs, page.isNewest(), page.hasOlder() && !runs.isEmpty());
+  }
+
+  private Function<LoadDefinition, LoadState> states(List<String> names) {
+    Map<String, List<Run>> newestFirst =
+        visible(index.lastAndLastPublished(names)).stream()
+            .collect(Collectors.groupingBy(run -> lower(run.request().name())));
+    return load -> {
+      List<Run> runs = newestFirst.getOrDefault(lower(load.name()), List.of());
+      return new LoadState(
+          load,
+          runs.stream().findFirst(),
+          runs.stream().filter(run -> run.status() == RunStatus.SUCCEEDED).findFirst());
+    };
+  }
+
+  private Optional<LoadDefinition> find(String name) {
+    return project()
+        .findListed(name)
+        .or(
+            () ->
+                everyLoad().stream()
+                    .filter(load -> load.name().equalsIgnoreCase(name))
+                    .findFirst());
+  }
+
+  private List<LoadDefinition> everyLoad() {
+    return known().loads();
+  }
+
+  // A load may have filled another table before, which the caller may not see.
+  private List<Run> visible(List<Run> runs) {
+    return runs.stream()
+        .filter(run -> workspace.identity().may(Action.VIEW, run.start().subject()))
+        .toList();
+  }
+
+  private List<String> loggedLoads() {
+    return new RunLists(workspace).totals().stream().map(LoadTotals::load).distinct().toList();
+  }
+
+  private KnownLoads.Known known() {
+    return workspace.knownLoads().get(workspace.caller().cancellation());
+  }
+
+  private Project project() {
+    return workspace.project().project();
+  }
+
+  private static Subject subject(WarehouseTable table) {
+    return new Subject(Subject.Area.WAREHOUSE, table.name());
+  }
+
+  private static List<String> names(List<LoadDefinition> loads) {
+    return loads.stream().map(LoadDefinition::name).toList();
+  }
+
+  private static String lower(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+}
