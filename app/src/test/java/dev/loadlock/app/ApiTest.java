@@ -51,6 +51,7 @@ class ApiTest {
     useRuns();
     useLoads();
     useUsers();
+    useRequests();
     assertThat(api(200, "GET /workflows").at("/workflows/0/name").asText()).isEqualTo("yearly");
     assertThat(api(200, "GET /status").get("user").asText()).isEqualTo("admin");
 
@@ -117,6 +118,16 @@ class ApiTest {
         .isEqualTo("50%");
     assertThat(api(200, "GET /loads/t/guards/history").findValuesAsText("kind"))
         .containsExactly("changed", "changed", "changed", "skipped");
+  }
+
+  private void useRequests() {
+    String request = "/requests/" + server.pendingRequest("admin", "t");
+    assertThat(api(200, "GET /requests").findValuesAsText("status")).containsExactly("pending");
+    api(404, "POST " + request + "/grant");
+    api(200, "POST " + request + "/decline");
+    api(409, "POST " + request + "/decline");
+    assertThat(api(200, "GET " + request).findValuesAsText("status")).containsExactly("declined");
+    assertThat(api(200, "GET /loads/t/guards").at("/guards/empty_source").asBoolean()).isTrue();
   }
 
   private void useUsers() {

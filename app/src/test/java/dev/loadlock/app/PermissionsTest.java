@@ -25,6 +25,12 @@ class PermissionsTest {
     }
   }
 
+  private static final List<String> REQUEST_ROUTES =
+      List.of(
+          "GET /api/v1/requests",
+          "GET /api/v1/requests/{id}",
+          "POST /api/v1/requests/{id}/decline");
+
   private static final List<Case> CASES =
       List.of(
           new Case("", "GET /metrics"),
@@ -96,6 +102,7 @@ class PermissionsTest {
                 .map(Route::toString))
         .hasSameElementsAs(covered);
 
+    covered.addAll(REQUEST_ROUTES);
     CASES.forEach(
         one ->
             covered.add(
@@ -143,7 +150,7 @@ class PermissionsTest {
         .as(context)
         .isIn(admitted ? List.of(200, 201, 202, 409) : List.of(403));
     if (one.needs().isEmpty() && !call.endsWith("/status")) {
-      boolean lists = !call.endsWith("/workflows") && !call.endsWith("/requests");
+      boolean lists = !call.endsWith("/workflows");
       softly
           .assertThat(reply.body().contains("\"app__items\""))
           .as(context)
@@ -156,6 +163,29 @@ class PermissionsTest {
     if (reply.statusCode() == 202) {
       server.awaitEnd(token("admin"), Sandbox.parse(reply.body()));
     }
+  }
+
+  // A request that a caller may neither view nor decide does not exist for them.
+  @Test
+  void anAssistantsRequestIsShownToThoseWhoMayViewOrDecideIt() {
+    server.token("asker", "lake.edit");
+    String id = Long.toString(server.pendingRequest("asker", "app__items"));
+    List<String> calls = REQUEST_ROUTES.stream().map(route -> route.replace("{id}", id)).toList();
+    calls.forEach(call -> assertThat(server.call("llk_unknown", call).statusCode()).isEqualTo(401));
+    TOKENS.forEach(
+        (holder, token) -> {
+          boolean decides = holder.onLake().contains("e");
+          boolean sees = decides || holder.onLake().contains("v");
+          assertThat(server.call(token, calls.get(0)).body().contains("app__items"))
+              .as(holder.grants())
+              .isEqualTo(sees);
+          assertThat(server.call(token, calls.get(1)).statusCode())
+              .as(holder.grants())
+              .isEqualTo(sees ? 200 : 404);
+          assertThat(server.call(token, calls.get(2)).statusCode())
+              .as(holder.grants())
+              .isIn(decides ? List.of(200, 409) : List.of(sees ? 403 : 404));
+        });
   }
 
   @Test

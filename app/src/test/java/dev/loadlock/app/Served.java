@@ -6,6 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadlock.app.cli.Cli;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Terminal;
+import dev.loadlock.control.assistants.Proposal;
+import dev.loadlock.control.service.Workspace;
+import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.run.Cancellation;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -15,6 +18,9 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -66,6 +72,25 @@ final class Served implements AutoCloseable {
   String token(String user, String grants) {
     sandbox.json(0, "users", "add", user, "--grant", grants, "--no-password");
     return sandbox.json(0, "users", "token", user).get("token").asText();
+  }
+
+  /**
+   * Has a user's assistant ask to turn a load's empty-source guard off. Returns the request's id.
+   */
+  long pendingRequest(String user, String load) {
+    try (Workspace workspace =
+        Workspace.open(sandbox.folder, Main.caller(sandbox.environment, new Cancellation()))) {
+      return workspace
+          .as(workspace.users().show(user).identity().through("bot"))
+          .requests()
+          .propose(
+              Proposal.setGuards(
+                  List.of(load), Map.of(Guard.EMPTY_SOURCE, "off"), Optional.of("a sale")),
+              unasked -> Optional.empty())
+          .request()
+          .orElseThrow()
+          .id();
+    }
   }
 
   HttpRequest.Builder request(String path) {

@@ -91,6 +91,19 @@ class ServerTest {
   }
 
   @Test
+  void itRunsAWorkflowThatAnEditAddsAndPrintsEachOfItsRuns() {
+    try (Served server = new Served(box)) {
+      box.source("[workflows.yearly]\nschedule = '@yearly'\nrun = ['t']");
+      Served.until(() -> server.output.toString().contains("(run 1,"));
+      box.ids(2);
+      server.api(202, server.token("admin", "admin"), "POST /runs {'name':'t'}");
+      Served.until(() -> server.output.toString().contains("runs restart 2"));
+    }
+    assertThat(box.json(0, "runs", "list").findValuesAsText("trigger"))
+        .containsExactly("manual", "schedule");
+  }
+
+  @Test
   void itListsTheTablesThatASourcesPatternsSelect() throws SQLException {
     try (Connection source =
             DriverManager.getConnection("jdbc:sqlite:" + box.folder.resolve("app.db"));

@@ -3,6 +3,7 @@ package dev.loadlock.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.loadlock.control.service.RunListener;
 import dev.loadlock.control.service.Scheduler;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.run.Cancellation;
@@ -258,6 +259,7 @@ class WorkflowsTest {
         () ->
             Scheduler.start(
                 () -> Workspace.open(box.folder, Main.caller(box.environment, new Cancellation())),
+                RunListener.NONE,
                 problems::add,
                 Duration.ofMillis(100));
     Supplier<List<String>> statuses = () -> box.json(0, "runs", "list").findValuesAsText("status");

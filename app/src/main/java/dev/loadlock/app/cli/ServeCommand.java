@@ -47,13 +47,15 @@ final class ServeCommand implements Subcommand {
       throw new Refusal("--host must name an address, such as 127.0.0.1.");
     }
     Consumer<Throwable> faults = fault -> report(fault, invocation);
+    LiveRuns log = new LiveRuns(invocation);
     Semaphore stop = new Semaphore(0);
     try (LiveWorkspace live =
-            LiveWorkspace.open(invocation.location(), invocation.caller(), faults);
+            LiveWorkspace.open(invocation.location(), invocation.caller(), log, faults);
         Server server = Server.start(live, Sites.all(), host, port, faults);
         Scheduler scheduler =
             Scheduler.start(
                 () -> live.current().as(Identity.atCommandLine("scheduler")),
+                log,
                 problem -> faults.accept(new Refusal(problem)),
                 Duration.ofSeconds(1));
         Cancellation.Registration signal =

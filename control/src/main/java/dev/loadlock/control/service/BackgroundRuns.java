@@ -21,6 +21,7 @@ public final class BackgroundRuns {
   private static final Duration TIME_TO_STOP = Duration.ofSeconds(20);
   private static final long CANCEL_EVERY_MILLIS = 200;
 
+  private final RunListener observer;
   private final Consumer<Throwable> faults;
   private final ExecutorService threads =
       new ThreadPoolExecutor(0, MOST_AT_ONCE, 1, TimeUnit.MINUTES, new SynchronousQueue<>());
@@ -31,7 +32,8 @@ public final class BackgroundRuns {
     LoadResults perform(Workspace workspace, RunListener listener);
   }
 
-  BackgroundRuns(Consumer<Throwable> faults) {
+  BackgroundRuns(RunListener observer, Consumer<Throwable> faults) {
+    this.observer = observer;
     this.faults = faults;
   }
 
@@ -60,17 +62,18 @@ public final class BackgroundRuns {
           @Override
           public Progress started(Run run) {
             first.complete(run);
-            return Progress.NONE;
+            return observer.started(run);
           }
 
           @Override
           public void finished(RunResult result) {
             first.complete(result.run());
+            observer.finished(result);
           }
         };
     try {
       LoadResults results = work.perform(workspace, listener);
-      results.runs().forEach(listener::finished);
+      results.runs().forEach(result -> first.complete(result.run()));
       List<RunFailure> failures = results.failures();
       if (!first.completeExceptionally(
           failures.isEmpty() ? RunFailure.retryable("No run was started.") : failures.get(0))) {

@@ -40,7 +40,7 @@ public final class LiveWorkspace implements AutoCloseable {
   private record Version(
       Optional<ProjectFiles> texts, Workspace workspace, List<String> problems) {}
 
-  private LiveWorkspace(Path file, Caller owner, Consumer<Throwable> faults) {
+  private LiveWorkspace(Path file, Caller owner, RunListener listener, Consumer<Throwable> faults) {
     this.file = file;
     this.owner = owner;
     this.faults = faults;
@@ -48,7 +48,7 @@ public final class LiveWorkspace implements AutoCloseable {
     Project project = parse(texts);
     stateLocation = stateLocation(project);
     opened = Workspace.open(owner, file, Optional.of(project));
-    background = new BackgroundRuns(faults);
+    background = new BackgroundRuns(listener, faults);
     version = new Version(Optional.of(texts), opened.as(owner.identity()), List.of());
   }
 
@@ -57,12 +57,14 @@ public final class LiveWorkspace implements AutoCloseable {
    *
    * @param location the project file or its folder
    * @param owner whoever started the server; their cancellation stops all that it runs
+   * @param listener hears of the runs in the background
    * @param faults hears what goes wrong where no request is there to be told
    */
-  public static LiveWorkspace open(Path location, Caller owner, Consumer<Throwable> faults) {
+  public static LiveWorkspace open(
+      Path location, Caller owner, RunListener listener, Consumer<Throwable> faults) {
     LiveWorkspace live =
         new LiveWorkspace(
-            ProjectFiles.locate(location.toAbsolutePath().normalize()), owner, faults);
+            ProjectFiles.locate(location.toAbsolutePath().normalize()), owner, listener, faults);
     try {
       live.opened.database().allowConcurrentReads();
     } catch (RuntimeException e) {

@@ -22,7 +22,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Stands between an assistant and whatever weakens or overrules a guard. Deciding a stored request
+ * Stands between an assistant and whatever weakens or overrules a guard. Granting a stored request
  * takes a console session, which no token can open.
  */
 public final class RequestService {
@@ -97,14 +97,18 @@ public final class RequestService {
   }
 
   public AssistantRequest decline(long id, String session) {
-    Identity person = signedIn(session);
-    RequestService theirs = workspace.as(person).requests();
-    AssistantRequest request = theirs.show(id);
+    return workspace.as(signedIn(session)).requests().decline(id);
+  }
+
+  /** Declining weakens nothing, so a token will do. */
+  public AssistantRequest decline(long id) {
+    Identity person = workspace.identity();
+    AssistantRequest request = show(id);
     if (!request.mayBeDeclinedBy(person)) {
       requireGrants(request, person);
     }
-    theirs.decide(request, Status.DECLINED, person);
-    return theirs.show(id);
+    decide(request, Status.DECLINED, person);
+    return show(id);
   }
 
   /** Carries out an assistant's proposal, unless it needs a person and none agrees on the spot. */

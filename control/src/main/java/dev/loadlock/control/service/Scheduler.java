@@ -26,6 +26,7 @@ public final class Scheduler implements AutoCloseable {
   private static final String STOPPING = "The server was stopped.";
 
   private final Supplier<Workspace> workspaces;
+  private final RunListener listener;
   private final Consumer<String> problems;
   private final Duration interval;
   private final Cancellation closing = new Cancellation();
@@ -33,8 +34,13 @@ public final class Scheduler implements AutoCloseable {
   private final Set<String> busy = ConcurrentHashMap.newKeySet();
   private final Map<String, String> lastProblems = new ConcurrentHashMap<>();
 
-  private Scheduler(Supplier<Workspace> workspaces, Consumer<String> problems, Duration interval) {
+  private Scheduler(
+      Supplier<Workspace> workspaces,
+      RunListener listener,
+      Consumer<String> problems,
+      Duration interval) {
     this.workspaces = workspaces;
+    this.listener = listener;
     this.problems = problems;
     this.interval = interval;
   }
@@ -47,8 +53,11 @@ public final class Scheduler implements AutoCloseable {
    * @param interval between two looks
    */
   public static Scheduler start(
-      Supplier<Workspace> workspaces, Consumer<String> problems, Duration interval) {
-    Scheduler scheduler = new Scheduler(workspaces, problems, interval);
+      Supplier<Workspace> workspaces,
+      RunListener listener,
+      Consumer<String> problems,
+      Duration interval) {
+    Scheduler scheduler = new Scheduler(workspaces, listener, problems, interval);
     scheduler.threads.execute(scheduler::watch);
     return scheduler;
   }
@@ -73,7 +82,11 @@ public final class Scheduler implements AutoCloseable {
       if (!attempt(
           name,
           workspace ->
-              workspace.workflows().tick(name).map(LoadResults::failures).orElse(List.of()))) {
+              workspace
+                  .workflows()
+                  .tick(name, listener)
+                  .map(LoadResults::failures)
+                  .orElse(List.of()))) {
         pause(interval.multipliedBy(LOOKS_AFTER_A_PROBLEM));
       }
     } finally {

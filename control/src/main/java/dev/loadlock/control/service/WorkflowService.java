@@ -52,12 +52,11 @@ public final class WorkflowService {
   }
 
   /** Runs what is due of one workflow, if the project still has it. */
-  Optional<LoadResults> tick(String name) {
+  Optional<LoadResults> tick(String name, RunListener listener) {
     return named(name)
         .map(
             workflow ->
-                new SlotRunner(workspace, workflow)
-                    .tick(workspace.caller().now(), RunListener.NONE));
+                new SlotRunner(workspace, workflow).tick(workspace.caller().now(), listener));
   }
 
   /** The names of the workflows for which a tick would do something. */

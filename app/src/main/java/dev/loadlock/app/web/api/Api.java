@@ -28,6 +28,7 @@ public final class Api implements Site {
               LoadOperations.all(),
               RunOperations.all(),
               UserOperations.all(),
+              RequestOperations.all(),
               ProjectOperations.all())
           .flatMap(List::stream)
           .toList();

@@ -1,6 +1,8 @@
 package dev.loadlock.app.web.api;
 
 import dev.loadlock.app.json.Documents;
+import dev.loadlock.control.assistants.AssistantRequest;
+import dev.loadlock.control.assistants.Proposal;
 import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.runs.RunStatus;
@@ -53,6 +55,7 @@ final class Schemas {
     addRuns(all);
     addLoads(all);
     addUsers(all);
+    addRequests(all);
     addProject(all);
     return all;
   }
@@ -225,6 +228,41 @@ final class Schemas {
         "UserHistory",
         answer(
             "entries", listOf(object("at", TIME, "actor", TEXT, "user", TEXT, "summary", TEXT))));
+  }
+
+  private static void addRequests(Map<String, Object> all) {
+    all.put(
+        "Requests",
+        answer(
+            "requests",
+            listOf(
+                object(
+                    "id",
+                    NUMBER,
+                    "user",
+                    TEXT,
+                    "assistant",
+                    TEXT,
+                    "kind",
+                    keyword(Proposal.Kind.values()),
+                    "summary",
+                    TEXT,
+                    "reason",
+                    orNull(TEXT),
+                    "asked_at",
+                    TIME,
+                    "expires_at",
+                    TIME,
+                    "status",
+                    keyword(AssistantRequest.Status.values()),
+                    "decided_by",
+                    orNull(TEXT),
+                    "decided_at",
+                    orNull(TIME),
+                    "run_id",
+                    orNull(NUMBER),
+                    "error",
+                    orNull(TEXT)))));
   }
 
   private static void addProject(Map<String, Object> all) {

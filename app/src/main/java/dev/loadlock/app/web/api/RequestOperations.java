@@ -1,0 +1,49 @@
+package dev.loadlock.app.web.api;
+
+import static io.javalin.http.HandlerType.GET;
+import static io.javalin.http.HandlerType.POST;
+
+import dev.loadlock.app.json.RequestDocuments;
+import dev.loadlock.app.web.api.Operation.Answer;
+import dev.loadlock.control.assistants.AssistantRequest;
+import java.util.List;
+import java.util.Map;
+
+/** Assistants' requests. No route grants one, since the assistant has a token too. */
+final class RequestOperations {
+  private RequestOperations() {}
+
+  static List<Operation> all() {
+    return List.of(
+        new Operation(
+            "listRequests",
+            GET,
+            "/requests",
+            "List the assistants' requests that you may view or decide: the pending ones, then the latest others.",
+            List.of(),
+            Answer.ok("Requests"),
+            (exchange, input) -> requests(exchange.workspace().requests().list())),
+        new Operation(
+            "showRequest",
+            GET,
+            "/requests/{id}",
+            "Show a request that you may view or decide.",
+            List.of(),
+            Answer.ok("Requests"),
+            (exchange, input) ->
+                requests(List.of(exchange.workspace().requests().show(exchange.number("id"))))),
+        new Operation(
+            "declineRequest",
+            POST,
+            "/requests/{id}/decline",
+            "Decline a pending request. Needs the grants for what it asks, unless it is your own. Only the console can grant one.",
+            List.of(),
+            Answer.ok("Requests"),
+            (exchange, input) ->
+                requests(List.of(exchange.workspace().requests().decline(exchange.number("id"))))));
+  }
+
+  private static Map<String, Object> requests(List<AssistantRequest> requests) {
+    return Map.of("requests", requests.stream().map(RequestDocuments::request).toList());
+  }
+}
