@@ -24,13 +24,13 @@
           <header><h2>Needs attention <span class="chip bad">${page.concerns()}</span></h2></header>
           <ul class="list">
             @for(String problem : page.problems())
-              <li><span class="badge caution">@template.part.icon("alert")</span><p class="grow">${problem}</p></li>
+              <li class="attention"><span class="badge caution">@template.part.icon("alert")</span><p class="grow">${problem}</p></li>
             @endfor
             @for(Run run : page.troubled().stream().limit(OverviewPage.MOST_TROUBLED).toList())
               @template.part.attention(visit, run)
             @endfor
             @for(WorkflowStatus status : page.held())
-              <li>
+              <li class="attention">
                 <span class="badge caution">@template.part.icon("clock")</span>
                 <div class="grow">
                   <a class="name" href="/workflows">${status.workflow().name()}</a>
@@ -41,7 +41,7 @@
               </li>
             @endfor
             @for(AssistantRequest request : page.requests())
-              <li>
+              <li class="attention">
                 <span class="badge caution">@template.part.icon("inbox")</span>
                 <div class="grow">
                   <a class="name" href="/requests">${request.user()} via ${request.assistant()}</a>

@@ -5,7 +5,7 @@
 @param Visit visit
 @param Run run
 !{RunLook look = RunLook.of(run);}
-<li>
+<li class="attention">
   <span class="badge ${look.tone()}">@template.part.icon(look.icon())</span>
   <div class="grow">
     <a class="name" href="${Links.load(run.request().name())}">${run.request().name()}</a>

@@ -21,12 +21,12 @@
   <template id="failure">
     @template.part.dialogTitle(title = "")
     <div class="body stack">
-      <strong>This could not be loaded.</strong>
+      <strong data-fault>This could not be loaded.</strong>
       <div class="problem"></div>
     </div>
     <footer>
       <button class="button" type="button" data-close>Close</button>
-      <button class="button primary" type="button" data-retry autofocus>Try again</button>
+      <button class="button primary" type="button" data-retry data-fault autofocus>Try again</button>
     </footer>
   </template>
 </body>

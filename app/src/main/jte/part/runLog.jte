@@ -25,7 +25,7 @@
             <th scope="col" class="wide">Date</th>
             <th scope="col" class="wide">Started</th>
             <th scope="col" class="wide number">Took</th>
-            <th scope="col" class="number">Staged</th>
+            <th scope="col" class="wide number">Staged</th>
             <th scope="col" class="wide number">Published</th>
             <th scope="col" class="fit"><span class="unseen">Actions</span></th>
           </tr>
@@ -35,13 +35,13 @@
             <tr>
               <th scope="row">
                 <a href="${Links.run(run.id())}">#${run.id()}@if(named) <span class="name">${run.request().name()}</span>@endif</a>
-                <div class="hint phone">${run.request().parameters().date().toString()}</div>
+                <div class="hint phone">${run.request().parameters().date().toString()} · ${Words.count(run.rows().staged(), "row")}</div>
               </th>
               <td>@template.part.status(run)<div class="hint wide">${RunLook.notes(run)}</div></td>
               <td class="wide"><time>${run.request().parameters().date().toString()}</time></td>
               <td class="wide">@template.part.time(visit, run.start().at())<div class="hint">${run.start().actor()}</div></td>
               <td class="wide number">${run.took()}</td>
-              <td class="number">${Words.number(run.rows().staged())}</td>
+              <td class="wide number">${Words.number(run.rows().staged())}</td>
               <td class="wide number">${Words.number(run.rows().published())}</td>
               <td class="fit">@template.part.shield(visit, run)</td>
             </tr>

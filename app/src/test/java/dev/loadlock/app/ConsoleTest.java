@@ -210,7 +210,7 @@ class ConsoleTest {
     window.field("Test run").check();
     window.field("Skip safety guards for this run").check();
     window.button("Start run").click();
-    assertThat(window.alert()).containsText("a test run has no guards to skip");
+    assertThat(window.alert()).containsText("cannot go with \"Test run\"");
     window.field("Test run").uncheck();
     window.confirm("Start run");
     assertThat(window.title()).containsText("Published");

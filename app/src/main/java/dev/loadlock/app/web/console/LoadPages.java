@@ -80,7 +80,7 @@ public final class LoadPages {
         "Checks",
         checks.all().isEmpty()
             ? "None"
-            : checks.all().stream().map(Check::describe).collect(Collectors.joining(" · ")));
+            : checks.describe());
     return new Feeder(load, RowChart.of(overview.series(load, RowChart.MOST_RUNS), guards), rules);
   }
 

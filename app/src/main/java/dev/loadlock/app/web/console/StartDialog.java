@@ -67,8 +67,22 @@ public record StartDialog(String name, LocalDate today, List<Feed> feeds, boolea
   }
 
   private static void start(Visit visit, List<LoadDefinition> loads) {
-    LoadRequest request = request(visit, loads.stream().map(LoadDefinition::name).toList());
-    visit.start((workspace, listener) -> workspace.runs().load(request, listener));
+    try {
+      LoadRequest request = request(visit, loads.stream().map(LoadDefinition::name).toList());
+      visit.start((workspace, listener) -> workspace.runs().load(request, listener));
+    } catch (Refusal refusal) {
+      throw new HttpFailure(HttpFailure.of(refusal).status(), refusal.reasons().stream().map(StartDialog::withLabels).toList());
+    }
+  }
+
+  /** The services name the command line's flags, and the dialog has fields. */
+  private static String withLabels(String reason) {
+    return reason
+        .replace("--skip-guards", "\"Skip safety guards for this run\"")
+        .replace("--test", "\"Test run\"")
+        .replace("--synchronize-days", "Synchronize days")
+        .replace("--loop-increment", "Loop increment")
+        .replace("--date", "Date");
   }
 
   private static LoadRequest request(Visit visit, List<String> names) {

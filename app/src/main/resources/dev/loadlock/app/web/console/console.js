@@ -39,7 +39,8 @@ async function ask(url, options = {}) {
   }
   const text = await response.text();
   const isHtml = response.headers.get("Content-Type")?.startsWith("text/html");
-  return { ok: response.ok, nodes: isHtml ? [...parse(text).body.childNodes] : problem(text || UNREACHABLE) };
+  const nodes = isHtml ? [...parse(text).body.childNodes] : problem(text || UNREACHABLE);
+  return { ok: response.ok, refused: [403, 409].includes(response.status), nodes };
 }
 
 function problem(text) {
@@ -68,6 +69,7 @@ async function openDialog(link) {
   const failure = document.getElementById("failure").content.cloneNode(true);
   failure.querySelector("h2").textContent = link.dataset.dialog || link.getAttribute("aria-label") || link.textContent;
   failure.querySelector(".problem").append(...answer.nodes);
+  if (answer.refused) all("[data-fault]", failure).forEach((part) => part.remove());
   showDialog([failure]);
 }
 
