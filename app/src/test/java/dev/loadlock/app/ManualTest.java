@@ -28,7 +28,8 @@ class ManualTest {
   static Stream<Path> pages() throws IOException {
     try (Stream<Path> docs = Files.list(Sandbox.ROOT.resolve("docs"))) {
       return Stream.concat(
-          Stream.of(Sandbox.ROOT.resolve("README.md")), docs.sorted().toList().stream());
+          Stream.of(Sandbox.ROOT.resolve("README.md")),
+          docs.filter(page -> page.toString().endsWith(".md")).sorted().toList().stream());
     }
   }
 

@@ -8,7 +8,6 @@ import dev.loadlock.control.service.OverviewService;
 import dev.loadlock.control.service.TableRows;
 import dev.loadlock.control.service.TableState;
 import dev.loadlock.control.users.Action;
-import dev.loadlock.core.gate.Check;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.WriteSettings;
@@ -17,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** The page of a load, the page of a dimension or fact, and "Open copy". */
 public final class LoadPages {
@@ -76,11 +74,7 @@ public final class LoadPages {
     Checks checks = load.settings().checks();
     Map<String, String> rules = new LinkedHashMap<>();
     rules.put("Guards", guards.map(inForce -> inForce.guards().summary()).orElse("None"));
-    rules.put(
-        "Checks",
-        checks.all().isEmpty()
-            ? "None"
-            : checks.describe());
+    rules.put("Checks", checks.all().isEmpty() ? "None" : checks.describe());
     return new Feeder(load, RowChart.of(overview.series(load, RowChart.MOST_RUNS), guards), rules);
   }
 

@@ -1,5 +1,6 @@
 package dev.loadlock.app.web.console;
 
+import dev.loadlock.app.web.HttpFailure;
 import dev.loadlock.app.web.Route;
 import dev.loadlock.control.service.LoadRequest;
 import dev.loadlock.control.service.RunOptions;
@@ -71,7 +72,9 @@ public record StartDialog(String name, LocalDate today, List<Feed> feeds, boolea
       LoadRequest request = request(visit, loads.stream().map(LoadDefinition::name).toList());
       visit.start((workspace, listener) -> workspace.runs().load(request, listener));
     } catch (Refusal refusal) {
-      throw new HttpFailure(HttpFailure.of(refusal).status(), refusal.reasons().stream().map(StartDialog::withLabels).toList());
+      throw new HttpFailure(
+          HttpFailure.of(refusal).status(),
+          refusal.reasons().stream().map(StartDialog::withLabels).toList());
     }
   }
 
