@@ -13,7 +13,7 @@ import java.util.function.ToDoubleFunction;
 
 /** Runs each case in turns with its baseline, and prints the medians. */
 public final class Bench {
-  private static final String LINE = "%-26s %9s %9s %7s %7s %8s%n";
+  private static final String LINE = "%-26s %9s %9s %7s %7s %8s %14s%n";
 
   private record Entry(String name, double target, Function<Path, Case> create) {}
 
@@ -35,7 +35,9 @@ public final class Bench {
               folder -> new FilesIntoDuckDb(folder, "csv", FilesIntoDuckDb.Start.EMPTY)),
           new Entry("postgres-duckdb", 2.5, PostgresIntoDuckDb::new),
           new Entry("csv-postgres", 1.5, CsvIntoPostgres::new),
-          new Entry("ten-checks", 1.5, TenChecks::new));
+          new Entry("ten-checks", 1.5, TenChecks::new),
+          new Entry("dimension-diff-delete", 1.5, ChangedDimension::new),
+          new Entry("fact-one-day", 2, OneDayOfAFact::new));
 
   private Bench() {}
 
@@ -55,7 +57,8 @@ public final class Bench {
               + "]...");
       System.exit(2);
     }
-    System.out.printf(LINE, "Case", "Baseline", "Loadlock", "Ratio", "Target", "Peak MB");
+    System.out.printf(
+        LINE, "Case", "Baseline", "Loadlock", "Ratio", "Target", "Peak MB", "CPU s, each");
     for (Entry entry : chosen) {
       Path folder = Files.createTempDirectory("loadlock-bench-");
       try {
@@ -88,7 +91,12 @@ public final class Bench {
             "%.2fx",
             median(rounds, round -> round.loadlock().seconds() / round.baseline().seconds())),
         entry.target() + "x",
-        rounds.stream().mapToLong(round -> round.loadlock().megabytes()).max().orElseThrow());
+        rounds.stream().mapToLong(round -> round.loadlock().megabytes()).max().orElseThrow(),
+        String.format(
+            Locale.ROOT,
+            "%.2f, %.2f",
+            median(rounds, round -> round.baseline().cpuSeconds()),
+            median(rounds, round -> round.loadlock().cpuSeconds())));
   }
 
   private static double median(List<Round> rounds, ToDoubleFunction<Round> figure) {

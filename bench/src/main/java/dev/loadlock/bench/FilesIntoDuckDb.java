@@ -2,12 +2,9 @@ package dev.loadlock.bench;
 
 import dev.loadlock.sql.Quote;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
 
 /** 5M rows of 12 columns, against a bare {@code CREATE TABLE AS} of the same file. */
 record FilesIntoDuckDb(Path folder, String format, Start start) implements Case {
@@ -35,17 +32,7 @@ record FilesIntoDuckDb(Path folder, String format, Start start) implements Case 
 
   @Override
   public Timing baseline() throws Exception {
-    List<String> command =
-        new ArrayList<>(List.of(ProcessHandle.current().info().command().orElseThrow()));
-    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.addAll(
-        List.of(
-            "-cp",
-            System.getProperty("java.class.path", ""),
-            BareDuckDb.class.getName(),
-            database("bare").toString(),
-            "create or replace table t as from " + file()));
-    return Timing.of(folder, command);
+    return BareDuckDb.time(folder, database("bare"), "create or replace table t as from " + file());
   }
 
   @Override

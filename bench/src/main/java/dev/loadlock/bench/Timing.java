@@ -6,12 +6,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** A whole process's wall time and peak resident memory. */
-record Timing(double seconds, long megabytes) {
+/** A whole process's wall time, processor time and peak resident memory. */
+record Timing(double seconds, double cpuSeconds, long megabytes) {
+  private static final double TICKS_PER_SECOND = 100;
   private static final long SAMPLE_MILLIS = 25;
 
   static Timing of(Path folder, List<String> command) throws IOException, InterruptedException {
     Path log = folder.resolve("output.log");
+    double cpuBefore = cpuSecondsOfEndedChildren();
     long start = System.nanoTime();
     Process process =
         new ProcessBuilder(command)
@@ -27,7 +29,14 @@ record Timing(double seconds, long megabytes) {
     if (process.exitValue() != 0) {
       throw new IllegalStateException(command.get(0) + " failed: " + Files.readString(log));
     }
-    return new Timing(seconds, peak / 1024);
+    return new Timing(seconds, cpuSecondsOfEndedChildren() - cpuBefore, peak / 1024);
+  }
+
+  private static double cpuSecondsOfEndedChildren() throws IOException {
+    String stat = Files.readString(Path.of("/proc/self/stat"));
+    // cutime and cstime, counted from the end of the command's name, which may hold spaces.
+    String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+    return (Long.parseLong(fields[13]) + Long.parseLong(fields[14])) / TICKS_PER_SECOND;
   }
 
   private static long peakKilobytes(Process process) {

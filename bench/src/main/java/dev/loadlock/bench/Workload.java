@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The data and commands that the cases share. The SQL is valid in DuckDB and in PostgreSQL. */
 final class Workload {
@@ -68,7 +69,12 @@ final class Workload {
     }
   }
 
-  static Timing load(Path folder) throws IOException, InterruptedException {
-    return Timing.of(folder, List.of(Path.of("loadlock").toAbsolutePath().toString(), "load"));
+  static Timing load(Path folder, String... flags) throws IOException, InterruptedException {
+    return Timing.of(
+        folder,
+        Stream.concat(
+                Stream.of(Path.of("loadlock").toAbsolutePath().toString(), "load"),
+                Stream.of(flags))
+            .toList());
   }
 }
