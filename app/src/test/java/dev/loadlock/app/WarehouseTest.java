@@ -97,6 +97,46 @@ class WarehouseTest {
   }
 
   @Test
+  void aRerunWithoutGuardsCoversTheBlockedWindowThoughTheFileHasChanged() {
+    String sql =
+        "select id, {{window_start}} as sold from raw.t where {{window_start}} < {{window_end}}";
+    box.source(TABLES, transformation("sales", "f", "truncate_insert_periodic_loop", sql));
+    box.json(0, "load", "t");
+    box.json(0, "load", "sales", "--date", "2026-03-05", "--synchronize-days", "3");
+    box.source(
+        TABLES, transformation("sales", "f", "truncate_insert_periodic_loop", sql + " and false"));
+    box.json(3, "load", "sales", "--date", "2026-03-05");
+
+    box.source(
+        TABLES,
+        transformation(
+            "sales",
+            "f",
+            "truncate_insert_periodic_loop",
+            sql + " and false",
+            "synchronize_days = 30",
+            "loop_increment = '2d'"));
+    JsonNode rerun = box.oneRun(0, "runs", "rerun", "3", "--skip-guards");
+    assertThat(rerun.at("/parameters/loop_increment").asText()).isEqualTo("1d");
+    assertThat(box.count("mart.f")).isEqualTo(20);
+  }
+
+  @Test
+  void aCollationOfTheQueryHidesNoChange() {
+    for (String value : List.of("a", "A")) {
+      box.source(
+          TABLES,
+          transformation(
+              "customers",
+              "d",
+              "diff_delete",
+              "select 1 as id, '" + value + "' collate nocase as v"));
+      box.json(0, "load", "d");
+    }
+    assertThat(box.count("mart.d_history")).isEqualTo(2);
+  }
+
+  @Test
   void aSourceThatCannotBeListedSkipsWhatReadsIt() {
     box.source(
         TABLES,

@@ -2,6 +2,7 @@ package dev.loadlock.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadlock.core.gate.Quarantine;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.pipeline.RunParameters;
@@ -174,7 +175,9 @@ abstract class WarehouseContract extends Contract {
   void historyFollowsNewColumnsAndWiderTypes() {
     published(1, dimension("select 1 as id, 5 as n"));
     published(1, dimension("select 1 as id, cast(5.5 as decimal(4, 1)) as n, 'k' as key"));
-    published(1, dimension("select 1 as id, cast(6 as decimal(4, 1)) as n"));
+    published(
+        1,
+        dimension("select 1 as id, cast(6 as decimal(4, 1)) as n", "guards.lost_column = false"));
     assertThat(rig.rows("_key, n, key, _valid_to is null", HISTORY))
         .containsExactly("1,5.0,,false", "1,5.5,k,false", "1,6.0,k,true");
     assertThat(
@@ -201,6 +204,48 @@ abstract class WarehouseContract extends Contract {
     rig.execute("delete from mart.w where id = 2");
     published(2, dimension("select * from (values (1), (3)) v (id)"));
     assertThat(rig.rows("id, _key", TABLE)).containsExactly("1,1", "3,3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"diff_delete", "full_reload"})
+  void aQuarantinedKeyKeepsItsLastGoodVersion(String pattern) {
+    String checks =
+        "checks = { range = { n = { min = 0 } }, unique_in_table = ['n'], quarantine = { checks = ['range'], max = '50%' } }";
+    define(DIMENSION, pattern, "select n as id, n from generate_series(1, 4) g (n)", checks);
+    published(4, run("2026-03-05"));
+    String rows = "select * from (values (1, -1), (2, %d), (3, 3), (5, -5)) v (id, n)";
+    define(DIMENSION, pattern, rows.formatted(1), checks);
+    blocked(run("2026-03-05"), "checks.unique_in_table");
+
+    define(DIMENSION, pattern, rows.formatted(4), checks);
+    assertThat(run("2026-03-05").rows()).isEqualTo(new RowCounts(4, 2, 1, 2));
+    assertThat(rig.rows("id, n, _is_deleted", TABLE))
+        .containsExactly("1,1,false", "2,4,false", "3,3,false", "4,4,true");
+    assertThat(rig.query("select id from mart.w_history where _valid_to is null order by 1"))
+        .containsExactly("1", "2", "3");
+    assertThat(rig.rows("id, _source_system", Quarantine.tableOf(TABLE)))
+        .containsExactly("1,it's", "5,it's");
+  }
+
+  @Test
+  void aNarrowerKeyThatTheTableRepeatsIsRefused() {
+    define(
+        "dimensions.w.unique_key = ['id', 'v']",
+        "diff_delete",
+        "select * from (values (1, 'a'), (1, 'b')) v (id, v)");
+    published(2, run("2026-03-05"));
+    ended(Outcome.Kind.FAILED, dimension("select 1 as id, 'a' as v"))
+        .contains("holds a unique_key (id) more than once");
+    assertThat(rig.rows("id, v", TABLE)).containsExactly("1,a", "1,b");
+  }
+
+  @Test
+  void historyHasWhatTheTablesDefaultsFilled() {
+    published(1, dimension("select 1 as id"));
+    rig.execute(
+        "alter table mart.w add column tier integer; alter table mart.w alter tier set default 7");
+    published(2, dimension("select * from (values (1), (2)) v (id)"));
+    assertThat(rig.rows("id, tier", HISTORY)).containsExactly("1,", "2,7");
   }
 
   @Test

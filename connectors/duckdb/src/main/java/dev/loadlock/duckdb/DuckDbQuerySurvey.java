@@ -81,7 +81,7 @@ final class DuckDbQuerySurvey implements Survey {
 
   @Override
   public Extract extract(List<Reading> readings) {
-    String selection = DuckDbSourceColumn.selection(readings);
+    String selection = DuckDbSourceColumn.selectionToInsert(readings);
     return new Extract.InTarget(
         IntStream.range(0, query.slices().size())
             .mapToObj(

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 
 /** A column of a DuckDB source. The engine looks at its values, where the types do not decide. */
@@ -29,6 +30,7 @@ final class DuckDbSourceColumn implements SourceColumn {
 
   private final DuckDbRelation relation;
   private final Heading heading;
+  private final String name;
   private final String declared;
   private final StoredColumn stored;
   private final ZoneId zone;
@@ -43,7 +45,8 @@ final class DuckDbSourceColumn implements SourceColumn {
     this.heading = heading;
     this.zone = zone;
     declared = declaration.type();
-    stored = stored("source_rows." + Quote.identifier(declaration.name()), declared);
+    name = "source_rows." + Quote.identifier(declaration.name());
+    stored = stored(name, declared);
   }
 
   static boolean isPortable(ColumnType type) {
@@ -102,10 +105,25 @@ final class DuckDbSourceColumn implements SourceColumn {
    * The readings under their target names and types, over the relation called {@code source_rows}.
    */
   static String selection(List<Reading> readings) {
+    return selection(readings, DuckDbSourceColumn::as);
+  }
+
+  /** The same, only to be inserted into a table. That sheds a collation at no cost. */
+  static String selectionToInsert(List<Reading> readings) {
+    return selection(
+        readings,
+        (column, type) ->
+            column.declared.equals("VARCHAR") && type.equals(ColumnType.TEXT)
+                ? column.name
+                : column.as(type));
+  }
+
+  private static String selection(
+      List<Reading> readings, BiFunction<DuckDbSourceColumn, ColumnType, String> value) {
     return readings.stream()
         .map(
             reading ->
-                ((DuckDbSourceColumn) reading.from()).as(reading.as().type())
+                value.apply((DuckDbSourceColumn) reading.from(), reading.as().type())
                     + " as "
                     + Quote.identifier(reading.as().name()))
         .collect(joining(", "));

@@ -9,7 +9,10 @@ import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.warehouse.TableKind;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -18,22 +21,38 @@ import java.util.stream.Stream;
  *
  * @param rows the quoted name of their table. It has the stage's columns, with each row's values
  *     after the write
+ * @param differing the columns in which some paired row has changed
+ * @param returned how many of the changed rows had been marked deleted
+ * @param spared how many active rows are not staged, and yet stay as they are
  */
-public record Changes(Write.Reconcile write, String rows, Measures.Delta delta) {
+public record Changes(
+    Write.Reconcile write,
+    String rows,
+    Measures.Delta delta,
+    List<String> differing,
+    long returned,
+    long spared) {
   static final String CHANGE = TableName.RESERVED_PREFIX + "_change";
   static final String ADDED = CHANGE + " = 'added'";
   static final String CHANGED = CHANGE + " = 'changed'";
   static final String MISSING = CHANGE + " = 'missing'";
   private static final String HERE = TableName.RESERVED_PREFIX + "_here";
+  private static final String DIFFERS = TableName.RESERVED_PREFIX + "_differs";
   private static final String KEY = TableKind.KEY.name();
 
-  /** {@code lastKey} is the highest surrogate key that the dimension has ever had. */
+  /**
+   * Pairs the staged rows with the stored ones.
+   *
+   * @param spared stored rows of a dimension that are not to count as missing
+   * @param lastKey the highest surrogate key that the dimension has ever had
+   */
   static Changes find(
       Workbench bench,
       Write.Reconcile write,
       TableShape shape,
       String staged,
       String stored,
+      Optional<String> spared,
       long lastKey) {
     SqlSession session = bench.session();
     // A NULL key fails the run, so plain equality will do.
@@ -41,7 +60,19 @@ public record Changes(Write.Reconcile write, String rows, Measures.Delta delta) 
     boolean isFact = write.kind() == TableKind.FACT;
     String deleted = isFact ? "false" : "stored." + TableKind.IS_DELETED.name();
     List<String> compared =
-        shape.loaded().stream().filter(name -> !write.key().contains(name)).toList();
+        shape.loaded().stream()
+            .filter(name -> write.updates() && !write.key().contains(name))
+            .toList();
+    // Whether a row had been deleted, and then whether it differs in each of the compared columns.
+    String differs =
+        Stream.concat(
+                Stream.of(deleted),
+                compared.stream().map(name -> conditions.differ("staged", "stored", List.of(name))))
+            .collect(
+                joining(
+                    ", ",
+                    "case when stored." + HERE + " and staged." + HERE + " then array[",
+                    "] end as " + DIFFERS));
     String changed =
         write.matched() == Write.Matched.IGNORE
             ? "false"
@@ -63,7 +94,7 @@ public record Changes(Write.Reconcile write, String rows, Measures.Delta delta) 
             .formatted(
                 HERE,
                 CHANGE,
-                values,
+                differs + ", " + values,
                 isFact ? "" : ", stored." + KEY,
                 staged,
                 write.missing() == Write.Missing.MARK ? "full" : "left",
@@ -75,7 +106,7 @@ public record Changes(Write.Reconcile write, String rows, Measures.Delta delta) 
     String numbered =
         "select %s, %s, coalesce(%s, %d + row_number() over (partition by %s order by %s)) as %s from (%s) staged"
             .formatted(
-                CHANGE,
+                CHANGE + ", " + DIFFERS,
                 Conditions.list(names),
                 KEY,
                 lastKey,
@@ -84,18 +115,53 @@ public record Changes(Write.Reconcile write, String rows, Measures.Delta delta) 
                 KEY,
                 found);
     String rows = bench.scratch(isFact ? found : numbered);
-    Measures.Delta delta =
-        session
-            .list(
-                "select count(*) filter (where %s), count(*) filter (where %s), count(*) filter (where %s) from %s"
-                    .formatted(ADDED, CHANGED, MISSING, rows),
-                row -> new Measures.Delta(row.getLong(1), row.getLong(2), row.getLong(3)))
-            .get(0);
-    return new Changes(write, rows, delta);
+    long stay =
+        spared
+            .map(
+                kept ->
+                    session.execute(
+                        "delete from %s where %s and %s in (select %s from %s spared)"
+                            .formatted(rows, MISSING, KEY, KEY, kept)))
+            .orElse(0L);
+    return counted(session, write, rows, compared, stay);
+  }
+
+  private static Changes counted(
+      SqlSession session, Write.Reconcile write, String rows, List<String> compared, long spared) {
+    String counts =
+        Stream.concat(
+                Stream.of(ADDED, CHANGED, MISSING),
+                IntStream.rangeClosed(1, 1 + compared.size())
+                    .mapToObj(i -> DIFFERS + "[" + i + "]"))
+            .map(test -> "count(case when " + test + " then 1 end)")
+            .collect(joining(", "));
+    return session
+        .list(
+            "select " + counts + " from " + rows,
+            row -> {
+              List<String> differing = new ArrayList<>();
+              for (int i = 0; i < compared.size(); i++) {
+                if (row.getLong(5 + i) > 0) {
+                  differing.add(compared.get(i));
+                }
+              }
+              return new Changes(
+                  write,
+                  rows,
+                  new Measures.Delta(row.getLong(1), row.getLong(2), row.getLong(3)),
+                  differing,
+                  row.getLong(4),
+                  spared);
+            })
+        .get(0);
   }
 
   /** Writes them to the table, in the commit's transaction. */
-  void apply(RowWriter writer, String staged) {
+  void apply(RowWriter writer, String staged, Measures judged) {
+    if (write.missing() == Write.Missing.MARK) {
+      long paired = judged.scope() - delta.missing() - spared + returned;
+      refuseRepeats(writer, paired, judged.staged() - delta.added());
+    }
     SqlSession session = writer.session();
     Conditions conditions =
         new Conditions(session.dialect(), writer.conditions().columns(), column -> false);
@@ -107,25 +173,21 @@ public record Changes(Write.Reconcile write, String rows, Measures.Delta delta) 
             + " and "
             + conditions.sameKey("staged", "stored", write.key());
     String sameRow = isFact ? sameKey : "staged." + KEY + " = stored." + KEY;
-    String assignments =
-        Stream.concat(
-                writer.loaded().stream()
-                    .filter(name -> !write.key().contains(name))
-                    .map(Quote::identifier)
-                    .map(name -> name + " = staged." + name),
-                isFact ? Stream.of() : Stream.of(deleted + " = false"))
-            .collect(joining(", "));
     String update = "update %s as stored set %s from %s staged where %s";
     if (write.matched() == Write.Matched.REWRITE) {
-      verifyUpdated(
-          writer,
-          session.execute(update.formatted(table, assignments, staged, sameKey)),
-          session.number("select count(*) from " + staged + " staged") - delta.added());
+      List<String> all =
+          writer.loaded().stream().filter(name -> !write.key().contains(name)).toList();
+      writer.verify(
+          "updated",
+          session.execute(update.formatted(table, assignments(all), staged, sameKey)),
+          judged.staged() - delta.added());
     } else if (delta.changed() > 0) {
-      verifyUpdated(
-          writer,
-          session.execute(update.formatted(table, assignments, rows, CHANGED + " and " + sameRow)),
-          delta.changed());
+      // A column store rewrites every column that is set, and most changes touch few.
+      long updated =
+          session.execute(
+              update.formatted(table, assignments(differing), rows, CHANGED + " and " + sameRow));
+      refuseRepeats(writer, updated, delta.changed());
+      writer.verify("updated", updated, delta.changed());
     }
     if (delta.missing() > 0) {
       writer.verify(
@@ -158,12 +220,20 @@ public record Changes(Write.Reconcile write, String rows, Measures.Delta delta) 
     }
   }
 
-  private void verifyUpdated(RowWriter writer, long updated, long judged) {
-    if (updated > judged) {
+  private String assignments(List<String> columns) {
+    return Stream.concat(
+            columns.stream().map(Quote::identifier).map(name -> name + " = staged." + name),
+            write.kind() == TableKind.FACT
+                ? Stream.of()
+                : Stream.of(TableKind.IS_DELETED.name() + " = false"))
+        .collect(joining(", "));
+  }
+
+  private void refuseRepeats(RowWriter writer, long storedRows, long keys) {
+    if (storedRows > keys) {
       throw new RunFailure(
-          "%s holds a key more than once for the source system %s, so a run cannot tell which row to update. Remove the repeats."
-              .formatted(writer.table(), write.system()));
+          "%s holds a unique_key (%s) more than once for the source system %s, so a run cannot tell which row to update. Remove the repeats, or correct unique_key."
+              .formatted(writer.table(), String.join(", ", write.key()), write.system()));
     }
-    writer.verify("updated", updated, judged);
   }
 }

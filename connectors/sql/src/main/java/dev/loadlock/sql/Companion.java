@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 
 /** A table that keeps rows of a loaded one, and so needs its columns. */
 record Companion(Workbench bench, TableName table) {
-  /** Creates it, or adds and retypes columns. Fails if that would alter a value. */
+  /** Creates it, or adds and retypes columns. The caller sees to it that no value changes. */
   void follow(List<Column> stored, List<Column> wanted) {
     SqlSession session = bench.session();
     String name = session.dialect().table(table);
@@ -29,8 +29,7 @@ record Companion(Workbench bench, TableName table) {
       if (old == null) {
         session.execute("alter table " + name + " add column " + definition(column));
       } else if (!old.equals(column.type())) {
-        new Retyping(bench, table)
-            .verify(column, old, "Change or remove those rows, and run again.");
+
         String quoted = Quote.identifier(column.name());
         session.execute(
             "alter table %s alter %s type %s using %s"

@@ -35,6 +35,14 @@ record History(Workbench bench, TableName dimension, List<Column> dimensionColum
       throw new RunFailure(
           table() + " is not a history table of Loadlock's. Rename it, or set history = false.");
     }
+    for (Column column : versioned()) {
+      stored.stream()
+          .filter(old -> old.name().equals(column.name()) && !old.equals(column))
+          .forEach(
+              old ->
+                  new Retyping(bench, table())
+                      .verify(column, old.type(), "Change or remove those rows, and run again."));
+    }
     new Companion(bench, table())
         .follow(stored, Stream.concat(versioned().stream(), dates.stream()).toList());
     return !stored.isEmpty();
@@ -43,21 +51,27 @@ record History(Workbench bench, TableName dimension, List<Column> dimensionColum
   /**
    * Closes the version of each changed or missing key, and opens one for each new or changed key.
    */
-  void record(Changes changes) {
+  void record(Changes changes, List<String> loaded) {
     if (changes.delta().changed() + changes.delta().missing() > 0) {
       close(
           "%s in (select %s from %s where not %s)"
               .formatted(KEY, KEY, changes.rows(), Changes.ADDED));
     }
-    if (changes.delta().added() + changes.delta().changed() > 0) {
-      open(
-          "(select *, %s as %s from %s where not %s)"
-              .formatted(
-                  Quote.literal(changes.write().system()),
-                  TableKind.SOURCE_SYSTEM.name(),
-                  changes.rows(),
-                  Changes.MISSING));
+    if (changes.delta().added() + changes.delta().changed() == 0) {
+      return;
     }
+    String written = "%s where not %s".formatted(changes.rows(), Changes.MISSING);
+    // Only the table knows what its defaults and triggers have put in the other columns.
+    open(
+        names().stream()
+                .allMatch(name -> loaded.contains(name) || changes.write().kind().reserves(name))
+            ? "(select *, %s as %s from %s)"
+                .formatted(
+                    Quote.literal(changes.write().system()),
+                    TableKind.SOURCE_SYSTEM.name(),
+                    written)
+            : "(select * from %s where %s in (select %s from %s))"
+                .formatted(bench.session().dialect().table(dimension), KEY, KEY, written));
   }
 
   /** Brings it up to date with all of the dimension, after runs that kept no history. */

@@ -9,6 +9,7 @@ import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.warehouse.TableKind;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -79,51 +80,52 @@ final class QuarantineTable {
 
   /** Creates the table, or gives it the loaded columns. Call it in the commit's transaction. */
   void follow() {
-    if (stored.isEmpty()) {
-      List<Column> all = Stream.concat(loaded.stream(), Quarantine.OWN_COLUMNS.stream()).toList();
-      session.execute(
-          "create table %s (%s)"
-              .formatted(table, all.stream().map(this::definition).collect(joining(", "))));
-      all.forEach(column -> stored.put(column.name(), column.type()));
-    }
-    for (Column column : loaded) {
-      if (stored.putIfAbsent(column.name(), column.type()) == null) {
-        session.execute("alter table " + table + " add column " + definition(column));
-      }
-      ColumnType home = home(column);
-      if (!home.equals(typeOf(column))) {
-        String cell = Quote.identifier(column.name());
-        session.execute(
-            "alter table %s alter %s type %s using %s"
-                .formatted(
-                    table,
-                    cell,
-                    session.dialect().type(home),
-                    convert(cell, typeOf(column), home)));
-        stored.put(column.name(), home);
-      }
-    }
+    List<Column> wanted =
+        Stream.of(
+                loaded.stream()
+                    .map(
+                        column ->
+                            stored.containsKey(column.name())
+                                ? new Column(column.name(), home(column))
+                                : column),
+                system().map(any -> TableKind.SOURCE_SYSTEM).stream(),
+                Quarantine.OWN_COLUMNS.stream().filter(own -> !stored.containsKey(own.name())))
+            .flatMap(columns -> columns)
+            .toList();
+    new Companion(stage.bench, name)
+        .follow(
+            stored.entrySet().stream()
+                .map(column -> new Column(column.getKey(), column.getValue()))
+                .toList(),
+            wanted);
+    wanted.forEach(column -> stored.put(column.name(), column.type()));
   }
 
   void insert(String rows, long runId, CommitRecord record) {
     session.execute(
-        "insert into %s (%s) select %s, ?, ?, %s, ? from %s due"
+        "insert into %s (%s%s) select %s, ?, ?, %s, ?%s from %s due"
             .formatted(
                 table,
                 Conditions.list(
                     Stream.concat(loaded.stream(), Quarantine.OWN_COLUMNS.stream())
                         .map(Column::name)
                         .toList()),
+                system().map(any -> ", " + TableKind.SOURCE_SYSTEM.name()).orElse(""),
                 loaded.stream()
                     .map(
                         column ->
                             convert(Quote.identifier(column.name()), column.type(), typeOf(column)))
                     .collect(joining(", ")),
                 Quarantine.REASON.name(),
+                system().map(own -> ", " + Quote.literal(own)).orElse(""),
                 rows),
         runId,
         record.attemptId(),
         record.at().atOffset(ZoneOffset.UTC));
+  }
+
+  private Optional<String> system() {
+    return stage.request.write().sourceSystem();
   }
 
   /** The type that holds both the values here and the column's: its own if it can, else text. */
@@ -153,9 +155,5 @@ final class QuarantineTable {
 
   private String convert(String value, ColumnType from, ColumnType to) {
     return from.equals(to) ? value : stage.bench.converted(value, from, to);
-  }
-
-  private String definition(Column column) {
-    return Quote.identifier(column.name()) + " " + session.dialect().type(column.type());
   }
 }

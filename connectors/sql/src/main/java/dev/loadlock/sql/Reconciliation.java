@@ -4,6 +4,7 @@ import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.warehouse.TableKind;
 import java.time.Instant;
+import java.util.Optional;
 
 /**
  * A stage's write to a dimension, or by a fact's diff pattern: its changes, surrogate keys and
@@ -24,7 +25,8 @@ final class Reconciliation {
       TableShape shape,
       Write.Reconcile write,
       String staged,
-      String stored) {
+      String stored,
+      Optional<String> spared) {
     this.bench = bench;
     this.claim = claim;
     this.shape = shape;
@@ -45,7 +47,7 @@ final class Reconciliation {
                     .number(
                         "select coalesce(max(%s), 0) from %s stored"
                             .formatted(TableKind.KEY.name(), stored)));
-    changes = Changes.find(bench, write, shape, staged, stored, lastKey);
+    changes = Changes.find(bench, write, shape, staged, stored, spared, lastKey);
   }
 
   Changes changes() {
@@ -62,7 +64,7 @@ final class Reconciliation {
       History history = new History(bench, claim.table(), shape.columns(), now);
       boolean existed = history.prepare();
       if (claim.state().exists() ? existed && remembered.hasHistory() : !existed) {
-        history.record(changes);
+        history.record(changes, shape.loaded());
       } else {
         history.catchUp();
       }

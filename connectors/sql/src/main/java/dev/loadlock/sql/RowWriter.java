@@ -46,7 +46,7 @@ public record RowWriter(
   /** The second half of {@link #write}: inserts or merges the staged rows. */
   public void writeStaged(Clearance clearance, String stagedRows) {
     if (changes.isPresent()) {
-      changes.get().apply(this, stagedRows);
+      changes.get().apply(this, stagedRows, clearance.judged());
       return;
     }
     String name = session.dialect().table(table);

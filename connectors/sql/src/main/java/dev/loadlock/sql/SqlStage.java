@@ -280,7 +280,8 @@ public abstract class SqlStage implements Stage {
     // A stage only ever loses rows, so the same number means the same rows.
     if (reconciliation == null || reconciledRows != staged.rows()) {
       reconciliation =
-          new Reconciliation(bench, claim, request.shape(), reconcile, rows, storedRows());
+          new Reconciliation(
+              bench, claim, request.shape(), reconcile, rows, storedRows(), sparedRows());
       reconciledRows = staged.rows();
     }
     return new Measures(
@@ -300,11 +301,18 @@ public abstract class SqlStage implements Stage {
     return suspects.get();
   }
 
+  private Optional<String> sparedRows() {
+    return suspects.flatMap(SqlSuspects::spared);
+  }
+
   final Breaches breaches(Slice slice, Write write) {
     String rows = rows(slice);
     String survivors =
-        "(select * from %s stored where %s)"
-            .formatted(storedRows(), conditions().survives(write, "stored", rows));
+        "(select * from %s stored where %s%s)"
+            .formatted(
+                storedRows(),
+                conditions().survives(write, "stored", rows),
+                sparedRows().map(" union all "::concat).orElse(""));
     String written =
         write instanceof Write.Reconcile reconcile && reconcile.matched() == Write.Matched.IGNORE
             ? "(select * from %s staged where not exists (select 1 from %s stored where %s and %s))"

@@ -7,7 +7,9 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Suspects;
+import dev.loadlock.core.target.Write;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** The rows on their way to quarantine. They wait in a table beside their stage. */
@@ -70,6 +72,29 @@ final class SqlSuspects implements Suspects {
   @Override
   public long known() {
     return failing - fresh;
+  }
+
+  /**
+   * The rows of a dimension that stay as they are: their key is no longer staged, but the source
+   * did return it.
+   */
+  Optional<String> spared() {
+    if (setAsideFor.isEmpty()
+        || fresh == 0
+        || !(stage.request.write() instanceof Write.Reconcile write)
+        || write.missing() != Write.Missing.MARK) {
+      return Optional.empty();
+    }
+    Conditions conditions = new Conditions(session.dialect(), stage.columns, column -> false);
+    String hasKey = "exists (select 1 from %s staged where %s)";
+    String sameKey = conditions.sameKey("staged", "stored", write.key());
+    return Optional.of(
+        "(select * from %s stored where %s and %s and not %s)"
+            .formatted(
+                stage.storedRows(),
+                conditions.inScope(write, "stored", stage.stage()),
+                hasKey.formatted(waiting, sameKey),
+                hasKey.formatted(stage.stage(), sameKey)));
   }
 
   @Override

@@ -97,7 +97,8 @@ final class LoadSequence {
   private List<RunResult> runEachDate(Load load, List<RunResult> upstream) {
     List<RunResult> results = new ArrayList<>();
     Runner runner = new Runner(workspace, definitions, load, listener);
-    for (LocalDate date = request.parameters().date();
+    RunParameters parameters = request.parameters().pinnedFor(load);
+    for (LocalDate date = parameters.date();
         !date.isAfter(request.lastDate()) && workspace.caller().cancellation().reason().isEmpty();
         date = date.plusDays(1)) {
       RunRequest run =
@@ -105,7 +106,7 @@ final class LoadSequence {
               new RunRequest(
                   load.name(),
                   definitions.copy(),
-                  request.parameters().withDate(date),
+                  parameters.withDate(date),
                   RunService.MANUAL,
                   Optional.empty()));
       results.add(

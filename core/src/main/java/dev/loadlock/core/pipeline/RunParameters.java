@@ -1,7 +1,12 @@
 package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.WriteSettings;
+import dev.loadlock.core.text.Durations;
+import dev.loadlock.core.warehouse.Feed;
+import dev.loadlock.core.warehouse.LoadPattern;
+import dev.loadlock.core.warehouse.Transformation;
 import java.time.LocalDate;
 import java.util.Optional;
 
@@ -43,6 +48,25 @@ public record RunParameters(
         fullRefresh,
         newMode,
         newReason);
+  }
+
+  /** With the days and increment that a load has now, so that a repeat covers the same window. */
+  public RunParameters pinnedFor(Load load) {
+    if (!(load.source() instanceof Transformation query) || !query.hasWindow()) {
+      return this;
+    }
+    Feed feed = query.feed();
+    return new RunParameters(
+        date,
+        startCursor,
+        endCursor,
+        Optional.of(synchronizeDays.orElse(feed.synchronizeDays())),
+        feed.pattern() == LoadPattern.TRUNCATE_INSERT_PERIODIC_LOOP
+            ? Optional.of(loopIncrement.orElse(Durations.format(feed.loopIncrement())))
+            : loopIncrement,
+        fullRefresh,
+        mode,
+        reason);
   }
 
   public boolean hasCursorBounds() {
