@@ -46,7 +46,9 @@ class CommandsTest {
     assertThat(demo.all())
         .contains(
             "Safety guard: the source returned 82 rows",
-            "loadlock runs restart 20 -c loadlock-demo");
+            "loadlock runs restart 22 -c loadlock-demo",
+            "158 of 158 removed rows have sku >",
+            "Put back 240 rows in place of 82");
     assertThat(
             box.json(0, "sql", "select count(*) from raw.prices", "-c", "loadlock-demo")
                 .at("/rows/0/0")

@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.table.TableName;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.assertj.core.api.AbstractStringAssert;
 import org.junit.jupiter.api.AfterEach;
@@ -16,6 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What the parts of the contract share. */
 abstract class Contract {
+  static final TableName RAW = new TableName("raw", "t");
+  static final TableName MART = new TableName("mart", "w");
   static final String APPEND = "write_strategy = 'append'";
   static final String MERGE = "write_strategy = 'merge'\nunique_key = ['id']";
   static final String DELETE_INSERT = "write_strategy = 'delete_insert'";
@@ -78,5 +84,26 @@ abstract class Contract {
         "sql = \"select * from (values " + rows + '"',
         settings);
     return rig.run(system, RunParameters.on(LocalDate.of(2026, 3, 5)));
+  }
+
+  /**
+   * Kills {@code work} after each of its statements in turn. The table and its copies must stay as
+   * they are until the work's commit record exists.
+   */
+  void failEachStatement(TableName table, Supplier<Outcome> work) {
+    List<Object> old = List.of(rig.snapshot(table), Set.copyOf(rig.keptRows()));
+    for (int statement = 1; ; statement++) {
+      rig.faults().arm(statement, Faults.Moment.FROM_THEN_ON);
+      Outcome outcome = work.get();
+      assertThat(rig.faults().disarm()).as("%s", outcome).isTrue();
+      if (!rig.commits().isEmpty()) {
+        assertThat(outcome.kind()).isEqualTo(Outcome.Kind.UNKNOWN);
+        assertThat(statement).isGreaterThan(10);
+        return;
+      }
+      assertThat(List.of(rig.snapshot(table), Set.copyOf(rig.keptRows())))
+          .as("statement %d: %s", statement, outcome)
+          .isEqualTo(old);
+    }
   }
 }

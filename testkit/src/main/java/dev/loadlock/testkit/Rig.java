@@ -3,10 +3,13 @@ package dev.loadlock.testkit;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.gate.RowCondition;
 import dev.loadlock.core.pipeline.Attempt;
 import dev.loadlock.core.pipeline.LoadPlan;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.Pipeline;
+import dev.loadlock.core.pipeline.Review;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.project.Load;
@@ -21,6 +24,7 @@ import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.QueryResults;
 import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.warehouse.TableKind;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -29,6 +33,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +50,9 @@ public final class Rig {
   private String settings = "";
   private String warehouse = "";
   private String lastAttempt = "";
+  private long runId = 7;
+  private long runIdStep;
+  private Clock clock = Clock.systemUTC();
 
   public Rig(TargetFixture fixture, Path folder) {
     this.fixture = fixture;
@@ -135,17 +144,86 @@ public final class Rig {
   }
 
   private Outcome run(Load load, RunParameters parameters, Cancellation cancellation) {
+    return pipeline().run(attempt(load, parameters, cancellation));
+  }
+
+  private Attempt attempt(Load load, RunParameters parameters, Cancellation cancellation) {
     lastAttempt = UUID.randomUUID().toString();
-    return pipeline()
-        .run(
-            new Attempt(
-                lastAttempt,
-                7,
-                load,
-                parameters,
-                load.settings().guards(),
-                cancellation,
-                Progress.NONE));
+    runId += runIdStep;
+    return new Attempt(
+        lastAttempt,
+        runId,
+        load,
+        parameters,
+        load.settings().guards(),
+        cancellation,
+        Progress.NONE);
+  }
+
+  /**
+   * From now on each attempt is a run of its own, numbered from 1. Until then, all are of run 7.
+   */
+  void numberRuns() {
+    runId = 0;
+    runIdStep = 1;
+  }
+
+  void pass(Duration time) {
+    clock = Clock.offset(clock, time);
+  }
+
+  public String lastAttempt() {
+    return lastAttempt;
+  }
+
+  /** For the load of this name. */
+  Review review(String name) {
+    return new Review(pipeline(), load(List.of(name)), new Cancellation());
+  }
+
+  Outcome approve(String name, String heldBy) {
+    return review(name).approve(attemptOf(name), heldBy);
+  }
+
+  public Outcome undo(String name, String... attempts) {
+    return review(name).undo(attemptOf(name), Set.of(attempts));
+  }
+
+  Outcome purge(String name, String where) {
+    return review(name).purge(attemptOf(name), RowCondition.parse(where), values -> {});
+  }
+
+  private Attempt attemptOf(String name) {
+    return attempt(load(List.of(name)), ORDINARY, new Cancellation());
+  }
+
+  /** Every row of every copy that is kept for review or undo. */
+  List<String> keptRows() {
+    return keptTables().stream()
+        .flatMap(table -> query("select * from " + table).stream())
+        .toList();
+  }
+
+  List<String> keptTables() {
+    return query(
+        "select table_schema || '.' || table_name from information_schema.tables where starts_with(table_name, '_loadlock_kept_')");
+  }
+
+  /** All that a reader or a later run can tell of a table and its companions. */
+  List<Object> snapshot(TableName table) {
+    List<Object> all = new ArrayList<>();
+    for (TableName part : List.of(table, TableKind.historyOf(table), Quarantine.tableOf(table))) {
+      TableState state = load().target().describe(part, PATIENCE);
+      all.addAll(
+          List.of(
+              state.columns(),
+              new TreeMap<>(state.origins()),
+              state.cursor(),
+              new TreeMap<>(state.files())));
+      all.add(
+          state.exists() ? query("select * from " + part).stream().sorted().toList() : List.of());
+    }
+    return all;
   }
 
   public LoadPlan plan() {
@@ -178,10 +256,10 @@ public final class Rig {
         : List.of();
   }
 
-  /** The tables of the schema {@code raw}, stages included. */
+  /** The tables of the schema {@code raw}, with stages and without what is kept for undo. */
   public List<String> tables() {
     return query(
-        "select table_name from information_schema.tables where table_schema = 'raw' order by 1");
+        "select table_name from information_schema.tables where table_schema = 'raw' and not starts_with(table_name, '_loadlock_kept_') order by 1");
   }
 
   /** An answer's rows, spelled as a {@link MemorySource} spells them. */
@@ -215,7 +293,7 @@ public final class Rig {
 
   private Pipeline pipeline() {
     Project project = project();
-    return new Pipeline(Clock.systemUTC(), project.zone(), folder, project.secrets());
+    return new Pipeline(clock, project.zone(), folder, project.secrets());
   }
 
   private Project project() {

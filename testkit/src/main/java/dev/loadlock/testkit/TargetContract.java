@@ -84,4 +84,32 @@ public abstract class TargetContract {
       super(TargetContract.this::fixture);
     }
   }
+
+  @Nested
+  final class HeldRows extends HeldRowsContract {
+    HeldRows() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
+  final class Undo extends UndoContract {
+    Undo() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
+  final class UndoOfAnyRun extends UndoModelContract {
+    UndoOfAnyRun() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
+  final class Purging extends PurgeContract {
+    Purging() {
+      super(TargetContract.this::fixture);
+    }
+  }
 }

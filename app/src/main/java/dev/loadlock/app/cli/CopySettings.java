@@ -113,6 +113,14 @@ final class CopySettings {
           new Flag("xlsx", Form.PAIRS, "KEY=VALUE", "A setting of the xlsx block. Repeatable."),
           new Flag("pick", Form.TEXT, "RULE", "all (default) or latest."),
           new Flag("max_file_age", Form.TEXT, "TIME", "Fail if the newest file is older."),
+          new Flag(
+              "keep_blocked",
+              Form.SCALAR,
+              "TIME|false",
+              "How long a blocked run's rows are held (default: 7d)."),
+          new Flag("undo", Form.SCALAR, "true|false", "false keeps nothing for undo."),
+          new Flag("undo.runs", Form.SCALAR, "N", "How many runs can be undone (default: 1)."),
+          new Flag("undo.keep", Form.TEXT, "TIME", "For how long (default: 7d)."),
           new Flag("retries", Form.SCALAR, "N", "Retries of a failure that may pass."),
           new Flag("timeout", Form.TEXT, "TIME", "Fail a run that takes longer."),
           new Flag(

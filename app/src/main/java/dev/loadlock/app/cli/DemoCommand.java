@@ -3,6 +3,7 @@ package dev.loadlock.app.cli;
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.Style;
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.service.Inspection;
 import dev.loadlock.control.service.LoadRequest;
 import dev.loadlock.control.service.LoadResults;
 import dev.loadlock.control.service.RunResult;
@@ -14,12 +15,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "demo",
-    description = "Write a sample project, load it, and see a cut-off export stopped.",
+    description = "Load a sample project, then stop, inspect, approve and undo a cut-off export.",
     footer = {"  loadlock demo", "  loadlock demo try-loadlock"})
 final class DemoCommand implements Subcommand.OfRuns {
 
@@ -72,20 +74,22 @@ final class DemoCommand implements Subcommand.OfRuns {
         return ExitStatus.FAILED;
       }
       Run blocked = nextNight.get(0).run();
+      runs.addAll(review(invocation, workspace, blocked, live));
+      if (runs.get(runs.size() - 1).kind() != Outcome.Kind.SUCCEEDED) {
+        return live.conclude(new LoadResults(runs, List.of()));
+      }
       say(
           invocation,
           Style.BOLD,
-          "\n3. "
+          "\n6. "
               + blocked.start().table()
-              + " still has its "
+              + " has its "
               + Words.count(blocked.rows().before(), "row")
-              + ". Look around:\n");
+              + " again. The export is still cut off, so try it yourself:\n");
       say(
           invocation,
           Style.PLAIN,
-          "    loadlock sql 'select count(*) from raw.prices'\n    loadlock runs show "
-              + blocked.id()
-              + "\n    loadlock plan");
+          "    loadlock load prices\n    loadlock runs list prices\n    loadlock sql 'select count(*) from raw.prices'");
       invocation.answer(Map::of, screen -> DemoConsole.invite(workspace, screen));
       invocation
           .json()
@@ -94,6 +98,35 @@ final class DemoCommand implements Subcommand.OfRuns {
                   json.field("runs", runs.stream().map(run -> Documents.run(run.run())).toList()));
       return ExitStatus.DONE;
     }
+  }
+
+  private static List<RunResult> review(
+      Invocation invocation, Workspace workspace, Run blocked, LiveRuns live) {
+    say(
+        invocation,
+        Style.BOLD,
+        "\n3. The table is intact, and the rows are held. `inspect "
+            + blocked.id()
+            + "` shows what they would do:\n");
+    Inspection inspection = workspace.reviews().inspect(blocked.id());
+    invocation.answer(
+        Map::of,
+        screen -> new InspectionView(screen, inspection, workspace.zone(), 0).printFindings());
+    say(
+        invocation,
+        Style.BOLD,
+        "\n4. Someone takes the drop for real, and runs `approve " + blocked.id() + "`:\n");
+    RunResult approval = workspace.reviews().approve(blocked.id(), "old products removed", live);
+    if (approval.kind() != Outcome.Kind.SUCCEEDED) {
+      return List.of(approval);
+    }
+    say(
+        invocation,
+        Style.BOLD,
+        "\n5. That was a mistake. `undo " + approval.run().id() + "` takes it back:\n");
+    return List.of(
+        approval,
+        workspace.reviews().undo(approval.run().id(), Optional.of("the export was cut off"), live));
   }
 
   private static void say(Invocation invocation, Style style, String text) {

@@ -96,7 +96,8 @@ final class LiveRuns implements RunListener {
             out.styled(
                 Style.DIM, "(run " + run.id() + attempt + ", " + RunViews.duration(run) + ")")));
     for (Step step : run.steps()) {
-      if (List.of("Columns", "Test").contains(step.name()) && run.status() == RunStatus.SUCCEEDED) {
+      if (List.of("Columns", "Test", "Undo", "Purge").contains(step.name())
+          && run.status() == RunStatus.SUCCEEDED) {
         out.message("  ", Style.PLAIN, step.message());
       } else if (step.name().equals("Safety Guards Skipped")) {
         out.message("  ", Style.CAUTION, step.name() + ". " + step.message());

@@ -6,6 +6,7 @@ import dev.loadlock.app.terminal.Style;
 import dev.loadlock.app.terminal.Table;
 import dev.loadlock.app.terminal.Table.Cell;
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.text.Words;
@@ -17,6 +18,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Runs, for people. */
 final class RunViews {
@@ -27,10 +29,17 @@ final class RunViews {
 
   static Cell state(Run run) {
     return switch (run.status()) {
-      case SUCCEEDED ->
-          Cell.of(run.request().parameters().isTest() ? "tested" : "published", Style.GOOD);
+      case SUCCEEDED -> Cell.of(achievement(run.request()), Style.GOOD);
       case FAILED -> Cell.of(run.blockedBy().isEmpty() ? "failed" : "blocked", Style.BAD);
       case RUNNING, SKIPPED, UNKNOWN -> Cell.of(Words.keyword(run.status()), Style.CAUTION);
+    };
+  }
+
+  private static String achievement(RunRequest request) {
+    return switch (request.trigger()) {
+      case RunRequest.UNDO -> "restored";
+      case RunRequest.PURGE -> "purged";
+      default -> request.parameters().isTest() ? "tested" : "published";
     };
   }
 
@@ -41,7 +50,11 @@ final class RunViews {
     if (run.status() != RunStatus.SUCCEEDED) {
       return "for " + run.request().parameters().date();
     }
-    return Words.count(run.rows().staged(), "row");
+    return Words.count(
+        run.request().trigger().equals(RunRequest.PURGE)
+            ? run.rows().wouldRemove()
+            : run.rows().staged(),
+        "row");
   }
 
   static String duration(Run run) {
@@ -143,7 +156,13 @@ final class RunViews {
     if (!date.equals(LocalDate.ofInstant(run.start().at(), zone))) {
       notes.add("for " + date);
     }
-    if (run.request().parameters().skipsGuards()) {
+    if (!run.request().readsSource()) {
+      run.request()
+          .rerunOf()
+          .ifPresent(
+              other ->
+                  notes.add((run.request().publishes() ? "approves" : "undoes") + " run " + other));
+    } else if (run.request().parameters().skipsGuards()) {
       notes.add("guards skipped");
     }
     if (run.attempt() > 1) {
@@ -155,9 +174,9 @@ final class RunViews {
     if (!run.failedDeliveries().isEmpty()) {
       notes.add("notification failed");
     }
-    if (run.isDismissed()) {
-      notes.add("dismissed");
-    }
+    Stream.of(Run.APPROVED, Run.DISCARDED, Run.UNDONE, Run.DISMISSED)
+        .filter(run::hasStep)
+        .forEach(step -> notes.add(step.toLowerCase(Locale.ROOT)));
     return String.join(", ", notes);
   }
 }

@@ -78,7 +78,15 @@ public final class Documents {
       parameters.put(Words.keyword(given.mode()), true);
     }
     given.reason().ifPresent(value -> parameters.put("reason", value));
-    request.rerunOf().ifPresent(value -> parameters.put("rerun_of", value));
+    request
+        .rerunOf()
+        .ifPresent(
+            value ->
+                parameters.put(
+                    request.readsSource()
+                        ? "rerun_of"
+                        : request.publishes() ? "approval_of" : "undo_of",
+                    value));
     return parameters;
   }
 

@@ -55,7 +55,21 @@ record DuckDbCatalog(SqlSession session, DuckDbDialect dialect) {
         && count("duckdb_triggers()", "true", table) == 0;
   }
 
-  List<Index> indexes(TableName table) {
+  boolean hasKeys(TableName table) {
+    return count("duckdb_constraints()", "constraint_type <> 'NOT NULL'", table) > 0;
+  }
+
+  /** DuckDB changes no type on a table that has an index. Returns those that it dropped. */
+  List<Index> dropIndexes(TableName table) {
+    List<Index> indexes = indexes(table);
+    indexes.forEach(
+        index ->
+            session.execute(
+                "drop index " + dialect.table(new TableName(table.schema(), index.name()))));
+    return indexes;
+  }
+
+  private List<Index> indexes(TableName table) {
     return session.list(
         "select index_name, sql from duckdb_indexes()" + OF_TABLE,
         row -> new Index(row.getString(1), row.getString(2)),

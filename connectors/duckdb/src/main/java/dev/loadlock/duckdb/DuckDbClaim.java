@@ -1,11 +1,12 @@
 package dev.loadlock.duckdb;
 
 import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.review.KeptRows;
 import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.sql.ClaimedTable;
+import dev.loadlock.sql.SqlStage;
 import java.time.LocalDate;
 import java.util.Optional;
 
@@ -22,12 +23,17 @@ record DuckDbClaim(DuckDbFile.Lease lease, ClaimedTable claimed) implements Clai
   }
 
   @Override
-  public Stage stage(StageRequest request) {
+  public SqlStage stage(StageRequest request) {
     DuckDbCatalog catalog = lease.catalog();
     lease.alone(() -> catalog.createSchema(claimed.table().schema()));
     return new DuckDbStage(
             claimed, lease.session().showingValues(request.showValues()), catalog, request)
         .filled();
+  }
+
+  @Override
+  public KeptRows kept() {
+    return new DuckDbKeptRows(this);
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.loadlock.core.text.Words;
 import dev.loadlock.sql.Dialect;
 import dev.loadlock.sql.Quote;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /**
@@ -31,6 +32,11 @@ record DuckDbDialect(String catalog) implements Dialect {
   @Override
   public String type(ColumnType type) {
     return DuckDbTypes.name(type);
+  }
+
+  @Override
+  public String hash(List<String> values) {
+    return "hash(" + String.join(", ", values) + ")";
   }
 
   @Override

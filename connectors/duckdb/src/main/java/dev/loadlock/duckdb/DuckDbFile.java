@@ -93,6 +93,22 @@ final class DuckDbFile {
       }
     }
 
+    /**
+     * Runs {@code work} unless another lease has claimed this table, and lets none do so meanwhile.
+     */
+    void unlessOthersClaim(TableName other, Runnable work) {
+      if (table.filter(other::equals).isPresent()) {
+        work.run();
+        return;
+      }
+      alone(
+          () -> {
+            if (!claimed.contains(other)) {
+              work.run();
+            }
+          });
+    }
+
     /** The tables that are being loaded in this process. Call it {@link #alone}. */
     int claims() {
       return claimed.size();

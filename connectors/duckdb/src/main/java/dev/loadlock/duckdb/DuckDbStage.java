@@ -13,10 +13,12 @@ import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.sql.ClaimedTable;
+import dev.loadlock.sql.HeldExtract;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.RowWriter;
 import dev.loadlock.sql.SqlSession;
 import dev.loadlock.sql.SqlStage;
+import dev.loadlock.sql.UndoRecorder;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
@@ -88,6 +90,9 @@ final class DuckDbStage extends SqlStage {
   }
 
   private String rowsOf(Extract extract) {
+    if (extract instanceof HeldExtract held) {
+      return held.query();
+    }
     String rows = LocalEngine.filteredRows(session, extract, request);
     Set<String> loaded = Set.copyOf(request.shape().loaded());
     String selection =
@@ -132,7 +137,7 @@ final class DuckDbStage extends SqlStage {
   }
 
   @Override
-  protected void writeRows(Clearance clearance) {
+  protected void writeRows(Clearance clearance, UndoRecorder undo) {
     Commit commit = clearance.commit();
     boolean exists = claim.state().exists();
     RowWriter writer =
@@ -146,8 +151,12 @@ final class DuckDbStage extends SqlStage {
         && (!exists || replacesPlainTable)) {
       writer.verify("removed", count(storedRows()), clearance.judged().scope());
       writer.verify("written", count(stage), clearance.judged().staged());
-      swap();
+      if (exists) {
+        undo.setTableAside();
+      }
+      becomeTable();
     } else if (exists) {
+      undo.copyWhatChanges();
       List<DuckDbCatalog.Index> dropped = alterTable();
       writer.write(clearance, rows(commit.slice()));
       dropped.forEach(index -> session.execute(index.definition()));
@@ -158,25 +167,20 @@ final class DuckDbStage extends SqlStage {
   }
 
   /** Copies no row. Views survive it, since they find their table by name. */
-  private void swap() {
+  private void becomeTable() {
     if (request.keepsFileColumn()) {
       session.execute("alter table " + stage + " drop column " + Extract.FILE_COLUMN);
     }
-    session.execute("drop table if exists " + table);
+
     session.execute(
         "alter table " + stage + " rename to " + Quote.identifier(claim.table().name()));
   }
 
-  /** Returns the indexes that had to go, since DuckDB changes no type on a table that has any. */
+  /** Returns the indexes that had to go. */
   private List<DuckDbCatalog.Index> alterTable() {
     List<Column> retyped = request.shape().retypedFrom(claim.state().columns());
     List<DuckDbCatalog.Index> indexes =
-        retyped.isEmpty() ? List.of() : catalog.indexes(claim.table());
-    for (DuckDbCatalog.Index index : indexes) {
-      session.execute(
-          "drop index "
-              + session.dialect().table(new TableName(claim.table().schema(), index.name())));
-    }
+        retyped.isEmpty() ? List.of() : catalog.dropIndexes(claim.table());
     retyped.forEach(this::retype);
     for (Column column : request.shape().addedTo(claim.state().columns())) {
       session.execute(
@@ -187,16 +191,8 @@ final class DuckDbStage extends SqlStage {
   }
 
   private void retype(Column column) {
-    String type = DuckDbTypes.name(column.type());
     try {
-      session.execute(
-          "alter table %s alter %s type %s using %s"
-              .formatted(
-                  table,
-                  Quote.identifier(column.name()),
-                  type,
-                  bench.converted(
-                      Quote.identifier(column.name()), storedType(column), column.type())));
+      session.execute(bench.retyping(claim.table(), column, storedType(column)));
     } catch (RunFailure e) {
       throw new RunFailure(
           "The column %s of %s must become %s. If an index or a constraint uses it, drop that, run again and put it back. %s"

@@ -20,6 +20,16 @@ record DuckDbWorkbench(SqlSession session, DuckDbCatalog catalog) implements Wor
   }
 
   @Override
+  public Workbench showingValues(boolean show) {
+    return new DuckDbWorkbench(session.showingValues(show), catalog);
+  }
+
+  @Override
+  public void keep(TableName table, String query) {
+    session.execute("create table " + session.dialect().table(table) + " as " + query);
+  }
+
+  @Override
   public String scratch(String query) {
     String name = "temp.main." + stageName();
     session.execute("create temp table " + name + " as " + query);

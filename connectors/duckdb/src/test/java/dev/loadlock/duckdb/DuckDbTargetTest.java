@@ -92,4 +92,15 @@ class DuckDbTargetTest {
             Comparator.comparing(
                 (String row) -> -Long.parseLong(row.substring(0, row.indexOf(',')))));
   }
+
+  // Undo and approve compare such sums with stored ones, so an engine that hashes otherwise needs a
+  // new ledger format.
+  @Test
+  void theEnginesHashIsTheOneThatLedgersHold(@TempDir Path other) {
+    Rig rig = new Rig(new DuckDbFixture(other.resolve("w.duckdb")), other);
+    rig.load(
+        "id,amount,day,at,v/1,2.50,2026-03-05,2026-03-05 10:00:00,some longer piece of text/2,,,,");
+    assertThat(rig.query("select fingerprint from _loadlock.kept"))
+        .containsExactly("2 5503666726747430178 0");
+  }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.RowCondition;
 import dev.loadlock.core.gate.RowRule;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
@@ -179,26 +180,30 @@ public record Breaches(
 
   private String untrue(RowRule.Holding rule) {
     try {
-      List<String> calls = rule.condition().calls();
-      List<String> unsafe =
-          calls.isEmpty()
-              ? List.of()
-              : session.list(
-                  session
-                      .dialect()
-                      .unsafeFunctions(calls.stream().map(Quote::literal).collect(joining(", "))),
-                  row -> row.getString(1));
-      if (!unsafe.isEmpty()) {
-        throw new RunFailure(
-            "It calls " + unsafe.get(0) + ", which may write, or answer differently each time.");
-      }
-      session.list(
-          "select 1 from %s %s where not %s limit 0".formatted(rows, ROW, rule.sql()), row -> 1);
+      verify(session, rule.condition(), rule.sql(), rows);
     } catch (RunFailure e) {
       throw new RunFailure(
           e.kind(), "checks.expression." + rule.key() + " cannot be used. " + e.getMessage(), e);
     }
     return "not " + rule.sql();
+  }
+
+  /** Fails unless a user's condition, spelled as {@code sql}, can be evaluated and only reads. */
+  static void verify(SqlSession session, RowCondition condition, String sql, String rows) {
+    refuseUnsafeCalls(session, condition);
+    session.list("select 1 from %s %s where not %s limit 0".formatted(rows, ROW, sql), row -> 1);
+  }
+
+  static void refuseUnsafeCalls(SqlSession session, RowCondition condition) {
+    String calls = condition.calls().stream().map(Quote::literal).collect(joining(", "));
+    List<String> unsafe =
+        calls.isEmpty()
+            ? List.of()
+            : session.list(session.dialect().unsafeFunctions(calls), row -> row.getString(1));
+    if (!unsafe.isEmpty()) {
+      throw new RunFailure(
+          "It calls " + unsafe.get(0) + ", which may write, or answer differently each time.");
+    }
   }
 
   private String orphaned(RowRule.Referring rule, List<String> joins) {

@@ -1,12 +1,24 @@
 package dev.loadlock.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.target.Write;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A table that one loader holds, with its state as of that loader's last commit. */
 public final class ClaimedTable {
@@ -46,6 +58,58 @@ public final class ClaimedTable {
           rows.run();
         });
     state = after;
+  }
+
+  /** What a commit that publishes no stage leaves behind. */
+  record Amendment(CommitRecord record, TableShape shape, Checkpoint checkpoint) {}
+
+  /** Commits what {@code work} writes, with a commit record that guards and undo pass over. */
+  CommitRecord amend(SqlSession session, Supplier<Amendment> work) {
+    AtomicReference<@Nullable Amendment> made = new AtomicReference<>();
+    session.inTransaction(
+        () -> {
+          Amendment amendment = work.get();
+          Commit commit = commitOf(amendment);
+          new Ledger(session)
+              .record(ledgerName, commit, state, state.after(commit, amendment.shape()));
+          made.set(amendment);
+        });
+    Amendment amendment = requireNonNull(made.get());
+    state = state.after(commitOf(amendment), amendment.shape());
+    return amendment.record();
+  }
+
+  private Commit commitOf(Amendment amendment) {
+    return new Commit(
+        amendment.record(),
+        state.generation(),
+        new Write.Insert(),
+        Slice.ALL,
+        amendment.checkpoint());
+  }
+
+  /** The rows of a table that exists, as they will be once it has these columns. */
+  String rowsAs(Workbench bench, List<Column> columns) {
+    Dialect dialect = bench.session().dialect();
+    List<Column> stored = state.columns();
+    if (stored.equals(columns)) {
+      return dialect.table(table);
+    }
+    List<String> selection = new ArrayList<>();
+    for (Column column : columns) {
+      String name = Quote.identifier(column.name());
+      if (selection.size() >= stored.size()) {
+        selection.add("cast(null as %s) as %s".formatted(dialect.type(column.type()), name));
+      } else {
+        selection.add(
+            stored.contains(column)
+                ? name
+                : bench.converted(name, stored.get(selection.size()).type(), column.type())
+                    + " as "
+                    + name);
+      }
+    }
+    return "(select " + String.join(", ", selection) + " from " + dialect.table(table) + ")";
   }
 
   public Past past(SqlSession session, Optional<String> sourceSystem, LocalDate date) {

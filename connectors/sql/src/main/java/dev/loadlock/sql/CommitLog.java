@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /** The ledger's table of commits: the proof of each, and what guards learn from it. */
 public record CommitLog(SqlSession session) {
@@ -40,6 +41,34 @@ public record CommitLog(SqlSession session) {
         or (scope_rows is not null and (recency <= %d or ((of_date = 1 or guards_skipped) and run_date between ? and ?)))
       order by generation desc
       """;
+
+  /** A commit of a load's rows. */
+  record Standing(long generation, String attemptId, String system, boolean undone) {}
+
+  /** A table's, from the first that one of these attempts made, newest first. */
+  List<Standing> since(TableName table, Set<String> attemptIds) {
+    return session.list(
+        """
+        with published as (select * from %s where schema_name = ? and table_name = ? and load_name is not null)
+        select generation, attempt_id, source_system, undone from published
+        where generation >= (select min(generation) from published where attempt_id in (%s))
+        order by generation desc
+        """
+            .formatted(name(), attemptIds.stream().map(Quote::literal).collect(joining(", "))),
+        row -> new Standing(row.getLong(1), row.getString(2), row.getString(3), row.getBoolean(4)),
+        table.schema(),
+        table.name());
+  }
+
+  void markUndone(TableName table, long generation) {
+    session.execute(
+        "update "
+            + name()
+            + " set undone = true where schema_name = ? and table_name = ? and generation = ?",
+        table.schema(),
+        table.name(),
+        generation);
+  }
 
   void append(TableName table, Commit commit, TableState before) {
     CommitRecord record = commit.record();

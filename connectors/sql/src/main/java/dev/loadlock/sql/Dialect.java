@@ -4,6 +4,7 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import java.sql.SQLException;
+import java.util.List;
 
 /** What differs between SQL engines in the statements that they share. */
 public interface Dialect {
@@ -33,6 +34,9 @@ public interface Dialect {
   default String sameOrBothNull(String left, String right) {
     return left + " is not distinct from " + right;
   }
+
+  /** An integer that any change of these {@link #exact} values alters, and that may be summed. */
+  String hash(List<String> values);
 
   /** Text matches a regular expression, which has its own anchors. */
   String matches(String text, String pattern);

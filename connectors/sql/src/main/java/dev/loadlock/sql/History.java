@@ -90,6 +90,25 @@ record History(Workbench bench, TableName dimension, List<Column> dimensionColum
             .formatted(active, quoted(), KEY, KEY, OPEN));
   }
 
+  /**
+   * Takes back what was written at its time, among the rows called {@code version} that meet a
+   * condition.
+   */
+  void forget(String condition) {
+    if (bench.columnsOf(table()).contains(TableKind.VALID_TO)) {
+      bench
+          .session()
+          .execute(
+              "delete from %s as version where %s = %s and %s"
+                  .formatted(quoted(), TableKind.VALID_FROM.name(), instant(), condition));
+      bench
+          .session()
+          .execute(
+              "update %1$s as version set %2$s = null where %2$s = %3$s and %4$s"
+                  .formatted(quoted(), TableKind.VALID_TO.name(), instant(), condition));
+    }
+  }
+
   private void close(String condition) {
     // Another machine's clock may be ahead of this one's.
     bench

@@ -10,6 +10,9 @@ import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.LoadedFile;
 import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.target.TableState;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +34,11 @@ public record Ledger(SqlSession session) {
    *
    * @param lastKey the highest surrogate key that it has ever had
    * @param hasHistory whether its last run kept its history up to date
+   * @param lastVersionAt when its history was last written
    */
-  record Dimension(long lastKey, boolean hasHistory) {}
+  record Dimension(long lastKey, boolean hasHistory, Instant lastVersionAt) {
+    static final Dimension NEW = new Dimension(0, false, Instant.EPOCH);
+  }
 
   /** Creates the tables in an existing, empty schema. Call it in a transaction. */
   public void create() {
@@ -47,7 +53,11 @@ public record Ledger(SqlSession session) {
         "files",
         KEY + "file_name varchar not null, stamp varchar not null, digest varchar not null");
     create(CommitLog.NAME, KEY + CommitLog.COLUMNS);
-    create("dimensions", KEY + "last_key bigint not null, has_history boolean not null");
+    create(
+        "dimensions",
+        KEY
+            + "last_key bigint not null, has_history boolean not null, last_version_at timestamptz not null");
+    create(KeptLog.NAME, KEY + KeptLog.COLUMNS);
     session.execute("insert into " + name("format") + " values (?)", FORMAT_VERSION);
   }
 
@@ -130,18 +140,29 @@ public record Ledger(SqlSession session) {
 
   Dimension dimension(TableName table) {
     return select(
-            "last_key, has_history",
+            "last_key, has_history, last_version_at",
             "dimensions",
             table,
-            row -> new Dimension(row.getLong(1), row.getBoolean(2)))
+            row ->
+                new Dimension(
+                    row.getLong(1),
+                    row.getBoolean(2),
+                    row.getObject(3, OffsetDateTime.class).toInstant()))
         .stream()
         .findFirst()
-        .orElse(new Dimension(0, false));
+        .orElse(Dimension.NEW);
   }
 
   void remember(TableName table, Dimension dimension) {
     delete("dimensions", table);
-    insert("dimensions", table, Stream.of(List.of(dimension.lastKey(), dimension.hasHistory())));
+    insert(
+        "dimensions",
+        table,
+        Stream.of(
+            List.of(
+                dimension.lastKey(),
+                dimension.hasHistory(),
+                dimension.lastVersionAt().atOffset(ZoneOffset.UTC))));
   }
 
   private void recordFiles(TableName table, TableState before, TableState after) {

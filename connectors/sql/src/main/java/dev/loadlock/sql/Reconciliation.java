@@ -4,6 +4,9 @@ import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.warehouse.TableKind;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -33,9 +36,7 @@ final class Reconciliation {
     this.write = write;
     boolean isFact = write.kind() == TableKind.FACT;
     remembered =
-        isFact
-            ? new Ledger.Dimension(0, false)
-            : new Ledger(bench.session()).dimension(claim.ledgerName());
+        isFact ? Ledger.Dimension.NEW : new Ledger(bench.session()).dimension(claim.ledgerName());
     // A key that was purged or undone is never given out again, since facts may still hold it.
     lastKey =
         isFact
@@ -60,8 +61,14 @@ final class Reconciliation {
       return;
     }
     boolean keepsHistory = write.kind() == TableKind.DIMENSION_WITH_HISTORY;
+    // Undo knows a commit's versions by their time, and another machine's clock may be ahead.
+    Instant at =
+        Collections.max(
+            List.of(
+                now.truncatedTo(ChronoUnit.MICROS),
+                remembered.lastVersionAt().plus(1, ChronoUnit.MICROS)));
     if (keepsHistory) {
-      History history = new History(bench, claim.table(), shape.columns(), now);
+      History history = new History(bench, claim.table(), shape.columns(), at);
       boolean existed = history.prepare();
       if (claim.state().exists() ? existed && remembered.hasHistory() : !existed) {
         history.record(changes, shape.loaded());
@@ -69,7 +76,11 @@ final class Reconciliation {
         history.catchUp();
       }
     }
-    Ledger.Dimension after = new Ledger.Dimension(lastKey + changes.delta().added(), keepsHistory);
+    Ledger.Dimension after =
+        new Ledger.Dimension(
+            lastKey + changes.delta().added(),
+            keepsHistory,
+            keepsHistory ? at : remembered.lastVersionAt());
     if (!after.equals(remembered)) {
       new Ledger(bench.session()).remember(claim.ledgerName(), after);
     }

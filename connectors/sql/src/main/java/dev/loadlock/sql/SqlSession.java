@@ -78,6 +78,11 @@ public record SqlSession(
     return list(sql, row -> row.getLong(1), values).get(0);
   }
 
+  /** How many rows a table or a subquery has. */
+  public long count(String rows) {
+    return number("select count(*) from " + rows + " counted");
+  }
+
   /** Inserts bookkeeping rows, many to a statement. */
   public void insert(String table, List<List<Object>> rows) {
     for (int start = 0; start < rows.size(); start += ROWS_PER_INSERT) {

@@ -4,19 +4,25 @@ import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.gate.Quarantine;
 import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.review.UndoPolicy;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.CommitUnknown;
 import dev.loadlock.core.target.Offenders;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.Suspects;
 import dev.loadlock.core.target.Write;
+import dev.loadlock.core.warehouse.TableKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -71,13 +77,13 @@ public abstract class SqlStage implements Stage {
   protected abstract boolean isProvenUnique(String rows, Measure.RepeatedKeys keys);
 
   /** Changes the table's columns and rows, in the commit's transaction. */
-  protected abstract void writeRows(Clearance clearance);
+  protected abstract void writeRows(Clearance clearance, UndoRecorder undo);
 
   /** Called before a write's scope is counted, for an engine that must keep other writers out. */
   protected void holdScope(Write write) {}
 
   /** Leaves the commit's transaction open. {@link #publish} ends it, whatever happens. */
-  protected void beginPublishing(Commit commit) {
+  protected void beginCommit(Write write, String attemptId) {
     session.execute("begin");
   }
 
@@ -86,7 +92,7 @@ public abstract class SqlStage implements Stage {
   }
 
   /** Stages the rows. If that fails, it leaves nothing behind. */
-  public final Stage filled() {
+  public final SqlStage filled() {
     try {
       if (!(request.write() instanceof Write.ReplaceTable)) {
         request
@@ -326,30 +332,70 @@ public abstract class SqlStage implements Stage {
   }
 
   @Override
-  public final void publish(Clearance clearance) {
+  public final void publish(Clearance clearance, UndoPolicy policy) {
+    Commit commit = clearance.commit();
     claim.commit(
         session,
-        clearance.commit(),
+        commit,
         request.shape(),
-        () -> beginPublishing(clearance.commit()),
+        () -> beginCommit(commit.write(), commit.record().attemptId()),
         () -> {
           if (!columns.isEmpty()) {
-            suspects.ifPresent(waiting -> waiting.write(clearance.commit()));
-            writeRows(clearance);
+            UndoRecorder undo = new UndoRecorder(this, commit, policy, companions());
+            suspects.ifPresent(waiting -> waiting.write(commit));
+            writeRows(clearance, undo);
             Optional.ofNullable(reconciliation)
-                .ifPresent(done -> done.finish(clearance.commit().record().at()));
+                .ifPresent(done -> done.finish(commit.record().at()));
+            undo.finish();
           }
         });
   }
 
+  /** The other tables that publishing writes to. */
+  private List<TableName> companions() {
+    boolean hasHistory =
+        request.write() instanceof Write.Reconcile write
+            && write.kind() == TableKind.DIMENSION_WITH_HISTORY;
+    return Stream.concat(
+            hasHistory ? Stream.of(TableKind.historyOf(claim.table())) : Stream.empty(),
+            suspects
+                .filter(SqlSuspects::areSetAside)
+                .map(any -> Quarantine.tableOf(claim.table()))
+                .stream())
+        .toList();
+  }
+
+  @Override
+  public final void hold(Held held) {
+    try {
+      session.commitAfter(
+          () -> {
+            beginCommit(held.write(), held.attemptId());
+            new HeldRecord(held, claim.state().columns())
+                .store(this, suspects.flatMap(SqlSuspects::waiting));
+          });
+    } catch (CommitUnknown e) {
+      throw e.failure();
+    }
+  }
+
+  final void resumeQuarantine(String heldRows, long count, long runId) {
+    suspects = Optional.of(new SqlSuspects(this, heldRows, count, runId));
+  }
+
+  final KeptEntry.Copy copy(String query) {
+    TableName name = new TableName(Ledger.SCHEMA, KeptLog.newName());
+    bench.keep(name, query);
+    return new KeptEntry.Copy(name, count(session.dialect().table(name)));
+  }
+
+  final Optional<Changes> changes() {
+    return Optional.ofNullable(reconciliation).map(Reconciliation::changes);
+  }
+
   protected final RowWriter writer(Function<String, RunFailure> mismatch) {
     return new RowWriter(
-        session,
-        conditions(),
-        claim.table(),
-        request.shape().loaded(),
-        mismatch,
-        Optional.ofNullable(reconciliation).map(Reconciliation::changes));
+        session, conditions(), claim.table(), request.shape().loaded(), mismatch, changes());
   }
 
   /** The table's columns, and the one for each row's file where that is kept. */
@@ -380,27 +426,7 @@ public abstract class SqlStage implements Stage {
 
   /** The table's rows as they will be once its columns have changed. */
   protected final String storedRows() {
-    List<Column> stored = claim.state().columns();
-    if (stored.equals(columns)) {
-      return table;
-    }
-    if (stored.isEmpty()) {
-      return emptyStage();
-    }
-    List<String> selection = new ArrayList<>();
-    for (Column column : columns) {
-      String name = Quote.identifier(column.name());
-      if (selection.size() >= stored.size()) {
-        selection.add(
-            "cast(null as %s) as %s".formatted(session.dialect().type(column.type()), name));
-      } else {
-        selection.add(
-            stored.contains(column)
-                ? name
-                : bench.converted(name, storedType(column), column.type()) + " as " + name);
-      }
-    }
-    return "(select " + String.join(", ", selection) + " from " + table + ")";
+    return claim.state().exists() ? claim.rowsAs(bench, columns) : emptyStage();
   }
 
   private String emptyStage() {
@@ -408,6 +434,6 @@ public abstract class SqlStage implements Stage {
   }
 
   protected final long count(String rows) {
-    return session.number("select count(*) from " + rows + " counted");
+    return session.count(rows);
   }
 }

@@ -4,10 +4,12 @@ import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Quarantine;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Suspects;
 import dev.loadlock.core.target.Write;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -23,6 +25,18 @@ final class SqlSuspects implements Suspects {
   private long failing;
   private long fresh;
   private OptionalLong setAsideFor = OptionalLong.empty();
+
+  /** Suspects that an earlier attempt found and set aside. */
+  SqlSuspects(SqlStage stage, String heldRows, long count, long runId) {
+    this.stage = stage;
+    session = stage.session;
+    quarantine = new QuarantineTable(stage);
+    waiting = stage.bench.scratch("select * from " + heldRows);
+    staged = stage.size() + count;
+    failing = count;
+    fresh = count;
+    setAsideFor = OptionalLong.of(runId);
+  }
 
   SqlSuspects(SqlStage stage, Map<Measure, String> reasons, Repeats repeats) {
     this.stage = stage;
@@ -85,16 +99,31 @@ final class SqlSuspects implements Suspects {
         || write.missing() != Write.Missing.MARK) {
       return Optional.empty();
     }
-    Conditions conditions = new Conditions(session.dialect(), stage.columns, column -> false);
-    String hasKey = "exists (select 1 from %s staged where %s)";
-    String sameKey = conditions.sameKey("staged", "stored", write.key());
+    String inScope =
+        new Conditions(session.dialect(), stage.columns).inScope(write, "stored", stage.stage());
     return Optional.of(
-        "(select * from %s stored where %s and %s and not %s)"
+        "(select * from %s stored where %s and %s)"
             .formatted(
                 stage.storedRows(),
-                conditions.inScope(write, "stored", stage.stage()),
-                hasKey.formatted(waiting, sameKey),
-                hasKey.formatted(stage.stage(), sameKey)));
+                inScope,
+                isSpared(session.dialect(), stage.columns, write, waiting, stage.stage())));
+  }
+
+  /** The row called {@code stored} has the key of a suspect, and of no staged row. */
+  static String isSpared(
+      Dialect dialect,
+      List<Column> columns,
+      Write.Reconcile write,
+      String suspects,
+      String staged) {
+    String hasKey = "exists (select 1 from %s staged where %s)";
+    String sameKey =
+        new Conditions(dialect, columns, column -> false).sameKey("staged", "stored", write.key());
+    return "("
+        + hasKey.formatted(suspects, sameKey)
+        + " and not "
+        + hasKey.formatted(staged, sameKey)
+        + ")";
   }
 
   @Override
@@ -104,6 +133,15 @@ final class SqlSuspects implements Suspects {
           "A table that the checks read changed while rows were being quarantined. Run again.");
     }
     setAsideFor = OptionalLong.of(runId);
+  }
+
+  boolean areSetAside() {
+    return setAsideFor.isPresent();
+  }
+
+  /** The quoted name of the table of those that are set aside, if there are any. */
+  Optional<String> waiting() {
+    return Optional.of(waiting).filter(any -> areSetAside() && fresh > 0);
   }
 
   /** Call it in the commit's transaction. */

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the gate's measures of some rows. Counts of rows share one scan. */
 record Tallies(Breaches breaches) {
+  private static final int LONGEST_CELL = 1_000;
+
   /** What one look at the rows found. */
   record Result(long rows, Map<Measure, Tally> tallies) {
     static Result ofNoRows(Set<Measure> measures) {
@@ -86,7 +88,10 @@ record Tallies(Breaches breaches) {
             .list(
                 "select %s, %s from %s where %s limit %d"
                     .formatted(
-                        asText(columns.stream().map(Breaches::cell).toList()),
+                        columns.stream()
+                            .map(Breaches::cell)
+                            .map(Tallies::shortText)
+                            .collect(joining(", ")),
                         scan.reason(reasons),
                         scan.from(),
                         scan.anyTest(),
@@ -159,5 +164,11 @@ record Tallies(Breaches breaches) {
 
   private static String asText(List<String> values) {
     return values.stream().map(value -> "cast(" + value + " as varchar)").collect(joining(", "));
+  }
+
+  /** A value as a sample shows it: as text, and cut where it is long. */
+  static String shortText(String value) {
+    return "case when length(cast(%1$s as varchar)) > %2$d then substr(cast(%1$s as varchar), 1, %2$d) || '…' else cast(%1$s as varchar) end"
+        .formatted(value, LONGEST_CELL);
   }
 }

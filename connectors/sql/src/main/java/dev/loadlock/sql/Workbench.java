@@ -9,6 +9,11 @@ import java.util.List;
 public interface Workbench {
   SqlSession session();
 
+  Workbench showingValues(boolean show);
+
+  /** Creates a table of a query's rows that outlasts its claim. */
+  void keep(TableName table, String query);
+
   /** A table's columns. Empty if there is no such table. */
   List<Column> columnsOf(TableName table);
 
@@ -20,4 +25,16 @@ public interface Workbench {
 
   /** A stored value in another type. */
   String converted(String value, ColumnType from, ColumnType to);
+
+  /** The statement that gives a column its type, in place of {@code from}. */
+  default String retyping(TableName table, Column column, ColumnType from) {
+    String name = Quote.identifier(column.name());
+    Dialect dialect = session().dialect();
+    return "alter table %s alter %s type %s using %s"
+        .formatted(
+            dialect.table(table),
+            name,
+            dialect.type(column.type()),
+            converted(name, from, column.type()));
+  }
 }

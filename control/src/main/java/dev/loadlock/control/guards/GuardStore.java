@@ -5,10 +5,10 @@ import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.GuardSetting;
 import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.gate.Percent;
+import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.text.Words;
 import java.time.Clock;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -60,9 +60,18 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
     return update(load, file, (guard, stored) -> fromFile(file.of(guard), stored));
   }
 
-  public void noteSkip(String load, long runId, LocalDate date, Optional<String> reason) {
-    String summary = "Run #" + runId + " for " + date + reason.map(": "::concat).orElse("");
-    append(load, HistoryEntry.Kind.SKIPPED, summary, Optional.of(runId));
+  /** {@code subject} is the run whose guards are skipped, or whose held rows are approved. */
+  public void noteOverruling(
+      String load, HistoryEntry.Kind kind, long subject, long runId, RunParameters parameters) {
+    append(
+        load,
+        kind,
+        "Run #"
+            + subject
+            + " for "
+            + parameters.date()
+            + parameters.reason().map(": "::concat).orElse(""),
+        Optional.of(runId));
   }
 
   /** Newest first. */

@@ -9,6 +9,7 @@ public record HistoryEntry(
   /** What happened. */
   public enum Kind {
     CHANGED,
-    SKIPPED
+    SKIPPED,
+    APPROVED
   }
 }

@@ -27,6 +27,9 @@ public record Run(
     List<Step> steps,
     Optional<String> error) {
   public static final String DISMISSED = "Dismissed";
+  public static final String APPROVED = "Approved";
+  public static final String DISCARDED = "Discarded";
+  public static final String UNDONE = "Undone";
   public static final String NOT_NOTIFIED = "Notification Failed";
 
   static Run started(long id, int attempt, RunRequest request, AttemptStart start) {
@@ -138,7 +141,31 @@ public record Run(
   }
 
   public boolean isDismissed() {
-    return steps.stream().anyMatch(step -> step.name().equals(DISMISSED));
+    return hasStep(DISMISSED);
+  }
+
+  public boolean failedByCheck() {
+    return blockedBy.stream().anyMatch(rule -> !rule.startsWith(Finding.GUARD_PREFIX));
+  }
+
+  /**
+   * Whether its rows were held, and nobody has decided on them. Only the target knows if they still
+   * are.
+   */
+  public boolean awaitsReview() {
+    return hasStep(Step.HELD) && !hasStep(APPROVED) && !hasStep(DISCARDED);
+  }
+
+  /** Whether it changed its table, as far as the run log knows, and has not been undone. */
+  public boolean mayBeUndone() {
+    return request.publishes()
+        && !request.parameters().isTest()
+        && !hasStep(UNDONE)
+        && (status == RunStatus.SUCCEEDED || (status == RunStatus.FAILED && rows.published() > 0));
+  }
+
+  public boolean hasStep(String name) {
+    return steps.stream().anyMatch(step -> step.name().equals(name));
   }
 
   private static <T> List<T> concat(List<T> first, List<T> second) {

@@ -7,7 +7,8 @@ import java.util.Optional;
  * What all the attempts of a run share.
  *
  * @param copyDefinition the settings of a {@code copy}, which no project file holds
- * @param rerunOf the blocked run that this one repeats without guards
+ * @param rerunOf the blocked run that this one repeats without guards or approves, or the run that
+ *     it undoes
  * @param slot the slot of a workflow that started it
  */
 public record RunRequest(
@@ -18,6 +19,9 @@ public record RunRequest(
     Optional<Long> rerunOf,
     Optional<Long> slot) {
   public static final String SCHEDULED = "schedule";
+  public static final String APPROVAL = "approve";
+  public static final String UNDO = "undo";
+  public static final String PURGE = "purge";
 
   public RunRequest(
       String name,
@@ -31,5 +35,15 @@ public record RunRequest(
   public RunRequest scheduledIn(long slotId) {
     return new RunRequest(
         name, copyDefinition, parameters, SCHEDULED, rerunOf, Optional.of(slotId));
+  }
+
+  /** False of an approval, an undo and a purge. */
+  public boolean readsSource() {
+    return !trigger.equals(APPROVAL) && publishes();
+  }
+
+  /** False of an undo and a purge. */
+  public boolean publishes() {
+    return !trigger.equals(UNDO) && !trigger.equals(PURGE);
   }
 }

@@ -4,11 +4,11 @@ import dev.loadlock.control.guards.GuardStore;
 import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.gate.Percent;
-import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Refusal;
@@ -143,13 +143,16 @@ public final class GuardService {
         .ifPresent(load -> store.reset(definitions.guardKey(name), load.settings().guards()));
   }
 
-  void noteSkip(Definitions definitions, Run run) {
-    RunParameters parameters = run.request().parameters();
-    store.noteSkip(
-        definitions.guardKey(run.request().name()),
+  /** For a run that skips the guards, or that publishes rows which they stopped. */
+  void noteOverruling(Definitions definitions, Run run) {
+    RunRequest request = run.request();
+    boolean skips = request.readsSource();
+    store.noteOverruling(
+        definitions.guardKey(request.name()),
+        skips ? HistoryEntry.Kind.SKIPPED : HistoryEntry.Kind.APPROVED,
+        skips ? run.id() : request.rerunOf().orElseThrow(),
         run.id(),
-        parameters.date(),
-        parameters.reason());
+        request.parameters());
   }
 
   /** A load without guards of its own gets the defaults when it is fully refreshed. */

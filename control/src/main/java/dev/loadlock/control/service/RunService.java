@@ -64,6 +64,14 @@ public final class RunService {
   /** Makes another attempt of a failed run, under today's settings. */
   public RunResult restart(long id, RunListener listener) {
     Run failed = failed(id, "restarted");
+    if (!failed.request().readsSource()) {
+      throw new Refusal(
+          "Run %d is not a load, so it is not restarted. Give its command again: loadlock %s %s"
+              .formatted(
+                  id,
+                  failed.request().trigger(),
+                  failed.request().rerunOf().map(String::valueOf).orElse("--help")));
+    }
     Definitions definitions = workspace.defining(failed);
     Load load =
         admit(select(definitions, List.of(failed.request().name())), failed.request().parameters())

@@ -4,15 +4,18 @@ import dev.loadlock.control.runs.AttemptStart;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunRequest;
+import dev.loadlock.control.runs.Samples;
 import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.pipeline.Attempt;
 import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.Pipeline;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.target.Offenders;
 import dev.loadlock.core.text.Durations;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -21,13 +24,23 @@ import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** Runs one load: records each attempt, limits its time, and retries what may pass. */
-record Runner(Workspace workspace, Definitions definitions, Load load, RunListener listener) {
+record Runner(
+    Workspace workspace,
+    Definitions definitions,
+    Load load,
+    RunListener listener,
+    BiFunction<Pipeline, Attempt, Outcome> task) {
 
   // A statement that starts just as it is cancelled misses the request, so it is repeated.
   private static final long CANCEL_EVERY_MILLIS = 200;
+
+  Runner(Workspace workspace, Definitions definitions, Load load, RunListener listener) {
+    this(workspace, definitions, load, listener, Pipeline::run);
+  }
 
   RunResult start(RunRequest request) {
     return withRetries(attempt(start -> Optional.of(open(request, start))).orElseThrow());
@@ -41,7 +54,9 @@ record Runner(Workspace workspace, Definitions definitions, Load load, RunListen
             .database()
             .transaction(
                 handle ->
-                    finish(log().start(request, start).ended(Outcome.skipped(why), start.at())));
+                    finish(
+                        log().start(request, start).ended(Outcome.skipped(why), start.at()),
+                        Offenders.NONE));
     RunResult result = new RunResult(run, Outcome.Kind.SKIPPED, Optional.empty());
     listener.started(run);
     listener.finished(result);
@@ -70,7 +85,7 @@ record Runner(Workspace workspace, Definitions definitions, Load load, RunListen
             handle -> {
               Run run = log().start(request, start);
               if (request.parameters().skipsGuards()) {
-                workspace.guards().noteSkip(definitions, run);
+                workspace.guards().noteOverruling(definitions, run);
               }
               return run;
             });
@@ -105,7 +120,7 @@ record Runner(Workspace workspace, Definitions definitions, Load load, RunListen
                 Outcome outcome = execute(run, guards, work);
                 RunResult result =
                     new RunResult(
-                        finish(run.ended(outcome, caller.now())),
+                        finish(run.ended(outcome, caller.now()), outcome.offenders()),
                         outcome.kind(),
                         outcome.cause().map(this::trace));
                 listener.finished(result);
@@ -123,17 +138,10 @@ record Runner(Workspace workspace, Definitions definitions, Load load, RunListen
         Heartbeat heartbeat =
             new Heartbeat(workspace.database(), run, attempt, listener.started(run))) {
       load.settings().timeout().ifPresent(limit -> stopAfter(limit, timer, attempt));
-      return workspace
-          .pipeline(definitions.project(), work)
-          .run(
-              new Attempt(
-                  work.id(),
-                  run.id(),
-                  load,
-                  run.request().parameters(),
-                  guards,
-                  attempt,
-                  heartbeat));
+      return task.apply(
+          workspace.pipeline(definitions.project(), work),
+          new Attempt(
+              work.id(), run.id(), load, run.request().parameters(), guards, attempt, heartbeat));
     } finally {
       timer.shutdownNow();
     }
@@ -151,9 +159,10 @@ record Runner(Workspace workspace, Definitions definitions, Load load, RunListen
   }
 
   /** A run log that cannot be written does not change what happened to the table. */
-  private Run finish(Run run) {
+  private Run finish(Run run, Offenders offenders) {
     try {
       log().finish(run);
+      new Samples(workspace.database()).keep(run, offenders);
       return run;
     } catch (RunFailure e) {
       return run.withWarning(e.getMessage());

@@ -132,6 +132,10 @@ public final class Workspace implements AutoCloseable {
     return new RunService(this);
   }
 
+  public ReviewService reviews() {
+    return new ReviewService(this);
+  }
+
   public GuardService guards() {
     return new GuardService(this);
   }

@@ -34,6 +34,8 @@ record SqliteState(Path file) implements StateEngine {
   private Connection connect(SQLiteConfig.TransactionMode mode) throws SQLException {
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout(BUSY_MILLIS);
+    // What a purge erases must not linger in free pages.
+    config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
     config.setTransactionMode(mode);
     return config.createConnection("jdbc:sqlite:" + file.toUri());
   }

@@ -45,6 +45,7 @@ public final class StateDatabase implements AutoCloseable {
             id SERIAL_KEY, attempt_id text not null references attempts (attempt_id),
             kind text not null, name text not null, message text not null);
           create index notes_by_attempt on notes (attempt_id);
+          create table offenders (attempt_id text primary key, packed text not null);
           create table slots (
             id SERIAL_KEY,
             workflow text not null,

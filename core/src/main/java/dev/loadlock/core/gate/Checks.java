@@ -53,6 +53,27 @@ public record Checks(List<Check> all, Set<String> warnOnly, Optional<Quarantine>
         .toList();
   }
 
+  /** The failures that stop a batch. */
+  public List<Finding> blocking(Measures batch) {
+    return failures(batch, check -> !warnOnly.contains(check.name()));
+  }
+
+  List<Finding> warnings(Measures batch) {
+    return failures(batch, check -> warnOnly.contains(check.name()));
+  }
+
+  private List<Finding> failures(Measures batch, Predicate<Check> wanted) {
+    return all.stream()
+        .filter(wanted)
+        .flatMap(
+            check ->
+                check
+                    .judge(batch)
+                    .map(text -> new Finding("checks." + check.name(), text))
+                    .stream())
+        .toList();
+  }
+
   /** The measures by which rows blocked this batch, each with what to say of such a row. */
   public Map<Measure, String> broken(Measures batch) {
     Map<Measure, String> broken = reasons(check -> !warnOnly.contains(check.name()));

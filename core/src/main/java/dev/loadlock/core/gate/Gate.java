@@ -78,12 +78,8 @@ public final class Gate {
   public Verdict judge(Commit commit, Measures batch) {
     List<Finding> blocking = new ArrayList<>(mode == Mode.ENFORCE ? trippedGuards : List.of());
     List<Finding> warnings = new ArrayList<>(guardWarnings);
-    for (Check check : checks.all()) {
-      List<Finding> findings = checks.warnOnly().contains(check.name()) ? warnings : blocking;
-      check
-          .judge(batch)
-          .ifPresent(text -> findings.add(new Finding("checks." + check.name(), text)));
-    }
+    blocking.addAll(checks.blocking(batch));
+    warnings.addAll(checks.warnings(batch));
     boolean cleared = blocking.isEmpty() && mode != Mode.TEST;
     return new Verdict(
         blocking,

@@ -79,6 +79,22 @@ public record RowCondition(String written, List<String> tokens) {
         .toList();
   }
 
+  /** The texts that it quotes, and its numbers. */
+  public List<String> literals() {
+    return tokens.stream()
+        .filter(token -> token.startsWith("'") || Character.isDigit(token.charAt(0)))
+        .map(
+            token ->
+                token.startsWith("'")
+                    ? token.substring(1, token.length() - 1).replace("''", "'")
+                    : token)
+        .toList();
+  }
+
+  public String sql() {
+    return sql(List.of());
+  }
+
   /** Those of these columns that it names. */
   List<String> mentioned(List<String> columns) {
     return IntStream.range(0, tokens.size())

@@ -3,10 +3,12 @@ package dev.loadlock.core.pipeline;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorStep;
 import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.Write;
+import dev.loadlock.core.text.Words;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -103,5 +105,25 @@ record Batch(Slice slice, Write write) {
   boolean isInCursorOrder() {
     return slice.keptTogether().isEmpty()
         && slice.range().filter(range -> !range.column().equals(Extract.FILE_COLUMN)).isPresent();
+  }
+
+  /** {@code 82 rows in place of 240.} */
+  String effect(Measures measures) {
+    return Words.count(measures.staged(), "row")
+        + (write.deletes() ? " in place of " + Words.number(measures.scope()) : "")
+        + measures
+            .delta()
+            .map(
+                delta ->
+                    ": %s new, %s changed%s"
+                        .formatted(
+                            Words.number(delta.added()),
+                            Words.number(delta.changed()),
+                            write.deletesWhatIsMissing()
+                                ? ", " + Words.number(delta.missing()) + " marked deleted"
+                                : ""))
+            .orElse("")
+        + slice.range().filter(range -> isInCursorOrder()).map(range -> " with " + range).orElse("")
+        + ".";
   }
 }

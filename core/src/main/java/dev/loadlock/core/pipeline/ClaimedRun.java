@@ -9,6 +9,7 @@ import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.gate.Verdict;
 import dev.loadlock.core.project.Load;
+import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.target.Checkpoint;
@@ -16,17 +17,18 @@ import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.LoadedFile;
+import dev.loadlock.core.target.Offenders;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.target.Suspects;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
-import dev.loadlock.core.text.Words;
 import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -160,7 +162,7 @@ final class ClaimedRun {
               measures.staged(),
               pipeline.clock().instant());
       Checkpoint checkpoint =
-          new Checkpoint(cursorAfter(stage, preset, batch, record), files.loaded());
+          new Checkpoint(cursorAfter(stage, preset, batch, record.last()), files.loaded());
       Verdict verdict =
           gate.judge(
               new Commit(record, generation, batch.write(), batch.slice(), checkpoint), measures);
@@ -172,7 +174,19 @@ final class ClaimedRun {
       if (i == 0 && verdict.blocking().stream().allMatch(Finding::isGuard)) {
         preset.refuseUnwritable(stage, whole);
       }
+      if (verdict.blocking().stream().anyMatch(finding -> !finding.isGuard())) {
+        keepOffenders(stage, batch, checks.broken(measures));
+        return verdict.blocking();
+      }
       if (!verdict.blocking().isEmpty()) {
+        files.markLoaded(completed);
+        Batch all = new Batch(Slice.ALL, preset.write());
+        new Holding(attempt, preset, checks, report)
+            .hold(
+                stage,
+                batches,
+                () -> new Checkpoint(cursorAfter(stage, preset, all, true), files.loaded()),
+                record.at());
         return verdict.blocking();
       }
       publish(stage, verdict, batch, measures);
@@ -180,35 +194,26 @@ final class ClaimedRun {
     return List.of();
   }
 
+  private void keepOffenders(Stage stage, Batch batch, Map<Measure, String> reasons) {
+    try {
+      if (!attempt.parameters().isTest()) {
+        report.offending(stage.offenders(batch.slice(), batch.write(), reasons, Offenders.MOST));
+      }
+    } catch (RunFailure e) {
+      report.warn("The offending rows could not be kept. " + e.getMessage());
+    }
+  }
+
   private void publish(Stage stage, Verdict verdict, Batch batch, Measures measures) {
-    String effect =
-        Words.count(measures.staged(), "row")
-            + (batch.write().deletes() ? " in place of " + Words.number(measures.scope()) : "")
-            + measures
-                .delta()
-                .map(
-                    delta ->
-                        ": %s new, %s changed%s"
-                            .formatted(
-                                Words.number(delta.added()),
-                                Words.number(delta.changed()),
-                                batch.write().deletesWhatIsMissing()
-                                    ? ", " + Words.number(delta.missing()) + " marked deleted"
-                                    : ""))
-                .orElse("")
-            + batch
-                .slice()
-                .range()
-                .filter(range -> batch.isInCursorOrder())
-                .map(range -> " with " + range)
-                .orElse("")
-            + ".";
+    String effect = batch.effect(measures);
     if (verdict.clearance().isEmpty()) {
       report.step("Test", "A real run would publish " + effect);
       return;
     }
     attempt.cancellation().check();
-    stage.publish(verdict.clearance().get());
+    stage.publish(
+        verdict.clearance().get(),
+        load.settings().retention().undoOf(attempt.runId(), pipeline.clock().instant()));
     generation++;
     report.committed(verdict.clearance().get().commit().record());
     report.step("Publish", "Published " + effect);
@@ -216,7 +221,7 @@ final class ClaimedRun {
 
   /** The cursor moves only to where no unpublished row lies behind it. */
   private Optional<StoredCursor> cursorAfter(
-      Stage stage, Preset preset, Batch batch, CommitRecord record) {
+      Stage stage, Preset preset, Batch batch, boolean last) {
     Optional<StoredCursor> unmoved =
         coverage == Coverage.EVERYTHING ? Optional.empty() : cursorAtStart;
     if (coverage == Coverage.BACKFILL || preset.cursor().isEmpty()) {
@@ -242,7 +247,7 @@ final class ClaimedRun {
           .highestBefore(stage)
           .map(value -> new StoredCursor(cursor.column().name(), value.text()));
     }
-    return record.last() || batch.isInCursorOrder()
+    return last || batch.isInCursorOrder()
         ? highestCursor
             .map(text -> new StoredCursor(cursor.column().name(), text))
             .or(() -> unmoved)

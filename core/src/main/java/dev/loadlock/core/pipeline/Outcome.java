@@ -2,6 +2,7 @@ package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Offenders;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -19,7 +20,8 @@ public record Outcome(
     List<String> warnings,
     List<Step> steps,
     Optional<String> error,
-    Optional<Throwable> cause) {
+    Optional<Throwable> cause,
+    Offenders offenders) {
   /** The ways to end. */
   public enum Kind {
     SUCCEEDED,
@@ -57,6 +59,7 @@ public record Outcome(
         List.of(),
         List.of(),
         Optional.of(why),
-        Optional.empty());
+        Optional.empty(),
+        Offenders.NONE);
   }
 }

@@ -35,6 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -46,11 +47,17 @@ import java.util.stream.Stream;
 public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) {
   /** Never throws: whatever happens, the outcome says what state the table is in. */
   public Outcome run(Attempt attempt) {
+    return claimed(attempt, (claim, report) -> new ClaimedRun(this, attempt, claim, report).run());
+  }
+
+  /** {@code work} returns the findings that stopped it. */
+  Outcome claimed(Attempt attempt, BiFunction<Claim, RunReport, List<Finding>> work) {
     Load load = attempt.load();
     RunReport report = new RunReport(load.table().toString(), secrets::hide);
     Patience patience = new Patience(load.settings().lockTimeout(), attempt.cancellation());
     try (Claim claim = load.target().claim(load.table(), patience)) {
-      List<Finding> blocking = new ClaimedRun(this, attempt, claim, report).run();
+      List<Finding> blocking = work.apply(claim, report);
+      claim.kept().expire(clock.instant());
       return blocking.isEmpty() ? report.succeeded() : report.blocked(blocking, attempt.runId());
     } catch (CommitUnknown e) {
       return settle(attempt, report, e.failure());

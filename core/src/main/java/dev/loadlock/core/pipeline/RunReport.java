@@ -6,14 +6,18 @@ import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Offenders;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers what happens during an attempt, and words its outcome. */
 final class RunReport {
@@ -32,6 +36,8 @@ final class RunReport {
   private long published;
   private int commits;
   private boolean complete;
+  private boolean held;
+  private Offenders offenders = Offenders.NONE;
 
   RunReport(String table, UnaryOperator<String> hideSecrets) {
     this.table = table;
@@ -55,9 +61,35 @@ final class RunReport {
   }
 
   void measured(Write write, Measures stage) {
-    before = before.or(() -> Optional.of(stage.scope()));
-    staged += stage.staged();
-    wouldRemove += write.deletes() || write.deletesWhatIsMissing() ? stage.wouldRemove() : 0;
+    counted(
+        stage.scope(),
+        stage.staged(),
+        write.deletes() || write.deletesWhatIsMissing() ? stage.wouldRemove() : 0);
+  }
+
+  void counted(long scope, long rows, long removed) {
+    before = before.or(() -> Optional.of(scope));
+    staged += rows;
+    wouldRemove += removed;
+  }
+
+  void held(Instant until) {
+    held = true;
+    step(
+        Step.HELD, "The rows wait for review until " + until.truncatedTo(ChronoUnit.SECONDS) + ".");
+  }
+
+  void offending(Offenders rows) {
+    offenders =
+        new Offenders(rows.columns(), rows.rows().stream().map(this::withoutSecrets).toList());
+  }
+
+  private List<@Nullable String> withoutSecrets(List<@Nullable String> row) {
+    List<@Nullable String> cells = new ArrayList<>();
+    for (String cell : row) {
+      cells.add(cell == null ? null : hideSecrets.apply(cell));
+    }
+    return cells;
   }
 
   long published() {
@@ -92,16 +124,25 @@ final class RunReport {
     List<Finding> guards = findings.stream().filter(Finding::isGuard).toList();
     if (!guards.isEmpty()) {
       lines.add(guardMessage(guards) + "; nothing was published.");
+      if (held) {
+        lines.add("  To see what it would change:           loadlock inspect " + runId);
+      }
       lines.add("  If the source is wrong, fix it, then:  loadlock runs restart " + runId);
+      String rerun = "loadlock runs rerun " + runId + " --skip-guards";
       lines.add(
-          "  If this is expected:                   loadlock runs rerun "
-              + runId
-              + " --skip-guards");
+          "  If this is expected:                   "
+              + (held ? "loadlock approve " + runId + " --reason TEXT" : rerun));
+      if (held) {
+        lines.add("  To read again, without guards:         " + rerun);
+      }
     }
     findings.stream()
         .filter(finding -> !finding.isGuard())
         .map(Finding::asWarning)
         .forEach(lines::add);
+    if (!offenders.rows().isEmpty()) {
+      lines.add("  To see the rows:  loadlock inspect " + runId);
+    }
     if (guards.size() < findings.size()) {
       lines.add(tableState());
     }
@@ -161,6 +202,7 @@ final class RunReport {
       allWarnings.add(Words.count(warningsLeftOut, "later warning") + " not recorded.");
     }
     RowCounts rows = new RowCounts(before.orElse(0L), staged, wouldRemove, published);
-    return new Outcome(kind, rows, blockedBy, allWarnings, allSteps, error.map(hideSecrets), cause);
+    return new Outcome(
+        kind, rows, blockedBy, allWarnings, allSteps, error.map(hideSecrets), cause, offenders);
   }
 }

@@ -1,4 +1,7 @@
 package dev.loadlock.core.pipeline;
 
 /** One line of a run's record. */
-public record Step(String name, String message) {}
+public record Step(String name, String message) {
+  /** The step of a run whose rows wait for review. */
+  public static final String HELD = "Held";
+}

@@ -82,6 +82,11 @@ public final class Discovery {
         .toList();
   }
 
+  /** The load that a table of this name would be, without asking whether there is one. */
+  LoadDefinition assume(String table) {
+    return define.apply(new SourceTable(Optional.empty(), table));
+  }
+
   /** Asks again as often as a run would. */
   private List<SourceTable> tables(Cancellation cancellation) {
     for (int retry = 0; ; retry++) {

@@ -40,6 +40,25 @@ public record Project(
         .toList();
   }
 
+  /** A load that has run, for work on its table alone: its source may be down, or have lost it. */
+  public Optional<LoadDefinition> findWithoutAsking(String name) {
+    return findListed(name)
+        .or(
+            () ->
+                sources.stream()
+                    .filter(source -> source.mayName(name))
+                    .flatMap(
+                        source ->
+                            source.discovery().stream()
+                                .map(
+                                    discovery ->
+                                        discovery.assume(
+                                            name.substring(
+                                                SourceDefinition.prefix(source.name()).length()))))
+                    .filter(load -> load.name().equalsIgnoreCase(name))
+                    .findFirst());
+  }
+
   public Optional<LoadDefinition> findListed(String name) {
     return listedLoads().stream().filter(load -> load.name().equalsIgnoreCase(name)).findFirst();
   }

@@ -13,6 +13,7 @@ public record TableSettings(
     Optional<String> where,
     Checks checks,
     Guards guards,
+    Retention retention,
     int retries,
     Optional<Duration> timeout,
     Duration lockTimeout,

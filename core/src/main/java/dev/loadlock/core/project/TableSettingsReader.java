@@ -93,6 +93,7 @@ final class TableSettingsReader {
         where,
         checks,
         guards,
+        Retention.read(table),
         table.number("retries", 0, 100).orElse(0L).intValue(),
         table.parse(
             "timeout",

@@ -3,7 +3,9 @@ package dev.loadlock.core.table;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A table's columns after a run.
@@ -39,5 +41,20 @@ public record TableShape(
         .filter(
             name -> Optional.ofNullable(origins.get(name)).map(ColumnOrigin::typed).orElse(true))
         .toList();
+  }
+
+  /** The column that a setting's spelling means: by its name, else by its source's. */
+  public Optional<Column> find(String spelling) {
+    return Stream.<Predicate<String>>of(
+            spelling::equals,
+            spelling::equalsIgnoreCase,
+            name ->
+                origins.containsKey(name)
+                    && !Heading.pair(
+                            Heading.of(List.of(spelling)), List.of(origins.get(name).heading()))
+                        .isEmpty(),
+            ColumnNames.snakeCase(spelling)::equals)
+        .flatMap(means -> columns.stream().filter(column -> means.test(column.name())))
+        .findFirst();
   }
 }

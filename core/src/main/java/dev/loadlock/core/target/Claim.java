@@ -1,6 +1,7 @@
 package dev.loadlock.core.target;
 
 import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.review.KeptRows;
 import java.time.LocalDate;
 import java.util.Optional;
 
@@ -14,6 +15,8 @@ public interface Claim extends AutoCloseable {
 
   /** Writes rows where no reader of the table sees or waits for them. */
   Stage stage(StageRequest request);
+
+  KeptRows kept();
 
   @Override
   void close();

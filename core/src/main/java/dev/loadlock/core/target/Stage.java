@@ -5,6 +5,8 @@ import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.review.UndoPolicy;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -82,7 +84,10 @@ public interface Stage extends AutoCloseable {
    *
    * @throws CommitUnknown if the commit may have happened; after any other exception it has not
    */
-  void publish(Clearance clearance);
+  void publish(Clearance clearance, UndoPolicy undo);
+
+  /** Copies its rows, and those that wait for quarantine, to where they outlast the claim. */
+  void hold(Held held);
 
   @Override
   void close();

@@ -8,25 +8,17 @@ import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Write;
-import dev.loadlock.core.text.Durations;
 import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.SqlSession;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/**
- * Gives a table that exists the columns of its new shape. This is the only thing that its readers
- * wait for.
- */
+/** Gives a table that exists the columns of its new shape. */
 record ColumnChanges(
     SqlSession session, ClaimedTable claim, TableShape shape, Duration lockTimeout) {
-  private static final Duration PAUSE = Duration.ofMillis(200);
-
   private static final String VIEWS =
       """
       select distinct cast(cast(r.ev_class as regclass) as text)
@@ -35,17 +27,6 @@ record ColumnChanges(
       where d.refobjid = %s and a.attname = ? order by 1
       """
           .formatted(PostgresCatalog.TABLE);
-
-  // Loadlock's own sessions lock a table before they rely on a snapshot of it, and a session that
-  // waits for this one could never finish first.
-  private static final String SNAPSHOTS =
-      """
-      select l.virtualxid, a.pid from pg_stat_activity a join pg_locks l on l.pid = a.pid
-      where l.locktype = 'virtualxid' and l.granted and a.backend_xmin is not null
-        and a.datname = current_database() and a.usesysid is not null and a.pid <> pg_backend_pid()
-        and a.application_name <> current_setting('application_name')
-        and pg_backend_pid() <> all (pg_blocking_pids(a.pid))
-      """;
 
   /** Fails before the rows are staged if publishing could not make the changes. */
   void verifyPossible() {
@@ -112,17 +93,8 @@ record ColumnChanges(
       return;
     }
     String table = session.dialect().table(claim.table());
-    long start = System.nanoTime();
-    if (rewrites) {
-      awaitOlderSnapshots(start);
-    }
-    while (!BriefLock.attempt(session, "lock table " + table + " in access exclusive mode")) {
-      pause(
-          start,
-          "Changing the columns of "
-              + claim.table()
-              + " needs a moment without readers, and none came");
-    }
+    new ExclusiveLock(session, claim.table(), lockTimeout)
+        .take(rewrites ? ExclusiveLock.For.REWRITING : ExclusiveLock.For.ALTERING);
     try {
       session.execute("alter table " + table + " " + String.join(", ", actions));
     } catch (RunFailure e) {
@@ -143,39 +115,6 @@ record ColumnChanges(
         && to.kind() == from.kind()
         && from.scale() == to.scale()
         && from.precision() < to.precision();
-  }
-
-  /** A rewritten table looks empty to every snapshot that is older than the rewrite. */
-  private void awaitOlderSnapshots(long start) {
-    Map<String, String> older = snapshots();
-    while (!older.isEmpty()) {
-      pause(
-          start,
-          "Changing a column's type rewrites %s, which an older transaction would then see as empty. The one of process %s did not end"
-              .formatted(claim.table(), older.values().iterator().next()));
-      older.keySet().retainAll(snapshots().keySet());
-    }
-  }
-
-  /** The process of each transaction that has a snapshot. */
-  private Map<String, String> snapshots() {
-    session.execute("select pg_stat_clear_snapshot()");
-    Map<String, String> processes = new TreeMap<>();
-    session
-        .list(SNAPSHOTS, row -> Map.entry(row.getString(1), row.getString(2)))
-        .forEach(entry -> processes.put(entry.getKey(), entry.getValue()));
-    return processes;
-  }
-
-  private void pause(long start, String obstacle) {
-    if (Duration.ofNanos(System.nanoTime() - start).compareTo(lockTimeout) >= 0) {
-      throw RunFailure.retryable(
-          obstacle
-              + " within "
-              + Durations.format(lockTimeout)
-              + ". Run again later, or raise lock_timeout.");
-    }
-    session.cancellation().sleep(PAUSE);
   }
 
   private List<Column> added() {

@@ -51,29 +51,19 @@ record Dependents(SqlSession session, TableName table, TableShape shape) {
       boolean actsOnDelete,
       boolean actsOnUpdate,
       String column,
-      boolean generated) {}
+      boolean generated) {
+    /** Whether deleting a write's rows would change others. */
+    boolean reachesBeyond(Write write) {
+      return actsOnDelete && !(fromItself && write instanceof Write.ReplaceTable);
+    }
+  }
 
   private record Sequence(String column, String name, boolean ascends, long lowest, long highest) {}
 
   /** Fails if the write would reach rows that were not judged. Call it with the table locked. */
   void refuseCascades(Write write, Conditions conditions, String stagedRows, String storedRows) {
-    List<Reference> references =
-        session.list(
-            FOREIGN_KEYS,
-            row ->
-                new Reference(
-                    row.getString(1),
-                    row.getString(2),
-                    row.getBoolean(3),
-                    row.getBoolean(4),
-                    row.getBoolean(5),
-                    row.getString(6),
-                    row.getBoolean(7)),
-            table.schema(),
-            table.name());
-    for (Reference reference : references) {
-      boolean replacedToo = reference.fromItself() && write instanceof Write.ReplaceTable;
-      if (write.deletes() && reference.actsOnDelete() && !replacedToo) {
+    for (Reference reference : references(session, table)) {
+      if (write.deletes() && reference.reachesBeyond(write)) {
         throw cascade(
             "Deleting",
             reference,
@@ -94,6 +84,29 @@ record Dependents(SqlSession session, TableName table, TableShape shape) {
             "Make that column the unique_key, or list it in exclude_columns.");
       }
     }
+  }
+
+  static List<String> changedByDeleting(SqlSession session, TableName table, Write write) {
+    return references(session, table).stream()
+        .filter(reference -> reference.reachesBeyond(write))
+        .map(Reference::child)
+        .toList();
+  }
+
+  private static List<Reference> references(SqlSession session, TableName table) {
+    return session.list(
+        FOREIGN_KEYS,
+        row ->
+            new Reference(
+                row.getString(1),
+                row.getString(2),
+                row.getBoolean(3),
+                row.getBoolean(4),
+                row.getBoolean(5),
+                row.getString(6),
+                row.getBoolean(7)),
+        table.schema(),
+        table.name());
   }
 
   private boolean changes(

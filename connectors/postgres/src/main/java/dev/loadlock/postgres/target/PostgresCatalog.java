@@ -116,7 +116,8 @@ record PostgresCatalog(SqlSession session) {
             return;
           }
           new Ledger(session).create();
-          for (String name : List.of("tables", "columns", "files", "dimensions", "commits")) {
+          for (String name :
+              List.of("tables", "columns", "files", "dimensions", "kept", "commits")) {
             String table = session.dialect().table(new TableName(Ledger.SCHEMA, name));
             session.execute("create index on " + table + " (schema_name, table_name)");
             // Without this, a publication of all tables would forbid deleting from it.

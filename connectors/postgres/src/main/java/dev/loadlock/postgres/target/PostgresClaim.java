@@ -1,20 +1,22 @@
 package dev.loadlock.postgres.target;
 
 import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.review.KeptRows;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.SqlSession;
+import dev.loadlock.sql.SqlStage;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Optional;
 
 /** A connection that holds a table's advisory lock. Whatever ends the one ends the other. */
-record PostgresClaim(SqlSession session, ClaimedTable claimed, Duration lockTimeout)
+record PostgresClaim(
+    SqlSession session, ClaimedTable claimed, Duration lockTimeout, StageTables scratch)
     implements Claim {
   @Override
   public TableState state() {
@@ -27,7 +29,7 @@ record PostgresClaim(SqlSession session, ClaimedTable claimed, Duration lockTime
   }
 
   @Override
-  public Stage stage(StageRequest request) {
+  public SqlStage stage(StageRequest request) {
     if (!claimed.state().exists()) {
       new PostgresCatalog(session).createSchema(claimed.table().schema());
     }
@@ -41,8 +43,14 @@ record PostgresClaim(SqlSession session, ClaimedTable claimed, Duration lockTime
   }
 
   @Override
+  public KeptRows kept() {
+    return new PostgresKeptRows(this);
+  }
+
+  @Override
   public void close() {
     try {
+      scratch.dropAll();
       // A closed connection's locks go a moment later, too late for a run that does not wait.
       session.uninterruptible().execute("select pg_advisory_unlock_all()");
     } catch (RunFailure e) {

@@ -7,6 +7,7 @@ import dev.loadlock.postgres.PostgresEndpoint;
 import dev.loadlock.sql.Dialect;
 import dev.loadlock.sql.Quote;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** PostgreSQL's spellings. */
@@ -63,6 +64,12 @@ record PostgresDialect(PostgresEndpoint endpoint) implements Dialect {
   @Override
   public String insertInto(String table, String columns) {
     return Dialect.super.insertInto(table, columns) + " overriding system value";
+  }
+
+  // A record's hash is linear in its fields, so a sum of those would miss values that trade rows.
+  @Override
+  public String hash(List<String> values) {
+    return "hashint8extended(hash_record_extended(row(" + String.join(", ", values) + "), 0), 0)";
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.loadlock.sql.Conditions;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.RowWriter;
 import dev.loadlock.sql.SqlStage;
+import dev.loadlock.sql.UndoRecorder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -168,17 +169,17 @@ final class PostgresStage extends SqlStage {
   }
 
   @Override
-  protected void beginPublishing(Commit commit) {
+  protected void beginCommit(Write write, String attemptId) {
     boolean held = holdsScope;
     holdsScope = false;
     if (!held) {
-      begin(commit.write());
+      begin(write);
     }
-    AdvisoryLock.onAttempt(commit.record().attemptId()).takeForTransaction(session);
+    AdvisoryLock.onAttempt(attemptId).takeForTransaction(session);
   }
 
   @Override
-  protected void writeRows(Clearance clearance) {
+  protected void writeRows(Clearance clearance, UndoRecorder undo) {
     Commit commit = clearance.commit();
     RowWriter writer =
         writer(
@@ -188,6 +189,7 @@ final class PostgresStage extends SqlStage {
                         + ". A trigger on the table skips rows. Change or disable it, or leave those rows out with where."));
     String rows = rows(commit.slice());
     if (claim.state().exists()) {
+      undo.copyWhatChanges();
       changeTable(clearance, writer, rows);
     } else if (canBecomeTable && commit.slice().equals(Slice.ALL)) {
       writer.verify("written", count(stage), clearance.judged().staged());

@@ -102,7 +102,10 @@ record PostgresTarget(PostgresEndpoint endpoint, UnaryOperator<Connection> inter
       StageTables.dropAbandoned(session);
       TableState state = new Ledger(session).state(table, catalog.columns(table));
       return new PostgresClaim(
-          session, new ClaimedTable(table, table, state), patience.lockTimeout());
+          session,
+          new ClaimedTable(table, table, state),
+          patience.lockTimeout(),
+          new StageTables(session, table));
     } catch (RuntimeException e) {
       PostgresClaim.disconnect(session);
       throw e;

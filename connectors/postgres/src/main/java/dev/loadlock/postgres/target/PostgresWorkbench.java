@@ -15,6 +15,25 @@ record PostgresWorkbench(SqlSession session, StageTables tables) implements Work
   }
 
   @Override
+  public Workbench showingValues(boolean show) {
+    return new PostgresWorkbench(session.showingValues(show), tables);
+  }
+
+  // A subscriber stops at rows of a table that it does not have.
+  @Override
+  public void keep(TableName table, String query) {
+    boolean wouldBePublished =
+        session.number("select count(*) from pg_publication where puballtables") > 0;
+    session.execute(
+        "create "
+            + (wouldBePublished ? "unlogged " : "")
+            + "table "
+            + session.dialect().table(table)
+            + " as "
+            + query);
+  }
+
+  @Override
   public String scratch(String query) {
     String name = tables.create(StageTables.Place.ASIDE, "as " + query);
     session.execute("analyze " + name);

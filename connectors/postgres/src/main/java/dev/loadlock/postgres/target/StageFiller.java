@@ -11,6 +11,7 @@ import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.duckdb.LocalEngine;
 import dev.loadlock.postgres.PostgresExtract;
 import dev.loadlock.sql.Conditions;
+import dev.loadlock.sql.HeldExtract;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.SqlSession;
 import java.util.List;
@@ -23,6 +24,9 @@ record StageFiller(SqlSession session, StageTables tables, StageRequest request,
   String fill(List<DeclaredColumn> columns, StageTables.Place place) {
     if (request.extract().isEmpty()) {
       return tables.create(place, "(" + DeclaredColumn.definitions(columns) + ")");
+    }
+    if (request.extract().get() instanceof HeldExtract held) {
+      return tables.create(place, "as " + held.query());
     }
     List<Conversion> conversions =
         columns.stream().map(column -> new Conversion(arrivalType(column), column)).toList();

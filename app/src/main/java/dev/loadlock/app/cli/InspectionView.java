@@ -1,0 +1,182 @@
+package dev.loadlock.app.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.app.terminal.Screen;
+import dev.loadlock.app.terminal.Style;
+import dev.loadlock.app.terminal.Table;
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.service.Inspection;
+import dev.loadlock.core.review.Cluster;
+import dev.loadlock.core.review.Difference;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.text.Words;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An inspection, for people.
+ *
+ * @param limit the most offending rows to print
+ */
+record InspectionView(Screen screen, Inspection inspection, ZoneId zone, int limit) {
+  private static final int SAMPLES = 5;
+  private static final String INDENT = "  ";
+
+  void print() {
+    printFindings();
+    long id = inspection.run().id();
+    screen.blank();
+    screen.message(
+        "",
+        Style.PLAIN,
+        inspection
+            .obstacle()
+            .map("It cannot be approved. "::concat)
+            .orElse(
+                "To publish exactly these rows:  loadlock approve "
+                    + id
+                    + " --reason TEXT\nTo drop them:                   loadlock discard "
+                    + id));
+  }
+
+  /** All but the commands to go on. */
+  void printFindings() {
+    Run run = inspection.run();
+    screen.line(
+        screen.styled(Style.BOLD, "Run " + run.id() + " of " + run.request().name())
+            + "  "
+            + screen.styled(Style.BAD, "blocked")
+            + " "
+            + screen.styled(Style.PLAIN, RunViews.headline(run)));
+    inspection
+        .preview()
+        .ifPresent(
+            preview ->
+                preview.difference().ifPresent(difference -> print(preview.held(), difference)));
+    if (run.failedByCheck()) {
+      printOffenders(run, inspection.offenders());
+    }
+  }
+
+  private void print(Held held, Difference difference) {
+    Table facts = new Table(screen, INDENT);
+    facts.addFact(
+        "Publishing",
+        "would add %s, change %s and remove %s of %s; %s would stay as they are"
+            .formatted(
+                Words.count(difference.added(), "row"),
+                Words.number(difference.changed()),
+                Words.number(difference.removed()),
+                inspection.run().start().table(),
+                Words.number(difference.unchanged())));
+    for (Cluster cluster : difference.clusters()) {
+      facts.add(
+          Table.Cell.of("Pattern", Style.DIM), Table.Cell.of(cluster.describe(), Style.CAUTION));
+    }
+    if (!difference.changedColumns().isEmpty()) {
+      facts.addFact(
+          "Changes in",
+          difference.changedColumns().entrySet().stream()
+              .map(column -> column.getKey() + " (" + Words.count(column.getValue(), "row") + ")")
+              .collect(joining(", ")));
+    }
+    if (difference.quarantined() > 0) {
+      facts.addFact("Quarantine", "would gain " + Words.count(difference.quarantined(), "row"));
+    }
+    difference.columnChanges().forEach(change -> facts.addFact("Columns", change));
+    facts.addFact(
+        "Paired by",
+        held.key().isEmpty()
+            ? "whole rows, so a changed row counts as removed and added; unique_key would pair them"
+            : String.join(", ", held.key()));
+    facts.addFact("Held until", RunViews.time(held.until(), zone));
+    facts.print();
+    Difference.Samples samples = difference.samples();
+    printRows(
+        "Removed",
+        difference.removed(),
+        samples.columns(),
+        samples.removed().stream().limit(SAMPLES).map(InspectionView::cells).toList());
+    printRows(
+        "Changed",
+        difference.changed(),
+        samples.columns(),
+        samples.changed().stream().limit(SAMPLES).map(InspectionView::cells).toList());
+    printRows(
+        "Added",
+        difference.added(),
+        samples.columns(),
+        samples.added().stream().limit(SAMPLES).map(InspectionView::cells).toList());
+  }
+
+  private void printOffenders(Run run, Offenders offenders) {
+    run.error()
+        .orElse("")
+        .lines()
+        .filter(line -> line.startsWith("checks."))
+        .forEach(line -> screen.message(INDENT, Style.PLAIN, line));
+    printRows(
+        "Offending",
+        offenders.rows().size(),
+        offenders.columns(),
+        offenders.rows().stream().limit(limit).map(InspectionView::cells).toList());
+    if (offenders.rows().isEmpty()) {
+      screen.message(
+          INDENT,
+          Style.DIM,
+          "No rows were kept: the check is not about single rows, show_values is false, it was a test run, or a purge erased them.");
+    }
+  }
+
+  private void printRows(String kind, long all, List<String> columns, List<List<Table.Cell>> rows) {
+    if (rows.isEmpty()) {
+      return;
+    }
+    screen.blank();
+    screen.line(
+        screen.styled(Style.BOLD, kind + " rows")
+            + screen.styled(
+                Style.DIM,
+                rows.size() < all ? " (" + rows.size() + " of " + Words.number(all) + ")" : ""));
+    List<Table.Cell> headings =
+        columns.stream().map(name -> Table.Cell.of(name, Style.DIM)).toList();
+    Table table = new Table(screen, INDENT);
+    table.add(headings);
+    rows.forEach(table::add);
+    if (table.fits()) {
+      table.print();
+    } else {
+      table.printAsRecords(headings);
+    }
+  }
+
+  private static List<Table.Cell> cells(List<@Nullable String> row) {
+    return IntStream.range(0, row.size())
+        .mapToObj(
+            i -> Table.Cell.of(text(row.get(i)), row.get(i) == null ? Style.DIM : Style.PLAIN))
+        .toList();
+  }
+
+  private static List<Table.Cell> cells(Difference.Change change) {
+    List<Table.Cell> cells = new ArrayList<>(cells(change.after()));
+    for (int i = 0; i < cells.size(); i++) {
+      if (!Objects.equals(change.before().get(i), change.after().get(i))) {
+        cells.set(
+            i,
+            Table.Cell.of(
+                text(change.before().get(i)) + " → " + cells.get(i).text(), Style.CAUTION));
+      }
+    }
+    return cells;
+  }
+
+  private static String text(@Nullable String cell) {
+    return cell == null ? "NULL" : Words.excerpt(cell);
+  }
+}

@@ -1,0 +1,135 @@
+package dev.loadlock.app.cli;
+
+import dev.loadlock.app.json.Documents;
+import dev.loadlock.app.json.ReviewDocuments;
+import dev.loadlock.app.terminal.Style;
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.service.Inspection;
+import dev.loadlock.control.service.LoadResults;
+import dev.loadlock.control.service.Workspace;
+import dev.loadlock.core.project.Refusal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands for after a block or a mistake. */
+final class ReviewCommands {
+  private ReviewCommands() {}
+
+  @Command(
+      name = "inspect",
+      description = "Show what a blocked run would change, or the rows that failed its checks.",
+      footer = "  loadlock inspect 7")
+  static final class Inspect implements Subcommand {
+    @Parameters(paramLabel = "ID", description = "The run's number.")
+    long id;
+
+    @Option(
+        names = "--limit",
+        paramLabel = "N",
+        description =
+            "The most offending rows to print (default: 20). JSON has all that were kept.")
+    int limit = 20;
+
+    @Override
+    public ExitStatus run(Invocation invocation) {
+      if (limit < 1) {
+        throw new Refusal("--limit must be 1 or more.");
+      }
+      try (Workspace workspace = invocation.open()) {
+        Inspection inspection = workspace.reviews().inspect(id);
+        invocation.answer(
+            () -> ReviewDocuments.inspection(inspection),
+            screen -> new InspectionView(screen, inspection, workspace.zone(), limit).print());
+        return ExitStatus.DONE;
+      }
+    }
+  }
+
+  @Command(
+      name = "approve",
+      description = "Publish exactly the held rows of a run that a guard stopped.",
+      footer = "  loadlock approve 7 --reason 'old products removed'")
+  static final class Approve extends RunsCommand.OfOneRun {
+    @Option(
+        names = "--reason",
+        required = true,
+        paramLabel = "TEXT",
+        description = "Why, for the guard history.")
+    String reason = "";
+
+    @Override
+    ExitStatus run(Invocation invocation, Workspace workspace) {
+      LiveRuns live = new LiveRuns(invocation);
+      return live.conclude(LoadResults.of(workspace.reviews().approve(id, reason, live)));
+    }
+  }
+
+  @Command(
+      name = "discard",
+      description = "Drop the held rows of a blocked run.",
+      footer = "  loadlock discard 7")
+  static final class Discard extends RunsCommand.OfOneRun {
+    @Override
+    ExitStatus run(Invocation invocation, Workspace workspace) {
+      Run run = workspace.reviews().discard(id);
+      invocation.answer(
+          () -> Map.of("runs", List.of(Documents.run(run))),
+          screen -> screen.message("", Style.PLAIN, "Discarded the held rows of run " + id + "."));
+      return ExitStatus.DONE;
+    }
+  }
+
+  @Command(
+      name = "undo",
+      description = "Put back the rows, history, cursor and loaded files that a run changed.",
+      footer = "  loadlock undo 8")
+  static final class Undo extends RunsCommand.OfOneRun {
+    @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the run log.")
+    @Nullable String reason;
+
+    @Override
+    ExitStatus run(Invocation invocation, Workspace workspace) {
+      LiveRuns live = new LiveRuns(invocation);
+      return live.conclude(
+          LoadResults.of(workspace.reviews().undo(id, Optional.ofNullable(reason), live)));
+    }
+  }
+
+  @Command(
+      name = "purge",
+      description =
+          "Erase rows from a table and from every copy that Loadlock keeps. This cannot be undone.",
+      footer =
+          "  loadlock purge customers --where 'customer_id = 17' --reason 'erasure request 204'")
+  static final class PurgeRows implements Subcommand.OfRuns {
+    @Parameters(paramLabel = "NAME", description = "A load, a dimension or a fact.")
+    String name = "";
+
+    @Option(
+        names = "--where",
+        required = true,
+        paramLabel = "SQL",
+        description = "True of the rows to erase. It is not stored.")
+    String where = "";
+
+    @Option(
+        names = "--reason",
+        required = true,
+        paramLabel = "TEXT",
+        description = "Why, for the run log.")
+    String reason = "";
+
+    @Override
+    public ExitStatus run(Invocation invocation) {
+      try (Workspace workspace = invocation.open()) {
+        LiveRuns live = new LiveRuns(invocation);
+        return live.conclude(LoadResults.of(workspace.reviews().purge(name, where, reason, live)));
+      }
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.loadlock.app.json;
+
+import dev.loadlock.control.service.Inspection;
+import dev.loadlock.core.review.Cluster;
+import dev.loadlock.core.review.Difference;
+import dev.loadlock.core.target.Offenders;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An inspection, as maps, lists and scalars. */
+public final class ReviewDocuments {
+  private ReviewDocuments() {}
+
+  public static Map<String, Object> inspection(Inspection inspection) {
+    Optional<Difference> difference = inspection.difference();
+    return Documents.object(
+        "run",
+        Documents.run(inspection.run()),
+        "held_until",
+        inspection.preview().map(preview -> preview.held().until()),
+        "approvable",
+        inspection.obstacle().isEmpty(),
+        "obstacle",
+        inspection.obstacle(),
+        "key",
+        inspection.preview().map(preview -> preview.held().key()).orElse(List.of()),
+        "added",
+        difference.map(Difference::added),
+        "changed",
+        difference.map(Difference::changed),
+        "removed",
+        difference.map(Difference::removed),
+        "unchanged",
+        difference.map(Difference::unchanged),
+        "quarantined",
+        difference.map(Difference::quarantined),
+        "changed_columns",
+        difference.map(Difference::changedColumns).orElse(Map.of()),
+        "column_changes",
+        difference.map(Difference::columnChanges).orElse(List.of()),
+        "clusters",
+        difference.map(Difference::clusters).orElse(List.of()).stream()
+            .map(ReviewDocuments::cluster)
+            .toList(),
+        "samples",
+        samples(
+            difference
+                .map(Difference::samples)
+                .orElse(new Difference.Samples(List.of(), List.of(), List.of(), List.of())),
+            inspection.offenders()));
+  }
+
+  private static Map<String, Object> cluster(Cluster cluster) {
+    return Documents.object(
+        "column",
+        cluster.column(),
+        "relation",
+        cluster.relation(),
+        "value",
+        cluster.value(),
+        "rows",
+        cluster.rows(),
+        "summary",
+        cluster.describe());
+  }
+
+  private static Map<String, Object> samples(Difference.Samples samples, Offenders offenders) {
+    List<String> columns = samples.columns();
+    return Documents.object(
+        "added", rows(columns, samples.added()),
+        "changed",
+            samples.changed().stream()
+                .map(
+                    change ->
+                        Documents.object(
+                            "before",
+                            row(columns, change.before()),
+                            "after",
+                            row(columns, change.after())))
+                .toList(),
+        "removed", rows(columns, samples.removed()),
+        "offending", rows(offenders.columns(), offenders.rows()));
+  }
+
+  private static List<Map<String, Object>> rows(
+      List<String> columns, List<List<@Nullable String>> rows) {
+    return rows.stream().map(row -> row(columns, row)).toList();
+  }
+
+  private static Map<String, Object> row(List<String> columns, List<@Nullable String> cells) {
+    Map<String, Object> row = new LinkedHashMap<>();
+    for (int i = 0; i < columns.size(); i++) {
+      row.put(columns.get(i), Optional.ofNullable(cells.get(i)));
+    }
+    return row;
+  }
+}

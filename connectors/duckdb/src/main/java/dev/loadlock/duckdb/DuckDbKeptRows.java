@@ -1,0 +1,87 @@
+package dev.loadlock.duckdb;
+
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.sql.Quote;
+import dev.loadlock.sql.Reshape;
+import dev.loadlock.sql.SqlKeptRows;
+import dev.loadlock.sql.SqlSession;
+import dev.loadlock.sql.SqlStage;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/** Kept rows in a DuckDB file, which no other process can write to while the claim lasts. */
+final class DuckDbKeptRows extends SqlKeptRows {
+  private final DuckDbClaim owner;
+  private final SqlSession session;
+  private final DuckDbCatalog catalog;
+
+  DuckDbKeptRows(DuckDbClaim owner) {
+    super(owner.claimed(), new DuckDbWorkbench(owner.lease().session(), owner.lease().catalog()));
+    this.owner = owner;
+    session = owner.lease().session();
+    catalog = owner.lease().catalog();
+  }
+
+  @Override
+  protected SqlStage stage(StageRequest request) {
+    return owner.stage(request);
+  }
+
+  @Override
+  protected void lock(String attemptId) {
+    // The claim is the lock.
+  }
+
+  // A failed statement ends the transaction, so it tries nothing that a constraint could refuse.
+  @Override
+  protected boolean revert(Reshape change, BooleanSupplier isLossless) {
+    boolean mustRetype = !change.retyped().isEmpty();
+    if (!(catalog.isPlain(change.table()) || (mustRetype && !catalog.hasKeys(change.table())))
+        || !isLossless.getAsBoolean()) {
+      return false;
+    }
+    String table = session.dialect().table(change.table());
+    if (change.before().isEmpty()) {
+      session.execute("drop table " + table);
+      return true;
+    }
+    List<DuckDbCatalog.Index> indexes = catalog.dropIndexes(change.table());
+    change
+        .added()
+        .forEach(
+            column ->
+                session.execute(
+                    "alter table " + table + " drop column " + Quote.identifier(column.name())));
+    change
+        .retyped()
+        .forEach(
+            old -> session.execute(bench.retyping(change.table(), old, change.typeAfter(old))));
+    indexes.forEach(index -> session.execute(index.definition()));
+    return true;
+  }
+
+  @Override
+  protected List<String> cascades(Write write) {
+    // DuckDB's foreign keys only refuse.
+    return List.of();
+  }
+
+  @Override
+  protected void dropIfIdle(TableName table, List<TableName> tables, Runnable then) {
+    owner
+        .lease()
+        .unlessOthersClaim(
+            table,
+            () ->
+                session.atomically(
+                    () -> {
+                      tables.forEach(
+                          copy ->
+                              session.execute(
+                                  "drop table if exists " + session.dialect().table(copy)));
+                      then.run();
+                    }));
+  }
+}

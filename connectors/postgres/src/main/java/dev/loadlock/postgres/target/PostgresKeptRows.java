@@ -1,0 +1,107 @@
+package dev.loadlock.postgres.target;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.sql.Quote;
+import dev.loadlock.sql.Reshape;
+import dev.loadlock.sql.SqlKeptRows;
+import dev.loadlock.sql.SqlSession;
+import dev.loadlock.sql.SqlStage;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+
+/** Kept rows in PostgreSQL, where others may read and write the table at any time. */
+final class PostgresKeptRows extends SqlKeptRows {
+  private final PostgresClaim owner;
+  private final SqlSession session;
+
+  PostgresKeptRows(PostgresClaim owner) {
+    super(owner.claimed(), new PostgresWorkbench(owner.session(), owner.scratch()));
+    this.owner = owner;
+    session = owner.session();
+  }
+
+  @Override
+  protected SqlStage stage(StageRequest request) {
+    return owner.stage(request);
+  }
+
+  @Override
+  protected void lock(String attemptId) {
+    if (claim.state().exists()) {
+      session.execute(
+          "lock table " + session.dialect().table(claim.table()) + " in share row exclusive mode");
+    }
+    AdvisoryLock.onAttempt(attemptId).takeForTransaction(session);
+    session.execute("set constraints all deferred");
+  }
+
+  @Override
+  protected boolean revert(Reshape change, BooleanSupplier isLossless) {
+    session.execute("savepoint reverting");
+    boolean reverted;
+    try {
+      // Checks that wait for the commit would bar ALTER TABLE.
+      session.execute("set constraints all immediate");
+      reverted = isLossless.getAsBoolean();
+      if (reverted) {
+        new ExclusiveLock(session, change.table(), owner.lockTimeout())
+            .take(
+                change.retyped().isEmpty()
+                    ? ExclusiveLock.For.ALTERING
+                    : ExclusiveLock.For.REWRITING);
+        statements(change).forEach(session::execute);
+        session.execute("set constraints all deferred");
+      }
+    } catch (RunFailure e) {
+      if (e.kind() == RunFailure.Kind.RETRYABLE) {
+        throw e;
+      }
+      reverted = false;
+    }
+    session.execute((reverted ? "" : "rollback to reverting; ") + "release reverting");
+    return reverted;
+  }
+
+  private List<String> statements(Reshape change) {
+    String table = session.dialect().table(change.table());
+    if (change.before().isEmpty()) {
+      return List.of("drop table " + table);
+    }
+    return Stream.concat(
+            change.added().stream()
+                .map(
+                    column ->
+                        "alter table " + table + " drop column " + Quote.identifier(column.name())),
+            change.retyped().stream()
+                .map(old -> bench.retyping(change.table(), old, change.typeAfter(old))))
+        .toList();
+  }
+
+  @Override
+  protected List<String> cascades(Write write) {
+    return Dependents.changedByDeleting(session, claim.table(), write);
+  }
+
+  @Override
+  protected void dropIfIdle(TableName table, List<TableName> tables, Runnable then) {
+    session.atomically(
+        () -> {
+          // One that somebody is reading, as a backup does, can wait for a later run.
+          if (AdvisoryLock.onTable(table).tryForTransaction(session)
+              && (tables.isEmpty()
+                  || BriefLock.attempt(
+                      session,
+                      tables.stream()
+                          .map(session.dialect()::table)
+                          .collect(joining(", ", "drop table if exists ", ""))))) {
+            then.run();
+          }
+        });
+  }
+}

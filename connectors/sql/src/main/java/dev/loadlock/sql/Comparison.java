@@ -1,0 +1,256 @@
+package dev.loadlock.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.review.Difference;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.Write;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares held rows with their scope. Equal rows cancel out first, so a key that repeats still
+ * pairs the rows that differ.
+ */
+final class Comparison {
+  private static final int SAMPLES = 10;
+
+  private final Workbench bench;
+  private final SqlSession session;
+  private final ClaimedTable claim;
+  private final Held held;
+  private final String heldRows;
+  private final Optional<KeptEntry.Copy> suspects;
+  private final List<Compared> compared = new ArrayList<>();
+
+  /**
+   * One column of both sides.
+   *
+   * @param alias its name in the table of differences
+   */
+  record Compared(String name, String alias, ColumnType type, String stored, String staged) {}
+
+  Comparison(
+      Workbench bench,
+      ClaimedTable claim,
+      Held held,
+      String heldRows,
+      Optional<KeptEntry.Copy> suspects) {
+    this.suspects = suspects;
+    this.bench = bench;
+    this.claim = claim;
+    this.held = held;
+    this.heldRows = heldRows;
+    session = bench.session();
+    TableShape shape = held.shape();
+    // A row that is replaced also loses what a source once gave it and no longer does.
+    shape.columns().stream()
+        .filter(
+            column ->
+                shape.loaded().contains(column.name())
+                    || (held.write().deletes() && shape.origins().containsKey(column.name())))
+        .forEach(column -> compared.add(compare(column)));
+  }
+
+  private Compared compare(Column column) {
+    Dialect dialect = session.dialect();
+    String staged = Quote.identifier(column.name());
+    String stored = staged;
+    ColumnType type = column.type();
+    Optional<ColumnType> old =
+        held.write() instanceof Write.ReplaceTable ? storedType(column) : Optional.of(type);
+    if (old.isEmpty()) {
+      stored = "cast(null as " + dialect.type(type) + ")";
+    } else if (!old.get().equals(type)
+        && new Retyping(bench, claim.table()).altered(column, old.get()).equals(Optional.of(0L))) {
+      stored = bench.converted(staged, old.get(), type);
+    } else if (!old.get().equals(type)) {
+      type = ColumnType.TEXT;
+      staged = "cast(" + staged + " as varchar)";
+      stored = staged;
+    }
+    return new Compared(
+        column.name(),
+        "c" + compared.size(),
+        type,
+        dialect.exact(stored, type),
+        dialect.exact(staged, type));
+  }
+
+  private Optional<ColumnType> storedType(Column column) {
+    return claim.state().columns().stream()
+        .filter(old -> old.name().equals(column.name()))
+        .map(Column::type)
+        .findFirst();
+  }
+
+  Difference difference() {
+    String staged =
+        "(select %s from %s staged)"
+            .formatted(each(column -> column.staged() + " as " + column.alias()), heldRows);
+    String rows = bench.scratch(differences(staged));
+    long added = count(rows, "added");
+    long changed = count(rows, "after");
+    long removed = count(rows, "removed");
+    long stagedRows = session.count(heldRows);
+    String pairs =
+        "%1$s was join %1$s now on was.pair = now.pair and was.change = 'before' and now.change = 'after'"
+            .formatted(rows);
+    List<String> names = compared.stream().map(Compared::name).toList();
+    return new Difference(
+        added,
+        changed,
+        removed,
+        stagedRows - added - changed,
+        suspects.map(KeptEntry.Copy::rows).orElse(0L),
+        changedColumns(pairs),
+        new Clusters(
+                session,
+                compared,
+                "(select * from " + rows + " where change = 'removed')",
+                removed,
+                staged,
+                stagedRows)
+            .find(),
+        columnChanges(),
+        session.showValues()
+            ? new Difference.Samples(
+                names, samples(rows, "added"), changedSamples(pairs), samples(rows, "removed"))
+            : new Difference.Samples(names, List.of(), List.of(), List.of()));
+  }
+
+  /** The rows that are on one side only. Those that pair up by their key share a {@code pair}. */
+  private String differences(String staged) {
+    String all = each(Compared::alias);
+    String key =
+        held.key().isEmpty()
+            ? all
+            : held.key().stream()
+                .flatMap(part -> compared.stream().filter(column -> column.name().equals(part)))
+                .map(Compared::alias)
+                .collect(joining(", "));
+    String inScope =
+        new Conditions(session.dialect(), held.shape().columns())
+            .inScope(held.write(), "stored", heldRows);
+    if (held.write() instanceof Write.Reconcile write && suspects.isPresent()) {
+      inScope +=
+          " and not "
+              + SqlSuspects.isSpared(
+                  session.dialect(),
+                  held.shape().columns(),
+                  write,
+                  session.dialect().table(suspects.get().table()),
+                  heldRows);
+    }
+    String stored =
+        "select %s, -1 from %s stored where %s"
+            .formatted(each(Compared::stored), storedRows(), inScope);
+    return """
+        select %1$s, dense_rank() over (order by %2$s, nth) as pair,
+          case when count(*) over (partition by %2$s, nth) = 2
+            then case when is_new then 'after' else 'before' end
+            else case when is_new then 'added' else 'removed' end end as change
+        from (
+          select %1$s, surplus > 0 as is_new, row_number() over (partition by %2$s, surplus > 0 order by %1$s) as nth
+          from (
+            select %1$s, cast(sum(side) as bigint) as surplus
+            from (select *, 1 as side from %3$s staged union all %4$s) sides
+            group by %1$s having sum(side) <> 0) unequal,
+            generate_series(1, abs(surplus)) copies) numbered
+        """
+        .formatted(all, key, staged, stored);
+  }
+
+  /**
+   * Unless all are replaced, the stored rows fit the new columns, in which the scope is spelled.
+   */
+  private String storedRows() {
+    return held.write() instanceof Write.ReplaceTable
+        ? session.dialect().table(claim.table())
+        : claim.rowsAs(bench, held.shape().columns());
+  }
+
+  private Map<String, Long> changedColumns(String pairs) {
+    return session
+        .list(
+            "select %s from %s"
+                .formatted(
+                    each(
+                        column ->
+                            "count(*) filter (where was.%1$s is distinct from now.%1$s)"
+                                .formatted(column.alias())),
+                    pairs),
+            row -> {
+              Map<String, Long> counts = new LinkedHashMap<>();
+              for (int i = 0; i < compared.size(); i++) {
+                if (row.getLong(i + 1) > 0) {
+                  counts.put(compared.get(i).name(), row.getLong(i + 1));
+                }
+              }
+              return counts;
+            })
+        .get(0);
+  }
+
+  private List<String> columnChanges() {
+    List<String> changes = new ArrayList<>();
+    for (Column column : held.shape().columns()) {
+      Optional<ColumnType> old = storedType(column);
+      if (old.isEmpty()) {
+        changes.add("The column %s (%s) would be added.".formatted(column.name(), column.type()));
+      } else if (!old.get().equals(column.type())) {
+        changes.add(
+            "The column %s would change from %s to %s."
+                .formatted(column.name(), old.get(), column.type()));
+      } else if (held.shape().origins().containsKey(column.name())
+          && !held.shape().loaded().contains(column.name())) {
+        changes.add("The column " + column.name() + " is not among the held rows.");
+      }
+    }
+    return changes;
+  }
+
+  private List<List<@Nullable String>> samples(String rows, String change) {
+    return session.list(
+        "select %s from %s now where change = '%s' order by pair limit %d"
+            .formatted(asText("now"), rows, change, SAMPLES),
+        row -> cells(row, 0));
+  }
+
+  private List<Difference.Change> changedSamples(String pairs) {
+    return session.list(
+        "select %s, %s from %s order by now.pair limit %d"
+            .formatted(asText("was"), asText("now"), pairs, SAMPLES),
+        row -> new Difference.Change(cells(row, 0), cells(row, compared.size())));
+  }
+
+  private String asText(String alias) {
+    return each(column -> Tallies.shortText(alias + "." + column.alias()));
+  }
+
+  private List<@Nullable String> cells(ResultSet row, int offset) throws SQLException {
+    List<@Nullable String> cells = new ArrayList<>();
+    for (int i = 1; i <= compared.size(); i++) {
+      cells.add(row.getString(offset + i));
+    }
+    return cells;
+  }
+
+  private long count(String rows, String change) {
+    return session.number("select count(*) from " + rows + " where change = ?", change);
+  }
+
+  private String each(Function<Compared, String> spelling) {
+    return compared.stream().map(spelling).collect(joining(", "));
+  }
+}

@@ -1,0 +1,403 @@
+package dev.loadlock.sql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.gate.RowCondition;
+import dev.loadlock.core.review.Purge;
+import dev.loadlock.core.review.Purged;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.warehouse.TableKind;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Erases rows from a table and from its copies. A copy loses the rows that meet the condition, and
+ * every other version of a row that has left the table.
+ */
+final class Erasure {
+  private static final int MOST_ROWS_TOLD = 1_000;
+
+  private final SqlKeptRows kept;
+  private final Purge request;
+  private final Workbench bench;
+  private final SqlSession session;
+  private final ClaimedTable claim;
+  private final String condition;
+  private final List<Column> identity;
+  private final Set<String> values = new HashSet<>();
+  private final Map<String, Long> counts = new LinkedHashMap<>();
+  private final List<String> warnings = new ArrayList<>();
+  private Optional<String> gone = Optional.empty();
+  private long before;
+  private long fromTable;
+
+  /** {@code answers} is false if the condition cannot be evaluated on the table. */
+  private record Place(TableName table, List<Column> columns, boolean answers) {}
+
+  Erasure(SqlKeptRows kept, Purge request) {
+    this.kept = kept;
+    this.request = request;
+    // An engine's message may quote a cell, and this run is logged.
+    bench = kept.bench.showingValues(false);
+    session = bench.session();
+    claim = kept.claim;
+    condition = request.condition().sql();
+    TableState state = claim.state();
+    identity =
+        state.columns().stream()
+            .filter(
+                column ->
+                    request.key().isEmpty()
+                        ? state.origins().containsKey(column.name())
+                        : request.key().contains(column.name())
+                            || (column.equals(TableKind.SOURCE_SYSTEM)
+                                && !state.origins().containsKey(column.name())))
+            .toList();
+  }
+
+  static void verify(Workbench bench, ClaimedTable claim, RowCondition condition) {
+    try {
+      if (claim.state().exists()) {
+        Breaches.verify(
+            bench.session(),
+            condition,
+            condition.sql(),
+            bench.session().dialect().table(claim.table()));
+      } else {
+        Breaches.refuseUnsafeCalls(bench.session(), condition);
+      }
+    } catch (RunFailure e) {
+      throw e.kind() == RunFailure.Kind.RETRYABLE
+          ? e
+          : RunFailure.refused(
+              "The condition cannot be used on " + claim.table() + ". " + e.getMessage());
+    }
+  }
+
+  Purged run() {
+    // Before the transaction, which a failed statement would end.
+    Place table = place(claim.table());
+    Map<String, Place> companions = new LinkedHashMap<>();
+    companion(
+            TableKind.historyOf(claim.table()),
+            List.of(TableKind.KEY, TableKind.VALID_FROM, TableKind.VALID_TO))
+        .ifPresent(place -> companions.put("its history", place));
+    companion(Quarantine.tableOf(claim.table()), Quarantine.OWN_COLUMNS)
+        .ifPresent(place -> companions.put("quarantine", place));
+    Map<KeptEntry, Map<KeptEntry.Role, Place>> entries = new LinkedHashMap<>();
+    for (KeptEntry entry : new KeptLog(session).of(claim.ledgerName())) {
+      Map<KeptEntry.Role, Place> places = new EnumMap<>(KeptEntry.Role.class);
+      entry.copies().forEach((role, copy) -> places.put(role, place(copy.table())));
+      entries.put(entry, places);
+    }
+    CommitRecord proof =
+        claim.amend(
+            session,
+            () -> {
+              kept.lock(request.attemptId());
+              erase(table, companions, entries);
+              values.addAll(request.condition().literals());
+              request.beforeCommit().accept(values);
+              TableState state = claim.state();
+              return new ClaimedTable.Amendment(
+                  new CommitRecord(request.attemptId(), 1, true, 0, request.at()),
+                  new TableShape(state.columns(), List.of(), state.origins()),
+                  new Checkpoint(state.cursor(), state.files()));
+            });
+    return new Purged(proof, before, fromTable, counts, warnings);
+  }
+
+  private void erase(
+      Place table,
+      Map<String, Place> companions,
+      Map<KeptEntry, Map<KeptEntry.Role, Place>> entries) {
+    List<KeptEntry> useless =
+        entries.keySet().stream()
+            .filter(entry -> !canStay(entry, requireNonNull(entries.get(entry))))
+            .toList();
+    useless.forEach(this::drop);
+    useless.forEach(entries::remove);
+    Set<KeptEntry> current =
+        entries.keySet().stream()
+            .filter(
+                entry -> region(entry).filter(rows -> rows.has(entry.fingerprint())).isPresent())
+            .collect(Collectors.toSet());
+    if (claim.state().exists()) {
+      before = session.count(quoted(table));
+      findWhatLeaves(table);
+    }
+    Map<KeptEntry, Map<KeptEntry.Role, KeptEntry.Copy>> left = new LinkedHashMap<>();
+    entries.forEach((entry, places) -> left.put(entry, erase(entry, places, table)));
+    companions.forEach(
+        (label, place) -> {
+          counts.put(label, erase(place));
+          if (!place.answers()) {
+            warnings.add(
+                "The condition does not suit the columns of %s, so it lost only the rows that left %s. Look there for others."
+                    .formatted(place.table(), claim.table()));
+          }
+        });
+    if (claim.state().exists()) {
+      fromTable = delete(table, condition);
+    }
+    left.forEach(
+        (entry, copies) -> {
+          KeptLog log = new KeptLog(session);
+          log.delete(entry);
+          log.add(
+              entry.with(
+                  copies,
+                  current.contains(entry)
+                      ? region(entry).orElseThrow().fingerprint()
+                      : entry.fingerprint()));
+        });
+  }
+
+  private boolean canStay(KeptEntry entry, Map<KeptEntry.Role, Place> places) {
+    return claim.state().exists()
+        && entry.purpose() != KeptEntry.Purpose.SPENT
+        && places.entrySet().stream()
+            .allMatch(
+                copy ->
+                    copy.getKey() == KeptEntry.Role.KEYS
+                        ? !copy.getValue().columns().isEmpty()
+                        : copy.getValue().answers());
+  }
+
+  private void drop(KeptEntry entry) {
+    entry
+        .copies()
+        .values()
+        .forEach(
+            copy ->
+                session.execute("drop table if exists " + session.dialect().table(copy.table())));
+    new KeptLog(session).delete(entry);
+    if (entry.purpose() != KeptEntry.Purpose.SPENT) {
+      warnings.add(
+          "Run %d can no longer be %s: the condition does not suit the rows that were kept of it, so all of them were dropped."
+              .formatted(
+                  entry.runId(),
+                  entry.purpose() == KeptEntry.Purpose.HELD ? "approved" : "undone"));
+    }
+  }
+
+  private Optional<Region> region(KeptEntry entry) {
+    return entry.purpose() == KeptEntry.Purpose.HELD
+        ? Optional.of(HeldRecord.of(entry).watched(bench, claim.table()))
+        : UndoRecord.of(entry).region(bench, entry.copies());
+  }
+
+  /** Notes the identities that no row of the table will have any more. */
+  private void findWhatLeaves(Place table) {
+    if (identity.isEmpty()) {
+      return;
+    }
+    Conditions conditions = new Conditions(session.dialect(), table.columns());
+    List<String> parts = Breaches.parts(identity.size());
+    String selection =
+        IntStream.range(0, parts.size())
+            .mapToObj(
+                i ->
+                    conditions.comparable("stored", identity.get(i).name()) + " as " + parts.get(i))
+            .collect(joining(", "));
+    // Rows without a key are not versions of one another.
+    String keyed =
+        request.key().stream()
+            .map(part -> " and " + Quote.identifier(part) + " is not null")
+            .collect(joining());
+    gone =
+        Optional.of(
+            bench.scratch(
+                "select %1$s from %2$s stored where %3$s%4$s except select %1$s from %2$s stored where not coalesce(%3$s, false)"
+                    .formatted(selection, quoted(table), condition, keyed)));
+  }
+
+  /**
+   * The tests that doom a row called {@code stored}. Each is a statement's, since an OR would loop.
+   */
+  private List<String> tests(Place place) {
+    List<String> tests = new ArrayList<>(place.answers() ? List.of(condition) : List.of());
+    List<String> parts = Breaches.parts(identity.size());
+    List<String> same = new ArrayList<>();
+    for (int i = 0; i < identity.size(); i++) {
+      Column part = identity.get(i);
+      String erased = "gone." + parts.get(i);
+      String cell = "stored." + Quote.identifier(part.name());
+      if (place.columns().contains(part)) {
+        same.add(
+            session
+                .dialect()
+                .sameOrBothNull(erased, session.dialect().comparable(cell, part.type())));
+      } else if (place.columns().stream().anyMatch(column -> column.name().equals(part.name()))) {
+        same.add(
+            session
+                .dialect()
+                .sameOrBothNull(
+                    "cast(" + erased + " as varchar)", "cast(" + cell + " as varchar)"));
+      }
+    }
+    if (gone.isPresent()
+        && !same.isEmpty()
+        && (request.key().isEmpty() || same.size() == identity.size())) {
+      tests.add(
+          "exists (select 1 from %s gone where %s)"
+              .formatted(gone.get(), String.join(" and ", same)));
+    }
+    return tests;
+  }
+
+  private Map<KeptEntry.Role, KeptEntry.Copy> erase(
+      KeptEntry entry, Map<KeptEntry.Role, Place> places, Place table) {
+    Map<KeptEntry.Role, Long> erased = new EnumMap<>(KeptEntry.Role.class);
+    Optional.ofNullable(places.get(KeptEntry.Role.KEYS))
+        .ifPresent(
+            keys ->
+                erased.put(
+                    KeptEntry.Role.KEYS,
+                    eraseKeys(
+                        entry, keys, requireNonNull(places.get(KeptEntry.Role.BEFORE)), table)));
+    Map<KeptEntry.Role, KeptEntry.Copy> left = new EnumMap<>(KeptEntry.Role.class);
+    places.forEach(
+        (role, place) -> {
+          if (role != KeptEntry.Role.KEYS) {
+            erased.put(role, erase(place));
+            counts.merge(
+                entry.purpose() == KeptEntry.Purpose.HELD ? "held rows" : "undo",
+                requireNonNull(erased.get(role)),
+                Long::sum);
+          }
+          left.put(
+              role,
+              new KeptEntry.Copy(
+                  place.table(),
+                  entry.copy(role).orElseThrow().rows() - requireNonNull(erased.get(role))));
+        });
+    return left;
+  }
+
+  /**
+   * Undo then passes over these keys. Otherwise it would take a row whose earlier version is erased
+   * for one that the run added, and delete it.
+   */
+  private long eraseKeys(KeptEntry entry, Place keys, Place images, Place table) {
+    Region region = region(entry).orElseThrow();
+    List<String> key = region.write().joinKey().orElseThrow();
+    long erased = keys.answers() ? delete(keys, condition) : 0;
+    if (!table.columns().containsAll(region.columns())) {
+      return erased;
+    }
+    String hasKey = region.conditions().sameKey("stored", "listed", key);
+    String some = "exists (select 1 from %s stored where %s and %s)";
+    // Where several rows share a key, it goes with the last of them.
+    String noneStays =
+        region.write().updates()
+            ? ""
+            : Stream.of(table, images)
+                .map(
+                    place ->
+                        " and not "
+                            + some.formatted(
+                                quoted(place), hasKey, "not coalesce(" + condition + ", false)"))
+                .collect(joining());
+    for (Place place : List.of(table, images)) {
+      for (String test : tests(place)) {
+        erased +=
+            session.execute(
+                "delete from %s as listed where %s%s"
+                    .formatted(
+                        quoted(keys), some.formatted(quoted(place), hasKey, test), noneStays));
+      }
+    }
+    return erased;
+  }
+
+  private long erase(Place place) {
+    return tests(place).stream().mapToLong(test -> delete(place, test)).sum();
+  }
+
+  private long delete(Place place, String test) {
+    String doomed = quoted(place) + " stored where " + test;
+    for (List<String> row :
+        session.list(
+            "select %s from %s limit %d"
+                .formatted(
+                    place.columns().stream()
+                        .map(column -> Tallies.shortText(Quote.identifier(column.name())))
+                        .collect(joining(", ")),
+                    doomed,
+                    MOST_ROWS_TOLD),
+            Erasure::cells)) {
+      values.addAll(row);
+    }
+    long deleted =
+        session.execute("delete from %s as stored where %s".formatted(quoted(place), test));
+    if (session.number("select count(*) from " + doomed) > 0) {
+      throw new RunFailure(
+          "A trigger on "
+              + place.table()
+              + " keeps rows from being deleted. Disable it while you purge.");
+    }
+    return deleted;
+  }
+
+  private static List<String> cells(ResultSet row) throws SQLException {
+    List<String> cells = new ArrayList<>();
+    for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+      Optional.ofNullable(row.getString(i)).ifPresent(cells::add);
+    }
+    return cells;
+  }
+
+  /** Empty unless the table is Loadlock's, as its own columns show. */
+  private Optional<Place> companion(TableName table, List<Column> own) {
+    boolean isTable =
+        session
+            .list(
+                session.dialect().columnsOfAnyRelation(),
+                row -> row.getString(3),
+                table.schema(),
+                table.name())
+            .containsAll(own.stream().map(Column::name).toList());
+    return isTable ? Optional.of(place(table)) : Optional.empty();
+  }
+
+  private Place place(TableName table) {
+    List<Column> columns = bench.columnsOf(table);
+    try {
+      session.list(
+          "select 1 from %s stored where %s limit 0"
+              .formatted(session.dialect().table(table), condition),
+          row -> 1);
+      return new Place(table, columns, true);
+    } catch (RunFailure e) {
+      if (e.kind() == RunFailure.Kind.RETRYABLE) {
+        throw e;
+      }
+      session.cancellation().check();
+      return new Place(table, columns, false);
+    }
+  }
+
+  private String quoted(Place place) {
+    return session.dialect().table(place.table());
+  }
+}

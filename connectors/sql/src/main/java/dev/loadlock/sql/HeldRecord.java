@@ -1,0 +1,103 @@
+package dev.loadlock.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.text.Packer;
+import dev.loadlock.core.text.Unpacker;
+import dev.loadlock.core.warehouse.TableKind;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Held rows as the ledger has them.
+ *
+ * @param stored the table's columns at the time
+ */
+record HeldRecord(Held held, List<Column> stored) {
+  static HeldRecord of(KeptEntry entry) {
+    Unpacker in = new Unpacker(entry.details());
+    return new HeldRecord(
+        new Held(
+            entry.attemptId(),
+            entry.runId(),
+            Instant.parse(in.text()),
+            entry.until(),
+            Packing.write(in),
+            new TableShape(Packing.columns(in), in.list(in::text), Packing.origins(in)),
+            in.list(in::text),
+            Packing.checkpoint(in)),
+        Packing.columns(in));
+  }
+
+  private String pack() {
+    Packer out = new Packer();
+    out.value(held.at());
+    Packing.pack(out, held.write());
+    Packing.packColumns(out, held.shape().columns());
+    out.list(held.shape().loaded(), out::text);
+    Packing.packOrigins(out, held.shape().origins());
+    out.list(held.key(), out::text);
+    Packing.pack(out, held.checkpoint());
+    Packing.packColumns(out, stored);
+    return out.toString();
+  }
+
+  /** A change to any of these rows makes the held ones stale. */
+  Region watched(Workbench bench, TableName table) {
+    return new Region(bench, table, stored, Region.everythingOf(held.write()), Optional.empty());
+  }
+
+  /** Copies a stage's rows, in the caller's transaction. */
+  void store(SqlStage stage, Optional<String> suspects) {
+    Workbench bench = stage.bench;
+    Optional<String> system = held.write().sourceSystem();
+    // With their source system, the rows answer a purge as the table's do.
+    String selection =
+        stage.columns.stream()
+            .map(
+                column ->
+                    system
+                            .filter(any -> column.equals(TableKind.SOURCE_SYSTEM))
+                            .map(
+                                own ->
+                                    "cast("
+                                        + Quote.literal(own)
+                                        + " as "
+                                        + bench.session().dialect().type(column.type())
+                                        + ") as ")
+                            .orElse("")
+                        + Quote.identifier(column.name()))
+            .collect(joining(", "));
+    Map<KeptEntry.Role, KeptEntry.Copy> copies = new EnumMap<>(KeptEntry.Role.class);
+    copies.put(KeptEntry.Role.STAGED, stage.copy("select " + selection + " from " + stage.stage()));
+    suspects.ifPresent(
+        rows ->
+            copies.put(
+                KeptEntry.Role.SUSPECTS,
+                stage.copy(
+                    "select %s, %s from %s".formatted(selection, Quarantine.REASON.name(), rows))));
+    KeptLog log = new KeptLog(bench.session());
+    log.supersedeHeld(stage.claim.ledgerName(), held.runId());
+    log.add(
+        new KeptEntry(
+            stage.claim.ledgerName(),
+            held.attemptId(),
+            KeptEntry.Purpose.HELD,
+            system.orElse(""),
+            held.attemptId(),
+            held.runId(),
+            stage.claim.state().generation(),
+            held.until(),
+            copies,
+            watched(bench, stage.claim.table()).fingerprint(),
+            pack()));
+  }
+}

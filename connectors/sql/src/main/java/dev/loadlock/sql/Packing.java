@@ -1,0 +1,193 @@
+package dev.loadlock.sql;
+
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnOrigin;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.LoadedFile;
+import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.text.Packer;
+import dev.loadlock.core.text.Unpacker;
+import dev.loadlock.core.warehouse.TableKind;
+import dev.loadlock.core.warehouse.Window;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** How the ledger stores the parts of a commit as text. A change here changes its format. */
+final class Packing {
+  private Packing() {}
+
+  static void pack(Packer out, TableName table) {
+    out.text(table.schema());
+    out.text(table.name());
+  }
+
+  static TableName table(Unpacker in) {
+    return new TableName(in.text(), in.text());
+  }
+
+  static void packColumns(Packer out, List<Column> columns) {
+    out.list(columns, column -> pack(out, column));
+  }
+
+  static List<Column> columns(Unpacker in) {
+    return in.list(() -> column(in));
+  }
+
+  private static void pack(Packer out, Column column) {
+    out.text(column.name());
+    pack(out, column.type());
+  }
+
+  private static Column column(Unpacker in) {
+    return new Column(in.text(), type(in));
+  }
+
+  private static void pack(Packer out, ColumnType type) {
+    List.of(type.kind(), type.precision(), type.scale(), type.engine(), type.nativeName())
+        .forEach(out::value);
+  }
+
+  private static ColumnType type(Unpacker in) {
+    return new ColumnType(
+        ColumnType.Kind.valueOf(in.text()), in.integer(), in.integer(), in.text(), in.text());
+  }
+
+  static void packOrigins(Packer out, Map<String, ColumnOrigin> origins) {
+    out.list(
+        origins.entrySet(),
+        entry -> {
+          ColumnOrigin origin = entry.getValue();
+          List.of(
+                  entry.getKey(),
+                  origin.heading().text(),
+                  origin.heading().occurrence(),
+                  origin.typed(),
+                  origin.addedLater())
+              .forEach(out::value);
+        });
+  }
+
+  static Map<String, ColumnOrigin> origins(Unpacker in) {
+    return in
+        .list(
+            () ->
+                Map.entry(
+                    in.text(),
+                    new ColumnOrigin(new Heading(in.text(), in.integer()), in.flag(), in.flag())))
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  static void pack(Packer out, Checkpoint checkpoint) {
+    out.optional(
+        checkpoint.cursor(), cursor -> List.of(cursor.column(), cursor.value()).forEach(out::text));
+    out.list(
+        checkpoint.files().values(),
+        file -> List.of(file.name(), file.stamp(), file.digest()).forEach(out::text));
+  }
+
+  static Checkpoint checkpoint(Unpacker in) {
+    return new Checkpoint(
+        in.optional(() -> new StoredCursor(in.text(), in.text())),
+        in.list(() -> new LoadedFile(in.text(), in.text(), in.text())).stream()
+            .collect(Collectors.toMap(LoadedFile::name, file -> file)));
+  }
+
+  static void pack(Packer out, Write write) {
+    if (write instanceof Write.ReplaceRange replace) {
+      out.text("range");
+      pack(out, replace.range());
+    } else if (write instanceof Write.ReplaceSystem replace) {
+      out.text("system");
+      out.text(replace.system());
+      out.optional(
+          replace.period(),
+          period -> {
+            pack(out, period.column());
+            List.of(period.window().start(), period.window().end(), period.window().zone())
+                .forEach(out::value);
+          });
+    } else if (write instanceof Write.Reconcile reconcile) {
+      List.of("reconcile", reconcile.system(), reconcile.kind()).forEach(out::value);
+      out.list(reconcile.key(), out::text);
+      List.of(reconcile.matched(), reconcile.missing()).forEach(out::value);
+    } else if (write.joinKey().isPresent()) {
+      out.text(write.updates() ? "upsert" : "keys");
+      out.list(write.joinKey().get(), out::text);
+    } else {
+      out.text(write.deletes() ? "table" : "insert");
+    }
+  }
+
+  static Write write(Unpacker in) {
+    String kind = in.text();
+    return switch (kind) {
+      case "table" -> new Write.ReplaceTable();
+      case "insert" -> new Write.Insert();
+      case "range" ->
+          new Write.ReplaceRange(
+              new CursorRange(
+                  in.text(),
+                  in.optional(() -> value(in)),
+                  in.optional(() -> value(in)),
+                  CursorRange.Nulls.valueOf(in.text()),
+                  in.flag()));
+      case "keys" -> new Write.ReplaceKeys(in.list(in::text));
+      case "upsert" -> new Write.Upsert(in.list(in::text));
+      case "system" ->
+          new Write.ReplaceSystem(
+              in.text(),
+              in.optional(
+                  () ->
+                      new Write.Period(
+                          column(in),
+                          new Window(
+                              LocalDateTime.parse(in.text()),
+                              LocalDateTime.parse(in.text()),
+                              ZoneId.of(in.text())))));
+      case "reconcile" ->
+          new Write.Reconcile(
+              in.text(),
+              TableKind.valueOf(in.text()),
+              in.list(in::text),
+              Write.Matched.valueOf(in.text()),
+              Write.Missing.valueOf(in.text()));
+      default -> throw new IllegalArgumentException(kind);
+    };
+  }
+
+  private static void pack(Packer out, CursorRange range) {
+    out.text(range.column());
+    out.optional(range.from(), value -> pack(out, value));
+    out.optional(range.to(), value -> pack(out, value));
+    List.of(range.nulls(), range.showsValues()).forEach(out::value);
+  }
+
+  private static void pack(Packer out, CursorValue value) {
+    if (value instanceof CursorValue.Moment moment) {
+      List.of("moment", moment.value()).forEach(out::value);
+      pack(out, moment.type());
+    } else {
+      List.of(value instanceof CursorValue.Numeric ? "number" : "text", value.text())
+          .forEach(out::text);
+    }
+  }
+
+  private static CursorValue value(Unpacker in) {
+    return switch (in.text()) {
+      case "moment" -> new CursorValue.Moment(LocalDateTime.parse(in.text()), type(in));
+      case "number" -> new CursorValue.Numeric(new BigDecimal(in.text()));
+      default -> new CursorValue.Textual(in.text());
+    };
+  }
+}

@@ -1,0 +1,79 @@
+package dev.loadlock.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Write;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The rows of a table that a commit wrote, or that held rows would replace.
+ *
+ * @param columns the table's, at the time
+ * @param write whose scope they are
+ * @param keys the quoted name of the table of their keys, if {@code write} has any
+ */
+record Region(
+    Workbench bench, TableName table, List<Column> columns, Write write, Optional<String> keys) {
+  /** The whole table, or all that a write's source system has in it. */
+  static Write everythingOf(Write write) {
+    return write
+        .sourceSystem()
+        .<Write>map(system -> new Write.ReplaceSystem(system, Optional.empty()))
+        .orElseGet(Write.ReplaceTable::new);
+  }
+
+  Conditions conditions() {
+    return new Conditions(bench.session().dialect(), columns);
+  }
+
+  /** True of its rows, when they are called {@code stored}. */
+  String condition() {
+    return condition(conditions());
+  }
+
+  String condition(Conditions conditions) {
+    return write
+        .joinKey()
+        .map(key -> conditions.inScope(new Write.ReplaceKeys(key), "stored", keys.orElseThrow()))
+        .orElseGet(() -> conditions.inScope(write, "stored", ""));
+  }
+
+  /** Whether the table still has these columns. It may have gained others. */
+  boolean fits() {
+    return bench.columnsOf(table).containsAll(columns);
+  }
+
+  /** Changes whenever one of its values does, also one in a column that came later. */
+  String fingerprint() {
+    return fingerprint(
+        conditions(),
+        bench.columnsOf(table).stream().filter(column -> !columns.contains(column)).toList());
+  }
+
+  String fingerprint(Conditions conditions, List<Column> later) {
+    Dialect dialect = bench.session().dialect();
+    return bench
+        .session()
+        .list(
+            "select count(*), cast(coalesce(sum(%s), 0) as varchar), 0%s from %s stored where %s"
+                .formatted(
+                    dialect.hash(
+                        columns.stream()
+                            .map(column -> conditions.exact("stored", column.name()))
+                            .toList()),
+                    later.stream()
+                        .map(column -> " + count(" + Quote.identifier(column.name()) + ")")
+                        .collect(joining()),
+                    dialect.table(table),
+                    condition(conditions)),
+            row -> row.getLong(1) + " " + row.getString(2) + " " + row.getLong(3))
+        .get(0);
+  }
+
+  boolean has(String fingerprint) {
+    return fits() && fingerprint().equals(fingerprint);
+  }
+}

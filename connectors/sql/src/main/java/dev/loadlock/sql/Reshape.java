@@ -1,0 +1,62 @@
+package dev.loadlock.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How a commit changed a table's columns.
+ *
+ * @param before empty if it created the table
+ */
+public record Reshape(TableName table, List<Column> before, List<Column> after) {
+  public List<Column> added() {
+    return after.stream()
+        .filter(column -> before.stream().noneMatch(old -> old.name().equals(column.name())))
+        .toList();
+  }
+
+  /** The columns that changed type, with the types that they had. */
+  public List<Column> retyped() {
+    return before.stream().filter(old -> !after.contains(old)).toList();
+  }
+
+  /** The type that the commit gave a column. */
+  public ColumnType typeAfter(Column old) {
+    return after.stream()
+        .filter(column -> column.name().equals(old.name()))
+        .findFirst()
+        .orElseThrow()
+        .type();
+  }
+
+  /** Whether reverting it would lose or alter no value that the table has now. */
+  boolean isReversible(Workbench bench) {
+    SqlSession session = bench.session();
+    String name = session.dialect().table(table);
+    if (!bench.columnsOf(table).containsAll(after)) {
+      return false;
+    }
+    if (before.isEmpty()) {
+      return session.count(name) == 0;
+    }
+    return session.number(
+                "select 0 * count(*)%s from %s"
+                    .formatted(
+                        added().stream()
+                            .map(column -> " + count(" + Quote.identifier(column.name()) + ")")
+                            .collect(joining()),
+                        name))
+            == 0
+        && retyped().stream()
+            .allMatch(
+                old ->
+                    new Retyping(bench, table)
+                        .altered(old, typeAfter(old))
+                        .equals(Optional.of(0L)));
+  }
+}

@@ -1,0 +1,199 @@
+package dev.loadlock.sql;
+
+import dev.loadlock.core.gate.RowCondition;
+import dev.loadlock.core.review.Difference;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.review.KeptRows;
+import dev.loadlock.core.review.Purge;
+import dev.loadlock.core.review.Purged;
+import dev.loadlock.core.review.Undone;
+import dev.loadlock.core.run.Progress;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.ColumnOrigin;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.Write;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
+/** Kept rows that are tables of the target's own database. An engine supplies locks and DDL. */
+public abstract class SqlKeptRows implements KeptRows {
+  protected final ClaimedTable claim;
+  protected final Workbench bench;
+
+  protected SqlKeptRows(ClaimedTable claim, Workbench bench) {
+    this.claim = claim;
+    this.bench = bench;
+  }
+
+  protected abstract SqlStage stage(StageRequest request);
+
+  /**
+   * Keeps other writers from the table until the open transaction, which is this attempt's, ends.
+   */
+  protected abstract void lock(String attemptId);
+
+  /**
+   * Gives a table the columns that it had, or drops it, if that {@code isLossless}. Returns false,
+   * with nothing changed, if it is not or if something depends on them.
+   */
+  protected abstract boolean revert(Reshape change, BooleanSupplier isLossless);
+
+  /** The tables that a foreign key would change if this write deleted rows. */
+  protected abstract List<String> cascades(Write write);
+
+  /**
+   * In one transaction, drops tables and runs {@code then}, unless they or {@code owner} are in
+   * use.
+   */
+  protected abstract void dropIfIdle(TableName owner, List<TableName> tables, Runnable then);
+
+  @Override
+  public final void expire(Instant now) {
+    ifPossible(() -> log().due(now).forEach(entry -> ifPossible(() -> drop(entry))));
+  }
+
+  private void drop(KeptEntry entry) {
+    dropIfIdle(
+        entry.table(),
+        entry.copies().values().stream().map(KeptEntry.Copy::table).toList(),
+        () -> log().delete(entry));
+  }
+
+  private static void ifPossible(Runnable tidying) {
+    try {
+      tidying.run();
+    } catch (RunFailure e) {
+      // Nothing reads these copies any more. A later run drops them, or one by the role that owns
+      // them.
+    }
+  }
+
+  @Override
+  public final Optional<Held> held(String attemptId, Instant now) {
+    return entry(attemptId)
+        .filter(entry -> entry.until().isAfter(now))
+        .map(entry -> HeldRecord.of(entry).held());
+  }
+
+  @Override
+  public final boolean isCurrent(Held held) {
+    KeptEntry entry = entry(held);
+    HeldRecord record = HeldRecord.of(entry);
+    return claim.state().columns().equals(record.stored())
+        && record.watched(bench, claim.table()).has(entry.fingerprint());
+  }
+
+  @Override
+  public final Optional<Difference> compare(Held held, boolean showValues) {
+    KeptEntry entry = whole(held);
+    return claim.state().columns().equals(HeldRecord.of(entry).stored())
+        ? Optional.of(
+            new Comparison(
+                    bench.showingValues(showValues),
+                    claim,
+                    held,
+                    staged(entry),
+                    entry.copy(KeptEntry.Role.SUSPECTS))
+                .difference())
+        : Optional.empty();
+  }
+
+  @Override
+  public final Stage restage(Held held, long runId, boolean showValues, Path scratch) {
+    KeptEntry entry = whole(held);
+    long rows = entry.copy(KeptEntry.Role.STAGED).orElseThrow().rows();
+    // Another source system may have filled a column meanwhile.
+    Map<String, ColumnOrigin> origins = new HashMap<>(held.shape().origins());
+    claim
+        .state()
+        .origins()
+        .forEach(
+            (name, origin) ->
+                origins.merge(name, origin, (own, stored) -> own.typed() ? own : stored));
+    SqlStage stage =
+        stage(
+            new StageRequest(
+                rows == 0
+                    ? Optional.empty()
+                    : Optional.of(new HeldExtract("select * from " + staged(entry))),
+                List.of(),
+                new TableShape(held.shape().columns(), held.shape().loaded(), origins),
+                Optional.empty(),
+                Optional.empty(),
+                held.write(),
+                false,
+                showValues,
+                OptionalLong.of(rows),
+                scratch,
+                Progress.NONE));
+    entry
+        .copy(KeptEntry.Role.SUSPECTS)
+        .ifPresent(
+            suspects ->
+                stage.resumeQuarantine(
+                    bench.session().dialect().table(suspects.table()), suspects.rows(), runId));
+    return stage;
+  }
+
+  @Override
+  public final void discard(Held held) {
+    log().spend(entry(held));
+  }
+
+  @Override
+  public final void verifyUndo(Set<String> attemptIds, Instant now) {
+    new Undoing(this, attemptIds, now).verify();
+  }
+
+  @Override
+  public final Undone undo(Set<String> attemptIds, String byAttempt, Instant now) {
+    return new Undoing(this, attemptIds, now).run(byAttempt, now);
+  }
+
+  @Override
+  public final void verifyPurge(RowCondition condition) {
+    Erasure.verify(bench, claim, condition);
+  }
+
+  @Override
+  public final Purged purge(Purge request) {
+    verifyPurge(request.condition());
+    return new Erasure(this, request).run();
+  }
+
+  private String staged(KeptEntry entry) {
+    return bench.session().dialect().table(entry.copy(KeptEntry.Role.STAGED).orElseThrow().table());
+  }
+
+  private KeptEntry whole(Held held) {
+    return Optional.of(entry(held))
+        .filter(entry -> entry.isWhole(bench))
+        .orElseThrow(() -> RunFailure.refused("The held rows have been dropped or changed."));
+  }
+
+  private KeptEntry entry(Held held) {
+    return entry(held.attemptId()).orElseThrow();
+  }
+
+  private Optional<KeptEntry> entry(String attemptId) {
+    return log().of(claim.ledgerName()).stream()
+        .filter(
+            entry ->
+                entry.purpose() == KeptEntry.Purpose.HELD && entry.attemptId().equals(attemptId))
+        .findFirst();
+  }
+
+  private KeptLog log() {
+    return new KeptLog(bench.session());
+  }
+}

@@ -1,0 +1,90 @@
+package dev.loadlock.sql;
+
+import dev.loadlock.core.table.ColumnOrigin;
+import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.LoadedFile;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.text.Packer;
+import dev.loadlock.core.text.Unpacker;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What it takes to reverse one commit, besides copies of rows.
+ *
+ * @param write how the copies go back: as a range, by their keys, or in place by {@code Upsert}
+ * @param written the columns that the commit wrote
+ * @param companions the history and quarantine tables that it wrote to
+ * @param checkpoint the cursor before it, and the files whose entries it changed or dropped
+ * @param historyAt when the versions that it wrote begin and end
+ * @param hadHistory whether the dimension's history was up to date before it
+ */
+record UndoRecord(
+    Write write,
+    List<String> written,
+    Reshape table,
+    List<Reshape> companions,
+    Map<String, ColumnOrigin> origins,
+    Checkpoint checkpoint,
+    List<String> newFiles,
+    Optional<Instant> historyAt,
+    boolean hadHistory) {
+  static UndoRecord of(KeptEntry entry) {
+    Unpacker in = new Unpacker(entry.details());
+    return new UndoRecord(
+        Packing.write(in),
+        in.list(in::text),
+        reshape(in),
+        in.list(() -> reshape(in)),
+        Packing.origins(in),
+        Packing.checkpoint(in),
+        in.list(in::text),
+        in.optional(() -> Instant.parse(in.text())),
+        in.flag());
+  }
+
+  String pack() {
+    Packer out = new Packer();
+    Packing.pack(out, write);
+    out.list(written, out::text);
+    pack(out, table);
+    out.list(companions, companion -> pack(out, companion));
+    Packing.packOrigins(out, origins);
+    Packing.pack(out, checkpoint);
+    out.list(newFiles, out::text);
+    out.optional(historyAt, out::value);
+    out.value(hadHistory);
+    return out.toString();
+  }
+
+  private static void pack(Packer out, Reshape change) {
+    Packing.pack(out, change.table());
+    Packing.packColumns(out, change.before());
+    Packing.packColumns(out, change.after());
+  }
+
+  private static Reshape reshape(Unpacker in) {
+    return new Reshape(Packing.table(in), Packing.columns(in), Packing.columns(in));
+  }
+
+  /** Empty for an append, whose rows are known by their values. */
+  Optional<Region> region(Workbench bench, Map<KeptEntry.Role, KeptEntry.Copy> copies) {
+    Optional<String> keys =
+        Optional.ofNullable(copies.get(KeptEntry.Role.KEYS))
+            .map(copy -> bench.session().dialect().table(copy.table()));
+    return write instanceof Write.Insert
+        ? Optional.empty()
+        : Optional.of(new Region(bench, table.table(), table.after(), write, keys));
+  }
+
+  /** The cursor and the files, as they were before the commit that left {@code after}. */
+  Checkpoint rewind(Checkpoint after) {
+    Map<String, LoadedFile> files = new HashMap<>(after.files());
+    newFiles.forEach(files::remove);
+    files.putAll(checkpoint.files());
+    return new Checkpoint(checkpoint.cursor(), files);
+  }
+}

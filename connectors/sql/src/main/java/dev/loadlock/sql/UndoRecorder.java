@@ -1,0 +1,210 @@
+package dev.loadlock.sql;
+
+import dev.loadlock.core.review.UndoPolicy;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.LoadedFile;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.warehouse.TableKind;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Keeps, in a commit's own transaction, only what reversing that commit needs. */
+public final class UndoRecorder {
+  private final SqlStage stage;
+  private final SqlSession session;
+  private final Commit commit;
+  private final UndoPolicy policy;
+  private final TableState before;
+  private final Map<KeptEntry.Role, KeptEntry.Copy> copies = new EnumMap<>(KeptEntry.Role.class);
+  private final Map<TableName, List<Column>> companions = new LinkedHashMap<>();
+  private final Optional<Ledger.Dimension> dimension;
+  private Write back;
+
+  /** Call it before the commit writes to the table or to its companions. */
+  UndoRecorder(SqlStage stage, Commit commit, UndoPolicy policy, List<TableName> companionTables) {
+    this.stage = stage;
+    this.commit = commit;
+    this.policy = policy;
+    session = stage.session;
+    before = stage.claim.state();
+    back = Region.everythingOf(commit.write());
+    dimension =
+        isDimension()
+            ? Optional.of(new Ledger(session).dimension(stage.claim.ledgerName()))
+            : Optional.empty();
+    companionTables.forEach(table -> companions.put(table, stage.bench.columnsOf(table)));
+  }
+
+  private boolean isDimension() {
+    return commit.write() instanceof Write.Reconcile reconcile
+        && reconcile.kind() != TableKind.FACT;
+  }
+
+  /** Takes the table out of the way of a stage that is to take its name. Copies no row. */
+  public void setTableAside() {
+    if (policy.runs() == 0) {
+      session.execute("drop table " + stage.table);
+      return;
+    }
+    TableName kept = new TableName(stage.claim.table().schema(), KeptLog.newName());
+    copies.put(KeptEntry.Role.BEFORE, new KeptEntry.Copy(kept, session.count(stage.table)));
+    session.execute("alter table " + stage.table + " rename to " + Quote.identifier(kept.name()));
+  }
+
+  /** Call it before the rows or the columns of a table that exists are changed. */
+  public void copyWhatChanges() {
+    if (policy.runs() == 0) {
+      return;
+    }
+    Write write = commit.write();
+    String rows = stage.rows(commit.slice());
+    if (write instanceof Write.ReplaceTable) {
+      // In their own types, which the new ones need not hold.
+      copy(
+          KeptEntry.Role.BEFORE,
+          "select %s from %s".formatted(Conditions.list(names(before.columns())), stage.table));
+      return;
+    }
+    back = write;
+    if (write instanceof Write.Insert) {
+      copy(
+          KeptEntry.Role.STAGED,
+          "select %s from %s staged"
+              .formatted(Conditions.list(stage.request.shape().loaded()), rows));
+      return;
+    }
+    if (write instanceof Write.Reconcile reconcile) {
+      copyKeys(reconcile);
+    } else if (write.joinKey().isPresent()) {
+      copyKeys(write.joinKey().get(), rows);
+    }
+    copy(
+        KeptEntry.Role.BEFORE,
+        "select %s from %s stored where %s"
+            .formatted(
+                Conditions.list(names(stage.columns)),
+                stage.storedRows(),
+                region().condition(conditions())));
+  }
+
+  private void copyKeys(List<String> key, String rows) {
+    Conditions conditions = stage.conditions();
+    String unchanged =
+        commit.write().updates()
+            ? " where not exists (select 1 from %s stored where %s and not %s)"
+                .formatted(
+                    stage.storedRows(),
+                    conditions.sameKey("staged", "stored", key),
+                    conditions.differ("staged", "stored", stage.request.shape().loaded()))
+            : "";
+    copy(
+        KeptEntry.Role.KEYS,
+        "select distinct %s from %s staged%s"
+            .formatted(conditions.groupedColumns("staged", key), rows, unchanged));
+  }
+
+  private void copyKeys(Write.Reconcile write) {
+    String system = TableKind.SOURCE_SYSTEM.name();
+    List<String> key = isDimension() ? List.of(TableKind.KEY.name()) : write.key();
+    back =
+        new Write.Upsert(
+            isDimension() ? key : Stream.concat(key.stream(), Stream.of(system)).toList());
+    copy(
+        KeptEntry.Role.KEYS,
+        "select %s%s from %s"
+            .formatted(
+                Conditions.list(key),
+                isDimension()
+                    ? ""
+                    : ", cast(" + Quote.literal(write.system()) + " as varchar) as " + system,
+                stage.changes().orElseThrow().rows()));
+  }
+
+  /** Call it once the commit has written everything. */
+  void finish() {
+    KeptLog log = new KeptLog(session);
+    TableName name = stage.claim.ledgerName();
+    String system = commit.write().sourceSystem().orElse("");
+    if (policy.runs() > 0) {
+      CommitRecord proof = commit.record();
+      String fingerprint =
+          back instanceof Write.Insert ? "" : region().fingerprint(conditions(), List.of());
+      log.add(
+          new KeptEntry(
+              name,
+              proof.attemptId() + "/" + proof.number(),
+              KeptEntry.Purpose.UNDO,
+              system,
+              proof.attemptId(),
+              policy.runId(),
+              commit.generation() + 1,
+              policy.until(),
+              copies,
+              fingerprint,
+              record().pack()));
+    }
+    log.supersede(name, system, policy.runs());
+  }
+
+  private UndoRecord record() {
+    Map<String, LoadedFile> files = commit.checkpoint().files();
+    Map<String, LoadedFile> replaced = new HashMap<>(before.files());
+    replaced.values().removeIf(file -> file.equals(files.get(file.name())));
+    List<String> written = new ArrayList<>(stage.request.shape().loaded());
+    dimension.ifPresent(any -> written.add(TableKind.IS_DELETED.name()));
+    return new UndoRecord(
+        back,
+        written,
+        new Reshape(stage.claim.table(), before.columns(), stage.columns),
+        companions.entrySet().stream()
+            .map(
+                table ->
+                    new Reshape(
+                        table.getKey(), table.getValue(), stage.bench.columnsOf(table.getKey())))
+            .toList(),
+        before.origins(),
+        new Checkpoint(before.cursor(), replaced),
+        files.keySet().stream().filter(file -> !before.files().containsKey(file)).toList(),
+        dimension
+            .map(any -> new Ledger(session).dimension(stage.claim.ledgerName()))
+            .filter(Ledger.Dimension::hasHistory)
+            .map(Ledger.Dimension::lastVersionAt),
+        dimension.filter(Ledger.Dimension::hasHistory).isPresent());
+  }
+
+  private Region region() {
+    return new Region(
+        stage.bench,
+        stage.claim.table(),
+        stage.columns,
+        back,
+        Optional.ofNullable(copies.get(KeptEntry.Role.KEYS))
+            .map(keys -> session.dialect().table(keys.table())));
+  }
+
+  // Only a join of a lake table's keys has to know where the stage has NULLs.
+  private Conditions conditions() {
+    return commit.write() instanceof Write.Reconcile
+        ? new Conditions(session.dialect(), stage.columns, column -> false)
+        : stage.conditions();
+  }
+
+  private void copy(KeptEntry.Role role, String query) {
+    copies.put(role, stage.copy(query));
+  }
+
+  private static List<String> names(List<Column> columns) {
+    return columns.stream().map(Column::name).toList();
+  }
+}

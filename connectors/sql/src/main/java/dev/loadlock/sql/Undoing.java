@@ -1,0 +1,144 @@
+package dev.loadlock.sql;
+
+import dev.loadlock.core.review.Undone;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnOrigin;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.CommitRecord;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reverses the commits of one run, newest first. */
+final class Undoing {
+  private final SqlKeptRows kept;
+  private final Workbench bench;
+  private final SqlSession session;
+  private final ClaimedTable claim;
+  private final List<CommitLog.Standing> later;
+  private final List<KeptEntry> entries = new ArrayList<>();
+  private final Set<String> leftovers = new LinkedHashSet<>();
+  private long removed;
+  private long restored;
+
+  /** Refuses a run that is not next in line, or whose copies are gone. */
+  Undoing(SqlKeptRows kept, Set<String> attemptIds, Instant now) {
+    this.kept = kept;
+    bench = kept.bench;
+    session = bench.session();
+    claim = kept.claim;
+    later = new CommitLog(session).since(claim.ledgerName(), attemptIds);
+    List<CommitLog.Standing> own =
+        later.stream().filter(commit -> attemptIds.contains(commit.attemptId())).toList();
+    if (own.isEmpty()) {
+      throw RunFailure.refused("It published nothing to " + claim.table() + ".");
+    }
+    if (own.stream().allMatch(CommitLog.Standing::undone)) {
+      throw RunFailure.refused("It has already been undone.");
+    }
+    List<KeptEntry> all =
+        new KeptLog(session)
+            .of(claim.ledgerName()).stream()
+                .filter(
+                    entry ->
+                        entry.purpose() == KeptEntry.Purpose.UNDO && entry.until().isAfter(now))
+                .toList();
+    List<CommitLog.Standing> standing = own.stream().filter(commit -> !commit.undone()).toList();
+    standing.forEach(
+        commit ->
+            all.stream()
+                .filter(entry -> entry.generation() == commit.generation())
+                .forEach(entries::add));
+    refuseUnderLaterRun(
+        attemptIds, standing.get(standing.size() - 1), all, entries.size() == standing.size());
+    if (entries.size() < standing.size()) {
+      throw RunFailure.refused(
+          "What it replaced is not kept: it has expired, or undo was off. The setting is undo = { runs = 1, keep = \"7d\" }.");
+    }
+    if (!claim.state().exists()) {
+      throw RunFailure.refused(claim.table() + " no longer exists.");
+    }
+  }
+
+  private void refuseUnderLaterRun(
+      Set<String> attemptIds, CommitLog.Standing first, List<KeptEntry> all, boolean isKept) {
+    for (CommitLog.Standing commit : later) {
+      if (!commit.undone()
+          && commit.generation() > first.generation()
+          && commit.system().equals(first.system())
+          && !attemptIds.contains(commit.attemptId())) {
+        Optional<Long> newest =
+            all.stream()
+                .filter(entry -> entry.generation() == commit.generation())
+                .map(KeptEntry::runId)
+                .findFirst();
+        throw RunFailure.refused(
+            "%s has published to %s since, and undo works newest first.%s"
+                .formatted(
+                    newest.map(id -> "Run " + id).orElse("Another run"),
+                    claim.table(),
+                    isKept
+                        ? newest.map(id -> "\n  Start with:  loadlock undo " + id).orElse("")
+                        : " What this one replaced is no longer kept; undo = { runs = N } keeps more."));
+      }
+    }
+  }
+
+  /** Refuses if others have changed the rows of the run's last commit. */
+  void verify() {
+    reversal(entries.get(0)).verify();
+  }
+
+  Undone run(String attemptId, Instant now) {
+    CommitRecord proof =
+        claim.amend(
+            session,
+            () -> {
+              kept.lock(attemptId);
+              Checkpoint checkpoint = new Checkpoint(claim.state().cursor(), claim.state().files());
+              Map<String, ColumnOrigin> origins = new HashMap<>(claim.state().origins());
+              for (KeptEntry entry : entries) {
+                Reversal reversal = reversal(entry);
+                Reversal.Result result = reversal.apply();
+                removed += result.removed();
+                restored += result.restored();
+                leftovers.addAll(result.leftovers());
+                checkpoint = reversal.record().rewind(checkpoint);
+                if (reversal.isNewest()) {
+                  origins.putAll(reversal.record().origins());
+                }
+                new CommitLog(session).markUndone(claim.ledgerName(), entry.generation());
+                new KeptLog(session).spend(entry);
+              }
+              new KeptLog(session)
+                  .supersede(claim.ledgerName(), entries.get(0).system(), Integer.MAX_VALUE);
+              List<Column> columns = bench.columnsOf(claim.table());
+              origins.keySet().retainAll(columns.stream().map(Column::name).toList());
+              return new ClaimedTable.Amendment(
+                  new CommitRecord(attemptId, 1, true, restored, now),
+                  new TableShape(columns, List.of(), origins),
+                  checkpoint);
+            });
+    return new Undone(proof, removed, restored, List.copyOf(leftovers));
+  }
+
+  private Reversal reversal(KeptEntry entry) {
+    return new Reversal(
+        kept,
+        entry,
+        UndoRecord.of(entry),
+        later.stream()
+            .noneMatch(
+                commit ->
+                    !commit.undone()
+                        && commit.generation() > entry.generation()
+                        && !commit.system().equals(entry.system())));
+  }
+}

@@ -1,0 +1,121 @@
+package dev.loadlock.control.runs;
+
+import dev.loadlock.control.state.StateDatabase;
+import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.text.Packer;
+import dev.loadlock.core.text.Unpacker;
+import dev.loadlock.core.text.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** The cell values that the run log holds: offending rows, and examples in messages. */
+public record Samples(StateDatabase database) {
+  private static final String OF_TABLE =
+      "select attempt_id from attempts where target = ? and lower(table_name) = lower(?)";
+  private static final String ERASED = "[erased]";
+
+  public void keep(Run run, Offenders offenders) {
+    if (offenders.rows().isEmpty()) {
+      return;
+    }
+    Packer packed = new Packer();
+    packed.list(offenders.columns(), packed::text);
+    packed.list(offenders.rows(), row -> packed.list(row, packed::text));
+    // PostgreSQL's text cannot hold a NUL.
+    database.execute(
+        "insert into offenders values (?, ?)",
+        run.start().id(),
+        packed.toString().replace('\0', '␀'));
+  }
+
+  public Offenders of(Run run) {
+    return database
+        .read(
+            handle ->
+                handle
+                    .select("select packed from offenders where attempt_id = ?", run.start().id())
+                    .map((row, context) -> unpack(new Unpacker(row.getString(1))))
+                    .findOne())
+        .orElse(Offenders.NONE);
+  }
+
+  private static Offenders unpack(Unpacker in) {
+    List<String> columns = in.list(in::text);
+    return new Offenders(
+        columns,
+        in.list(
+            () -> {
+              List<@Nullable String> cells = new ArrayList<>();
+              for (int left = in.integer(); left > 0; left--) {
+                cells.add(in.textOrNull());
+              }
+              return cells;
+            }));
+  }
+
+  /** Drops all of a table's offending rows, and takes these values out of its runs' messages. */
+  public void erase(String target, String table, Set<String> values) {
+    // The longest first, since one may hold another.
+    List<String> shown =
+        values.stream()
+            .filter(value -> !value.isEmpty())
+            .map(Words::excerpt)
+            .distinct()
+            .sorted(Comparator.comparingInt(String::length).reversed())
+            .toList();
+    database.transaction(
+        handle -> {
+          handle.execute(
+              "delete from offenders where attempt_id in (" + OF_TABLE + ")", target, table);
+          redact(handle, "attempts", "attempt_id", "error", shown, target, table);
+          redact(handle, "notes", "id", "message", shown, target, table);
+          return true;
+        });
+  }
+
+  private static void redact(
+      Handle handle,
+      String store,
+      String id,
+      String column,
+      List<String> values,
+      String target,
+      String table) {
+    List<Map.Entry<Object, String>> messages =
+        handle
+            .select(
+                "select %1$s, %2$s from %3$s where %2$s is not null and attempt_id in (%4$s)"
+                    .formatted(id, column, store, OF_TABLE),
+                target,
+                table)
+            .map((row, context) -> Map.entry(row.getObject(1), row.getString(2)))
+            .list();
+    for (Map.Entry<Object, String> message : messages) {
+      String redacted = redact(message.getValue(), values);
+      if (!redacted.equals(message.getValue())) {
+        handle.execute(
+            "update %s set %s = ? where %s = ?".formatted(store, column, id),
+            redacted,
+            message.getKey());
+      }
+    }
+  }
+
+  /** Messages set a value off by parentheses or quotes, which tells it from their counts. */
+  private static String redact(String message, List<String> values) {
+    String redacted = message;
+    for (String value : message.matches("(?s).*[(\"'].*") ? values : List.<String>of()) {
+      if (redacted.contains(value)) {
+        redacted =
+            redacted.replaceAll("(?<=[(\"']|, )" + Pattern.quote(value) + "(?=[)\"']|, )", ERASED);
+      }
+    }
+    return redacted;
+  }
+}

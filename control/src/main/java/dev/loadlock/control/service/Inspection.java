@@ -1,0 +1,21 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.core.review.Difference;
+import dev.loadlock.core.review.Preview;
+import dev.loadlock.core.target.Offenders;
+import java.util.Optional;
+
+/**
+ * What there is to see of a run that a guard or a check stopped.
+ *
+ * @param preview of its held rows
+ * @param offenders the rows that failed a check
+ * @param obstacle why it cannot be approved, if it cannot
+ */
+public record Inspection(
+    Run run, Optional<Preview> preview, Offenders offenders, Optional<String> obstacle) {
+  public Optional<Difference> difference() {
+    return preview.flatMap(Preview::difference);
+  }
+}

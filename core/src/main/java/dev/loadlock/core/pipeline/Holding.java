@@ -1,0 +1,72 @@
+package dev.loadlock.core.pipeline;
+
+import dev.loadlock.core.gate.Checks;
+import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.Stage;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Keeps the rows of a run that only guards stopped, so that a person can approve them. */
+record Holding(Attempt attempt, Preset preset, Checks checks, RunReport report) {
+  /**
+   * A failure here costs only the chance to approve.
+   *
+   * @param checkpoint what the whole stage would leave
+   */
+  void hold(Stage stage, List<Batch> batches, Supplier<Checkpoint> checkpoint, Instant now) {
+    Optional<Instant> until = attempt.load().settings().retention().blocked().map(now::plus);
+    if (until.isEmpty()) {
+      return;
+    }
+    try {
+      if (batches.size() > 1) {
+        verifyChecksAsOneBatch(stage);
+      }
+      attempt.progress().report("holding", 0);
+      stage.hold(
+          new Held(
+              attempt.id(),
+              attempt.runId(),
+              now,
+              until.get(),
+              preset.write(),
+              preset.layout().shape(),
+              key(),
+              checkpoint.get()));
+      report.held(until.get());
+    } catch (RunFailure e) {
+      report.warn("The rows are not held for review. " + e.getMessage());
+    }
+  }
+
+  private void verifyChecksAsOneBatch(Stage stage) {
+    List<Finding> failed =
+        checks.blocking(stage.measure(Slice.ALL, preset.write(), checks.measures()));
+    if (!failed.isEmpty()) {
+      throw new RunFailure("An approval is one commit, and as one, " + failed.get(0).asWarning());
+    }
+  }
+
+  private List<String> key() {
+    List<String> loaded = preset.layout().shape().loaded();
+    Stream<List<String>> checked =
+        checks.measures().stream()
+            .flatMap(
+                measure ->
+                    measure instanceof Measure.RepeatedKeys keys
+                        ? Stream.of(keys.columns())
+                        : Stream.empty());
+    return Stream.concat(Stream.of(preset.uniqueKey()), checked)
+        .filter(key -> !key.isEmpty() && loaded.containsAll(key))
+        .findFirst()
+        .orElse(List.of());
+  }
+}

@@ -1,0 +1,250 @@
+package dev.loadlock.core.pipeline;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.gate.Background;
+import dev.loadlock.core.gate.Checks;
+import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.gate.Fitting;
+import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.gate.RowCondition;
+import dev.loadlock.core.gate.Verdict;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.review.KeptRows;
+import dev.loadlock.core.review.Preview;
+import dev.loadlock.core.review.Purge;
+import dev.loadlock.core.review.Purged;
+import dev.loadlock.core.review.Undone;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.text.Words;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * What a person can do to one load's table after a block or a mistake. None of it reads the source.
+ */
+public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
+  /** Empty if the attempt has no held rows. */
+  public Optional<Preview> preview(String attemptId) {
+    return claimed(
+        kept ->
+            kept.held(attemptId, now())
+                .map(
+                    held ->
+                        new Preview(
+                            held,
+                            kept.compare(held, load.settings().showValues()),
+                            kept.isCurrent(held))));
+  }
+
+  /** Returns whether the attempt had held rows. */
+  public boolean discard(String attemptId) {
+    return claimed(
+        kept -> {
+          Optional<Held> held = kept.held(attemptId, now());
+          held.ifPresent(kept::discard);
+          return held.isPresent();
+        });
+  }
+
+  /** Returns whether the attempt has held rows, and refuses them if the table has changed. */
+  public boolean verifyApproval(String attemptId) {
+    return claimed(
+        kept -> {
+          Optional<Held> held = kept.held(attemptId, now());
+          held.ifPresent(rows -> refuseStale(kept, rows));
+          return held.isPresent();
+        });
+  }
+
+  /** Publishes the held rows of {@code heldBy} in one commit. Today's checks still apply. */
+  public Outcome approve(Attempt attempt, String heldBy) {
+    return pipeline.claimed(
+        attempt,
+        (claim, report) -> {
+          KeptRows kept = claim.kept();
+          Held held =
+              kept.held(heldBy, now())
+                  .orElseThrow(() -> RunFailure.refused("The rows are no longer held."));
+          refuseStale(kept, held);
+          try (Stage stage =
+              kept.restage(
+                  held, attempt.runId(), load.settings().showValues(), pipeline.scratch())) {
+            return publish(attempt, claim, held, stage, report);
+          }
+        });
+  }
+
+  private List<Finding> publish(
+      Attempt attempt, Claim claim, Held held, Stage stage, RunReport report) {
+    // Freshness is judged as of the extract, however long the review took.
+    Checks checks =
+        load.settings()
+            .checks()
+            .fitted(
+                new Fitting(name -> column(held, name), held.shape(), held.at(), pipeline.zone()));
+    Measures measures = stage.measure(Slice.ALL, held.write(), checks.measures());
+    report.measured(held.write(), measures);
+    // Measuring has shut other writers out.
+    refuseStale(claim.kept(), held);
+    CommitRecord record = new CommitRecord(attempt.id(), 1, true, measures.staged(), now());
+    Verdict verdict =
+        new Gate(
+                checks,
+                attempt.guards(),
+                Gate.Mode.SKIP_GUARDS,
+                load.table(),
+                held.write(),
+                measures,
+                Background.of(load.name(), attempt.parameters().date(), held.shape().filled()))
+            .judge(
+                new Commit(
+                    record, claim.state().generation(), held.write(), Slice.ALL, held.checkpoint()),
+                measures);
+    verdict.warnings().stream()
+        .filter(finding -> !finding.isGuard())
+        .forEach(finding -> report.warn(finding.asWarning()));
+    report.step(
+        "Stage", "Took the held rows of run " + held.runId() + ", without reading the source.");
+    if (!checks.all().isEmpty()) {
+      report.step("Checks", checks.describe());
+    }
+    if (verdict.clearance().isEmpty()) {
+      report.offending(
+          stage.offenders(Slice.ALL, held.write(), checks.broken(measures), Offenders.MOST));
+      return verdict.blocking();
+    }
+    attempt.progress().report("publishing", 0);
+    stage.publish(
+        verdict.clearance().get(), load.settings().retention().undoOf(attempt.runId(), now()));
+    report.committed(record);
+    report.step("Publish", "Published " + new Batch(Slice.ALL, held.write()).effect(measures));
+    return List.of();
+  }
+
+  private static Column column(Held held, String spelling) {
+    return held.shape()
+        .find(spelling)
+        .orElseThrow(
+            () ->
+                RunFailure.refused(
+                    "A check names the column " + spelling + ", which the held rows do not have."));
+  }
+
+  private void refuseStale(KeptRows kept, Held held) {
+    if (!kept.isCurrent(held)) {
+      throw RunFailure.refused(load.table() + " has changed since the rows were held.");
+    }
+  }
+
+  public void verifyUndo(Set<String> attemptIds) {
+    claimed(
+        kept -> {
+          kept.verifyUndo(attemptIds, now());
+          return true;
+        });
+  }
+
+  /** Reverses the commits of a run, whose attempts these are. */
+  public Outcome undo(Attempt attempt, Set<String> attemptIds) {
+    return pipeline.claimed(
+        attempt,
+        (claim, report) -> {
+          attempt.progress().report("undoing", 0);
+          Undone undone = claim.kept().undo(attemptIds, attempt.id(), now());
+          report.counted(
+              undone.removed(),
+              undone.restored(),
+              Math.max(0, undone.removed() - undone.restored()));
+          report.committed(undone.commit());
+          report.step(
+              "Undo",
+              "Put back %s in place of %s."
+                  .formatted(
+                      Words.count(undone.restored(), "row"), Words.number(undone.removed())));
+          undone.leftovers().forEach(report::warn);
+          return List.of();
+        });
+  }
+
+  public void verifyPurge(RowCondition condition) {
+    claimed(
+        kept -> {
+          kept.verifyPurge(condition);
+          return true;
+        });
+  }
+
+  /** Its outcome holds counts only. {@code elsewhere} is as in {@link Purge#beforeCommit}. */
+  public Outcome purge(Attempt attempt, RowCondition condition, Consumer<Set<String>> elsewhere) {
+    return pipeline.claimed(
+        attempt,
+        (claim, report) -> {
+          attempt.progress().report("purging", 0);
+          TableShape stored =
+              new TableShape(claim.state().columns(), List.of(), claim.state().origins());
+          List<String> spellings = load.settings().write().uniqueKey();
+          List<String> key =
+              spellings.stream()
+                  .flatMap(part -> stored.find(part).stream())
+                  .map(Column::name)
+                  .toList();
+          Purged purged =
+              claim
+                  .kept()
+                  .purge(
+                      new Purge(
+                          condition,
+                          key.size() == spellings.size() ? key : List.of(),
+                          attempt.id(),
+                          now(),
+                          elsewhere));
+          report.counted(purged.before(), 0, purged.fromTable());
+          report.committed(purged.commit());
+          report.step(
+              "Purge",
+              "Erased "
+                  + Words.count(purged.fromTable(), "row")
+                  + " from "
+                  + load.table()
+                  + purged.fromCopies().entrySet().stream()
+                      .map(copy -> ", " + Words.number(copy.getValue()) + " from " + copy.getKey())
+                      .collect(joining())
+                  + ".");
+          purged.warnings().forEach(report::warn);
+          return List.of();
+        });
+  }
+
+  private <T> T claimed(Function<KeptRows, T> work) {
+    try (Claim claim =
+        load.target()
+            .claim(load.table(), new Patience(load.settings().lockTimeout(), cancellation))) {
+      T result = work.apply(claim.kept());
+      claim.kept().expire(now());
+      return result;
+    } catch (RunFailure e) {
+      throw new RunFailure(e.kind(), pipeline.secrets().hide(e.getMessage()), null);
+    }
+  }
+
+  private Instant now() {
+    return pipeline.clock().instant();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.loadlock.core.project;
+
+import dev.loadlock.core.review.UndoPolicy;
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.text.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * How long a target keeps rows beside a table.
+ *
+ * @param blocked of a run that guards stopped; empty to keep none
+ * @param undoRuns how many runs can be undone
+ */
+public record Retention(Optional<Duration> blocked, int undoRuns, Duration undo) {
+  private static final Duration WEEK = Duration.ofDays(7);
+  private static final String PERIOD = "a length of time above zero, such as \"7d\"";
+  private static final int MOST_RUNS = 1_000;
+
+  static Retention read(Section table) {
+    Optional<Duration> blocked =
+        isOff(table, "keep_blocked")
+            ? Optional.empty()
+            : table
+                .parse("keep_blocked", "false, or " + PERIOD, Retention::period)
+                .or(() -> Optional.of(WEEK));
+    if (isOff(table, "undo")) {
+      return new Retention(blocked, 0, WEEK);
+    }
+    Optional<Section> undo =
+        table.value("undo").filter(Boolean.TRUE::equals).isPresent()
+            ? Optional.empty()
+            : table.section("undo");
+    return new Retention(
+        blocked,
+        undo.flatMap(block -> block.number("runs", 1, MOST_RUNS)).orElse(1L).intValue(),
+        undo.flatMap(block -> block.parse("keep", PERIOD, Retention::period)).orElse(WEEK));
+  }
+
+  private static boolean isOff(Section table, String key) {
+    return table.value(key).filter(Boolean.FALSE::equals).isPresent();
+  }
+
+  private static Optional<Duration> period(String text) {
+    return Durations.parse(text).filter(length -> !length.isZero());
+  }
+
+  public UndoPolicy undoOf(long runId, Instant now) {
+    return new UndoPolicy(runId, undoRuns, now.plus(undo));
+  }
+}

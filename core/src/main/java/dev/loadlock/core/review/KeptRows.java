@@ -1,0 +1,52 @@
+package dev.loadlock.core.review;
+
+import dev.loadlock.core.gate.RowCondition;
+import dev.loadlock.core.target.Stage;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The copies that a target keeps of a claimed table's rows. Where source systems share the table,
+ * each has its own held rows and its own order of undo.
+ */
+public interface KeptRows {
+  /** Drops the copies of any table that have expired or been superseded. Never fails. */
+  void expire(Instant now);
+
+  /** Empty once they have expired, been discarded, or been superseded by a commit. */
+  Optional<Held> held(String attemptId, Instant now);
+
+  /** Whether the table is as it was when these rows were held. */
+  boolean isCurrent(Held held);
+
+  /** What publishing them would do. Empty if the table no longer has the columns that it had. */
+  Optional<Difference> compare(Held held, boolean showValues);
+
+  /** A stage with exactly these rows, and those that wait for quarantine. */
+  Stage restage(Held held, long runId, boolean showValues, Path scratch);
+
+  void discard(Held held);
+
+  /** Refuses, with the reason, what it can already tell that {@link #undo} would refuse. */
+  void verifyUndo(Set<String> attemptIds, Instant now);
+
+  /**
+   * Reverses every commit of these attempts in one commit: rows, history, quarantine, cursor and
+   * loaded files. It refuses if a later run stands, or if others have changed those rows.
+   *
+   * @throws CommitUnknown if the commit may have happened
+   */
+  Undone undo(Set<String> attemptIds, String byAttempt, Instant now);
+
+  /** Refuses a condition that the table's rows cannot be tested against. */
+  void verifyPurge(RowCondition condition);
+
+  /**
+   * Erases rows from the table and from all of its copies, in one commit.
+   *
+   * @throws CommitUnknown if the commit may have happened
+   */
+  Purged purge(Purge request);
+}

@@ -1,0 +1,138 @@
+package dev.loadlock.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.warehouse.TableKind;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An erased person does not come back. */
+abstract class PurgeContract extends Contract {
+  private static final String OTHERS = "/2,b@x/3,c@x/4,d@x/5,e@x";
+
+  PurgeContract(Function<Path, TargetFixture> fixtures) {
+    super(fixtures);
+  }
+
+  @BeforeEach
+  void numberRuns() {
+    keepOpen();
+    rig.numberRuns();
+  }
+
+  private String load(String file, String content) {
+    rig.load(file, content);
+    return rig.lastAttempt();
+  }
+
+  private static String summary(Outcome purge) {
+    published(0, purge);
+    return purge.steps().get(0).message();
+  }
+
+  @Test
+  void heldRowsUndoAndQuarantineLoseTheRowAndStillWork() {
+    rig.settings(
+        "undo = { runs = 2 }",
+        "checks = { not_null = ['id'], quarantine = { checks = ['not_null'], max = '50%' } }");
+    load("t", "id,mail/1,secret@x" + OTHERS);
+    String second = load("t", "id,mail/1,secret@x/,secret@x/6,f@x" + OTHERS);
+    String held = load("t", "id,mail/1,secret@x/,secret@x/2,b@x");
+    assertThat(summary(rig.purge("t", "mail = 'secret@x'")))
+        .contains("Erased 1 row from raw.t", "2 from held rows", "1 from undo", "1 from quarantine")
+        .doesNotContain("secret");
+    assertThat(
+            List.of(rig.rows(), rig.rows("*", Quarantine.tableOf(RAW)), rig.keptRows()).toString())
+        .doesNotContain("secret");
+    published(1, rig.approve("t", held));
+    published(5, rig.undo("t", rig.lastAttempt()));
+    published(4, rig.undo("t", second));
+    assertThat(rig.rows()).containsExactly("2,b@x", "3,c@x", "4,d@x", "5,e@x");
+  }
+
+  @Test
+  void earlierVersionsGoWithTheirRowAlsoWhereTheyDoNotMatch() {
+    String table = "dimensions.w.unique_key = ['id']";
+    feed(table, "erp", "diff_delete", "(1, 'other')) v (id, mail)", "");
+    feed(table, "crm", "diff_delete", "(1, 'secret-old'), (2, 'b')) v (id, mail)", "");
+    feed(table, "crm", "diff_delete", "(1, 'secret-new'), (2, 'c')) v (id, mail)", "");
+    String run = rig.lastAttempt();
+    assertThat(summary(rig.purge("crm", "mail = 'secret-new'"))).contains("2 from its history");
+    assertThat(rig.snapshot(MART) + " " + rig.keptRows()).doesNotContain("secret");
+    published(1, rig.undo("crm", run));
+    assertThat(rig.rows("mail", MART)).containsExactly("b", "other");
+    assertThat(rig.rows("mail, _valid_to", TableKind.historyOf(MART)))
+        .containsExactly("b,", "other,");
+  }
+
+  @Test
+  void undoLeavesARowWhoseEarlierVersionWasErased() {
+    rig.settings(MERGE);
+    load("a", "id,mail/1,secret/2,b");
+    String run = load("b", "id,mail/1,anonymous/2,c");
+    assertThat(summary(rig.purge("t", "mail = 'secret'"))).startsWith("Erased 0 rows");
+    published(1, rig.undo("t", run));
+    assertThat(rig.rows()).containsExactly("1,anonymous", "2,b");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        APPEND,
+        "write_strategy = 'merge'\nunique_key = ['mail']",
+        DELETE_INSERT + "\nreplace_key = ['mail']"
+      })
+  void noStrategyKeepsARowOrItsKey(String strategy) {
+    rig.settings(strategy);
+    load("t", "id,mail/2,b");
+    String run = load("u", "id,mail/1,secret/3,c");
+    summary(rig.purge("t", "id = 1"));
+    assertThat(rig.rows() + " " + rig.keptRows()).doesNotContain("secret");
+    assertThat(rig.undo("t", run).error()).isEmpty();
+    assertThat(rig.rows()).containsExactly("2,b");
+  }
+
+  @Test
+  void aCopyThatTheConditionDoesNotSuitIsDroppedWhole() {
+    load("t", "id/1/2");
+    String run = load("t", "id,mail/1,secret/2,b");
+    assertThat(rig.purge("t", "mail = 'secret'").warnings())
+        .singleElement()
+        .asString()
+        .contains("Run 2 can no longer be undone");
+    assertThat(rig.keptTables()).isEmpty();
+    ended(Outcome.Kind.REFUSED, rig.undo("t", run));
+  }
+
+  @Test
+  void aPurgeDoesNotHideSomeoneElsesChangeFromUndo() {
+    load("t", ids(1, 3));
+    String run = load("t", ids(1, 4));
+    rig.execute("update raw.t set v = 'mine' where id = 2");
+    summary(rig.purge("t", "id = 1"));
+    ended(Outcome.Kind.REFUSED, rig.undo("t", run)).contains("changed since");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mial = 'a'", "random() < 0.5"})
+  void aConditionThatCannotBeTrustedErasesNothing(String where) {
+    load("t", "id,mail" + OTHERS);
+    ended(Outcome.Kind.REFUSED, rig.purge("t", where)).contains("cannot be used on raw.t");
+    assertThat(rig.rows()).hasSize(4);
+  }
+
+  @Test
+  void whicheverStatementOfAPurgeFailsAllIsOldOrAllIsNew() {
+    load("t", "id,mail/1,secret" + OTHERS);
+    load("t", "id,mail/1,secret" + OTHERS);
+    failEachStatement(RAW, () -> rig.purge("t", "id = 1"));
+    assertThat(rig.rows() + " " + rig.keptRows()).contains("b@x").doesNotContain("secret");
+  }
+}
