@@ -20,7 +20,8 @@ public record RunIndex(StateDatabase database) {
    * @param names the loads; all of them if there are none
    */
   public List<Run> lastAndLastPublished(List<String> names) {
-    String ofLoad = " where lower(name) = load_name and " + IS_REAL;
+    // Compared with a bare column, SQLite would not use the index on lower(name).
+    String ofLoad = " where lower(name) = lower(load_name) and " + IS_REAL;
     String wanted =
         " from logged_loads" + (names.isEmpty() ? "" : " where load_name" + among(names));
     return runs(

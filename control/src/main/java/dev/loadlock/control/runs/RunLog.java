@@ -181,8 +181,9 @@ public record RunLog(StateDatabase database) {
 
   /** Whether the rows that this run held back have been published by an approval. */
   public boolean isApproved(long id) {
-    return !select("where rerun_of = ? and run_trigger = 'approve' and status = 'succeeded'", id)
-        .isEmpty();
+    // Asked for the status too, SQLite would go through every run that has succeeded.
+    return select("where rerun_of = ? and run_trigger = 'approve'", id).stream()
+        .anyMatch(run -> run.status() == RunStatus.SUCCEEDED);
   }
 
   /** The latest attempt of the newest run of each load, test runs aside. */

@@ -39,7 +39,8 @@ public final class OverviewService {
   }
 
   public Overview all() {
-    Function<LoadDefinition, LoadState> states = states(List.of());
+    Function<LoadDefinition, LoadState> states =
+        states(workspace.identity().seesEverything() ? List.of() : names(loads()));
     return new Overview(
         loads().stream()
             .filter(load -> load.settings().write().feed().isEmpty())
