@@ -8,9 +8,13 @@
   </parent>
 
   <artifactId>loadlock-bench</artifactId>
-  <description>Times whole loads against their bare engines.</description>
+  <description>Times whole loads against their bare engines, and the server under load.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-control</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.loadlock</groupId>
       <artifactId>loadlock-duckdb</artifactId>

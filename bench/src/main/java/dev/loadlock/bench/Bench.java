@@ -55,7 +55,7 @@ public final class Bench {
       System.err.println(
           "usage: scripts/bench [--rounds N] ["
               + CASES.stream().map(Entry::name).collect(joining("|"))
-              + "]...");
+              + "]...\n       scripts/bench server");
       System.exit(2);
     }
     System.out.printf(

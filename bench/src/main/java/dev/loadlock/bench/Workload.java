@@ -70,11 +70,12 @@ final class Workload {
   }
 
   static Timing load(Path folder, String... flags) throws IOException, InterruptedException {
-    return Timing.of(
-        folder,
-        Stream.concat(
-                Stream.of(Path.of("loadlock").toAbsolutePath().toString(), "load"),
-                Stream.of(flags))
-            .toList());
+    return Timing.of(folder, Stream.concat(loadlock("load").stream(), Stream.of(flags)).toList());
+  }
+
+  static List<String> loadlock(String... arguments) {
+    return Stream.concat(
+            Stream.of(Path.of("loadlock").toAbsolutePath().toString()), Stream.of(arguments))
+        .toList();
   }
 }

@@ -1,4 +1,4 @@
-/** Times whole loads against their bare engines. */
+/** Times whole loads against their bare engines, and the server under load. */
 @NullMarked
 package dev.loadlock.bench;
 

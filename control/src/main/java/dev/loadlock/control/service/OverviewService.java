@@ -100,6 +100,11 @@ public final class OverviewService {
         : Optional.empty();
   }
 
+  /** In one read, since on a busy server each read waits its turn. */
+  public List<LoadGuards> guards(List<LoadDefinition> loads) {
+    return workspace.database().read(handle -> loads.stream().map(load -> new LoadGuards(load.name(), load.settings().write().describe(), guards(load))).toList());
+  }
+
   /** A load's latest runs, oldest first, without its tests. */
   public List<Run> series(LoadDefinition load, int length) {
     return visible(index.series(load.name(), length)).stream()

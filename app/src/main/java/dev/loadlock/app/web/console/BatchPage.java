@@ -1,5 +1,6 @@
 package dev.loadlock.app.web.console;
 
+import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.app.web.Route;
 import dev.loadlock.control.service.LoadGuards;
 import dev.loadlock.control.service.OverviewService;
@@ -35,7 +36,7 @@ public record BatchPage(String query, List<LoadGuards> rows) {
   private static void show(Visit visit) {
     OverviewService overview = visit.workspace().overview();
     String table = visit.query("table");
-    List<LoadGuards> rows =
+    List<LoadDefinition> loads =
         (table.isEmpty() ? overview.loads() : overview.table(table).table().loads())
             .stream()
                 .filter(
@@ -43,12 +44,8 @@ public record BatchPage(String query, List<LoadGuards> rows) {
                         load.guardsKnown()
                             && visit.may(Action.EDIT, load)
                             && visit.filterAdmits(load.name()))
-                .map(
-                    load ->
-                        new LoadGuards(
-                            load.name(), load.settings().write().describe(), overview.guards(load)))
                 .toList();
-    visit.show("page/batch", new BatchPage(visit.query("q"), rows));
+    visit.show("page/batch", new BatchPage(visit.query("q"), overview.guards(loads)));
   }
 
   // The form names the loads, so one that is no longer the person's to edit refuses the whole edit.
