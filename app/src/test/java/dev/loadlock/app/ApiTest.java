@@ -90,6 +90,9 @@ class ApiTest {
     assertThat(api(200, "GET /runs?name=t&before=4&limit=1").get("runs").findValuesAsText("id"))
         .containsExactly("3");
 
+    assertThat(api(200, "GET /runs?status=failed").findValuesAsText("id")).containsExactly("3");
+    assertThat(api(200, "GET /runs?status=failed&name=u").get("runs")).isEmpty();
+
     assertThat(api(202, "POST /runs {'name':'slow'}").at("/runs/0/status").asText())
         .isEqualTo("running");
     Served.until(() -> !api(200, "GET /runs/5").at("/progress/activity").asText().isEmpty());
@@ -186,6 +189,7 @@ class ApiTest {
             "POST /runs/1/dismiss {'reason':' '}",
             "PUT /loads/t/guards {'guards':{}}",
             "GET /runs?limit=0",
+            "GET /runs?status=red",
             "GET /runs?nmae=t")) {
       api(400, call);
     }

@@ -102,7 +102,16 @@ public final class OverviewService {
 
   /** In one read, since on a busy server each read waits its turn. */
   public List<LoadGuards> guards(List<LoadDefinition> loads) {
-    return workspace.database().read(handle -> loads.stream().map(load -> new LoadGuards(load.name(), load.settings().write().describe(), guards(load))).toList());
+    return workspace
+        .database()
+        .read(
+            handle ->
+                loads.stream()
+                    .map(
+                        load ->
+                            new LoadGuards(
+                                load.name(), load.settings().write().describe(), guards(load)))
+                    .toList());
   }
 
   /** A load's latest runs, oldest first, without its tests. */

@@ -9,9 +9,11 @@ import dev.loadlock.app.web.Exchange;
 import dev.loadlock.app.web.HttpFailure;
 import dev.loadlock.app.web.api.Operation.Answer;
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunPage;
 import dev.loadlock.control.service.BackgroundRuns;
 import dev.loadlock.control.service.LoadRequest;
 import dev.loadlock.control.service.LoadResults;
+import dev.loadlock.control.service.OverviewService;
 import dev.loadlock.control.service.RunOptions;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.core.project.Refusal;
@@ -61,6 +63,8 @@ final class RunOperations {
             "List the runs that you may view, newest first.",
             List.of(
                 Field.optional("name", Field.Type.TEXT, "A load, a source or a warehouse table."),
+                Field.optional(
+                    "status", Field.Type.TEXT, "failed, for only the runs that have failed."),
                 Field.optional(
                     "before", Field.Type.COUNT, "Only runs with a lower id: the next page."),
                 Field.optional("limit", Field.Type.COUNT, "Up to 1000. The default is 100.")),
@@ -146,14 +150,23 @@ final class RunOperations {
   }
 
   private static Map<String, Object> list(Exchange exchange, Input input) {
+    Optional<String> name = input.text("name");
+    long before = input.count("before").map(Integer::longValue).orElse(Long.MAX_VALUE);
+    int limit = atMost(HIGHEST_LIMIT, input, "limit").orElse(USUAL_LIMIT);
+    if (input.text("status").isEmpty()) {
+      return runs(exchange.workspace().runs().list(name, before, limit));
+    }
+    if (!input.text("status").equals(Optional.of("failed"))) {
+      throw new HttpFailure(HttpStatus.BAD_REQUEST, "\"status\" can only be failed.");
+    }
+    OverviewService overview = exchange.workspace().overview();
+    RunPage.Request failed = new RunPage.Request(Optional.of(before), true, limit);
     return runs(
-        exchange
-            .workspace()
-            .runs()
-            .list(
-                input.text("name"),
-                input.count("before").map(Integer::longValue).orElse(Long.MAX_VALUE),
-                atMost(HIGHEST_LIMIT, input, "limit").orElse(USUAL_LIMIT)));
+        name.map(
+                given ->
+                    overview.runs(exchange.workspace().reads().require(Action.VIEW, given), failed))
+            .orElseGet(() -> overview.runs(failed))
+            .runs());
   }
 
   private static Map<String, Object> show(Exchange exchange) {

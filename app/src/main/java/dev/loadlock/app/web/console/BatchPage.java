@@ -1,11 +1,11 @@
 package dev.loadlock.app.web.console;
 
-import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.app.web.Route;
 import dev.loadlock.control.service.LoadGuards;
 import dev.loadlock.control.service.OverviewService;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Refusal;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
