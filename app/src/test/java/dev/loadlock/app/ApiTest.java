@@ -52,6 +52,7 @@ class ApiTest {
     useLoads();
     useUsers();
     useRequests();
+    useReviews();
     assertThat(api(200, "GET /workflows").at("/workflows/0/name").asText()).isEqualTo("yearly");
     assertThat(api(200, "GET /status").get("user").asText()).isEqualTo("admin");
 
@@ -121,6 +122,23 @@ class ApiTest {
         .isEqualTo("50%");
     assertThat(api(200, "GET /loads/t/guards/history").findValuesAsText("kind"))
         .containsExactly("changed", "changed", "changed", "skipped");
+  }
+
+  private void useReviews() {
+    box.ids(10);
+    box.oneRun(0, "load", "u");
+    box.ids(1);
+    String discarded = "/runs/" + box.oneRun(3, "load", "u").get("id");
+    api(200, "POST " + discarded + "/discard");
+    api(409, "GET " + discarded + "/inspect");
+    String id = box.oneRun(3, "load", "u").get("id").asText();
+    assertThat(api(200, "GET /runs/" + id + "/inspect")).isEqualTo(box.json(0, "inspect", id));
+    api(400, "POST /runs/" + id + "/approve");
+    JsonNode approval = server.finished(admin, "POST /runs/" + id + "/approve {'reason':'a sale'}");
+    assertThat(box.count("raw.u")).isEqualTo(1);
+    server.finished(admin, "POST /runs/" + approval.get("id") + "/undo");
+    server.finished(admin, "POST /loads/u/purge {'where':'id < 3','reason':'asked'}");
+    assertThat(box.count("raw.u")).isEqualTo(7);
   }
 
   private void useRequests() {

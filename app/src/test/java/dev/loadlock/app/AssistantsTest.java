@@ -255,6 +255,29 @@ class AssistantsTest {
   }
 
   @Test
+  void approvingAndUndoingWaitAndAGrantCoversOnlyTheRowsThatItNamed() {
+    box.oneRun(3, "load");
+    connect(plain -> plain);
+    assertThat(call("inspect_run", "{'id': 2}").get("removed").asInt()).isEqualTo(8);
+    long outdated = pending("approve_run", "{'id': 2, 'reason': 'expected'}");
+    box.oneRun(3, "runs", "restart", "2");
+    String admin = signIn("admin", "admin");
+    assertThatThrownBy(() -> grant(outdated, admin)).hasMessageContaining("Things have changed");
+    assertThat(box.count("raw.t")).isEqualTo(10);
+
+    assertThat(
+            grant(pending("approve_run", "{'id': 2, 'reason': 'expected'}"), admin)
+                .effect()
+                .summary())
+        .contains("removes 8");
+    assertThat(actors()).containsExactly("analyst via desk-bot, granted by admin");
+    long undo = pending("undo_run", "{'id': 3}");
+    assertThat(box.count("raw.t")).isEqualTo(2);
+    grant(undo, admin);
+    assertThat(box.count("raw.t")).isEqualTo(10);
+  }
+
+  @Test
   void aClientWithFormsAsksThePersonItself() {
     List<String> questions = new CopyOnWriteArrayList<>();
     Queue<ElicitResult> answers =

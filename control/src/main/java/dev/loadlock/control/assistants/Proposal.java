@@ -30,7 +30,9 @@ public record Proposal(Kind kind, Map<String, String> values) {
     RESET_GUARDS,
     LOAD,
     RESTART,
-    RERUN;
+    RERUN,
+    APPROVE,
+    UNDO;
 
     public boolean startsRuns() {
       return this != SET_GUARDS && this != RESET_GUARDS;

@@ -40,13 +40,13 @@ public record LoggedLoads(StateDatabase database) {
         run.request().name(),
         Words.keyword(subject.area()),
         subject.table(),
-        run.request().parameters().isTest() ? 0 : run.id());
+        tellsOfItsLoad(run) ? run.id() : 0);
   }
 
   /** Counts an attempt's first certain outcome. Call it before that is recorded. */
   static void noteEnd(Handle handle, Run run) {
     boolean succeeded = run.status() == RunStatus.SUCCEEDED;
-    if (run.request().parameters().isTest() || !(succeeded || run.status() == RunStatus.FAILED)) {
+    if (!tellsOfItsLoad(run) || !(succeeded || run.status() == RunStatus.FAILED)) {
       return;
     }
     String unlessSucceeded = run.blockedBy().isEmpty() ? "failed" : "blocked";
@@ -55,11 +55,20 @@ public record LoggedLoads(StateDatabase database) {
     handle.execute(
         "update logged_loads set %s = %s + 1, last_success_at = coalesce(?, last_success_at) where load_name = lower(?) and area = ? and subject = ? and exists (select 1 from attempts where attempt_id = ? and %s)"
             .formatted(total, total, RunLog.IS_OPEN),
-        run.finishedAt().filter(at -> succeeded).map(Instant::toString).orElse(null),
+        run.finishedAt()
+            .filter(at -> succeeded && run.request().publishes())
+            .map(Instant::toString)
+            .orElse(null),
         run.request().name(),
         Words.keyword(subject.area()),
         subject.table(),
         run.start().id());
+  }
+
+  /** A test or a purge must not hide a failure that came before it. */
+  private static boolean tellsOfItsLoad(Run run) {
+    return !run.request().parameters().isTest()
+        && !run.request().trigger().equals(RunRequest.PURGE);
   }
 
   static Subject subject(ResultSet row) throws SQLException {

@@ -9,6 +9,8 @@ import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.GuardSetting;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.review.Difference;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +31,8 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
       case RESET_GUARDS -> Done.of(workspace.guards().reset(proposal.names(), this::review));
       case LOAD -> new Done(load(proposal), List.of());
       case RESTART -> Done.of(restart(proposal.run().orElseThrow()));
+      case APPROVE -> Done.of(approve(proposal.run().orElseThrow(), proposal.reason().orElse("")));
+      case UNDO -> Done.of(undo(proposal.run().orElseThrow(), proposal.reason()));
       case RERUN -> Done.of(rerun(proposal.run().orElseThrow(), proposal.reason()));
     };
   }
@@ -97,8 +101,41 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
             + " without guards"
             + describe(run.request().parameters())
             + "\n"
-            + firstLineOfError(run));
+            + whatStopped(run));
     return workspace.runs().rerunWithoutGuards(id, reason, listener);
+  }
+
+  private RunResult approve(long id, String reason) {
+    Run run = workspace.reviews().approvable(id);
+    if (reason.isBlank()) {
+      throw new Refusal("An approval needs a reason.");
+    }
+    Difference difference = workspace.reviews().inspect(id).difference().orElseThrow();
+    // A restart holds other rows, which a grant for this attempt must not publish.
+    ask(
+        run,
+        "Publish the held rows of %s, attempt %d. That adds %s, changes %s and removes %s.\n%s"
+            .formatted(
+                title(run),
+                run.attempt(),
+                Words.count(difference.added(), "row"),
+                Words.number(difference.changed()),
+                Words.number(difference.removed()),
+                whatStopped(run)));
+    return workspace.reviews().approve(id, reason, listener);
+  }
+
+  private RunResult undo(long id, Optional<String> reason) {
+    Run run = workspace.reviews().undoable(id);
+    ask(
+        run,
+        "Undo %s, which published %s to %s for %s."
+            .formatted(
+                title(run),
+                Words.count(run.rows().published(), "row"),
+                run.start().table(),
+                run.request().parameters().date()));
+    return workspace.reviews().undo(id, reason, listener);
   }
 
   private void ask(Run run, String summary) {
@@ -109,8 +146,14 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
     return "run " + run.id() + " of " + run.request().name();
   }
 
-  private static String firstLineOfError(Run run) {
-    return run.error().flatMap(error -> error.lines().findFirst()).orElse("");
+  // Not the run's message, whose examples a purge would not reach here.
+  private static String whatStopped(Run run) {
+    return "It had %s for %s in place of %s, and was stopped by %s."
+        .formatted(
+            Words.count(run.rows().staged(), "row"),
+            run.start().table(),
+            Words.number(run.rows().before()),
+            String.join(", ", run.blockedBy()));
   }
 
   private static String describe(RunParameters parameters) {

@@ -27,6 +27,7 @@ public final class Api implements Site {
       Stream.of(
               LoadOperations.all(),
               RunOperations.all(),
+              ReviewOperations.all(),
               UserOperations.all(),
               RequestOperations.all(),
               ProjectOperations.all())

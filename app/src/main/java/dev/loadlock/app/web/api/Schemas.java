@@ -8,6 +8,7 @@ import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.review.Cluster;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,6 +54,7 @@ final class Schemas {
     Map<String, Object> all = new TreeMap<>();
     all.put("Failure", answer());
     addRuns(all);
+    addInspection(all);
     addLoads(all);
     addUsers(all);
     addRequests(all);
@@ -111,6 +113,62 @@ final class Schemas {
             runs,
             "progress",
             orNull(object("activity", TEXT, "rows", NUMBER, "stopped_by", orNull(TEXT)))));
+  }
+
+  private static void addInspection(Map<String, Object> all) {
+    Map<String, Object> row =
+        Documents.object("type", "object", "additionalProperties", orNull(TEXT));
+    Map<String, Object> count = orNull(NUMBER);
+    all.put(
+        "Inspection",
+        answer(
+            "run",
+            named("Run"),
+            "held_until",
+            orNull(TIME),
+            "approvable",
+            FLAG,
+            "obstacle",
+            orNull(TEXT),
+            "key",
+            TEXTS,
+            "added",
+            count,
+            "changed",
+            count,
+            "removed",
+            count,
+            "unchanged",
+            count,
+            "quarantined",
+            count,
+            "changed_columns",
+            Documents.object("type", "object", "additionalProperties", NUMBER),
+            "column_changes",
+            TEXTS,
+            "clusters",
+            listOf(
+                object(
+                    "column",
+                    TEXT,
+                    "relation",
+                    keyword(Cluster.Relation.values()),
+                    "value",
+                    orNull(TEXT),
+                    "rows",
+                    NUMBER,
+                    "summary",
+                    TEXT)),
+            "samples",
+            object(
+                "added",
+                listOf(row),
+                "changed",
+                listOf(object("before", row, "after", row)),
+                "removed",
+                listOf(row),
+                "offending",
+                listOf(row))));
   }
 
   private static void addLoads(Map<String, Object> all) {

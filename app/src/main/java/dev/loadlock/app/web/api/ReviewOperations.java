@@ -1,0 +1,100 @@
+package dev.loadlock.app.web.api;
+
+import dev.loadlock.app.json.ReviewDocuments;
+import dev.loadlock.app.web.Exchange;
+import dev.loadlock.control.service.LoadResults;
+import dev.loadlock.control.users.Action;
+import io.javalin.http.HandlerType;
+import java.util.List;
+import java.util.Map;
+
+/** Inspects, approves and discards held rows, undoes runs, and purges rows. */
+final class ReviewOperations {
+  private static final String NEEDS = " Needs edit and execute.";
+
+  private ReviewOperations() {}
+
+  static List<Operation> all() {
+    return List.of(
+        new Operation(
+            "inspectRun",
+            HandlerType.GET,
+            "/runs/{id}/inspect",
+            "Show what a blocked run would change, or the rows that failed its checks." + NEEDS,
+            List.of(),
+            Operation.Answer.ok("Inspection"),
+            (exchange, input) ->
+                ReviewDocuments.inspection(
+                    exchange.workspace().reviews().inspect(exchange.number("id")))),
+        new Operation(
+            "approveRun",
+            HandlerType.POST,
+            "/runs/{id}/approve",
+            "Publish exactly the held rows of a run that a guard stopped." + NEEDS,
+            List.of(RunOperations.REASON),
+            RunOperations.STARTED,
+            ReviewOperations::approve),
+        new Operation(
+            "discardRun",
+            HandlerType.POST,
+            "/runs/{id}/discard",
+            "Drop a run's held rows." + NEEDS,
+            List.of(),
+            Operation.Answer.ok("Runs"),
+            (exchange, input) ->
+                RunOperations.runs(
+                    List.of(exchange.workspace().reviews().discard(exchange.number("id"))))),
+        new Operation(
+            "undoRun",
+            HandlerType.POST,
+            "/runs/{id}/undo",
+            "Put back what a run changed." + NEEDS,
+            List.of(Field.optional("reason", Field.Type.TEXT, "Why, for the run log.")),
+            RunOperations.STARTED,
+            ReviewOperations::undo),
+        new Operation(
+            "purgeRows",
+            HandlerType.POST,
+            "/loads/{name}/purge",
+            "Erase rows from a table and from every copy of it." + NEEDS,
+            List.of(
+                Field.required(
+                    "where",
+                    Field.Type.TEXT,
+                    "SQL that is true of the rows to erase. It is not stored."),
+                RunOperations.REASON),
+            RunOperations.STARTED,
+            ReviewOperations::purge));
+  }
+
+  private static Map<String, Object> approve(Exchange exchange, Input input) {
+    long id = RunOperations.id(exchange, Action.OVERRULE);
+    String reason = input.requiredText("reason");
+    return RunOperations.start(
+        exchange,
+        (workspace, listener) -> LoadResults.of(workspace.reviews().approve(id, reason, listener)));
+  }
+
+  private static Map<String, Object> undo(Exchange exchange, Input input) {
+    long id = exchange.number("id");
+    return RunOperations.start(
+        exchange,
+        (workspace, listener) ->
+            LoadResults.of(workspace.reviews().undo(id, input.text("reason"), listener)));
+  }
+
+  private static Map<String, Object> purge(Exchange exchange, Input input) {
+    String name = LoadOperations.name(exchange);
+    return RunOperations.start(
+        exchange,
+        (workspace, listener) ->
+            LoadResults.of(
+                workspace
+                    .reviews()
+                    .purge(
+                        name,
+                        input.requiredText("where"),
+                        input.requiredText("reason"),
+                        listener)));
+  }
+}
