@@ -5,9 +5,10 @@
 @param RunPages.Proposal page
 !{RunAction action = page.action();}
 @template.part.formDialog(visit = visit, title = action.label() + " run #" + page.run().id(), submit = action.label(), dangerous = action.isDangerous(), content = @`
+  <input type="hidden" name="attempt" value="${page.run().attempt()}">
   <p><strong>${page.run().request().name()}</strong> for ${page.run().request().parameters().date().toString()}</p>
   <p>${action.explain(page.run())}</p>
-  @if(action.needsReason())
-    @template.part.field(label = "Reason", name = "reason", hint = "It is recorded with your name.", required = true, first = true)
+  @if(action.takesReason())
+    @template.part.field(label = "Reason", name = "reason", hint = (action.needsReason() ? "" : "Optional. ") + "It is recorded with your name.", required = action.needsReason(), first = true)
   @endif
 `)

@@ -29,6 +29,9 @@
         <progress aria-labelledby="activity"></progress>
       </div>
     @endif
+    @for(Step decision : run.decisions())
+      @template.part.notice(tone = "active", icon = "person", content = @`<p><strong>${decision.name()}.</strong> ${decision.message()}</p>`)
+    @endfor
     @if(run.error().isPresent())
       @template.part.notice(tone = look.tone(), icon = look.icon(), content = @`@template.part.message(run.error().get())`)
     @endif
@@ -39,11 +42,18 @@
       <dl class="figures">
         <div class="card"><dt>Rows before</dt><dd>${Words.number(run.rows().before())}</dd></div>
         <div class="card"><dt>Staged</dt><dd>${Words.number(run.rows().staged())}</dd></div>
-        <div class="card ${run.failedByGuard() && run.rows().wouldRemove() > 0 ? "bad" : ""}"><dt>${look == RunLook.PUBLISHED ? "Removed" : "Would remove"}</dt><dd>${Words.number(run.rows().wouldRemove())}</dd></div>
+        <div class="card ${run.failedByGuard() && run.rows().wouldRemove() > 0 ? "bad" : ""}"><dt>${look.changedTheTable() ? "Removed" : "Would remove"}</dt><dd>${Words.number(run.rows().wouldRemove())}</dd></div>
         <div class="card"><dt>Published</dt><dd>${Words.number(run.rows().published())}</dd></div>
       </dl>
     @endif
   </div>
+  <div id="run-rows" data-live data-attempt="${run.attempt()}">@if(RunPages.offersInspection(visit, run))
+    !{String kind = run.failedByCheck() ? "Inspection" : "Held rows"; String inspection = Links.run(run.id()) + "/inspection";}
+    <section class="card" aria-label="${kind}">
+      <header><h2>${kind}</h2></header>
+      <div class="body" data-include="${inspection}"><a class="dim" href="${inspection}">Reading the rows…</a></div>
+    </section>
+  @endif</div>
   <div id="run-record" class="columns" data-live>
     <section class="card" aria-label="Steps">
       <header><h2>Steps</h2></header>
@@ -62,7 +72,7 @@
         <header><h2>Details</h2></header>
         @template.part.facts(page.facts())
         @if(run.request().rerunOf().isPresent())
-          <p class="body ruled">It follows from <a href="${Links.run(run.request().rerunOf().get())}">run #${run.request().rerunOf().get()}</a>.</p>
+          <p class="body ruled">${run.request().readsSource() ? "It repeats" : run.request().publishes() ? "It approves" : "It undoes"} <a href="${Links.run(run.request().rerunOf().get())}">run #${run.request().rerunOf().get()}</a>.</p>
         @endif
       </section>
       @if(!page.earlier().isEmpty())

@@ -1,7 +1,10 @@
+@import dev.loadlock.app.web.console.Labels
 @param String text
 <%-- Indented lines are commands or rows, whose columns line up only in a fixed font. --%>
-!{int indented = text.indexOf("\n  ");}
-<p>${indented < 0 ? text : text.substring(0, indented)}</p>
-@if(indented >= 0)
-  <pre>${text.substring(indented + 1).stripIndent()}</pre>
-@endif
+@for(String block : Labels.blocks(text))
+  @if(block.startsWith("  "))
+    <pre>${block.stripIndent()}</pre>
+  @else
+    <p>${block}</p>
+  @endif
+@endfor

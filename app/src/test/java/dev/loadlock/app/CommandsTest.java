@@ -40,7 +40,7 @@ class CommandsTest {
     assertThat(demo.status()).isZero();
     String password = demo.out().replaceAll("(?s).*sign in as demo, password (\\w+).*", "$1");
     try (Served server = new Served(new Sandbox(box.folder.resolve("loadlock-demo")))) {
-      assertThat(ConsoleSession.of(server, "demo", password).call("GET /").body())
+      assertThat(ConsoleSession.of(server, "demo", password).call("GET /runs/10").body())
           .contains("the source returned 82 rows");
     }
     assertThat(demo.all())

@@ -50,6 +50,10 @@ class ConsoleAccessTest {
       vx FORM /runs/{id}/stop
       vx FORM /runs/{id}/dismiss reason=seen
       vex FORM /runs/{id}/rerun confirmed=true
+      vex GET /runs/{id}/inspection
+      vex FORM /runs/{id}/approve reason=expected
+      vex FORM /runs/{id}/discard
+      vex FORM /runs/{id}/undo
       e FORM /requests/{request}/decline
       e FORM /requests/{request}/grant
       a GET /users

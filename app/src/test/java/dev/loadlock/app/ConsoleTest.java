@@ -24,7 +24,7 @@ class ConsoleTest {
   private static final String MARKUP = "<img src=x onerror=alert(1)><b>\"&amp;'";
   private static final String SHIELD = "Run once without guards";
   private static final List<String> SOURCES =
-      List.of("prices", "stock", "first", "second", "asked", "keys", "held");
+      List.of("prices", "stock", "first", "second", "asked", "keys");
 
   private static Sandbox box;
   private static Served server;
@@ -38,6 +38,7 @@ class ConsoleTest {
     SOURCES.forEach(source -> export(source, 10));
     project =
         SOURCES.stream().map(source -> source(source, "")).collect(joining())
+            + source("held", "unique_key = ['id']")
             + source("events", "write_strategy = 'append'")
             + source("marked", "checks = { unique = ['v'] }\ndescription = '''" + MARKUP + " '''")
             + """
@@ -145,6 +146,49 @@ class ConsoleTest {
   }
 
   @Test
+  void heldRowsAreInspectedThenDiscardedOrApprovedAndThatIsUndone() {
+    export("held", 10);
+    box.oneRun(0, "load", "held");
+    box.write("held.csv", "id,v\n0,v0\n1,<b>edited\n77,\n");
+    long approved = box.oneRun(3, "load", "held").get("id").asLong();
+    export("held", 10);
+    window.signIn("admin", PASSWORD, "/runs/" + approved);
+    assertThat(window.region("Held rows").locator(".chip"))
+        .hasText(new String[] {"removes 8", "changes 1", "adds 1", "keeps 1"});
+    assertThat(window.region("Changed rows").getByRole(AriaRole.CELL))
+        .hasText(new String[] {"1", "v1 <b>edited"});
+    assertThat(window.region("Added rows").getByRole(AriaRole.CELL))
+        .hasText(new String[] {"77", "NULL"});
+
+    window.link("Approve").click();
+    window.field("Reason").fill("The range was cut.");
+    window.confirm("Approve");
+    assertThat(window.title()).containsText("Published");
+    assertThat(box.count("raw.held")).isEqualTo(3);
+    assertThat(box.json(0, "guards", "history", "held").at("/entries/0").toString())
+        .contains("approved", "admin", "The range was cut.");
+
+    window.link("Undo").click();
+    window.confirm("Undo");
+    assertThat(window.title()).containsText("Restored");
+    assertThat(box.count("raw.held")).isEqualTo(10);
+
+    export("held", 2);
+    String blocked = box.oneRun(3, "load", "held").get("id").asText();
+    window.page.navigate("/runs/" + blocked);
+    window.link("Approve").click();
+    window.field("Reason").fill("Two are enough.");
+    box.oneRun(3, "runs", "restart", blocked);
+    window.button("Approve").click();
+    assertThat(window.alert()).containsText("has been restarted meanwhile");
+    window.page.reload();
+    window.link("Discard").click();
+    window.confirm("Discard");
+    assertThat(window.region("Steps")).containsText("Discarded");
+    assertThat(window.region("Held rows")).hasCount(0);
+  }
+
+  @Test
   void theKeyboardOpensTheHistoryWhichSaysWhenItIsEmptyOrCannotBeLoaded() {
     window.signIn("admin", PASSWORD, "/loads/keys");
     window.page.route("**/history", request -> request.abort());
@@ -187,6 +231,12 @@ class ConsoleTest {
     assertThat(guard("first", "delete_ratio")).isEqualTo("70%");
     assertThat(guard("second", "empty_source")).isEqualTo("true");
     assertThat(guard("second", "delete_ratio")).isEqualTo("10%");
+
+    window.page.navigate("/batch?q=second");
+    window.field("Delete ratio guard of all shown").selectOption("Warn");
+    window.leaveBy(window.button("Save changes"));
+    assertThat(guard("second", "delete_ratio")).isEqualTo("warn");
+    assertThat(guard("first", "delete_ratio")).isEqualTo("70%");
   }
 
   @Test
@@ -308,8 +358,13 @@ class ConsoleTest {
     window.page.setViewportSize(360, 740);
     window.signIn("admin", PASSWORD, run);
     assertThat(window.page.locator(".notice").first()).containsText(MARKUP);
+    assertThat(window.region("Offending rows").getByRole(AriaRole.CELL))
+        .containsText(new String[] {MARKUP, MARKUP});
+    assertThat(window.link("Approve")).hasCount(0);
     assertThat(window.link(SHIELD)).hasCount(0);
+    window.button("Switch between light and dark").click();
     window.page.navigate("/loads/marked");
+    assertThat(window.page.locator("html")).hasCSS("color-scheme", "dark");
     assertThat(window.title()).containsText(MARKUP);
     for (String path :
         List.of(

@@ -96,10 +96,14 @@ final class Sandbox {
     return new Result(status, out.toString(), err.toString());
   }
 
+  /** The service layer, as the command line has it. */
+  Workspace open() {
+    return Workspace.open(folder, Main.caller(environment, new Cancellation()));
+  }
+
   /** Leaves a pending request, in which a user's assistant asks for another delete ratio. */
   void requestDeleteRatio(String user, String load, String change, String reason) {
-    try (Workspace workspace =
-        Workspace.open(folder, Main.caller(environment, new Cancellation()))) {
+    try (Workspace workspace = open()) {
       workspace
           .as(workspace.users().show(user).identity().through("desk-bot"))
           .requests()

@@ -93,8 +93,7 @@ final class LiveRuns implements RunListener {
                         ? ""
                         : run.request().name() + ": ")
                     + RunViews.headline(run)),
-            out.styled(
-                Style.DIM, "(run " + run.id() + attempt + ", " + RunViews.duration(run) + ")")));
+            out.styled(Style.DIM, "(run " + run.id() + attempt + ", " + run.took() + ")")));
     for (Step step : run.steps()) {
       if (List.of("Columns", "Test", "Undo", "Purge").contains(step.name())
           && run.status() == RunStatus.SUCCEEDED) {

@@ -10,7 +10,6 @@ import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.text.Words;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -18,7 +17,6 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** Runs, for people. */
 final class RunViews {
@@ -57,18 +55,6 @@ final class RunViews {
         "row");
   }
 
-  static String duration(Run run) {
-    return run.finishedAt()
-        .map(end -> Duration.between(run.start().at(), end))
-        .map(
-            taken ->
-                taken.toMinutes() == 0
-                    ? String.format(Locale.ROOT, "%.1fs", taken.toMillis() / 1000.0)
-                    : String.format(
-                        Locale.ROOT, "%dm%02ds", taken.toMinutes(), taken.toSecondsPart()))
-        .orElse("");
-  }
-
   static String time(Instant instant, ZoneId zone) {
     return TIME.format(instant.atZone(zone));
   }
@@ -98,7 +84,7 @@ final class RunViews {
           Cell.of(Long.toString(run.id())).right(),
           Cell.of(run.request().name()),
           Cell.of(time(run.start().at(), zone)),
-          Cell.of(duration(run)).right(),
+          Cell.of(run.took()).right(),
           state(run),
           Cell.number(run.rows().staged()),
           Cell.number(run.rows().published()),
@@ -118,7 +104,7 @@ final class RunViews {
     facts.addFact("Table", run.start().table() + " in " + run.start().target());
     facts.addFact("Date", run.request().parameters().date().toString());
     facts.addFact("Started", time(run.start().at(), zone) + " by " + run.start().actor());
-    run.finishedAt().ifPresent(end -> facts.addFact("Took", duration(run)));
+    run.finishedAt().ifPresent(end -> facts.addFact("Took", run.took()));
     Documents.parameters(run.request())
         .forEach((name, value) -> facts.addFact(name, value.toString()));
     RowCounts rows = run.rows();
@@ -156,27 +142,7 @@ final class RunViews {
     if (!date.equals(LocalDate.ofInstant(run.start().at(), zone))) {
       notes.add("for " + date);
     }
-    if (!run.request().readsSource()) {
-      run.request()
-          .rerunOf()
-          .ifPresent(
-              other ->
-                  notes.add((run.request().publishes() ? "approves" : "undoes") + " run " + other));
-    } else if (run.request().parameters().skipsGuards()) {
-      notes.add("guards skipped");
-    }
-    if (run.attempt() > 1) {
-      notes.add("attempt " + run.attempt());
-    }
-    if (!run.warnings().isEmpty()) {
-      notes.add(Words.count(run.warnings().size(), "warning"));
-    }
-    if (!run.failedDeliveries().isEmpty()) {
-      notes.add("notification failed");
-    }
-    Stream.of(Run.APPROVED, Run.DISCARDED, Run.UNDONE, Run.DISMISSED)
-        .filter(run::hasStep)
-        .forEach(step -> notes.add(step.toLowerCase(Locale.ROOT)));
+    notes.addAll(run.remarks());
     return String.join(", ", notes);
   }
 }

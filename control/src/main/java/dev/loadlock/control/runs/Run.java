@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -117,7 +118,13 @@ public record Run(
   /** What a list of runs should say of it, in a word or two each. */
   public List<String> remarks() {
     List<String> remarks = new ArrayList<>();
-    if (request.parameters().skipsGuards()) {
+    if (!request.readsSource()) {
+      request
+          .rerunOf()
+          .ifPresent(
+              other ->
+                  remarks.add((request.publishes() ? "approves" : "undoes") + " run " + other));
+    } else if (request.parameters().skipsGuards()) {
       remarks.add("guards skipped");
     }
     if (attempt > 1) {
@@ -129,10 +136,15 @@ public record Run(
     if (!failedDeliveries().isEmpty()) {
       remarks.add("notification failed");
     }
-    if (isDismissed()) {
-      remarks.add("dismissed");
-    }
+    decisions().forEach(step -> remarks.add(step.name().toLowerCase(Locale.ROOT)));
     return remarks;
+  }
+
+  /** What people have made of it since it ended. */
+  public List<Step> decisions() {
+    return steps.stream()
+        .filter(step -> List.of(APPROVED, DISCARDED, UNDONE, DISMISSED).contains(step.name()))
+        .toList();
   }
 
   public boolean failedByGuard() {

@@ -8,7 +8,7 @@ import java.util.Optional;
 /**
  * Where a load stands, going by the run log. Test runs do not count.
  *
- * @param published its newest run that succeeded
+ * @param published its newest run that succeeded, and is neither an undo nor undone
  */
 public record LoadState(LoadDefinition load, Optional<Run> last, Optional<Run> published) {
   /** Whether its last run went wrong, and nobody has dismissed it. */

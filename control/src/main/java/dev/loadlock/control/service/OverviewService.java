@@ -5,6 +5,7 @@ import dev.loadlock.control.runs.LoadTotals;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunIndex;
 import dev.loadlock.control.runs.RunPage;
+import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
@@ -14,12 +15,14 @@ import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.WarehouseTable;
 import dev.loadlock.core.text.Words;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Tells where the loads stand, from the project file and the run log. It opens no target. */
 public final class OverviewService {
@@ -114,9 +117,10 @@ public final class OverviewService {
                     .toList());
   }
 
-  /** A load's latest runs, oldest first, without its tests. */
+  /** A load's latest runs, oldest first, without tests, undos and purges. */
   public List<Run> series(LoadDefinition load, int length) {
     return visible(index.series(load.name(), length)).stream()
+        .filter(run -> run.request().publishes())
         .sorted(Comparator.comparingLong(Run::id))
         .toList();
   }
@@ -151,7 +155,12 @@ public final class OverviewService {
       return new LoadState(
           load,
           runs.stream().findFirst(),
-          runs.stream().filter(run -> run.status() == RunStatus.SUCCEEDED).findFirst());
+          runs.stream()
+              .filter(
+                  run ->
+                      run.status() == RunStatus.SUCCEEDED
+                          && !run.request().trigger().equals(RunRequest.UNDO))
+              .findFirst());
     };
   }
 
@@ -165,8 +174,18 @@ public final class OverviewService {
                     .findFirst());
   }
 
+  /** While a source cannot list its tables, those that it has loaded before must not vanish. */
   private List<LoadDefinition> everyLoad() {
-    return known().loads();
+    KnownLoads.Known known = known();
+    if (known.problems().isEmpty()) {
+      return known.loads();
+    }
+    Map<String, LoadDefinition> loads = new LinkedHashMap<>();
+    Stream.concat(
+            known.loads().stream(),
+            loggedLoads().stream().flatMap(name -> project().findWithoutAsking(name).stream()))
+        .forEach(load -> loads.putIfAbsent(lower(load.name()), load));
+    return List.copyOf(loads.values());
   }
 
   // A load may have filled another table before, which the caller may not see.

@@ -1,14 +1,30 @@
 package dev.loadlock.app.web.console;
 
 import dev.loadlock.core.text.Words;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Words as they start a line or a chip. */
+/** Shapes the services' words for a page. */
 public final class Labels {
   private Labels() {}
 
   /** {@code Skipped}. */
   public static String of(Enum<?> constant) {
     return capitalized(Words.keyword(constant));
+  }
+
+  /** Splits a message wherever its lines start or stop being indented. */
+  public static List<String> blocks(String message) {
+    List<String> blocks = new ArrayList<>();
+    for (String line : message.lines().toList()) {
+      int last = blocks.size() - 1;
+      if (last >= 0 && blocks.get(last).startsWith("  ") == line.startsWith("  ")) {
+        blocks.set(last, blocks.get(last) + "\n" + line);
+      } else {
+        blocks.add(line);
+      }
+    }
+    return blocks;
   }
 
   static String capitalized(String text) {

@@ -12,7 +12,10 @@ public enum RunAction {
   STOP("Stop", "stop"),
   RESTART("Restart", "again"),
   RERUN("Run once without guards", "shield"),
-  DISMISS("Dismiss", "close");
+  DISMISS("Dismiss", "close"),
+  APPROVE("Approve", "check"),
+  DISCARD("Discard", "bin"),
+  UNDO("Undo", "undo");
 
   private final String label;
   private final String icon;
@@ -39,11 +42,20 @@ public enum RunAction {
   }
 
   public boolean needsReason() {
-    return this == DISMISS;
+    return this == DISMISS || this == APPROVE;
+  }
+
+  public boolean takesReason() {
+    return needsReason() || this == UNDO;
+  }
+
+  /** Such an action is offered beside the held rows, so that nobody decides without seeing them. */
+  boolean decidesOnHeldRows() {
+    return this == APPROVE || this == DISCARD;
   }
 
   public boolean isDangerous() {
-    return this == STOP;
+    return this != RESTART && this != DISMISS;
   }
 
   public String explain(Run run) {
@@ -57,6 +69,16 @@ public enum RunAction {
       case RERUN ->
           "This starts a new run, which reads the source again. Its checks still apply, and later runs keep their guards.";
       case DISMISS -> "The run stays failed, but no longer needs attention or holds a schedule.";
+      case APPROVE ->
+          "This publishes exactly the held rows, as a new run: %s in place of %s. The checks still apply."
+              .formatted(
+                  Words.count(run.rows().staged(), "row"), Words.number(run.rows().before()));
+      case DISCARD ->
+          "The held rows are dropped for good. The table stays as it is, and the run stays failed.";
+      case UNDO ->
+          "A new run puts back the rows, history, cursor and loaded files of "
+              + run.start().table()
+              + " as they were before this run.";
     };
   }
 
@@ -64,14 +86,16 @@ public enum RunAction {
     return switch (this) {
       case STOP, DISMISS -> Action.EXECUTE;
       case RESTART -> Action.toRun(run.request().parameters());
-      case RERUN -> Action.OVERRULE;
+      case RERUN, APPROVE, DISCARD, UNDO -> Action.OVERRULE;
     };
   }
 
   private boolean suits(Run run) {
     return switch (this) {
       case STOP -> run.status() == RunStatus.RUNNING;
-      case RESTART -> run.status() == RunStatus.FAILED;
+      case RESTART -> run.status() == RunStatus.FAILED && run.request().readsSource();
+      case APPROVE, DISCARD -> run.awaitsReview();
+      case UNDO -> run.mayBeUndone();
       case RERUN -> run.failedByGuard();
       case DISMISS -> run.status() == RunStatus.FAILED && !run.isDismissed();
     };
@@ -89,6 +113,15 @@ public enum RunAction {
           visit.start(
               (workspace, listener) ->
                   LoadResults.of(workspace.runs().rerunWithoutGuards(id, reason, listener)));
+      case APPROVE ->
+          visit.start(
+              (workspace, listener) ->
+                  LoadResults.of(workspace.reviews().approve(id, reason.orElseThrow(), listener)));
+      case DISCARD -> visit.goTo(Links.run(visit.workspace().reviews().discard(id).id()));
+      case UNDO ->
+          visit.start(
+              (workspace, listener) ->
+                  LoadResults.of(workspace.reviews().undo(id, reason, listener)));
       case DISMISS ->
           visit.goTo(Links.run(visit.workspace().runs().dismiss(id, reason.orElseThrow()).id()));
     }

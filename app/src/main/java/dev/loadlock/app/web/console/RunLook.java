@@ -3,6 +3,7 @@ package dev.loadlock.app.web.console;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunRequest;
 import java.util.stream.Stream;
 
 /**
@@ -11,6 +12,8 @@ import java.util.stream.Stream;
 public enum RunLook {
   RUNNING("Running", "active", "running"),
   PUBLISHED("Published", "good", "check"),
+  RESTORED("Restored", "good", "undo"),
+  PURGED("Purged", "good", "bin"),
   TESTED("Tested", "neutral", "check"),
   BLOCKED("Blocked", "bad", "barred"),
   FAILED("Failed", "bad", "close"),
@@ -30,7 +33,12 @@ public enum RunLook {
   public static RunLook of(Run run) {
     return switch (run.status()) {
       case RUNNING -> RUNNING;
-      case SUCCEEDED -> run.request().parameters().isTest() ? TESTED : PUBLISHED;
+      case SUCCEEDED ->
+          switch (run.request().trigger()) {
+            case RunRequest.UNDO -> RESTORED;
+            case RunRequest.PURGE -> PURGED;
+            default -> run.request().parameters().isTest() ? TESTED : PUBLISHED;
+          };
       case FAILED -> run.blockedBy().isEmpty() ? FAILED : BLOCKED;
       case SKIPPED -> SKIPPED;
       case UNKNOWN -> UNKNOWN;
@@ -44,6 +52,10 @@ public enum RunLook {
 
   public static String notes(Run run) {
     return Stream.concat(run.blockedBy().stream(), run.remarks().stream()).collect(joining(" · "));
+  }
+
+  public boolean changedTheTable() {
+    return this == PUBLISHED || this == RESTORED || this == PURGED;
   }
 
   public String label() {

@@ -4,7 +4,9 @@ import dev.loadlock.app.web.Route;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunPage;
 import dev.loadlock.control.runs.RunProgress;
+import dev.loadlock.control.users.Action;
 import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,6 +44,7 @@ public final class RunPages {
             "/runs",
             visit -> visit.show("page/runs", visit.workspace().overview().runs(wanted(visit)))));
     routes.add(Console.page("/runs/{id}", RunPages::show));
+    routes.add(Console.page("/runs/{id}/inspection", RunPages::inspect));
     for (RunAction action : RunAction.values()) {
       String path = "/runs/{id}/" + Words.keyword(action);
       routes.add(Console.page(path, visit -> propose(visit, action)));
@@ -76,18 +79,43 @@ public final class RunPages {
             visit.workspace().runs().progress(run.id()).map(RunPages::describe).orElse(""),
             facts(run, visit.times()),
             Arrays.stream(RunAction.values())
-                .filter(action -> action.isOffered(visit, run))
+                .filter(action -> action.isOffered(visit, run) && !action.decidesOnHeldRows())
                 .toList()));
   }
 
+  /** It asks the target, which may be busy, so the run's page fetches it afterwards. */
+  private static void inspect(Visit visit) {
+    long id = visit.workspace().runs().show(visit.id()).id();
+    visit.show("page/inspection", visit.workspace().reviews().inspect(id));
+  }
+
+  public static boolean offersInspection(Visit visit, Run run) {
+    return (run.awaitsReview() || run.failedByCheck())
+        && visit.identity().may(Action.OVERRULE, run.start().subject());
+  }
+
   private static void propose(Visit visit, RunAction action) {
+    Run run = runFor(visit, action);
+    if (action == RunAction.UNDO) {
+      // Only the target knows whether it still can be, and most runs are too old.
+      visit.workspace().reviews().undoable(run.id());
+    }
     visit.show(
-        action == RunAction.RERUN ? "dialog/rerun" : "dialog/runAction",
-        new Proposal(action, runFor(visit, action)));
+        action == RunAction.RERUN ? "dialog/rerun" : "dialog/runAction", new Proposal(action, run));
   }
 
   private static void perform(Visit visit, RunAction action) {
     Run run = runFor(visit, action);
+    // Else someone could approve the rows of a later attempt, which they have never seen.
+    if (visit
+        .field("attempt")
+        .filter(seen -> !seen.equals(Integer.toString(run.attempt())))
+        .isPresent()) {
+      throw new Refusal(
+          "Run "
+              + run.id()
+              + " has been restarted meanwhile, so nothing was done. Look at it again.");
+    }
     if (action == RunAction.RERUN && visit.field("confirmed").isEmpty()) {
       visit.show("dialog/confirmRerun", run);
     } else {

@@ -1,0 +1,14 @@
+@import dev.loadlock.app.web.console.Links
+@import dev.loadlock.app.web.console.Section
+@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.control.service.Inspection
+@param Visit visit
+@param Inspection page
+@if(visit.wantsPart())
+  @template.part.inspection(visit, page)
+@else
+  @template.part.frame(visit = visit, title = "Rows of run #" + page.run().id(), section = Section.RUNS, content = @`
+    <h1>Rows of <a href="${Links.run(page.run().id())}">run #${page.run().id()}</a></h1>
+    <div class="card">@template.part.inspection(visit, page)</div>
+  `)
+@endif

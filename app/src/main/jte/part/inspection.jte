@@ -1,0 +1,59 @@
+@import dev.loadlock.app.web.console.RowSample
+@import dev.loadlock.app.web.console.RunAction
+@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.control.runs.Run
+@import dev.loadlock.control.service.Inspection
+@import dev.loadlock.core.review.Cluster
+@import dev.loadlock.core.review.Difference
+@import dev.loadlock.core.review.Held
+@import dev.loadlock.core.target.Offenders
+@import dev.loadlock.core.text.Words
+@import java.util.List
+@param Visit visit
+@param Inspection inspection
+!{Run run = inspection.run(); List<RowSample> samples = RowSample.of(inspection);}
+@if(inspection.difference().isPresent())
+  !{Difference difference = inspection.difference().get(); Held held = inspection.preview().get().held();}
+  <dl class="body facts">
+    <dt>Publishing</dt>
+    <dd class="row">
+      <span class="chip ${difference.removed() > 0 ? "bad" : "neutral"}">removes ${Words.number(difference.removed())}</span>
+      <span class="chip ${difference.changed() > 0 ? "caution" : "neutral"}">changes ${Words.number(difference.changed())}</span>
+      <span class="chip ${difference.added() > 0 ? "good" : "neutral"}">adds ${Words.number(difference.added())}</span>
+      <span class="chip neutral">keeps ${Words.number(difference.unchanged())}</span>
+    </dd>
+    @for(Cluster cluster : difference.clusters())
+      <dt>Pattern</dt>
+      <dd><strong>${cluster.describe()}</strong></dd>
+    @endfor
+    @if(!difference.changedColumns().isEmpty())
+      <dt>Changes in</dt>
+      <dd>${String.join(", ", difference.changedColumns().entrySet().stream().map(column -> column.getKey() + " (" + Words.count(column.getValue(), "row") + ")").toList())}</dd>
+    @endif
+    @for(String change : difference.columnChanges())
+      <dt>Columns</dt>
+      <dd>${change}</dd>
+    @endfor
+    <dt>Paired by</dt>
+    <dd>${held.key().isEmpty() ? "Whole rows, so a changed row counts as removed and added. A unique_key would pair them." : String.join(", ", held.key())}</dd>
+    <dt>Held until</dt>
+    <dd>@template.part.time(visit, held.until())</dd>
+  </dl>
+@endif
+@for(RowSample sample : samples)
+  @template.part.rowSample(sample)
+@endfor
+@if(run.failedByCheck())
+  @if(samples.isEmpty())
+    @template.part.empty(icon = "table", title = "No rows were kept", content = @`The check is not about single rows, <code>show_values</code> is false, it was a test run, or a purge erased them.`)
+  @endif
+  <p class="body ruled hint">Checks are never skipped, so these rows cannot be approved. Fix the source or the check, then restart the run.@if(inspection.offenders().rows().size() == Offenders.MOST) Only the first ${Words.number(Offenders.MOST)} rows are kept.@endif</p>
+@else
+  <footer>
+    <p class="grow ${inspection.obstacle().isPresent() ? "" : "hint"}">${inspection.obstacle().map("They cannot be approved. "::concat).orElse("Approving publishes exactly the held rows, without reading the source again.")}</p>
+    <a class="button" href="${RunAction.DISCARD.path(run)}" data-dialog>@template.part.icon(RunAction.DISCARD.icon())${RunAction.DISCARD.label()}</a>
+    @if(inspection.obstacle().isEmpty())
+      <a class="button primary" href="${RunAction.APPROVE.path(run)}" data-dialog>@template.part.icon(RunAction.APPROVE.icon())${RunAction.APPROVE.label()}</a>
+    @endif
+  </footer>
+@endif
