@@ -101,12 +101,15 @@ class ReviewTest {
     assertThat(box.run("inspect", "2").out())
         .contains("Offending rows (20 of 1,000)", "checks.unique: (v) is repeated");
     assertThat(box.refused("approve", "2", "--reason", "x").get(0)).contains("A check failed");
+    box.write("t.csv", "id,v\nsomeone@example.org,a\n");
+    box.source("columns = { id = 'bigint' }");
+    assertThat(box.oneRun(1, "load").get("error").asText()).contains("someone@example.org");
 
-    box.oneRun(
-        0, "purge", "t", "--where", "v = 'someone@example.com' or id = 3", "--reason", "request 9");
+    box.oneRun(0, "purge", "t", "--where", "id = 3", "--reason", "request 9");
     assertThat(box.count("raw.t")).isEqualTo(9);
     assertThat(box.json(0, "inspect", "2").at("/samples/offending")).isEmpty();
-    assertThat(box.oneRun(0, "runs", "show", "2").get("error").asText()).contains("([erased])");
+    assertThat(box.oneRun(0, "runs", "show", "2").get("error").asText())
+        .contains("1 repeated key of (v): ([erased])");
     assertThat(
             Files.readString(box.folder.resolve(".loadlock/state.db"), StandardCharsets.ISO_8859_1))
         .contains("request 9")

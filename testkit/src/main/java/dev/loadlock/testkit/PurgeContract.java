@@ -73,6 +73,30 @@ abstract class PurgeContract extends Contract {
   }
 
   @Test
+  void soDoThoseOfARowThatHasAlreadyLeftTheTable() {
+    rig.settings("unique_key = ['id']", "undo = { runs = 2 }");
+    load("t", "id,mail/1,secret-old" + OTHERS);
+    load("t", "id,mail/1,secret-new" + OTHERS);
+    load("t", "id,mail" + OTHERS);
+    assertThat(summary(rig.purge("t", "mail = 'secret-new'"))).contains("2 from undo");
+    assertThat(rig.keptRows().toString()).contains("b@x").doesNotContain("secret");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", MERGE})
+  void runsThatLaterOnesOverwroteCanStillBeUndone(String strategy) {
+    rig.settings(strategy, "undo = { runs = 3 }");
+    String first = load("t", "id,mail/1,secret/2,a");
+    String second = load("t", "id,mail/1,secret2/2,bb");
+    String third = load("t", "id,mail/1,secret3/2,ccc");
+    summary(rig.purge("t", "id = 1"));
+    published(1, rig.undo("t", third));
+    published(1, rig.undo("t", second));
+    assertThat(rig.rows()).containsExactly("2,a");
+    published(0, rig.undo("t", first));
+  }
+
+  @Test
   void undoLeavesARowWhoseEarlierVersionWasErased() {
     rig.settings(MERGE);
     load("a", "id,mail/1,secret/2,b");
@@ -113,10 +137,15 @@ abstract class PurgeContract extends Contract {
 
   @Test
   void aPurgeDoesNotHideSomeoneElsesChangeFromUndo() {
+    rig.settings("undo = { runs = 2 }");
     load("t", ids(1, 3));
     String run = load("t", ids(1, 4));
     rig.execute("update raw.t set v = 'mine' where id = 2");
     summary(rig.purge("t", "id = 1"));
+    ended(Outcome.Kind.REFUSED, rig.undo("t", run)).contains("changed since");
+    String later = load("t", ids(1, 5));
+    summary(rig.purge("t", "id = 3"));
+    published(2, rig.undo("t", later));
     ended(Outcome.Kind.REFUSED, rig.undo("t", run)).contains("changed since");
   }
 

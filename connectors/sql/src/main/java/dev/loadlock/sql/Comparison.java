@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,7 +126,7 @@ final class Comparison {
         columnChanges(),
         session.showValues()
             ? new Difference.Samples(
-                names, samples(rows, "added"), changedSamples(pairs), samples(rows, "removed"))
+                names, samples(rows, "added"), changedSamples(rows), samples(rows, "removed"))
             : new Difference.Samples(names, List.of(), List.of(), List.of()));
   }
 
@@ -222,26 +223,24 @@ final class Comparison {
 
   private List<List<@Nullable String>> samples(String rows, String change) {
     return session.list(
-        "select %s from %s now where change = '%s' order by pair limit %d"
-            .formatted(asText("now"), rows, change, SAMPLES),
-        row -> cells(row, 0));
+        "select %s from %s samples where change = '%s' order by pair limit %d"
+            .formatted(each(column -> Tallies.shortText(column.alias())), rows, change, SAMPLES),
+        this::cells);
   }
 
-  private List<Difference.Change> changedSamples(String pairs) {
-    return session.list(
-        "select %s, %s from %s order by now.pair limit %d"
-            .formatted(asText("was"), asText("now"), pairs, SAMPLES),
-        row -> new Difference.Change(cells(row, 0), cells(row, compared.size())));
+  // A side at a time, since PostgreSQL selects at most 1,664 columns.
+  private List<Difference.Change> changedSamples(String rows) {
+    List<List<@Nullable String>> before = samples(rows, "before");
+    List<List<@Nullable String>> after = samples(rows, "after");
+    return IntStream.range(0, before.size())
+        .mapToObj(i -> new Difference.Change(before.get(i), after.get(i)))
+        .toList();
   }
 
-  private String asText(String alias) {
-    return each(column -> Tallies.shortText(alias + "." + column.alias()));
-  }
-
-  private List<@Nullable String> cells(ResultSet row, int offset) throws SQLException {
+  private List<@Nullable String> cells(ResultSet row) throws SQLException {
     List<@Nullable String> cells = new ArrayList<>();
     for (int i = 1; i <= compared.size(); i++) {
-      cells.add(row.getString(offset + i));
+      cells.add(row.getString(i));
     }
     return cells;
   }

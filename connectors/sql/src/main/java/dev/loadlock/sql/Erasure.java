@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -134,16 +133,16 @@ final class Erasure {
         entries.keySet().stream()
             .filter(entry -> !canStay(entry, requireNonNull(entries.get(entry))))
             .toList();
+    List<Place> copies = new ArrayList<>(companions.values());
+    entries.forEach(
+        (entry, places) -> copies.addAll(useless.contains(entry) ? List.of() : places.values()));
     useless.forEach(this::drop);
     useless.forEach(entries::remove);
-    Set<KeptEntry> current =
-        entries.keySet().stream()
-            .filter(
-                entry -> region(entry).filter(rows -> rows.has(entry.fingerprint())).isPresent())
-            .collect(Collectors.toSet());
+    Fingerprints fingerprints = new Fingerprints(bench, claim.table());
+    Map<String, String> untouched = fingerprints.of(entries.keySet());
     if (claim.state().exists()) {
       before = session.count(quoted(table));
-      findWhatLeaves(table);
+      findWhatLeaves(table, copies);
     }
     Map<KeptEntry, Map<KeptEntry.Role, KeptEntry.Copy>> left = new LinkedHashMap<>();
     entries.forEach((entry, places) -> left.put(entry, erase(entry, places, table)));
@@ -159,16 +158,17 @@ final class Erasure {
     if (claim.state().exists()) {
       fromTable = delete(table, condition);
     }
+    Map<String, String> erased = fingerprints.of(entries.keySet());
+    KeptLog log = new KeptLog(session);
     left.forEach(
-        (entry, copies) -> {
-          KeptLog log = new KeptLog(session);
+        (entry, remains) -> {
+          // An entry that someone else's change has made stale stays so.
+          boolean isCurrent = entry.fingerprint().equals(untouched.get(entry.id()));
           log.delete(entry);
           log.add(
               entry.with(
-                  copies,
-                  current.contains(entry)
-                      ? region(entry).orElseThrow().fingerprint()
-                      : entry.fingerprint()));
+                  remains,
+                  isCurrent ? requireNonNull(erased.get(entry.id())) : entry.fingerprint()));
         });
   }
 
@@ -200,14 +200,8 @@ final class Erasure {
     }
   }
 
-  private Optional<Region> region(KeptEntry entry) {
-    return entry.purpose() == KeptEntry.Purpose.HELD
-        ? Optional.of(HeldRecord.of(entry).watched(bench, claim.table()))
-        : UndoRecord.of(entry).region(bench, entry.copies());
-  }
-
-  /** Notes the identities that no row of the table will have any more. */
-  private void findWhatLeaves(Place table) {
+  /** Notes the identities that match, here or in a copy, and that the table will not have. */
+  private void findWhatLeaves(Place table, List<Place> copies) {
     if (identity.isEmpty()) {
       return;
     }
@@ -224,11 +218,15 @@ final class Erasure {
         request.key().stream()
             .map(part -> " and " + Quote.identifier(part) + " is not null")
             .collect(joining());
-    gone =
-        Optional.of(
-            bench.scratch(
-                "select %1$s from %2$s stored where %3$s%4$s except select %1$s from %2$s stored where not coalesce(%3$s, false)"
-                    .formatted(selection, quoted(table), condition, keyed)));
+    String rows = "select %s from %s stored where %s";
+    String matching =
+        Stream.concat(Stream.of(table), request.key().isEmpty() ? Stream.empty() : copies.stream())
+            .filter(place -> place.answers() && place.columns().containsAll(identity))
+            .map(place -> rows.formatted(selection, quoted(place), condition + keyed))
+            .collect(joining(" union all "));
+    String staying =
+        rows.formatted(selection, quoted(table), "not coalesce(" + condition + ", false)");
+    gone = Optional.of(bench.scratch(matching + " except " + staying));
   }
 
   /**
@@ -299,7 +297,7 @@ final class Erasure {
    * for one that the run added, and delete it.
    */
   private long eraseKeys(KeptEntry entry, Place keys, Place images, Place table) {
-    Region region = region(entry).orElseThrow();
+    Region region = UndoRecord.of(entry).region(bench, entry.copies()).orElseThrow();
     List<String> key = region.write().joinKey().orElseThrow();
     long erased = keys.answers() ? delete(keys, condition) : 0;
     if (!table.columns().containsAll(region.columns())) {

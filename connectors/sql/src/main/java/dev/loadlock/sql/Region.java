@@ -41,6 +41,11 @@ record Region(
         .orElseGet(() -> conditions.inScope(write, "stored", ""));
   }
 
+  /** True of all other rows. */
+  String outside() {
+    return conditions().survives(write, "stored", keys.orElse(""));
+  }
+
   /** Whether the table still has these columns. It may have gained others. */
   boolean fits() {
     return bench.columnsOf(table).containsAll(columns);
@@ -48,12 +53,21 @@ record Region(
 
   /** Changes whenever one of its values does, also one in a column that came later. */
   String fingerprint() {
-    return fingerprint(
-        conditions(),
-        bench.columnsOf(table).stream().filter(column -> !columns.contains(column)).toList());
+    return fingerprintIn(bench.session().dialect().table(table), bench.columnsOf(table));
   }
 
-  String fingerprint(Conditions conditions, List<Column> later) {
+  /** The fingerprint that it would have if the table had these rows and columns. */
+  String fingerprintIn(String rows, List<Column> all) {
+    return fingerprint(
+        rows, conditions(), all.stream().filter(column -> !columns.contains(column)).toList());
+  }
+
+  /** Of a table that has just these columns. */
+  String fingerprint(Conditions conditions) {
+    return fingerprint(bench.session().dialect().table(table), conditions, List.of());
+  }
+
+  private String fingerprint(String rows, Conditions conditions, List<Column> later) {
     Dialect dialect = bench.session().dialect();
     return bench
         .session()
@@ -67,7 +81,7 @@ record Region(
                     later.stream()
                         .map(column -> " + count(" + Quote.identifier(column.name()) + ")")
                         .collect(joining()),
-                    dialect.table(table),
+                    rows,
                     condition(conditions)),
             row -> row.getLong(1) + " " + row.getString(2) + " " + row.getLong(3))
         .get(0);

@@ -138,8 +138,7 @@ public final class UndoRecorder {
     String system = commit.write().sourceSystem().orElse("");
     if (policy.runs() > 0) {
       CommitRecord proof = commit.record();
-      String fingerprint =
-          back instanceof Write.Insert ? "" : region().fingerprint(conditions(), List.of());
+      String fingerprint = back instanceof Write.Insert ? "" : region().fingerprint(conditions());
       log.add(
           new KeptEntry(
               name,

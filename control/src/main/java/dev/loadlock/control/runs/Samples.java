@@ -19,6 +19,10 @@ public record Samples(StateDatabase database) {
   private static final String OF_TABLE =
       "select attempt_id from attempts where target = ? and lower(table_name) = lower(?)";
   private static final String ERASED = "[erased]";
+  // A row that never reached the table has values that a purge cannot know, so all examples go.
+  private static final Pattern EXAMPLES =
+      Pattern.compile("(?<=such as |among them |: )(?<!failed: )\\(.*\\)");
+  private static final Pattern MISFIT = Pattern.compile("(?<=[Tt]he value )\".*?\"(?= |\\.|,|$)");
 
   public void keep(Run run, Offenders offenders) {
     if (offenders.rows().isEmpty()) {
@@ -59,7 +63,7 @@ public record Samples(StateDatabase database) {
             }));
   }
 
-  /** Drops all of a table's offending rows, and takes these values out of its runs' messages. */
+  /** Drops a table's offending rows, and takes examples and these values out of its messages. */
   public void erase(String target, String table, Set<String> values) {
     // The longest first, since one may hold another.
     List<String> shown =
@@ -116,6 +120,7 @@ public record Samples(StateDatabase database) {
             redacted.replaceAll("(?<=[(\"']|, )" + Pattern.quote(value) + "(?=[)\"']|, )", ERASED);
       }
     }
-    return redacted;
+    redacted = EXAMPLES.matcher(redacted).replaceAll("(" + ERASED + ")");
+    return MISFIT.matcher(redacted).replaceAll('"' + ERASED + '"');
   }
 }
