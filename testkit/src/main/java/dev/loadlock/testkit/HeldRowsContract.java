@@ -78,6 +78,24 @@ abstract class HeldRowsContract extends Contract {
   }
 
   @Test
+  void aWideTableIsComparedInAllItsColumns() {
+    rig.settings(UNIQUE);
+    String header = "id" + IntStream.range(0, 850).mapToObj(i -> ",c" + i).collect(joining());
+    String cells = ",1".repeat(849);
+    rig.load(header + "/1,1" + cells + "/2,1" + cells + "/3,1" + cells);
+    Difference difference = difference("t", hold(header + "/1" + cells + ",2"));
+    assertThat(difference.changedColumns()).isEqualTo(Map.of("c849", 1L));
+    assertThat(difference.samples().changed().get(0).after()).endsWith("1", "2");
+  }
+
+  @Test
+  void aColumnThatIsNewOrLostExplainsNoRemovedRow() {
+    rig.settings(UNIQUE);
+    rig.load("id,old/1,a/2,a/3,a/4,a/5,a");
+    assertThat(difference("t", hold("id,renamed/1,a/5,a")).clusters()).isEmpty();
+  }
+
+  @Test
   void removedRowsClusterByAValueOrBeyondTheLastOne() {
     IntFunction<String> row = id -> "/" + id + "," + (id % 4 == 0 ? "US" : "EU") + ",same";
     rig.load("id,region,kind" + IntStream.range(0, 40).mapToObj(row).collect(joining()));

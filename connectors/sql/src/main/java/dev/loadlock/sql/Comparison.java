@@ -1,5 +1,6 @@
 package dev.loadlock.sql;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.review.Difference;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Comparison {
   private static final int SAMPLES = 10;
+  // A row in PostgreSQL, also one of a join, has at most 1,664 columns.
+  private static final int MOST_PAIRED_COLUMNS = 800;
 
   private final Workbench bench;
   private final SqlSession session;
@@ -117,7 +120,7 @@ final class Comparison {
         changedColumns(pairs),
         new Clusters(
                 session,
-                compared,
+                compared.stream().filter(this::isOnBothSides).toList(),
                 "(select * from " + rows + " where change = 'removed')",
                 removed,
                 staged,
@@ -182,25 +185,30 @@ final class Comparison {
   }
 
   private Map<String, Long> changedColumns(String pairs) {
-    return session
-        .list(
-            "select %s from %s"
-                .formatted(
-                    each(
-                        column ->
-                            "count(*) filter (where was.%1$s is distinct from now.%1$s)"
-                                .formatted(column.alias())),
-                    pairs),
-            row -> {
-              Map<String, Long> counts = new LinkedHashMap<>();
-              for (int i = 0; i < compared.size(); i++) {
-                if (row.getLong(i + 1) > 0) {
-                  counts.put(compared.get(i).name(), row.getLong(i + 1));
-                }
-              }
-              return counts;
-            })
-        .get(0);
+    Map<String, Long> counts = new LinkedHashMap<>();
+    for (int from = 0; from < compared.size(); from += MOST_PAIRED_COLUMNS) {
+      List<Compared> some = compared.stream().skip(from).limit(MOST_PAIRED_COLUMNS).toList();
+      String selection =
+          some.stream()
+              .map(
+                  column ->
+                      "count(*) filter (where was.%1$s is distinct from now.%1$s)"
+                          .formatted(column.alias()))
+              .collect(joining(", "));
+      List<@Nullable String> changes =
+          session.list("select " + selection + " from " + pairs, Comparison::cells).get(0);
+      for (int i = 0; i < some.size(); i++) {
+        counts.put(some.get(i).name(), Long.parseLong(requireNonNull(changes.get(i))));
+      }
+    }
+    counts.values().removeIf(rows -> rows == 0);
+    return counts;
+  }
+
+  /** A column that only one side has would tell any removed row from any held one. */
+  private boolean isOnBothSides(Compared column) {
+    return held.shape().loaded().contains(column.name())
+        && claim.state().columns().stream().anyMatch(old -> old.name().equals(column.name()));
   }
 
   private List<String> columnChanges() {
@@ -225,10 +233,9 @@ final class Comparison {
     return session.list(
         "select %s from %s samples where change = '%s' order by pair limit %d"
             .formatted(each(column -> Tallies.shortText(column.alias())), rows, change, SAMPLES),
-        this::cells);
+        Comparison::cells);
   }
 
-  // A side at a time, since PostgreSQL selects at most 1,664 columns.
   private List<Difference.Change> changedSamples(String rows) {
     List<List<@Nullable String>> before = samples(rows, "before");
     List<List<@Nullable String>> after = samples(rows, "after");
@@ -237,9 +244,9 @@ final class Comparison {
         .toList();
   }
 
-  private List<@Nullable String> cells(ResultSet row) throws SQLException {
+  private static List<@Nullable String> cells(ResultSet row) throws SQLException {
     List<@Nullable String> cells = new ArrayList<>();
-    for (int i = 1; i <= compared.size(); i++) {
+    for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
       cells.add(row.getString(i));
     }
     return cells;

@@ -66,11 +66,12 @@ public final class RunService {
     Run failed = failed(id, "restarted");
     if (!failed.request().readsSource()) {
       throw new Refusal(
-          "Run %d is not a load, so it is not restarted. Give its command again: loadlock %s %s"
+          "Run %d is not a load, so it is not restarted. Give its command again: loadlock %s %s%s"
               .formatted(
                   id,
                   failed.request().trigger(),
-                  failed.request().rerunOf().map(String::valueOf).orElse("--help")));
+                  failed.request().rerunOf().map(String::valueOf).orElse("--help"),
+                  failed.request().trigger().equals(RunRequest.APPROVAL) ? " --reason TEXT" : ""));
     }
     Definitions definitions = workspace.defining(failed);
     Load load =
