@@ -260,10 +260,16 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
+            <!-- Tests are short, so the optimising compiler would only take a core from them. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <properties>
               <configurationParameters>
                 jqwik.database = ${project.build.directory}/jqwik-database
                 jqwik.reporting.onlyfailures = true
+                junit.jupiter.execution.parallel.enabled = true
+                junit.jupiter.execution.parallel.config.strategy = fixed
+                junit.jupiter.execution.parallel.config.fixed.parallelism = 3
+                junit.jupiter.execution.parallel.config.fixed.max-pool-size = 3
               </configurationParameters>
             </properties>
           </configuration>

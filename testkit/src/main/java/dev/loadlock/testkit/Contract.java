@@ -17,8 +17,11 @@ import org.assertj.core.api.AbstractStringAssert;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** What the parts of the contract share. */
+@Execution(ExecutionMode.CONCURRENT)
 abstract class Contract {
   static final TableName RAW = new TableName("raw", "t");
   static final TableName MART = new TableName("mart", "w");
@@ -49,6 +52,7 @@ abstract class Contract {
   @AfterEach
   void end() {
     close.run();
+    rig.fixture().drop();
   }
 
   /** A file with the ids from {@code first} to {@code last}. */

@@ -18,7 +18,7 @@ abstract class SchemasContract extends Contract {
   @ParameterizedTest
   @ValueSource(strings = {"", APPEND, MERGE})
   void columnsAreAddedAndWidenedAndNeverDropped(String strategy) {
-    rig.settings(strategy);
+    rig.settings(strategy.isEmpty() ? "guards.lost_column = false" : strategy);
     published(1, rig.load("a", "id,Amount,day,old/1,4,2026-03-05,x"));
     rig.source().put("a", strategy.isEmpty() ? "" : "id,Amount,day,old/1,4,2026-03-05,x");
     published(1, rig.load("b", "Note,DAY,amount,id/hi,2026-03-06 10:00:00,2.65,2"));
@@ -83,7 +83,7 @@ abstract class SchemasContract extends Contract {
   @Test
   void aBlockedRunChangesNoColumn() {
     published(10, rig.load(ids(1, 10)));
-    blocked(rig.load("id,extra/1.5,x"), "guards.delete_ratio");
+    blocked(rig.load("id,v,extra/1.5,a,x"), "guards.delete_ratio");
     assertThat(rig.columns()).containsExactly("id bigint", "v text");
   }
 
@@ -115,8 +115,9 @@ abstract class SchemasContract extends Contract {
         "create schema raw; create table raw.t (id bigint primary key check (id < 5), v bigint, made text default 'here'); create index by_made on raw.t (made); create view raw.over as select id from raw.t");
     published(2, rig.load("id,v/1,1/2,2"));
     published(2, rig.load("id,v,extra/2,2.5,x/3,3,y"));
-    ended(Outcome.Kind.FAILED, rig.load("id,v/4,4/5,5")).endsWith("nothing was published");
-    ended(Outcome.Kind.FAILED, rig.load("id,v/4,4/4,5"));
+    ended(Outcome.Kind.FAILED, rig.load("id,v,extra/4,4,x/5,5,y"))
+        .endsWith("nothing was published");
+    ended(Outcome.Kind.FAILED, rig.load("id,v,extra/4,4,x/4,5,y"));
     assertThat(rig.rows()).containsExactly("2,2.50,here,x", "3,3.00,here,y");
     assertThat(rig.query("select count(*) from raw.over")).containsExactly("2");
     rig.execute("drop index raw.by_made");

@@ -17,4 +17,7 @@ public interface TargetFixture {
   default Runnable keepOpen() {
     return () -> {};
   }
+
+  /** Frees the place, where its folder's end does not. */
+  default void drop() {}
 }

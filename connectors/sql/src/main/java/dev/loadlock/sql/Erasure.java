@@ -15,6 +15,7 @@ import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.warehouse.TableKind;
+import dev.loadlock.sql.DoomedRows.Place;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,13 +26,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * Erases rows from a table and from its copies. A copy loses the rows that meet the condition, and
- * every other version of a row that has left the table.
- */
+/** Erases rows from a table and from its copies, in one commit. */
 final class Erasure {
   private static final int MOST_ROWS_TOLD = 1_000;
 
@@ -41,16 +38,12 @@ final class Erasure {
   private final SqlSession session;
   private final ClaimedTable claim;
   private final String condition;
-  private final List<Column> identity;
+  private final DoomedRows doomed;
   private final Set<String> values = new HashSet<>();
   private final Map<String, Long> counts = new LinkedHashMap<>();
   private final List<String> warnings = new ArrayList<>();
-  private Optional<String> gone = Optional.empty();
   private long before;
   private long fromTable;
-
-  /** {@code answers} is false if the condition cannot be evaluated on the table. */
-  private record Place(TableName table, List<Column> columns, boolean answers) {}
 
   Erasure(SqlKeptRows kept, Purge request) {
     this.kept = kept;
@@ -60,17 +53,7 @@ final class Erasure {
     session = bench.session();
     claim = kept.claim;
     condition = request.condition().sql();
-    TableState state = claim.state();
-    identity =
-        state.columns().stream()
-            .filter(
-                column ->
-                    request.key().isEmpty()
-                        ? state.origins().containsKey(column.name())
-                        : request.key().contains(column.name())
-                            || (column.equals(TableKind.SOURCE_SYSTEM)
-                                && !state.origins().containsKey(column.name())))
-            .toList();
+    doomed = new DoomedRows(bench, request, claim.state());
   }
 
   static void verify(Workbench bench, ClaimedTable claim, RowCondition condition) {
@@ -142,7 +125,7 @@ final class Erasure {
     Map<String, String> untouched = fingerprints.of(entries.keySet());
     if (claim.state().exists()) {
       before = session.count(quoted(table));
-      findWhatLeaves(table, copies);
+      doomed.findWhatLeaves(table, copies);
     }
     Map<KeptEntry, Map<KeptEntry.Role, KeptEntry.Copy>> left = new LinkedHashMap<>();
     entries.forEach((entry, places) -> left.put(entry, erase(entry, places, table)));
@@ -200,69 +183,6 @@ final class Erasure {
     }
   }
 
-  /** Notes the identities that match, here or in a copy, and that the table will not have. */
-  private void findWhatLeaves(Place table, List<Place> copies) {
-    if (identity.isEmpty()) {
-      return;
-    }
-    Conditions conditions = new Conditions(session.dialect(), table.columns());
-    List<String> parts = Breaches.parts(identity.size());
-    String selection =
-        IntStream.range(0, parts.size())
-            .mapToObj(
-                i ->
-                    conditions.comparable("stored", identity.get(i).name()) + " as " + parts.get(i))
-            .collect(joining(", "));
-    // Rows without a key are not versions of one another.
-    String keyed =
-        request.key().stream()
-            .map(part -> " and " + Quote.identifier(part) + " is not null")
-            .collect(joining());
-    String rows = "select %s from %s stored where %s";
-    String matching =
-        Stream.concat(Stream.of(table), request.key().isEmpty() ? Stream.empty() : copies.stream())
-            .filter(place -> place.answers() && place.columns().containsAll(identity))
-            .map(place -> rows.formatted(selection, quoted(place), condition + keyed))
-            .collect(joining(" union all "));
-    String staying =
-        rows.formatted(selection, quoted(table), "not coalesce(" + condition + ", false)");
-    gone = Optional.of(bench.scratch(matching + " except " + staying));
-  }
-
-  /**
-   * The tests that doom a row called {@code stored}. Each is a statement's, since an OR would loop.
-   */
-  private List<String> tests(Place place) {
-    List<String> tests = new ArrayList<>(place.answers() ? List.of(condition) : List.of());
-    List<String> parts = Breaches.parts(identity.size());
-    List<String> same = new ArrayList<>();
-    for (int i = 0; i < identity.size(); i++) {
-      Column part = identity.get(i);
-      String erased = "gone." + parts.get(i);
-      String cell = "stored." + Quote.identifier(part.name());
-      if (place.columns().contains(part)) {
-        same.add(
-            session
-                .dialect()
-                .sameOrBothNull(erased, session.dialect().comparable(cell, part.type())));
-      } else if (place.columns().stream().anyMatch(column -> column.name().equals(part.name()))) {
-        same.add(
-            session
-                .dialect()
-                .sameOrBothNull(
-                    "cast(" + erased + " as varchar)", "cast(" + cell + " as varchar)"));
-      }
-    }
-    if (gone.isPresent()
-        && !same.isEmpty()
-        && (request.key().isEmpty() || same.size() == identity.size())) {
-      tests.add(
-          "exists (select 1 from %s gone where %s)"
-              .formatted(gone.get(), String.join(" and ", same)));
-    }
-    return tests;
-  }
-
   private Map<KeptEntry.Role, KeptEntry.Copy> erase(
       KeptEntry entry, Map<KeptEntry.Role, Place> places, Place table) {
     Map<KeptEntry.Role, Long> erased = new EnumMap<>(KeptEntry.Role.class);
@@ -317,7 +237,7 @@ final class Erasure {
                                 quoted(place), hasKey, "not coalesce(" + condition + ", false)"))
                 .collect(joining());
     for (Place place : List.of(table, images)) {
-      for (String test : tests(place)) {
+      for (String test : doomed.tests(place)) {
         erased +=
             session.execute(
                 "delete from %s as listed where %s%s"
@@ -329,11 +249,11 @@ final class Erasure {
   }
 
   private long erase(Place place) {
-    return tests(place).stream().mapToLong(test -> delete(place, test)).sum();
+    return doomed.tests(place).stream().mapToLong(test -> delete(place, test)).sum();
   }
 
   private long delete(Place place, String test) {
-    String doomed = quoted(place) + " stored where " + test;
+    String rows = quoted(place) + " stored where " + test;
     for (List<String> row :
         session.list(
             "select %s from %s limit %d"
@@ -341,14 +261,14 @@ final class Erasure {
                     place.columns().stream()
                         .map(column -> Tallies.shortText(Quote.identifier(column.name())))
                         .collect(joining(", ")),
-                    doomed,
+                    rows,
                     MOST_ROWS_TOLD),
             Erasure::cells)) {
       values.addAll(row);
     }
     long deleted =
         session.execute("delete from %s as stored where %s".formatted(quoted(place), test));
-    if (session.number("select count(*) from " + doomed) > 0) {
+    if (session.number("select count(*) from " + rows) > 0) {
       throw new RunFailure(
           "A trigger on "
               + place.table()

@@ -11,7 +11,6 @@ import dev.loadlock.core.review.UndoPolicy;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Commit;
@@ -23,13 +22,11 @@ import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.Suspects;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.warehouse.TableKind;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -205,53 +202,13 @@ public abstract class SqlStage implements Stage {
 
   @Override
   public long dropStored(String cursorColumn, List<String> identity) {
-    Set<String> stored =
-        claim.state().columns().stream().map(Column::name).collect(Collectors.toSet());
-    if (!stored.contains(cursorColumn)) {
-      return 0;
-    }
-    String cursor = conditions().ordered(cursorColumn);
-    String candidates =
-        "(select * from %s stored where %s is null or %s >= (select min(%s) from %s))"
-            .formatted(storedRows(), cursor, cursor, cursor, stage());
-    if (count(candidates) == 0) {
-      return 0;
-    }
-    List<String> compared = identity.stream().filter(stored::contains).toList();
-    List<String> late =
-        compared.stream()
-            .filter(name -> !name.equals(cursorColumn) && isNewerThanSome(name, candidates))
-            .toList();
-    return rebuild(rewrites().withoutStored(candidates, compared, late));
-  }
-
-  /**
-   * A row that was stored before a column came has NULL there, where its source now has a value.
-   */
-  private boolean isNewerThanSome(String column, String storedRows) {
-    ColumnOrigin origin = request.shape().origins().get(column);
-    return origin != null
-        && origin.addedLater()
-        && session.number(
-                "select count(*) - count(%s) from %s stored"
-                    .formatted(Quote.identifier(column), storedRows))
-            > 0;
+    return new Deduplication(this).dropStored(cursorColumn, identity);
   }
 
   @Override
   public long keepNewest(
       List<String> key, Optional<String> newestBy, Map<String, Set<Integer>> absentFrom) {
-    List<String> order = new ArrayList<>(newestBy.stream().toList());
-    if (request.keepsFileColumn()) {
-      order.add(Extract.FILE_COLUMN);
-    }
-    String stored = request.write() instanceof Write.Upsert ? storedRows() : emptyStage();
-    return rebuild(rewrites().newest(stored, key, order, absentFrom));
-  }
-
-  private StageRewrites rewrites() {
-    return new StageRewrites(
-        conditions(), stage(), stagedColumns().stream().map(Column::name).toList());
+    return new Deduplication(this).keepNewest(key, newestBy, absentFrom);
   }
 
   long rebuild(String query) {
@@ -429,7 +386,7 @@ public abstract class SqlStage implements Stage {
     return claim.state().exists() ? claim.rowsAs(bench, columns) : emptyStage();
   }
 
-  private String emptyStage() {
+  final String emptyStage() {
     return "(select * from " + stage() + " where false)";
   }
 

@@ -32,6 +32,12 @@ record PostgresFixture(String database, String connectionSettings) implements Ta
     }
   }
 
+  // Hundreds of databases would take longer to delete than a JVM may take to exit.
+  @Override
+  public void drop() {
+    PostgresServer.shared().sql("postgres", "drop database " + database + " with (force)");
+  }
+
   /** A session of someone else's, as the superuser. */
   Connection connect() throws SQLException {
     return DriverManager.getConnection(

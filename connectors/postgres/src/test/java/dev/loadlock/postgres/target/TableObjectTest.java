@@ -117,10 +117,10 @@ class TableObjectTest extends InDatabase {
         """);
     published(2, rig.load("id,v/1,a/11,b"));
     published(2, rig.load("id,v,extra/2,a,x/12,b,y"));
-    failed(rig.load("id,v/2,a/99,b")).contains("no partition");
+    failed(rig.load("id,v,extra/2,a,x/99,b,y")).contains("no partition");
     database.execute(
         "create table child (id bigint constraint to_high references high on delete cascade)");
-    failed(rig.load("id,v/3,a/13,b")).contains("to_high");
+    failed(rig.load("id,v,extra/3,a,x/13,b,y")).contains("to_high");
     assertThat(sql("table high")).containsExactly("12,b,y");
   }
 
@@ -198,6 +198,7 @@ class TableObjectTest extends InDatabase {
     database.execute(
         "drop table raw.t; revoke create on schema raw from %s; create table raw.t (id serial, v text); grant select, insert, update, delete on raw.t to %s; grant select, update on raw.t_id_seq to %s"
             .formatted(role, role, role));
+    loader.settings("guards.lost_column = false");
     published(1, loader.load("id/1"));
     failed(loader.load("id,extra/1,x")).contains("extra text", "owner");
     database.execute("alter table raw.t enable row level security");

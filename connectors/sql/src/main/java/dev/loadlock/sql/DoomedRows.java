@@ -1,0 +1,116 @@
+package dev.loadlock.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.review.Purge;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.warehouse.TableKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Tells which rows a purge erases: those that meet its condition, and every other version of a row
+ * that leaves the table.
+ */
+final class DoomedRows {
+  private final Workbench bench;
+  private final SqlSession session;
+  private final Purge request;
+  private final String condition;
+  private final List<Column> identity;
+  private Optional<String> gone = Optional.empty();
+
+  /** {@code answers} is false if the condition cannot be evaluated on the table. */
+  record Place(TableName table, List<Column> columns, boolean answers) {}
+
+  DoomedRows(Workbench bench, Purge request, TableState state) {
+    this.bench = bench;
+    this.request = request;
+    session = bench.session();
+    condition = request.condition().sql();
+    identity =
+        state.columns().stream()
+            .filter(
+                column ->
+                    request.key().isEmpty()
+                        ? state.origins().containsKey(column.name())
+                        : request.key().contains(column.name())
+                            || (column.equals(TableKind.SOURCE_SYSTEM)
+                                && !state.origins().containsKey(column.name())))
+            .toList();
+  }
+
+  /** Notes the identities that match, here or in a copy, and that the table will not have. */
+  void findWhatLeaves(Place table, List<Place> copies) {
+    if (identity.isEmpty()) {
+      return;
+    }
+    Conditions conditions = new Conditions(session.dialect(), table.columns());
+    List<String> parts = Breaches.parts(identity.size());
+    String selection =
+        IntStream.range(0, parts.size())
+            .mapToObj(
+                i ->
+                    conditions.comparable("stored", identity.get(i).name()) + " as " + parts.get(i))
+            .collect(joining(", "));
+    // Rows without a key are not versions of one another.
+    String keyed =
+        request.key().stream()
+            .map(part -> " and " + Quote.identifier(part) + " is not null")
+            .collect(joining());
+    String rows = "select %s from %s stored where %s";
+    String matching =
+        Stream.concat(Stream.of(table), request.key().isEmpty() ? Stream.empty() : copies.stream())
+            .filter(place -> place.answers() && place.columns().containsAll(identity))
+            .map(
+                place ->
+                    rows.formatted(
+                        selection, session.dialect().table(place.table()), condition + keyed))
+            .collect(joining(" union all "));
+    String staying =
+        rows.formatted(
+            selection,
+            session.dialect().table(table.table()),
+            "not coalesce(" + condition + ", false)");
+    gone = Optional.of(bench.scratch(matching + " except " + staying));
+  }
+
+  /**
+   * The tests that doom a row called {@code stored}. Each is a statement's, since an OR would loop.
+   */
+  List<String> tests(Place place) {
+    List<String> tests = new ArrayList<>(place.answers() ? List.of(condition) : List.of());
+    List<String> parts = Breaches.parts(identity.size());
+    List<String> same = new ArrayList<>();
+    for (int i = 0; i < identity.size(); i++) {
+      Column part = identity.get(i);
+      String erased = "gone." + parts.get(i);
+      String cell = "stored." + Quote.identifier(part.name());
+      if (place.columns().contains(part)) {
+        same.add(
+            session
+                .dialect()
+                .sameOrBothNull(erased, session.dialect().comparable(cell, part.type())));
+      } else if (place.columns().stream().anyMatch(column -> column.name().equals(part.name()))) {
+        same.add(
+            session
+                .dialect()
+                .sameOrBothNull(
+                    "cast(" + erased + " as varchar)", "cast(" + cell + " as varchar)"));
+      }
+    }
+    if (gone.isPresent()
+        && !same.isEmpty()
+        && (request.key().isEmpty() || same.size() == identity.size())) {
+      tests.add(
+          "exists (select 1 from %s gone where %s)"
+              .formatted(gone.get(), String.join(" and ", same)));
+    }
+    return tests;
+  }
+}
