@@ -72,7 +72,7 @@
       @if(!page.lake().isEmpty())
         <section class="card" aria-label="Lake tables">
           <header><h2>Lake tables <span class="chip neutral">${page.lake().size()}</span></h2></header>
-          @template.part.loadTable(visit, "Strategy", page.lake())
+          @template.part.loadTable(visit, "Strategy", page.lake(), true)
         </section>
       @endif
       @template.part.warehouseTables(visit, "Dimensions", page.dimensions())

@@ -29,11 +29,16 @@
   </div>
   <div id="transformations" class="stack" data-live>
     <section class="card" aria-label="Transformations">
-      <header><h2>Transformations <span class="chip neutral">${table.loads().size()}</span></h2></header>
+      <header>
+        <h2>Transformations <span class="chip neutral">${table.loads().size()}</span></h2>
+        @if(page.state().size().isPresent())
+          <span class="dim">Rows in the table: ${page.state().size().get().describe()}</span>
+        @endif
+      </header>
       @if(table.loads().isEmpty())
         @template.part.empty(icon = "table", title = "Nothing feeds this table", content = @`Add a transformation with <code>table = "${table.name()}"</code> to the project file.`)
       @else
-        @template.part.loadTable(visit, "Pattern", page.state().loads())
+        @template.part.loadTable(visit, "Pattern", page.state().loads(), false)
       @endif
     </section>
     @for(LoadPages.Feeder feeder : page.feeders())

@@ -5,16 +5,19 @@
 @param Visit visit
 @param String kind
 @param List<LoadState> loads
+@param boolean withRows
 <div class="scroll">
   <table class="loads">
-    <thead><tr><th scope="col">Name</th><th scope="col" class="wide">${kind}</th><th scope="col">Last run</th><th scope="col" class="number">Rows</th></tr></thead>
+    <thead><tr><th scope="col">Name</th><th scope="col" class="wide">${kind}</th><th scope="col">Last run</th>@if(withRows)<th scope="col" class="number">Rows</th>@endif</tr></thead>
     <tbody>
       @for(LoadState state : loads)
         <tr>
           <th scope="row"><a class="name" href="${Links.load(state.load().name())}">${state.load().name()}</a></th>
           <td class="wide dim">${state.load().settings().write().describe()}</td>
           <td>@template.part.lastRun(visit, state.last())</td>
-          <td class="number">@template.part.tableRows(List.of(state))</td>
+          @if(withRows)
+            <td class="number">@template.part.tableRows(state.size())</td>
+          @endif
         </tr>
       @endfor
     </tbody>

@@ -18,7 +18,7 @@
               <th scope="row"><a class="name" href="${Links.table(table.table().name())}">${table.table().name()}</a></th>
               <td class="wide dim">${table.loads().size() == 1 ? table.loads().get(0).load().name() : Words.count(table.loads().size(), "transformation")}</td>
               <td>@template.part.lastRun(visit, table.last())</td>
-              <td class="number">@template.part.tableRows(table.loads())</td>
+              <td class="number">@template.part.tableRows(table.size())</td>
             </tr>
           @endfor
         </tbody>

@@ -6,8 +6,8 @@ import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunPage;
 import dev.loadlock.control.service.LoadState;
 import dev.loadlock.control.service.OverviewService;
-import dev.loadlock.control.service.TableRows;
 import dev.loadlock.control.service.Workspace;
+import dev.loadlock.core.target.TableSize;
 import dev.loadlock.testkit.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,7 +63,7 @@ class OverviewTest {
           .containsExactly(2L, 3L);
       LoadState load = overview.all().lake().get(0);
       assertThat(load.last().map(Run::id)).contains(3L);
-      assertThat(TableRows.of(List.of(load))).contains(new TableRows(9, true));
+      assertThat(load.size()).contains(TableSize.of(9));
     }
   }
 
@@ -80,7 +80,12 @@ class OverviewTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "write_strategy = 'append'\ncursor_column = 'id'"})
+  @ValueSource(
+      strings = {
+        "",
+        "write_strategy = 'append'\ncursor_column = 'id'",
+        "write_strategy = 'merge'\nunique_key = ['id']\ncursor_column = 'id'"
+      })
   void theRowsShownFollowLoadsUndosAndPurges(String strategy) {
     box.source(strategy);
     box.ids(10);
@@ -89,10 +94,23 @@ class OverviewTest {
     for (String command : List.of("load", "undo 2", "purge t --where id<3 --reason asked")) {
       box.oneRun(0, command.split(" "));
       try (Workspace workspace = box.open()) {
-        assertThat(TableRows.of(List.of(workspace.overview().load("t"))))
+        assertThat(workspace.overview().load("t").size())
             .as(command)
-            .contains(new TableRows(box.count("raw.t"), true));
+            .contains(TableSize.of(box.count("raw.t")));
       }
+    }
+  }
+
+  @Test
+  void aPurgeDoesNotHideABlockedRun() {
+    box.source("");
+    box.ids(10);
+    box.oneRun(0, "load");
+    box.ids(2);
+    box.oneRun(3, "load");
+    box.oneRun(0, "purge", "t", "--where", "id = 1", "--reason", "asked");
+    try (Workspace workspace = box.open()) {
+      assertThat(workspace.overview().load("t").needsAttention()).isTrue();
     }
   }
 

@@ -226,6 +226,13 @@ public final class Rig {
     return all;
   }
 
+  /** Zero if there is no such table. */
+  long count(TableName table) {
+    return load().target().describe(table, PATIENCE).exists()
+        ? Long.parseLong(query("select count(*) from " + table).get(0))
+        : 0;
+  }
+
   public LoadPlan plan() {
     return pipeline().plan(load(), table -> false, new Cancellation(), Progress.NONE);
   }

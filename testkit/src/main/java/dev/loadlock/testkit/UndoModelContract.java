@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.TableSize;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayDeque;
@@ -141,6 +142,7 @@ abstract class UndoModelContract extends Contract {
         outcome = rig.approve(load, rig.lastAttempt());
       }
       assertThat(outcome.error()).as("night %d", night).isEmpty();
+      expectSize(table, outcome);
       undoable.push(new Earlier(rig.lastAttempt(), before));
       if (undoable.size() > KEPT_RUNS) {
         undoable.removeLast();
@@ -158,5 +160,10 @@ abstract class UndoModelContract extends Contract {
     assertThat(outcome.error()).isEmpty();
     assertThat(outcome.warnings()).isEmpty();
     assertThat(rig.snapshot(table)).as("undo %d", ++undos).isEqualTo(earlier.state());
+    expectSize(table, outcome);
+  }
+
+  private void expectSize(TableName table, Outcome outcome) {
+    assertThat(outcome.size()).contains(TableSize.of(rig.count(table)));
   }
 }

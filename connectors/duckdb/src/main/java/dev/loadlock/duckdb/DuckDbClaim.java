@@ -4,6 +4,7 @@ import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.review.KeptRows;
 import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.SqlStage;
@@ -29,6 +30,11 @@ record DuckDbClaim(DuckDbFile.Lease lease, ClaimedTable claimed) implements Clai
     return new DuckDbStage(
             claimed, lease.session().showingValues(request.showValues()), catalog, request)
         .filled();
+  }
+
+  @Override
+  public TableSize size() {
+    return claimed.count(lease.session());
   }
 
   @Override

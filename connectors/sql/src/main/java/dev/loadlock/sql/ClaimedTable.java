@@ -10,6 +10,7 @@ import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
 import java.time.LocalDate;
@@ -110,6 +111,10 @@ public final class ClaimedTable {
       }
     }
     return "(select " + String.join(", ", selection) + " from " + dialect.table(table) + ")";
+  }
+
+  public TableSize count(SqlSession session) {
+    return TableSize.of(state.exists() ? session.count(session.dialect().table(table)) : 0);
   }
 
   public Past past(SqlSession session, Optional<String> sourceSystem, LocalDate date) {

@@ -4,38 +4,29 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.control.state.StateDatabase;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Finds runs for pages, in a time that does not grow with the log. */
 public record RunIndex(StateDatabase database) {
   // Up to this many loads, sorting their runs beats walking the log from its end.
   private static final int FEW_LOADS = 20;
   private static final String IS_REAL = "mode <> 'test' and copy_definition is null";
-  private static final String STANDS =
-      """
-      run_trigger <> 'undo'
-      and exists (select 1 from attempts where run_id = id and status || '' = 'succeeded')
-      and not exists (
-        select 1 from runs reversal join attempts on run_id = reversal.id
-        where reversal.rerun_of = runs.id and reversal.run_trigger = 'undo' and status || '' = 'succeeded')
-      """;
+
   private static final String IS_LATEST =
       "not exists (select 1 from attempts later where later.run_id = attempts.run_id and later.number > attempts.number)";
 
   /**
-   * The newest run of each load, and the newest that succeeded and is neither an undo nor undone.
-   * Tests and copies are left out.
+   * The newest run of each load. Tests and purges must not hide a failure, and copies are no loads.
    *
    * @param names the loads; all of them if there are none
    */
-  public List<Run> lastAndLastPublished(List<String> names) {
+  public List<Run> last(List<String> names) {
     // Compared with a bare column, SQLite would not use the index on lower(name).
-    String newest =
-        "select (select id from runs where lower(name) = lower(load_name) and %s order by id desc limit 1) from logged_loads"
-            + (names.isEmpty() ? "" : " where load_name" + among(names));
     return runs(
-        newest.formatted(IS_REAL) + " union " + newest.formatted(IS_REAL + " and " + STANDS),
-        Stream.concat(names.stream(), names.stream()).toList());
+        "select (select id from runs where lower(name) = lower(load_name) and run_trigger <> 'purge' and "
+            + IS_REAL
+            + " order by id desc limit 1) from logged_loads"
+            + (names.isEmpty() ? "" : " where load_name" + among(names)),
+        names);
   }
 
   /** A load's newest runs, without tests and copies, newest first. */

@@ -5,14 +5,14 @@ import dev.loadlock.control.runs.LoadTotals;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunIndex;
 import dev.loadlock.control.runs.RunPage;
-import dev.loadlock.control.runs.RunRequest;
-import dev.loadlock.control.runs.RunStatus;
+import dev.loadlock.control.runs.TableSizes;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.NotFound;
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.WarehouseTable;
+import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.text.Words;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -147,20 +147,15 @@ public final class OverviewService {
   }
 
   private Function<LoadDefinition, LoadState> states(List<String> names) {
-    Map<String, List<Run>> newestFirst =
-        visible(index.lastAndLastPublished(names)).stream()
-            .collect(Collectors.groupingBy(run -> lower(run.request().name())));
+    Map<String, Run> lastRuns =
+        visible(index.last(names)).stream()
+            .collect(
+                Collectors.toMap(
+                    run -> lower(run.request().name()), run -> run, (newer, older) -> newer));
+    Function<Run, Optional<TableSize>> sizes = new TableSizes(workspace.database()).latest();
     return load -> {
-      List<Run> runs = newestFirst.getOrDefault(lower(load.name()), List.of());
-      return new LoadState(
-          load,
-          runs.stream().findFirst(),
-          runs.stream()
-              .filter(
-                  run ->
-                      run.status() == RunStatus.SUCCEEDED
-                          && !run.request().trigger().equals(RunRequest.UNDO))
-              .findFirst());
+      Optional<Run> last = Optional.ofNullable(lastRuns.get(lower(load.name())));
+      return new LoadState(load, last, last.flatMap(sizes));
     };
   }
 

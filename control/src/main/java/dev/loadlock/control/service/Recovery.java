@@ -3,6 +3,7 @@ package dev.loadlock.control.service;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunStatus;
+import dev.loadlock.control.runs.TableSizes;
 import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.project.Project;
@@ -41,6 +42,7 @@ record Recovery(Workspace workspace) {
                 handle -> {
                   boolean open = log.settle(run);
                   if (open) {
+                    new TableSizes(workspace.database()).note(run, Optional.empty());
                     SlotRunner.noteInterruption(workspace, run);
                   }
                   return open;

@@ -5,6 +5,7 @@ import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.runs.Samples;
+import dev.loadlock.control.runs.TableSizes;
 import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.gate.Guards;
@@ -15,11 +16,11 @@ import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.target.Offenders;
 import dev.loadlock.core.text.Durations;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -53,10 +54,7 @@ record Runner(
         workspace
             .database()
             .transaction(
-                handle ->
-                    finish(
-                        log().start(request, start).ended(Outcome.skipped(why), start.at()),
-                        Offenders.NONE));
+                handle -> finish(log().start(request, start), Outcome.skipped(why), start.at()));
     RunResult result = new RunResult(run, Outcome.Kind.SKIPPED, Optional.empty());
     listener.started(run);
     listener.finished(result);
@@ -120,7 +118,7 @@ record Runner(
                 Outcome outcome = execute(run, guards, work);
                 RunResult result =
                     new RunResult(
-                        finish(run.ended(outcome, caller.now()), outcome.offenders()),
+                        finish(run, outcome, caller.now()),
                         outcome.kind(),
                         outcome.cause().map(this::trace));
                 listener.finished(result);
@@ -159,10 +157,18 @@ record Runner(
   }
 
   /** A run log that cannot be written does not change what happened to the table. */
-  private Run finish(Run run, Offenders offenders) {
+  private Run finish(Run started, Outcome outcome, Instant at) {
+    Run run = started.ended(outcome, at);
     try {
-      log().finish(run);
-      new Samples(workspace.database()).keep(run, offenders);
+      workspace
+          .database()
+          .transaction(
+              handle -> {
+                log().finish(run);
+                new TableSizes(workspace.database()).note(run, outcome.size());
+                return run;
+              });
+      new Samples(workspace.database()).keep(run, outcome.offenders());
       return run;
     } catch (RunFailure e) {
       return run.withWarning(e.getMessage());

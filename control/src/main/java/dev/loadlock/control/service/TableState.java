@@ -2,6 +2,7 @@ package dev.loadlock.control.service;
 
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.core.project.WarehouseTable;
+import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.warehouse.TableKind;
 import java.util.Comparator;
 import java.util.List;
@@ -11,6 +12,13 @@ import java.util.Optional;
 public record TableState(WarehouseTable table, List<LoadState> loads) {
   public boolean isFact() {
     return table.kind() == TableKind.FACT;
+  }
+
+  public Optional<TableSize> size() {
+    return loads.stream()
+        .filter(state -> state.last().isPresent())
+        .max(Comparator.comparing(state -> state.last().orElseThrow().start().at()))
+        .flatMap(LoadState::size);
   }
 
   /** A run that needs attention is not hidden by another transformation's later one. */

@@ -86,6 +86,9 @@ public final class StateDatabase implements AutoCloseable {
             last_run_id bigint not null, last_success_at text, succeeded bigint not null default 0,
             blocked bigint not null default 0, failed bigint not null default 0,
             primary key (load_name, area, subject));
+          create table table_sizes (
+            target text not null, table_name text not null, row_count bigint not null,
+            is_exact boolean not null, primary key (target, table_name));
           create table live_attempts (
             attempt_id text primary key, activity text not null default '',
             rows_handled bigint not null default 0, stopped_by text);

@@ -22,6 +22,7 @@ import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.target.Suspects;
+import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
 import java.time.ZoneOffset;
@@ -216,6 +217,9 @@ final class ClaimedRun {
         load.settings().retention().undoOf(attempt.runId(), pipeline.clock().instant()));
     generation++;
     report.committed(verdict.clearance().get().commit().record());
+    if (batch.write() instanceof Write.ReplaceTable) {
+      report.sized(() -> TableSize.of(measures.staged()));
+    }
     report.step("Publish", "Published " + effect);
   }
 

@@ -3,6 +3,7 @@ package dev.loadlock.core.pipeline;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.target.TableSize;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -11,11 +12,13 @@ import java.util.function.UnaryOperator;
  * How an attempt ended.
  *
  * @param blockedBy each failed guard and check, once
+ * @param size of the table afterwards, if that is known
  * @param cause for a person who asks to see it; never stored
  */
 public record Outcome(
     Kind kind,
     RowCounts rows,
+    Optional<TableSize> size,
     List<String> blockedBy,
     List<String> warnings,
     List<Step> steps,
@@ -55,6 +58,7 @@ public record Outcome(
     return new Outcome(
         Kind.SKIPPED,
         RowCounts.NONE,
+        Optional.empty(),
         List.of(),
         List.of(),
         List.of(),

@@ -57,6 +57,9 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
     Patience patience = new Patience(load.settings().lockTimeout(), attempt.cancellation());
     try (Claim claim = load.target().claim(load.table(), patience)) {
       List<Finding> blocking = work.apply(claim, report);
+      if (blocking.isEmpty() && !attempt.parameters().isTest()) {
+        report.sized(claim::size);
+      }
       claim.kept().expire(clock.instant());
       return blocking.isEmpty() ? report.succeeded() : report.blocked(blocking, attempt.runId());
     } catch (CommitUnknown e) {

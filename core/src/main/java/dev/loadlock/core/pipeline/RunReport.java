@@ -7,6 +7,7 @@ import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
 import java.time.Instant;
@@ -16,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,7 @@ final class RunReport {
   private long stepsLeftOut;
   private long warningsLeftOut;
   private Optional<Long> before = Optional.empty();
+  private Optional<TableSize> size = Optional.empty();
   private long staged;
   private long wouldRemove;
   private long published;
@@ -104,6 +107,12 @@ final class RunReport {
     commits++;
     published += commit.rows();
     complete = commit.last();
+    size = Optional.empty();
+  }
+
+  /** Notes what the table holds now. It asks only once after each commit. */
+  void sized(Supplier<TableSize> now) {
+    size = size.or(() -> Optional.of(now.get()));
   }
 
   /** Takes the target's word for what was committed. */
@@ -203,6 +212,14 @@ final class RunReport {
     }
     RowCounts rows = new RowCounts(before.orElse(0L), staged, wouldRemove, published);
     return new Outcome(
-        kind, rows, blockedBy, allWarnings, allSteps, error.map(hideSecrets), cause, offenders);
+        kind,
+        rows,
+        size,
+        blockedBy,
+        allWarnings,
+        allSteps,
+        error.map(hideSecrets),
+        cause,
+        offenders);
   }
 }

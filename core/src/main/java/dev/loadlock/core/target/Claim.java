@@ -16,6 +16,9 @@ public interface Claim extends AutoCloseable {
   /** Writes rows where no reader of the table sees or waits for them. */
   Stage stage(StageRequest request);
 
+  /** No rows, if there is no such table. */
+  TableSize size();
+
   KeptRows kept();
 
   @Override

@@ -5,7 +5,6 @@ import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.runs.RunPage;
 import dev.loadlock.control.service.LoadState;
 import dev.loadlock.control.service.OverviewService;
-import dev.loadlock.control.service.TableRows;
 import dev.loadlock.control.service.TableState;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.core.gate.Checks;
@@ -99,10 +98,7 @@ public final class LoadPages {
       facts.put("Unique key", String.join(", ", write.uniqueKey()));
     }
     write.cursor().ifPresent(cursor -> facts.put("Cursor", cursor.column()));
-    TableRows.of(List.of(state))
-        .ifPresent(
-            rows ->
-                facts.put(rows.whole() ? "Rows" : "Last published", Words.number(rows.count())));
+    state.size().ifPresent(size -> facts.put("Rows in the table", size.describe()));
     return facts;
   }
 

@@ -57,6 +57,15 @@ record PostgresCatalog(SqlSession session) {
     return declaredColumns(table).stream().map(DeclaredColumn::column).toList();
   }
 
+  /** The planner's figure, over all partitions. Zero if it has none. */
+  long estimateRows(TableName table) {
+    return session.number(
+        "select coalesce(sum(greatest(reltuples, 0)::bigint), 0) from pg_class, %s t (id) where relkind = 'r' and oid in (select t.id union select relid from pg_partition_tree(t.id))"
+            .formatted(TABLE),
+        table.schema(),
+        table.name());
+  }
+
   List<DeclaredColumn> declaredColumns(TableName table) {
     for (String obstacle : texts(OBSTACLE, table)) {
       if (!obstacle.isEmpty()) {

@@ -5,6 +5,7 @@ import dev.loadlock.core.review.KeptRows;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.SqlSession;
@@ -18,6 +19,9 @@ import java.util.Optional;
 record PostgresClaim(
     SqlSession session, ClaimedTable claimed, Duration lockTimeout, StageTables scratch)
     implements Claim {
+  // A small run must not pay for a scan of a large table.
+  private static final long MOST_ROWS_TO_COUNT = 1_000_000;
+
   @Override
   public TableState state() {
     return claimed.state();
@@ -40,6 +44,12 @@ record PostgresClaim(
             request,
             lockTimeout)
         .filled();
+  }
+
+  @Override
+  public TableSize size() {
+    long estimate = new PostgresCatalog(session).estimateRows(claimed.table());
+    return estimate > MOST_ROWS_TO_COUNT ? new TableSize(estimate, false) : claimed.count(session);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.loadlock.postgres.target;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadlock.core.target.TableSize;
 import dev.loadlock.sql.Conditions;
 import dev.loadlock.testkit.PostgresServer;
 import dev.loadlock.testkit.Rig;
@@ -71,6 +72,18 @@ class TableObjectTest extends InDatabase {
     rig.settings(MERGE);
     published(3, rig.run());
     assertThat(sql("table child")).containsExactly("1");
+  }
+
+  @Test
+  void aLargeTableIsEstimatedOverItsPartitionsAndNotCounted() {
+    database.execute(
+        "create schema raw; create table raw.t (id bigint) partition by range (id); create table raw.low partition of raw.t for values from (0) to (10); create table raw.high partition of raw.t default");
+    rig.settings(MERGE);
+    assertThat(rig.load("id/1/20").size()).contains(TableSize.of(2));
+    database.execute("insert into raw.t select generate_series(21, 1000030); analyze raw.t");
+    TableSize size = rig.load("id/2").size().orElseThrow();
+    assertThat(size.exact()).isFalse();
+    assertThat(size.rows()).isEqualTo(1_000_012);
   }
 
   @Test
