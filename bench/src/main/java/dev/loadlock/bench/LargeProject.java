@@ -4,8 +4,10 @@ import dev.loadlock.control.runs.AttemptStart;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunRequest;
+import dev.loadlock.control.runs.TableSizes;
 import dev.loadlock.control.state.StateDatabase;
 import dev.loadlock.control.users.Subject;
+import dev.loadlock.core.target.TableSize;
 import dev.loadlock.testkit.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,6 +28,7 @@ record LargeProject(Path folder) {
   private static final int LOADS = 500;
   private static final int LAKE_TABLES = 450;
   private static final int DIMENSIONS = 10;
+  private static final int ROWS = 1000;
   private static final int NEWEST_RUNS = 100;
   private static final int BLOCKED_ONE_IN = 23;
 
@@ -36,7 +39,7 @@ record LargeProject(Path folder) {
   void write(int runs) throws IOException {
     Files.createDirectories(folder);
     Files.writeString(folder.resolve("loadlock.toml"), settings());
-    export(1000);
+    export(ROWS);
     Programs.run(Workload.loadlock("load", name(0), "-c", folder.toString()));
     export(10);
     expectBlock();
@@ -131,6 +134,7 @@ record LargeProject(Path folder) {
             real.warnings(),
             real.steps(),
             real.error()));
+    new TableSizes(log.database()).note(begun, Optional.of(TableSize.of(ROWS)));
   }
 
   private static String name(int load) {

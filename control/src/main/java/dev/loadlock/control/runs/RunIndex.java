@@ -16,17 +16,19 @@ public record RunIndex(StateDatabase database) {
 
   /**
    * The newest run of each load. Tests and purges must not hide a failure, and copies are no loads.
+   * Those that succeeded come without their steps and warnings.
    *
    * @param names the loads; all of them if there are none
    */
   public List<Run> last(List<String> names) {
     // Compared with a bare column, SQLite would not use the index on lower(name).
-    return runs(
-        "select (select id from runs where lower(name) = lower(load_name) and run_trigger <> 'purge' and "
-            + IS_REAL
-            + " order by id desc limit 1) from logged_loads"
-            + (names.isEmpty() ? "" : " where load_name" + among(names)),
-        names);
+    return new RunLog(database)
+        .selectedBriefly(
+            "select (select id from runs where lower(name) = lower(load_name) and run_trigger <> 'purge' and "
+                + IS_REAL
+                + " order by id desc limit 1) from logged_loads"
+                + (names.isEmpty() ? "" : " where load_name" + among(names)),
+            names);
   }
 
   /** A load's newest runs, without tests and copies, newest first. */

@@ -250,7 +250,19 @@ public record RunLog(StateDatabase database) {
         "where id in (" + ids + ") and " + IS_LATEST + " order by id desc", values.toArray());
   }
 
+  /** As {@link #selected}, in no order. Runs that succeeded come without steps and warnings. */
+  List<Run> selectedBriefly(String ids, List<String> values) {
+    return selectWithNotes(
+        " and status <> 'succeeded'",
+        "where id in (" + ids + ") and " + IS_LATEST,
+        values.toArray());
+  }
+
   private List<Run> select(String conditions, Object... values) {
+    return selectWithNotes("", conditions, values);
+  }
+
+  private List<Run> selectWithNotes(String onlyOf, String conditions, Object[] values) {
     return database.read(
         handle -> {
           Map<String, List<Note>> notes =
@@ -259,6 +271,7 @@ public record RunLog(StateDatabase database) {
                       "select attempt_id, kind, name, message from notes where attempt_id in (select attempt_id from "
                           + ATTEMPTS
                           + conditions
+                          + onlyOf
                           + ") order by attempt_id, id",
                       values)
                   .map(

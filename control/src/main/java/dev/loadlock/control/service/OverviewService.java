@@ -151,7 +151,7 @@ public final class OverviewService {
         visible(index.last(names)).stream()
             .collect(
                 Collectors.toMap(
-                    run -> lower(run.request().name()), run -> run, (newer, older) -> newer));
+                    run -> lower(run.request().name()), run -> run, (run, same) -> run));
     Function<Run, Optional<TableSize>> sizes = new TableSizes(workspace.database()).latest();
     return load -> {
       Optional<Run> last = Optional.ofNullable(lastRuns.get(lower(load.name())));

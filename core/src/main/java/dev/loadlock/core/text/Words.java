@@ -19,7 +19,12 @@ public final class Words {
 
   /** {@code 2,311}. */
   public static String number(long number) {
-    return String.format(Locale.ROOT, "%,d", number);
+    // String.format would take a good part of the time of a page with a thousand numbers.
+    StringBuilder digits = new StringBuilder(Long.toString(number));
+    for (int at = digits.length() - 3; at > (number < 0 ? 1 : 0); at -= 3) {
+      digits.insert(at, ',');
+    }
+    return digits.toString();
   }
 
   /** {@code 1 row}, {@code 2,311 rows}. */
