@@ -38,6 +38,7 @@ import org.subethamail.smtp.server.SMTPServer;
 /** Against an HTTP server and a mail server in this process. */
 class NotificationTest {
   private static final String WEBHOOK = "[notify]\nwebhook = '${ENV:HOOK}'";
+  private static final String YEARLY = "[workflows.yearly]\nschedule = '@yearly'\nrun = 't'";
   private static final int SILENCE = 0;
   private final List<JsonNode> posts = new CopyOnWriteArrayList<>();
   private final List<byte[]> mails = new CopyOnWriteArrayList<>();
@@ -129,18 +130,42 @@ class NotificationTest {
         .containsOnly("RichTextBlock", "TextRun");
   }
 
+  private static String targetThatIsDown() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return "[targets.w]\nconnection = 'w'\n[connections.w]\nkind = 'postgres'\nhost = '127.0.0.1'\nuser = 'etl'\ndatabase = 'w'\nport = "
+          + socket.getLocalPort();
+    }
+  }
+
+  @Test
+  void aScheduledRunThatTheServersEndStopsIsReportedAsHoldingNothing() {
+    box.source(Served.ENDLESS, YEARLY, WEBHOOK);
+    stopTheServerWhenTheRunIs("running");
+  }
+
+  @Test
+  void aScheduledRunThatTheServersEndKeepsFromRetryingHoldsNothing() throws IOException {
+    box.source("retries = 10", YEARLY, WEBHOOK, targetThatIsDown());
+    stopTheServerWhenTheRunIs("failed");
+  }
+
+  private void stopTheServerWhenTheRunIs(String status) {
+    box.ids(1);
+    try (Served server = new Served(box)) {
+      Served.until(() -> box.json(0, "runs", "list").findValuesAsText("status").contains(status));
+    }
+    assertThat(box.json(0, "workflows", "list").at("/workflows/0/held_by")).isEmpty();
+    assertThat(posts).hasSize(1);
+    assertThat(posts.get(0).get("text").asText())
+        .contains("The workflow yearly tries it again")
+        .doesNotContain("holds");
+    box.source(YEARLY);
+    assertThat(box.oneRun(0, "workflows", "tick").get("id").asInt()).isEqualTo(1);
+  }
+
   @Test
   void aRunIsReportedAfterItsLastRetry() throws IOException {
-    int closedPort;
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      closedPort = socket.getLocalPort();
-    }
-    box.source(
-        "retries = 1",
-        WEBHOOK,
-        "[targets.w]\nconnection = 'w'",
-        "[connections.w]\nkind = 'postgres'\nhost = '127.0.0.1'\nuser = 'etl'\ndatabase = 'w'\nport = "
-            + closedPort);
+    box.source("retries = 1", WEBHOOK, targetThatIsDown());
     box.ids(1);
     box.oneRun(75, "load");
     assertThat(posts)

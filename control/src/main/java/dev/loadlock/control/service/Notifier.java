@@ -113,7 +113,10 @@ final class Notifier {
   }
 
   private static String consequence(Workflow workflow, Run run) {
-    if (SlotRunner.wasInterrupted(run) || run.status() == RunStatus.UNKNOWN) {
+    if (SlotRunner.wasInterrupted(run)) {
+      return "The workflow " + workflow.name() + " tries it again by itself, at its next tick.";
+    }
+    if (run.status() == RunStatus.UNKNOWN) {
       return "It belongs to the workflow " + workflow.name() + ".";
     }
     return workflow.ignoreError()

@@ -20,4 +20,7 @@ public interface RunListener {
   Progress started(Run run);
 
   void finished(RunResult result);
+
+  /** The command is ending, which failed this run or cost it its retries. It is reported next. */
+  default void interrupted(Run run) {}
 }

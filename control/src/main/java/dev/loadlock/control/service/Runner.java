@@ -91,7 +91,7 @@ record Runner(
 
   private RunResult withRetries(RunResult first) {
     RunResult result = first;
-
+    boolean lostRetries = false;
     for (int retry = 0;
         retry < load.settings().retries() && result.kind() == Outcome.Kind.RETRYABLE;
         retry++) {
@@ -99,10 +99,16 @@ record Runner(
         workspace.notifier().awaitRetry(result.run(), TableSettings.pauseBefore(retry));
         workspace.caller().cancellation().sleep(TableSettings.pauseBefore(retry));
       } catch (RunFailure stopped) {
+        lostRetries = true;
         break;
       }
       Run failed = result.run();
       result = attempt(start -> log().startAgain(failed, start)).orElse(result);
+    }
+    Optional<String> ending = workspace.caller().cancellation().reason();
+    if (ending.isPresent()
+        && (lostRetries || result.run().error().orElse("").contains(ending.get()))) {
+      listener.interrupted(result.run());
     }
     return workspace.notifier().report(result);
   }

@@ -13,6 +13,7 @@ import dev.loadlock.core.pipeline.Step;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.project.Workflow;
 import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -135,7 +136,7 @@ final class SlotRunner {
                   date,
                   1,
                   Optional.of(new LoadRequest.InSlot(slot.id(), done))),
-              listener);
+              notingInterruptions(listener));
     } catch (Refusal e) {
       return unstarted(RunFailure.refused(e.getMessage()));
     } catch (RunFailure e) {
@@ -143,14 +144,28 @@ final class SlotRunner {
     }
   }
 
+  private RunListener notingInterruptions(RunListener listener) {
+    return new RunListener() {
+      @Override
+      public Progress started(Run run) {
+        return listener.started(run);
+      }
+
+      @Override
+      public void finished(RunResult result) {
+        listener.finished(result);
+      }
+
+      @Override
+      public void interrupted(Run run) {
+        noteInterruption(workspace, run);
+      }
+    };
+  }
+
   /** Returns whether the slot is finished. Otherwise a later tick runs what is left of it. */
   private boolean leave(TakenSlot slot, LoadResults results) {
     if (isStopping()) {
-      String why = workspace.caller().cancellation().reason().orElseThrow();
-      results.runs().stream()
-          .map(RunResult::run)
-          .filter(run -> run.error().filter(error -> error.contains(why)).isPresent())
-          .forEach(run -> noteInterruption(workspace, run));
       slots.leave(slot, false, slot.problem());
       return false;
     }
