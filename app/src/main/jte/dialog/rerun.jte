@@ -9,6 +9,10 @@
 @template.part.formDialog(visit = visit, title = RunAction.RERUN.label(), submit = "Continue", content = @`
   <p><strong>${run.request().name()}</strong> for ${run.request().parameters().date().toString()}</p>
   <p>${page.action().explain(run)}</p>
+  !{var holds = RunPages.holds(visit, run);}
+  @if(holds.isPresent())
+    <p>The workflow <strong>${holds.get()}</strong> stays held until run #${run.id()} is dismissed.</p>
+  @endif
   @template.part.notice(tone = "caution", content = @`
     <p><strong>Rows can be removed.</strong> ${RunLook.headline(run)}</p>
   `)

@@ -35,6 +35,13 @@
     @if(run.error().isPresent())
       @template.part.notice(tone = look.tone(), icon = look.icon(), content = @`@template.part.message(run.error().get())`)
     @endif
+    !{var holds = RunPages.holds(visit, run); var leavesHeld = RunPages.leavesHeld(visit, run);}
+    @if(holds.isPresent())
+      @template.part.notice(tone = "caution", icon = "clock", content = @`<p>This run holds the workflow <a href="/workflows">${holds.get()}</a>, until it is restarted with success, approved or dismissed.</p>`)
+    @elseif(leavesHeld.isPresent())
+      !{long blocked = run.request().rerunOf().get();}
+      @template.part.notice(tone = "caution", icon = "clock", content = @`<p>The workflow ${leavesHeld.get()} is still held. To let its schedule go on, dismiss <a href="${Links.run(blocked)}">run #${blocked}</a>.</p>`)
+    @endif
     @for(String warning : run.warnings())
       @template.part.notice(tone = "caution", content = @`@template.part.message(warning)`)
     @endfor

@@ -297,15 +297,25 @@ class ConsoleTest {
     block("stock");
     box.write(
         "loadlock.toml", project + "[workflows.yearly]\nschedule = '0 2 1 1 *'\nrun = ['stock']");
-    window.signIn("operator", PASSWORD, "/workflows");
+    window.signIn("admin", PASSWORD, "/workflows");
     Served.until(() -> box.run("workflows", "tick").status() == 4);
     window.page.reload();
     assertThat(window.region("yearly")).containsText("Held");
     assertThat(window.region("yearly")).containsText("Ignore Error Off");
     window.leaveBy(window.region("yearly").getByText("Review run"));
+    Locator main = window.page.getByRole(AriaRole.MAIN);
+    assertThat(main).containsText("This run holds the workflow yearly");
+    window.link(SHIELD).click();
+    assertThat(window.dialog(SHIELD)).containsText("The workflow yearly stays held");
+    window.button("Continue").click();
+    window.confirm("Run without guards");
+    assertThat(window.title()).containsText("Published");
+    assertThat(main).containsText("The workflow yearly is still held");
+    window.leaveBy(window.page.locator(".notice a"));
     window.link("Dismiss").click();
     window.field("Reason").fill("The supplier knows.");
     window.confirm("Dismiss");
+    assertThat(main).not().containsText("holds the workflow");
     window.leaveBy(window.link("Workflows"));
     assertThat(window.region("yearly")).containsText("Scheduled");
   }

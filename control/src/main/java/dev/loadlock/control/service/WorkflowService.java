@@ -1,6 +1,7 @@
 package dev.loadlock.control.service;
 
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.control.workflows.SlotLog;
@@ -27,6 +28,17 @@ public final class WorkflowService {
         .filter(this::isVisible)
         .map(workflow -> new SlotRunner(workspace, workflow).status(now))
         .toList();
+  }
+
+  /** The workflow whose schedule this failed run holds, if the caller may see it. */
+  public Optional<Workflow> heldBy(long id) {
+    return list().stream()
+        .filter(
+            status ->
+                status.heldBy().stream()
+                    .anyMatch(run -> run.id() == id && run.status() == RunStatus.FAILED))
+        .map(WorkflowStatus::workflow)
+        .findFirst();
   }
 
   private boolean isVisible(Workflow workflow) {

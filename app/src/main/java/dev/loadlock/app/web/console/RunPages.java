@@ -7,6 +7,7 @@ import dev.loadlock.control.runs.RunProgress;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.project.Workflow;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -87,6 +88,23 @@ public final class RunPages {
   private static void inspect(Visit visit) {
     long id = visit.workspace().runs().show(visit.id()).id();
     visit.show("page/inspection", visit.workspace().reviews().inspect(id));
+  }
+
+  /** The name of the workflow that this run holds. */
+  public static Optional<String> holds(Visit visit, Run run) {
+    return run.request().slot().flatMap(any -> heldBy(visit, run.id()));
+  }
+
+  /** The name of the workflow that is still held by the run which this one repeats. */
+  public static Optional<String> leavesHeld(Visit visit, Run run) {
+    return run.request()
+        .rerunOf()
+        .filter(any -> run.request().readsSource())
+        .flatMap(blocked -> heldBy(visit, blocked));
+  }
+
+  private static Optional<String> heldBy(Visit visit, long id) {
+    return visit.workspace().workflows().heldBy(id).map(Workflow::name);
   }
 
   public static boolean offersInspection(Visit visit, Run run) {
