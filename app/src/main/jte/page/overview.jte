@@ -18,7 +18,7 @@
         @if(page.concerns() == 0)
           <div class="body row">
             <span class="badge good">@template.part.icon("check")</span>
-            <div class="grow"><h2>Nothing needs attention</h2><p class="hint">No load's last run is waiting for someone, and no schedule is held.</p></div>
+            <div class="grow"><h2>Nothing needs attention</h2><p class="hint">${visit.identity().seesEverything() ? "No load's last run is waiting for someone, and no schedule is held." : "That covers the loads and workflows that you may view."}</p></div>
           </div>
         @else
           <header><h2>Needs attention <span class="chip bad">${page.concerns()}</span></h2></header>

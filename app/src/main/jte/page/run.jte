@@ -45,7 +45,7 @@
     @for(String warning : run.warnings())
       @template.part.notice(tone = "caution", content = @`@template.part.message(warning)`)
     @endfor
-    @if(look != RunLook.RUNNING)
+    @if(page.hasCounts())
       <dl class="figures">
         <div class="card"><dt>Rows before</dt><dd>${Words.number(run.rows().before())}</dd></div>
         <div class="card"><dt>Staged</dt><dd>${Words.number(run.rows().staged())}</dd></div>

@@ -50,7 +50,7 @@
       </section>
     @else
       <div class="card">
-        @template.part.empty(icon = "clock", title = "No workflows to show", content = @`A <code>[workflows.NAME]</code> table in the project file, with <code>schedule</code> and <code>run</code>, runs loads on a schedule.`)
+        @template.part.empty(icon = "clock", title = "No workflows to show", content = @`A <code>[workflows.NAME]</code> table in the project file, with <code>schedule</code> and <code>run</code>, runs loads on a schedule.${visit.identity().seesEverything() ? "" : " You see a workflow only if you may view all of its loads."}`)
       </div>
     @endfor
   </div>

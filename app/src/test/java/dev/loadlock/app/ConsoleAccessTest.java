@@ -269,6 +269,17 @@ class ConsoleAccessTest {
   }
 
   @Test
+  void someoneWhoCannotSeeEveryWorkflowIsNotToldThatNoneIsHeld() {
+    box.write("sources/calm.toml", "[sources.calm]\nkind = 'files'\npath = 'calm.csv'");
+    addUser("partial", "lake.view:calm");
+    ConsoleSession session = ConsoleSession.of(server, "partial", PASSWORD);
+    assertThat(session.call("GET /").body())
+        .contains("Nothing needs attention", "that you may view")
+        .doesNotContain("no schedule is held");
+    assertThat(session.call("GET /workflows").body()).contains("only if you may view all");
+  }
+
+  @Test
   void fiveWrongPasswordsMakeEvenTheRightOneWait() {
     addUser("forgetful", "lake.view");
     ConsoleSession session = new ConsoleSession(server);

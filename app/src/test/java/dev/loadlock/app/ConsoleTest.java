@@ -284,11 +284,13 @@ class ConsoleTest {
     window.link("Stop").click();
     window.confirm("Stop");
     assertThat(window.page.getByRole(AriaRole.MAIN)).containsText("Stopped by operator.");
+    assertThat(window.page.getByText("Rows before")).hasCount(0);
 
     box.write("sources/slow.toml", source("slow", ""));
     window.link("Restart").click();
     window.confirm("Restart");
     assertThat(window.title()).containsText("Published");
+    assertThat(window.page.getByText("Rows before")).isVisible();
     assertThat(window.region("Earlier attempts")).containsText("Stopped by operator.");
   }
 

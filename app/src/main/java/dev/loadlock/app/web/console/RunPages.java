@@ -4,7 +4,9 @@ import dev.loadlock.app.web.Route;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunPage;
 import dev.loadlock.control.runs.RunProgress;
+import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.users.Action;
+import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.project.Workflow;
@@ -31,7 +33,14 @@ public final class RunPages {
       boolean hasLoadPage,
       String activity,
       Map<String, String> facts,
-      List<RunAction> actions) {}
+      List<RunAction> actions) {
+    /** A run that ended before it counted has zeros, which would read as an empty table. */
+    public boolean hasCounts() {
+      return run.status() == RunStatus.SUCCEEDED
+          || !run.blockedBy().isEmpty()
+          || (run.status() != RunStatus.RUNNING && !run.rows().equals(RowCounts.NONE));
+    }
+  }
 
   /** An action that waits for its confirmation. */
   public record Proposal(RunAction action, Run run) {}
