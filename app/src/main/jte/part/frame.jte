@@ -30,12 +30,12 @@
     </header>
     <main id="main" class="stack" tabindex="-1">
       !{List<String> problems = visit.projectProblems();}
-      @if(!problems.isEmpty())
+      <div id="project-problems" data-live>@if(!problems.isEmpty())
         @template.part.notice(tone = "caution", content = @`
           <strong>The project file has problems, so its last good version is in use.</strong>
           <pre>${String.join("\n", problems)}</pre>
         `)
-      @endif
+      @endif</div>
       ${content}
     </main>
   </div>

@@ -11,7 +11,7 @@
 @param LoadDefinition load
 @param Optional<GuardsInForce> inForce
 !{String path = Links.load(load.name()) + "/guards"; boolean editable = visit.may(Action.EDIT, load);}
-<section class="card" aria-label="Data safety guards">
+<section id="guards" class="card" aria-label="Data safety guards" data-live>
   <header>
     <h2>Data safety guards</h2>
     @if(inForce.isPresent())

@@ -9,6 +9,7 @@ import com.microsoft.playwright.options.AriaRole;
 import dev.loadlock.app.web.console.Links;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -87,7 +88,8 @@ class ConsoleTest {
   static void stop() {
     try (Served stopped = server;
         Chromium closed = chromium) {
-      assertThat(stopped.output.toString()).doesNotContain("error:");
+      // One test breaks the project on purpose.
+      assertThat(stopped.output.toString()).doesNotContainPattern("error: (?!Keeping the last)");
     }
   }
 
@@ -209,6 +211,38 @@ class ConsoleTest {
             Stream.of("empty_source", "delete_ratio", "growth", "volume")
                 .map(guard -> guard("keys", guard)))
         .containsExactly("false", "50%", "false", "true");
+  }
+
+  @Test
+  void aPageThatIsLeftOpenFollowsTheProjectAndKeepsWhatIsBeingTyped() {
+    box.write("sources/watched.toml", source("watched", ""));
+    window.page.clock().install();
+    window.signIn("admin", PASSWORD, "/loads/watched");
+    Locator main = window.page.getByRole(AriaRole.MAIN);
+    box.json(0, "guards", "set", "watched", "--delete-ratio", "70%");
+    waitUntilItShows(text -> text.contains("Delete ratio: On (70%)"));
+
+    Locator limit = window.named(AriaRole.GROUP, "Delete ratio options").getByLabel("Limit (%)");
+    limit.fill("25");
+    main.focus();
+    box.json(0, "guards", "set", "watched", "--empty-source", "off");
+    box.write("sources/watched.toml", "[broken");
+    waitUntilItShows(text -> text.contains("The project file has problems"));
+    box.write("sources/watched.toml", source("watched", ""));
+    waitUntilItShows(text -> !text.contains("The project file has problems"));
+    assertThat(limit).hasValue("25");
+
+    box.write("sources/watched.toml", "");
+    waitUntilItShows(text -> text.contains("The project has no load named watched."));
+  }
+
+  /** Moves the page's clock on, so that it asks the server again. */
+  private void waitUntilItShows(Predicate<String> expected) {
+    Served.until(
+        () -> {
+          window.page.clock().runFor(15_000);
+          return expected.test(window.page.getByRole(AriaRole.MAIN).innerText());
+        });
   }
 
   @Test

@@ -141,14 +141,18 @@ function adopt(region) {
   });
 }
 
+const isBeingEdited = (region) =>
+  all("form", region).some((form) => form.contains(document.activeElement) || all("input", form).some(isChanged));
+
 // Replaces the regions that have changed, and leaves the focus where it was.
 function refresh(page) {
   for (const region of all("[data-live]")) {
     const fresh = page.getElementById(region.id);
-    if (!fresh || fresh.outerHTML === served.get(region)) continue;
+    if (!fresh || fresh.outerHTML === served.get(region) || isBeingEdited(region)) continue;
     const focused = region.contains(document.activeElement) && document.activeElement.getAttribute("href");
     region.replaceWith(fresh);
     adopt(fresh);
+    all("form", fresh).forEach(reflect);
     if (focused) focusLink(focused);
   }
 }
@@ -164,7 +168,8 @@ async function poll() {
   if (due && !document.hidden && document.querySelector("[data-live]")) {
     try {
       const response = await fetch(location.href);
-      if (response.redirected) return location.reload();
+      // The session, the grant or the thing itself is gone, and the server's page says which.
+      if (response.redirected || [403, 404, 409].includes(response.status)) return location.reload();
       if (!response.ok) throw new Error(response.statusText);
       refresh(parse(await response.text()));
       if (root.dataset.stale) toast("");
