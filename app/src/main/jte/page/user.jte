@@ -26,7 +26,12 @@
         <a class="button" href="${path}/grants" data-dialog>Edit grants</a>
       @endif
     </header>
-    <div class="body">@template.part.grants(user.grants())</div>
+    <div class="body stack">
+      @template.part.grants(user.grants())
+      @for(String warning : page.idleGrants())
+        @template.part.notice(tone = "caution", content = @`<p>${warning}</p>`)
+      @endfor
+    </div>
   </section>
   <section class="card" aria-label="Tokens">
     <header>

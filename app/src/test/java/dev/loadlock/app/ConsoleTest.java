@@ -380,10 +380,12 @@ class ConsoleTest {
     window.link("Add user").click();
     window.field("Name").fill("analyst");
     window.field("warehouse.view").check();
-    window.field("Grants on some tables").fill("lake.view:pri*, lake.edit:prices");
+    window.field("Grants on some tables").fill("lake.view:pri*, lake.edit:raw.prices");
     window.confirm("Add user");
     assertThat(window.region("Grants").locator(".chip"))
-        .hasText(new String[] {"warehouse.view", "lake.view:pri*", "lake.edit:prices"});
+        .hasText(new String[] {"warehouse.view", "lake.view:pri*", "lake.edit:raw.prices"});
+    assertThat(window.region("Grants").locator(".notice"))
+        .containsText("lake.edit:raw.prices matches no table");
     window.link("New token").click();
     window.button("Create token").click();
     String token = window.field("Token").inputValue();

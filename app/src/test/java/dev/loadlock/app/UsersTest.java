@@ -164,6 +164,25 @@ class UsersTest {
   }
 
   @Test
+  void aGrantThatMatchesNoTableIsKeptWithAWarning() {
+    box.source(
+        "[connections.app]\nkind = 'sqlite'\ndatabase = 'app.db'",
+        "[sources.app]\nkind = 'sqlite'\nconnection = 'app'\ninclude = ['*']",
+        "[facts.sales]\n[transformations.web]\ntable = 'sales'\nsource_system = 'web'",
+        "pattern = 'truncate_insert_full'\nsql = 'select 1 as id'");
+    String fitting = "lake.edit,lake.view:T,lake.view:app__orders,lake.view:a*,warehouse.view:s*";
+    Sandbox.Result added = box.run("users", "add", "etl", "--grant", fitting, "--no-password");
+    assertThat(added.status()).isZero();
+    assertThat(added.err()).isEmpty();
+    for (String idle :
+        List.of("lake.view:raw.t", "lake.view:app", "lake.view:sales", "warehouse.view:web")) {
+      Sandbox.Result result = box.run("users", "grants", "etl", idle);
+      assertThat(result.out()).contains("now has " + idle);
+      assertThat(result.err()).contains(idle + " matches no table");
+    }
+  }
+
+  @Test
   void anAdminsAssistantManagesNobody() {
     Caller admin = Main.caller(box.environment, new Cancellation());
     try (Workspace workspace =

@@ -91,6 +91,7 @@ final class UsersCommand {
                   Grant.parseAll(grants),
                   noPassword ? Optional.empty() : Optional.of(password.read(invocation)));
       answer(invocation, user, "Added " + user.name() + ", with " + grantsOf(user) + ".");
+      warnOfIdleGrants(invocation, workspace, user);
     }
   }
 
@@ -131,6 +132,7 @@ final class UsersCommand {
     void run(Invocation invocation, Workspace workspace) {
       User user = workspace.users().setGrants(name, Grant.parseAll(grants));
       answer(invocation, user, user.name() + " now has " + grantsOf(user) + ".");
+      warnOfIdleGrants(invocation, workspace, user);
     }
   }
 
@@ -254,6 +256,12 @@ final class UsersCommand {
     invocation.answer(
         () -> UserDocuments.users(List.of(user)),
         screen -> screen.message("", Style.PLAIN, message));
+  }
+
+  private static void warnOfIdleGrants(Invocation invocation, Workspace workspace, User user) {
+    for (String warning : workspace.users().idleGrants(user)) {
+      invocation.err().message("", Style.CAUTION, "warning: " + warning);
+    }
   }
 
   private static String grantsOf(User user) {

@@ -6,6 +6,7 @@ import dev.loadlock.control.users.Credentials;
 import dev.loadlock.control.users.Forbidden;
 import dev.loadlock.control.users.Grant;
 import dev.loadlock.control.users.Identity;
+import dev.loadlock.control.users.IdleGrants;
 import dev.loadlock.control.users.Passwords;
 import dev.loadlock.control.users.SignInThrottle;
 import dev.loadlock.control.users.Throttled;
@@ -128,6 +129,15 @@ public final class UserService {
           }
           return find(name);
         });
+  }
+
+  /** A warning for each of a user's grants that matches no table. */
+  public List<String> idleGrants(User user) {
+    requireAdmin();
+    return workspace
+        .projectIfAny()
+        .map(definitions -> new IdleGrants(definitions.project()).among(user.grants()))
+        .orElse(List.of());
   }
 
   /** Also ends the user's sessions. Their tokens stay. */

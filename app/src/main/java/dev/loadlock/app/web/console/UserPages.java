@@ -18,7 +18,7 @@ public final class UserPages {
   public record Directory(List<User> users, List<UserEvent> events) {}
 
   /** One user, who may be the one who is signed in. */
-  public record Account(User user, boolean isOwn, List<Token> tokens) {}
+  public record Account(User user, boolean isOwn, List<Token> tokens, List<String> idleGrants) {}
 
   private UserPages() {}
 
@@ -59,11 +59,16 @@ public final class UserPages {
   }
 
   private static Consumer<Visit> showing(String template) {
-    return visit ->
-        visit.show(
-            template,
-            new Account(
-                users(visit).show(visit.name()), isOwn(visit), users(visit).tokens(visit.name())));
+    return visit -> {
+      User user = users(visit).show(visit.name());
+      visit.show(
+          template,
+          new Account(
+              user,
+              isOwn(visit),
+              users(visit).tokens(user.name()),
+              visit.identity().isAdmin() ? users(visit).idleGrants(user) : List.of()));
+    };
   }
 
   private static Consumer<Visit> forAdmins(Consumer<Visit> handler) {

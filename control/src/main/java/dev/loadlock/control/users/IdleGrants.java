@@ -1,0 +1,44 @@
+package dev.loadlock.control.users;
+
+import dev.loadlock.core.project.Project;
+import dev.loadlock.core.table.ColumnNames;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Finds the grants whose pattern matches no table of a project. It asks no database. */
+public record IdleGrants(Project project) {
+  /** A warning for each. They are not refused, since the table may be yet to come. */
+  public List<String> among(List<Grant> grants) {
+    return grants.stream()
+        .filter(grant -> grant instanceof Grant.OnTables tables && isIdle(tables))
+        .map(
+            grant ->
+                grant
+                    + " matches no table of the project. Name a lake table, a dimension or a fact, without its schema.")
+        .toList();
+  }
+
+  private boolean isIdle(Grant.OnTables grant) {
+    return grant.pattern().isPresent()
+        && subjects().noneMatch(subject -> grant.allows(grant.right(), subject))
+        && !(grant.area() == Subject.Area.LAKE && mayMatchUnlisted(grant.pattern().get()));
+  }
+
+  private Stream<Subject> subjects() {
+    return Stream.concat(
+        project.listedLoads().stream().map(Subject::of),
+        project.warehouse().stream()
+            .map(table -> new Subject(Subject.Area.WAREHOUSE, table.name())));
+  }
+
+  /** Of the tables that a source's patterns select, only the start of the name is known. */
+  private boolean mayMatchUnlisted(String pattern) {
+    String start = pattern.toLowerCase(Locale.ROOT).replaceFirst("(?s)[*?].*", "");
+    boolean hasWildcard = pattern.contains("*") || pattern.contains("?");
+    return project.sources().stream()
+        .filter(source -> source.discovery().isPresent())
+        .map(source -> ColumnNames.snakeCase(source.name()) + "__")
+        .anyMatch(prefix -> start.startsWith(prefix) || (hasWildcard && prefix.startsWith(start)));
+  }
+}
