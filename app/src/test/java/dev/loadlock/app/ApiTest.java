@@ -221,7 +221,8 @@ class ApiTest {
             "GET /nope")) {
       api(404, call);
     }
-    api(405, "DELETE /runs/1");
+    assertThat(api(404, "GET /run").get("errors").toString()).contains("openapi.json");
+    assertThat(api(405, "DELETE /runs/1").get("errors").toString()).contains("another method");
     for (String call :
         List.of(
             "POST /runs {'name':'t','test':true,'skip_guards':true}",

@@ -57,7 +57,9 @@ class ServerTest {
               .POST(
                   HttpRequest.BodyPublishers.ofInputStream(
                       () -> new ByteArrayInputStream(new byte[Server.MOST_BYTES + 1])));
-      assertThat(Served.send(ofUnknownLength).statusCode()).isEqualTo(413);
+      HttpResponse<String> refused = Served.send(ofUnknownLength);
+      assertThat(refused.statusCode()).isEqualTo(413);
+      assertThat(refused.body()).contains("at most 1 MiB");
     }
   }
 

@@ -41,7 +41,15 @@ public final class HttpFailure extends RuntimeException {
     }
     if (thrown instanceof HttpResponseException response) {
       HttpStatus status = HttpStatus.forStatus(response.getStatus());
-      return new HttpFailure(status, status.getMessage() + ".");
+      return new HttpFailure(
+          status,
+          switch (status) {
+            case NOT_FOUND -> "Nothing has this address. The API's are in /api/v1/openapi.json.";
+            case METHOD_NOT_ALLOWED ->
+                "This address takes another method. The API's are in /api/v1/openapi.json.";
+            case CONTENT_TOO_LARGE -> Server.TOO_LARGE;
+            default -> status.getMessage() + ".";
+          });
     }
     return new HttpFailure(HttpStatus.INTERNAL_SERVER_ERROR, RunFailure.of(thrown).getMessage());
   }

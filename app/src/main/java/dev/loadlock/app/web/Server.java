@@ -20,6 +20,8 @@ public final class Server implements AutoCloseable {
   /** Of a request's body. */
   public static final int MOST_BYTES = 1 << 20;
 
+  static final String TOO_LARGE = "A request may have at most 1 MiB.";
+
   // A handler may set another Cache-Control, for an asset.
   private static final Map<String, String> SAFE_HEADERS =
       Map.of(
@@ -128,7 +130,7 @@ public final class Server implements AutoCloseable {
   // Javalin's limit covers a body as it is read, except one in parts, which it would store on disk.
   private static void limitBody(Context http) {
     if (http.req().getContentLengthLong() > MOST_BYTES) {
-      throw new HttpFailure(HttpStatus.CONTENT_TOO_LARGE, "A request may have at most 1 MiB.");
+      throw new HttpFailure(HttpStatus.CONTENT_TOO_LARGE, TOO_LARGE);
     }
     if (http.isMultipart()) {
       throw new HttpFailure(HttpStatus.UNSUPPORTED_MEDIA_TYPE, "No route takes a body in parts.");
