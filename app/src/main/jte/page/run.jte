@@ -5,6 +5,7 @@
 @import dev.loadlock.app.web.console.Section
 @import dev.loadlock.app.web.console.Visit
 @import dev.loadlock.control.runs.Run
+@import dev.loadlock.control.runs.RunState
 @import dev.loadlock.core.pipeline.Step
 @import dev.loadlock.core.text.Words
 @param Visit visit
@@ -23,7 +24,7 @@
         @endfor
       </div>
     </div>
-    @if(look == RunLook.RUNNING)
+    @if(look.state() == RunState.RUNNING)
       <div class="card body stack">
         <p id="activity"><strong>${page.activity()}</strong></p>
         <progress aria-labelledby="activity"></progress>
@@ -49,7 +50,7 @@
       <dl class="figures">
         <div class="card"><dt>Rows before</dt><dd>${Words.number(run.rows().before())}</dd></div>
         <div class="card"><dt>Staged</dt><dd>${Words.number(run.rows().staged())}</dd></div>
-        <div class="card ${run.failedByGuard() && run.rows().wouldRemove() > 0 ? "bad" : ""}"><dt>${look.changedTheTable() ? "Removed" : "Would remove"}</dt><dd>${Words.number(run.rows().wouldRemove())}</dd></div>
+        <div class="card ${run.failedByGuard() && run.rows().wouldRemove() > 0 ? "bad" : ""}"><dt>${look.state().changedTheTable() ? "Removed" : "Would remove"}</dt><dd>${Words.number(run.rows().wouldRemove())}</dd></div>
         <div class="card"><dt>Published</dt><dd>${Words.number(run.rows().published())}</dd></div>
       </dl>
     @endif
@@ -65,7 +66,7 @@
     <section class="card" aria-label="Steps">
       <header><h2>Steps</h2></header>
       @if(run.steps().isEmpty())
-        @template.part.empty(icon = "runs", title = "No steps", content = @`${look == RunLook.RUNNING ? "They are recorded when the run ends." : "The run ended before its first step."}`)
+        @template.part.empty(icon = "runs", title = "No steps", content = @`${look.state() == RunState.RUNNING ? "They are recorded when the run ends." : "The run ended before its first step."}`)
       @else
         <ol class="body steps">
           @for(Step step : run.steps())

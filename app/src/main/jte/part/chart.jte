@@ -1,7 +1,8 @@
 @import dev.loadlock.app.web.console.Links
 @import dev.loadlock.app.web.console.RowChart
 @param RowChart chart
-@if(chart.bars().isEmpty())
+!{var bars = chart.bars();}
+@if(bars.isEmpty())
   @template.part.empty(icon = "table", title = "Nothing to draw yet", content = @`Each run adds a bar for the rows that it staged.`)
 @else
   <figure class="chart">
@@ -10,7 +11,7 @@
         <line class="grid" x1="0" x2="100%" y1="${tick.y()}" y2="${tick.y()}"/>
         <text x="-8" y="${tick.y()}" dy="4" text-anchor="end">${tick.label()}</text>
       @endfor
-      @for(RowChart.Bar bar : chart.bars())
+      @for(RowChart.Bar bar : bars)
         <a href="${Links.run(bar.run().id())}" tabindex="-1" class="${bar.tone()}">
           <title>${bar.description()}</title>
           <rect class="slot" x="${bar.at(0)}" width="${bar.width(1)}" height="100%"/>
@@ -29,7 +30,7 @@
     <figcaption>
       <span class="key">Published</span>
       <span class="key bad">Blocked ▼ or failed ×</span>
-      @if(chart.bars().stream().anyMatch(bar -> bar.limit().isPresent()))
+      @if(bars.stream().anyMatch(bar -> bar.limit().isPresent()))
         <span class="key dashed">Fewest rows that today's delete ratio (${chart.limit().get().toString()}) allows</span>
       @endif
     </figcaption>

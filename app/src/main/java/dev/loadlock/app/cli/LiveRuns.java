@@ -54,7 +54,7 @@ final class LiveRuns implements RunListener {
   ExitStatus conclude(LoadResults all) {
     List<RunResult> results = all.runs();
     invocation.answer(
-        () -> Map.of("runs", results.stream().map(result -> Documents.run(result.run())).toList()),
+        () -> Documents.runs(results.stream().map(RunResult::run).toList()),
         screen -> summarise(screen, results));
     results.stream()
         .flatMap(result -> result.run().failedDeliveries().stream())

@@ -1,15 +1,11 @@
 package dev.loadlock.app.cli;
 
-import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.json.ReviewDocuments;
-import dev.loadlock.app.terminal.Style;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.service.Inspection;
 import dev.loadlock.control.service.LoadResults;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.project.Refusal;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -77,10 +73,7 @@ final class ReviewCommands {
     @Override
     ExitStatus run(Invocation invocation, Workspace workspace) {
       Run run = workspace.reviews().discard(id);
-      invocation.answer(
-          () -> Map.of("runs", List.of(Documents.run(run))),
-          screen -> screen.message("", Style.PLAIN, "Discarded the held rows of run " + id + "."));
-      return ExitStatus.DONE;
+      return done(invocation, run, "Discarded the held rows of run " + id + ".");
     }
   }
 

@@ -7,6 +7,7 @@ import dev.loadlock.app.terminal.Table;
 import dev.loadlock.app.terminal.Table.Cell;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunRequest;
+import dev.loadlock.control.runs.RunState;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.text.Words;
@@ -26,19 +27,13 @@ final class RunViews {
   private RunViews() {}
 
   static Cell state(Run run) {
-    return switch (run.status()) {
-      case SUCCEEDED -> Cell.of(achievement(run.request()), Style.GOOD);
-      case FAILED -> Cell.of(run.blockedBy().isEmpty() ? "failed" : "blocked", Style.BAD);
-      case RUNNING, SKIPPED, UNKNOWN -> Cell.of(Words.keyword(run.status()), Style.CAUTION);
-    };
-  }
-
-  private static String achievement(RunRequest request) {
-    return switch (request.trigger()) {
-      case RunRequest.UNDO -> "restored";
-      case RunRequest.PURGE -> "purged";
-      default -> request.parameters().isTest() ? "tested" : "published";
-    };
+    return Cell.of(
+        Words.keyword(RunState.of(run)),
+        switch (run.status()) {
+          case SUCCEEDED -> Style.GOOD;
+          case FAILED -> Style.BAD;
+          case RUNNING, SKIPPED, UNKNOWN -> Style.CAUTION;
+        });
   }
 
   static String headline(Run run) {

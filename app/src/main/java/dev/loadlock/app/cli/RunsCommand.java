@@ -8,7 +8,6 @@ import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.project.Refusal;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -54,7 +53,7 @@ final class RunsCommand {
       try (Workspace workspace = invocation.open()) {
         List<Run> runs = workspace.runs().list(Optional.ofNullable(name), limit);
         invocation.answer(
-            () -> Map.of("runs", runs.stream().map(Documents::run).toList()),
+            () -> Documents.runs(runs),
             screen -> RunViews.printList(screen, runs, workspace.zone()));
         return ExitStatus.DONE;
       }
@@ -74,6 +73,12 @@ final class RunsCommand {
     }
 
     abstract ExitStatus run(Invocation invocation, Workspace workspace);
+
+    static ExitStatus done(Invocation invocation, Run run, String message) {
+      invocation.answer(
+          () -> Documents.runs(List.of(run)), screen -> screen.message("", Style.PLAIN, message));
+      return ExitStatus.DONE;
+    }
   }
 
   @Command(
@@ -85,7 +90,7 @@ final class RunsCommand {
     ExitStatus run(Invocation invocation, Workspace workspace) {
       List<Run> attempts = workspace.runs().attempts(id);
       invocation.answer(
-          () -> Map.of("runs", List.of(Documents.run(attempts.get(attempts.size() - 1)))),
+          () -> Documents.runs(List.of(attempts.get(attempts.size() - 1))),
           screen -> RunViews.printDetails(screen, attempts, workspace.zone()));
       return ExitStatus.DONE;
     }
@@ -151,10 +156,7 @@ final class RunsCommand {
             case SUCCEEDED -> " succeeded before it could be stopped.";
             default -> " has ended. " + run.error().orElse("");
           };
-      invocation.answer(
-          () -> Map.of("runs", List.of(Documents.run(run))),
-          screen -> screen.message("", Style.PLAIN, "Run " + id + outcome));
-      return ExitStatus.DONE;
+      return done(invocation, run, "Run " + id + outcome);
     }
   }
 
@@ -173,10 +175,7 @@ final class RunsCommand {
     @Override
     ExitStatus run(Invocation invocation, Workspace workspace) {
       Run run = workspace.runs().dismiss(id, reason);
-      invocation.answer(
-          () -> Map.of("runs", List.of(Documents.run(run))),
-          screen -> screen.message("", Style.PLAIN, "Dismissed run " + id + "."));
-      return ExitStatus.DONE;
+      return done(invocation, run, "Dismissed run " + id + ".");
     }
   }
 }

@@ -27,6 +27,10 @@ import java.util.Optional;
 public final class Documents {
   private Documents() {}
 
+  public static Map<String, Object> runs(List<Run> runs) {
+    return Map.of("runs", runs.stream().map(Documents::run).toList());
+  }
+
   public static Map<String, Object> run(Run run) {
     RunParameters parameters = run.request().parameters();
     RowCounts rows = run.rows();

@@ -259,6 +259,6 @@ final class Tools {
   }
 
   private static Reply runs(List<Run> runs) {
-    return Reply.of(Map.of("runs", runs.stream().map(Documents::run).toList()));
+    return Reply.of(Documents.runs(runs));
   }
 }

@@ -3,7 +3,6 @@ package dev.loadlock.duckdb;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.Write;
-import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.Reshape;
 import dev.loadlock.sql.SqlKeptRows;
 import dev.loadlock.sql.SqlSession;
@@ -42,22 +41,9 @@ final class DuckDbKeptRows extends SqlKeptRows {
         || !isLossless.getAsBoolean()) {
       return false;
     }
-    String table = session.dialect().table(change.table());
-    if (change.before().isEmpty()) {
-      session.execute("drop table " + table);
-      return true;
-    }
-    List<DuckDbCatalog.Index> indexes = catalog.dropIndexes(change.table());
-    change
-        .added()
-        .forEach(
-            column ->
-                session.execute(
-                    "alter table " + table + " drop column " + Quote.identifier(column.name())));
-    change
-        .retyped()
-        .forEach(
-            old -> session.execute(bench.retyping(change.table(), old, change.typeAfter(old))));
+    List<DuckDbCatalog.Index> indexes =
+        change.before().isEmpty() ? List.of() : catalog.dropIndexes(change.table());
+    change.reverting(bench).forEach(session::execute);
     indexes.forEach(index -> session.execute(index.definition()));
     return true;
   }

@@ -29,15 +29,7 @@ record Companion(Workbench bench, TableName table) {
       if (old == null) {
         session.execute("alter table " + name + " add column " + definition(column));
       } else if (!old.equals(column.type())) {
-
-        String quoted = Quote.identifier(column.name());
-        session.execute(
-            "alter table %s alter %s type %s using %s"
-                .formatted(
-                    name,
-                    quoted,
-                    session.dialect().type(column.type()),
-                    bench.converted(quoted, old, column.type())));
+        session.execute(bench.retyping(table, column, old));
       }
     }
   }

@@ -9,8 +9,6 @@ import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Write;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -196,7 +194,7 @@ final class Comparison {
                           .formatted(column.alias()))
               .collect(joining(", "));
       List<@Nullable String> changes =
-          session.list("select " + selection + " from " + pairs, Comparison::cells).get(0);
+          session.texts("select " + selection + " from " + pairs).get(0);
       for (int i = 0; i < some.size(); i++) {
         counts.put(some.get(i).name(), Long.parseLong(requireNonNull(changes.get(i))));
       }
@@ -230,10 +228,9 @@ final class Comparison {
   }
 
   private List<List<@Nullable String>> samples(String rows, String change) {
-    return session.list(
+    return session.texts(
         "select %s from %s samples where change = '%s' order by pair limit %d"
-            .formatted(each(column -> Tallies.shortText(column.alias())), rows, change, SAMPLES),
-        Comparison::cells);
+            .formatted(each(column -> Tallies.shortText(column.alias())), rows, change, SAMPLES));
   }
 
   private List<Difference.Change> changedSamples(String rows) {
@@ -242,14 +239,6 @@ final class Comparison {
     return IntStream.range(0, before.size())
         .mapToObj(i -> new Difference.Change(before.get(i), after.get(i)))
         .toList();
-  }
-
-  private static List<@Nullable String> cells(ResultSet row) throws SQLException {
-    List<@Nullable String> cells = new ArrayList<>();
-    for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
-      cells.add(row.getString(i));
-    }
-    return cells;
   }
 
   private long count(String rows, String change) {

@@ -16,17 +16,17 @@ import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.warehouse.TableKind;
 import dev.loadlock.sql.DoomedRows.Place;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Erases rows from a table and from its copies, in one commit. */
 final class Erasure {
@@ -254,17 +254,16 @@ final class Erasure {
 
   private long delete(Place place, String test) {
     String rows = quoted(place) + " stored where " + test;
-    for (List<String> row :
-        session.list(
+    for (List<@Nullable String> row :
+        session.texts(
             "select %s from %s limit %d"
                 .formatted(
                     place.columns().stream()
                         .map(column -> Tallies.shortText(Quote.identifier(column.name())))
                         .collect(joining(", ")),
                     rows,
-                    MOST_ROWS_TOLD),
-            Erasure::cells)) {
-      values.addAll(row);
+                    MOST_ROWS_TOLD))) {
+      row.stream().filter(Objects::nonNull).forEach(values::add);
     }
     long deleted =
         session.execute("delete from %s as stored where %s".formatted(quoted(place), test));
@@ -275,14 +274,6 @@ final class Erasure {
               + " keeps rows from being deleted. Disable it while you purge.");
     }
     return deleted;
-  }
-
-  private static List<String> cells(ResultSet row) throws SQLException {
-    List<String> cells = new ArrayList<>();
-    for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
-      Optional.ofNullable(row.getString(i)).ifPresent(cells::add);
-    }
-    return cells;
   }
 
   /** Empty unless the table is Loadlock's, as its own columns show. */

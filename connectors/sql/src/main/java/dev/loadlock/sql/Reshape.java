@@ -7,6 +7,7 @@ import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * How a commit changed a table's columns.
@@ -14,7 +15,7 @@ import java.util.Optional;
  * @param before empty if it created the table
  */
 public record Reshape(TableName table, List<Column> before, List<Column> after) {
-  public List<Column> added() {
+  private List<Column> added() {
     return after.stream()
         .filter(column -> before.stream().noneMatch(old -> old.name().equals(column.name())))
         .toList();
@@ -26,12 +27,27 @@ public record Reshape(TableName table, List<Column> before, List<Column> after) 
   }
 
   /** The type that the commit gave a column. */
-  public ColumnType typeAfter(Column old) {
+  private ColumnType typeAfter(Column old) {
     return after.stream()
         .filter(column -> column.name().equals(old.name()))
         .findFirst()
         .orElseThrow()
         .type();
+  }
+
+  /** The statements that give the table the columns that it had, or drop it. */
+  public List<String> reverting(Workbench bench) {
+    String name = bench.session().dialect().table(table);
+    if (before.isEmpty()) {
+      return List.of("drop table " + name);
+    }
+    return Stream.concat(
+            added().stream()
+                .map(
+                    column ->
+                        "alter table " + name + " drop column " + Quote.identifier(column.name())),
+            retyped().stream().map(old -> bench.retyping(table, old, typeAfter(old))))
+        .toList();
   }
 
   /** Whether reverting it would lose or alter no value that the table has now. */

@@ -73,6 +73,19 @@ public record SqlSession(
         });
   }
 
+  /** The rows of a query, with each cell as text. */
+  List<List<@Nullable String>> texts(String sql) {
+    return list(
+        sql,
+        row -> {
+          List<@Nullable String> cells = new ArrayList<>();
+          for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+            cells.add(row.getString(i));
+          }
+          return cells;
+        });
+  }
+
   /** The answer of a query that yields one number. */
   public long number(String sql, @Nullable Object... values) {
     return list(sql, row -> row.getLong(1), values).get(0);

@@ -17,7 +17,6 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Takes the gate's measures of some rows. Counts of rows share one scan. */
 record Tallies(Breaches breaches) {
@@ -85,7 +84,7 @@ record Tallies(Breaches breaches) {
         Stream.concat(columns.stream(), Stream.of(Quarantine.REASON.name())).toList(),
         breaches
             .session()
-            .list(
+            .texts(
                 "select %s, %s from %s where %s limit %d"
                     .formatted(
                         columns.stream()
@@ -95,14 +94,7 @@ record Tallies(Breaches breaches) {
                         scan.reason(reasons),
                         scan.from(),
                         scan.anyTest(),
-                        limit),
-                row -> {
-                  List<@Nullable String> cells = new ArrayList<>();
-                  for (int i = 0; i <= columns.size(); i++) {
-                    cells.add(row.getString(i + 1));
-                  }
-                  return cells;
-                }));
+                        limit)));
   }
 
   private List<List<String>> examples(Breaches.Scan scan, RowRule rule) {

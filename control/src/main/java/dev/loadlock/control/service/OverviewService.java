@@ -42,15 +42,16 @@ public final class OverviewService {
   }
 
   public Overview all() {
+    List<LoadDefinition> loads = loads();
     Function<LoadDefinition, LoadState> states =
-        states(workspace.identity().seesEverything() ? List.of() : names(loads()));
+        states(workspace.identity().seesEverything() ? List.of() : names(loads));
     return new Overview(
-        loads().stream()
+        loads.stream()
             .filter(load -> load.settings().write().feed().isEmpty())
             .map(states)
             .toList(),
         project().warehouse().stream()
-            .filter(table -> workspace.identity().may(Action.VIEW, subject(table)))
+            .filter(table -> workspace.identity().may(Action.VIEW, Subject.of(table)))
             .map(table -> new TableState(table, table.loads().stream().map(states).toList()))
             .toList(),
         workspace.identity().seesEverything() ? known().problems() : List.of());
@@ -91,7 +92,7 @@ public final class OverviewService {
                 () ->
                     new NotFound(
                         "The project has no dimension or fact named " + Words.excerpt(name) + "."));
-    workspace.identity().require(Action.VIEW, subject(table));
+    workspace.identity().require(Action.VIEW, Subject.of(table));
     return new TableState(table, table.loads().stream().map(states(names(table.loads()))).toList());
   }
 
@@ -200,10 +201,6 @@ public final class OverviewService {
 
   private Project project() {
     return workspace.project().project();
-  }
-
-  private static Subject subject(WarehouseTable table) {
-    return new Subject(Subject.Area.WAREHOUSE, table.name());
   }
 
   private static List<String> names(List<LoadDefinition> loads) {

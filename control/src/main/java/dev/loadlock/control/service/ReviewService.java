@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -85,27 +86,26 @@ public final class ReviewService {
 
   /** The run, if the caller could approve it now. */
   public Run approvable(long id) {
-    Run run = workspace.runs().find(id, Action.OVERRULE);
-    String refused = "Run " + id + " cannot be approved. ";
-    refuseUnlessHeld(run, refused);
-    Defined defined = define(run);
-    if (!vet(defined, refused, review -> review.verifyApproval(run.start().id()))) {
-      throw new Refusal(refused + whyGone(run, defined.load()));
-    }
-    return run;
+    return withHeldRows(id, "cannot be approved", Review::verifyApproval);
   }
 
   /** Drops the held rows. The run stays failed. */
   public Run discard(long id) {
-    Run run = workspace.runs().find(id, Action.OVERRULE);
-    String refused = "Run " + id + " has no rows to discard. ";
-    refuseUnlessHeld(run, refused);
-    Defined defined = define(run);
-    if (!vet(defined, refused, review -> review.discard(run.start().id()))) {
-      throw new Refusal(refused + whyGone(run, defined.load()));
-    }
+    Run run = withHeldRows(id, "has no rows to discard", Review::discard);
     log.addStep(run, new Step(Run.DISCARDED, "By " + workspace.caller().actor() + "."));
     return workspace.runs().find(id, Action.OVERRULE);
+  }
+
+  /** {@code work} gets the id of the run's attempt, and tells whether the target had its rows. */
+  private Run withHeldRows(long id, String refusal, BiPredicate<Review, String> work) {
+    Run run = workspace.runs().find(id, Action.OVERRULE);
+    String refused = "Run " + id + " " + refusal + ". ";
+    refuseUnlessHeld(run, refused);
+    Defined defined = define(run);
+    if (!vet(defined, refused, review -> work.test(review, run.start().id()))) {
+      throw new Refusal(refused + whyGone(run, defined.load()));
+    }
+    return run;
   }
 
   /** Puts back what a run replaced, as a new run. */

@@ -1,7 +1,7 @@
 package dev.loadlock.control.users;
 
 import dev.loadlock.core.project.Project;
-import dev.loadlock.core.table.ColumnNames;
+import dev.loadlock.core.project.SourceDefinition;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -28,8 +28,7 @@ public record IdleGrants(Project project) {
   private Stream<Subject> subjects() {
     return Stream.concat(
         project.listedLoads().stream().map(Subject::of),
-        project.warehouse().stream()
-            .map(table -> new Subject(Subject.Area.WAREHOUSE, table.name())));
+        project.warehouse().stream().map(Subject::of));
   }
 
   /** Of the tables that a source's patterns select, only the start of the name is known. */
@@ -38,7 +37,7 @@ public record IdleGrants(Project project) {
     boolean hasWildcard = pattern.contains("*") || pattern.contains("?");
     return project.sources().stream()
         .filter(source -> source.discovery().isPresent())
-        .map(source -> ColumnNames.snakeCase(source.name()) + "__")
+        .map(source -> SourceDefinition.prefix(source.name()))
         .anyMatch(prefix -> start.startsWith(prefix) || (hasWildcard && prefix.startsWith(start)));
   }
 }

@@ -5,7 +5,7 @@ import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.SourceDefinition;
 import dev.loadlock.core.project.TableSettings;
-import dev.loadlock.core.table.ColumnNames;
+import dev.loadlock.core.project.WarehouseTable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -29,6 +29,10 @@ public record Subject(Area area, String table) {
     return of(load.name(), load.settings());
   }
 
+  public static Subject of(WarehouseTable table) {
+    return new Subject(Area.WAREHOUSE, table.name());
+  }
+
   private static Subject of(String load, TableSettings settings) {
     return settings
         .write()
@@ -48,7 +52,7 @@ public record Subject(Area area, String table) {
       if (subjects.isEmpty() && source.name().equals(name)) {
         source.listed().stream().map(Subject::of).forEach(subjects::add);
         if (source.discovery().isPresent()) {
-          subjects.add(new Subject(Area.LAKE, ColumnNames.snakeCase(name) + "__*"));
+          subjects.add(new Subject(Area.LAKE, SourceDefinition.prefix(name) + "*"));
         }
       }
     }

@@ -14,7 +14,7 @@ import java.util.Optional;
 public record SourceDefinition(
     String name, List<LoadDefinition> listed, Optional<Discovery> discovery) {
   /** Starts the names of a database source's loads. */
-  static String prefix(String source) {
+  public static String prefix(String source) {
     return ColumnNames.snakeCase(source) + "__";
   }
 

@@ -1,5 +1,6 @@
 package dev.loadlock.app.web.api;
 
+import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.json.ReviewDocuments;
 import dev.loadlock.app.web.Exchange;
 import dev.loadlock.control.service.LoadResults;
@@ -42,7 +43,7 @@ final class ReviewOperations {
             List.of(),
             Operation.Answer.ok("Runs"),
             (exchange, input) ->
-                RunOperations.runs(
+                Documents.runs(
                     List.of(exchange.workspace().reviews().discard(exchange.number("id"))))),
         new Operation(
             "undoRun",

@@ -1,6 +1,7 @@
 package dev.loadlock.app.web.api;
 
 import static dev.loadlock.app.json.Documents.object;
+import static dev.loadlock.app.json.Documents.runs;
 import static io.javalin.http.HandlerType.GET;
 import static io.javalin.http.HandlerType.POST;
 
@@ -143,10 +144,6 @@ final class RunOperations {
     Run run = exchange.start(work);
     exchange.http().header("Location", Api.PREFIX + "/runs/" + run.id());
     return runs(List.of(run));
-  }
-
-  static Map<String, Object> runs(List<Run> runs) {
-    return Map.of("runs", runs.stream().map(Documents::run).toList());
   }
 
   private static Map<String, Object> list(Exchange exchange, Input input) {

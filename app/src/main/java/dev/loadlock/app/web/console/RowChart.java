@@ -2,6 +2,7 @@ package dev.loadlock.app.web.console;
 
 import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunState;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.GuardSetting;
@@ -58,11 +59,11 @@ public record RowChart(List<Run> runs, Optional<Percent> limit) {
     }
 
     public boolean isBlocked() {
-      return RunLook.of(run) == RunLook.BLOCKED;
+      return RunState.of(run) == RunState.BLOCKED;
     }
 
     public String tone() {
-      return RunLook.of(run) == RunLook.PUBLISHED ? "published" : RunLook.of(run).tone();
+      return RunState.of(run) == RunState.PUBLISHED ? "published" : RunLook.of(run).tone();
     }
 
     public String description() {
@@ -123,7 +124,7 @@ public record RowChart(List<Run> runs, Optional<Percent> limit) {
     return "Rows staged by the last %s, of which %d blocked. The run log has the numbers."
         .formatted(
             Words.count(runs.size(), "run"),
-            runs.stream().filter(run -> RunLook.of(run) == RunLook.BLOCKED).count());
+            runs.stream().filter(run -> RunState.of(run) == RunState.BLOCKED).count());
   }
 
   /** Each run is judged against the scope that it found. */

@@ -3,45 +3,27 @@ package dev.loadlock.app.web.console;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.control.runs.Run;
-import dev.loadlock.control.runs.RunRequest;
+import dev.loadlock.control.runs.RunState;
 import java.util.stream.Stream;
 
 /**
  * How a run's result is shown. Each has its own word and icon, so colour is never the only sign.
+ *
+ * @param tone the class that colours it
  */
-public enum RunLook {
-  RUNNING("Running", "active", "running"),
-  PUBLISHED("Published", "good", "check"),
-  RESTORED("Restored", "good", "undo"),
-  PURGED("Purged", "good", "bin"),
-  TESTED("Tested", "neutral", "check"),
-  BLOCKED("Blocked", "bad", "barred"),
-  FAILED("Failed", "bad", "close"),
-  SKIPPED("Skipped", "neutral", "skip"),
-  UNKNOWN("Unknown", "caution", "alert");
-
-  private final String label;
-  private final String tone;
-  private final String icon;
-
-  RunLook(String label, String tone, String icon) {
-    this.label = label;
-    this.tone = tone;
-    this.icon = icon;
-  }
-
+public record RunLook(RunState state, String tone, String icon) {
   public static RunLook of(Run run) {
-    return switch (run.status()) {
-      case RUNNING -> RUNNING;
-      case SUCCEEDED ->
-          switch (run.request().trigger()) {
-            case RunRequest.UNDO -> RESTORED;
-            case RunRequest.PURGE -> PURGED;
-            default -> run.request().parameters().isTest() ? TESTED : PUBLISHED;
-          };
-      case FAILED -> run.blockedBy().isEmpty() ? FAILED : BLOCKED;
-      case SKIPPED -> SKIPPED;
-      case UNKNOWN -> UNKNOWN;
+    RunState state = RunState.of(run);
+    return switch (state) {
+      case RUNNING -> new RunLook(state, "active", "running");
+      case PUBLISHED -> new RunLook(state, "good", "check");
+      case RESTORED -> new RunLook(state, "good", "undo");
+      case PURGED -> new RunLook(state, "good", "bin");
+      case TESTED -> new RunLook(state, "neutral", "check");
+      case BLOCKED -> new RunLook(state, "bad", "barred");
+      case FAILED -> new RunLook(state, "bad", "close");
+      case SKIPPED -> new RunLook(state, "neutral", "skip");
+      case UNKNOWN -> new RunLook(state, "caution", "alert");
     };
   }
 
@@ -54,20 +36,7 @@ public enum RunLook {
     return Stream.concat(run.blockedBy().stream(), run.remarks().stream()).collect(joining(" · "));
   }
 
-  public boolean changedTheTable() {
-    return this == PUBLISHED || this == RESTORED || this == PURGED;
-  }
-
   public String label() {
-    return label;
-  }
-
-  /** The class that colours it. */
-  public String tone() {
-    return tone;
-  }
-
-  public String icon() {
-    return icon;
+    return Labels.of(state);
   }
 }

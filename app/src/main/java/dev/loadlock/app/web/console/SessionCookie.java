@@ -5,12 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loadlock.app.web.Exchange;
 import dev.loadlock.app.web.HttpFailure;
 import dev.loadlock.control.service.UserService;
+import dev.loadlock.control.users.Credentials;
 import io.javalin.http.HttpStatus;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.Optional;
 
 /**
@@ -18,8 +16,6 @@ import java.util.Optional;
  * that browser. Before sign-in the secret is only random, so that the sign-in form has a token too.
  */
 final class SessionCookie {
-  private static final int SECRET_BYTES = 32;
-  private static final SecureRandom RANDOM = new SecureRandom();
 
   private final Exchange exchange;
   private Optional<String> secret;
@@ -40,9 +36,7 @@ final class SessionCookie {
 
   void setIfMissing() {
     if (secret.isEmpty()) {
-      byte[] random = new byte[SECRET_BYTES];
-      RANDOM.nextBytes(random);
-      set(HexFormat.of().formatHex(random));
+      set(Credentials.newSecret());
     }
   }
 
@@ -52,14 +46,7 @@ final class SessionCookie {
 
   /** Pages hold it, so it must not give the secret away. */
   String formToken() {
-    try {
-      return HexFormat.of()
-          .formatHex(
-              MessageDigest.getInstance("SHA-256")
-                  .digest(("form:" + secret.orElseThrow()).getBytes(UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    return Credentials.hash("form:" + secret.orElseThrow());
   }
 
   void verifyForm(String token) {

@@ -6,14 +6,12 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.Write;
-import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.Reshape;
 import dev.loadlock.sql.SqlKeptRows;
 import dev.loadlock.sql.SqlSession;
 import dev.loadlock.sql.SqlStage;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 
 /** Kept rows in PostgreSQL, where others may read and write the table at any time. */
 final class PostgresKeptRows extends SqlKeptRows {
@@ -55,7 +53,7 @@ final class PostgresKeptRows extends SqlKeptRows {
                 change.retyped().isEmpty()
                     ? ExclusiveLock.For.ALTERING
                     : ExclusiveLock.For.REWRITING);
-        statements(change).forEach(session::execute);
+        change.reverting(bench).forEach(session::execute);
         session.execute("set constraints all deferred");
       }
     } catch (RunFailure e) {
@@ -66,21 +64,6 @@ final class PostgresKeptRows extends SqlKeptRows {
     }
     session.execute((reverted ? "" : "rollback to reverting; ") + "release reverting");
     return reverted;
-  }
-
-  private List<String> statements(Reshape change) {
-    String table = session.dialect().table(change.table());
-    if (change.before().isEmpty()) {
-      return List.of("drop table " + table);
-    }
-    return Stream.concat(
-            change.added().stream()
-                .map(
-                    column ->
-                        "alter table " + table + " drop column " + Quote.identifier(column.name())),
-            change.retyped().stream()
-                .map(old -> bench.retyping(change.table(), old, change.typeAfter(old))))
-        .toList();
   }
 
   @Override

@@ -1,0 +1,33 @@
+package dev.loadlock.control.runs;
+
+/** A run's status as people are told it, which says how it succeeded or failed. */
+public enum RunState {
+  RUNNING,
+  PUBLISHED,
+  RESTORED,
+  PURGED,
+  TESTED,
+  BLOCKED,
+  FAILED,
+  SKIPPED,
+  UNKNOWN;
+
+  public static RunState of(Run run) {
+    return switch (run.status()) {
+      case RUNNING -> RUNNING;
+      case SUCCEEDED ->
+          switch (run.request().trigger()) {
+            case RunRequest.UNDO -> RESTORED;
+            case RunRequest.PURGE -> PURGED;
+            default -> run.request().parameters().isTest() ? TESTED : PUBLISHED;
+          };
+      case FAILED -> run.blockedBy().isEmpty() ? FAILED : BLOCKED;
+      case SKIPPED -> SKIPPED;
+      case UNKNOWN -> UNKNOWN;
+    };
+  }
+
+  public boolean changedTheTable() {
+    return this == PUBLISHED || this == RESTORED || this == PURGED;
+  }
+}
