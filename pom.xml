@@ -17,6 +17,7 @@
     <module>connectors/postgres</module>
     <module>connectors/jdbc</module>
     <module>control</module>
+    <module>bundle</module>
     <module>testkit</module>
     <module>app</module>
     <module>bench</module>
@@ -51,6 +52,11 @@
       <dependency>
         <groupId>dev.loadlock</groupId>
         <artifactId>loadlock-files</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loadlock</groupId>
+        <artifactId>loadlock-bundle</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -13,23 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.loadlock</groupId>
-      <artifactId>loadlock-control</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.loadlock</groupId>
-      <artifactId>loadlock-duckdb</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.loadlock</groupId>
-      <artifactId>loadlock-files</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.loadlock</groupId>
-      <artifactId>loadlock-postgres</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.loadlock</groupId>
-      <artifactId>loadlock-jdbc</artifactId>
+      <artifactId>loadlock-bundle</artifactId>
     </dependency>
     <dependency>
       <groupId>io.javalin</groupId>

@@ -5,7 +5,7 @@
 # changes its folder, so that counts too.
 is_built() {
   [ -f "$current/started" ] &&
-    [ -z "$(find "$root"/pom.xml "$root"/{core,connectors/*,control,app}/{pom.xml,src/main} "$root"/scripts/lib/{launch,build}.sh \
+    [ -z "$(find "$root"/pom.xml "$root"/{core,connectors/*,control,bundle,app}/{pom.xml,src/main} "$root"/scripts/lib/{launch,build}.sh \
       "$root"/examples/shop/{loadlock.toml,exports,sql} -newer "$current/started" -print -quit)" ]
 }
 

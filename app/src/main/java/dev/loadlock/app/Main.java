@@ -3,27 +3,12 @@ package dev.loadlock.app;
 import dev.loadlock.app.cli.Cli;
 import dev.loadlock.app.cli.ExitStatus;
 import dev.loadlock.app.terminal.Terminal;
+import dev.loadlock.bundle.Bundle;
 import dev.loadlock.control.service.Caller;
-import dev.loadlock.control.users.Identity;
-import dev.loadlock.control.workflows.Schedule;
-import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.run.Cancellation;
-import dev.loadlock.duckdb.DuckDbDatabaseKind;
-import dev.loadlock.duckdb.DuckDbTargetKind;
-import dev.loadlock.files.FilesSourceKind;
-import dev.loadlock.jdbc.JdbcKind;
-import dev.loadlock.jdbc.MySqlKind;
-import dev.loadlock.jdbc.SqliteKind;
-import dev.loadlock.postgres.PostgresEndpoint;
-import dev.loadlock.postgres.source.PostgresDatabaseKind;
-import dev.loadlock.postgres.target.PostgresTargetKind;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.ZoneOffset;
-import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -58,25 +43,7 @@ public final class Main {
 
   /** The person at this machine, with every connector that ships. */
   public static Caller caller(Map<String, String> environment, Cancellation cancellation) {
-    Clock clock = Clock.systemUTC();
-    return new Caller(
-        Identity.atCommandLine(
-            environment.getOrDefault("LOADLOCK_ACTOR", System.getProperty("user.name", "unknown"))),
-        new Connectors(
-            List.of(new FilesSourceKind(clock)),
-            List.of(
-                new PostgresDatabaseKind(),
-                new MySqlKind(),
-                new SqliteKind(),
-                new DuckDbDatabaseKind(),
-                new JdbcKind()),
-            List.of(new DuckDbTargetKind(), new PostgresTargetKind()),
-            schedule -> Schedule.parse(schedule, ZoneOffset.UTC).isPresent()),
-        PostgresEndpoint::read,
-        environment,
-        clock,
-        () -> UUID.randomUUID().toString(),
-        cancellation);
+    return Bundle.caller(environment, cancellation);
   }
 
   /** Lets the runs roll back and record that they did, then exits with the command's own status. */

@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.loadlock</groupId>
+    <artifactId>loadlock</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>loadlock-bundle</artifactId>
+  <description>The service layer with every connector that ships.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-control</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-duckdb</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-files</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-postgres</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-jdbc</artifactId>
+    </dependency>
+  </dependencies>
+</project>
