@@ -14,6 +14,7 @@
     <module>connectors/sql</module>
     <module>connectors/duckdb</module>
     <module>connectors/files</module>
+    <module>connectors/code</module>
     <module>connectors/postgres</module>
     <module>connectors/jdbc</module>
     <module>control</module>
@@ -52,6 +53,11 @@
       <dependency>
         <groupId>dev.loadlock</groupId>
         <artifactId>loadlock-files</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loadlock</groupId>
+        <artifactId>loadlock-code</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

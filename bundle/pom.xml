@@ -31,5 +31,9 @@
       <groupId>dev.loadlock</groupId>
       <artifactId>loadlock-jdbc</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-code</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -19,7 +19,7 @@ install() {
   postgres >/dev/null || packages+=(postgresql)
   # The core packages hold the programs, and set up no service.
   mariadb >/dev/null || packages+=(mariadb-server-core mariadb-client-core)
-  for tool in chromium openssl shellcheck black flake8; do command -v "$tool" >/dev/null || packages+=("$tool"); done
+  for tool in chromium openssl shellcheck black flake8 python3 mypy; do command -v "$tool" >/dev/null || packages+=("$tool"); done
   [ ${#packages[@]} -gt 0 ] || return 0
   if ! command -v apt-get >/dev/null; then
     echo "The tests need these, and there is no apt-get to install them: ${packages[*]}" >&2

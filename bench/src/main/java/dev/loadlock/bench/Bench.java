@@ -35,6 +35,7 @@ public final class Bench {
               folder -> new FilesIntoDuckDb(folder, "csv", FilesIntoDuckDb.Start.EMPTY)),
           new Entry("postgres-duckdb", 2.5, PostgresIntoDuckDb::new),
           new Entry("csv-postgres", 1.5, CsvIntoPostgres::new),
+          new Entry("python-table", 2, PythonTable::new),
           new Entry("guards-and-undo", 1.15, GuardsAndUndo::new),
           new Entry("ten-checks", 1.5, TenChecks::new),
           new Entry("dimension-diff-delete", 1.5, ChangedDimension::new),

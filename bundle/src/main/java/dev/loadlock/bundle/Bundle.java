@@ -1,5 +1,6 @@
 package dev.loadlock.bundle;
 
+import dev.loadlock.code.python.PythonKind;
 import dev.loadlock.control.service.Caller;
 import dev.loadlock.control.users.Identity;
 import dev.loadlock.control.workflows.Schedule;
@@ -38,6 +39,7 @@ public final class Bundle {
                 new SqliteKind(),
                 new DuckDbDatabaseKind(),
                 new JdbcKind()),
+            List.of(new PythonKind()),
             List.of(new DuckDbTargetKind(), new PostgresTargetKind()),
             schedule -> Schedule.parse(schedule, ZoneOffset.UTC).isPresent()),
         PostgresEndpoint::read,

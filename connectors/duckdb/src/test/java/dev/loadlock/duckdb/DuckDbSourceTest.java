@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -78,7 +79,9 @@ class DuckDbSourceTest {
                     Duration.ZERO,
                     new Cancellation(),
                     Progress.NONE,
-                    List.of()))) {
+                    List.of(),
+                    Optional.empty(),
+                    line -> {}))) {
       return survey.route();
     }
   }

@@ -169,7 +169,9 @@ final class Project {
         Duration.ZERO,
         cancellation,
         (activity, rows) -> rowsReported.accumulateAndGet(rows, Math::max),
-        List.of());
+        List.of(),
+        Optional.empty(),
+        line -> {});
   }
 
   Staged stage(Survey survey) {

@@ -53,6 +53,12 @@ public record Subject(Area area, String table) {
         source.listed().stream().map(Subject::of).forEach(subjects::add);
         if (source.discovery().isPresent()) {
           subjects.add(new Subject(Area.LAKE, SourceDefinition.prefix(name) + "*"));
+          source
+              .discovery()
+              .get()
+              .chosenNames()
+              .orElse(List.of())
+              .forEach(chosen -> subjects.add(new Subject(Area.LAKE, chosen)));
         }
       }
     }

@@ -85,11 +85,21 @@ final class ClaimedRun {
 
   private List<Finding> runGroup(List<SourceFile> group, int groupsToCome) {
     List<LoadedFile> fingerprints = files.fingerprints(group);
+    EarlyCursor early = EarlyCursor.of(load, state, attempt.parameters(), pipeline.zone());
     try (Survey survey =
         pipeline.survey(
-            load, group, attempt.parameters(), attempt.cancellation(), attempt.progress())) {
+            load,
+            group,
+            attempt.parameters(),
+            early,
+            attempt.cancellation(),
+            attempt.progress(),
+            line -> report.step("Log", line))) {
       Preset preset =
           Preset.of(load, survey, state, cursorAtStart, attempt.parameters(), pipeline.zone());
+      if (survey.rows().orElse(1) > 0 || state.exists()) {
+        early.verifyCovers(preset.cursor());
+      }
       preset.layout().warnings().forEach(report::warn);
       preset.layout().changes().forEach(change -> report.step("Columns", change));
       if (preset.layout().shape().columns().isEmpty()) {
@@ -102,6 +112,7 @@ final class ClaimedRun {
       try (Stage stage =
           new Staging(attempt, preset, report, pipeline.scratch())
               .stage(claim, survey, group.size())) {
+        early.warning(preset, stage).ifPresent(report::warn);
         new Sifting(attempt, report, checks)
             .sift(
                 stage,

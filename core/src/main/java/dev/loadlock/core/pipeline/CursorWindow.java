@@ -4,7 +4,6 @@ import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.project.CursorSettings;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.schema.Layout;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
@@ -31,12 +30,11 @@ record CursorWindow(
 
   static CursorWindow of(
       CursorSettings settings,
-      Layout layout,
+      Column column,
       Coverage coverage,
       RunParameters parameters,
       Optional<StoredCursor> storedCursor,
       ZoneId zone) {
-    Column column = layout.column(settings.column());
     if (!CursorValue.supports(column.type())) {
       throw new RunFailure(
           "cursor_column %s is %s, but a cursor is an integer, a decimal, a date, a timestamp or text. Choose another column, or set its type in columns."

@@ -36,6 +36,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -90,7 +91,15 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
     TableState state = load.target().describe(load.table(), patience);
     FileSelection files =
         new FileSelection(load, Coverage.of(settings.write(), parameters), state, cancellation);
-    try (Survey survey = survey(load, files.toRead(), parameters, cancellation, progress)) {
+    try (Survey survey =
+        survey(
+            load,
+            files.toRead(),
+            parameters,
+            EarlyCursor.of(load, state, parameters, zone),
+            cancellation,
+            progress,
+            line -> {})) {
       Preset preset = Preset.of(load, survey, state, state.cursor(), parameters, zone);
       Layout layout = preset.layout();
       if (settings.where().isPresent()
@@ -183,8 +192,10 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
       Load load,
       List<SourceFile> files,
       RunParameters parameters,
+      EarlyCursor cursor,
       Cancellation cancellation,
-      Progress progress) {
+      Progress progress,
+      Consumer<String> log) {
     return load.source()
         .survey(
             new SurveyRequest(
@@ -195,7 +206,9 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
                 load.settings().lockTimeout(),
                 cancellation,
                 progress,
-                Feeding.of(load, parameters, zone).map(Feeding::slices).orElse(List.of())));
+                Feeding.of(load, parameters, zone).map(Feeding::slices).orElse(List.of()),
+                cursor.from(),
+                log));
   }
 
   private static Outcome settle(Attempt attempt, RunReport report, RunFailure failure) {

@@ -62,7 +62,8 @@ record Preset(
             .cursor()
             .map(
                 c ->
-                    CursorWindow.of(c, layout, coverage, parameters, storedCursor, zone)
+                    CursorWindow.of(
+                            c, layout.column(c.column()), coverage, parameters, storedCursor, zone)
                         .showingValues(load.settings().showValues()));
     if (survey.rows().orElse(1) > 0) {
       cursor.ifPresent(CursorWindow::verifySteps);

@@ -1,6 +1,7 @@
 package dev.loadlock.core.project;
 
 import dev.loadlock.core.source.DatabaseKind;
+import dev.loadlock.core.source.ProgramKind;
 import dev.loadlock.core.source.SourceKind;
 import dev.loadlock.core.target.TargetKind;
 import java.util.List;
@@ -14,12 +15,13 @@ import java.util.function.Predicate;
 public record Connectors(
     List<SourceKind> sources,
     List<DatabaseKind> databases,
+    List<ProgramKind> programs,
     List<TargetKind> targets,
     Predicate<String> schedules) {
   /** For a program that runs no workflows. */
   public Connectors(
       List<SourceKind> sources, List<DatabaseKind> databases, List<TargetKind> targets) {
-    this(sources, databases, targets, schedule -> false);
+    this(sources, databases, List.of(), targets, schedule -> false);
   }
 
   public Connectors(List<SourceKind> sources, List<TargetKind> targets) {

@@ -1,12 +1,18 @@
 package dev.loadlock.core.project;
 
 import dev.loadlock.core.cursor.CursorStep;
+import dev.loadlock.core.table.ColumnType;
 import java.util.Optional;
 
-/** How a load follows its {@code cursor_column}. */
+/**
+ * How a load follows its {@code cursor_column}.
+ *
+ * @param startType that of {@code start} as it was written, in quotes or not
+ */
 public record CursorSettings(
     String column,
     Optional<String> start,
+    ColumnType startType,
     Optional<CursorStep> lookback,
     Optional<CursorStep> batchSize,
     NullCursor nulls) {

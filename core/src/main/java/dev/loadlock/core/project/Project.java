@@ -50,11 +50,11 @@ public record Project(
                     .flatMap(
                         source ->
                             source.discovery().stream()
-                                .map(
+                                .flatMap(
                                     discovery ->
-                                        discovery.assume(
-                                            name.substring(
-                                                SourceDefinition.prefix(source.name()).length()))))
+                                        discovery
+                                            .assume(name, SourceDefinition.prefix(source.name()))
+                                            .stream()))
                     .filter(load -> load.name().equalsIgnoreCase(name))
                     .findFirst());
   }

@@ -9,7 +9,7 @@ import java.util.Optional;
  * An entry of {@code [sources]}.
  *
  * @param listed the loads that the file itself names
- * @param discovery finds the others, if it has patterns
+ * @param discovery finds the others, if it has patterns or is a program
  */
 public record SourceDefinition(
     String name, List<LoadDefinition> listed, Optional<Discovery> discovery) {
@@ -20,6 +20,14 @@ public record SourceDefinition(
 
   /** Whether a table that it discovers could be the load of this name. */
   boolean mayName(String load) {
-    return load.toLowerCase(Locale.ROOT).startsWith(prefix(name));
+    return load.toLowerCase(Locale.ROOT).startsWith(prefix(name))
+        || discovery
+            .filter(
+                found ->
+                    found
+                        .chosenNames()
+                        .map(names -> names.stream().anyMatch(load::equalsIgnoreCase))
+                        .orElse(true))
+            .isPresent();
   }
 }

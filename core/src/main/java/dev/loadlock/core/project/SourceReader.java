@@ -5,6 +5,8 @@ import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.settings.SettingsReader;
 import dev.loadlock.core.source.Database;
 import dev.loadlock.core.source.DatabaseKind;
+import dev.loadlock.core.source.Program;
+import dev.loadlock.core.source.ProgramKind;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceKind;
 import dev.loadlock.core.source.SourceTable;
@@ -79,9 +81,11 @@ final class SourceReader {
   SourceDefinition read(Entry entry) {
     Optional<String> kind =
         entry.kind(
-            Stream.concat(
-                connectors.sources().stream().map(SourceKind::name),
-                connectors.databases().stream().map(DatabaseKind::name)));
+            Stream.of(
+                    connectors.sources().stream().map(SourceKind::name),
+                    connectors.databases().stream().map(DatabaseKind::name),
+                    connectors.programs().stream().map(ProgramKind::name))
+                .flatMap(names -> names));
     if (kind.isEmpty()) {
       List<Problem> unset = entry.section().unsetVariables();
       unset.forEach(settings::report);
@@ -89,6 +93,11 @@ final class SourceReader {
     }
     if (ColumnNames.snakeCase(entry.name()).startsWith(TableName.RESERVED_PREFIX)) {
       entry.block().problem(entry.name(), "starts with a prefix that Loadlock keeps for itself");
+    }
+    for (ProgramKind program : connectors.programs()) {
+      if (program.name().equals(kind.get())) {
+        return readProgram(entry, program);
+      }
     }
     return connectors.sources().stream()
         .filter(candidate -> candidate.name().equals(kind.get()))
@@ -106,6 +115,26 @@ final class SourceReader {
             .define(name, "sources." + entry.name(), target -> source);
     return new SourceDefinition(
         entry.name(), List.of(registered(load, entry.block(), entry.name())), Optional.empty());
+  }
+
+  private SourceDefinition readProgram(Entry entry, ProgramKind kind) {
+    Section source = entry.section();
+    Optional<Program> program = kind.configure(source);
+    List<Problem> unset = source.unsetVariables();
+    // What a strategy lacks here, the code may still give.
+    tableTemplate(source.withoutOwnKeys(), unset, unmet -> {});
+    List<Entry> overrides = Entry.all(List.of(source), "tables");
+    for (Entry table : overrides) {
+      Entry.identifier(table.section(), "name");
+      tableTemplate(table.section().withoutOwnKeys(), unset, unmet -> {});
+    }
+    ProgramDiscovery.Definer definer =
+        (table, name, origin, rows) ->
+            tableTemplate(table, unset, table::report).define(name, origin, target -> rows);
+    return new SourceDefinition(
+        entry.name(),
+        List.of(),
+        Optional.of(new ProgramDiscovery(entry, overrides, program, unset, settings, definer)));
   }
 
   private SourceDefinition readDatabase(Entry entry, String kind) {
@@ -138,19 +167,20 @@ final class SourceReader {
     List<String> selected = include.orElse(listed.isEmpty() ? List.of("*") : List.of());
     // A table that is named in full is a load even while it is missing, so that its absence fails a
     // run.
-    for (String plain : selected.stream().filter(text -> !Discovery.isPattern(text)).toList()) {
+    for (String plain :
+        selected.stream().filter(text -> !PatternDiscovery.isPattern(text)).toList()) {
       SourceTable from = SourceTable.parse(plain);
       if (listed.keySet().stream().noneMatch(other -> sameTable(other, from))
-          && !Discovery.matchesAny(exclude, from)) {
+          && !PatternDiscovery.matchesAny(exclude, from)) {
         unmet.forEach(settings::report);
         listed.put(
             from,
             registered(tables.define(defaults, tables.loadName(from), from), source, "include"));
       }
     }
-    List<String> patterns = selected.stream().filter(Discovery::isPattern).toList();
+    List<String> patterns = selected.stream().filter(PatternDiscovery::isPattern).toList();
     Discovery discovery =
-        new Discovery(
+        new PatternDiscovery(
             patterns,
             exclude,
             List.copyOf(listed.keySet()),

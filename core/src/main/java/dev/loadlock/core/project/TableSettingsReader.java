@@ -8,6 +8,9 @@ import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -118,7 +121,18 @@ final class TableSettingsReader {
         ColumnSettings.Reference.list(table, "replace_key", references::add),
         column("newest_by"),
         column("cursor_column")
-            .map(name -> new CursorSettings(name, start, lookback, batchSize, nulls)),
+            .map(
+                name ->
+                    new CursorSettings(
+                        name,
+                        start,
+                        table
+                            .value("cursor_start")
+                            .map(TableSettingsReader::typeOf)
+                            .orElse(ColumnType.TEXT),
+                        lookback,
+                        batchSize,
+                        nulls)),
         table.number("batch_files", 1, Integer.MAX_VALUE),
         Optional.empty());
   }
@@ -227,6 +241,19 @@ final class TableSettingsReader {
     return value instanceof String || value instanceof Long || value instanceof TemporalAccessor
         ? Optional.of(value.toString())
         : Optional.empty();
+  }
+
+  private static ColumnType typeOf(Object value) {
+    if (value instanceof Long) {
+      return ColumnType.BIGINT;
+    }
+    if (value instanceof LocalDate) {
+      return ColumnType.DATE;
+    }
+    if (value instanceof LocalDateTime) {
+      return ColumnType.TIMESTAMP;
+    }
+    return value instanceof OffsetDateTime ? ColumnType.TIMESTAMPTZ : ColumnType.TEXT;
   }
 
   private static Optional<String> notBlank(String text) {

@@ -38,6 +38,7 @@ public final class Section {
   private final TomlTable table;
   private final Set<String> passedOver = new HashSet<>();
   private Optional<Section> defaults = Optional.empty();
+  private boolean isOverlay;
   private final Set<String> asked = new LinkedHashSet<>();
   private final Map<String, Section> children = new LinkedHashMap<>();
   private final Map<String, Set<Problem>> unset = new LinkedHashMap<>();
@@ -55,6 +56,11 @@ public final class Section {
     return reader.folder();
   }
 
+  /** The variables of the command that reads the settings. */
+  public Map<String, String> environment() {
+    return reader.environment();
+  }
+
   /** The keys that are set, in the file's order. For tables whose keys the user names. */
   public List<String> keys() {
     return table.keySet().stream().sorted(Comparator.comparingInt(this::lineOf)).toList();
@@ -66,13 +72,24 @@ public final class Section {
     return this;
   }
 
+  /** As {@link #inheriting}, but what {@code below} sets itself counts as this table's own. */
+  public Section laidOver(Section below) {
+    isOverlay = true;
+    return inheriting(below);
+  }
+
+  /** The same table, not yet asked for anything, whose problems go to another reader. */
+  public Section readAgainBy(SettingsReader other) {
+    return new Section(other, file, name, line, table);
+  }
+
   /** A table that inherits everything from this one. */
   public Section withoutOwnKeys() {
     return new Section(reader, file, name, line, Toml.parse("")).inheriting(this);
   }
 
   public boolean inherits(String key) {
-    return !ownerOf(key).equals(this);
+    return !ownerOf(key).equals(this) && (!isOverlay || defaults.orElseThrow().inherits(key));
   }
 
   /** Stops inheriting a key. */
@@ -82,7 +99,7 @@ public final class Section {
 
   public boolean has(String key) {
     asked.add(key);
-    defaults.ifPresent(parent -> parent.asked.add(key));
+    defaults.ifPresent(parent -> parent.has(key));
     return ownerOf(key).table.contains(List.of(key));
   }
 
@@ -200,7 +217,7 @@ public final class Section {
   }
 
   public Optional<Section> section(String key) {
-    if (has(key) && inherits(key)) {
+    if (has(key) && !ownerOf(key).equals(this)) {
       return ownerOf(key).section(key);
     }
     return read(
@@ -217,6 +234,10 @@ public final class Section {
   /** Records a problem. The message follows the key's full name. */
   public void problem(String key, String message) {
     reader.report(problemAt(key, message));
+  }
+
+  public void report(Problem problem) {
+    reader.report(problem);
   }
 
   /** A problem for the caller to keep, since only a look at the source can confirm it. */
@@ -295,9 +316,9 @@ public final class Section {
   private Section ownerOf(String key) {
     List<String> path = List.of(key);
     return defaults
-        .filter(
-            parent ->
-                !table.contains(path) && !passedOver.contains(key) && parent.table.contains(path))
+        .filter(parent -> !table.contains(path) && !passedOver.contains(key))
+        .map(parent -> parent.ownerOf(key))
+        .filter(owner -> owner.table.contains(path))
         .orElse(this);
   }
 

@@ -8,19 +8,44 @@ import java.util.Optional;
 import org.tomlj.Toml;
 import org.tomlj.TomlParseError;
 import org.tomlj.TomlParseResult;
+import org.tomlj.TomlTable;
 
 /** Opens the settings files of one project and gathers their problems. */
 public final class SettingsReader {
   private final Path folder;
   private final Map<String, String> environment;
-  private final Secrets secrets = new Secrets();
+  private final Secrets secrets;
   private final List<Section> roots = new ArrayList<>();
   private final List<Problem> problems = new ArrayList<>();
 
   /** Relative paths in the settings start at {@code folder}. */
   public SettingsReader(Path folder, Map<String, String> environment) {
+    this(folder, environment, new Secrets());
+  }
+
+  private SettingsReader(Path folder, Map<String, String> environment, Secrets secrets) {
     this.folder = folder;
     this.environment = environment;
+    this.secrets = secrets;
+  }
+
+  /** A reader for settings of the same project that come later, with problems of their own. */
+  public SettingsReader another() {
+    return new SettingsReader(folder, environment, secrets);
+  }
+
+  /** Settings that code gives as maps, lists and plain values, all at one line of its file. */
+  public Section declared(String file, int line, String name, Map<String, ?> values) {
+    // The blank lines make every key's position that line.
+    String text = "\n".repeat(Math.max(0, line - 1)) + "table = " + TomlText.oneLine(values);
+    TomlParseResult toml = Toml.parse(text);
+    if (toml.hasErrors()) {
+      report(new Problem(file, line, name + " has a value that no setting can take"));
+    }
+    TomlTable table = toml.hasErrors() ? Toml.parse("") : toml.getTableOrEmpty("table");
+    Section root = new Section(this, file, name, line, table);
+    roots.add(root);
+    return root;
   }
 
   /** The top of a file, or empty if it is not TOML. An empty name hides files and lines. */
@@ -63,6 +88,10 @@ public final class SettingsReader {
 
   Path folder() {
     return folder;
+  }
+
+  Map<String, String> environment() {
+    return environment;
   }
 
   Optional<String> variable(String name) {

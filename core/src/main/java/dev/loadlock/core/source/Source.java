@@ -18,6 +18,11 @@ public interface Source {
     return false;
   }
 
+  /** Whether it may leave out the rows before {@link SurveyRequest#cursor}. */
+  default boolean startsAtCursor() {
+    return false;
+  }
+
   /** Learns the columns and types. What it finds holds for every row, not for a sample. */
   Survey survey(SurveyRequest request);
 }

@@ -1,5 +1,6 @@
 package dev.loadlock.core.source;
 
+import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.warehouse.Window;
@@ -7,6 +8,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * What a source is asked to look at.
@@ -17,6 +20,9 @@ import java.util.List;
  * @param scratch an existing folder for temporary files, which the survey deletes when it closes
  * @param lockTimeout how long to wait for a source that another has locked
  * @param slices of a transformation's window, in order; none for any other source
+ * @param cursor the lowest value that the run needs, for a source that must know before it has
+ *     columns. Empty if it needs every row
+ * @param log takes a line for the run's record
  */
 public record SurveyRequest(
     List<SourceFile> files,
@@ -26,4 +32,6 @@ public record SurveyRequest(
     Duration lockTimeout,
     Cancellation cancellation,
     Progress progress,
-    List<Window> slices) {}
+    List<Window> slices,
+    Optional<CursorValue> cursor,
+    Consumer<String> log) {}

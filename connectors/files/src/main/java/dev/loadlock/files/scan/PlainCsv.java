@@ -31,7 +31,7 @@ public record PlainCsv(
   public static final int ORDINARY_ROW_BYTES = 1 << 20;
 
   /** Names the field with this index. */
-  static String field(int index) {
+  public static String field(int index) {
     return "c" + index;
   }
 
@@ -51,7 +51,7 @@ public record PlainCsv(
   }
 
   /** A table function that guesses nothing. Fields without an entry in {@code types} are text. */
-  String reader(List<Path> paths, Map<Integer, ColumnType> types, long longestRow) {
+  public String reader(List<Path> paths, Map<Integer, ColumnType> types, long longestRow) {
     List<String> options = new ArrayList<>();
     options.add(
         IntStream.range(0, width)

@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -130,7 +131,9 @@ final class App {
                 Duration.ofMinutes(1),
                 new Cancellation(),
                 Progress.NONE,
-                List.of()));
+                List.of(),
+                Optional.empty(),
+                line -> {}));
   }
 
   /** Returns once a query of the server's own statistics says true. */

@@ -1,0 +1,144 @@
+package dev.loadlock.code;
+
+import dev.loadlock.code.rows.RowSpool;
+import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.settings.Secrets;
+import dev.loadlock.core.source.Source;
+import dev.loadlock.core.source.SourceFile;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.text.Words;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The records or maps of an iterator, as a source. */
+public final class JavaRows implements Source {
+  private final String description;
+  private final Optional<Class<?>> recordType;
+  private final Function<Optional<Object>, Iterator<?>> rows;
+
+  /**
+   * Calls nothing yet.
+   *
+   * @param recordType gives the columns even if there is no row
+   * @param rows called once for each survey, with the lowest cursor value that is needed: a Long,
+   *     BigDecimal, String, LocalDate, LocalDateTime or Instant. Its iterator is closed if it can
+   *     be
+   */
+  public JavaRows(
+      String description,
+      Optional<Class<?>> recordType,
+      Function<Optional<Object>, Iterator<?>> rows) {
+    this.description = description;
+    this.recordType = recordType;
+    this.rows = rows;
+  }
+
+  @Override
+  public String description() {
+    return description;
+  }
+
+  @Override
+  public List<SourceFile> files() {
+    return List.of();
+  }
+
+  @Override
+  public boolean startsAtCursor() {
+    return true;
+  }
+
+  @Override
+  public Survey survey(SurveyRequest request) {
+    try (RowSpool spool = new RowSpool(description, request)) {
+      JavaRowWriter writer = new JavaRowWriter(spool);
+      recordType.filter(Class::isRecord).ifPresent(writer::declare);
+      try (Interruption interruption = new Interruption(request.cancellation())) {
+        drain(rows.apply(request.cursor().map(JavaRows::asJava)), writer);
+      } catch (RunFailure | OutOfMemoryError e) {
+        throw e;
+      } catch (Throwable thrown) {
+        request.cancellation().check();
+        throw new RunFailure(
+            Secrets.among(System.getenv())
+                .hideInOutput(
+                    "%s failed after %s:\n%s"
+                        .formatted(
+                            description,
+                            Words.count(spool.rows(), "row"),
+                            StackTraces.ofUsersCode(thrown, request.showValues()))),
+            thrown);
+      }
+      // Code that is interrupted may just end its rows.
+      request.cancellation().check();
+      if (Thread.currentThread().isInterrupted()) {
+        throw new RunFailure("The run was interrupted.");
+      }
+      return spool.finish("DuckDB reads the rows from a temporary file");
+    }
+  }
+
+  private static void drain(Iterator<?> iterator, JavaRowWriter writer) throws Exception {
+    try (AutoCloseable resource = iterator instanceof AutoCloseable closeable ? closeable : null) {
+      while (iterator.hasNext()) {
+        writer.write(iterator.next());
+      }
+    }
+  }
+
+  private static Object asJava(CursorValue cursor) {
+    if (cursor instanceof CursorValue.Numeric number) {
+      BigDecimal value = number.value();
+      if (value.scale() == 0 && value.unscaledValue().bitLength() < Long.SIZE) {
+        return value.longValueExact();
+      }
+      return value;
+    }
+    if (!(cursor instanceof CursorValue.Moment moment)) {
+      return cursor.text();
+    }
+    if (moment.type().equals(ColumnType.DATE)) {
+      return moment.value().toLocalDate();
+    }
+    return moment.type().equals(ColumnType.TIMESTAMPTZ)
+        ? moment.value().toInstant(ZoneOffset.UTC)
+        : moment.value();
+  }
+
+  /** Wakes code that waits when the run is told to stop, and leaves no interrupt behind. */
+  private static final class Interruption implements AutoCloseable {
+    private final Thread thread = Thread.currentThread();
+    private final Cancellation.Registration registration;
+    private boolean over;
+    private boolean sent;
+
+    Interruption(Cancellation cancellation) {
+      registration = cancellation.onCancel(this::send);
+    }
+
+    @SuppressWarnings("Interruption")
+    private synchronized void send() {
+      if (!over) {
+        sent = true;
+        thread.interrupt();
+      }
+    }
+
+    @Override
+    public synchronized void close() {
+      registration.close();
+      over = true;
+      if (sent) {
+        Thread.interrupted();
+      }
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Tables whose rows come from Java code. */
+@NullMarked
+package dev.loadlock.code;
+
+import org.jspecify.annotations.NullMarked;

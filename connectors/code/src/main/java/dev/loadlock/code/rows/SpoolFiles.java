@@ -1,0 +1,205 @@
+package dev.loadlock.code.rows;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.duckdb.DuckDbTypes;
+import dev.loadlock.files.reading.Limits;
+import dev.loadlock.files.reading.Queries;
+import dev.loadlock.files.scan.PlainCsv;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows as CSV that the engine reads exactly: a row's number, one mark for the kind of each value,
+ * then the values' texts. A row that is wider than its file starts another.
+ */
+final class SpoolFiles {
+  /** Names the column with each row's number. */
+  static final String ROW = PlainCsv.field(0);
+
+  private static final String MARKS = PlainCsv.field(1);
+  private static final int FIRST_VALUE = 2;
+
+  private final Path scratch;
+  private final List<Part> parts = new ArrayList<>();
+  private final byte[] buffer = new byte[1 << 16];
+  private @Nullable OutputStream file;
+  private int used;
+  private long flushed;
+  private long longestRow;
+  private boolean multiline;
+
+  private record Part(Path path, int width) {}
+
+  SpoolFiles(Path scratch) {
+    this.scratch = scratch;
+  }
+
+  /** Half of a surrogate pair would be written as a question mark. */
+  static boolean isWellFormed(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return new String(text.getBytes(UTF_8), UTF_8).equals(text);
+      }
+    }
+    return true;
+  }
+
+  /** Names a column's values in {@link #query}. */
+  static String value(int column) {
+    return PlainCsv.field(FIRST_VALUE + column);
+  }
+
+  /** True of the rows in which a column's value is of this kind. */
+  static String hasKind(int column, ValueKind kind) {
+    return "substr(" + MARKS + ", " + (column + 1) + ", 1) = '" + kind.mark + "'";
+  }
+
+  /** False if the row is longer than the limit. */
+  boolean write(long number, int columns, @Nullable ValueKind[] kinds, String[] texts) {
+    if (parts.isEmpty() || columns > width()) {
+      // Room to spare keeps the files few when new keys keep coming.
+      start(parts.isEmpty() ? columns : Math.max(columns, width() + width() / 2));
+    }
+    long start = flushed + used;
+    put(Long.toString(number).getBytes(UTF_8));
+    put(',');
+    for (int column = 0; column < columns; column++) {
+      ValueKind kind = kinds[column];
+      put(kind == null ? '-' : kind.mark);
+    }
+    for (int column = 0, width = width(); column < width; column++) {
+      put(',');
+      ValueKind kind = column < columns ? kinds[column] : null;
+      if (kind == ValueKind.TEXT || kind == ValueKind.NESTED || kind == ValueKind.BYTES) {
+        quote(texts[column].getBytes(UTF_8));
+      } else if (kind != null) {
+        put(texts[column].getBytes(UTF_8));
+      }
+    }
+    put('\n');
+    longestRow = Math.max(longestRow, flushed + used - start);
+    return longestRow <= Limits.ROW_BYTES;
+  }
+
+  void finish() {
+    flush();
+    try (OutputStream finished = file) {
+      file = null;
+    } catch (IOException e) {
+      throw cannotWrite(e);
+    }
+  }
+
+  /**
+   * A query for every row.
+   *
+   * @param parsedAs by column, the type in which to parse its texts
+   */
+  String query(Map<Integer, ColumnType> parsedAs) {
+    Map<Integer, ColumnType> fields = new HashMap<>(Map.of(0, ColumnType.BIGINT));
+    parsedAs.forEach((column, type) -> fields.put(FIRST_VALUE + column, type));
+    List<String> queries = new ArrayList<>();
+    for (Part part : parts) {
+      PlainCsv dialect =
+          new PlainCsv(",", "\n", false, FIRST_VALUE + part.width(), multiline, List.of());
+      queries.add(
+          select(parsedAs, part.width(), ROW + ", " + MARKS)
+              + dialect.reader(List.of(part.path()), fields, longestRow));
+    }
+    return queries.isEmpty()
+        ? select(parsedAs, 0, "0 as " + ROW + ", '' as " + MARKS) + "range(0)"
+        : Queries.unionAll(queries);
+  }
+
+  void delete() {
+    try (OutputStream abandoned = file) {
+      file = null;
+    } catch (IOException e) {
+      // Its rows are not wanted any more.
+    }
+    // A file that will not go must not fail a run that has published.
+    parts.removeIf(part -> part.path().toFile().delete());
+  }
+
+  private static String select(Map<Integer, ColumnType> columns, int width, String first) {
+    StringBuilder select = new StringBuilder("select " + first);
+    columns.forEach(
+        (column, type) ->
+            select
+                .append(
+                    column < width ? ", " : ", cast(null as " + DuckDbTypes.name(type) + ") as ")
+                .append(value(column)));
+    return select + " from ";
+  }
+
+  private int width() {
+    return parts.get(parts.size() - 1).width();
+  }
+
+  private void start(int width) {
+    finish();
+    try {
+      Path path = Files.createTempFile(scratch.toAbsolutePath(), "rows-", ".spool");
+      parts.add(new Part(path, width));
+      file = Files.newOutputStream(path);
+    } catch (IOException e) {
+      throw cannotWrite(e);
+    }
+  }
+
+  private void quote(byte[] text) {
+    put('"');
+    for (byte unit : text) {
+      if (unit == '"') {
+        put(unit);
+      } else if (unit == '\n' || unit == '\r') {
+        multiline = true;
+      }
+      put(unit);
+    }
+    put('"');
+  }
+
+  private void put(byte[] text) {
+    for (byte unit : text) {
+      put(unit);
+    }
+  }
+
+  private void put(int unit) {
+    if (used == buffer.length) {
+      flush();
+    }
+    buffer[used++] = (byte) unit;
+  }
+
+  private void flush() {
+    try {
+      if (file != null) {
+        file.write(buffer, 0, used);
+      }
+    } catch (IOException e) {
+      throw cannotWrite(e);
+    }
+    flushed += used;
+    used = 0;
+  }
+
+  private RunFailure cannotWrite(IOException cause) {
+    return new RunFailure(
+        "A temporary file could not be written in %s (%s). Make room there for the rows as text."
+            .formatted(scratch, Words.reason(cause)),
+        cause);
+  }
+}

@@ -1,0 +1,134 @@
+package dev.loadlock.code.rows;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.source.Misfit;
+import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.SourceColumn;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.duckdb.DuckDbEngine;
+import dev.loadlock.sql.Quote;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** All the rows that some code gave, once it has ended well. */
+final class SpoolSurvey implements Survey {
+  private final String origin;
+  private final String route;
+  private final SurveyRequest request;
+  private final SpoolFiles files;
+  private final long rows;
+  private final List<SourceColumn> columns = new ArrayList<>();
+
+  SpoolSurvey(
+      String origin,
+      String route,
+      SurveyRequest request,
+      SpoolFiles files,
+      List<SpooledColumn.Facts> facts,
+      long rows) {
+    this.origin = origin;
+    this.route = route;
+    this.request = request;
+    this.files = files;
+    this.rows = rows;
+    List<Heading> headings = Heading.of(facts.stream().map(SpooledColumn.Facts::name).toList());
+    for (int i = 0; i < facts.size(); i++) {
+      columns.add(new SpooledColumn(this, i, headings.get(i), facts.get(i)));
+    }
+  }
+
+  @Override
+  public List<SourceColumn> columns() {
+    return List.copyOf(columns);
+  }
+
+  @Override
+  public OptionalLong rows() {
+    return OptionalLong.of(rows);
+  }
+
+  @Override
+  public List<String> warnings(List<Reading> readings) {
+    return readings.stream()
+        .flatMap(reading -> ((SpooledColumn) reading.from()).warning(reading.as().type()).stream())
+        .toList();
+  }
+
+  @Override
+  public Extract extract(List<Reading> readings) {
+    Map<Integer, ColumnType> parsedAs = new LinkedHashMap<>();
+    StringBuilder select = new StringBuilder("select ");
+    for (Reading reading : readings) {
+      SpooledColumn column = (SpooledColumn) reading.from();
+      parsedAs.put(column.position(), column.parsedAs(reading.as().type()));
+      select.append(
+          column.as(reading.as().type()) + " as " + Quote.identifier(reading.as().name()) + ", ");
+    }
+    return new Extract.EmbeddedQuery(
+        select + "0 as " + Extract.FILE_COLUMN + " from (" + files.query(parsedAs) + ")");
+  }
+
+  @Override
+  public String route() {
+    return route;
+  }
+
+  @Override
+  public void verifyUnchanged() {
+    // Nobody else writes the spool.
+  }
+
+  @Override
+  public Optional<RunFailure> explain(RunFailure failure) {
+    return Optional.empty();
+  }
+
+  @Override
+  public void close() {
+    files.delete();
+  }
+
+  ZoneId zone() {
+    return request.zone();
+  }
+
+  /** The value of a column in the first row that meets this condition. */
+  Optional<Misfit> firstMisfit(int column, String condition) {
+    request.cancellation().check();
+    String query =
+        "select %s, %s from (%s) where %s order by 1 limit 1"
+            .formatted(
+                SpoolFiles.ROW,
+                SpoolFiles.value(column),
+                files.query(Map.of(column, ColumnType.TEXT)),
+                condition);
+    try (Connection engine = DuckDbEngine.inMemory(request.scratch());
+        Statement statement = engine.createStatement();
+        ResultSet found = statement.executeQuery(query)) {
+      return found.next()
+          ? Optional.of(
+              new Misfit(
+                  origin + ", row " + Words.number(found.getLong(1)), found.getString(2), ""))
+          : Optional.empty();
+    } catch (SQLException e) {
+      throw new RunFailure(
+          "The column %s of %s cannot be read in its table's type. Set its type to \"text\" in columns."
+              .formatted(Words.excerpt(columns.get(column).heading().text()), origin),
+          request.showValues() ? e : new IllegalStateException("Details may quote a value."));
+    }
+  }
+}

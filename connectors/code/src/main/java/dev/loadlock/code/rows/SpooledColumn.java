@@ -1,0 +1,171 @@
+package dev.loadlock.code.rows;
+
+import dev.loadlock.core.source.Misfit;
+import dev.loadlock.core.source.SourceColumn;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.duckdb.Conversion;
+import dev.loadlock.duckdb.StoredColumn;
+import dev.loadlock.files.reading.Queries;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A column of spooled values. Each value is converted by its own kind, in the engine. */
+final class SpooledColumn implements SourceColumn {
+  private final SpoolSurvey survey;
+  private final int position;
+  private final Heading heading;
+  private final Facts facts;
+  private final Map<ColumnType, Optional<Misfit>> misfits = new HashMap<>();
+
+  /** What is known of a column once its rows have passed. */
+  record Facts(String name, Optional<ColumnType> declared, ValueCensus census) {}
+
+  SpooledColumn(SpoolSurvey survey, int position, Heading heading, Facts facts) {
+    this.survey = survey;
+    this.position = position;
+    this.heading = heading;
+    this.facts = facts;
+  }
+
+  @Override
+  public Heading heading() {
+    return heading;
+  }
+
+  @Override
+  public Optional<ColumnType> type() {
+    Optional<ColumnType> natural = naturalType();
+    if (natural.isPresent() || kinds().isEmpty()) {
+      return natural;
+    }
+    return Optional.of(misfit(ColumnType.TEXT).isEmpty() ? ColumnType.TEXT : ColumnType.BINARY);
+  }
+
+  @Override
+  public Optional<Misfit> misfit(ColumnType type) {
+    if (!misfits.containsKey(type)) {
+      boolean safe =
+          kinds().stream()
+              .allMatch(kind -> conversion(kind, type).keeps().equals(Conversion.ALWAYS));
+      misfits.put(
+          type,
+          safe
+              ? Optional.empty()
+              : survey.firstMisfit(
+                  position,
+                  new Conversion("", byKind(kind -> conversion(kind, type).keeps()))
+                      .changes(SpoolFiles.value(position))));
+    }
+    return misfits.getOrDefault(type, Optional.empty());
+  }
+
+  @Override
+  public Set<Integer> absentFrom() {
+    return Set.of();
+  }
+
+  int position() {
+    return position;
+  }
+
+  /** The type in which the engine parses the texts: the wanted one, where that is all it takes. */
+  ColumnType parsedAs(ColumnType wanted) {
+    boolean direct =
+        kinds().size() == 1
+            && wanted.kind() != ColumnType.Kind.JSON
+            && wanted.kind() != ColumnType.Kind.BINARY
+            && (wanted.equals(kinds().iterator().next().type)
+                || (kinds().contains(ValueKind.DECIMAL)
+                    && wanted.kind() == ColumnType.Kind.DECIMAL
+                    && conversion(ValueKind.DECIMAL, wanted).keeps().equals(Conversion.ALWAYS)));
+    return direct ? wanted : ColumnType.TEXT;
+  }
+
+  /** The values in a type that holds them, given that they were {@link #parsedAs} it. */
+  String as(ColumnType type) {
+    if (kinds().isEmpty()) {
+      return Queries.cast("null", type);
+    }
+    return parsedAs(type).equals(ColumnType.TEXT)
+        ? Queries.cast(byKind(kind -> conversion(kind, type).value()), type)
+        : SpoolFiles.value(position);
+  }
+
+  Optional<String> warning(ColumnType readAs) {
+    boolean fellBack =
+        !kinds().isEmpty()
+            && (naturalType().isEmpty() || kinds().equals(Set.of(ValueKind.UNFIT_TIME)));
+    return fellBack && type().equals(Optional.of(readAs))
+        ? Optional.of(
+            "Column "
+                + Words.excerpt(heading.text())
+                + " is "
+                + readAs
+                + ", because "
+                + facts.census().whyText())
+        : Optional.empty();
+  }
+
+  private Optional<ColumnType> naturalType() {
+    return Stream.concat(facts.declared().stream(), facts.census().candidates().stream())
+        .filter(type -> misfit(type).isEmpty())
+        .findFirst();
+  }
+
+  private Set<ValueKind> kinds() {
+    return facts.census().kinds();
+  }
+
+  private String byKind(Function<ValueKind, String> expression) {
+    if (kinds().size() == 1) {
+      return expression.apply(kinds().iterator().next());
+    }
+    StringBuilder choice = new StringBuilder("case");
+    for (ValueKind kind : kinds()) {
+      choice.append(
+          " when " + SpoolFiles.hasKind(position, kind) + " then " + expression.apply(kind));
+    }
+    return choice + " end";
+  }
+
+  private Conversion conversion(ValueKind kind, ColumnType to) {
+    // The engine may evaluate a branch for other rows too, so their texts are kept from its casts.
+    String text =
+        kinds().size() == 1
+            ? SpoolFiles.value(position)
+            : "(case when %s then %s end)"
+                .formatted(SpoolFiles.hasKind(position, kind), SpoolFiles.value(position));
+    if (to.equals(ColumnType.JSON)) {
+      return toJson(kind, text);
+    }
+    if (kind != ValueKind.BYTES && to.equals(ColumnType.TEXT)) {
+      return new Conversion(text, Conversion.ALWAYS);
+    }
+    if (kind != ValueKind.BYTES && to.equals(ColumnType.BINARY)) {
+      return new Conversion("encode(" + text + ")", Conversion.ALWAYS);
+    }
+    if (kind == ValueKind.UNFIT_TIME) {
+      return Conversion.impossible(to);
+    }
+    ColumnType own = facts.census().typeOf(kind);
+    String value = kind == ValueKind.BYTES ? "from_base64(" + text + ")" : Queries.cast(text, own);
+    return Conversion.of(new StoredColumn(value, own), to, survey.zone());
+  }
+
+  /** As the value would stand inside a nested one. */
+  private static Conversion toJson(ValueKind kind, String text) {
+    String literal = Queries.cast(text, ColumnType.JSON);
+    return switch (kind) {
+      case BOOLEAN, INTEGER, DECIMAL, NESTED -> new Conversion(literal, Conversion.ALWAYS);
+      case REAL, DOUBLE ->
+          new Conversion(literal, "isfinite(" + Queries.cast(text, ColumnType.DOUBLE) + ")");
+      default -> new Conversion("to_json(" + text + ")", Conversion.ALWAYS);
+    };
+  }
+}

@@ -1,0 +1,93 @@
+package dev.loadlock.code;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadlock.code.python.PythonKind;
+import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.project.Connectors;
+import dev.loadlock.core.source.SourceKind;
+import dev.loadlock.duckdb.DuckDbTargetKind;
+import dev.loadlock.postgres.target.PostgresTargetKind;
+import dev.loadlock.testkit.DatabaseRig;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.assertj.core.api.AbstractStringAssert;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A project whose source {@code py} has the table {@code t}. */
+abstract class InProject {
+  static final String LOAD = "py__t";
+
+  @TempDir Path folder;
+  String settings = "";
+
+  List<SourceKind> otherKinds() {
+    return List.of();
+  }
+
+  String projectFile() {
+    return "[sources.py]\nkind = 'python'\npath = 'tables.py'\n" + settings;
+  }
+
+  DatabaseRig rig() {
+    return new DatabaseRig(
+        folder,
+        new Connectors(
+            otherKinds(),
+            List.of(),
+            List.of(new PythonKind()),
+            List.of(new DuckDbTargetKind(), new PostgresTargetKind()),
+            schedule -> true),
+        projectFile());
+  }
+
+  void write(String file, String text) {
+    try {
+      Files.writeString(folder.resolve(file), text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The function is on line 4, and its body starts on line 5. */
+  void table(String decorator, String body) {
+    write(
+        "tables.py",
+        "import loadlock, os, sys, time as clock\nfrom datetime import *; from decimal import Decimal\n@loadlock.table(%s)\ndef t(cursor):\n%s"
+            .formatted(decorator, body.indent(4)));
+  }
+
+  Outcome load() {
+    Outcome outcome = rig().run(LOAD);
+    assertThat(outcome.error()).isEmpty();
+    return outcome;
+  }
+
+  AbstractStringAssert<?> fails() {
+    Outcome outcome = rig().run(LOAD);
+    assertThat(outcome.kind()).as("%s", outcome).isEqualTo(Outcome.Kind.FAILED);
+    return assertThat(outcome.error().orElseThrow());
+  }
+
+  List<String> rows(String selection) {
+    return query("select " + selection + " from raw." + LOAD);
+  }
+
+  List<String> types() {
+    return query(
+        "select column_name || ' ' || lower(data_type) from information_schema.columns where table_name = '"
+            + LOAD
+            + "'");
+  }
+
+  List<String> query(String sql) {
+    return rig().query(sql).stream()
+        .map(row -> row.stream().map(cell -> cell == null ? "<null>" : cell).collect(joining("|")))
+        .sorted()
+        .toList();
+  }
+}

@@ -1,0 +1,115 @@
+package dev.loadlock.core.pipeline;
+
+import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.project.ColumnSettings;
+import dev.loadlock.core.project.CursorSettings;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.target.Write;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Where a run starts, told to code before its rows have shown the cursor column's type.
+ *
+ * @param from empty if every row is needed
+ */
+record EarlyCursor(Optional<CursorValue> from) {
+  static EarlyCursor of(Load load, TableState state, RunParameters parameters, ZoneId zone) {
+    Coverage coverage = Coverage.of(load.settings().write(), parameters);
+    Optional<CursorSettings> settings =
+        load.settings().write().cursor().filter(any -> load.source().startsAtCursor());
+    return new EarlyCursor(
+        settings.flatMap(
+            cursor ->
+                column(cursor, load.settings().columns(), state, coverage)
+                    .filter(column -> CursorValue.supports(column.type()))
+                    .map(
+                        column ->
+                            CursorWindow.of(
+                                cursor, column, coverage, parameters, state.cursor(), zone))
+                    .flatMap(window -> window.pending().from())));
+  }
+
+  /** Fails if the rows have shown that the run needs more than the code was asked for. */
+  void verifyCovers(Optional<CursorWindow> window) {
+    if (from.isEmpty() || window.isEmpty()) {
+      return;
+    }
+    Column column = window.get().column();
+    Optional<CursorValue> asked =
+        CursorValue.parse(from.get().text(), column.type(), ZoneOffset.UTC);
+    Optional<CursorValue> needed = window.get().pending().from();
+    if (asked.isEmpty() || needed.isEmpty() || asked.get().compareTo(needed.get()) > 0) {
+      throw new RunFailure(
+          "cursor_column %s turned out to be %s, so the cursor that the code was given may have left rows out. Set its type in columns, and use --full-refresh if the table exists."
+              .formatted(column.name(), column.type()));
+    }
+  }
+
+  /** Code that takes "from the cursor" for "after it" loses rows on every run. */
+  Optional<String> warning(Preset preset, Stage stage) {
+    return preset
+        .cursor()
+        .filter(window -> from.isPresent() && preset.write() instanceof Write.ReplaceRange)
+        .filter(window -> window.stored().isPresent())
+        .filter(
+            window ->
+                window
+                    .lowest(stage, Slice.ALL)
+                    .filter(lowest -> lowest.compareTo(window.stored().orElseThrow()) > 0)
+                    .isPresent())
+        .map(
+            window ->
+                "The code gave no row at the stored cursor, so delete_insert removes the table's. It must give every row with "
+                    + window.column().name()
+                    + " >= cursor, not only the later ones.");
+  }
+
+  /** The table's own column, else the one that the settings lead to expect. */
+  private static Optional<Column> column(
+      CursorSettings cursor, ColumnSettings columns, TableState state, Coverage coverage) {
+    List<Column> kept = coverage == Coverage.EVERYTHING ? List.of() : state.columns();
+    Optional<Column> stored =
+        Stream.concat(
+                kept.stream().filter(column -> column.name().equalsIgnoreCase(cursor.column())),
+                kept.stream().filter(column -> areAlike(column.name(), cursor.column())))
+            .findFirst()
+            .filter(column -> isTyped(column, state));
+    Optional<ColumnType> pinned =
+        columns.pinned().entrySet().stream()
+            .filter(pin -> areAlike(pin.getKey().name(), cursor.column()))
+            .map(Map.Entry::getValue)
+            .findFirst();
+    return stored.or(
+        () ->
+            pinned
+                .or(
+                    () ->
+                        cursor
+                            .start()
+                            .filter(any -> coverage != Coverage.BACKFILL)
+                            .map(any -> cursor.startType()))
+                .map(type -> new Column(cursor.column(), type)));
+  }
+
+  private static boolean isTyped(Column column, TableState state) {
+    return Optional.ofNullable(state.origins().get(column.name()))
+        .map(origin -> origin.typed())
+        .orElse(true);
+  }
+
+  private static boolean areAlike(String one, String other) {
+    return !Heading.pair(List.of(new Heading(one, 1)), List.of(new Heading(other, 1))).isEmpty();
+  }
+}

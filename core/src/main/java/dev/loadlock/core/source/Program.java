@@ -1,0 +1,24 @@
+package dev.loadlock.core.source;
+
+import dev.loadlock.core.run.Cancellation;
+import java.util.List;
+import java.util.Map;
+
+/** The user's code, which declares tables. Every failure is a {@code RunFailure}. */
+public interface Program {
+  /**
+   * A table as the code declares it.
+   *
+   * @param settings those that a project file could give it, as plain Java values
+   */
+  record Declaration(String name, String file, int line, Map<String, Object> settings) {}
+
+  /** Runs as much of the code as it takes to learn its tables. */
+  List<Declaration> tables(Cancellation cancellation);
+
+  /** Cheap to get, and different after an edit of the code. */
+  String stamp();
+
+  /** Runs nothing: a table that is not declared fails its survey. */
+  Source table(String name);
+}
