@@ -17,6 +17,7 @@
     <module>connectors/code</module>
     <module>connectors/postgres</module>
     <module>connectors/jdbc</module>
+    <module>connectors/s3</module>
     <module>control</module>
     <module>bundle</module>
     <module>testkit</module>
@@ -94,6 +95,11 @@
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>${duckdb.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loadlock</groupId>
+        <artifactId>loadlock-s3</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>org.xerial</groupId>

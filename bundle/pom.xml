@@ -29,6 +29,10 @@
     </dependency>
     <dependency>
       <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-s3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
       <artifactId>loadlock-jdbc</artifactId>
     </dependency>
     <dependency>

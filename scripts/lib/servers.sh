@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# Finds the database servers that tests and benchmarks start.
-#   servers.sh postgres|mariadb   prints the folder of that server's programs
-#   servers.sh install            installs Debian's packages for those, Chromium and the linters, if missing
+# Finds the servers that tests and benchmarks start.
+#   servers.sh postgres|mariadb|seaweedfs   prints the folder of that server's programs
+#   servers.sh install                      installs those, Chromium and the linters, if missing
 set -euo pipefail
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/loadlock
 
 # Prints the folder of the last of these programs that exists.
 last_found() {
@@ -13,6 +15,19 @@ last_found() {
 
 postgres() { last_found "$(command -v initdb || true)" /usr/lib/postgresql/*/bin/initdb; }
 mariadb() { last_found "$(command -v mariadbd || true)" /usr/sbin/mariadbd; }
+seaweedfs() { last_found "$(command -v weed || true)" "$cache/seaweedfs/bin/weed"; }
+
+# Debian 12 has no SeaweedFS, and its rclone is too old to serve S3.
+install_seaweedfs() {
+  if ! command -v micromamba >/dev/null; then
+    echo "The tests need SeaweedFS 4.18 or later as their S3 server. Put its weed program on the PATH," \
+      "or install micromamba, with which this script takes it from conda-forge." >&2
+    exit 1
+  fi
+  echo "Installing SeaweedFS in $cache..." >&2
+  mkdir -p "$cache"
+  micromamba create -q -y -p "$cache/seaweedfs" -c conda-forge 'seaweedfs>=4.18' >&2
+}
 
 install() {
   local packages=() as_root=()
@@ -33,13 +48,16 @@ install() {
 }
 
 case ${1:-} in
-postgres | mariadb) "$1" || {
+postgres | mariadb | seaweedfs) "$1" || {
   echo "$1 is not installed; scripts/test installs it." >&2
   exit 1
 } ;;
-install) install ;;
+install)
+  install
+  seaweedfs >/dev/null || install_seaweedfs
+  ;;
 *)
-  echo "usage: servers.sh postgres|mariadb|install" >&2
+  echo "usage: servers.sh postgres|mariadb|seaweedfs|install" >&2
   exit 2
   ;;
 esac

@@ -1,0 +1,17 @@
+package dev.loadlock.s3;
+
+/** What a request does, and the permission that it needs. */
+enum Action {
+  LIST("listed", "s3:ListBucket"),
+  READ("read", "s3:GetObject"),
+  WRITE("written", "s3:PutObject"),
+  DELETE("deleted", "s3:DeleteObject");
+
+  final String done;
+  final String permission;
+
+  Action(String done, String permission) {
+    this.done = done;
+    this.permission = permission;
+  }
+}

@@ -1,0 +1,373 @@
+package dev.loadlock.s3;
+
+import static java.util.Objects.requireNonNullElse;
+
+import software.amazon.awssdk.services.s3.model.ChecksumMode;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.source.ObjectStore;
+import dev.loadlock.core.source.StoredObject;
+import dev.loadlock.core.text.Words;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+
+/**
+ * A bucket on S3 or a compatible store. Thread-safe, and needs no closing. A request that may pass
+ * is tried five times; a failure is a {@link RunFailure} of one line, with no secret.
+ */
+public final class Bucket implements ObjectStore {
+  private final BucketSettings settings;
+  private @Nullable Client client;
+
+  /** A small object, and the ETag that {@link #putIfMatch} needs to replace it. */
+  public static final class Version {
+    private final byte[] content;
+    private final String etag;
+
+    private Version(byte[] content, String etag) {
+      this.content = content;
+      this.etag = etag;
+    }
+
+    public byte[] content() {
+      return content.clone();
+    }
+
+    public String etag() {
+      return etag;
+    }
+  }
+
+  private Bucket(BucketSettings settings) {
+    this.settings = settings;
+  }
+
+  /** Reads the connection's settings, and touches nothing. Empty if one is wrong or unset. */
+  public static Optional<Bucket> configure(Section connection) {
+    return BucketSettings.read(connection).map(Bucket::new);
+  }
+
+  public String name() {
+    return settings.bucket();
+  }
+
+  @Override
+  public String url(String key) {
+    return settings.url(key);
+  }
+
+  /** Also empty if the bucket is missing, which the answer to a HEAD does not tell apart. */
+  @Override
+  public Optional<StoredObject> find(String key, Cancellation cancellation) {
+    return client()
+        .call(
+            Action.READ,
+            key,
+            cancellation,
+            s3 -> {
+              try {
+                HeadObjectResponse head = s3.headObject(get -> get.bucket(name()).key(key));
+                return Optional.of(
+                    object(key, head.contentLength(), head.lastModified(), head.eTag()));
+              } catch (S3Exception e) {
+                if (e.statusCode() == 404) {
+                  return Optional.empty();
+                }
+                if (e.statusCode() < 500) {
+                  // The answer to a HEAD has no body to say why, so let a GET fail in its place.
+                  s3.getObject(get -> get.bucket(name()).key(key)).abort();
+                }
+                throw e;
+              }
+            });
+  }
+
+  @Override
+  public boolean holdsAny(String prefix, Cancellation cancellation) {
+    return !pages(listing(prefix).maxKeys(1), 1, cancellation).isEmpty();
+  }
+
+  @Override
+  public List<StoredObject> list(String prefix, Cancellation cancellation) {
+    return pages(listing(prefix), Integer.MAX_VALUE, cancellation);
+  }
+
+  @Override
+  public List<StoredObject> listOneLevel(String prefix, Cancellation cancellation) {
+    return pages(listing(prefix).delimiter("/"), Integer.MAX_VALUE, cancellation);
+  }
+
+  @Override
+  public <T> T fetch(StoredObject object, Cancellation cancellation, Receiver<T> receiver)
+      throws IOException {
+    T received;
+    try {
+      received = get(object, cancellation, receiver);
+    } catch (RunFailure e) {
+      if (e.getCause() instanceof ReceiverFailed failed) {
+        throw failed.failure;
+      }
+      throw e;
+    }
+    // A store goes on serving the old bytes of an object that is replaced during a download.
+    StoredObject now = find(object.key(), cancellation).orElseThrow(() -> removed(object));
+    if (!isVersion(object, now.etag(), now.size())) {
+      throw changed(object);
+    }
+    return received;
+  }
+
+  /** As {@link #fetch}, into a file, which it creates or overwrites. */
+  public void download(StoredObject object, Path file, Cancellation cancellation) {
+    try {
+      fetch(
+          object,
+          cancellation,
+          content -> {
+            try (OutputStream copy = Files.newOutputStream(file)) {
+              return content.transferTo(copy);
+            }
+          });
+    } catch (IOException e) {
+      throw new RunFailure(
+          "%s could not be copied to %s (%s). Make room there."
+              .formatted(url(object.key()), file.getParent(), Words.reason(e)),
+          e);
+    }
+  }
+
+  /** The whole of a small object. Empty if there is none. */
+  public Optional<Version> read(String key) {
+    return client()
+        .call(
+            Action.READ,
+            key,
+            s3 -> {
+              try {
+                return Optional.of(
+                    s3.getObject(
+                        get -> get.bucket(name()).key(key),
+                        (head, body) ->
+                            new Version(
+                                new Download(body, sizeOf(key, head.contentLength()))
+                                    .readAllBytes(),
+                                head.eTag())));
+              } catch (S3Exception e) {
+                if (Failures.code(e).equals("NoSuchKey")) {
+                  return Optional.empty();
+                }
+                throw e;
+              }
+            });
+  }
+
+  /** Creates or replaces an object, in parts if the file is large. Returns its ETag. */
+  public String upload(String key, Path file, Cancellation cancellation) {
+    return new Upload(client(), name(), key, cancellation).send(file);
+  }
+
+  /** Creates or replaces a small object. Returns its ETag. */
+  public String put(String key, byte[] content) {
+    PutObjectRequest request = Upload.request(name(), key, content).build();
+    return client().call(Action.WRITE, key, s3 -> s3.putObject(request, Upload.body(content)).eTag());
+  }
+
+  /**
+   * Creates a small object unless the key has one. After a failure, it may or may not have.
+   *
+   * @param content differs from any other writer's, since it tells whose write took effect when a
+   *     reply is lost
+   * @return the new ETag; empty only if this certainly wrote nothing
+   */
+  public Optional<String> putIfAbsent(String key, byte[] content) {
+    return putIf(key, content, request -> request.ifNoneMatch("*"));
+  }
+
+  /** As {@link #putIfAbsent}, but replaces the object if it still has this ETag. */
+  public Optional<String> putIfMatch(String key, byte[] content, String etag) {
+    return putIf(key, content, request -> request.ifMatch(etag));
+  }
+
+  /** Passes if there is no such object. */
+  public void delete(String key) {
+    client().call(Action.DELETE, key, s3 -> s3.deleteObject(gone -> gone.bucket(name()).key(key)));
+  }
+
+  private Optional<String> putIf(
+      String key, byte[] content, Consumer<PutObjectRequest.Builder> condition) {
+    PutObjectRequest request =
+        Upload.request(name(), key, content).applyMutation(condition).build();
+    return client()
+        .call(
+            Action.WRITE,
+            key,
+            s3 -> {
+              try {
+                return Optional.of(s3.putObject(request, Upload.body(content)).eTag());
+              } catch (S3Exception e) {
+                if (e.statusCode() != 412
+                    && !List.of("ConditionalRequestConflict", "NoSuchKey")
+                        .contains(Failures.code(e))) {
+                  throw e;
+                }
+                return Integer.valueOf(1).equals(e.numAttempts())
+                    ? Optional.empty()
+                    : Optional.of(etagOfOwnWrite(key, content));
+              }
+            });
+  }
+
+  /** For a condition that failed at a repeat, perhaps because the first attempt had passed. */
+  private String etagOfOwnWrite(String key, byte[] content) {
+    return read(key)
+        .filter(found -> Arrays.equals(found.content, content))
+        .map(Version::etag)
+        .orElseThrow(
+            () ->
+                RunFailure.retryable(
+                    url(key)
+                        + " was changed by another writer while a write to it got no reply. Run the load again."));
+  }
+
+  /** Carries a receiver's own failure past the SDK, which would take it for the network's. */
+  private static final class ReceiverFailed extends Exception {
+    private final IOException failure;
+
+    ReceiverFailed(IOException failure) {
+      this.failure = failure;
+    }
+  }
+
+  private <T> T get(StoredObject object, Cancellation cancellation, Receiver<T> receiver) {
+    return client()
+        .call(
+            Action.READ,
+            object.key(),
+            cancellation,
+            s3 -> {
+              try {
+                return s3.getObject(
+                    get -> get.bucket(name()).key(object.key()).ifMatch(object.etag()).checksumMode(ChecksumMode.ENABLED),
+                    (head, body) -> {
+                      try {
+                        // Not every store heeds If-Match.
+                        if (!isVersion(
+                            object,
+                            head.eTag(),
+                            requireNonNullElse(head.contentLength(), object.size()))) {
+                          throw changed(object);
+                        }
+                        return receiver.receive(new Download(body, object.size()));
+                      } catch (IOException e) {
+                        body.abort();
+                        throw new RunFailure(Words.reason(e), new ReceiverFailed(e));
+                      } catch (RuntimeException e) {
+                        // Closing would first read the rest.
+                        body.abort();
+                        throw e;
+                      }
+                    });
+              } catch (S3Exception e) {
+                if (e.statusCode() == 412 || e.statusCode() == 404) {
+                  throw find(object.key(), cancellation).isEmpty() ? removed(object) : changed(object);
+                }
+                throw e;
+              }
+            });
+  }
+
+  // Without the encoding, a key with a control character would break the listing's XML.
+  private ListObjectsV2Request.Builder listing(String prefix) {
+    return ListObjectsV2Request.builder()
+        .bucket(name())
+        .prefix(prefix)
+        .encodingType(EncodingType.URL);
+  }
+
+  private List<StoredObject> pages(
+      ListObjectsV2Request.Builder listing, int enough, Cancellation cancellation) {
+    List<StoredObject> objects = new ArrayList<>();
+    while (true) {
+      ListObjectsV2Request request = listing.build();
+      ListObjectsV2Response page =
+          client()
+              .call(Action.LIST, request.prefix(), cancellation, s3 -> s3.listObjectsV2(request));
+      page.contents()
+          .forEach(one -> objects.add(object(one.key(), one.size(), one.lastModified(), one.eTag())));
+      if (Boolean.FALSE.equals(page.isTruncated()) || objects.size() >= enough) {
+        return objects;
+      }
+      // The SDK's paginator would end here in silence, and so pass off a part as the whole.
+      String next = requireNonNullElse(page.nextContinuationToken(), "");
+      if (next.isEmpty() || next.equals(request.continuationToken())) {
+        throw notS3(request.prefix());
+      }
+      listing.continuationToken(next);
+    }
+  }
+
+  private StoredObject object(
+      String key, @Nullable Long size, @Nullable Instant modified, @Nullable String etag) {
+    long bytes = sizeOf(key, size);
+    // Some stores give a folder marker neither.
+    if (bytes > 0 && (modified == null || etag == null)) {
+      throw notS3(key);
+    }
+    return new StoredObject(
+        key, bytes, requireNonNullElse(modified, Instant.EPOCH), requireNonNullElse(etag, ""));
+  }
+
+  private long sizeOf(String key, @Nullable Long size) {
+    if (size == null) {
+      throw notS3(key);
+    }
+    return size;
+  }
+
+  // Some stores quote an ETag in a header, and not in a listing.
+  private static boolean isVersion(StoredObject object, @Nullable String etag, long size) {
+    return size == object.size()
+        && requireNonNullElse(etag, "").replace("\"", "").equals(object.etag().replace("\"", ""));
+  }
+
+  private RunFailure notS3(String key) {
+    return new RunFailure(
+        url(key)
+            + " could not be read: the answer is not a complete one of the S3 API. Check that"
+            + " endpoint is the store's S3 API, and not its web console.");
+  }
+
+  private RunFailure changed(StoredObject object) {
+    return RunFailure.retryable(
+        url(object.key()) + " changed while it was being read. Run the load again.");
+  }
+
+  private RunFailure removed(StoredObject object) {
+    return RunFailure.retryable(
+        url(object.key()) + " was removed while it was being read. Run the load again.");
+  }
+
+  // Starting the SDK is slow, and most commands that read the project never use the bucket.
+  private synchronized Client client() {
+    if (client == null) {
+      client = new Client(settings);
+    }
+    return client;
+  }
+}

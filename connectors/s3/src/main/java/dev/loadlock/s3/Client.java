@@ -1,0 +1,160 @@
+package dev.loadlock.s3;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+import software.amazon.awssdk.profiles.ProfileFileSupplier;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
+import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
+import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.S3ClientBuilder;
+
+/** The SDK's client for one bucket, whose failures are a run's failures. */
+final class Client {
+  private static final int ATTEMPTS = 5;
+
+  // A server reads its project again and again, and nothing closes a bucket, so all share these.
+  private static final SdkHttpClient HTTP =
+      Apache5HttpClient.builder()
+          .connectionTimeout(Duration.ofSeconds(10))
+          .socketTimeout(Duration.ofSeconds(60))
+          .maxConnections(256)
+          .build();
+  private static final AwsCredentialsProvider DEFAULT_CHAIN =
+      DefaultCredentialsProvider.builder().profileFile(ProfileFileSupplier.defaultSupplier()).build();
+  private static final ExecutorService CALLERS =
+      Executors.newCachedThreadPool(
+          work -> {
+            Thread thread = new Thread(work, "s3");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  private final S3Client s3;
+  private final Failures failures;
+
+  Client(BucketSettings settings) {
+    Optional<URI> endpoint = settings.endpoint().or(Client::endpointOfEnvironment);
+    Region region = settings.region().map(Region::of).orElseGet(Client::regionOfEnvironment);
+    failures = new Failures(settings, endpoint, region.id());
+    S3ClientBuilder builder =
+        S3Client.builder()
+            .httpClient(HTTP)
+            .region(region)
+            .credentialsProvider(() -> credentials(settings))
+            // Many compatible stores lack the newer checksums. Uploads carry Content-MD5 instead.
+            .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+            .serviceConfiguration(options -> options.chunkedEncodingEnabled(false))
+            .overrideConfiguration(
+                options ->
+                    options.retryStrategy(
+                        AwsRetryStrategy.standardRetryStrategy().toBuilder()
+                            .maxAttempts(ATTEMPTS)
+                            .circuitBreakerEnabled(false)
+                            .build()));
+    endpoint.ifPresent(address -> builder.endpointOverride(address).forcePathStyle(true));
+    try {
+      s3 = builder.build();
+    } catch (SdkException | IllegalArgumentException | IllegalStateException e) {
+      // The parser's message may quote a line of the credentials file.
+      throw new RunFailure(
+          settings.url("")
+              + " cannot be used, since the AWS settings of this machine are not valid. Check"
+              + " ~/.aws/config, ~/.aws/credentials and the AWS_ variables.");
+    }
+  }
+
+  /** Waits for the answer, whatever happens meanwhile. */
+  <T> T call(Action action, String key, Function<S3Client, T> request) {
+    try {
+      return request.apply(s3);
+    } catch (SdkException e) {
+      throw failures.explain(action, key, e);
+    }
+  }
+
+  /** Stops waiting once the run is cancelled. No interrupt ends the wait on a socket itself. */
+  <T> T call(Action action, String key, Cancellation cancellation, Function<S3Client, T> request) {
+    cancellation.check();
+    Future<T> answer = CALLERS.submit(() -> call(action, key, request));
+    try (Cancellation.Registration listening = cancellation.onCancel(() -> answer.cancel(true))) {
+      return answer.get();
+    } catch (CancellationException e) {
+      cancellation.check();
+      throw e;
+    } catch (InterruptedException e) {
+      answer.cancel(true);
+      Thread.currentThread().interrupt();
+      throw new RunFailure("The run was interrupted.", e);
+    } catch (ExecutionException e) {
+      throw RunFailure.of(Objects.requireNonNullElse(e.getCause(), e));
+    }
+  }
+
+  private static AwsCredentials credentials(BucketSettings settings) {
+    if (settings.keys().isPresent()) {
+      BucketSettings.Keys keys = settings.keys().get();
+      return keys.sessionToken().isPresent()
+          ? AwsSessionCredentials.create(keys.id(), keys.secret(), keys.sessionToken().get())
+          : AwsBasicCredentials.create(keys.id(), keys.secret());
+    }
+    try {
+      return DEFAULT_CHAIN.resolveCredentials();
+    } catch (SdkException e) {
+      // The chain's message may quote what a credential process printed. A role's service may
+      // only be away for a moment.
+      throw RunFailure.retryable(
+          "No AWS credentials were found for "
+              + settings.url("")
+              + ". Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, sign in to the profile that"
+              + " AWS_PROFILE names, or give this machine a role.");
+    }
+  }
+
+  // The SDK reads these too, but would then put the bucket into the host's name.
+  private static Optional<URI> endpointOfEnvironment() {
+    return Stream.of("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")
+        .filter(name -> !System.getenv().getOrDefault(name, "").isEmpty())
+        .findFirst()
+        .map(
+            name ->
+                BucketSettings.endpoint(System.getenv().getOrDefault(name, ""))
+                    .orElseThrow(
+                        () ->
+                            new RunFailure(
+                                name
+                                    + " must be an address such as https://storage.example.com:9000,"
+                                    + " without a user or a path.")));
+  }
+
+  // The machine's own region says nothing of the bucket's, and asking for it is slow outside AWS.
+  private static Region regionOfEnvironment() {
+    return new AwsRegionProviderChain(
+            new SystemSettingsRegionProvider(),
+            new AwsProfileRegionProvider(),
+            () -> Region.US_EAST_1)
+        .getRegion();
+  }
+}

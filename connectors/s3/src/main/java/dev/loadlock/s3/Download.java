@@ -1,0 +1,54 @@
+package dev.loadlock.s3;
+
+import dev.loadlock.core.run.RunFailure;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.RetryableException;
+import software.amazon.awssdk.core.exception.SdkException;
+
+/** An object's bytes, which end at their full length or make the SDK try again. */
+final class Download extends InputStream {
+  /** Marks the failure of a download that had begun. */
+  static final class CutOff extends Exception {
+    CutOff(@Nullable Throwable cause) {
+      super(cause);
+    }
+  }
+
+  private final InputStream body;
+  private long missing;
+
+  Download(InputStream body, long size) {
+    this.body = body;
+    this.missing = size;
+  }
+
+  @Override
+  public int read() {
+    byte[] one = new byte[1];
+    return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+  }
+
+  @Override
+  public int read(byte[] buffer, int offset, int length) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new RunFailure("The run was interrupted.");
+    }
+    int count;
+    try {
+      count = body.read(buffer, offset, length);
+    } catch (IOException | SdkException e) {
+      throw cutOff(e);
+    }
+    missing -= Math.max(count, 0);
+    if (missing < 0 || (count < 0 && missing > 0)) {
+      throw cutOff(null);
+    }
+    return count;
+  }
+
+  private static RetryableException cutOff(@Nullable Throwable cause) {
+    return RetryableException.create("The download was cut off", new CutOff(cause));
+  }
+}

@@ -1,0 +1,39 @@
+package dev.loadlock.core.source;
+
+import dev.loadlock.core.run.Cancellation;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+
+/** A bucket that a source reads. Thread-safe. Whatever fails in it is a {@code RunFailure}. */
+public interface ObjectStore {
+  /** Reads an object's bytes to their end. Starts afresh if it is called again after a break. */
+  @FunctionalInterface
+  interface Receiver<T> {
+    T receive(InputStream content) throws IOException;
+  }
+
+  /** How messages name a key or a prefix, such as {@code s3://bucket/key}. */
+  String url(String key);
+
+  Optional<StoredObject> find(String key, Cancellation cancellation);
+
+  /** Whether any key starts with the prefix. */
+  boolean holdsAny(String prefix, Cancellation cancellation);
+
+  /** Every object whose key starts with the prefix. */
+  List<StoredObject> list(String prefix, Cancellation cancellation);
+
+  /** As {@link #list}, without the keys that have a {@code /} after the prefix. */
+  List<StoredObject> listOneLevel(String prefix, Cancellation cancellation);
+
+  /**
+   * Hands over all bytes of exactly this version. Fails, as worth a retry, if they do not all
+   * arrive, or if the object has changed or gone by the time they have.
+   *
+   * @throws IOException only if the receiver's own work fails
+   */
+  <T> T fetch(StoredObject object, Cancellation cancellation, Receiver<T> receiver)
+      throws IOException;
+}
