@@ -18,6 +18,7 @@
     <module>connectors/postgres</module>
     <module>connectors/jdbc</module>
     <module>connectors/s3</module>
+    <module>connectors/folders</module>
     <module>control</module>
     <module>bundle</module>
     <module>testkit</module>
@@ -49,6 +50,11 @@
       <dependency>
         <groupId>dev.loadlock</groupId>
         <artifactId>loadlock-duckdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loadlock</groupId>
+        <artifactId>loadlock-folders</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

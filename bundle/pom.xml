@@ -21,6 +21,10 @@
     </dependency>
     <dependency>
       <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-folders</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
       <artifactId>loadlock-files</artifactId>
     </dependency>
     <dependency>

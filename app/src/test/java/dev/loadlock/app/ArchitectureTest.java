@@ -27,6 +27,7 @@ class ArchitectureTest {
     "dev.loadlock.duckdb..",
     "dev.loadlock.postgres..",
     "dev.loadlock.jdbc..",
+    "dev.loadlock.folders..",
     "dev.loadlock.files.."
   };
 

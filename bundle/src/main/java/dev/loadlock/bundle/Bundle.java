@@ -9,6 +9,7 @@ import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.duckdb.DuckDbDatabaseKind;
 import dev.loadlock.duckdb.DuckDbTargetKind;
 import dev.loadlock.files.FilesSourceKind;
+import dev.loadlock.folders.FilesystemTargetKind;
 import dev.loadlock.jdbc.JdbcKind;
 import dev.loadlock.jdbc.MySqlKind;
 import dev.loadlock.jdbc.SqliteKind;
@@ -40,7 +41,7 @@ public final class Bundle {
                 new DuckDbDatabaseKind(),
                 new JdbcKind()),
             List.of(new PythonKind()),
-            List.of(new DuckDbTargetKind(), new PostgresTargetKind()),
+            List.of(new DuckDbTargetKind(), new PostgresTargetKind(), new FilesystemTargetKind()),
             schedule -> Schedule.parse(schedule, ZoneOffset.UTC).isPresent()),
         PostgresEndpoint::read,
         environment,

@@ -103,6 +103,7 @@ abstract class ChecksContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void anExpressionCannotCallWhatWrites() {
     rig.execute("create sequence numbers");
     rig.settings("checks.expression.e = '''\"NextVal\" ('numbers') > 0'''");
@@ -132,6 +133,7 @@ abstract class ChecksContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void uniqueInTableSeesTheStoredRowsThatTheWriteLeaves() {
     String check = "checks = { unique_in_table = ['v'] }";
     rig.settings(check);
@@ -153,6 +155,7 @@ abstract class ChecksContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void referencesLooksIntoOtherTablesAndItsOwn() {
     rig.execute(
         "create schema other; create table other.parents (id integer, code varchar(9)); insert into other.parents values (1, '1'), (1, 'x'), (2, null)");
@@ -219,6 +222,7 @@ abstract class ChecksContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void uniqueInTableSeesTheActiveRowsOfEverySourceSystem() {
     String table = "dimensions.w.unique_key = ['id']";
     String check = "checks.unique_in_table = ['v']";
@@ -233,6 +237,7 @@ abstract class ChecksContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void uniqueInTableLeavesOutTheRowsThatAPatternDoesNotWrite() {
     String table = "facts.w = { unique_key = ['id'], date_column = 'd' }";
     String check = "checks.unique_in_table = ['v']";

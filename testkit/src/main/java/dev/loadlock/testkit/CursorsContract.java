@@ -93,6 +93,7 @@ abstract class CursorsContract extends Contract {
 
   @ParameterizedTest
   @ValueSource(strings = {MERGE, DELETE_INSERT, DELETE_INSERT + "\nreplace_key = ['id']"})
+  @OfDatabases
   void everyStrategyReportsALateRow(String strategy) {
     rig.settings(strategy, BY_AT);
     published(2, rig.load("id,at/1,3/2,5"));
@@ -104,6 +105,7 @@ abstract class CursorsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void aCursorComesBackFromAMistypedDate() {
     rig.settings(DELETE_INSERT, BY_AT);
     published(2, rig.load("id,at/1,2026-01-01/2,2062-01-02"));
@@ -120,6 +122,7 @@ abstract class CursorsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void aMergeBackfillNeverBringsBackAnOldVersion() {
     rig.settings(MERGE, BY_AT);
     published(1, rig.load("a", "id,at,v/1,1,new"));
@@ -139,6 +142,7 @@ abstract class CursorsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void hiddenValuesIncludeTheCursor() {
     rig.settings(DELETE_INSERT, BY_AT, "show_values = false");
     published(1, rig.load("id,at/1,4711"));
@@ -169,6 +173,7 @@ abstract class CursorsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void boundsThatMakeNoSenseAreRefused() {
     rig.settings(DELETE_INSERT, BY_ID);
     published(3, rig.load(ids(1, 3)));
@@ -180,6 +185,7 @@ abstract class CursorsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void aRangeIsJudgedWholeBeforeItsFirstBatch() {
     rig.settings(DELETE_INSERT, BY_ID, "batch_size = 10");
     published(100, rig.load(ids(1, 100)));
@@ -203,6 +209,7 @@ abstract class CursorsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void overlappingFilesInBatchesLoseNoRow() {
     rig.source().put("a", "id,v/1,a/9,a");
     rig.source().put("b", "id,v/5,b/9,b");
@@ -216,6 +223,7 @@ abstract class CursorsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void replacingByKeyPastACursorKeepsTheKeysOlderRows() {
     rig.settings(DELETE_INSERT, "replace_key = ['id']", BY_AT);
     published(3, rig.load("id,at/1,1/2,2/1,3"));

@@ -2,6 +2,7 @@ package dev.loadlock.testkit;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -21,6 +22,12 @@ public final class Faults implements UnaryOperator<Connection> {
     AFTER,
     /** After it takes effect, and so does every later statement: the process is as good as dead. */
     FROM_THEN_ON
+  }
+
+  /** A read or a write of a file or an object. */
+  @FunctionalInterface
+  public interface Step<T> {
+    T take() throws IOException;
   }
 
   private int statementsLeft = -1;
@@ -49,6 +56,18 @@ public final class Faults implements UnaryOperator<Connection> {
           Object result = call(connection, method, arguments);
           return result instanceof PreparedStatement statement ? failing(statement) : result;
         });
+  }
+
+  /** Counts any other step as a statement, for a target without connections. */
+  public <T> T step(Step<T> step) throws IOException {
+    Optional<Moment> fault = next();
+    if (fault.isEmpty()) {
+      return step.take();
+    }
+    if (fault.get() != Moment.BEFORE) {
+      step.take();
+    }
+    throw new IOException("injected fault");
   }
 
   private PreparedStatement failing(PreparedStatement statement) {

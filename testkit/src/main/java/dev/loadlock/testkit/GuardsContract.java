@@ -39,6 +39,7 @@ abstract class GuardsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void keyLossKeepsToTheRangeThatIsReplaced() {
     rig.settings(
         DELETE_INSERT, "cursor_column = 'id'", "unique_key = ['v']", "guards.key_loss = '0%'");
@@ -91,6 +92,7 @@ abstract class GuardsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void erosionLooksBackToASkipOrToTheTablesCreationAndIgnoresWhatWasUndone() {
     rig.settings("guards.erosion = '50%'");
     published(20, rig.load(ids(1, 20)));
@@ -108,6 +110,7 @@ abstract class GuardsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void volumeLearnsFromTheLastPublishedRunOfEachDateAndErosionFromTen() {
     rig.settings("guards = { volume = true, delete_ratio = false, erosion = '50%' }");
     published(100, rig.load(ids(1, 100)));
@@ -127,6 +130,7 @@ abstract class GuardsContract extends Contract {
 
   @ParameterizedTest
   @CsvSource({"dimensions, diff_delete", "dimensions, full_reload", "facts, truncate_insert_full"})
+  @OfDatabases
   void eachSourceSystemAndEachLoadHasItsOwnPast(String kind, String pattern) {
     String table = kind + ".w.unique_key = ['ID']";
     String guards = "guards = { key_loss = '40%', erosion = '0%', delete_ratio = false }";
@@ -142,6 +146,7 @@ abstract class GuardsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void aWindowHasNoErosion() {
     String row = "(date '2026-03-05')";
     String table = "facts.w.date_column = 'd'";

@@ -144,6 +144,7 @@ abstract class HeldRowsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void aChangeByAnyoneMakesHeldRowsStale() {
     rig.load(ids(1, 10));
     String held = hold(ids(1, 1));
@@ -198,6 +199,7 @@ abstract class HeldRowsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void anApprovalCommitsTheCursorAndTheQuarantine() {
     rig.settings(
         DELETE_INSERT,
@@ -216,6 +218,7 @@ abstract class HeldRowsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void anotherSourceSystemLeavesADimensionsHeldRowsApprovable() {
     String table = "dimensions.w.unique_key = ['id']";
     String four = "(1, 'a'), (2, 'b'), (3, 'c'), (4, 'd')) v (id, v)";
@@ -235,6 +238,7 @@ abstract class HeldRowsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void aDimensionsQuarantinedKeyIsNotAmongTheRemoved() {
     String table = "dimensions.w.unique_key = ['id']";
     String checks =

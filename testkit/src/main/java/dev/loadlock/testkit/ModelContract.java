@@ -64,6 +64,7 @@ abstract class ModelContract extends Contract {
 
   @ParameterizedTest
   @MethodSource("seeds")
+  @OfDatabases
   void deleteInsertOfARange(int seed) {
     Random random = new Random(seed);
     rig.settings(DELETE_INSERT, "cursor_column = 'at'", "lookback = " + LOOKBACK, batches(seed));
@@ -87,6 +88,7 @@ abstract class ModelContract extends Contract {
 
   @ParameterizedTest
   @MethodSource("seeds")
+  @OfDatabases
   void deleteInsertByKey(int seed) {
     Random random = new Random(seed);
     rig.settings(DELETE_INSERT, "replace_key = ['id']");
@@ -117,6 +119,7 @@ abstract class ModelContract extends Contract {
 
   @ParameterizedTest
   @MethodSource("seeds")
+  @OfDatabases
   void mergeOfSeveralFilesANight(int seed) {
     Random random = new Random(seed);
     rig.settings(MERGE, seed % 2 == 0 ? "batch_files = 2" : "");

@@ -58,6 +58,7 @@ abstract class PurgeContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void earlierVersionsGoWithTheirRowAlsoWhereTheyDoNotMatch() {
     String table = "dimensions.w.unique_key = ['id']";
     feed(table, "erp", "diff_delete", "(1, 'other')) v (id, mail)", "");
@@ -83,7 +84,14 @@ abstract class PurgeContract extends Contract {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", MERGE})
+  @ValueSource(strings = {MERGE})
+  @OfDatabases
+  void mergesThatLaterOnesOverwroteCanStillBeUndone(String strategy) {
+    runsThatLaterOnesOverwroteCanStillBeUndone(strategy);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {""})
   void runsThatLaterOnesOverwroteCanStillBeUndone(String strategy) {
     rig.settings(strategy, "undo = { runs = 3 }");
     String first = load("t", "id,mail/1,secret/2,a");
@@ -97,6 +105,7 @@ abstract class PurgeContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void undoLeavesARowWhoseEarlierVersionWasErased() {
     rig.settings(MERGE);
     load("a", "id,mail/1,secret/2,b");
@@ -109,10 +118,16 @@ abstract class PurgeContract extends Contract {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        APPEND,
         "write_strategy = 'merge'\nunique_key = ['mail']",
         DELETE_INSERT + "\nreplace_key = ['mail']"
       })
+  @OfDatabases
+  void noStrategyWithAKeyKeepsARowOrItsKey(String strategy) {
+    noStrategyKeepsARowOrItsKey(strategy);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {APPEND})
   void noStrategyKeepsARowOrItsKey(String strategy) {
     rig.settings(strategy);
     load("t", "id,mail/2,b");
@@ -136,6 +151,7 @@ abstract class PurgeContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void aPurgeDoesNotHideSomeoneElsesChangeFromUndo() {
     rig.settings("undo = { runs = 2 }");
     load("t", ids(1, 3));

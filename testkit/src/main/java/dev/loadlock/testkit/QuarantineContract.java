@@ -61,7 +61,14 @@ abstract class QuarantineContract extends Contract {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {APPEND, MERGE, DELETE_INSERT})
+  @ValueSource(strings = {MERGE, DELETE_INSERT})
+  @OfDatabases
+  void aRowThatIsReadAgainIsQuarantinedOnceWhereStoredRowsChange(String strategy) {
+    aRowThatACursorReadsAgainIsQuarantinedOnceAndLoadedOnceItIsFixed(strategy);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {APPEND})
   void aRowThatACursorReadsAgainIsQuarantinedOnceAndLoadedOnceItIsFixed(String strategy) {
     rig.settings(
         strategy,
@@ -86,6 +93,7 @@ abstract class QuarantineContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void theOlderRowsOfAKeyWhoseNewestIsQuarantinedStillReachABatch() {
     rig.settings(
         DELETE_INSERT, "replace_key = ['k']", "cursor_column = 'id'", "batch_size = 1", HALF);
@@ -106,6 +114,7 @@ abstract class QuarantineContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void anotherTableOfThatNameIsLeftAlone() {
     rig.execute("create schema raw; create table raw.t_quarantine (id bigint)");
     rig.settings(HALF);
@@ -113,6 +122,7 @@ abstract class QuarantineContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void whicheverStatementFailsTheRowsAndTheQuarantineCommitTogether() {
     rig.settings(HALF);
     rig.source().put("t", "id,v/1,a/2,");
@@ -133,6 +143,7 @@ abstract class QuarantineContract extends Contract {
     "facts, diff_upsert",
     "facts, truncate_insert_periodic_loop"
   })
+  @OfDatabases
   void aTransformationQuarantinesRowsThatItCouldNotWrite(String kind, String pattern) {
     String table =
         kind

@@ -163,12 +163,12 @@ public final class Rig {
   /**
    * From now on each attempt is a run of its own, numbered from 1. Until then, all are of run 7.
    */
-  void numberRuns() {
+  public void numberRuns() {
     runId = 0;
     runIdStep = 1;
   }
 
-  void pass(Duration time) {
+  public void pass(Duration time) {
     clock = Clock.offset(clock, time);
   }
 
@@ -177,11 +177,11 @@ public final class Rig {
   }
 
   /** For the load of this name. */
-  Review review(String name) {
+  public Review review(String name) {
     return new Review(pipeline(), load(List.of(name)), new Cancellation());
   }
 
-  Outcome approve(String name, String heldBy) {
+  public Outcome approve(String name, String heldBy) {
     return review(name).approve(attemptOf(name), heldBy);
   }
 
@@ -189,7 +189,7 @@ public final class Rig {
     return review(name).undo(attemptOf(name), Set.of(attempts));
   }
 
-  Outcome purge(String name, String where) {
+  public Outcome purge(String name, String where) {
     return review(name).purge(attemptOf(name), RowCondition.parse(where), values -> {});
   }
 
@@ -205,12 +205,11 @@ public final class Rig {
   }
 
   List<String> keptTables() {
-    return query(
-        "select table_schema || '.' || table_name from information_schema.tables where starts_with(table_name, '_loadlock_kept_')");
+    return fixture.keptTables(this::query);
   }
 
   /** All that a reader or a later run can tell of a table and its companions. */
-  List<Object> snapshot(TableName table) {
+  public List<Object> snapshot(TableName table) {
     List<Object> all = new ArrayList<>();
     for (TableName part : List.of(table, TableKind.historyOf(table), Quarantine.tableOf(table))) {
       TableState state = load().target().describe(part, PATIENCE);

@@ -90,6 +90,7 @@ abstract class RulesContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void hiddenValuesStayOutOfEveryMessage() {
     rig.settings("show_values = false", "checks = { unique = ['id'] }");
     blocked(rig.load("id,v/4711,a/4711,b"), "checks.unique").doesNotContain("4711");

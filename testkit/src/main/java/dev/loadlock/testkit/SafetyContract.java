@@ -72,6 +72,7 @@ abstract class SafetyContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void aNewerLedgerIsRefused() {
     published(2, rig.load(ids(1, 2)));
     rig.execute("update _loadlock.format set version = 99");
@@ -105,6 +106,7 @@ abstract class SafetyContract extends Contract {
 
   @ParameterizedTest
   @MethodSource("strategiesAndFaults")
+  @OfDatabases
   void whicheverStatementFailsAllIsOldOrAllIsNew(String strategy, Faults.Moment moment) {
     keepOpen();
     rig.settings(strategy);

@@ -16,7 +16,14 @@ abstract class SchemasContract extends Contract {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", APPEND, MERGE})
+  @ValueSource(strings = {MERGE})
+  @OfDatabases
+  void columnsAreAddedAndWidenedWhereStoredRowsChange(String strategy) {
+    columnsAreAddedAndWidenedAndNeverDropped(strategy);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", APPEND})
   void columnsAreAddedAndWidenedAndNeverDropped(String strategy) {
     rig.settings(strategy.isEmpty() ? "guards.lost_column = false" : strategy);
     published(1, rig.load("a", "id,Amount,day,old/1,4,2026-03-05,x"));
@@ -53,6 +60,7 @@ abstract class SchemasContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void aPinThatWouldRespellAKeyIsRefused() {
     rig.settings(MERGE);
     published(1, rig.load("a", "id/1.1"));
@@ -97,6 +105,7 @@ abstract class SchemasContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void awkwardNamesStayNames() {
     rig.settings(
         "write_strategy = 'merge'",
@@ -110,6 +119,7 @@ abstract class SchemasContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void viewsIndexesAndConstraintsSurviveAReplace() {
     rig.execute(
         "create schema raw; create table raw.t (id bigint primary key check (id < 5), v bigint, made text default 'here'); create index by_made on raw.t (made); create view raw.over as select id from raw.t");
@@ -124,6 +134,7 @@ abstract class SchemasContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void aReplaceNeverChangesAChildTable() {
     rig.execute(
         "create schema raw; create table raw.t (id bigint primary key); insert into raw.t values (1), (2); create table raw.child (id bigint references raw.t (id)); insert into raw.child values (1)");

@@ -44,7 +44,7 @@ abstract class StrategiesContract extends Contract {
   void aDroppedTableIsLoadedFromTheStart() {
     rig.settings(APPEND, "cursor_column = 'id'");
     published(2, rig.load(ids(1, 2)));
-    rig.execute("drop table raw.t");
+    rig.fixture().dropTable(RAW);
     published(2, rig.run());
     published(0, rig.run());
   }
@@ -61,6 +61,7 @@ abstract class StrategiesContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void mergeMatchesNullKeysAndKeepsColumnsThatTheSourceLost() {
     rig.settings("write_strategy = 'merge'", "unique_key = ['id', 'region']");
     published(2, rig.load("id,region,v/1,,old/2,n,kept"));
@@ -70,6 +71,7 @@ abstract class StrategiesContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void mergeKeepsValuesThatOnlySomeOfItsFilesHave() {
     rig.settings(MERGE);
     published(2, rig.load("a", "id,v,w/1,v1,w1/2,v2,w2"));
@@ -79,6 +81,7 @@ abstract class StrategiesContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void mergeNeverChoosesBetweenRowsByChance() {
     rig.settings(MERGE);
     ended(Outcome.Kind.FAILED, rig.load("id,v,n/1,a,1/1,b,3/1,c,"))
@@ -90,6 +93,7 @@ abstract class StrategiesContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void newestByAlsoHoldsAgainstTheStoredRow() {
     rig.settings(MERGE, "newest_by = 'n'", "batch_files = 1");
     rig.source().put("a", "id,v,n/1,newer,2");
@@ -102,6 +106,7 @@ abstract class StrategiesContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void mergeRefusesATableThatHoldsAKeyTwice() {
     published(2, rig.load("id,v/1,a/1,b"));
     rig.settings(MERGE);
@@ -110,6 +115,7 @@ abstract class StrategiesContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void replacingByKeyKeepsAKeysRowsTogetherAcrossBatches() {
     rig.settings(DELETE_INSERT, "replace_key = ['id']", "batch_files = 1");
     rig.source().put("a", "id,v/1,a/2,b");

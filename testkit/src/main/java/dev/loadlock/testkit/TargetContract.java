@@ -72,6 +72,7 @@ public abstract class TargetContract {
   }
 
   @Nested
+  @OfDatabases
   final class Warehouse extends WarehouseContract {
     Warehouse() {
       super(TargetContract.this::fixture);
@@ -79,6 +80,7 @@ public abstract class TargetContract {
   }
 
   @Nested
+  @OfDatabases
   final class WarehouseAgainstAModel extends WarehouseModelContract {
     WarehouseAgainstAModel() {
       super(TargetContract.this::fixture);

@@ -51,6 +51,7 @@ abstract class UndoContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void whatUndoKeepsExpires() {
     rig.settings("undo = { keep = '1h' }");
     load("t", ids(1, 3));
@@ -74,6 +75,7 @@ abstract class UndoContract extends Contract {
 
   @ParameterizedTest
   @MethodSource("changesByOthers")
+  @OfDatabases
   void undoIsRefusedUnderSomeoneElsesChange(String strategy, String change) {
     rig.settings(strategy);
     load("t", ids(1, 2));
@@ -87,6 +89,7 @@ abstract class UndoContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void aMergeKeepsOnlyTheRowsThatItChangedAndLeavesOthersTheirs() {
     rig.settings(MERGE);
     load("a", ids(1, 50));
@@ -108,6 +111,7 @@ abstract class UndoContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void undoOfAFullRefreshBringsBackTheTypesAndKeepsAnIndex() {
     load("t", "id,v/1,007/2,x");
     rig.execute("create index by_id on raw.t (id)");
@@ -144,6 +148,7 @@ abstract class UndoContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void aSourceSystemIsUndoneApartFromTheOthers() {
     String table = "dimensions.w.unique_key = ['id']";
     feed(table, "crm", "diff_delete", "(1, 'a'), (2, 'b')) v (id, v)", "");
@@ -156,6 +161,7 @@ abstract class UndoContract extends Contract {
   }
 
   @Test
+  @OfDatabases
   void whicheverStatementOfAnUndoFailsAllIsOldOrAllIsNew() {
     String table = "dimensions.w.unique_key = ['id']";
     feed(table, "crm", "diff_delete", "(1, 'a'), (2, 'b')) v (id, v)", "");

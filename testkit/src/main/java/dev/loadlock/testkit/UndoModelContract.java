@@ -45,10 +45,21 @@ abstract class UndoModelContract extends Contract {
     return Stream.of(
         QUARANTINE,
         APPEND,
-        APPEND + "\ncursor_column = 'at'\nlookback = 2\nbatch_size = 3\n" + QUARANTINE,
+        APPEND + "\ncursor_column = 'at'\nlookback = 2\nbatch_size = 3\n" + QUARANTINE);
+  }
+
+  static Stream<String> strategiesThatChangeRows() {
+    return Stream.of(
         MERGE + "\nbatch_files = 1",
         DELETE_INSERT + "\ncursor_column = 'at'\nlookback = 3\nbatch_size = 2",
         DELETE_INSERT + "\nreplace_key = ['at']");
+  }
+
+  @ParameterizedTest
+  @MethodSource("strategiesThatChangeRows")
+  @OfDatabases
+  void ofALakeTableWhoseRowsChange(String strategy) {
+    ofALakeTable(strategy);
   }
 
   @ParameterizedTest
@@ -88,6 +99,7 @@ abstract class UndoModelContract extends Contract {
         "truncate_insert_full truncate_insert_periodic truncate_insert_periodic_loop",
         "diff_insert_periodic diff_upsert truncate_insert_full"
       })
+  @OfDatabases
   void ofADimensionOrAFact(String patterns) {
     Random random = new Random(patterns.length());
     String[] choices = patterns.split(" ", -1);

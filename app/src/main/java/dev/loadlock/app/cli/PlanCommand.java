@@ -92,6 +92,7 @@ final class PlanCommand implements Subcommand {
             () -> facts.addFact("Strategy", strategy(load.settings().write())));
     plan.range().ifPresent(range -> facts.addFact("Cursor", range.toString()));
     facts.addFact("Route", plan.route());
+    load.target().readers(load.table()).ifPresent(sight -> facts.addFact("Readers", sight));
     List<String> checks = plan.checks().describeEach();
     facts.addFact("Checks", checks.isEmpty() ? "none" : checks.get(0));
     checks.stream().skip(1).forEach(check -> facts.addFact("", check));

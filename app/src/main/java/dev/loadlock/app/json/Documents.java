@@ -169,6 +169,8 @@ public final class Documents {
             planned.after(),
             "route",
             plan.route(),
+            "readers",
+            load.target().readers(load.table()),
             "columns",
             plan.shape().columns().stream().map(column -> column(column, plan)).toList(),
             "changes",

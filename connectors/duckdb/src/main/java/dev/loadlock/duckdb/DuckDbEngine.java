@@ -1,10 +1,12 @@
 package dev.loadlock.duckdb;
 
+import dev.loadlock.core.settings.Section;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -16,6 +18,17 @@ public final class DuckDbEngine {
   /** A private database that stores nothing, and spills into {@code scratch}. */
   public static Connection inMemory(Path scratch) throws SQLException {
     return open("", Map.of("temp_directory", scratch.toString()));
+  }
+
+  /** What a connection of the project file may set. */
+  public static Map<String, String> settings(Section connection) {
+    return connection
+        .parse(
+            "memory_limit",
+            "a size such as \"800MB\" or \"8GB\"",
+            text -> Optional.of(text).filter(size -> size.matches("(?i)\\d+(\\.\\d+)? ?[MGT]i?B")))
+        .map(limit -> Map.of("memory_limit", limit))
+        .orElse(Map.of());
   }
 
   static DuckDBConnection open(String database, Map<String, String> settings) throws SQLException {

@@ -29,14 +29,12 @@ public final class DuckDbParser {
     List<Parsed> parsed = new ArrayList<>();
     LocalEngine.withoutSpilling(
         new Cancellation(),
-        engine ->
-            queries.forEach(
-                sql ->
-                    parsed.add(
-                        flaw(engine, sql)
-                            .orElseGet(
-                                () -> new Parsed.Reads(tables(engine, sql, defaultSchema))))));
+        engine -> queries.forEach(sql -> parsed.add(parse(engine, sql, defaultSchema))));
     return parsed;
+  }
+
+  static Parsed parse(SqlSession engine, String sql, String defaultSchema) {
+    return flaw(engine, sql).orElseGet(() -> new Parsed.Reads(tables(engine, sql, defaultSchema)));
   }
 
   /** Present unless this is exactly one SELECT. */

@@ -24,13 +24,18 @@ import java.util.List;
 import java.util.Set;
 
 /** A stage: a table beside the real one, with all of its columns, so that it can take its place. */
-final class DuckDbStage extends SqlStage {
+public class DuckDbStage extends SqlStage {
   // Beyond this, a bitmap of the keys takes more memory than it saves time.
   private static final long WIDEST_BITMAP = 1L << 28;
 
   private final DuckDbCatalog catalog;
   private final String stage;
   private final String kindOfTable;
+
+  /** For a target that keeps its tables elsewhere, and so must publish and hold rows itself. */
+  protected DuckDbStage(ClaimedTable claim, ScratchDatabase database, StageRequest request) {
+    this(claim, database.session(), database.catalog(), request);
+  }
 
   DuckDbStage(ClaimedTable claim, SqlSession session, DuckDbCatalog catalog, StageRequest request) {
     super(claim, new DuckDbWorkbench(session, catalog), request);

@@ -47,15 +47,7 @@ public final class DuckDbTargetKind implements TargetKind {
       connection.problem(
           "database", "must be a file, since a database in memory would lose every load");
     }
-    Map<String, String> settings =
-        connection
-            .parse(
-                "memory_limit",
-                "a size such as \"800MB\" or \"8GB\"",
-                text ->
-                    Optional.of(text).filter(size -> size.matches("(?i)\\d+(\\.\\d+)? ?[MGT]i?B")))
-            .map(limit -> Map.of("memory_limit", limit))
-            .orElse(Map.of());
+    Map<String, String> settings = DuckDbEngine.settings(connection);
     return database.map(
         path -> {
           Path shown =

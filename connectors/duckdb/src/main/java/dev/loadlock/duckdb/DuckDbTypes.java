@@ -14,6 +14,11 @@ public final class DuckDbTypes {
     };
   }
 
+  /** False of a type that Parquet would change. */
+  public static boolean isPortable(ColumnType type) {
+    return DuckDbSourceColumn.isPortable(type);
+  }
+
   /** Reads a type as {@code DESCRIBE} and the catalog spell it. */
   public static ColumnType parse(String name) {
     return name.equals("FLOAT")

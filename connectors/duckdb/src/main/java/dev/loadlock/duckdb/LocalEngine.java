@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 
 /** A private DuckDB in memory, in which other targets read the embedded forms of extract. */
 public final class LocalEngine {
-  private static final DuckDbDialect DIALECT = new DuckDbDialect("memory");
+  static final DuckDbDialect DIALECT = new DuckDbDialect("memory");
 
   private LocalEngine() {}
 

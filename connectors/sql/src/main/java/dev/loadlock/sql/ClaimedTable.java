@@ -61,6 +61,11 @@ public final class ClaimedTable {
     state = after;
   }
 
+  /** Notes a commit that was made elsewhere than in this database. */
+  public void advanceTo(TableState committed) {
+    state = committed;
+  }
+
   /** What a commit that publishes no stage leaves behind. */
   record Amendment(CommitRecord record, TableShape shape, Checkpoint checkpoint) {}
 

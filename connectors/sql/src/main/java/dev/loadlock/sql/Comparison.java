@@ -7,6 +7,7 @@ import dev.loadlock.core.review.Difference;
 import dev.loadlock.core.review.Held;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Write;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Compares held rows with their scope. Equal rows cancel out first, so a key that repeats still
  * pairs the rows that differ.
  */
-final class Comparison {
+public final class Comparison {
   private static final int SAMPLES = 10;
   // A row in PostgreSQL, also one of a join, has at most 1,664 columns.
   private static final int MOST_PAIRED_COLUMNS = 800;
@@ -62,6 +63,24 @@ final class Comparison {
                 shape.loaded().contains(column.name())
                     || (held.write().deletes() && shape.origins().containsKey(column.name())))
         .forEach(column -> compared.add(compare(column)));
+  }
+
+  /** For held rows that are any tables or views of the bench. */
+  public static Difference of(
+      Workbench bench,
+      ClaimedTable claim,
+      Held held,
+      TableName rows,
+      Optional<TableName> suspects) {
+    SqlSession session = bench.session();
+    return new Comparison(
+            bench,
+            claim,
+            held,
+            session.dialect().table(rows),
+            suspects.map(
+                table -> new KeptEntry.Copy(table, session.count(session.dialect().table(table)))))
+        .difference();
   }
 
   private Compared compare(Column column) {

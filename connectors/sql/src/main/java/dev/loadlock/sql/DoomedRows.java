@@ -3,12 +3,14 @@ package dev.loadlock.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.review.Purge;
+import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.warehouse.TableKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,7 +19,9 @@ import java.util.stream.Stream;
  * Tells which rows a purge erases: those that meet its condition, and every other version of a row
  * that leaves the table.
  */
-final class DoomedRows {
+public final class DoomedRows {
+  private static final int MOST_ROWS_TOLD = 1_000;
+
   private final Workbench bench;
   private final SqlSession session;
   private final Purge request;
@@ -26,9 +30,9 @@ final class DoomedRows {
   private Optional<String> gone = Optional.empty();
 
   /** {@code answers} is false if the condition cannot be evaluated on the table. */
-  record Place(TableName table, List<Column> columns, boolean answers) {}
+  public record Place(TableName table, List<Column> columns, boolean answers) {}
 
-  DoomedRows(Workbench bench, Purge request, TableState state) {
+  public DoomedRows(Workbench bench, Purge request, TableState state) {
     this.bench = bench;
     this.request = request;
     session = bench.session();
@@ -45,8 +49,43 @@ final class DoomedRows {
             .toList();
   }
 
+  /** Call it outside a transaction, which a failed statement would end. */
+  public Place place(TableName table, List<Column> columns) {
+    try {
+      session.list(
+          "select 1 from %s stored where %s limit 0"
+              .formatted(session.dialect().table(table), condition),
+          row -> 1);
+      return new Place(table, columns, true);
+    } catch (RunFailure e) {
+      if (e.kind() == RunFailure.Kind.RETRYABLE) {
+        throw e;
+      }
+      session.cancellation().check();
+      return new Place(table, columns, false);
+    }
+  }
+
+  /** Values of the first rows that meet one of the {@link #tests}, as samples show them. */
+  public List<String> values(Place place, String test) {
+    return session
+        .texts(
+            "select %s from %s stored where %s limit %d"
+                .formatted(
+                    place.columns().stream()
+                        .map(column -> Tallies.shortText(Quote.identifier(column.name())))
+                        .collect(joining(", ")),
+                    session.dialect().table(place.table()),
+                    test,
+                    MOST_ROWS_TOLD))
+        .stream()
+        .flatMap(List::stream)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
   /** Notes the identities that match, here or in a copy, and that the table will not have. */
-  void findWhatLeaves(Place table, List<Place> copies) {
+  public void findWhatLeaves(Place table, List<Place> copies) {
     if (identity.isEmpty()) {
       return;
     }
@@ -83,7 +122,7 @@ final class DoomedRows {
   /**
    * The tests that doom a row called {@code stored}. Each is a statement's, since an OR would loop.
    */
-  List<String> tests(Place place) {
+  public List<String> tests(Place place) {
     List<String> tests = new ArrayList<>(place.answers() ? List.of(condition) : List.of());
     List<String> parts = Breaches.parts(identity.size());
     List<String> same = new ArrayList<>();

@@ -22,15 +22,12 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Erases rows from a table and from its copies, in one commit. */
-final class Erasure {
-  private static final int MOST_ROWS_TOLD = 1_000;
+public final class Erasure {
 
   private final SqlKeptRows kept;
   private final Purge request;
@@ -56,7 +53,8 @@ final class Erasure {
     doomed = new DoomedRows(bench, request, claim.state());
   }
 
-  static void verify(Workbench bench, ClaimedTable claim, RowCondition condition) {
+  /** Refuses a condition that the table's rows cannot be tested against. */
+  public static void verify(Workbench bench, ClaimedTable claim, RowCondition condition) {
     try {
       if (claim.state().exists()) {
         Breaches.verify(
@@ -73,6 +71,18 @@ final class Erasure {
           : RunFailure.refused(
               "The condition cannot be used on " + claim.table() + ". " + e.getMessage());
     }
+  }
+
+  /** The warning for a run whose copy is gone, so that it can no longer be {@code done}. */
+  public static String droppedWhole(long runId, String done) {
+    return "Run %d can no longer be %s: the condition does not suit the rows that were kept of it, so all of them were dropped."
+        .formatted(runId, done);
+  }
+
+  /** The warning for a companion that lacks the condition's columns. */
+  public static String partlyErased(TableName companion, TableName table) {
+    return "The condition does not suit the columns of %s, so it lost only the rows that left %s. Look there for others."
+        .formatted(companion, table);
   }
 
   Purged run() {
@@ -133,9 +143,7 @@ final class Erasure {
         (label, place) -> {
           counts.put(label, erase(place));
           if (!place.answers()) {
-            warnings.add(
-                "The condition does not suit the columns of %s, so it lost only the rows that left %s. Look there for others."
-                    .formatted(place.table(), claim.table()));
+            warnings.add(partlyErased(place.table(), claim.table()));
           }
         });
     if (claim.state().exists()) {
@@ -176,10 +184,8 @@ final class Erasure {
     new KeptLog(session).delete(entry);
     if (entry.purpose() != KeptEntry.Purpose.SPENT) {
       warnings.add(
-          "Run %d can no longer be %s: the condition does not suit the rows that were kept of it, so all of them were dropped."
-              .formatted(
-                  entry.runId(),
-                  entry.purpose() == KeptEntry.Purpose.HELD ? "approved" : "undone"));
+          droppedWhole(
+              entry.runId(), entry.purpose() == KeptEntry.Purpose.HELD ? "approved" : "undone"));
     }
   }
 
@@ -254,17 +260,7 @@ final class Erasure {
 
   private long delete(Place place, String test) {
     String rows = quoted(place) + " stored where " + test;
-    for (List<@Nullable String> row :
-        session.texts(
-            "select %s from %s limit %d"
-                .formatted(
-                    place.columns().stream()
-                        .map(column -> Tallies.shortText(Quote.identifier(column.name())))
-                        .collect(joining(", ")),
-                    rows,
-                    MOST_ROWS_TOLD))) {
-      row.stream().filter(Objects::nonNull).forEach(values::add);
-    }
+    values.addAll(doomed.values(place, test));
     long deleted =
         session.execute("delete from %s as stored where %s".formatted(quoted(place), test));
     if (session.number("select count(*) from " + rows) > 0) {
@@ -290,20 +286,7 @@ final class Erasure {
   }
 
   private Place place(TableName table) {
-    List<Column> columns = bench.columnsOf(table);
-    try {
-      session.list(
-          "select 1 from %s stored where %s limit 0"
-              .formatted(session.dialect().table(table), condition),
-          row -> 1);
-      return new Place(table, columns, true);
-    } catch (RunFailure e) {
-      if (e.kind() == RunFailure.Kind.RETRYABLE) {
-        throw e;
-      }
-      session.cancellation().check();
-      return new Place(table, columns, false);
-    }
+    return doomed.place(table, bench.columnsOf(table));
   }
 
   private String quoted(Place place) {

@@ -1,6 +1,31 @@
 package dev.loadlock.sql;
 
+import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.Write;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Held rows. The query yields the stage's columns, already in their types. */
-public record HeldExtract(String query) implements Extract {}
+public record HeldExtract(String query) implements Extract {
+  /** Asks for a stage of these rows, which number {@code rows}. */
+  public StageRequest request(
+      TableShape shape, Write write, long rows, boolean showValues, Path scratch) {
+    return new StageRequest(
+        rows == 0 ? Optional.empty() : Optional.of(this),
+        List.of(),
+        shape,
+        Optional.empty(),
+        Optional.empty(),
+        write,
+        false,
+        showValues,
+        OptionalLong.of(rows),
+        scratch,
+        Progress.NONE);
+  }
+}

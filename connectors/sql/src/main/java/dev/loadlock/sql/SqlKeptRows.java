@@ -7,7 +7,6 @@ import dev.loadlock.core.review.KeptRows;
 import dev.loadlock.core.review.Purge;
 import dev.loadlock.core.review.Purged;
 import dev.loadlock.core.review.Undone;
-import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.TableName;
@@ -21,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 
@@ -122,20 +120,13 @@ public abstract class SqlKeptRows implements KeptRows {
                 origins.merge(name, origin, (own, stored) -> own.typed() ? own : stored));
     SqlStage stage =
         stage(
-            new StageRequest(
-                rows == 0
-                    ? Optional.empty()
-                    : Optional.of(new HeldExtract("select * from " + staged(entry))),
-                List.of(),
-                new TableShape(held.shape().columns(), held.shape().loaded(), origins),
-                Optional.empty(),
-                Optional.empty(),
-                held.write(),
-                false,
-                showValues,
-                OptionalLong.of(rows),
-                scratch,
-                Progress.NONE));
+            new HeldExtract("select * from " + staged(entry))
+                .request(
+                    new TableShape(held.shape().columns(), held.shape().loaded(), origins),
+                    held.write(),
+                    rows,
+                    showValues,
+                    scratch));
     entry
         .copy(KeptEntry.Role.SUSPECTS)
         .ifPresent(

@@ -289,7 +289,7 @@ public abstract class SqlStage implements Stage {
   }
 
   @Override
-  public final void publish(Clearance clearance, UndoPolicy policy) {
+  public void publish(Clearance clearance, UndoPolicy policy) {
     Commit commit = clearance.commit();
     claim.commit(
         session,
@@ -299,13 +299,27 @@ public abstract class SqlStage implements Stage {
         () -> {
           if (!columns.isEmpty()) {
             UndoRecorder undo = new UndoRecorder(this, commit, policy, companions());
-            suspects.ifPresent(waiting -> waiting.write(commit));
+            writeQuarantine(commit);
             writeRows(clearance, undo);
             Optional.ofNullable(reconciliation)
                 .ifPresent(done -> done.finish(commit.record().at()));
             undo.finish();
           }
         });
+  }
+
+  /** Gives the quarantine table a commit's share of the rows that are set aside. */
+  protected final void writeQuarantine(Commit commit) {
+    suspects.ifPresent(waiting -> waiting.write(commit));
+  }
+
+  protected final boolean quarantines() {
+    return suspects.filter(SqlSuspects::areSetAside).isPresent();
+  }
+
+  /** The quoted name of the table of the rows that are set aside, if there are any. */
+  protected final Optional<String> waitingForQuarantine() {
+    return suspects.flatMap(SqlSuspects::waiting);
   }
 
   /** The other tables that publishing writes to. */
@@ -315,28 +329,24 @@ public abstract class SqlStage implements Stage {
             && write.kind() == TableKind.DIMENSION_WITH_HISTORY;
     return Stream.concat(
             hasHistory ? Stream.of(TableKind.historyOf(claim.table())) : Stream.empty(),
-            suspects
-                .filter(SqlSuspects::areSetAside)
-                .map(any -> Quarantine.tableOf(claim.table()))
-                .stream())
+            quarantines() ? Stream.of(Quarantine.tableOf(claim.table())) : Stream.empty())
         .toList();
   }
 
   @Override
-  public final void hold(Held held) {
+  public void hold(Held held) {
     try {
       session.commitAfter(
           () -> {
             beginCommit(held.write(), held.attemptId());
-            new HeldRecord(held, claim.state().columns())
-                .store(this, suspects.flatMap(SqlSuspects::waiting));
+            new HeldRecord(held, claim.state().columns()).store(this, waitingForQuarantine());
           });
     } catch (CommitUnknown e) {
       throw e.failure();
     }
   }
 
-  final void resumeQuarantine(String heldRows, long count, long runId) {
+  protected final void resumeQuarantine(String heldRows, long count, long runId) {
     suspects = Optional.of(new SqlSuspects(this, heldRows, count, runId));
   }
 

@@ -1,7 +1,7 @@
 package dev.loadlock.sql;
 
+import dev.loadlock.core.review.UndoRefusals;
 import dev.loadlock.core.review.Undone;
-import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.TableShape;
@@ -38,10 +38,10 @@ final class Undoing {
     List<CommitLog.Standing> own =
         later.stream().filter(commit -> attemptIds.contains(commit.attemptId())).toList();
     if (own.isEmpty()) {
-      throw RunFailure.refused("It published nothing to " + claim.table() + ".");
+      throw UndoRefusals.nothingPublished(claim.table());
     }
     if (own.stream().allMatch(CommitLog.Standing::undone)) {
-      throw RunFailure.refused("It has already been undone.");
+      throw UndoRefusals.alreadyUndone();
     }
     List<KeptEntry> all =
         new KeptLog(session)
@@ -59,11 +59,10 @@ final class Undoing {
     refuseUnderLaterRun(
         attemptIds, standing.get(standing.size() - 1), all, entries.size() == standing.size());
     if (entries.size() < standing.size()) {
-      throw RunFailure.refused(
-          "What it replaced is not kept: it has expired, or undo was off. The setting is undo = { runs = 1, keep = \"7d\" }.");
+      throw UndoRefusals.notKept();
     }
     if (!claim.state().exists()) {
-      throw RunFailure.refused(claim.table() + " no longer exists.");
+      throw UndoRefusals.gone(claim.table());
     }
   }
 
@@ -79,14 +78,7 @@ final class Undoing {
                 .filter(entry -> entry.generation() == commit.generation())
                 .map(KeptEntry::runId)
                 .findFirst();
-        throw RunFailure.refused(
-            "%s has published to %s since, and undo works newest first.%s"
-                .formatted(
-                    newest.map(id -> "Run " + id).orElse("Another run"),
-                    claim.table(),
-                    isKept
-                        ? newest.map(id -> "\n  Start with:  loadlock undo " + id).orElse("")
-                        : " What this one replaced is no longer kept; undo = { runs = N } keeps more."));
+        throw UndoRefusals.underLaterRun(claim.table(), newest, isKept);
       }
     }
   }

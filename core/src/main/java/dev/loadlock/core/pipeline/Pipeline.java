@@ -62,6 +62,7 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
         report.sized(claim::size);
       }
       claim.kept().expire(clock.instant());
+      claim.leftovers().forEach(report::warn);
       return blocking.isEmpty() ? report.succeeded() : report.blocked(blocking, attempt.runId());
     } catch (CommitUnknown e) {
       return settle(attempt, report, e.failure());

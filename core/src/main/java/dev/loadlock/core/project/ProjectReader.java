@@ -4,6 +4,7 @@ import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.settings.SettingsReader;
 import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Target;
 import dev.loadlock.core.target.TargetKind;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Turns a project's text into a {@link Project}, or refuses it with all of its problems. */
 public final class ProjectReader {
@@ -111,8 +113,13 @@ public final class ProjectReader {
       Optional<Connections.Connection> connection = connections.namedBy(target, kinds);
       String loaderSchema = Entry.identifier(target, "loader_schema").orElse("raw");
       String warehouseSchema = Entry.identifier(target, "warehouse_schema").orElse("mart");
-      List<Problem> unset =
-          new ArrayList<>(target.unsetVariables("connection", "loader_schema", "warehouse_schema"));
+      UnaryOperator<Target> options =
+          connectors.targets().stream()
+              .filter(kind -> connection.filter(of -> of.kind().equals(kind.name())).isPresent())
+              .findFirst()
+              .map(kind -> kind.options(target))
+              .orElse(UnaryOperator.identity());
+      List<Problem> unset = new ArrayList<>(target.unsetVariables());
       connection.ifPresent(found -> unset.addAll(found.section().unsetVariables()));
       targets.put(
           entry.name(),
@@ -121,7 +128,10 @@ public final class ProjectReader {
               loaderSchema,
               warehouseSchema,
               unset,
-              connection.filter(found -> unset.isEmpty()).flatMap(Connections.Connection::target)));
+              connection
+                  .filter(found -> unset.isEmpty())
+                  .flatMap(Connections.Connection::target)
+                  .map(options)));
     }
     if (!targets.isEmpty()) {
       return targets;

@@ -223,6 +223,9 @@ final class SourceReader {
   private Template template(Section table, List<Problem> sourceUnset, Consumer<Problem> unmet) {
     Optional<TargetDefinition> target = targets.of(table, unmet);
     TableSettings tableSettings = TableSettingsReader.read(table, unmet);
+    target
+        .flatMap(found -> found.obstacleTo(tableSettings.write().strategy()))
+        .ifPresent(why -> unmet.accept(table.problemAt("write_strategy", why)));
     List<Problem> unset = new ArrayList<>(sourceUnset);
     unset.addAll(table.unsetVariables());
     target.ifPresent(found -> unset.addAll(found.unsetVariables()));

@@ -11,4 +11,11 @@ public record TargetDefinition(
     String loaderSchema,
     String warehouseSchema,
     List<Problem> unsetVariables,
-    Optional<Target> target) {}
+    Optional<Target> target) {
+  /** Why it cannot hold such a table. It follows the name of a setting. */
+  Optional<String> obstacleTo(Strategy strategy) {
+    return target
+        .flatMap(known -> known.obstacleTo(strategy))
+        .map(why -> "does not suit the target " + name + ": " + why);
+  }
+}

@@ -107,6 +107,10 @@ final class WarehouseReader {
             dateColumn,
             new ArrayList<>());
     verifyName(entry);
+    table
+        .target()
+        .flatMap(definition -> definition.obstacleTo(Strategy.PATTERN))
+        .ifPresent(why -> entry.block().problem(entry.name(), why));
     if (tables.putIfAbsent(entry.name(), table) != null) {
       entry.block().problem(entry.name(), "has the name of a dimension; give one another name");
       return;

@@ -3,6 +3,7 @@ package dev.loadlock.core.target;
 import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.review.KeptRows;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Optional;
 
 /** One loader's hold on one table. */
@@ -20,6 +21,11 @@ public interface Claim extends AutoCloseable {
   TableSize size();
 
   KeptRows kept();
+
+  /** What its commits could not clean up and a reader may notice, as sentences. */
+  default List<String> leftovers() {
+    return List.of();
+  }
 
   @Override
   void close();

@@ -2,6 +2,7 @@ package dev.loadlock.core.target;
 
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.Column;
@@ -25,6 +26,16 @@ public interface Target {
 
   /** Where rows go once they have left their source, for {@code plan}. */
   String route();
+
+  /** What a reader can see while a run publishes, where that is not simply one commit. */
+  default Optional<String> readers(TableName table) {
+    return Optional.empty();
+  }
+
+  /** Why it cannot hold a table that is written this way, as a clause. */
+  default Optional<String> obstacleTo(Strategy strategy) {
+    return Optional.empty();
+  }
 
   /** The most bytes of UTF-8 that a column's name may have. */
   int longestName();

@@ -211,6 +211,8 @@ final class Schemas {
             TEXTS,
             "route",
             TEXT,
+            "readers",
+            orNull(TEXT),
             "columns",
             listOf(
                 object(

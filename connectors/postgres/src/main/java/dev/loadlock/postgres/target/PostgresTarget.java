@@ -91,9 +91,7 @@ record PostgresTarget(PostgresEndpoint endpoint, UnaryOperator<Connection> inter
     SqlSession session = open(patience);
     try {
       if (!AdvisoryLock.onTable(table).takeForSession(session)) {
-        throw RunFailure.retryable(
-            "%s is being loaded by another run, and still was after %s. Wait for it to finish, or raise lock_timeout."
-                .formatted(table, Durations.format(patience.lockTimeout())));
+        throw patience.exhaustedOn(table);
       }
       PostgresCatalog catalog = new PostgresCatalog(session);
       if (!hasLedger(session)) {

@@ -1,0 +1,41 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.loadlock</groupId>
+    <artifactId>loadlock</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>loadlock-folders</artifactId>
+  <description>Folders of Parquet or CSV files as a target.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-duckdb</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The parts of the target contract that are about databases. -->
+          <excludedGroups>database</excludedGroups>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,161 @@
+package dev.loadlock.folders;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.folders.manifest.DataFile;
+import dev.loadlock.folders.manifest.FileFormat;
+import dev.loadlock.folders.manifest.FileSet;
+import dev.loadlock.folders.store.TableStore;
+import dev.loadlock.sql.Quote;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/**
+ * Writes rows as files for a table's next commit, and stores none that does not read back as it was
+ * written.
+ *
+ * @param cursor the column whose highest value is noted for each file
+ */
+record Export(
+    Workshop workshop,
+    LockedFolder locked,
+    List<Column> columns,
+    FileFormat format,
+    Optional<String> cursor) {
+
+  /** A count, and a sum of hashes for each column that is compared. */
+  private record Digest(long rows, List<BigInteger> sums, Optional<String> highest) {}
+
+  /** At least one file, so that a reader finds the columns. {@code rows} can follow FROM. */
+  FileSet write(String rows, TableStore.Use use) {
+    return write(rows, use, locked.folder().store().largestFile());
+  }
+
+  DataFile writeOneFile(String rows, TableStore.Use use) {
+    return write(rows, use, OptionalLong.empty()).files().get(0);
+  }
+
+  private FileSet write(String rows, TableStore.Use use, OptionalLong largestFile) {
+    String query = "select " + FileSql.typed(columns) + " from " + rows + " exported";
+    Path out = workshop.newPath();
+    workshop
+        .session()
+        .execute(
+            "copy (%s) to %s (%s%s)"
+                .formatted(
+                    query,
+                    Quote.literal(out.toString()),
+                    FileSql.options(format),
+                    largestFile.isPresent() ? ", file_size_bytes " + largestFile.getAsLong() : ""));
+    List<DataFile> written = new ArrayList<>();
+    List<Digest> digests = new ArrayList<>();
+    try (Stream<Path> paths = Files.walk(out)) {
+      for (Path file : paths.filter(Files::isRegularFile).sorted().toList()) {
+        Digest digest = readBack(file);
+        digests.add(digest);
+        written.add(
+            new DataFile(
+                file.toString(),
+                "",
+                digest.rows(),
+                Files.size(file),
+                digest.highest().map(value -> new StoredCursor(cursor.orElseThrow(), value))));
+      }
+    } catch (IOException e) {
+      throw new RunFailure("Cannot read " + out + ": " + Words.reason(e) + ".", e);
+    }
+    verify(digest(query), digests);
+    return new FileSet(
+        columns, format, written.stream().map(file -> locked.put(file, format, use)).toList());
+  }
+
+  private Digest readBack(Path file) {
+    try {
+      return digest(FileSql.read(List.of(file), columns, format));
+    } catch (RunFailure e) {
+      locked.cancellation().check();
+      throw format == FileFormat.CSV
+          ? new RunFailure(
+              "The rows do not read back from CSV, which here takes up to %s bytes a row. Set format = \"parquet\". %s"
+                  .formatted(Words.number(FileSql.LONGEST_CSV_ROW), Words.excerpt(e.getMessage())),
+              e)
+          : e;
+    }
+  }
+
+  /** Parquet has a type of its own for each portable one, so only the rest needs a second look. */
+  private List<Column> compared() {
+    return columns.stream()
+        .filter(
+            column -> format == FileFormat.CSV || column.type().kind() == ColumnType.Kind.NATIVE)
+        .toList();
+  }
+
+  private Digest digest(String query) {
+    List<Column> compared = compared();
+    String highest =
+        cursor
+            .filter(name -> columns.stream().anyMatch(column -> column.name().equals(name)))
+            .map(Quote::identifier)
+            .map("case when count(%1$s) = count(*) then cast(max(%1$s) as varchar) end"::formatted)
+            .orElse("null");
+    return workshop
+        .session()
+        .list(
+            "select count(*), %s%s from (%s)"
+                .formatted(
+                    highest,
+                    compared.stream()
+                        .map(
+                            column ->
+                                ", cast(coalesce(sum(hash(%s)), 0) as varchar)"
+                                    .formatted(Quote.identifier(column.name())))
+                        .collect(joining()),
+                    query),
+            row -> {
+              List<BigInteger> sums = new ArrayList<>();
+              for (int i = 0; i < compared.size(); i++) {
+                sums.add(new BigInteger(row.getString(i + 3)));
+              }
+              return new Digest(row.getLong(1), sums, Optional.ofNullable(row.getString(2)));
+            })
+        .get(0);
+  }
+
+  private void verify(Digest expected, List<Digest> files) {
+    long rows = files.stream().mapToLong(Digest::rows).sum();
+    if (files.isEmpty() || rows != expected.rows()) {
+      throw new RunFailure(
+          "%s went into the files, but %s read back. This is a fault in Loadlock; please report it."
+              .formatted(Words.count(expected.rows(), "row"), Words.number(rows)));
+    }
+    List<Column> compared = compared();
+    for (int i = 0; i < compared.size(); i++) {
+      BigInteger sum = BigInteger.ZERO;
+      for (Digest file : files) {
+        sum = sum.add(file.sums().get(i));
+      }
+      if (!sum.equals(expected.sums().get(i))) {
+        throw new RunFailure(
+            "A value of the column %s (%s) would change in a %s file. Set its type to \"text\" in columns%s."
+                .formatted(
+                    compared.get(i).name(),
+                    compared.get(i).type(),
+                    Words.keyword(format),
+                    format == FileFormat.CSV ? ", or set format = \"parquet\"" : ""));
+      }
+    }
+  }
+}

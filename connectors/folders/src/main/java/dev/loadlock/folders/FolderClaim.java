@@ -1,0 +1,75 @@
+package dev.loadlock.folders;
+
+import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.review.KeptRows;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.TableSize;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.sql.ClaimedTable;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+
+/** A table's folder, which no other loader can change while the claim lasts. */
+record FolderClaim(FolderTarget target, LockedFolder locked) implements Claim {
+  TableName table() {
+    return locked.folder().table();
+  }
+
+  @Override
+  public TableState state() {
+    return locked.manifest().state();
+  }
+
+  /** For the statements that see the table as a view of a {@link Workshop}. */
+  ClaimedTable claimed() {
+    return new ClaimedTable(table(), table(), state());
+  }
+
+  Workshop workshop(Optional<Path> scratch, boolean showValues) {
+    return target.workshop(scratch, locked.cancellation(), showValues);
+  }
+
+  @Override
+  public Past past(Optional<String> sourceSystem, LocalDate date) {
+    return locked.manifest().journal().past();
+  }
+
+  @Override
+  public Stage stage(StageRequest request) {
+    if (request.write() instanceof Write.Insert) {
+      locked.sight().refuseMissing();
+    } else if (!(request.write() instanceof Write.ReplaceTable)) {
+      throw RunFailure.refused(
+          "This load changes stored rows, and a target of files only replaces or appends. Give it a duckdb or postgres target.");
+    }
+    return FolderStage.filled(
+        this, workshop(Optional.of(request.scratch()), request.showValues()), () -> request);
+  }
+
+  @Override
+  public TableSize size() {
+    return TableSize.of(locked.manifest().contents().rows().rows());
+  }
+
+  @Override
+  public KeptRows kept() {
+    return new FolderKeptRows(this);
+  }
+
+  @Override
+  public List<String> leftovers() {
+    return locked.leftover().stream().toList();
+  }
+
+  @Override
+  public void close() {
+    locked.close();
+  }
+}

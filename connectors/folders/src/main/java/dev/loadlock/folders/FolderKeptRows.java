@@ -1,0 +1,165 @@
+package dev.loadlock.folders;
+
+import dev.loadlock.core.gate.RowCondition;
+import dev.loadlock.core.review.Difference;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.review.KeptRows;
+import dev.loadlock.core.review.Purge;
+import dev.loadlock.core.review.Purged;
+import dev.loadlock.core.review.Undone;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.duckdb.ScratchDatabase;
+import dev.loadlock.folders.manifest.FileSet;
+import dev.loadlock.folders.manifest.HeldFiles;
+import dev.loadlock.folders.manifest.Manifest;
+import dev.loadlock.folders.manifest.UndoPoint;
+import dev.loadlock.folders.store.TableStore;
+import dev.loadlock.sql.Comparison;
+import dev.loadlock.sql.Erasure;
+import dev.loadlock.sql.HeldExtract;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Held rows and undo, as files that the manifest lists beside the table's. */
+record FolderKeptRows(FolderClaim claim) implements KeptRows {
+  /** Only this table's, since another's manifest is not claimed. */
+  @Override
+  public void expire(Instant now) {
+    List<HeldFiles> held =
+        manifest().held().stream().filter(files -> files.held().until().isAfter(now)).toList();
+    List<UndoPoint> undo =
+        manifest().undo().stream().takeWhile(point -> point.until().isAfter(now)).toList();
+    if (held.size() < manifest().held().size() || undo.size() < manifest().undo().size()) {
+      try {
+        claim.locked().keep(held, undo);
+      } catch (RunFailure e) {
+        // Nothing reads these copies any more, and a later run drops them.
+      }
+    }
+  }
+
+  @Override
+  public Optional<Held> held(String attemptId, Instant now) {
+    return filesOf(attemptId).map(HeldFiles::held).filter(held -> held.until().isAfter(now));
+  }
+
+  /** A commit drops held rows, and a file that someone has added refuses the claim. */
+  @Override
+  public boolean isCurrent(Held held) {
+    return claim.locked().sight().missing().isEmpty();
+  }
+
+  @Override
+  public Optional<Difference> compare(Held held, boolean showValues) {
+    if (!isCurrent(held)) {
+      return Optional.empty();
+    }
+    HeldFiles files = whole(held);
+    try (Workshop workshop = claim.workshop(Optional.empty(), showValues)) {
+      workshop.show(claim.table(), store(), manifest().contents().rows());
+      Function<FileSet, TableName> view =
+          set -> {
+            TableName name = workshop.newName();
+            workshop.show(name, store(), set);
+            return name;
+          };
+      return Optional.of(
+          Comparison.of(
+              workshop.database().bench(),
+              claim.claimed(),
+              held,
+              view.apply(files.rows()),
+              Optional.of(files.suspects()).filter(FileSet::exists).map(view)));
+    }
+  }
+
+  @Override
+  public Stage restage(Held held, long runId, boolean showValues, Path scratch) {
+    HeldFiles files = whole(held);
+    Workshop workshop = claim.workshop(Optional.of(scratch), showValues);
+    FolderStage stage =
+        FolderStage.filled(
+            claim,
+            workshop,
+            () ->
+                new HeldExtract(workshop.query(store(), files.rows()))
+                    .request(held.shape(), held.write(), files.rows().rows(), showValues, scratch));
+    try {
+      if (files.suspects().exists()) {
+        stage.resume(files.suspects(), runId);
+      }
+      return stage;
+    } catch (RuntimeException e) {
+      stage.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void discard(Held held) {
+    claim
+        .locked()
+        .keep(
+            manifest().held().stream()
+                .filter(files -> !files.held().attemptId().equals(held.attemptId()))
+                .toList(),
+            manifest().undo());
+  }
+
+  @Override
+  public void verifyUndo(Set<String> attemptIds, Instant now) {
+    new FolderUndo(claim.locked()).pointsOf(attemptIds, now);
+  }
+
+  @Override
+  public Undone undo(Set<String> attemptIds, String byAttempt, Instant now) {
+    return new FolderUndo(claim.locked()).run(attemptIds, byAttempt, now);
+  }
+
+  @Override
+  public void verifyPurge(RowCondition condition) {
+    claim.locked().sight().refuseMissing();
+    try (Workshop workshop = claim.workshop(Optional.empty(), true)) {
+      if (claim.state().exists()) {
+        workshop.view(claim.table(), ScratchDatabase.noRows(claim.state().columns()));
+      }
+      Erasure.verify(workshop.database().bench(), claim.claimed(), condition);
+    }
+  }
+
+  @Override
+  public Purged purge(Purge request) {
+    verifyPurge(request.condition());
+    // An engine's message may quote a cell, and this run is logged.
+    try (Workshop workshop = claim.workshop(Optional.empty(), false)) {
+      return new FolderPurge(claim, workshop, request).run();
+    }
+  }
+
+  private HeldFiles whole(Held held) {
+    return filesOf(held.attemptId())
+        .filter(files -> claim.locked().stillHas(Stream.of(files.rows(), files.suspects())))
+        .orElseThrow(() -> RunFailure.refused("The held rows have been dropped or changed."));
+  }
+
+  private Optional<HeldFiles> filesOf(String attemptId) {
+    return manifest().held().stream()
+        .filter(files -> files.held().attemptId().equals(attemptId))
+        .findFirst();
+  }
+
+  private Manifest manifest() {
+    return claim.locked().manifest();
+  }
+
+  private TableStore store() {
+    return claim.locked().folder().store();
+  }
+}

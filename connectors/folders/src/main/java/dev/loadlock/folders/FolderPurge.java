@@ -1,0 +1,166 @@
+package dev.loadlock.folders;
+
+import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.review.Purge;
+import dev.loadlock.core.review.Purged;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.folders.manifest.Contents;
+import dev.loadlock.folders.manifest.DataFile;
+import dev.loadlock.folders.manifest.FileSet;
+import dev.loadlock.folders.manifest.HeldFiles;
+import dev.loadlock.folders.manifest.Journal;
+import dev.loadlock.folders.manifest.Manifest;
+import dev.loadlock.folders.manifest.UndoPoint;
+import dev.loadlock.folders.store.TableStore;
+import dev.loadlock.sql.DoomedRows;
+import dev.loadlock.sql.Erasure;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * Erases rows from a table and its copies, in one commit, by rewriting the files that hold them.
+ */
+final class FolderPurge {
+  private final FolderClaim claim;
+  private final LockedFolder locked;
+  private final Workshop workshop;
+  private final Purge request;
+  private final DoomedRows doomed;
+  private final Map<FileSet, DoomedRows.Place> places = new HashMap<>();
+  private final Set<String> values = new HashSet<>();
+  private final Map<String, Long> counts = new LinkedHashMap<>();
+  private final List<String> warnings = new ArrayList<>();
+
+  FolderPurge(FolderClaim claim, Workshop workshop, Purge request) {
+    this.claim = claim;
+    this.workshop = workshop;
+    this.request = request;
+    locked = claim.locked();
+    doomed = new DoomedRows(workshop.database().bench(), request, claim.state());
+  }
+
+  Purged run() {
+    Manifest manifest = locked.manifest();
+    Contents contents = manifest.contents();
+    List<HeldFiles> held = heldThatCanStay(manifest.held());
+    List<UndoPoint> undo = undoThatCanStay(manifest.undo());
+    if (contents.quarantine().exists() && !place(contents.quarantine()).answers()) {
+      warnings.add(Erasure.partlyErased(Quarantine.tableOf(claim.table()), claim.table()));
+    }
+    if (contents.rows().exists()) {
+      List<DoomedRows.Place> copies = List.copyOf(places.values());
+      doomed.findWhatLeaves(place(contents.rows()), copies);
+    }
+    FileSet rows = without(contents.rows(), TableStore.Use.ROWS);
+    FileSet quarantine = erase(contents.quarantine(), TableStore.Use.QUARANTINE, "quarantine");
+    UnaryOperator<FileSet> fromHeld = set -> erase(set, TableStore.Use.COPY, "held rows");
+    List<HeldFiles> heldLeft =
+        held.stream()
+            .map(
+                files ->
+                    new HeldFiles(
+                        files.held(),
+                        fromHeld.apply(files.rows()),
+                        fromHeld.apply(files.suspects())))
+            .toList();
+    List<UndoPoint> undoLeft =
+        undo.stream()
+            .map(point -> point.withCopies(set -> erase(set, TableStore.Use.COPY, "undo")))
+            .toList();
+    values.addAll(request.condition().literals());
+    request.beforeCommit().accept(values);
+    CommitRecord record = new CommitRecord(request.attemptId(), 1, true, 0, request.at());
+    locked.commit(
+        request.attemptId(),
+        before ->
+            before
+                .with(contents.with(rows, quarantine))
+                .keeping(heldLeft, undoLeft)
+                .recording(before.journal(), record, Journal.Kind.PURGE, Optional.empty()));
+    long before = contents.rows().rows();
+    return new Purged(record, before, before - rows.rows(), counts, warnings);
+  }
+
+  private List<HeldFiles> heldThatCanStay(List<HeldFiles> all) {
+    List<HeldFiles> staying = new ArrayList<>();
+    for (HeldFiles files : all) {
+      if (canStay(List.of(files.rows(), files.suspects()))) {
+        staying.add(files);
+      } else {
+        warnings.add(Erasure.droppedWhole(files.held().runId(), "approved"));
+      }
+    }
+    return staying;
+  }
+
+  /** Undo works newest first, so the runs before one that goes go too. */
+  private List<UndoPoint> undoThatCanStay(List<UndoPoint> all) {
+    List<UndoPoint> staying =
+        all.stream().takeWhile(point -> canStay(point.copies().toList())).toList();
+    all.stream()
+        .skip(staying.size())
+        .map(UndoPoint::runId)
+        .distinct()
+        .forEach(runId -> warnings.add(Erasure.droppedWhole(runId, "undone")));
+    return staying;
+  }
+
+  private boolean canStay(List<FileSet> copies) {
+    return locked.stillHas(copies.stream())
+        && copies.stream().allMatch(set -> set.files().isEmpty() || place(set).answers());
+  }
+
+  private DoomedRows.Place place(FileSet set) {
+    return places.computeIfAbsent(
+        set,
+        any -> {
+          TableName view = workshop.newName();
+          workshop.show(view, locked.folder().store(), set);
+          return doomed.place(view, set.columns());
+        });
+  }
+
+  private FileSet erase(FileSet set, TableStore.Use use, String label) {
+    FileSet left = without(set, use);
+    if (!set.files().isEmpty()) {
+      counts.merge(label, set.rows() - left.rows(), Long::sum);
+    }
+    return left;
+  }
+
+  private FileSet without(FileSet set, TableStore.Use use) {
+    List<String> tests = set.files().isEmpty() ? List.of() : doomed.tests(place(set));
+    if (tests.isEmpty()) {
+      return set;
+    }
+    String isDoomed = "coalesce(" + String.join(" or ", tests) + ", false)";
+    values.addAll(doomed.values(place(set), isDoomed));
+    List<DataFile> left = new ArrayList<>();
+    for (DataFile file : set.files()) {
+      String rest =
+          "(select * from (%s) stored where not %s)"
+              .formatted(
+                  workshop.query(locked.folder().store(), set.with(List.of(file))), isDoomed);
+      left.add(
+          workshop.session().count(rest) == file.rows()
+              ? file
+              : new Export(
+                      workshop,
+                      locked,
+                      set.columns(),
+                      set.format(),
+                      file.highest().map(StoredCursor::column))
+                  .writeOneFile(rest, use));
+    }
+    return set.with(left);
+  }
+}

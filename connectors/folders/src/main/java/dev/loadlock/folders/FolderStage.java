@@ -1,0 +1,313 @@
+package dev.loadlock.folders;
+
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.gate.Clearance;
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.gate.RowRule;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.review.UndoPolicy;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.target.Suspects;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.duckdb.DuckDbStage;
+import dev.loadlock.folders.manifest.Contents;
+import dev.loadlock.folders.manifest.DataFile;
+import dev.loadlock.folders.manifest.FileFormat;
+import dev.loadlock.folders.manifest.FileSet;
+import dev.loadlock.folders.manifest.HeldFiles;
+import dev.loadlock.folders.store.TableStore;
+import dev.loadlock.sql.RowWriter;
+import java.time.ZoneOffset;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * A stage in a scratch database, where the stored files are a view under the table's name. That
+ * view has only as many of the rows as the work in hand needs, since they may have to be
+ * downloaded.
+ */
+final class FolderStage extends DuckDbStage {
+  private final FolderClaim owner;
+  private final LockedFolder locked;
+  private final Workshop workshop;
+  private final Set<Measure> referenced = new HashSet<>();
+
+  private FolderStage(FolderClaim owner, Workshop workshop, StageRequest request) {
+    super(owner.claimed(), workshop.database(), request);
+    this.owner = owner;
+    this.workshop = workshop;
+    locked = owner.locked();
+  }
+
+  /** The stage owns the workshop, and closes it if it cannot be filled. */
+  static FolderStage filled(FolderClaim owner, Workshop workshop, Supplier<StageRequest> request) {
+    try {
+      workshop.database().prepare(owner.table());
+      FolderStage stage = new FolderStage(owner, workshop, request.get());
+      stage.showStored(
+          stage.appends()
+              && !stage.request.shape().retypedFrom(stage.stored().columns()).isEmpty());
+      stage.filled();
+      return stage;
+    } catch (RuntimeException e) {
+      workshop.close();
+      throw e;
+    }
+  }
+
+  private boolean appends() {
+    return request.write() instanceof Write.Insert;
+  }
+
+  private FileSet stored() {
+    return locked.manifest().contents().rows();
+  }
+
+  private void showStored(boolean withValues) {
+    if (stored().exists() && withValues) {
+      // A full refresh is the way out of lost files, so it is judged against those that are left.
+      show(file -> !locked.sight().missing().contains(file.name()));
+    } else if (stored().exists()) {
+      workshop.outline(claim.table(), stored());
+    }
+  }
+
+  /** Shows at least the rows whose value in a column is NULL, or {@code lowest} or more. */
+  private void showStoredFrom(String name, Optional<String> lowest) {
+    Optional<ColumnType> type =
+        stored().columns().stream()
+            .filter(column -> column.name().equals(name) && columns.contains(column))
+            .map(Column::type)
+            .findFirst();
+    Function<String, Optional<CursorValue>> parse =
+        text -> type.flatMap(known -> CursorValue.parse(text, known, ZoneOffset.UTC));
+    Optional<CursorValue> start = lowest.flatMap(parse);
+    show(
+        file ->
+            file.highest()
+                .filter(highest -> highest.column().equals(name))
+                .map(StoredCursor::value)
+                .flatMap(parse)
+                .flatMap(highest -> start.map(from -> highest.compareTo(from) >= 0))
+                .orElse(true));
+  }
+
+  private void show(Predicate<DataFile> wanted) {
+    if (stored().exists()) {
+      workshop.show(
+          claim.table(),
+          locked.folder().store(),
+          stored().with(stored().files().stream().filter(wanted).toList()));
+    }
+  }
+
+  @Override
+  public long dropStored(String cursorColumn, List<String> identity) {
+    if (size() == 0) {
+      return 0;
+    }
+    showStoredFrom(cursorColumn, bounds(cursorColumn, Slice.ALL).map(Stage.Bounds::lowest));
+    return super.dropStored(cursorColumn, identity);
+  }
+
+  @Override
+  public Measures measure(Slice slice, Write write, Set<Measure> measures) {
+    prepare(measures);
+    if (write instanceof Write.ReplaceRange replace) {
+      CursorRange range = replace.range();
+      showStoredFrom(range.column(), range.from().map(CursorValue::text));
+    }
+    return super.measure(slice, write, measures);
+  }
+
+  @Override
+  public Offenders offenders(Slice slice, Write write, Map<Measure, String> reasons, int limit) {
+    prepare(reasons.keySet());
+    return super.offenders(slice, write, reasons, limit);
+  }
+
+  @Override
+  public Suspects suspects(Map<Measure, String> reasons, Suspects.Repeats repeats) {
+    prepare(reasons.keySet());
+    loadQuarantine();
+    return super.suspects(reasons, repeats);
+  }
+
+  private void prepare(Set<Measure> measures) {
+    new Folders(owner.target(), workshop)
+        .showReferenced(
+            measures.stream().filter(referenced::add).toList(), claim.table(), Folders.Depth.ROWS);
+    showStored(measures.stream().anyMatch(this::readsStoredRows));
+  }
+
+  private boolean readsStoredRows(Measure measure) {
+    boolean seesSurvivors =
+        measure instanceof Measure.TakenKeys
+            || (measure instanceof RowRule.Referring rule
+                && Folders.isSame(rule.table(), claim.table()));
+    return measure instanceof Measure.LostKeys || (seesSurvivors && appends());
+  }
+
+  /** As a real table, which the shared statements can alter and add to. */
+  private void loadQuarantine() {
+    locked.folder().refuseStrangersInQuarantine(locked.manifest());
+    FileSet quarantine = locked.manifest().contents().quarantine();
+    if (quarantine.exists()) {
+      bench.keep(
+          Quarantine.tableOf(claim.table()), workshop.query(locked.folder().store(), quarantine));
+    }
+  }
+
+  void resume(FileSet suspects, long runId) {
+    loadQuarantine();
+    resumeQuarantine(
+        workshop.show(workshop.newName(), locked.folder().store(), suspects),
+        suspects.rows(),
+        runId);
+  }
+
+  @Override
+  public void publish(Clearance clearance, UndoPolicy policy) {
+    Commit commit = clearance.commit();
+    if (commit.generation() != locked.manifest().generation()) {
+      throw locked.overtaken();
+    }
+    Contents contents =
+        columns.isEmpty()
+            ? locked.manifest().contents()
+            : new Contents(
+                publishedRows(clearance),
+                publishedQuarantine(commit),
+                request.shape().origins(),
+                commit.checkpoint());
+    // Files that someone has deleted must not come back.
+    UndoPolicy undo =
+        locked.sight().missing().isEmpty()
+            ? policy
+            : new UndoPolicy(policy.runId(), 0, policy.until());
+    locked.commit(commit.record().attemptId(), manifest -> manifest.after(commit, undo, contents));
+    claim.advanceTo(owner.state());
+  }
+
+  private FileSet publishedRows(Clearance clearance) {
+    Commit commit = clearance.commit();
+    FileSet before = stored();
+    FileFormat format = owner.target().format();
+    Export export =
+        new Export(
+            workshop,
+            locked,
+            columns,
+            format,
+            commit.checkpoint().cursor().map(StoredCursor::column));
+    RowWriter writer =
+        writer(
+            counts -> new RunFailure(counts + ". This is a fault in Loadlock; please report it."));
+    if (!appends()) {
+      writer.verify("removed", before.rows(), clearance.judged().scope());
+    }
+    if (!appends() || !before.exists()) {
+      FileSet written = export.write(rows(commit.slice()), TableStore.Use.ROWS);
+      writer.verify("written", written.rows(), clearance.judged().staged());
+      return underTheSameName(before, written);
+    }
+    FileSet kept = before;
+    if (!before.isLike(columns, format)) {
+      // Readers take the columns from the first file, and would miss the rest in silence.
+      showStored(true);
+      kept = export.write(storedRows(), TableStore.Use.ROWS);
+      writer.verify("rewritten", kept.rows(), before.rows());
+    }
+    FileSet after =
+        count(rows(commit.slice())) == 0
+            ? kept
+            : kept.plus(export.write(rows(commit.slice()), TableStore.Use.ROWS));
+    writer.verify("written", after.rows() - kept.rows(), clearance.judged().staged());
+    return after;
+  }
+
+  /** A reader that listed the one old file then opens the one new file, and no missing one. */
+  private FileSet underTheSameName(FileSet before, FileSet after) {
+    return locked.folder().store().swapsFolders()
+            && before.format() == after.format()
+            && before.files().size() == 1
+            && after.files().size() == 1
+        ? after.with(List.of(after.files().get(0).named(before.files().get(0).name())))
+        : after;
+  }
+
+  private FileSet publishedQuarantine(Commit commit) {
+    FileSet before = locked.manifest().contents().quarantine();
+    if (!quarantines()) {
+      return before;
+    }
+    writeQuarantine(commit);
+    TableName name = Quarantine.tableOf(claim.table());
+    String all = session.dialect().table(name);
+    List<Column> now = bench.columnsOf(name);
+    FileFormat format = owner.target().format();
+    Export export = new Export(workshop, locked, now, format, Optional.empty());
+    if (!before.isLike(now, format)) {
+      return export.write(all, TableStore.Use.QUARANTINE);
+    }
+    // Nothing is deleted from that table, so its rows are numbered as they came.
+    String fresh = "(select * from %s where rowid >= %d)".formatted(all, before.rows());
+    boolean hidesRowId = now.stream().anyMatch(column -> column.name().equalsIgnoreCase("rowid"));
+    long added = count(all) - before.rows();
+    if (added == 0) {
+      return before;
+    }
+    return hidesRowId || count(fresh) != added
+        ? export.write(all, TableStore.Use.QUARANTINE)
+        : before.plus(export.write(fresh, TableStore.Use.QUARANTINE));
+  }
+
+  @Override
+  public void hold(Held held) {
+    FileSet suspects =
+        waitingForQuarantine()
+            .map(
+                rows ->
+                    copy(
+                        rows,
+                        Stream.concat(columns.stream(), Stream.of(Quarantine.REASON)).toList()))
+            .orElse(FileSet.NONE);
+    HeldFiles files = new HeldFiles(held, copy(stage(), columns), suspects);
+    locked.keep(
+        Stream.concat(
+                Stream.of(files),
+                locked.manifest().held().stream()
+                    .filter(other -> other.held().runId() != held.runId()))
+            .toList(),
+        locked.manifest().undo());
+  }
+
+  private FileSet copy(String rows, List<Column> of) {
+    return new Export(workshop, locked, of, FileFormat.PARQUET, Optional.empty())
+        .write(rows, TableStore.Use.COPY);
+  }
+
+  @Override
+  public void close() {
+    workshop.close();
+  }
+}

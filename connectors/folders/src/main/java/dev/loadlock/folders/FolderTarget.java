@@ -1,0 +1,204 @@
+package dev.loadlock.folders;
+
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.project.Strategy;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.target.QueryResults;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.warehouse.Query;
+import dev.loadlock.duckdb.DuckDbEngine;
+import dev.loadlock.duckdb.DuckDbParser;
+import dev.loadlock.duckdb.DuckDbTypes;
+import dev.loadlock.duckdb.LocalEngine;
+import dev.loadlock.folders.manifest.Contents;
+import dev.loadlock.folders.manifest.FileFormat;
+import dev.loadlock.folders.manifest.FileSet;
+import dev.loadlock.folders.store.Store;
+import dev.loadlock.sql.Breaches;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A target that holds each table as a folder of files.
+ *
+ * @param engineSettings those of the scratch databases
+ */
+record FolderTarget(Store store, FileFormat format, Map<String, String> engineSettings)
+    implements Target {
+  private static final String NO_TRANSFORMATIONS =
+      "a target of files cannot run transformations. Set target to a duckdb or postgres one";
+
+  /** Reads the settings that every store's connection has. */
+  static Optional<Target> configure(Optional<Store> store, Section connection) {
+    FileFormat format = format(connection).orElse(FileFormat.PARQUET);
+    Map<String, String> engineSettings = DuckDbEngine.settings(connection);
+    return store.map(place -> new FolderTarget(place, format, engineSettings));
+  }
+
+  static Optional<FileFormat> format(Section section) {
+    return section.choice("format", FileFormat.class);
+  }
+
+  FolderTarget writing(FileFormat other) {
+    return new FolderTarget(store, other, engineSettings);
+  }
+
+  @Override
+  public String description() {
+    return store.description();
+  }
+
+  @Override
+  public String route() {
+    return "through the embedded engine into %s files in %s"
+        .formatted(format == FileFormat.CSV ? "CSV" : "Parquet", description());
+  }
+
+  @Override
+  public Optional<String> readers(TableName table) {
+    return Optional.of(store.readers(table, format));
+  }
+
+  @Override
+  public Optional<String> obstacleTo(Strategy strategy) {
+    if (strategy == Strategy.REPLACE || strategy == Strategy.APPEND) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        strategy == Strategy.PATTERN
+            ? NO_TRANSFORMATIONS
+            : Words.keyword(strategy)
+                + " changes stored rows, and a target of files only replaces or appends. Use \"replace\" or \"append\", or a duckdb or postgres target");
+  }
+
+  @Override
+  public int longestName() {
+    return Integer.MAX_VALUE;
+  }
+
+  @Override
+  public ColumnType storedType(ColumnType offered) {
+    String name = offered.nativeName();
+    if (offered.kind() != ColumnType.Kind.NATIVE
+        || (format == FileFormat.PARQUET && DuckDbTypes.isPortable(offered))) {
+      return offered;
+    }
+    if (name.matches("U?(TINY|SMALL|BIG|HUGE)INT|UINTEGER|BIGNUM")) {
+      return ColumnType.decimal(ColumnType.MAX_PRECISION, 0);
+    }
+    return name.matches("(?s)(STRUCT|MAP|UNION)\\(.*|.*]") ? ColumnType.JSON : ColumnType.TEXT;
+  }
+
+  @Override
+  public Claim claim(TableName table, Patience patience) {
+    return new FolderClaim(
+        this, LockedFolder.take(folder(table, patience.cancellation()), patience));
+  }
+
+  @Override
+  public TableState describe(TableName table, Patience patience) {
+    if (Folders.ownerOfQuarantine(table).isPresent()) {
+      Optional<Folders.Found> found = Folders.find(this, table, patience.cancellation());
+      if (found.filter(stored -> !stored.sight().folder().table().equals(table)).isPresent()) {
+        return Contents.NONE.with(found.get().files(), FileSet.NONE).state(0);
+      }
+    }
+    Folder.Sight sight = folder(table, patience.cancellation()).look();
+    sight.refuseStrangers();
+    return sight.manifest().state();
+  }
+
+  @Override
+  public Past past(
+      TableName table, Optional<String> sourceSystem, LocalDate date, Patience patience) {
+    return folder(table, patience.cancellation()).manifest().journal().past();
+  }
+
+  @Override
+  public void verifyFilter(String where, List<Column> columns) {
+    LocalEngine.verifyFilter(where, columns);
+  }
+
+  @Override
+  public void verifyMeasures(
+      TableName table, List<Column> columns, Set<Measure> measures, Patience patience) {
+    try (Workshop workshop = workshop(Optional.empty(), patience.cancellation(), true)) {
+      new Folders(this, workshop).showReferenced(measures, table, Folders.Depth.COLUMNS);
+      Breaches.verify(workshop.session(), table, columns, measures);
+    }
+  }
+
+  @Override
+  public List<CommitRecord> commits(String attemptId, Patience patience) {
+    Optional<RunFailure> unreadable = Optional.empty();
+    for (TableName table : store.tables(patience.cancellation())) {
+      try {
+        List<CommitRecord> commits = folder(table, patience.cancellation()).commits(attemptId);
+        if (!commits.isEmpty()) {
+          return commits;
+        }
+      } catch (RunFailure e) {
+        unreadable = Optional.of(e);
+      }
+    }
+    if (unreadable.isPresent()) {
+      throw unreadable.get();
+    }
+    return List.of();
+  }
+
+  @Override
+  public void query(String sql, Patience patience, QueryResults results) {
+    try (Workshop workshop = workshop(Optional.empty(), patience.cancellation(), true)) {
+      new Folders(this, workshop).showTablesOf(sql);
+      workshop.database().query(sql, results);
+    }
+  }
+
+  @Override
+  public List<Parsed> parse(List<String> queries) {
+    return DuckDbParser.parse(queries, "main");
+  }
+
+  @Override
+  public Survey survey(Query query, SurveyRequest request) {
+    throw RunFailure.refused("In " + description() + ", " + NO_TRANSFORMATIONS + ".");
+  }
+
+  static boolean canHold(TableName table) {
+    return Stream.of(table.schema(), table.name())
+        .allMatch(part -> part.matches("[^./\\\\][^/\\\\]*"));
+  }
+
+  Folder folder(TableName table, Cancellation cancellation) {
+    if (!canHold(table)) {
+      throw RunFailure.refused(
+          "%s cannot be a folder in %s, where a name must not start with a dot or hold a slash. Change name or loader_schema."
+              .formatted(table, description()));
+    }
+    return new Folder(description(), table, store.table(table, cancellation));
+  }
+
+  Workshop workshop(Optional<Path> scratch, Cancellation cancellation, boolean showValues) {
+    return Workshop.open(scratch, engineSettings, cancellation, showValues);
+  }
+}

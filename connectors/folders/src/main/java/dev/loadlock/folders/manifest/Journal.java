@@ -1,0 +1,133 @@
+package dev.loadlock.folders.manifest;
+
+import dev.loadlock.core.gate.Footprint;
+import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.target.CommitRecord;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A table's commits, newest first: the proof of each, and what guards learn from it. */
+public record Journal(List<Line> lines) {
+  // A crashed run is settled by its proof, so that must outlast the runs of other machines.
+  private static final int LEAST_PROOFS = 1_000;
+  private static final Duration PROOF_TIME = Duration.ofDays(7);
+
+  /** What made a commit, and what became of it. */
+  public enum Kind {
+    LOAD,
+    UNDONE_LOAD,
+    UNDO,
+    PURGE
+  }
+
+  /** One commit. It has a footprint for as long as a guard may look at it. */
+  public record Line(
+      long generation, CommitRecord record, Kind kind, Optional<Footprint> footprint) {
+    Line leaving(Optional<Footprint> other) {
+      return new Line(generation, record, kind, other);
+    }
+  }
+
+  public List<CommitRecord> of(String attemptId) {
+    return lines.stream()
+        .map(Line::record)
+        .filter(record -> record.attemptId().equals(attemptId))
+        .sorted(Comparator.comparingInt(CommitRecord::number))
+        .toList();
+  }
+
+  public Past past() {
+    return new Past(lines.stream().flatMap(line -> line.footprint().stream()).toList());
+  }
+
+  /** The generation of the last purge, or 0. */
+  public long lastPurge() {
+    return lines.stream()
+        .filter(line -> line.kind() == Kind.PURGE)
+        .mapToLong(Line::generation)
+        .findFirst()
+        .orElse(0);
+  }
+
+  public Journal plus(Line newest) {
+    return new Journal(Stream.concat(Stream.of(newest), lines.stream()).toList());
+  }
+
+  /** For a new table, whose guards must not learn from an earlier one of its name. */
+  public Journal withoutPast() {
+    return new Journal(lines.stream().map(line -> line.leaving(Optional.empty())).toList());
+  }
+
+  public Journal undoing(Set<Long> generations) {
+    return new Journal(
+        lines.stream()
+            .map(
+                line ->
+                    generations.contains(line.generation())
+                        ? new Line(
+                            line.generation(), line.record(), Kind.UNDONE_LOAD, Optional.empty())
+                        : line)
+            .toList());
+  }
+
+  /**
+   * Without what nothing will ask for again.
+   *
+   * @param undoable the lowest generation that can be undone. Since that would uncover the earlier
+   *     commits, they are weighed as if they were the newest
+   */
+  Journal pruned(long undoable) {
+    Instant recent = lines.get(0).record().at().minus(PROOF_TIME);
+    Lookback lookback = new Lookback();
+    Set<String> attempts = new HashSet<>();
+    List<Line> kept = new ArrayList<>();
+    for (Line line : lines) {
+      boolean canBeUndone = line.generation() >= undoable;
+      Line lean = canBeUndone ? line : line.leaving(line.footprint().flatMap(lookback::needed));
+      if (canBeUndone
+          || lean.footprint().isPresent()
+          || kept.size() < LEAST_PROOFS
+          || line.record().at().isAfter(recent)
+          || attempts.contains(line.record().attemptId())) {
+        kept.add(lean);
+        attempts.add(line.record().attemptId());
+      }
+    }
+    return new Journal(kept);
+  }
+
+  /** Sees footprints newest first, and tells which parts of them {@link Past} includes. */
+  private static final class Lookback {
+    private final Set<String> loads = new HashSet<>();
+    private final Set<LocalDate> dates = new HashSet<>();
+    private int counted;
+
+    Optional<Footprint> needed(Footprint run) {
+      boolean forColumns = !run.columns().isEmpty() && loads.add(run.load());
+      boolean forRows = false;
+      if (run.scopeRows().isPresent()) {
+        boolean lastOfItsDate = dates.size() <= Past.DAYS && dates.add(run.date());
+        forRows =
+            ++counted <= Past.RUNS
+                || lastOfItsDate
+                || (run.guardsSkipped() && dates.contains(run.date()));
+      }
+      if (forColumns) {
+        return Optional.of(run);
+      }
+      return forRows
+          ? Optional.of(
+              new Footprint(
+                  run.load(), run.date(), run.scopeRows(), List.of(), run.guardsSkipped()))
+          : Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.loadlock.folders.manifest;
+
+import dev.loadlock.core.gate.Footprint;
+import dev.loadlock.core.review.UndoPolicy;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.TableState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A table, and all that Loadlock remembers of it. Replacing this document is the commit.
+ *
+ * @param id random, and part of each file's name, so that no other file is taken for one of its own
+ * @param revision counts its versions; 0 until it is stored
+ * @param generation counts those of them that were commits to the table
+ * @param undo newest first
+ */
+public record Manifest(
+    String id,
+    long revision,
+    long generation,
+    Contents contents,
+    List<HeldFiles> held,
+    List<UndoPoint> undo,
+    Journal journal) {
+
+  private static final Pattern FILE_NAME =
+      Pattern.compile("part-(\\d{8,18})-([0-9a-f]{8})[0-9a-f]{8}\\.(parquet|csv)");
+
+  public static Manifest blank() {
+    return new Manifest(
+        randomWord(), 0, 0, Contents.NONE, List.of(), List.of(), new Journal(List.of()));
+  }
+
+  public static String randomWord() {
+    return UUID.randomUUID().toString().substring(0, 8);
+  }
+
+  /** Without an extension, a name for a file that its next revision is to list. */
+  public String newFileName() {
+    return String.format(Locale.ROOT, "part-%08d-%s%s", revision + 1, id, randomWord());
+  }
+
+  /** The revision for which a file was written, if it is one of this table's. */
+  public OptionalLong revisionOf(String fileName) {
+    Matcher name = FILE_NAME.matcher(fileName);
+    return name.matches() && name.group(2).equals(id)
+        ? OptionalLong.of(Long.parseLong(name.group(1)))
+        : OptionalLong.empty();
+  }
+
+  /** Every file that it needs. */
+  public Stream<DataFile> files() {
+    return Stream.of(
+            Stream.of(contents.rows(), contents.quarantine()),
+            held.stream().flatMap(run -> Stream.of(run.rows(), run.suspects())),
+            undo.stream().flatMap(UndoPoint::copies))
+        .flatMap(sets -> sets)
+        .flatMap(set -> set.files().stream());
+  }
+
+  public TableState state() {
+    return contents.state(generation);
+  }
+
+  public Manifest nextRevision() {
+    return new Manifest(id, revision + 1, generation, contents, held, undo, journal);
+  }
+
+  public Manifest with(Contents other) {
+    return new Manifest(id, revision, generation, other, held, undo, journal);
+  }
+
+  public Manifest keeping(List<HeldFiles> otherHeld, List<UndoPoint> otherUndo) {
+    return new Manifest(id, revision, generation, contents, otherHeld, otherUndo, journal);
+  }
+
+  /** With one more commit after those of {@code earlier}. */
+  public Manifest recording(
+      Journal earlier, CommitRecord record, Journal.Kind kind, Optional<Footprint> footprint) {
+    long undoable = undo.isEmpty() ? Long.MAX_VALUE : undo.get(undo.size() - 1).generation();
+    return new Manifest(
+        id,
+        revision,
+        generation + 1,
+        contents,
+        held,
+        undo,
+        earlier.plus(new Journal.Line(generation + 1, record, kind, footprint)).pruned(undoable));
+  }
+
+  /** Once a run has given the table these contents. That supersedes held rows. */
+  public Manifest after(Commit commit, UndoPolicy policy, Contents published) {
+    List<UndoPoint> points = new ArrayList<>(undo);
+    points.add(0, UndoPoint.of(commit, policy, contents, published));
+    // A run's number may recur once the run log is lost, so only neighbours count as one run.
+    List<UndoPoint> kept = new ArrayList<>();
+    int runs = 0;
+    for (UndoPoint point : points) {
+      runs += kept.isEmpty() || kept.get(kept.size() - 1).runId() != point.runId() ? 1 : 0;
+      if (runs > policy.runs()) {
+        break;
+      }
+      kept.add(point);
+    }
+    return with(published)
+        .keeping(List.of(), kept)
+        .recording(
+            contents.rows().exists() ? journal : journal.withoutPast(),
+            commit.record(),
+            Journal.Kind.LOAD,
+            commit.footprint());
+  }
+}

@@ -1,0 +1,187 @@
+package dev.loadlock.folders.manifest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.loadlock.core.gate.Footprint;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnOrigin;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.LoadedFile;
+import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.text.Words;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+
+/** Reads what {@link ManifestWriter} wrote. */
+public final class ManifestReader {
+  static final ObjectMapper JSON = new ObjectMapper();
+
+  private ManifestReader() {}
+
+  /** Refuses a manifest that a newer release wrote. {@code place} names it in messages. */
+  public static Manifest read(byte[] bytes, String place) {
+    try {
+      JsonNode json = JSON.readTree(bytes);
+      long version = number(json, "format_version");
+      if (version > ManifestWriter.FORMAT_VERSION) {
+        throw RunFailure.refused(
+            "%s has format version %d, and this Loadlock reads up to %d. Upgrade Loadlock."
+                .formatted(place, version, ManifestWriter.FORMAT_VERSION));
+      }
+      return new Manifest(
+          text(json, "id"),
+          number(json, "revision"),
+          number(json, "generation"),
+          new Contents(
+              fileSet(json), fileSet(json.required("quarantine")), origins(json), checkpoint(json)),
+          list(json, "held", ManifestReader::held),
+          list(json, "undo", ManifestReader::undoPoint),
+          new Journal(list(json, "commits", ManifestReader::commit)));
+    } catch (IOException | IllegalArgumentException | DateTimeException e) {
+      // The parser's own words may quote a cursor value.
+      throw new RunFailure(
+          place
+              + " is damaged, so Loadlock cannot tell which files are the table's. Restore it, or move it and the table's folder away to load from the start.");
+    }
+  }
+
+  private static FileSet fileSet(JsonNode json) {
+    return new FileSet(
+        list(json, "columns", ManifestReader::column),
+        Words.constant(FileFormat.class, text(json, "format")),
+        list(
+            json,
+            "files",
+            file ->
+                new DataFile(
+                    text(file, "path"),
+                    text(file, "name"),
+                    number(file, "rows"),
+                    number(file, "bytes"),
+                    cursor(file, "highest"))));
+  }
+
+  private static Column column(JsonNode json) {
+    String type = text(json, "type");
+    return new Column(
+        text(json, "name"),
+        json.has("engine")
+            ? ColumnType.nativeType(text(json, "engine"), type)
+            : ColumnType.parse(type).orElseThrow(IllegalArgumentException::new));
+  }
+
+  private static Optional<StoredCursor> cursor(JsonNode json, String field) {
+    return Optional.ofNullable(json.get(field))
+        .map(cursor -> new StoredCursor(text(cursor, "column"), text(cursor, "value")));
+  }
+
+  private static Map<String, ColumnOrigin> origins(JsonNode json) {
+    Map<String, ColumnOrigin> origins = new HashMap<>();
+    for (JsonNode origin : json.required("origins")) {
+      origins.put(
+          text(origin, "column"),
+          new ColumnOrigin(
+              new Heading(text(origin, "heading"), (int) number(origin, "occurrence")),
+              flag(origin, "typed"),
+              flag(origin, "added_later")));
+    }
+    return origins;
+  }
+
+  private static Checkpoint checkpoint(JsonNode json) {
+    Map<String, LoadedFile> files = new HashMap<>();
+    for (JsonNode file : json.required("loaded_files")) {
+      String name = text(file, "name");
+      files.put(name, new LoadedFile(name, text(file, "stamp"), text(file, "digest")));
+    }
+    return new Checkpoint(cursor(json, "cursor"), files);
+  }
+
+  private static HeldFiles held(JsonNode json) {
+    FileSet rows = fileSet(json.required("rows"));
+    return new HeldFiles(
+        new Held(
+            text(json, "attempt_id"),
+            number(json, "run_id"),
+            Instant.parse(text(json, "at")),
+            Instant.parse(text(json, "until")),
+            // The one write here that has guards.
+            new Write.ReplaceTable(),
+            new TableShape(
+                rows.columns(), list(json, "loaded_columns", JsonNode::asText), origins(json)),
+            list(json, "key", JsonNode::asText),
+            checkpoint(json)),
+        rows,
+        fileSet(json.required("suspects")));
+  }
+
+  private static UndoPoint undoPoint(JsonNode json) {
+    return new UndoPoint(
+        number(json, "run_id"),
+        number(json, "generation"),
+        Instant.parse(text(json, "until")),
+        flag(json, "replaced"),
+        earlier(json.required("rows")),
+        earlier(json.required("quarantine")),
+        origins(json),
+        checkpoint(json),
+        list(json, "newly_loaded", JsonNode::asText));
+  }
+
+  private static UndoPoint.Earlier earlier(JsonNode json) {
+    return new UndoPoint.Earlier((int) number(json, "stayed"), fileSet(json));
+  }
+
+  private static Journal.Line commit(JsonNode json) {
+    return new Journal.Line(
+        number(json, "generation"),
+        new CommitRecord(
+            text(json, "attempt_id"),
+            (int) number(json, "number"),
+            flag(json, "last"),
+            number(json, "rows"),
+            Instant.parse(text(json, "at"))),
+        Words.constant(Journal.Kind.class, text(json, "kind")),
+        Optional.ofNullable(json.get("footprint")).map(ManifestReader::footprint));
+  }
+
+  private static Footprint footprint(JsonNode json) {
+    return new Footprint(
+        text(json, "load"),
+        LocalDate.parse(text(json, "date")),
+        json.has("scope_rows") ? OptionalLong.of(number(json, "scope_rows")) : OptionalLong.empty(),
+        list(json, "columns", JsonNode::asText),
+        flag(json, "guards_skipped"));
+  }
+
+  private static <T> List<T> list(JsonNode json, String field, Function<JsonNode, T> read) {
+    return json.required(field).valueStream().map(read).toList();
+  }
+
+  private static String text(JsonNode json, String field) {
+    return json.required(field).asText();
+  }
+
+  private static long number(JsonNode json, String field) {
+    return Long.parseLong(text(json, field));
+  }
+
+  private static boolean flag(JsonNode json, String field) {
+    return json.required(field).asBoolean();
+  }
+}

@@ -1,0 +1,170 @@
+package dev.loadlock.folders.manifest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loadlock.core.gate.Footprint;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnOrigin;
+import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.text.Words;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** Spells a manifest as JSON. A change here changes the stored format. */
+public final class ManifestWriter {
+  static final int FORMAT_VERSION = 1;
+
+  private ManifestWriter() {}
+
+  public static byte[] write(Manifest manifest) {
+    Contents contents = manifest.contents();
+    ObjectNode json =
+        object()
+            .put("format_version", FORMAT_VERSION)
+            .put("id", manifest.id())
+            .put("revision", manifest.revision())
+            .put("generation", manifest.generation());
+    json.setAll(fileSet(contents.rows()));
+    json.set("quarantine", fileSet(contents.quarantine()));
+    putMemory(json, contents.origins(), contents.checkpoint());
+    json.set("held", array(manifest.held(), ManifestWriter::held));
+    json.set("undo", array(manifest.undo(), ManifestWriter::undoPoint));
+    json.set("commits", array(manifest.journal().lines(), ManifestWriter::commit));
+    try {
+      return ManifestReader.JSON.writeValueAsBytes(json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static ObjectNode fileSet(FileSet set) {
+    ObjectNode json = object().put("format", Words.keyword(set.format()));
+    json.set("columns", array(set.columns(), ManifestWriter::column));
+    return json.set("files", array(set.files(), ManifestWriter::file));
+  }
+
+  private static ObjectNode column(Column column) {
+    ObjectNode json = object().put("name", column.name()).put("type", column.type().toString());
+    return column.type().engine().isEmpty() ? json : json.put("engine", column.type().engine());
+  }
+
+  private static ObjectNode file(DataFile file) {
+    ObjectNode json =
+        object()
+            .put("path", file.path())
+            .put("name", file.name())
+            .put("rows", file.rows())
+            .put("bytes", file.bytes());
+    file.highest().ifPresent(highest -> json.set("highest", cursor(highest)));
+    return json;
+  }
+
+  private static ObjectNode cursor(StoredCursor cursor) {
+    return object().put("column", cursor.column()).put("value", cursor.value());
+  }
+
+  private static void putMemory(
+      ObjectNode json, Map<String, ColumnOrigin> origins, Checkpoint checkpoint) {
+    json.set(
+        "origins",
+        array(
+            new TreeMap<>(origins).entrySet(),
+            origin ->
+                object()
+                    .put("column", origin.getKey())
+                    .put("heading", origin.getValue().heading().text())
+                    .put("occurrence", origin.getValue().heading().occurrence())
+                    .put("typed", origin.getValue().typed())
+                    .put("added_later", origin.getValue().addedLater())));
+    checkpoint.cursor().ifPresent(cursor -> json.set("cursor", cursor(cursor)));
+    json.set(
+        "loaded_files",
+        array(
+            new TreeMap<>(checkpoint.files()).values(),
+            file ->
+                object()
+                    .put("name", file.name())
+                    .put("stamp", file.stamp())
+                    .put("digest", file.digest())));
+  }
+
+  private static ObjectNode held(HeldFiles files) {
+    Held held = files.held();
+    ObjectNode json =
+        object()
+            .put("attempt_id", held.attemptId())
+            .put("run_id", held.runId())
+            .put("at", held.at().toString())
+            .put("until", held.until().toString());
+    json.set("rows", fileSet(files.rows()));
+    json.set("suspects", fileSet(files.suspects()));
+    json.set("loaded_columns", texts(held.shape().loaded()));
+    json.set("key", texts(held.key()));
+    putMemory(json, held.shape().origins(), held.checkpoint());
+    return json;
+  }
+
+  private static ObjectNode undoPoint(UndoPoint point) {
+    ObjectNode json =
+        object()
+            .put("run_id", point.runId())
+            .put("generation", point.generation())
+            .put("until", point.until().toString())
+            .put("replaced", point.replaced());
+    json.set("rows", earlier(point.rows()));
+    json.set("quarantine", earlier(point.quarantine()));
+    putMemory(json, point.origins(), point.checkpoint());
+    return json.set("newly_loaded", texts(point.newlyLoaded()));
+  }
+
+  private static ObjectNode earlier(UndoPoint.Earlier earlier) {
+    return fileSet(earlier.left()).put("stayed", earlier.stayed());
+  }
+
+  private static ObjectNode commit(Journal.Line line) {
+    CommitRecord record = line.record();
+    ObjectNode json =
+        object()
+            .put("generation", line.generation())
+            .put("kind", Words.keyword(line.kind()))
+            .put("attempt_id", record.attemptId())
+            .put("number", record.number())
+            .put("last", record.last())
+            .put("rows", record.rows())
+            .put("at", record.at().toString());
+    line.footprint().ifPresent(footprint -> json.set("footprint", footprint(footprint)));
+    return json;
+  }
+
+  private static ObjectNode footprint(Footprint footprint) {
+    ObjectNode json =
+        object()
+            .put("load", footprint.load())
+            .put("date", footprint.date().toString())
+            .put("guards_skipped", footprint.guardsSkipped());
+    footprint.scopeRows().ifPresent(rows -> json.put("scope_rows", rows));
+    return json.set("columns", texts(footprint.columns()));
+  }
+
+  private static ArrayNode texts(List<String> texts) {
+    return array(texts, JsonNodeFactory.instance::textNode);
+  }
+
+  private static <T> ArrayNode array(Collection<T> items, Function<T, JsonNode> write) {
+    return JsonNodeFactory.instance.arrayNode().addAll(items.stream().map(write).toList());
+  }
+
+  private static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+}

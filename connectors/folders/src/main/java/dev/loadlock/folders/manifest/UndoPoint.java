@@ -1,0 +1,100 @@
+package dev.loadlock.folders.manifest;
+
+import dev.loadlock.core.review.UndoPolicy;
+import dev.loadlock.core.table.ColumnOrigin;
+import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.LoadedFile;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * How to reverse one commit. It lists only what the commit took away, so that a long history of
+ * appends stays small.
+ *
+ * @param generation the one that the commit made
+ * @param replaced whether the commit's rows took the place of the table's
+ * @param checkpoint the earlier cursor, and the loaded files that the commit forgot or changed
+ * @param newlyLoaded the names of those that it added
+ */
+public record UndoPoint(
+    long runId,
+    long generation,
+    Instant until,
+    boolean replaced,
+    Earlier rows,
+    Earlier quarantine,
+    Map<String, ColumnOrigin> origins,
+    Checkpoint checkpoint,
+    List<String> newlyLoaded) {
+
+  /**
+   * A set of files before a commit. The count survives a purge, which rewrites files one for one.
+   *
+   * @param stayed how many of its files are still the first of the set
+   * @param left the others
+   */
+  public record Earlier(int stayed, FileSet left) {
+    static Earlier of(FileSet before, FileSet after) {
+      int size = before.files().size();
+      boolean extended =
+          after.files().size() >= size && after.files().subList(0, size).equals(before.files());
+      return extended ? new Earlier(size, before.with(List.of())) : new Earlier(0, before);
+    }
+
+    FileSet from(FileSet after) {
+      return left.with(after.files().subList(0, stayed)).plus(left);
+    }
+  }
+
+  public static UndoPoint of(Commit commit, UndoPolicy policy, Contents before, Contents after) {
+    Map<String, LoadedFile> earlier = before.checkpoint().files();
+    Map<String, LoadedFile> later = after.checkpoint().files();
+    Map<String, LoadedFile> forgotten = new HashMap<>(earlier);
+    forgotten.entrySet().removeIf(later.entrySet()::contains);
+    return new UndoPoint(
+        policy.runId(),
+        commit.generation() + 1,
+        policy.until(),
+        commit.write().deletes(),
+        Earlier.of(before.rows(), after.rows()),
+        Earlier.of(before.quarantine(), after.quarantine()),
+        before.origins(),
+        new Checkpoint(before.checkpoint().cursor(), forgotten),
+        later.keySet().stream().filter(name -> !earlier.containsKey(name)).toList());
+  }
+
+  /** The contents before the commit, from those that it left. */
+  public Contents reverse(Contents after) {
+    Map<String, LoadedFile> loaded = new HashMap<>(after.checkpoint().files());
+    newlyLoaded.forEach(loaded::remove);
+    loaded.putAll(checkpoint.files());
+    return new Contents(
+        rows.from(after.rows()),
+        quarantine.from(after.quarantine()),
+        origins,
+        new Checkpoint(checkpoint.cursor(), loaded));
+  }
+
+  /** The files that only it needs. */
+  public Stream<FileSet> copies() {
+    return Stream.of(rows.left(), quarantine.left());
+  }
+
+  public UndoPoint withCopies(UnaryOperator<FileSet> change) {
+    return new UndoPoint(
+        runId,
+        generation,
+        until,
+        replaced,
+        new Earlier(rows.stayed(), change.apply(rows.left())),
+        new Earlier(quarantine.stayed(), change.apply(quarantine.left())),
+        origins,
+        checkpoint,
+        newlyLoaded);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.loadlock.folders.store;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.folders.manifest.FileFormat;
+import java.util.List;
+
+/** A place that holds tables as folders. Paths start at its root, with {@code /} between parts. */
+public interface Store {
+  /** The name of a table's manifest in its folder. */
+  String MANIFEST = "manifest.json";
+
+  /** Names the place, without secrets. */
+  String description();
+
+  /** What a reader of this table can see while a run publishes. */
+  String readers(TableName table, FileFormat format);
+
+  /** The tables that have a manifest. */
+  List<TableName> tables(Cancellation cancellation);
+
+  /** Touches nothing. */
+  TableStore table(TableName table, Cancellation cancellation);
+}
