@@ -28,6 +28,7 @@ class ArchitectureTest {
     "dev.loadlock.postgres..",
     "dev.loadlock.jdbc..",
     "dev.loadlock.folders..",
+    "dev.loadlock.s3..",
     "dev.loadlock.files.."
   };
 

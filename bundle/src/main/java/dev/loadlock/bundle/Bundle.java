@@ -16,6 +16,7 @@ import dev.loadlock.jdbc.SqliteKind;
 import dev.loadlock.postgres.PostgresEndpoint;
 import dev.loadlock.postgres.source.PostgresDatabaseKind;
 import dev.loadlock.postgres.target.PostgresTargetKind;
+import dev.loadlock.s3.S3Kind;
 import java.time.Clock;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -33,7 +34,7 @@ public final class Bundle {
         Identity.atCommandLine(
             environment.getOrDefault("LOADLOCK_ACTOR", System.getProperty("user.name", "unknown"))),
         new Connectors(
-            List.of(new FilesSourceKind(clock)),
+            List.of(new FilesSourceKind(clock, new S3Kind())),
             List.of(
                 new PostgresDatabaseKind(),
                 new MySqlKind(),

@@ -132,12 +132,18 @@ public final class S3Server {
   /** What a process needs to reach this server, and no other, by the AWS default chain. */
   public Map<String, String> environment() {
     return Map.of(
-        "AWS_ENDPOINT_URL_S3", endpoint(),
-        "AWS_REGION", REGION,
-        "AWS_ACCESS_KEY_ID", ACCESS_KEY,
-        "AWS_SECRET_ACCESS_KEY", SECRET_KEY,
-        "AWS_SESSION_TOKEN", "",
-        "AWS_EC2_METADATA_DISABLED", "true");
+        "AWS_ENDPOINT_URL_S3",
+        endpoint(),
+        "AWS_REGION",
+        REGION,
+        "AWS_ACCESS_KEY_ID",
+        ACCESS_KEY,
+        "AWS_SECRET_ACCESS_KEY",
+        SECRET_KEY,
+        "AWS_SESSION_TOKEN",
+        "",
+        "AWS_EC2_METADATA_DISABLED",
+        "true");
   }
 
   private List<String> command() throws IOException {

@@ -36,7 +36,7 @@ final class CopyCommand implements Subcommand.OfRuns {
       index = "0",
       paramLabel = "SRC",
       description =
-          "A file, a folder, a quoted glob, a .duckdb or .sqlite file, or a postgres://, mysql:// or jdbc: URL.")
+          "A file, a folder, a quoted glob, a .duckdb or .sqlite file, or an s3://, postgres://, mysql:// or jdbc: URL.")
   String source = "";
 
   @Parameters(
@@ -79,11 +79,14 @@ final class CopyCommand implements Subcommand.OfRuns {
                 ? given
                 : invocation.workingFolder().resolve(given).toString();
     Map<String, String> environment = new HashMap<>(invocation.caller().environment());
+    Optional<CopyDatabase> connection = CopyDatabase.parse("SRC", source, path, environment);
     Optional<CopyDatabase> from =
-        CopyDatabase.parse("SRC", source, path, environment)
+        connection
+            .filter(found -> !found.kind().equals("s3"))
             .map(found -> driver == null ? found : found.with("driver", path.apply(driver)));
     CopyDatabase into =
         CopyDatabase.parse("DST", destination, path, environment)
+            .filter(found -> !found.kind().equals("s3"))
             .filter(
                 found ->
                     invocation.caller().connectors().targets().stream()
@@ -100,6 +103,10 @@ final class CopyCommand implements Subcommand.OfRuns {
 
     CopySettings settings =
         from.map(found -> CopySettings.ofTable(found, sourceTable == null ? table : sourceTable))
+            .or(
+                () ->
+                    connection.map(
+                        found -> CopySettings.ofObjects(found, CopyDatabase.keyIn(source))))
             .orElseGet(() -> CopySettings.ofFiles(path.apply(source)));
     boolean namesTheSource = from.isPresent() && sourceTable == null;
     settings.into(

@@ -67,10 +67,11 @@ record CopyDatabase(String kind, Map<String, String> settings, Map<String, Strin
           case "postgres", "postgresql" ->
               server("postgres", role, url.group(2), path, environment);
           case "mysql", "mariadb" -> server("mysql", role, url.group(2), path, environment);
+          case "s3" -> bucket(role, url.group(2), environment);
           default ->
               throw new Refusal(
                   role
-                      + " is a URL of an unknown kind. Known are postgres://, mysql://, sqlite://, duckdb:// and jdbc:.");
+                      + " is a URL of an unknown kind. Known are postgres://, mysql://, sqlite://, duckdb://, s3:// and jdbc:.");
         });
   }
 
@@ -98,6 +99,30 @@ record CopyDatabase(String kind, Map<String, String> settings, Map<String, Strin
 
   private static CopyDatabase file(String kind, String path) {
     return new CopyDatabase(kind, Map.of("database", CopySettings.quoted(path)), Map.of());
+  }
+
+  /** The key, prefix or glob of an {@code s3://} URL, which has no escapes. */
+  static String keyIn(String url) {
+    String key = url.replaceFirst("^[^/]*//[^/]*/?", "");
+    return key.isEmpty() ? "/" : key;
+  }
+
+  /** The place is stored with the run, so that a rerun reads the same one. No credential is. */
+  private static CopyDatabase bucket(String role, String address, Map<String, String> environment) {
+    String bucket = address.split("/", 2)[0];
+    if (!bucket.matches("[\\w.-]+")) {
+      throw new Refusal(
+          role
+              + " must have the form s3://BUCKET/KEY. Credentials come from the AWS_ variables or profile.");
+    }
+    Map<String, String> settings =
+        new LinkedHashMap<>(Map.of("bucket", CopySettings.quoted(bucket)));
+    Stream.of("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")
+        .map(name -> environment.getOrDefault(name, ""))
+        .filter(endpoint -> !endpoint.isEmpty())
+        .findFirst()
+        .ifPresent(endpoint -> settings.put("endpoint", CopySettings.quoted(endpoint)));
+    return new CopyDatabase("s3", settings, Map.of());
   }
 
   private static CopyDatabase server(

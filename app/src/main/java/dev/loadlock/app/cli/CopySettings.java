@@ -185,6 +185,12 @@ final class CopySettings {
     return new CopySettings(SOURCE, SOURCE + "kind = \"files\"", SOURCE + "path = " + quoted(path));
   }
 
+  static CopySettings ofObjects(CopyDatabase bucket, String key) {
+    CopySettings settings = ofFiles(key);
+    settings.lines.addAll(List.of(bucket.toToml("SRC"), SOURCE + "connection = \"SRC\""));
+    return settings;
+  }
+
   static CopySettings ofTable(CopyDatabase from, String name) {
     return new CopySettings(
         SOURCE + "tables." + quoted(name) + ".",

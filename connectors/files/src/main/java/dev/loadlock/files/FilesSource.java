@@ -1,16 +1,15 @@
 package dev.loadlock.files;
 
+import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.text.Durations;
-import dev.loadlock.core.text.Words;
-import dev.loadlock.files.listing.FileSelection;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.listing.Listing;
-import java.nio.file.Path;
+import dev.loadlock.files.listing.Place;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,8 +24,7 @@ final class FilesSource implements Source {
     LATEST
   }
 
-  private final String path;
-  private final FileSelection selection;
+  private final Place place;
   private final Pick pick;
   private final Optional<Duration> maxFileAge;
   private final FormatSettings formats;
@@ -34,14 +32,8 @@ final class FilesSource implements Source {
   private volatile List<String> listingWarnings = List.of();
 
   FilesSource(
-      Path project,
-      String path,
-      Pick pick,
-      Optional<Duration> maxFileAge,
-      FormatSettings formats,
-      Clock clock) {
-    this.path = path;
-    this.selection = new FileSelection(project, path, formats.format().orElse(null));
+      Place place, Pick pick, Optional<Duration> maxFileAge, FormatSettings formats, Clock clock) {
+    this.place = place;
     this.pick = pick;
     this.maxFileAge = maxFileAge;
     this.formats = formats;
@@ -50,12 +42,17 @@ final class FilesSource implements Source {
 
   @Override
   public String description() {
-    return (pick == Pick.LATEST ? "the newest file of " : "") + Words.printable(path);
+    return (pick == Pick.LATEST ? "the newest file of " : "") + place.label();
   }
 
   @Override
   public List<SourceFile> files() {
-    Listing listing = selection.list();
+    return files(new Cancellation());
+  }
+
+  @Override
+  public List<SourceFile> files(Cancellation cancellation) {
+    Listing listing = place.list(cancellation);
     listingWarnings = listing.warnings();
     // Of two equally new files, the later name wins.
     Optional<ListedFile> newest =
@@ -64,10 +61,15 @@ final class FilesSource implements Source {
     newest.ifPresent(this::checkAge);
     if (newest.isEmpty() && maxFileAge.isPresent()) {
       throw new RunFailure(
-          Words.printable(path)
+          place.label()
               + " has no file, and max_file_age asks for a recent one. Check the job that delivers the files.");
     }
     return List.copyOf(pick == Pick.LATEST ? newest.stream().toList() : listing.files());
+  }
+
+  @Override
+  public String sizeIn(String stamp) {
+    return ListedFile.sizeIn(stamp);
   }
 
   @Override

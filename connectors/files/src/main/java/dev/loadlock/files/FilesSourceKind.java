@@ -1,19 +1,31 @@
 package dev.loadlock.files;
 
 import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.source.ObjectStore;
+import dev.loadlock.core.source.ObjectStoreKind;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceKind;
+import dev.loadlock.files.listing.Format;
+import dev.loadlock.files.listing.LocalPath;
+import dev.loadlock.files.listing.Place;
+import dev.loadlock.files.listing.StorePath;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** {@code kind = "files"}: a file, a folder or a glob, read as one table. */
 public final class FilesSourceKind implements SourceKind {
+  private static final Pattern URL = Pattern.compile("^[a-z][a-z0-9]+://");
+
   private final Clock clock;
+  private final List<ObjectStoreKind> stores;
 
   /** {@code clock} gives the time against which {@code max_file_age} is measured. */
-  public FilesSourceKind(Clock clock) {
+  public FilesSourceKind(Clock clock, ObjectStoreKind... stores) {
     this.clock = clock;
+    this.stores = List.of(stores);
   }
 
   @Override
@@ -22,18 +34,58 @@ public final class FilesSourceKind implements SourceKind {
   }
 
   @Override
+  public List<ObjectStoreKind> stores() {
+    return stores;
+  }
+
+  @Override
   public Optional<Source> configure(Section source) {
+    Optional<String> path = path(source);
+    if (path.filter(URL.asPredicate()).isPresent()) {
+      source.problem(
+          "path", "is a URL. For a bucket, add connection = \"...\", naming one of kind \"s3\"");
+    }
+    FormatSettings formats = FormatSettings.read(source);
+    Format format = formats.format().orElse(null);
+    return read(source, formats, path.map(given -> new LocalPath(source.folder(), given, format)));
+  }
+
+  @Override
+  public Optional<Source> configureIn(Section source, Optional<ObjectStore> store) {
+    Optional<String> path = path(source);
+    FormatSettings formats = FormatSettings.read(source);
+    Format format = formats.format().orElse(null);
+    return read(
+        source,
+        formats,
+        store.flatMap(
+            bucket ->
+                path.map(given -> new StorePath(bucket, key(source, given, bucket), format))));
+  }
+
+  private static Optional<String> path(Section source) {
     source.require("path", "\"exports/prices.csv\"");
-    Optional<String> path =
-        source.parse(
-            "path",
-            "a file, a folder or a glob in quotes",
-            text -> Optional.of(text).filter(given -> !given.isBlank() && !given.contains("\0")));
+    return source.parse(
+        "path",
+        "a file, a folder or a glob in quotes",
+        text -> Optional.of(text).filter(given -> !given.isBlank() && !given.contains("\0")));
+  }
+
+  private static String key(Section source, String path, ObjectStore store) {
+    String top = store.url("");
+    if (path.startsWith(top)) {
+      return path.substring(top.length());
+    }
+    if (URL.matcher(path).find()) {
+      source.problem("path", "must be a key, a prefix or a glob in the connection's " + top);
+    }
+    return path.equals("/") || path.equals(".") ? "" : path;
+  }
+
+  private Optional<Source> read(Section source, FormatSettings formats, Optional<Place> place) {
     FilesSource.Pick pick =
         source.choice("pick", FilesSource.Pick.class).orElse(FilesSource.Pick.ALL);
     Optional<Duration> maxFileAge = source.duration("max_file_age");
-    FormatSettings formats = FormatSettings.read(source);
-    return path.map(
-        given -> new FilesSource(source.folder(), given, pick, maxFileAge, formats, clock));
+    return place.map(found -> new FilesSource(found, pick, maxFileAge, formats, clock));
   }
 }

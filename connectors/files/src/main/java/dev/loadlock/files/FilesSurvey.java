@@ -2,6 +2,7 @@ package dev.loadlock.files;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.Reading;
@@ -16,6 +17,7 @@ import dev.loadlock.files.csv.CsvReader;
 import dev.loadlock.files.json.JsonReader;
 import dev.loadlock.files.listing.Format;
 import dev.loadlock.files.listing.ListedFile;
+import dev.loadlock.files.listing.ObjectFile;
 import dev.loadlock.files.parquet.ParquetFile;
 import dev.loadlock.files.parquet.ParquetReader;
 import dev.loadlock.files.reading.FileGroup;
@@ -29,6 +31,7 @@ import dev.loadlock.files.scan.ScannedFile;
 import dev.loadlock.files.scan.ScannedGroup;
 import dev.loadlock.files.xlsx.XlsxReader;
 import dev.loadlock.sql.Quote;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +42,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** What a list of files holds, as one table. */
 final class FilesSurvey implements Survey {
   private static final int MOST_FILE_WARNINGS = 20;
+  private static final int DOWNLOADS_AT_ONCE = 8;
 
   private final List<ListedFile> files;
   private final Workspace workspace;
@@ -76,6 +80,7 @@ final class FilesSurvey implements Survey {
       SurveyRequest request, FormatSettings formats, List<String> listingWarnings) {
     FilesSurvey survey = new FilesSurvey(request, listingWarnings);
     try {
+      survey.download(request.progress());
       survey.readFiles(formats);
       survey.matchColumns();
       survey.gatherWarnings();
@@ -144,6 +149,13 @@ final class FilesSurvey implements Survey {
   }
 
   @Override
+  public String route() {
+    return objects().isEmpty()
+        ? Survey.super.route()
+        : "DuckDB reads downloaded copies of the objects";
+  }
+
+  @Override
   public void verifyUnchanged() {
     files.forEach(ListedFile::verifyUnchanged);
   }
@@ -155,19 +167,16 @@ final class FilesSurvey implements Survey {
     }
     String message = failure.getMessage();
     if (message.contains("CSV Error") || message.contains("CSV Parser")) {
-      String label =
-          files.stream()
-              .filter(file -> message.contains(file.path().toString()))
-              .map(ListedFile::label)
-              .findFirst()
-              .orElse("a temporary copy of the files");
+      Optional<ListedFile> named =
+          files.stream().filter(file -> message.contains(file.path().toString())).findFirst();
+      String label = named.map(ListedFile::label).orElse("a temporary copy of the files");
       // The engine's own message quotes the line, so it is neither repeated nor kept as the cause.
       return Optional.of(
           new RunFailure(
               "The engine could not read "
                   + label
                   + ", although every row had passed its checks"
-                  + workspace.aside(message)
+                  + workspace.aside(named.map(file -> file.relabel(message)).orElse(message))
                   + ". Run the load again, and report a bug if this recurs."));
     }
     return parquet.findDamage();
@@ -177,6 +186,24 @@ final class FilesSurvey implements Survey {
   public void close() {
     parquet.close();
     workspace.close();
+  }
+
+  private List<ObjectFile> objects() {
+    return files.stream().filter(ObjectFile.class::isInstance).map(ObjectFile.class::cast).toList();
+  }
+
+  private void download(Progress progress) {
+    Parallel.map(
+        objects(),
+        DOWNLOADS_AT_ONCE,
+        object -> {
+          progress.report("downloading", 0);
+          try {
+            return object.download(workspace.temporaryFile());
+          } catch (IOException e) {
+            throw workspace.cannotWrite(e);
+          }
+        });
   }
 
   private void readFiles(FormatSettings formats) {

@@ -2,7 +2,6 @@ package dev.loadlock.s3;
 
 import static java.util.Objects.requireNonNullElse;
 
-import software.amazon.awssdk.services.s3.model.ChecksumMode;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.settings.Section;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.model.ChecksumMode;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
@@ -185,7 +185,8 @@ public final class Bucket implements ObjectStore {
   /** Creates or replaces a small object. Returns its ETag. */
   public String put(String key, byte[] content) {
     PutObjectRequest request = Upload.request(name(), key, content).build();
-    return client().call(Action.WRITE, key, s3 -> s3.putObject(request, Upload.body(content)).eTag());
+    return client()
+        .call(Action.WRITE, key, s3 -> s3.putObject(request, Upload.body(content)).eTag());
   }
 
   /**
@@ -263,7 +264,11 @@ public final class Bucket implements ObjectStore {
             s3 -> {
               try {
                 return s3.getObject(
-                    get -> get.bucket(name()).key(object.key()).ifMatch(object.etag()).checksumMode(ChecksumMode.ENABLED),
+                    get ->
+                        get.bucket(name())
+                            .key(object.key())
+                            .ifMatch(object.etag())
+                            .checksumMode(ChecksumMode.ENABLED),
                     (head, body) -> {
                       try {
                         // Not every store heeds If-Match.
@@ -285,7 +290,9 @@ public final class Bucket implements ObjectStore {
                     });
               } catch (S3Exception e) {
                 if (e.statusCode() == 412 || e.statusCode() == 404) {
-                  throw find(object.key(), cancellation).isEmpty() ? removed(object) : changed(object);
+                  throw find(object.key(), cancellation).isEmpty()
+                      ? removed(object)
+                      : changed(object);
                 }
                 throw e;
               }
@@ -309,7 +316,8 @@ public final class Bucket implements ObjectStore {
           client()
               .call(Action.LIST, request.prefix(), cancellation, s3 -> s3.listObjectsV2(request));
       page.contents()
-          .forEach(one -> objects.add(object(one.key(), one.size(), one.lastModified(), one.eTag())));
+          .forEach(
+              one -> objects.add(object(one.key(), one.size(), one.lastModified(), one.eTag())));
       if (Boolean.FALSE.equals(page.isTruncated()) || objects.size() >= enough) {
         return objects;
       }

@@ -43,7 +43,9 @@ final class Client {
           .maxConnections(256)
           .build();
   private static final AwsCredentialsProvider DEFAULT_CHAIN =
-      DefaultCredentialsProvider.builder().profileFile(ProfileFileSupplier.defaultSupplier()).build();
+      DefaultCredentialsProvider.builder()
+          .profileFile(ProfileFileSupplier.defaultSupplier())
+          .build();
   private static final ExecutorService CALLERS =
       Executors.newCachedThreadPool(
           work -> {

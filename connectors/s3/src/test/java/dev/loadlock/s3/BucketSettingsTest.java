@@ -46,7 +46,8 @@ class BucketSettingsTest {
 
   @Test
   void credentialsAreSecrets() {
-    read("bucket = 'b'; access_key_id = 'key1'; secret_access_key = 'key2'; session_token = 'key3'");
+    read(
+        "bucket = 'b'; access_key_id = 'key1'; secret_access_key = 'key2'; session_token = 'key3'");
 
     assertThat(reader.secrets().hide("key1 key2 key3")).isEqualTo("*** *** ***");
   }

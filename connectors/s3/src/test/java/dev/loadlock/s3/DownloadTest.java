@@ -42,7 +42,8 @@ class DownloadTest extends InBucket {
   @Test
   void bytesThatBreakTheStoresChecksumFail() {
     proxy.follow(
-        (request, reply) -> reply.get().replaceFirst("\r\n", "\r\nx-amz-checksum-crc32: AAAAAA==\r\n"));
+        (request, reply) ->
+            reply.get().replaceFirst("\r\n", "\r\nx-amz-checksum-crc32: AAAAAA==\r\n"));
 
     fails(RETRYABLE, this::download).contains("damaged");
   }

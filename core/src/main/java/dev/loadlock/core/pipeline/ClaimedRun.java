@@ -84,7 +84,6 @@ final class ClaimedRun {
   }
 
   private List<Finding> runGroup(List<SourceFile> group, int groupsToCome) {
-    List<LoadedFile> fingerprints = files.fingerprints(group);
     EarlyCursor early = EarlyCursor.of(load, state, attempt.parameters(), pipeline.zone());
     try (Survey survey =
         pipeline.survey(
@@ -95,6 +94,8 @@ final class ClaimedRun {
             attempt.cancellation(),
             attempt.progress(),
             line -> report.step("Log", line))) {
+      files.copiesAmong(group, attempt.cancellation()).forEach(report::warn);
+      List<LoadedFile> fingerprints = files.fingerprints(group);
       Preset preset =
           Preset.of(load, survey, state, cursorAtStart, attempt.parameters(), pipeline.zone());
       if (survey.rows().orElse(1) > 0 || state.exists()) {

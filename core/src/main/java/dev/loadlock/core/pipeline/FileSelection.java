@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -26,6 +27,7 @@ final class FileSelection {
   private final Map<String, LoadedFile> loaded;
   private final List<SourceFile> toRead = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
+  private final Map<String, String> namesByDigest = new HashMap<>();
   private final int listed;
   private final String source;
 
@@ -33,15 +35,21 @@ final class FileSelection {
     this.write = load.settings().write();
     this.coverage = coverage;
     loaded = new LinkedHashMap<>(coverage == Coverage.EVERYTHING ? Map.of() : state.files());
-    List<SourceFile> files = load.source().files();
+    List<SourceFile> files = load.source().files(cancellation);
+    UnaryOperator<String> sizeIn = load.source()::sizeIn;
     listed = files.size();
     source = load.source().description();
     List<String> changed = new ArrayList<>();
     Map<String, LoadedFile> gone = goneByDigest(files);
+    Set<String> goneSizes =
+        gone.values().stream().map(LoadedFile::stamp).map(sizeIn).collect(Collectors.toSet());
     for (SourceFile file : files) {
       cancellation.check();
+      // A digest at this point costs a remote file a download of its own.
+      String size = sizeIn.apply(file.stamp());
       LoadedFile known = readsOnlyNewFiles() ? loaded.get(file.name()) : null;
-      LoadedFile moved = known == null && !gone.isEmpty() ? gone.remove(file.digest()) : null;
+      LoadedFile moved =
+          known == null && goneSizes.contains(size) ? gone.remove(file.digest()) : null;
       if (moved != null) {
         loaded.put(file.name(), new LoadedFile(file.name(), file.stamp(), file.digest()));
         warnings.add(
@@ -51,7 +59,8 @@ final class FileSelection {
                 + ", which was loaded and is no longer there.");
       } else if (known == null) {
         toRead.add(file);
-      } else if (known.stamp().equals(file.stamp()) || known.digest().equals(file.digest())) {
+      } else if (known.stamp().equals(file.stamp())
+          || (sizeIn.apply(known.stamp()).equals(size) && known.digest().equals(file.digest()))) {
         // Remembering the new stamp spares the next run the digest.
         loaded.put(file.name(), new LoadedFile(file.name(), file.stamp(), known.digest()));
       } else {
@@ -61,7 +70,7 @@ final class FileSelection {
     }
     if (appendsWholeFiles()) {
       refuseChanged(changed, load.table());
-      warnOfCopies(cancellation);
+      loaded.values().forEach(file -> namesByDigest.put(file.digest(), file.name()));
     }
   }
 
@@ -109,7 +118,7 @@ final class FileSelection {
     return Map.copyOf(loaded);
   }
 
-  /** What to remember of these files. Call it before reading them, so a change is noticed. */
+  /** What to remember of these files. Call it while their survey is open, and before staging. */
   List<LoadedFile> fingerprints(List<SourceFile> files) {
     if (coverage == Coverage.BACKFILL || write.strategy() == Strategy.DELETE_INSERT) {
       return List.of();
@@ -146,19 +155,23 @@ final class FileSelection {
     }
   }
 
-  private void warnOfCopies(Cancellation cancellation) {
-    Map<String, String> namesByDigest = new HashMap<>();
-    loaded.values().forEach(file -> namesByDigest.put(file.digest(), file.name()));
-    for (SourceFile file : toRead) {
+  /** Warnings of those that repeat an earlier file. Call it while their survey is open. */
+  List<String> copiesAmong(List<SourceFile> files, Cancellation cancellation) {
+    if (!appendsWholeFiles()) {
+      return List.of();
+    }
+    List<String> copies = new ArrayList<>();
+    for (SourceFile file : files) {
       cancellation.check();
       String twin = namesByDigest.putIfAbsent(file.digest(), file.name());
       if (twin != null && !file.isBlank()) {
-        warnings.add(
+        copies.add(
             file.name()
                 + " has the same content as "
                 + twin
                 + ", so any rows in it are appended twice.");
       }
     }
+    return copies;
   }
 }

@@ -147,7 +147,11 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
               : Optional.empty(),
           Arrays.stream(Guard.values()).filter(guard -> !guard.watches(preset.write())).toList(),
           layout.changes(),
-          Stream.concat(files.warnings().stream(), layout.warnings().stream())
+          Stream.of(
+                  files.warnings(),
+                  files.copiesAmong(files.toRead(), cancellation),
+                  layout.warnings())
+              .flatMap(List::stream)
               .map(secrets::hide)
               .toList());
     }

@@ -3,6 +3,8 @@ package dev.loadlock.core.project;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.source.Database;
 import dev.loadlock.core.source.DatabaseKind;
+import dev.loadlock.core.source.ObjectStore;
+import dev.loadlock.core.source.ObjectStoreKind;
 import dev.loadlock.core.target.Target;
 import dev.loadlock.core.target.TargetKind;
 import dev.loadlock.core.text.Words;
@@ -18,17 +20,25 @@ final class Connections {
 
   /** One entry, in each role that its kind can play. A role is empty if a setting is unusable. */
   record Connection(
-      Section section, String kind, Optional<Database> database, Optional<Target> target) {}
+      Section section,
+      String kind,
+      Optional<Database> database,
+      Optional<Target> target,
+      Optional<ObjectStore> store) {}
 
   Connections(List<Section> files, Connectors connectors) {
+    List<ObjectStoreKind> stores =
+        connectors.sources().stream().flatMap(source -> source.stores().stream()).toList();
     for (Entry entry : Entry.all(files, "connections")) {
       Section section = entry.section();
       String kind =
           entry
               .kind(
-                  Stream.concat(
-                      connectors.targets().stream().map(TargetKind::name),
-                      connectors.databases().stream().map(DatabaseKind::name)))
+                  Stream.of(
+                          connectors.targets().stream().map(TargetKind::name),
+                          connectors.databases().stream().map(DatabaseKind::name),
+                          stores.stream().map(ObjectStoreKind::name))
+                      .flatMap(names -> names))
               .orElse("");
       byName.put(
           entry.name(),
@@ -40,6 +50,10 @@ final class Connections {
                   .findFirst()
                   .flatMap(k -> k.configure(section)),
               connectors.targets().stream()
+                  .filter(k -> k.name().equals(kind))
+                  .findFirst()
+                  .flatMap(k -> k.configure(section)),
+              stores.stream()
                   .filter(k -> k.name().equals(kind))
                   .findFirst()
                   .flatMap(k -> k.configure(section))));

@@ -5,6 +5,7 @@ import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.settings.SettingsReader;
 import dev.loadlock.core.source.Database;
 import dev.loadlock.core.source.DatabaseKind;
+import dev.loadlock.core.source.ObjectStoreKind;
 import dev.loadlock.core.source.Program;
 import dev.loadlock.core.source.ProgramKind;
 import dev.loadlock.core.source.Source;
@@ -108,10 +109,19 @@ final class SourceReader {
 
   private SourceDefinition readOneTable(Entry entry, SourceKind kind) {
     Section section = entry.section();
-    Optional<Source> source = kind.configure(section);
+    List<String> stores = kind.stores().stream().map(ObjectStoreKind::name).toList();
+    boolean remote = !stores.isEmpty() && section.has("connection");
+    Optional<Connections.Connection> connection =
+        remote ? connections.namedBy(section, stores) : Optional.empty();
+    Optional<Source> source =
+        remote
+            ? kind.configureIn(section, connection.flatMap(Connections.Connection::store))
+            : kind.configure(section);
+    List<Problem> unset =
+        connection.map(found -> found.section().unsetVariables()).orElse(List.of());
     String name = Entry.identifier(section, "name").orElse(ColumnNames.snakeCase(entry.name()));
     LoadDefinition load =
-        template(section, List.of(), settings::report)
+        template(section, unset, settings::report)
             .define(name, "sources." + entry.name(), target -> source);
     return new SourceDefinition(
         entry.name(), List.of(registered(load, entry.block(), entry.name())), Optional.empty());

@@ -1,5 +1,6 @@
 package dev.loadlock.core.source;
 
+import dev.loadlock.core.run.Cancellation;
 import java.util.List;
 
 /**
@@ -12,6 +13,16 @@ public interface Source {
 
   /** The files that it holds now, the earlier ones first. Empty for a source that has none. */
   List<SourceFile> files();
+
+  /** As {@link #files()}, for a source that waits for a network to list or digest them. */
+  default List<SourceFile> files(Cancellation cancellation) {
+    return files();
+  }
+
+  /** The size that a file's stamp tells, if any. Files that differ in it need no digest. */
+  default String sizeIn(String stamp) {
+    return "";
+  }
 
   /** Whether it applies {@code where} itself, so that the target need not. */
   default boolean filtersRows() {

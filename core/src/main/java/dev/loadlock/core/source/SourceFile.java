@@ -13,6 +13,6 @@ public interface SourceFile {
   /** Cheap to get, and different whenever the content may have changed. */
   String stamp();
 
-  /** A digest of the content. Reads the file, once. */
+  /** A digest of the content. Reads the file, once; a remote one from an open survey's copy. */
   String digest();
 }

@@ -1,6 +1,7 @@
 package dev.loadlock.core.source;
 
 import dev.loadlock.core.settings.Section;
+import java.util.List;
 import java.util.Optional;
 
 /** A value of {@code kind} under {@code [sources]}. */
@@ -14,4 +15,18 @@ public interface SourceKind {
    * @return empty if a setting that it needs is wrong, or names an unset variable
    */
   Optional<Source> configure(Section source);
+
+  /** The kinds of connection in which it can read, if its {@code connection} names one. */
+  default List<ObjectStoreKind> stores() {
+    return List.of();
+  }
+
+  /**
+   * As {@link #configure}, for a source that names one of its {@link #stores}.
+   *
+   * @param store empty if the connection is unusable
+   */
+  default Optional<Source> configureIn(Section source, Optional<ObjectStore> store) {
+    return Optional.empty();
+  }
 }

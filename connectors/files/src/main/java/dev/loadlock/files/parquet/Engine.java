@@ -56,7 +56,8 @@ final class Engine implements AutoCloseable {
     String detail =
         cause == null
             ? ""
-            : workspace.aside(String.valueOf(cause.getMessage()).lines().findFirst().orElse(""));
+            : workspace.aside(
+                file.relabel(String.valueOf(cause.getMessage())).lines().findFirst().orElse(""));
     return new RunFailure(
         file.label()
             + " is cut off, damaged, encrypted or not a Parquet file"

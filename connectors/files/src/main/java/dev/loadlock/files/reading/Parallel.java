@@ -23,10 +23,15 @@ public final class Parallel {
    * once no work is under way.
    */
   public static <T, R> List<R> map(List<T> items, Function<T, R> work) {
+    return map(items, WORKERS, work);
+  }
+
+  /** As {@link #map(List, Function)}, for work that waits more than it computes. */
+  public static <T, R> List<R> map(List<T> items, int threads, Function<T, R> work) {
     if (items.size() < 2) {
       return items.stream().map(work).toList();
     }
-    ExecutorService workers = Executors.newFixedThreadPool(WORKERS);
+    ExecutorService workers = Executors.newFixedThreadPool(threads);
     AtomicBoolean abandoned = new AtomicBoolean();
     List<Future<Optional<R>>> futures = new ArrayList<>();
     for (T item : items) {

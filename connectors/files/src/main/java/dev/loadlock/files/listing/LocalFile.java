@@ -1,0 +1,76 @@
+package dev.loadlock.files.listing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadlock.core.run.RunFailure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.Map;
+
+/** A file on this machine, which is read where it lies. */
+final class LocalFile extends ListedFile {
+  private final Path path;
+
+  LocalFile(Path path, String name, String label) throws IOException {
+    this(path, name, label, attributes(path));
+  }
+
+  private LocalFile(Path path, String name, String label, Map<String, Object> attributes) {
+    super(
+        name,
+        label,
+        (Long) requireNonNull(attributes.get("size")),
+        ((FileTime) requireNonNull(attributes.get("lastModifiedTime"))).toInstant(),
+        stampOf(attributes));
+    this.path = path;
+  }
+
+  @Override
+  public Path path() {
+    return path;
+  }
+
+  @Override
+  String readDigest() throws IOException {
+    try (InputStream content = Files.newInputStream(path)) {
+      return sha256(content);
+    } finally {
+      verifyUnchanged();
+    }
+  }
+
+  @Override
+  public void verifyUnchanged() {
+    try {
+      if (stamp().equals(stampOf(attributes(path)))) {
+        return;
+      }
+    } catch (NoSuchFileException e) {
+      throw RunFailure.retryable(
+          label() + " was removed while it was being read. Run the load again.");
+    } catch (IOException e) {
+      throw unreadable(label(), e);
+    }
+    throw RunFailure.retryable(
+        label() + " changed while it was being read. Run the load again once it is complete.");
+  }
+
+  // The change time also moves when a copy preserves the modification time.
+  private static Map<String, Object> attributes(Path path) throws IOException {
+    boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
+    return Files.readAttributes(
+        path, unix ? "unix:size,lastModifiedTime,ctime" : "size,lastModifiedTime");
+  }
+
+  private static String stampOf(Map<String, Object> attributes) {
+    return attributes.get("size")
+        + "/"
+        + attributes.get("lastModifiedTime")
+        + "/"
+        + attributes.getOrDefault("ctime", "");
+  }
+}

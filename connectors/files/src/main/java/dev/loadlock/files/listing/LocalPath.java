@@ -1,0 +1,134 @@
+package dev.loadlock.files.listing;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.text.Words;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A file, a folder or a glob on this machine. */
+public final class LocalPath implements Place {
+  private final Path project;
+  private final String setting;
+  private final @Nullable Format format;
+
+  /** A relative {@code setting} starts at {@code project}. {@code format} is the user's, if any. */
+  public LocalPath(Path project, String setting, @Nullable Format format) {
+    this.project = project.toAbsolutePath().normalize();
+    this.setting = setting;
+    this.format = format;
+  }
+
+  @Override
+  public String label() {
+    return Words.printable(setting);
+  }
+
+  @Override
+  public Listing list(Cancellation cancellation) {
+    try {
+      Path path = project.resolve(setting).normalize();
+      if (Files.isRegularFile(path)) {
+        ListedFile file = new LocalFile(path, path.getFileName().toString(), label(path));
+        return new Listing(List.of(file), List.of());
+      }
+      Optional<Glob> glob = Files.exists(path) ? Optional.empty() : Glob.in(setting);
+      return glob.isEmpty()
+          ? walk(path, null)
+          : walk(project.resolve(glob.get().folder()).normalize(), glob.get());
+    } catch (InvalidPathException e) {
+      throw Glob.invalid(setting, e);
+    } catch (IOException e) {
+      throw ListedFile.unreadable(
+          e instanceof FileSystemException failed && failed.getFile() != null
+              ? label(Path.of(failed.getFile()))
+              : setting,
+          e);
+    }
+  }
+
+  private Listing walk(Path root, @Nullable Glob glob) throws IOException {
+    Walk walk = new Walk(root, glob);
+    if (!Files.isDirectory(root)) {
+      throw new RunFailure(
+          label(root)
+              + (Files.exists(root) ? " is neither a file nor a folder." : " does not exist.")
+              + " Correct path, or put the data there.");
+    }
+    int depth = glob == null ? Integer.MAX_VALUE : glob.depth();
+    Files.walkFileTree(root, EnumSet.of(FileVisitOption.FOLLOW_LINKS), depth, walk);
+    return walk.found.finish();
+  }
+
+  private String label(Path path) {
+    boolean inside = path.startsWith(project) && !path.equals(project);
+    return Words.printable((inside ? project.relativize(path) : path).toString());
+  }
+
+  private final class Walk extends SimpleFileVisitor<Path> {
+    private final Path root;
+    private final @Nullable PathMatcher glob;
+    private final boolean globChooses;
+    private final Gathering found = new Gathering(format);
+
+    Walk(Path root, @Nullable Glob glob) {
+      this.root = root;
+      this.glob = glob == null ? null : glob.matcher();
+      this.globChooses = glob != null && glob.choosesFiles();
+    }
+
+    @Override
+    public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+      found.noteFolder(label(folder));
+      return folder.equals(root) || !isHousekeeping(folder)
+          ? FileVisitResult.CONTINUE
+          : FileVisitResult.SKIP_SUBTREE;
+    }
+
+    @Override
+    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
+      Path relative = root.relativize(file);
+      if (isHousekeeping(file) || (glob != null && !glob.matches(relative))) {
+        return FileVisitResult.CONTINUE;
+      }
+      boolean wanted =
+          (globChooses && !Files.isDirectory(file))
+              || found.looksLikeData(file.getFileName().toString());
+      if (wanted && attributes.isSymbolicLink()) {
+        throw new RunFailure(label(file) + " is a link to nothing. Repair or remove it.");
+      }
+      if (wanted && attributes.isRegularFile()) {
+        String name = relative.toString().replace(file.getFileSystem().getSeparator(), "/");
+        found.add(new LocalFile(file, name, label(file)));
+      } else {
+        found.passOver(label(file));
+      }
+      return FileVisitResult.CONTINUE;
+    }
+
+    @Override
+    public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
+      if (failure instanceof FileSystemLoopException || isHousekeeping(file)) {
+        return FileVisitResult.CONTINUE;
+      }
+      throw failure;
+    }
+
+    private boolean isHousekeeping(Path path) {
+      return Gathering.isHousekeeping(String.valueOf(path.getFileName()));
+    }
+  }
+}

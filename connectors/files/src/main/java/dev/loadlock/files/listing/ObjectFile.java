@@ -1,0 +1,71 @@
+package dev.loadlock.files.listing;
+
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.util.Objects.requireNonNull;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.source.ObjectStore;
+import dev.loadlock.core.source.StoredObject;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** An object in a bucket, which is read from a downloaded copy. */
+public final class ObjectFile extends ListedFile {
+  private final ObjectStore store;
+  private final StoredObject object;
+  private final Cancellation cancellation;
+  private volatile @Nullable Path copy;
+
+  ObjectFile(ObjectStore store, StoredObject object, String name, Cancellation cancellation) {
+    super(
+        name,
+        store.url(object.key()),
+        object.size(),
+        object.modified(),
+        object.size() + "/" + object.etag().replace("\"", ""));
+    this.store = store;
+    this.object = object;
+    this.cancellation = cancellation;
+  }
+
+  /** Fills an empty file, which is its {@link #path} from then on. Returns that. */
+  public Path download(Path empty) throws IOException {
+    if (!isBlank()) {
+      store.fetch(
+          object,
+          cancellation,
+          content -> {
+            try (OutputStream output = Files.newOutputStream(empty, TRUNCATE_EXISTING)) {
+              return content.transferTo(output);
+            }
+          });
+    }
+    copy = empty;
+    return empty;
+  }
+
+  @Override
+  public Path path() {
+    return requireNonNull(copy, "It has not been downloaded");
+  }
+
+  @Override
+  public void verifyUnchanged() {
+    // The download was checked at its end, and nobody else writes the copy.
+  }
+
+  // An ETag would not do: it differs for equal content that was encrypted or sent in parts.
+  @Override
+  String readDigest() throws IOException {
+    if (copy == null) {
+      return store.fetch(object, cancellation, ListedFile::sha256);
+    }
+    try (InputStream content = Files.newInputStream(path())) {
+      return sha256(content);
+    }
+  }
+}

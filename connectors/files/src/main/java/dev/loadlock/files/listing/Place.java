@@ -1,0 +1,11 @@
+package dev.loadlock.files.listing;
+
+import dev.loadlock.core.run.Cancellation;
+
+/** What the {@code path} setting names: a file, a folder or a glob, on a disk or in a bucket. */
+public interface Place {
+  /** How messages name it. */
+  String label();
+
+  Listing list(Cancellation cancellation);
+}

@@ -1,0 +1,175 @@
+package dev.loadlock.files.listing;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.ObjectStore;
+import dev.loadlock.core.source.StoredObject;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A key, a folder or a glob in a bucket. A key is only ever a name, never a path on a disk. */
+public final class StorePath implements Place {
+  private final ObjectStore store;
+  private final String setting;
+  private final @Nullable Format format;
+
+  /** An empty {@code setting} is the whole bucket. {@code format} is the user's, if any. */
+  public StorePath(ObjectStore store, String setting, @Nullable Format format) {
+    this.store = store;
+    this.setting = setting;
+    this.format = format;
+  }
+
+  @Override
+  public String label() {
+    return store.url(setting);
+  }
+
+  @Override
+  public Listing list(Cancellation cancellation) {
+    return new Search(cancellation).run();
+  }
+
+  /** Tries the setting as a key, as a folder and as a glob, in that order. */
+  private final class Search {
+    private final Cancellation cancellation;
+    private final Gathering found = new Gathering(format);
+    private @Nullable RunFailure refusal;
+
+    Search(Cancellation cancellation) {
+      this.cancellation = cancellation;
+    }
+
+    Listing run() {
+      boolean namesFolder = setting.isEmpty() || setting.endsWith("/");
+      String folder = namesFolder ? setting : setting + "/";
+      Optional<StoredObject> object =
+          namesFolder
+              ? Optional.empty()
+              : unlessRefused(() -> store.find(setting, cancellation), Optional.empty());
+      // An empty object may be a folder's marker.
+      List<StoredObject> below =
+          object.filter(one -> one.size() > 0).isPresent()
+              ? List.of()
+              : unlessRefused(() -> store.list(folder, cancellation), List.of());
+      Optional<Glob> glob = Glob.in(setting);
+      if (!below.isEmpty()) {
+        gather(folder, below, null);
+      } else if (object.isPresent()) {
+        // A listing that was refused leaves it open whether an empty object is a marker.
+        if (refusal != null) {
+          throw refusal;
+        }
+        add(object.get(), setting.substring(setting.lastIndexOf('/') + 1));
+      } else if (glob.isPresent()) {
+        expand(glob.get());
+      } else if (refusal != null) {
+        throw refusal;
+      } else if (!setting.isEmpty()) {
+        throw missing(setting);
+      }
+      return found.finish();
+    }
+
+    /** A policy that allows what the setting means may well refuse its other readings. */
+    private <T> T unlessRefused(Supplier<T> request, T otherwise) {
+      try {
+        return request.get();
+      } catch (RunFailure e) {
+        cancellation.check();
+        if (e.kind() == RunFailure.Kind.RETRYABLE) {
+          throw e;
+        }
+        refusal = refusal == null ? e : refusal;
+        return otherwise;
+      }
+    }
+
+    private void expand(Glob glob) {
+      String prefix = glob.folder() + glob.start();
+      List<StoredObject> objects =
+          glob.depth() == 1
+              ? store.listOneLevel(prefix, cancellation)
+              : store.list(prefix, cancellation);
+      if (objects.isEmpty()
+          && !glob.folder().isEmpty()
+          && !store.holdsAny(glob.folder(), cancellation)) {
+        throw missing(glob.folder());
+      }
+      gather(glob.folder(), objects, glob);
+    }
+
+    private void gather(String root, List<StoredObject> objects, @Nullable Glob glob) {
+      PathMatcher matcher = glob == null ? null : glob.matcher();
+      Set<String> folders = new HashSet<>();
+      objects.forEach(object -> addFolders(object.key(), root.length(), folders));
+      folders.forEach(folder -> found.noteFolder(store.url(folder)));
+      for (StoredObject object : objects) {
+        String relative = object.key().substring(root.length());
+        String name = relative.substring(relative.lastIndexOf('/') + 1);
+        boolean isMarker =
+            object.size() == 0
+                && (name.isEmpty() || name.endsWith("_$folder$") || folders.contains(object.key()));
+        if (isMarker
+            || isHousekeeping(relative)
+            || (matcher != null && !matches(matcher, relative))) {
+          continue;
+        }
+        if (!name.isEmpty()
+            && ((glob != null && glob.choosesFiles()) || found.looksLikeData(name))) {
+          add(object, relative);
+        } else {
+          found.passOver(store.url(object.key()));
+        }
+      }
+    }
+
+    private void add(StoredObject object, String name) {
+      found.add(new ObjectFile(store, object, name, cancellation));
+    }
+  }
+
+  private static void addFolders(String key, int from, Set<String> folders) {
+    for (int slash = key.indexOf('/', from); slash >= 0; slash = key.indexOf('/', slash + 1)) {
+      folders.add(key.substring(0, slash));
+    }
+  }
+
+  // In a key, . and .. are names like any other, and do not hide what is below them.
+  private static boolean isHousekeeping(String relative) {
+    for (String name : relative.split("/", -1)) {
+      if (Gathering.isHousekeeping(name) && !name.equals(".") && !name.equals("..")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean matches(PathMatcher matcher, String relative) {
+    try {
+      return matcher.matches(Path.of(relative));
+    } catch (InvalidPathException e) {
+      throw new RunFailure(
+          label()
+              + " cannot be matched, since a key there has a character that Java takes in no path."
+              + " Run it with LC_ALL=C.UTF-8, or name a folder in place of the glob.",
+          e);
+    }
+  }
+
+  private RunFailure missing(String key) {
+    return new RunFailure(
+        store.url(key)
+            + " does not exist: no object has that key or lies below it. Correct path"
+            + (key.startsWith("/") || key.startsWith("./")
+                ? ", which starts without / or ./ in a bucket."
+                : ", or put the data there. An object such as .keep lets a folder be empty."));
+  }
+}
