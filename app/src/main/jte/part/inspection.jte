@@ -47,7 +47,7 @@
   @if(samples.isEmpty())
     @template.part.empty(icon = "table", title = "No rows were kept", content = @`The check is not about single rows, <code>show_values</code> is false, it was a test run, or a purge erased them.`)
   @endif
-  <p class="body ruled hint">Checks are never skipped, so these rows cannot be approved. Fix the source or the check, then restart the run.@if(inspection.offenders().rows().size() == Offenders.MOST) Only the first ${Words.number(Offenders.MOST)} rows are kept.@endif</p>
+  <p class="body ruled hint">Checks are never skipped, so these rows cannot be approved. Fix the source or the check, then ${run.request().isOfJavaTable() ? "run the table again from its Java program" : "restart the run"}.@if(inspection.offenders().rows().size() == Offenders.MOST) Only the first ${Words.number(Offenders.MOST)} rows are kept.@endif</p>
 @else
   <footer>
     <p class="grow ${inspection.obstacle().isPresent() ? "" : "hint"}">${inspection.obstacle().map("They cannot be approved. "::concat).orElse("Approving publishes exactly the held rows, without reading the source again.")}</p>

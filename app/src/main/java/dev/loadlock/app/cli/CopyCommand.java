@@ -2,6 +2,7 @@ package dev.loadlock.app.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadlock.control.adhoc.CopyDatabase;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.source.SourceTable;

@@ -2,6 +2,7 @@ package dev.loadlock.app.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.control.adhoc.CopyDatabase;
 import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.source.SourceTable;
@@ -286,7 +287,7 @@ final class CopySettings {
     };
   }
 
-  static String scalar(String text) {
+  private static String scalar(String text) {
     return text.matches("true|false|0|[1-9]\\d{0,17}") ? text : quoted(text);
   }
 

@@ -74,8 +74,6 @@ final class MySqlEngine implements Engine {
 
   @Override
   public Connection connect() throws SQLException {
-    // The driver would print its warnings on the terminal.
-    System.setProperty("mariadb.logging.disable", "true");
     Properties settings = new Properties();
     settings.setProperty("user", user);
     password.ifPresent(secret -> settings.setProperty("password", secret));

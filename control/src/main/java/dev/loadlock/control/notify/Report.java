@@ -42,7 +42,7 @@ public record Report(String subject, String text, Optional<Run> run) {
             .formatted(run.start().actor(), project, run.start().table()));
     lines.add("  To see its steps:    loadlock runs show " + run.id());
     if (failed) {
-      if (run.request().readsSource() && !message.contains("loadlock runs restart " + run.id())) {
+      if (run.request().isRepeatable() && !message.contains("loadlock runs restart " + run.id())) {
         lines.add("  To try it again:     loadlock runs restart " + run.id());
       }
       lines.add("  To go on without it: loadlock runs dismiss " + run.id() + " --reason TEXT");

@@ -1,12 +1,14 @@
 package dev.loadlock.control.runs;
 
+import dev.loadlock.control.adhoc.JavaTable;
+import dev.loadlock.control.adhoc.JavaTerms;
 import dev.loadlock.core.pipeline.RunParameters;
 import java.util.Optional;
 
 /**
  * What all the attempts of a run share.
  *
- * @param copyDefinition the settings of a {@code copy}, which no project file holds
+ * @param copyDefinition the settings of a {@code copy} or a Java table, which no project file holds
  * @param rerunOf the blocked run that this one repeats without guards or approves, or the run that
  *     it undoes
  * @param slot the slot of a workflow that started it
@@ -40,6 +42,21 @@ public record RunRequest(
   /** False of an approval, an undo and a purge. */
   public boolean readsSource() {
     return !trigger.equals(APPROVAL) && publishes();
+  }
+
+  /** Whether only the program that asked has the table's rows. */
+  public boolean isOfJavaTable() {
+    return copyDefinition.filter(JavaTable::is).isPresent();
+  }
+
+  /** Whether a command could read its source again. */
+  public boolean isRepeatable() {
+    return readsSource() && !isOfJavaTable();
+  }
+
+  /** A message about its run, which offers only what works for it. */
+  public String worded(String message) {
+    return isOfJavaTable() ? JavaTerms.ofRun(message) : message;
   }
 
   /** False of an undo and a purge. */

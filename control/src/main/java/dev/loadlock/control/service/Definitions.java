@@ -1,17 +1,22 @@
 package dev.loadlock.control.service;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.loadlock.control.adhoc.JavaTable;
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.ProjectFiles;
 import dev.loadlock.core.project.ProjectReader;
+import dev.loadlock.core.source.Source;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * Where some loads are defined: in the project file, or by one {@code copy} command.
+ * Where some loads are defined: in the project file, by one {@code copy} command, or in Java.
  *
- * @param copy that command's settings, as a project file would give them. Their first line is a
+ * @param copy the latter two's settings, as a project file would give them. Their first line is a
  *     comment that identifies the table and its database
  */
 record Definitions(Project project, Optional<String> copy) {
@@ -19,6 +24,20 @@ record Definitions(Project project, Optional<String> copy) {
     ProjectFiles files = new ProjectFiles(folder, Map.of("", settings));
     return new Definitions(
         ProjectReader.read(files, caller.connectors(), caller.environment()),
+        Optional.of(settings));
+  }
+
+  static Definitions ofJavaTable(Path projectFile, String settings, Source rows, Caller caller) {
+    Map<String, String> texts = new LinkedHashMap<>();
+    if (JavaTable.needsProject(settings)) {
+      texts.putAll(ProjectFiles.read(projectFile).texts());
+    }
+    texts.put("", settings);
+    return new Definitions(
+        ProjectReader.read(
+            new ProjectFiles(requireNonNull(projectFile.getParent()), texts),
+            JavaTable.connectors(caller.connectors(), rows),
+            caller.environment()),
         Optional.of(settings));
   }
 

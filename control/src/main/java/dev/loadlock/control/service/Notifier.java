@@ -53,7 +53,7 @@ final class Notifier {
    * Reports a run that has had its last retry, if it failed. The result has a step that says so.
    */
   RunResult report(RunResult result) {
-    return new RunResult(report(result.run()), result.kind(), result.cause());
+    return result.with(report(result.run()));
   }
 
   Run report(Run run) {

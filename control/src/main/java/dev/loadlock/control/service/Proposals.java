@@ -79,7 +79,7 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
   }
 
   private RunResult restart(long id) {
-    Run run = workspace.runs().failed(id, "restarted");
+    Run run = workspace.runs().restartable(id);
     if (run.request().parameters().skipsGuards()) {
       workspace.identity().require(Action.OVERRULE, run.start().subject());
       ask(

@@ -134,8 +134,8 @@ public final class ReviewService {
           refused
               + (run.request().trigger().equals(RunRequest.PURGE)
                   ? "A purge keeps nothing."
-                  : "It is an undo itself. To have the rows again: loadlock load "
-                      + Words.shellWord(run.request().name())));
+                  : run.request().worded("It is an undo itself. To have the rows again: loadlock load "
+                      + Words.shellWord(run.request().name()))));
     }
     if (run.status() == RunStatus.RUNNING || run.status() == RunStatus.UNKNOWN) {
       throw new Refusal(refused + "Its status is " + Words.keyword(run.status()) + ".");
@@ -213,8 +213,8 @@ public final class ReviewService {
   private Optional<String> whyNotHeld(Run run) {
     if (run.failedByCheck()) {
       return Optional.of(
-          "A check failed, and checks are never skipped. Fix the source or the check, then: loadlock runs restart "
-              + run.id());
+          run.request().worded("A check failed, and checks are never skipped. Fix the source or the check, then: loadlock runs restart "
+              + run.id()));
     }
     if (!run.failedByGuard()) {
       return Optional.of("No guard stopped it.");
@@ -247,7 +247,7 @@ public final class ReviewService {
   }
 
   private static String readAgain(Run run) {
-    return "\n  To read the source again:  loadlock runs restart " + run.id();
+    return run.request().worded("\n  To read the source again:  loadlock runs restart " + run.id());
   }
 
   private Set<String> attemptsOf(Run run) {
@@ -328,8 +328,7 @@ public final class ReviewService {
                 step,
                 "By %s, in run %d.".formatted(workspace.caller().actor(), result.run().id())));
       } catch (RunFailure e) {
-        return new RunResult(
-            result.run().withWarning(e.getMessage()), result.kind(), result.cause());
+        return result.with(result.run().withWarning(e.getMessage()));
       }
     }
     return result;

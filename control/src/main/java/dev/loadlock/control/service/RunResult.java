@@ -9,4 +9,13 @@ import java.util.Optional;
  *
  * @param cause for a person who asks to see it; never stored
  */
-public record RunResult(Run run, Outcome.Kind kind, Optional<String> cause) {}
+public record RunResult(Run run, Outcome outcome, Optional<String> cause) {
+  public Outcome.Kind kind() {
+    return outcome.kind();
+  }
+
+  /** The same result, after more was noted on its run. */
+  RunResult with(Run noted) {
+    return new RunResult(noted, outcome, cause);
+  }
+}

@@ -1,5 +1,6 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.adhoc.JavaTable;
 import dev.loadlock.control.runs.LiveAttempts;
 import dev.loadlock.control.runs.LoadTotals;
 import dev.loadlock.control.runs.Run;
@@ -17,6 +18,7 @@ import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.NotFound;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.project.Selection;
+import dev.loadlock.core.source.Source;
 import dev.loadlock.core.text.Words;
 import java.util.List;
 import java.util.Optional;
@@ -53,17 +55,33 @@ public final class RunService {
   /** Runs the one load that {@code settings} defines, in the form of a project file. */
   public LoadResults copy(String settings, LoadRequest request, RunListener listener) {
     workspace.identity().requireAdmin();
-    Definitions copy = workspace.copy(settings);
-    Selection selection = select(copy, List.of());
+    return runAdHoc(workspace.copy(settings), request, listener);
+  }
+
+  /** Runs a {@link JavaTable} with the rows of its program. The request names it. */
+  public LoadResults runJavaTable(
+      String settings, Source rows, LoadRequest request, RunListener listener) {
+    workspace.identity().requireAdmin();
+    String name = request.names().get(0);
+    if (JavaTable.needsProject(settings)
+        && workspace.project().project().findWithoutAsking(name).isPresent()) {
+      throw new Refusal(
+          "The name " + name + " belongs to a load of the project. Give the table another.");
+    }
+    return runAdHoc(workspace.javaTable(settings, rows), request, listener);
+  }
+
+  private LoadResults runAdHoc(Definitions adHoc, LoadRequest request, RunListener listener) {
+    Selection selection = select(adHoc, request.names());
     List<Load> loads = admit(selection, request.parameters());
-    new Copies(workspace.database()).remember(loads.get(0).name(), settings);
+    new Copies(workspace.database()).remember(loads.get(0).name(), adHoc.copy().orElseThrow());
     return new LoadResults(
-        new LoadSequence(workspace, copy, selection, request, listener).run(), List.of());
+        new LoadSequence(workspace, adHoc, selection, request, listener).run(), List.of());
   }
 
   /** Makes another attempt of a failed run, under today's settings. */
   public RunResult restart(long id, RunListener listener) {
-    Run failed = failed(id, "restarted");
+    Run failed = restartable(id);
     if (!failed.request().readsSource()) {
       throw new Refusal(
           "Run %d is not a load, so it is not restarted. Give its command again: loadlock %s %s%s"
@@ -160,6 +178,7 @@ public final class RunService {
   /** A run that a guard stopped, for a caller who may overrule that. */
   Run blocked(long id) {
     Run blocked = find(id, Action.OVERRULE);
+    refuseJavaTable(blocked, blocked.failedByGuard() ? ", with RunOptions.skipGuards" : "");
     if (!blocked.failedByGuard()) {
       throw new Refusal(
           "Run "
@@ -172,7 +191,26 @@ public final class RunService {
     return blocked;
   }
 
-  Run failed(long id, String action) {
+  Run restartable(long id) {
+    Run failed = failed(id, "restarted");
+    refuseJavaTable(failed, "");
+    return failed;
+  }
+
+  private static void refuseJavaTable(Run run, String how) {
+    if (run.request().isOfJavaTable() && run.request().readsSource()) {
+      throw new Refusal(
+          "Run %d read its rows from a Java program, so no command can read them again. Run the table from that program%s."
+                  .formatted(run.id(), how)
+              + (run.awaitsReview()
+                  ? "\n  To publish the rows that it held:  loadlock approve "
+                      + run.id()
+                      + " --reason TEXT"
+                  : ""));
+    }
+  }
+
+  private Run failed(long id, String action) {
     Run run = find(id, Action.EXECUTE);
     if (run.status() != RunStatus.FAILED) {
       throw new Refusal(

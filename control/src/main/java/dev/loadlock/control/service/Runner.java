@@ -55,7 +55,7 @@ record Runner(
             .database()
             .transaction(
                 handle -> finish(log().start(request, start), Outcome.skipped(why), start.at()));
-    RunResult result = new RunResult(run, Outcome.Kind.SKIPPED, Optional.empty());
+    RunResult result = new RunResult(run, Outcome.skipped(why), Optional.empty());
     listener.started(run);
     listener.finished(result);
     return result;
@@ -121,11 +121,11 @@ record Runner(
       return open.apply(startOf(work.id()))
           .map(
               run -> {
-                Outcome outcome = execute(run, guards, work);
+                Outcome outcome = execute(run, guards, work).reworded(run.request()::worded);
                 RunResult result =
                     new RunResult(
                         finish(run, outcome, caller.now()),
-                        outcome.kind(),
+                        outcome,
                         outcome.cause().map(this::trace));
                 listener.finished(result);
                 return result;

@@ -2,6 +2,7 @@ package dev.loadlock.control.service;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadlock.control.adhoc.JavaTable;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.state.Copies;
 import dev.loadlock.control.state.StateDatabase;
@@ -14,6 +15,7 @@ import dev.loadlock.core.project.ProjectFiles;
 import dev.loadlock.core.project.ProjectReader;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.project.Selection;
+import dev.loadlock.core.source.Source;
 import dev.loadlock.core.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,7 +78,7 @@ public final class Workspace implements AutoCloseable {
   }
 
   /**
-   * Opens a project, or a folder where only {@code copy} has run. Notes edits of the guards, and
+   * Opens a project, or a folder where only copies and Java tables have run. Notes edits of the guards, and
    * settles the runs that a crash left open.
    *
    * @param location the project file or its folder
@@ -107,6 +109,13 @@ public final class Workspace implements AutoCloseable {
   public static Workspace openForCopy(Path folder, Caller caller) {
     return open(
         caller, folder.toAbsolutePath().normalize().resolve(ProjectFiles.MAIN), Optional.empty());
+  }
+
+  /** Opens the run log that commands in this folder use, whether or not it has a project file. */
+  public static Workspace openFolder(Path folder, Caller caller) {
+    return Files.exists(folder.resolve(ProjectFiles.MAIN))
+        ? open(folder, caller)
+        : openForCopy(folder, caller);
   }
 
   /** The same project and state for someone else. It costs nothing, and needs no closing. */
@@ -214,10 +223,16 @@ public final class Workspace implements AutoCloseable {
   }
 
   Definitions copy(String settings) {
-    return Definitions.ofCopy(folder, settings, caller);
+    return JavaTable.is(settings)
+        ? javaTable(settings, JavaTable.ELSEWHERE)
+        : Definitions.ofCopy(folder, settings, caller);
   }
 
-  /** The project's load or source of this name, else a table that {@code copy} has loaded. */
+  Definitions javaTable(String settings, Source rows) {
+    return Definitions.ofJavaTable(projectFile, settings, rows, caller);
+  }
+
+  /** The project's load or source of this name, else a table that a copy or Java has loaded. */
   Definitions defining(String name) {
     return projectIfAny()
         .filter(definitions -> definitions.project().findListed(name).isPresent())
@@ -226,7 +241,13 @@ public final class Workspace implements AutoCloseable {
   }
 
   Definitions defining(Run run) {
-    return run.request().copyDefinition().map(this::copy).orElseGet(this::project);
+    // A table may since have moved from Java to the project file.
+    boolean listed = project.flatMap(found -> found.findListed(run.request().name())).isPresent();
+    return run.request()
+        .copyDefinition()
+        .filter(settings -> !(listed && JavaTable.needsProject(settings)))
+        .map(this::copy)
+        .orElseGet(this::project);
   }
 
   Notifier notifier() {

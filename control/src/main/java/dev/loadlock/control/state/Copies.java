@@ -2,7 +2,7 @@ package dev.loadlock.control.state;
 
 import java.util.Optional;
 
-/** The latest definition of each table that {@code copy} has loaded, which has no project file. */
+/** The latest definition of each table that {@code copy} or a Java program has loaded. */
 public record Copies(StateDatabase database) {
   public void remember(String name, String definition) {
     database.transaction(

@@ -1,5 +1,6 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Offenders;
@@ -11,7 +12,7 @@ import java.util.function.UnaryOperator;
 /**
  * How an attempt ended.
  *
- * @param blockedBy each failed guard and check, once
+ * @param findings of the guards and checks that stopped it
  * @param size of the table afterwards, if that is known
  * @param cause for a person who asks to see it; never stored
  */
@@ -19,7 +20,7 @@ public record Outcome(
     Kind kind,
     RowCounts rows,
     Optional<TableSize> size,
-    List<String> blockedBy,
+    List<Finding> findings,
     List<String> warnings,
     List<Step> steps,
     Optional<String> error,
@@ -39,6 +40,18 @@ public record Outcome(
     SKIPPED,
     /** A commit may have happened, and its record cannot be read yet. */
     UNKNOWN
+  }
+
+  /** Each failed guard and check, once. */
+  public List<String> blockedBy() {
+    return findings.stream().map(Finding::rule).distinct().toList();
+  }
+
+  /** The same outcome, with its error and its warnings in other words. */
+  public Outcome reworded(UnaryOperator<String> words) {
+    List<String> newWarnings = warnings.stream().map(words).toList();
+    return new Outcome(
+        kind, rows, size, findings, newWarnings, steps, error.map(words), cause, offenders);
   }
 
   /** The outcome of an attempt whose own account is lost, from the commits that it made. */

@@ -155,9 +155,12 @@ final class RunReport {
     if (guards.size() < findings.size()) {
       lines.add(tableState());
     }
-    List<String> rules = findings.stream().map(Finding::rule).distinct().toList();
+    List<Finding> shown =
+        findings.stream()
+            .map(finding -> new Finding(finding.rule(), hideSecrets.apply(finding.message())))
+            .toList();
     return outcome(
-        Outcome.Kind.BLOCKED, rules, Optional.of(String.join("\n", lines)), Optional.empty());
+        Outcome.Kind.BLOCKED, shown, Optional.of(String.join("\n", lines)), Optional.empty());
   }
 
   Outcome failed(RunFailure failure) {
@@ -199,7 +202,7 @@ final class RunReport {
 
   private Outcome outcome(
       Outcome.Kind kind,
-      List<String> blockedBy,
+      List<Finding> findings,
       Optional<String> error,
       Optional<Throwable> cause) {
     List<Step> allSteps = new ArrayList<>(steps);
@@ -215,7 +218,7 @@ final class RunReport {
         kind,
         rows,
         size,
-        blockedBy,
+        findings,
         allWarnings,
         allSteps,
         error.map(hideSecrets),

@@ -59,7 +59,7 @@ public final class TomlText {
     return readsBetterInLines ? "'''\n" + text + "'''" : quoted(text);
   }
 
-  private static String quoted(String text) {
+  public static String quoted(String text) {
     return '"' + Toml.tomlEscape(text).toString().replace("\\'", "'") + '"';
   }
 }

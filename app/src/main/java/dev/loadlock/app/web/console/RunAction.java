@@ -93,10 +93,10 @@ public enum RunAction {
   private boolean suits(Run run) {
     return switch (this) {
       case STOP -> run.status() == RunStatus.RUNNING;
-      case RESTART -> run.status() == RunStatus.FAILED && run.request().readsSource();
+      case RESTART -> run.status() == RunStatus.FAILED && run.request().isRepeatable();
       case APPROVE, DISCARD -> run.awaitsReview();
       case UNDO -> run.mayBeUndone();
-      case RERUN -> run.failedByGuard();
+      case RERUN -> run.failedByGuard() && run.request().isRepeatable();
       case DISMISS -> run.status() == RunStatus.FAILED && !run.isDismissed();
     };
   }

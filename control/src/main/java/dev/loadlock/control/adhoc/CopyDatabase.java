@@ -1,9 +1,10 @@
-package dev.loadlock.app.cli;
+package dev.loadlock.control.adhoc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.settings.TomlText;
 import java.net.URLDecoder;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,13 +18,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The SRC or DST of {@code copy}, as the settings of a connection. They are stored with the run, so
- * a password is given as a variable, which only this command's environment holds.
+ * The SRC or DST of {@code copy}, or the database of a Java table, as the settings of a connection.
+ * They are stored with the run, so a password is given as a variable, which only this caller's
+ * environment holds.
  *
  * @param settings values in TOML
  * @param secrets the variables that those settings name
  */
-record CopyDatabase(String kind, Map<String, String> settings, Map<String, String> secrets) {
+public record CopyDatabase(
+    String kind, Map<String, String> settings, Map<String, String> secrets) {
   private static final Pattern SCHEME = Pattern.compile("([a-zA-Z][\\w+]+)://(.*)", Pattern.DOTALL);
   // Not java.net.URI, which rejects the passwords and host names that people really paste.
   private static final Pattern SERVER =
@@ -37,7 +40,7 @@ record CopyDatabase(String kind, Map<String, String> settings, Map<String, Strin
    * @param role {@code SRC} or {@code DST}
    * @param path makes a path mean the same from the folder where settings are read
    */
-  static Optional<CopyDatabase> parse(
+  public static Optional<CopyDatabase> parse(
       String role, String text, UnaryOperator<String> path, Map<String, String> environment) {
     if (text.startsWith("jdbc:")) {
       String variable = "LOADLOCK_" + role + "_URL";
@@ -76,29 +79,29 @@ record CopyDatabase(String kind, Map<String, String> settings, Map<String, Strin
   }
 
   /** The same database, with one more setting. */
-  CopyDatabase with(String key, String value) {
+  public CopyDatabase with(String key, String value) {
     Map<String, String> more = new LinkedHashMap<>(settings);
-    more.put(key, CopySettings.quoted(value));
+    more.put(key, TomlText.quoted(value));
     return new CopyDatabase(kind, more, secrets);
   }
 
   /** Tells it from other databases, whoever connects to it. */
-  String identity() {
+  public String identity() {
     return Stream.of("host", "port", "database")
         .map(key -> settings.getOrDefault(key, ""))
         .collect(joining(" ", kind + " ", ""));
   }
 
   /** Its line under {@code [connections]}. */
-  String toToml(String name) {
+  public String toToml(String name) {
     return settings.entrySet().stream()
-        .map(setting -> ", " + CopySettings.quoted(setting.getKey()) + " = " + setting.getValue())
+        .map(setting -> ", " + TomlText.quoted(setting.getKey()) + " = " + setting.getValue())
         .collect(
-            joining("", "connections." + name + " = { kind = " + CopySettings.quoted(kind), " }"));
+            joining("", "connections." + name + " = { kind = " + TomlText.quoted(kind), " }"));
   }
 
-  private static CopyDatabase file(String kind, String path) {
-    return new CopyDatabase(kind, Map.of("database", CopySettings.quoted(path)), Map.of());
+  public static CopyDatabase file(String kind, String path) {
+    return new CopyDatabase(kind, Map.of("database", TomlText.quoted(path)), Map.of());
   }
 
   /** The key, prefix or glob of an {@code s3://} URL, which has no escapes. */
@@ -161,7 +164,7 @@ record CopyDatabase(String kind, Map<String, String> settings, Map<String, Strin
     parts.forEach(
         (key, value) ->
             settings.put(
-                key, key.equals("port") ? CopySettings.scalar(value) : CopySettings.quoted(value)));
+                key, key.equals("port") && value.matches("0|[1-9]\\d{0,17}") ? value : TomlText.quoted(value)));
     Stream.of(variable, kind.equals("postgres") ? "PGPASSWORD" : "MYSQL_PWD")
         .filter(name -> password.isPresent() || environment.containsKey(name))
         .findFirst()
