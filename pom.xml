@@ -22,7 +22,9 @@
     <module>control</module>
     <module>bundle</module>
     <module>testkit</module>
+    <module>api</module>
     <module>app</module>
+    <module>examples</module>
     <module>bench</module>
   </modules>
 
@@ -65,6 +67,11 @@
       <dependency>
         <groupId>dev.loadlock</groupId>
         <artifactId>loadlock-code</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loadlock</groupId>
+        <artifactId>loadlock-api</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

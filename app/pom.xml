@@ -64,6 +64,11 @@
     </dependency>
     <dependency>
       <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
       <artifactId>loadlock-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.loadlock</groupId>
-      <artifactId>loadlock-control</artifactId>
+      <artifactId>loadlock-api</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.loadlock</groupId>

@@ -72,7 +72,7 @@ class ArchitectureTest {
   void commandsGoThroughTheServiceLayer() {
     noClasses()
         .that()
-        .resideInAPackage("dev.loadlock.app..")
+        .resideInAnyPackage("dev.loadlock.app..", "dev.loadlock.api..")
         .should()
         .dependOnClassesThat()
         .belongToAnyOf(

@@ -1,14 +1,11 @@
 package dev.loadlock.bench;
 
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Properties;
 import org.duckdb.DuckDBDriver;
 
@@ -20,20 +17,9 @@ public final class BareDuckDb {
     run(Path.of(arguments[0]), arguments[1]);
   }
 
-  /** Times it as a process of its own, with this JVM's options. */
   static Timing time(Path folder, Path database, String sql)
       throws IOException, InterruptedException {
-    List<String> command =
-        new ArrayList<>(List.of(ProcessHandle.current().info().command().orElseThrow()));
-    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.addAll(
-        List.of(
-            "-cp",
-            System.getProperty("java.class.path", ""),
-            BareDuckDb.class.getName(),
-            database.toString(),
-            sql));
-    return Timing.of(folder, command);
+    return Timing.ofMain(folder, BareDuckDb.class, database.toString(), sql);
   }
 
   /** Returns the first cell of the answer, if there is one. */

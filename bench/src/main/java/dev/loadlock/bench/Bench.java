@@ -14,6 +14,7 @@ import java.util.function.ToDoubleFunction;
 /** Runs each case in turns with its baseline, and prints the medians. */
 public final class Bench {
   private static final String LINE = "%-26s %9s %9s %7s %7s %8s %14s%n";
+  private static final double NO_TARGET = 0;
 
   private record Entry(String name, double target, Function<Path, Case> create) {}
 
@@ -37,6 +38,7 @@ public final class Bench {
           new Entry("csv-postgres", 1.5, CsvIntoPostgres::new),
           new Entry("python-table", 2, PythonTable::new),
           new Entry("guards-and-undo", 1.15, GuardsAndUndo::new),
+          new Entry("java-table", NO_TARGET, JavaTableIntoDuckDb::new),
           new Entry("ten-checks", 1.5, TenChecks::new),
           new Entry("dimension-diff-delete", 1.5, ChangedDimension::new),
           new Entry("fact-one-day", 2, OneDayOfAFact::new));
@@ -92,7 +94,7 @@ public final class Bench {
             Locale.ROOT,
             "%.2fx",
             median(rounds, round -> round.loadlock().seconds() / round.baseline().seconds())),
-        entry.target() + "x",
+        entry.target() == NO_TARGET ? "none" : entry.target() + "x",
         rounds.stream().mapToLong(round -> round.loadlock().megabytes()).max().orElseThrow(),
         String.format(
             Locale.ROOT,

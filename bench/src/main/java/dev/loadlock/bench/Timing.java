@@ -1,8 +1,10 @@
 package dev.loadlock.bench;
 
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
@@ -30,6 +32,17 @@ record Timing(double seconds, double cpuSeconds, long megabytes) {
       throw new IllegalStateException(command.get(0) + " failed: " + Files.readString(log));
     }
     return new Timing(seconds, cpuSecondsOfEndedChildren() - cpuBefore, peak / 1024);
+  }
+
+  /** Times a class as a process of its own, with this JVM's options. */
+  static Timing ofMain(Path folder, Class<?> main, String... arguments)
+      throws IOException, InterruptedException {
+    List<String> command =
+        new ArrayList<>(List.of(ProcessHandle.current().info().command().orElseThrow()));
+    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    command.addAll(List.of("-cp", System.getProperty("java.class.path", ""), main.getName()));
+    command.addAll(List.of(arguments));
+    return of(folder, command);
   }
 
   private static double cpuSecondsOfEndedChildren() throws IOException {

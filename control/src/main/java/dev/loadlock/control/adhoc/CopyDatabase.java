@@ -25,8 +25,7 @@ import java.util.stream.Stream;
  * @param settings values in TOML
  * @param secrets the variables that those settings name
  */
-public record CopyDatabase(
-    String kind, Map<String, String> settings, Map<String, String> secrets) {
+public record CopyDatabase(String kind, Map<String, String> settings, Map<String, String> secrets) {
   private static final Pattern SCHEME = Pattern.compile("([a-zA-Z][\\w+]+)://(.*)", Pattern.DOTALL);
   // Not java.net.URI, which rejects the passwords and host names that people really paste.
   private static final Pattern SERVER =
@@ -96,8 +95,7 @@ public record CopyDatabase(
   public String toToml(String name) {
     return settings.entrySet().stream()
         .map(setting -> ", " + TomlText.quoted(setting.getKey()) + " = " + setting.getValue())
-        .collect(
-            joining("", "connections." + name + " = { kind = " + TomlText.quoted(kind), " }"));
+        .collect(joining("", "connections." + name + " = { kind = " + TomlText.quoted(kind), " }"));
   }
 
   public static CopyDatabase file(String kind, String path) {
@@ -164,7 +162,10 @@ public record CopyDatabase(
     parts.forEach(
         (key, value) ->
             settings.put(
-                key, key.equals("port") && value.matches("0|[1-9]\\d{0,17}") ? value : TomlText.quoted(value)));
+                key,
+                key.equals("port") && value.matches("0|[1-9]\\d{0,17}")
+                    ? value
+                    : TomlText.quoted(value)));
     Stream.of(variable, kind.equals("postgres") ? "PGPASSWORD" : "MYSQL_PWD")
         .filter(name -> password.isPresent() || environment.containsKey(name))
         .findFirst()

@@ -70,6 +70,7 @@ public final class JavaTable {
     return new Connectors(
         Stream.concat(others.sources().stream(), Stream.of(new Kind(rows))).toList(),
         others.databases(),
+        others.programs(),
         others.targets(),
         others.schedules());
   }

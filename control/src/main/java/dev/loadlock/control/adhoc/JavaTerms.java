@@ -14,7 +14,8 @@ public final class JavaTerms {
   private static final Pattern OTHER_SETTING =
       Pattern.compile("\\b(write_strategy|(unique|replace)_key|cursor_column|batch_size)\\b");
   private static final Pattern STRATEGY =
-      Pattern.compile("(?<=with |use |, | or |since |is |: )(replace|append|merge|delete_insert)\\b");
+      Pattern.compile(
+          "(?<=with |use |, | or |since |is |: )(replace|append|merge|delete_insert)\\b");
   private static final Pattern WORD_BREAK = Pattern.compile("[-_]([a-z])");
 
   private JavaTerms() {}

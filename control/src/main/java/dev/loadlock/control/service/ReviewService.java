@@ -134,8 +134,10 @@ public final class ReviewService {
           refused
               + (run.request().trigger().equals(RunRequest.PURGE)
                   ? "A purge keeps nothing."
-                  : run.request().worded("It is an undo itself. To have the rows again: loadlock load "
-                      + Words.shellWord(run.request().name()))));
+                  : run.request()
+                      .worded(
+                          "It is an undo itself. To have the rows again: loadlock load "
+                              + Words.shellWord(run.request().name()))));
     }
     if (run.status() == RunStatus.RUNNING || run.status() == RunStatus.UNKNOWN) {
       throw new Refusal(refused + "Its status is " + Words.keyword(run.status()) + ".");
@@ -213,8 +215,10 @@ public final class ReviewService {
   private Optional<String> whyNotHeld(Run run) {
     if (run.failedByCheck()) {
       return Optional.of(
-          run.request().worded("A check failed, and checks are never skipped. Fix the source or the check, then: loadlock runs restart "
-              + run.id()));
+          run.request()
+              .worded(
+                  "A check failed, and checks are never skipped. Fix the source or the check, then: loadlock runs restart "
+                      + run.id()));
     }
     if (!run.failedByGuard()) {
       return Optional.of("No guard stopped it.");

@@ -16,6 +16,7 @@ import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.pipeline.Step;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.NotFound;
+import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.project.Selection;
 import dev.loadlock.core.source.Source;
@@ -42,6 +43,7 @@ public final class RunService {
           "--skip-guards needs the names of the loads that it is meant for: loadlock load NAME --skip-guards");
     }
     Definitions project = workspace.project();
+    request.names().forEach(name -> refuseJavaTable(project, name));
     Selection selection = workspace.select(project, request.names());
     if (selection.loads().isEmpty() && !selection.failures().isEmpty()) {
       return new LoadResults(List.of(), selection.failures());
@@ -195,6 +197,18 @@ public final class RunService {
     Run failed = failed(id, "restarted");
     refuseJavaTable(failed, "");
     return failed;
+  }
+
+  private void refuseJavaTable(Definitions project, String name) {
+    Project own = project.project();
+    if (workspace.identity().seesEverything()
+        && new Copies(workspace.database()).find(name).filter(JavaTable::is).isPresent()
+        && own.sources().stream().noneMatch(source -> source.name().equals(name))
+        && own.warehouse().stream().noneMatch(table -> table.name().equals(name))
+        && own.findWithoutAsking(name).isEmpty()) {
+      throw new NotFound(
+          name + " is a table of a Java program, and only that program can load it.");
+    }
   }
 
   private static void refuseJavaTable(Run run, String how) {

@@ -78,8 +78,8 @@ public final class Workspace implements AutoCloseable {
   }
 
   /**
-   * Opens a project, or a folder where only copies and Java tables have run. Notes edits of the guards, and
-   * settles the runs that a crash left open.
+   * Opens a project, or a folder where only copies and Java tables have run. Notes edits of the
+   * guards, and settles the runs that a crash left open.
    *
    * @param location the project file or its folder
    */

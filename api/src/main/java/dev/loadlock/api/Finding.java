@@ -1,0 +1,30 @@
+package dev.loadlock.api;
+
+/** A check or a guard that did not pass. */
+public final class Finding {
+  private final dev.loadlock.core.gate.Finding finding;
+
+  Finding(dev.loadlock.core.gate.Finding finding) {
+    this.finding = finding;
+  }
+
+  /** {@return the rule's setting, such as {@code checks.unique} or {@code guards.delete_ratio}} */
+  public String rule() {
+    return finding.rule();
+  }
+
+  /** {@return whether the rule is a guard, which can be overruled as a check cannot} */
+  public boolean isGuard() {
+    return finding.isGuard();
+  }
+
+  /** {@return what was counted, for a person} The wording may change in any release. */
+  public String message() {
+    return finding.message();
+  }
+
+  @Override
+  public String toString() {
+    return finding.asWarning();
+  }
+}

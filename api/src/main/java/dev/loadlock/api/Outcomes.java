@@ -1,0 +1,89 @@
+package dev.loadlock.api;
+
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunRequest;
+import dev.loadlock.control.service.RunResult;
+import dev.loadlock.core.pipeline.Outcome.Kind;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.text.Words;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Turns the service layer's results into the API's.
+ *
+ * @param location by which a command finds the run log
+ */
+record Outcomes(Path location) {
+  private static final Pattern COMMAND = Pattern.compile("(?m)(?<=: |:  | {4})loadlock \\w.*$");
+
+  Outcome of(RunResult result) {
+    Run run = result.run();
+    if (result.kind() == Kind.BLOCKED) {
+      return new Outcome.Blocked(
+          run, error(run), result.outcome().findings().stream().map(Finding::new).toList());
+    }
+    return of(run, cause(result), result.kind() == Kind.RETRYABLE);
+  }
+
+  /** For a run that no rule stopped. */
+  Outcome of(Run run, Optional<Throwable> cause, boolean retryable) {
+    return switch (run.status()) {
+      case SUCCEEDED -> succeeded(run);
+      case FAILED -> new Outcome.Failed(run, error(run), cause, retryable);
+      case SKIPPED -> new Outcome.Skipped(run, error(run));
+      case UNKNOWN -> new Outcome.Unknown(run, error(run));
+      case RUNNING -> new Outcome.Unknown(run, "The run log has no outcome of it yet.");
+    };
+  }
+
+  /** Makes the commands in a message work from any folder. */
+  String located(String message) {
+    return COMMAND
+        .matcher(message)
+        .replaceAll("$0" + Matcher.quoteReplacement(" -c " + Words.shellWord(location.toString())));
+  }
+
+  private String error(Run run) {
+    return located(run.error().orElse(""));
+  }
+
+  private static Outcome succeeded(Run run) {
+    String table = run.start().table();
+    if (run.request().parameters().isTest()) {
+      return new Outcome.Tested(
+          run, Words.count(run.rows().staged(), "row") + " passed; " + table + " is as it was.");
+    }
+    return new Outcome.Published(
+        run,
+        run.request().trigger().equals(RunRequest.UNDO)
+            ? table + " is as it was before run " + run.request().rerunOf().orElseThrow() + "."
+            : "Published " + Words.count(run.rows().published(), "row") + " to " + table + ".");
+  }
+
+  private static Optional<Throwable> cause(RunResult result) {
+    Throwable cause = result.outcome().cause().orElse(null);
+    while (cause instanceof RunFailure || cause instanceof Rows.CheckedFailure) {
+      cause = cause.getCause();
+    }
+    return Optional.ofNullable(cause)
+        .filter(thrown -> showsNoSecret(thrown, result.cause().orElse("")));
+  }
+
+  /** A message that the trace lacks had a secret in it. */
+  private static boolean showsNoSecret(Throwable thrown, String traceWithoutSecrets) {
+    Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Throwable link = thrown; link != null && seen.add(link); link = link.getCause()) {
+      String message = link.getLocalizedMessage();
+      if (message != null && !traceWithoutSecrets.contains(message)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,203 @@
+package dev.loadlock.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadlock.core.run.RunFailure;
+import java.lang.ref.WeakReference;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a table's rows come from. Each attempt of a run reads them afresh, one at a time, on the
+ * thread that called {@link Loadlock#run(Table)}. An exception from your code fails the run, and
+ * nothing is published.
+ *
+ * @param <T> a record, or a map from column names to values
+ */
+public final class Rows<T> {
+  private static final List<Class<?>> CURSOR_TYPES =
+      List.of(
+          Long.class,
+          BigDecimal.class,
+          String.class,
+          LocalDate.class,
+          LocalDateTime.class,
+          Instant.class);
+
+  private final Opener opener;
+  private final boolean takesCursor;
+
+  /**
+   * Opens the rows from a cursor on.
+   *
+   * @param <C> the cursor's type
+   * @param <T> a row's type
+   */
+  @FunctionalInterface
+  public interface Reader<C, T> {
+    /**
+     * Opens the rows for one attempt.
+     *
+     * @param cursor the lowest value that the run takes; empty if it needs every row
+     * @return at least the rows whose cursor is that value or higher. Loadlock closes the stream
+     * @throws Exception to fail the run
+     */
+    Stream<T> read(Optional<C> cursor) throws Exception;
+  }
+
+  private interface Opener {
+    Reading open(Optional<Object> cursor) throws Exception;
+  }
+
+  /** Carries a checked exception of the user's code to the outcome. */
+  static final class CheckedFailure extends RuntimeException {
+    CheckedFailure(Exception cause) {
+      super(cause);
+    }
+  }
+
+  private Rows(Opener opener, boolean takesCursor) {
+    this.opener = opener;
+    this.takesCursor = takesCursor;
+  }
+
+  /**
+   * Rows from a collection, or from iterators: {@code Rows.of(() -> newIterator())}.
+   *
+   * @param <T> a row's type
+   * @param rows which must give a new iterator each time. One that is {@link AutoCloseable} is
+   *     closed
+   * @return the rows
+   */
+  public static <T> Rows<T> of(Iterable<T> rows) {
+    requireNonNull(rows);
+    AtomicReference<WeakReference<?>> used = new AtomicReference<>(new WeakReference<>(null));
+    return new Rows<>(
+        cursor -> {
+          Iterator<T> iterator = requireNonNull(rows.iterator(), "The rows' iterator is null.");
+          // What is left of it would pass for a short extract.
+          if (used.get().get() == iterator) {
+            throw new RunFailure(
+                "The rows gave an iterator that an earlier attempt has read. Give a new one each time.");
+          }
+          return new Reading(
+              iterator,
+              () -> used.set(new WeakReference<>(iterator)),
+              iterator instanceof AutoCloseable resource ? resource : () -> {});
+        },
+        false);
+  }
+
+  /**
+   * Rows from a stream, which Loadlock closes.
+   *
+   * @param <T> a row's type
+   * @param rows opens a new stream each time
+   * @return the rows
+   */
+  public static <T> Rows<T> ofStream(Callable<? extends Stream<T>> rows) {
+    requireNonNull(rows);
+    return new Rows<>(cursor -> Reading.of(rows.call()), false);
+  }
+
+  /**
+   * Rows that start at the stored cursor, for a table with a {@link Table#cursorColumn}. Rows below
+   * it are left out, so returning too many does no harm.
+   *
+   * @param <C> the cursor's type
+   * @param <T> a row's type
+   * @param cursorType by the cursor column's type: {@code Long} for any integer, {@code
+   *     BigDecimal}, {@code String}, {@code LocalDate}, {@code LocalDateTime} or {@code Instant}
+   * @param rows opens a new stream each time
+   * @return the rows
+   * @throws RefusedException for any other type of cursor
+   */
+  public static <C, T> Rows<T> fromCursor(Class<C> cursorType, Reader<C, T> rows) {
+    requireNonNull(rows);
+    if (!CURSOR_TYPES.contains(cursorType)) {
+      throw new RefusedException(
+          "A cursor is a Long, BigDecimal, String, LocalDate, LocalDateTime or Instant, not a "
+              + cursorType.getName()
+              + ".");
+    }
+    return new Rows<>(
+        cursor -> Reading.of(rows.read(cursor.map(stored -> as(cursorType, stored)))), true);
+  }
+
+  boolean takesCursor() {
+    return takesCursor;
+  }
+
+  Iterator<?> open(Optional<Object> cursor) {
+    try {
+      return opener.open(cursor);
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      throw new CheckedFailure(e);
+    }
+  }
+
+  private static <C> C as(Class<C> type, Object stored) {
+    Object cursor =
+        type == BigDecimal.class && stored instanceof Long whole
+            ? BigDecimal.valueOf(whole)
+            : stored;
+    if (!type.isInstance(cursor)) {
+      throw new RunFailure(
+          "The stored cursor is a %1$s, not a %2$s. Give Rows.fromCursor %1$s.class."
+              .formatted(stored.getClass().getSimpleName(), type.getSimpleName()));
+    }
+    return type.cast(cursor);
+  }
+
+  /** One pass over the rows, with what must be closed after it. */
+  private static final class Reading implements Iterator<@Nullable Object>, AutoCloseable {
+    private final Iterator<?> rows;
+    private final Runnable atFirstRow;
+    private final AutoCloseable resource;
+    private boolean started;
+
+    Reading(Iterator<?> rows, Runnable atFirstRow, AutoCloseable resource) {
+      this.rows = rows;
+      this.atFirstRow = atFirstRow;
+      this.resource = resource;
+    }
+
+    static Reading of(Stream<?> rows) {
+      return new Reading(
+          requireNonNull(rows, "The stream of rows is null.").iterator(), () -> {}, rows);
+    }
+
+    @Override
+    public boolean hasNext() {
+      return rows.hasNext();
+    }
+
+    @Override
+    public @Nullable Object next() {
+      if (!started) {
+        started = true;
+        atFirstRow.run();
+      }
+      return rows.next();
+    }
+
+    @Override
+    public void close() throws Exception {
+      resource.close();
+    }
+  }
+}

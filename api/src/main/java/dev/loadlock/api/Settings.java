@@ -1,0 +1,108 @@
+package dev.loadlock.api;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.settings.TomlText;
+import dev.loadlock.core.text.Durations;
+import dev.loadlock.core.text.Words;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * A table's settings in the project file's form, so that one reader judges both.
+ *
+ * @param values by the parts of their dotted keys
+ */
+record Settings(Map<List<String>, Object> values) {
+  static final Settings NONE = new Settings(Map.of());
+
+  Settings with(List<String> key, Object value) {
+    Map<List<String>, Object> more = new LinkedHashMap<>(values);
+    more.put(key, requireNonNull(value));
+    return new Settings(more);
+  }
+
+  List<String> lines() {
+    return values.entrySet().stream()
+        .map(
+            setting ->
+                setting.getKey().stream().map(TomlText::key).collect(joining("."))
+                    + " = "
+                    + toml(setting.getValue()))
+        .toList();
+  }
+
+  static String length(Duration duration) {
+    if (duration.isNegative() || duration.toNanosPart() % 1_000_000 != 0) {
+      throw new RefusedException(
+          "A length of time must be whole milliseconds and not negative, unlike " + duration + ".");
+    }
+    return Durations.format(duration);
+  }
+
+  /** A value to compare cells with, as a type that TOML has and that loses none of its digits. */
+  static Object constant(Object value) {
+    if (value instanceof BigDecimal || value instanceof BigInteger) {
+      return number(new BigDecimal(value.toString()));
+    } else if (value instanceof Float number) {
+      return Double.valueOf(number.toString());
+    } else if (value instanceof Byte || value instanceof Short || value instanceof Integer) {
+      return ((Number) value).longValue();
+    } else if (value instanceof Instant instant) {
+      return instant.atOffset(ZoneOffset.UTC);
+    } else if (value instanceof ZonedDateTime time) {
+      return time.toOffsetDateTime();
+    } else if (value instanceof Enum<?> constant) {
+      return constant.name();
+    } else if (value instanceof UUID || value instanceof Character) {
+      return value.toString();
+    } else if (value instanceof String
+        || value instanceof Boolean
+        || value instanceof Long
+        || value instanceof Double
+        || value instanceof LocalDate
+        || value instanceof LocalTime
+        || value instanceof LocalDateTime
+        || value instanceof OffsetDateTime) {
+      return value;
+    }
+    throw new RefusedException(
+        "A setting's value must be text, a number, a boolean, an enum, a UUID, or a date or time of java.time, not a "
+            + value.getClass().getName()
+            + ".");
+  }
+
+  private static Object number(BigDecimal exact) {
+    if (BigDecimal.valueOf(exact.longValue()).compareTo(exact) == 0) {
+      return exact.longValue();
+    }
+    double near = exact.doubleValue();
+    // The readers take text for a number where the column holds numbers.
+    return Double.isFinite(near) && BigDecimal.valueOf(near).compareTo(exact) == 0
+        ? near
+        : exact.toPlainString();
+  }
+
+  private static String toml(Object value) {
+    if (value instanceof List<?> list) {
+      return list.stream().map(Settings::toml).collect(joining(", ", "[", "]"));
+    }
+    if (value instanceof Enum<?> choice) {
+      return TomlText.quoted(Words.keyword(choice));
+    }
+    return value instanceof String text ? TomlText.quoted(text) : TomlText.value(value);
+  }
+}
