@@ -1,10 +1,12 @@
 package dev.loadlock.app.cli;
 
+import static dev.loadlock.core.settings.TomlText.quoted;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.control.adhoc.CopyDatabase;
 import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.settings.TomlText;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
@@ -12,7 +14,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.tomlj.Toml;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -292,10 +293,6 @@ final class CopySettings {
   }
 
   private static String list(String[] items) {
-    return Arrays.stream(items).map(CopySettings::quoted).collect(joining(", ", "[", "]"));
-  }
-
-  static String quoted(String text) {
-    return '"' + Toml.tomlEscape(text).toString() + '"';
+    return Arrays.stream(items).map(TomlText::quoted).collect(joining(", ", "[", "]"));
   }
 }

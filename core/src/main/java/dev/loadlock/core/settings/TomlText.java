@@ -60,6 +60,6 @@ public final class TomlText {
   }
 
   public static String quoted(String text) {
-    return '"' + Toml.tomlEscape(text).toString().replace("\\'", "'") + '"';
+    return '"' + Toml.tomlEscape(text).toString() + '"';
   }
 }
