@@ -52,7 +52,7 @@ public final class Loadlock {
    * @return a Loadlock for it
    */
   public static Loadlock project(Path location) {
-    return new Loadlock(new Destination.Project(absolute(location)), System.getenv());
+    return new Loadlock(new ProjectDestination(absolute(location)), System.getenv());
   }
 
   /**
@@ -65,7 +65,7 @@ public final class Loadlock {
   public static Loadlock duckDb(Path file) {
     Path database = absolute(file);
     return new Loadlock(
-        new Destination.Database("duckdb://" + database, requireNonNull(database.getParent())),
+        new DatabaseDestination("duckdb://" + database, requireNonNull(database.getParent())),
         System.getenv());
   }
 
@@ -85,7 +85,7 @@ public final class Loadlock {
           "The URL must have the form postgres://USER:PASSWORD@HOST:PORT/DATABASE.");
     }
     return new Loadlock(
-        new Destination.Database(url.replaceFirst("(?i)^jdbc:", ""), absolute(folder)),
+        new DatabaseDestination(url.replaceFirst("(?i)^jdbc:", ""), absolute(folder)),
         System.getenv());
   }
 
@@ -160,7 +160,7 @@ public final class Loadlock {
    *     after an interrupt, or when a source could not list its tables
    */
   public List<Outcome> load(RunOptions options, String... names) {
-    if (!(destination instanceof Destination.Project)) {
+    if (!(destination instanceof ProjectDestination)) {
       throw new RefusedException("Only a project has loads to name. Use Loadlock.project.");
     }
     List<String> wanted = List.of(names);

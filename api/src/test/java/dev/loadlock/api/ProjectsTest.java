@@ -9,7 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -89,6 +91,36 @@ class ProjectsTest {
     project(targets + "sources.users = { kind = 'files', path = 'u.csv', target = 'other' }");
     loadlock.undo(id, "too many").orThrow();
     assertThat(Warehouse.in(folder).count("crm.users")).isEqualTo(2);
+  }
+
+  @Test
+  @Timeout(120)
+  @SuppressWarnings("Interruption")
+  void anInterruptStopsAQueryAndTheLoadsAfterIt() throws Exception {
+    Loadlock loadlock =
+        project(
+            """
+            [sources.a]
+            kind = "files"
+            path = "a.csv"
+            where = "id < (select sum(hash(range) % 2) from range(1000000000000))"
+            [sources.b]
+            kind = "files"
+            path = "a.csv"
+            """);
+    Files.writeString(folder.resolve("a.csv"), "id\n1\n");
+    FutureTask<List<Outcome>> call = new FutureTask<>(loadlock::load);
+    Thread caller = new Thread(call);
+    caller.start();
+    while (!Files.exists(Warehouse.in(folder).file())) {
+      Thread.sleep(20);
+    }
+    caller.interrupt();
+    assertThatThrownBy(call::get)
+        .cause()
+        .isInstanceOfSatisfying(
+            LoadlockException.class,
+            e -> assertThat(e.outcomes()).hasExactlyElementsOfTypes(Outcome.Failed.class));
   }
 
   private Loadlock project(String text) throws IOException {

@@ -10,6 +10,9 @@ import dev.loadlock.api.Warehouse.User;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -279,6 +282,15 @@ class TablesTest {
     Table again = users(Rows.ofStream(() -> stream)).writeStrategy(WriteStrategy.APPEND);
     loadlock.run(again).orThrow();
     assertThat(loadlock.run(again)).isInstanceOf(Outcome.Failed.class);
+  }
+
+  @Test
+  void aFileThatTheProgramHasOpenFailsTheRunAndSaysWhy() throws SQLException {
+    try (Connection own = DriverManager.getConnection("jdbc:duckdb:" + warehouse.file())) {
+      assertThat(loadlock.run(users(1)).message())
+          .contains("this program has it open", "nothing was published");
+    }
+    loadlock.run(users(1)).orThrow();
   }
 
   @Test

@@ -191,6 +191,12 @@ final class DuckDbFile {
       return Optional.of(new Lease(new SqlSession(own, dialect, cancellation, true), table));
     } catch (SQLException e) {
       String message = DuckDbDialect.message(e);
+      if (message.contains("with a different configuration than existing connections")) {
+        throw new RunFailure(
+            "Cannot open %s: this program has it open with other settings. Close those connections first."
+                .formatted(location.description()),
+            e);
+      }
       if (!message.contains("Could not set lock on file")) {
         throw new RunFailure("Cannot open " + location.description() + ": " + message, e);
       }

@@ -1,0 +1,63 @@
+package dev.loadlock.api;
+
+import dev.loadlock.control.adhoc.CopyDatabase;
+import dev.loadlock.control.adhoc.JavaTable;
+import dev.loadlock.control.service.Caller;
+import dev.loadlock.control.service.Workspace;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.source.SourceTable;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One database, by a URL that may hold a password, and so is no record's component. */
+final class DatabaseDestination implements Destination {
+  private final String url;
+  private final Path location;
+
+  DatabaseDestination(String url, Path location) {
+    this.url = url;
+    this.location = location;
+    database(Map.of());
+  }
+
+  @Override
+  public Path location() {
+    return location;
+  }
+
+  @Override
+  public Workspace open(Caller caller) {
+    Map<String, String> environment = new HashMap<>(caller.environment());
+    environment.putAll(database(caller.environment()).secrets());
+    return Workspace.openFolder(location, caller.withEnvironment(environment));
+  }
+
+  @Override
+  public String nameOf(Table table) {
+    return SourceTable.parse(table.name()).name();
+  }
+
+  @Override
+  public String define(Table table, Map<String, String> environment) {
+    if (table.has("target")) {
+      throw new RefusedException(
+          "Table.target names a target of a project, so it goes only with Loadlock.project.");
+    }
+    return JavaTable.in(database(environment), SourceTable.parse(table.name()), table.settings());
+  }
+
+  private CopyDatabase database(Map<String, String> environment) {
+    try {
+      return CopyDatabase.parse("DST", url, DatabaseDestination::absolute, environment)
+          .orElseThrow();
+    } catch (Refusal e) {
+      throw new RefusedException(
+          e.getMessage().replaceFirst("^DST", "The URL").replace("of DST", "of the URL"));
+    }
+  }
+
+  private static String absolute(String path) {
+    return Path.of(path).toAbsolutePath().toString();
+  }
+}

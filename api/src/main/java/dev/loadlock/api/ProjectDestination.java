@@ -1,0 +1,29 @@
+package dev.loadlock.api;
+
+import dev.loadlock.control.adhoc.JavaTable;
+import dev.loadlock.control.service.Caller;
+import dev.loadlock.control.service.Workspace;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** A project's targets. */
+record ProjectDestination(Path location) implements Destination {
+  @Override
+  public Workspace open(Caller caller) {
+    return Workspace.open(location, caller);
+  }
+
+  @Override
+  public String nameOf(Table table) {
+    if (table.name().contains(".")) {
+      throw new RefusedException(
+          "In a project, the schema is the target's loader_schema. Name the table without one.");
+    }
+    return table.name();
+  }
+
+  @Override
+  public String define(Table table, Map<String, String> environment) {
+    return JavaTable.inProject(nameOf(table), table.settings());
+  }
+}
