@@ -29,6 +29,7 @@ class ArchitectureTest {
     "dev.loadlock.jdbc..",
     "dev.loadlock.folders..",
     "dev.loadlock.s3..",
+    "dev.loadlock.code..",
     "dev.loadlock.files.."
   };
 

@@ -88,6 +88,19 @@ class ManualTest {
   }
 
   @Test
+  void thePythonExampleLoads() throws IOException {
+    Sandbox box = new Sandbox(folder);
+    box.write("tables.py", blocks("python").get(0));
+    box.write(
+        "loadlock.toml",
+        projectFiles().stream().filter(toml -> toml.contains("tables.py")).findFirst().orElseThrow());
+    box.oneRun(0, "load", "shop__products");
+    box.oneRun(0, "load", "shop__visits");
+    box.oneRun(0, "load", "shop__visits");
+    assertThat(box.count("raw.shop__visits")).isEqualTo(5);
+  }
+
+  @Test
   void everyLinkLeadsToAPageAndAHeading() throws IOException {
     for (Path page : pages().toList()) {
       Matcher link =
