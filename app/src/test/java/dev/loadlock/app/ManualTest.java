@@ -93,7 +93,10 @@ class ManualTest {
     box.write("tables.py", blocks("python").get(0));
     box.write(
         "loadlock.toml",
-        projectFiles().stream().filter(toml -> toml.contains("tables.py")).findFirst().orElseThrow());
+        projectFiles().stream()
+            .filter(toml -> toml.contains("tables.py"))
+            .findFirst()
+            .orElseThrow());
     box.oneRun(0, "load", "shop__products");
     box.oneRun(0, "load", "shop__visits");
     box.oneRun(0, "load", "shop__visits");

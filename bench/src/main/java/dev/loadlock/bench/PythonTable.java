@@ -33,7 +33,8 @@ record PythonTable(Path folder) implements Case {
   public void prepare() throws Exception {
     Files.writeString(folder.resolve("generator.py"), GENERATOR);
     Files.writeString(
-        folder.resolve("tables.py"), "import generator, loadlock\nloadlock.table(generator.rows)\n");
+        folder.resolve("tables.py"),
+        "import generator, loadlock\nloadlock.table(generator.rows)\n");
     // One encoder for all rows is the fastest that the standard library offers.
     Files.writeString(
         folder.resolve("print.py"),

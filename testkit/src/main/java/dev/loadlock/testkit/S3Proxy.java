@@ -40,7 +40,7 @@ public final class S3Proxy implements AutoCloseable {
   public S3Proxy(S3Server server) {
     this.server = server;
     try {
-      listener = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
+      listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -118,7 +118,7 @@ public final class S3Proxy implements AutoCloseable {
     String once =
         head.replaceFirst("(?im)^connection: .*\r\n", "")
             .replaceFirst("\r\n", "\r\nConnection: close\r\n");
-    try (Socket upstream = new Socket(InetAddress.getByName("127.0.0.1"), server.port())) {
+    try (Socket upstream = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
       upstream.getOutputStream().write(once.getBytes(ISO_8859_1));
       upstream.getOutputStream().write(body);
       return new String(upstream.getInputStream().readAllBytes(), ISO_8859_1);

@@ -103,7 +103,7 @@ public record CopyDatabase(String kind, Map<String, String> settings, Map<String
   }
 
   /** The key, prefix or glob of an {@code s3://} URL, which has no escapes. */
-  static String keyIn(String url) {
+  public static String keyIn(String url) {
     String key = url.replaceFirst("^[^/]*//[^/]*/?", "");
     return key.isEmpty() ? "/" : key;
   }
@@ -116,13 +116,12 @@ public record CopyDatabase(String kind, Map<String, String> settings, Map<String
           role
               + " must have the form s3://BUCKET/KEY. Credentials come from the AWS_ variables or profile.");
     }
-    Map<String, String> settings =
-        new LinkedHashMap<>(Map.of("bucket", CopySettings.quoted(bucket)));
+    Map<String, String> settings = new LinkedHashMap<>(Map.of("bucket", TomlText.quoted(bucket)));
     Stream.of("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")
         .map(name -> environment.getOrDefault(name, ""))
         .filter(endpoint -> !endpoint.isEmpty())
         .findFirst()
-        .ifPresent(endpoint -> settings.put("endpoint", CopySettings.quoted(endpoint)));
+        .ifPresent(endpoint -> settings.put("endpoint", TomlText.quoted(endpoint)));
     return new CopyDatabase("s3", settings, Map.of());
   }
 
