@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> a record, or a map from column names to values
  */
+@SuppressWarnings("UnusedTypeParameter") // It ties the rows to their table's record type.
 public final class Rows<T> {
   private static final List<Class<?>> CURSOR_TYPES =
       List.of(
@@ -85,7 +86,7 @@ public final class Rows<T> {
         cursor -> {
           Iterator<T> iterator = requireNonNull(rows.iterator(), "The rows' iterator is null.");
           // What is left of it would pass for a short extract.
-          if (used.get().get() == iterator) {
+          if (requireNonNull(used.get()).get() == iterator) {
             throw new RunFailure(
                 "The rows gave an iterator that an earlier attempt has read. Give a new one each time.");
           }

@@ -247,7 +247,7 @@ public final class Table {
   }
 
   /**
-   * Pins a column's type, which is otherwise inferred. This is the setting {@code columns}.
+   * Pins a column's type, which is otherwise inferred. A project file does so under "columns".
    *
    * @param column its name
    * @param type such as {@code "text"} or {@code "decimal(12,2)"}

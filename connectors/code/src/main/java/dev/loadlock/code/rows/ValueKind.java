@@ -26,7 +26,10 @@ public enum ValueKind {
   NESTED('j', ColumnType.JSON, "nested values");
 
   final char mark;
+
+  @SuppressWarnings("ImmutableEnumChecker") // A record of immutable values.
   final ColumnType type;
+
   final String plural;
 
   ValueKind(char mark, ColumnType type, String plural) {
