@@ -17,12 +17,21 @@
       <artifactId>loadlock-duckdb</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-s3</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.loadlock</groupId>
       <artifactId>loadlock-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -10,6 +10,7 @@ import dev.loadlock.duckdb.DuckDbDatabaseKind;
 import dev.loadlock.duckdb.DuckDbTargetKind;
 import dev.loadlock.files.FilesSourceKind;
 import dev.loadlock.folders.FilesystemTargetKind;
+import dev.loadlock.folders.S3TargetKind;
 import dev.loadlock.jdbc.JdbcKind;
 import dev.loadlock.jdbc.MySqlKind;
 import dev.loadlock.jdbc.SqliteKind;
@@ -42,7 +43,11 @@ public final class Bundle {
                 new DuckDbDatabaseKind(),
                 new JdbcKind()),
             List.of(new PythonKind()),
-            List.of(new DuckDbTargetKind(), new PostgresTargetKind(), new FilesystemTargetKind()),
+            List.of(
+                new DuckDbTargetKind(),
+                new PostgresTargetKind(),
+                new FilesystemTargetKind(),
+                new S3TargetKind(clock)),
             schedule -> Schedule.parse(schedule, ZoneOffset.UTC).isPresent()),
         PostgresEndpoint::read,
         environment,

@@ -159,6 +159,11 @@ record Folder(String target, TableName table, TableStore store) {
       if (manifest().revision() == stored.revision()) {
         throw e.failure();
       }
+    } catch (RunFailure e) {
+      // A commit that came first has shut out the others just as well.
+      if (manifest().revision() == stored.revision()) {
+        throw e;
+      }
     }
   }
 

@@ -61,7 +61,6 @@ record Folders(FolderTarget target, Workshop workshop) {
 
   /** Names match ignoring case, the exact spelling first. False if there is no such table. */
   private boolean show(TableName name, Depth depth) {
-
     return showExactly(name, name, depth)
         || target.store().tables(cancellation()).stream()
             .flatMap(owner -> Stream.of(owner, Quarantine.tableOf(owner)))

@@ -135,7 +135,6 @@ final class LockedFolder implements AutoCloseable {
   /** A new table's id must be stored before a file bears it, and a drop before a link returns. */
   private void storeWhatWasFound() {
     if (manifest().revision() == 0 || sight.isAltered()) {
-
       try {
         send(manifest().nextRevision(), sight.missing());
       } catch (CommitUnknown e) {

@@ -2,7 +2,6 @@ package dev.loadlock.folders;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadlock.core.pipeline.Step;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.duckdb.ScratchDatabase;
 import dev.loadlock.folders.store.Steps;

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.model.ChecksumMode;
+import software.amazon.awssdk.services.s3.model.CopyObjectRequest;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
@@ -180,6 +181,20 @@ public final class Bucket implements ObjectStore {
   /** Creates or replaces an object, in parts if the file is large. Returns its ETag. */
   public String upload(String key, Path file, Cancellation cancellation) {
     return new Upload(client(), name(), key, cancellation).send(file);
+  }
+
+  /** Copies an object of up to 5 GB inside the store. Returns the copy's ETag. */
+  public String copy(String from, String to, Cancellation cancellation) {
+    CopyObjectRequest request =
+        CopyObjectRequest.builder()
+            .sourceBucket(name())
+            .sourceKey(from)
+            .destinationBucket(name())
+            .destinationKey(to)
+            .build();
+    return client()
+        .call(
+            Action.WRITE, to, cancellation, s3 -> s3.copyObject(request).copyObjectResult().eTag());
   }
 
   /** Creates or replaces a small object. Returns its ETag. */

@@ -1,0 +1,96 @@
+package dev.loadlock.folders;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.folders.manifest.Manifest;
+import dev.loadlock.folders.store.TableStore;
+import dev.loadlock.testkit.Faults;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class S3StoreTest extends StoreContract<S3Fixture> {
+  @Override
+  S3Fixture fixture(Path emptyFolder) {
+    return new S3Fixture(emptyFolder);
+  }
+
+  @Override
+  List<String> rowsForAReader() {
+    return place.rowsOf(
+        FolderFixture.ask("select unnest(files).path from '" + place.read(place.manifest()) + "'"));
+  }
+
+  @Test
+  void aSecondRunWaitsForTheLock() {
+    rig.settings("lock_timeout = '100ms'");
+    try (Claim first =
+        rig.load().target().claim(TABLE, new Patience(Duration.ZERO, new Cancellation()))) {
+      ended(Outcome.Kind.RETRYABLE, rig.load("id/1")).contains("lock_timeout");
+    }
+    published(1, rig.run());
+  }
+
+  @Test
+  void ofTwoRunsThatBothBelieveTheyHaveTheLockOneCommits() {
+    rig.settings(APPEND);
+    published(1, rig.load("a", "id/1"));
+    rig.source()
+        .onSurvey(
+            () -> {
+              rig.source().onSurvey(() -> {});
+              place.outlastLocks();
+              published(1, rig.run());
+            });
+    ended(Outcome.Kind.RETRYABLE, rig.load("b", "id/2")).contains("in the meantime");
+    assertThat(place.listedRows()).containsExactly("1", "2");
+    nothingIsLeftOver();
+  }
+
+  @Test
+  void aCommitThatWasReportedMissingCannotArriveLater() {
+    published(1, rig.load("id/1"));
+    Folder slow = ((FolderTarget) rig.load().target()).folder(TABLE, new Cancellation());
+    Manifest onItsWay = slow.manifest().nextRevision();
+    TableStore.Lock lock = slow.store().tryLock().orElseThrow();
+    lock.confirm("slow");
+    lock.release(true);
+    assertThat(rig.load().target().commits("slow", new Patience(Duration.ZERO, new Cancellation())))
+        .isEmpty();
+    assertThatThrownBy(() -> slow.store().commit(onItsWay)).hasMessageContaining("in the meantime");
+  }
+
+  @Test
+  void theNextRunRemovesWhatACrashLeftEvenIfItPublishesNothing() {
+    rig.settings("checks = { unique = ['id'] }");
+    published(1, rig.load("id/1"));
+    for (int step = 1; place.list("raw/t").size() == 1; step++) {
+      rig.faults().arm(step, Faults.Moment.FROM_THEN_ON);
+      rig.load("id/2");
+      assertThat(rig.faults().disarm()).isTrue();
+      place.outlastLocks();
+    }
+    assertThat(place.listedRows()).containsExactly("1", "2");
+    ended(Outcome.Kind.BLOCKED, rig.load("id/3/3"));
+    assertThat(place.listedRows()).containsExactly("1");
+  }
+
+  @Test
+  void aRunWarnsOfOldFilesThatItCouldNotRemove() {
+    published(1, rig.load("id/0"));
+    Outcome outcome;
+    int step = 0;
+    do {
+      rig.faults().arm(++step, Faults.Moment.BEFORE);
+      outcome = rig.load("id/" + step);
+      assertThat(rig.faults().disarm()).isTrue();
+    } while (outcome.kind() != Outcome.Kind.SUCCEEDED || place.list("raw/t").size() == 1);
+    assertThat(outcome.warnings()).singleElement().asString().contains("lists its folder");
+  }
+}
