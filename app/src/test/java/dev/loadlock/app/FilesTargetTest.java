@@ -41,6 +41,16 @@ class FilesTargetTest {
     loadAndReview();
   }
 
+  @Test
+  void oneConnectionServesASourceAndATarget() {
+    String bucket = S3Server.shared().createBucket();
+    project("", S3Server.shared().connectionSettings(bucket), "");
+    box.write("sources/a.toml", "sources.again = { kind = 'files', connection = 'out', path = 'raw/t' }");
+    box.oneRun(0, "load", "t");
+    box.oneRun(0, "load", "again");
+    assertThat(box.count("raw.again")).isEqualTo(10);
+  }
+
   private String readers() {
     return box.json(0, "plan").at("/loads/0/readers").asText();
   }
@@ -66,5 +76,7 @@ class FilesTargetTest {
     assertThat(box.refused("load")).singleElement().asString().contains("set kind = \"s3\"");
     project("", S3Server.shared().connectionSettings("any"), "prefix = 'a/../b'");
     assertThat(box.refused("load")).singleElement().asString().contains("inside the bucket");
+    project("", S3Server.shared().connectionSettings("s3://any"), "");
+    assertThat(box.refused("load")).singleElement().asString().contains("name alone");
   }
 }
