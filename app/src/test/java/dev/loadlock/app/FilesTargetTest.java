@@ -45,7 +45,8 @@ class FilesTargetTest {
   void oneConnectionServesASourceAndATarget() {
     String bucket = S3Server.shared().createBucket();
     project("", S3Server.shared().connectionSettings(bucket), "");
-    box.write("sources/a.toml", "sources.again = { kind = 'files', connection = 'out', path = 'raw/t' }");
+    box.write(
+        "sources/a.toml", "sources.again = { kind = 'files', connection = 'out', path = 'raw/t' }");
     box.oneRun(0, "load", "t");
     box.oneRun(0, "load", "again");
     assertThat(box.count("raw.again")).isEqualTo(10);

@@ -3,6 +3,7 @@ package dev.loadlock.testkit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -118,13 +119,18 @@ public final class S3Proxy implements AutoCloseable {
     String once =
         head.replaceFirst("(?im)^connection: .*\r\n", "")
             .replaceFirst("\r\n", "\r\nConnection: close\r\n");
+    ByteArrayOutputStream reply = new ByteArrayOutputStream();
     try (Socket upstream = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
       upstream.getOutputStream().write(once.getBytes(ISO_8859_1));
       upstream.getOutputStream().write(body);
-      return new String(upstream.getInputStream().readAllBytes(), ISO_8859_1);
+      upstream.getInputStream().transferTo(reply);
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      // A server that refuses a request without reading its body resets after its reply.
+      if (reply.size() == 0) {
+        throw new UncheckedIOException(e);
+      }
     }
+    return reply.toString(ISO_8859_1);
   }
 
   private static String readHead(InputStream in) throws IOException {

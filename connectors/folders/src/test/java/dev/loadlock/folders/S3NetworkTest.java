@@ -112,6 +112,20 @@ class S3NetworkTest {
   }
 
   @Test
+  void aRunWarnsOfOldFilesThatItCouldNotRemoveAndTheNextRemovesThem() {
+    rig.settings();
+    published(1, rig.load("id/1"));
+    spoil("DELETE .*", reply -> S3Proxy.error(403, "AccessDenied"));
+    Outcome outcome = rig.load("id/2");
+    published(1, outcome);
+    assertThat(outcome.warnings()).singleElement().asString().contains("lists its folder");
+    assertThat(place.listedRows()).containsExactly("1", "2");
+    mend();
+    published(1, rig.run());
+    assertThat(place.listedRows()).containsExactly("2");
+  }
+
+  @Test
   void aStoreThatPassesOverConditionsIsRefused() {
     spoil("PUT .*", reply -> "HTTP/1.1 200 OK\r\nETag: \"any\"\r\nContent-Length: 0\r\n\r\n");
     ended(Outcome.Kind.REFUSED, rig.load("id/1")).contains("does not heed conditional writes");

@@ -80,17 +80,4 @@ class S3StoreTest extends StoreContract<S3Fixture> {
     ended(Outcome.Kind.BLOCKED, rig.load("id/3/3"));
     assertThat(place.listedRows()).containsExactly("1");
   }
-
-  @Test
-  void aRunWarnsOfOldFilesThatItCouldNotRemove() {
-    published(1, rig.load("id/0"));
-    Outcome outcome;
-    int step = 0;
-    do {
-      rig.faults().arm(++step, Faults.Moment.BEFORE);
-      outcome = rig.load("id/" + step);
-      assertThat(rig.faults().disarm()).isTrue();
-    } while (outcome.kind() != Outcome.Kind.SUCCEEDED || place.list("raw/t").size() == 1);
-    assertThat(outcome.warnings()).singleElement().asString().contains("lists its folder");
-  }
 }
