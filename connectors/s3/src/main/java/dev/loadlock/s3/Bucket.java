@@ -1,5 +1,6 @@
 package dev.loadlock.s3;
 
+import software.amazon.awssdk.services.s3.model.S3Object;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadlock.core.run.Cancellation;
@@ -330,9 +331,17 @@ public final class Bucket implements ObjectStore {
       ListObjectsV2Response page =
           client()
               .call(Action.LIST, request.prefix(), cancellation, s3 -> s3.listObjectsV2(request));
-      page.contents()
-          .forEach(
-              one -> objects.add(object(one.key(), one.size(), one.lastModified(), one.eTag())));
+      for (S3Object one : page.contents()) {
+        StoredObject object = object(one.key(), one.size(), one.lastModified(), one.eTag());
+        if (object.key().startsWith(request.prefix())) {
+          objects.add(object);
+        } else if (object.size() > 0) {
+          // Some stores tidy a prefix up, and what is cut off these keys would not be the prefix.
+          throw new RunFailure(
+              url(request.prefix())
+                  + " could not be listed: the store answered with keys that start otherwise. Write the path as the keys have it, without a leading or a doubled /.");
+        }
+      }
       if (Boolean.FALSE.equals(page.isTruncated()) || objects.size() >= enough) {
         return objects;
       }

@@ -35,6 +35,12 @@ class BucketTest extends InBucket {
   }
 
   @Test
+  void keysOutsideThePrefixAreNotPassedOffAsBelowIt() {
+    put("in/day=1/a.csv", "id");
+    fails(PERMANENT, () -> bucket.list("/in/", running)).contains("without a leading");
+  }
+
+  @Test
   void oddKeysAreListedAndReadAsTheyAre() {
     List<String> keys =
         List.of("a b.csv", "a+b.csv", "a%20b.csv", "größe/数据.csv", "q?x=1&y#z", "a..b", "t\tab");
