@@ -9,6 +9,7 @@ import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -77,8 +78,8 @@ final class Call {
   }
 
   /** A table's rows, read on the calling thread. */
-  Source onCallingThread(Table table) {
-    Source rows = table.source();
+  Source onCallingThread(Table table, Map<String, String> environment) {
+    Source rows = table.source(environment);
     return new Source() {
       @Override
       public String description() {

@@ -131,7 +131,7 @@ public final class Loadlock {
                     .runs()
                     .runJavaTable(
                         settings,
-                        call.onCallingThread(table),
+                        call.onCallingThread(table, environment),
                         options.request(name, workspace.today()),
                         RunListener.NONE));
     return results.runs().stream()

@@ -68,7 +68,7 @@ record Outcomes(Path location) {
 
   private static Optional<Throwable> cause(RunResult result) {
     Throwable cause = result.outcome().cause().orElse(null);
-    while (cause instanceof RunFailure || cause instanceof Rows.CheckedFailure) {
+    while (cause instanceof RunFailure) {
       cause = cause.getCause();
     }
     return Optional.ofNullable(cause)

@@ -2,6 +2,7 @@ package dev.loadlock.api;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadlock.code.JavaRows.Opener;
 import dev.loadlock.core.run.RunFailure;
 import java.lang.ref.WeakReference;
 import java.math.BigDecimal;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,17 +55,6 @@ public final class Rows<T> {
      * @throws Exception to fail the run
      */
     Stream<T> read(Optional<C> cursor) throws Exception;
-  }
-
-  private interface Opener {
-    Reading open(Optional<Object> cursor) throws Exception;
-  }
-
-  /** Carries a checked exception of the user's code to the outcome. */
-  static final class CheckedFailure extends RuntimeException {
-    CheckedFailure(Exception cause) {
-      super(cause);
-    }
   }
 
   private Rows(Opener opener, boolean takesCursor) {
@@ -138,16 +129,12 @@ public final class Rows<T> {
     return takesCursor;
   }
 
-  Iterator<?> open(Optional<Object> cursor) {
+  Iterator<?> open(Optional<Object> cursor) throws Exception {
     try {
       return opener.open(cursor);
-    } catch (RuntimeException e) {
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
       throw e;
-    } catch (Exception e) {
-      if (e instanceof InterruptedException) {
-        Thread.currentThread().interrupt();
-      }
-      throw new CheckedFailure(e);
     }
   }
 
@@ -165,7 +152,7 @@ public final class Rows<T> {
   }
 
   /** One pass over the rows, with what must be closed after it. */
-  private static final class Reading implements Iterator<@Nullable Object>, AutoCloseable {
+  private static class Reading implements Iterator<@Nullable Object>, AutoCloseable {
     private final Iterator<?> rows;
     private final Runnable atFirstRow;
     private final AutoCloseable resource;
@@ -178,8 +165,13 @@ public final class Rows<T> {
     }
 
     static Reading of(Stream<?> rows) {
-      return new Reading(
-          requireNonNull(rows, "The stream of rows is null.").iterator(), () -> {}, rows);
+      Iterator<?> iterator = requireNonNull(rows, "The stream of rows is null.").iterator();
+      return new Reading(iterator, () -> {}, rows) {
+        @Override
+        public void forEachRemaining(Consumer<? super @Nullable Object> action) {
+          iterator.forEachRemaining(action);
+        }
+      };
     }
 
     @Override

@@ -391,8 +391,8 @@ public final class Table {
     return rows.takesCursor();
   }
 
-  Source source() {
-    return new JavaRows("The Java table " + name, recordType, rows::open);
+  Source source(Map<String, String> environment) {
+    return new JavaRows("The Java table " + name, recordType, rows::open, environment);
   }
 
   private Table with(String key, Object value) {

@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +58,55 @@ class TablesTest {
     assertThat(loadlock.run(maps).orThrow().table()).isEqualTo("crm.Notes");
     assertThat(warehouse.column("select concat(note_id, text) from crm.notes order by 1"))
         .containsExactly("1", "it's");
+  }
+
+  @Test
+  void theRowsOfAFlatMapAreTakenOneAtATime() {
+    Map<String, Long> reused = new HashMap<>();
+    Rows<Map<String, Long>> rows =
+        Rows.ofStream(
+            () ->
+                Stream.of(3L)
+                    .flatMap(Warehouse::usersUpTo)
+                    .map(
+                        user -> {
+                          reused.put("id", user.id());
+                          return reused;
+                        }));
+    loadlock.run(Table.ofMaps("ids", rows)).orThrow();
+    assertThat(warehouse.column("select id from raw.ids order by 1"))
+        .containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void aStreamThatSwallowsARefusalDoesNotPublishTheOtherRows() {
+    Rows<Map<String, Object>> rows =
+        Rows.ofStream(
+            () ->
+                Stream.of(1, new Object(), 3)
+                    .mapMulti(
+                        (value, downstream) -> {
+                          try {
+                            downstream.accept(Map.of("v", value));
+                          } catch (RuntimeException ignored) {
+                            // As code does that skips what it cannot parse.
+                          }
+                        }));
+    assertThat(loadlock.run(Table.ofMaps("careless", rows)).message())
+        .contains("row 2: the column v has a java.lang.Object", "nothing was published");
+  }
+
+  @Test
+  void anExceptionShowsNoSecretOfTheEnvironment() {
+    String key = "first-line\nsecond-line";
+    Rows<User> rows =
+        Rows.ofStream(
+            () -> {
+              throw new IOException("x".repeat(1970) + key);
+            });
+    assertThat(loadlock.withEnvironment(Map.of("API_KEY", key)).run(users(rows)).message())
+        .startsWith("The Java table users failed after 0 rows:\njava.io.IOException: xxx")
+        .doesNotContain("first", "second");
   }
 
   @Test

@@ -15,14 +15,23 @@ import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** The records or maps of an iterator, as a source. */
 public final class JavaRows implements Source {
   private final String description;
   private final Optional<Class<?>> recordType;
-  private final Function<Optional<Object>, Iterator<?>> rows;
+  private final Opener rows;
+  private final Map<String, String> environment;
+
+  /** The user's code. */
+  @FunctionalInterface
+  public interface Opener {
+    Iterator<?> open(Optional<Object> cursor) throws Exception;
+  }
 
   /**
    * Calls nothing yet.
@@ -31,14 +40,17 @@ public final class JavaRows implements Source {
    * @param rows called once for each survey, with the lowest cursor value that is needed: a Long,
    *     BigDecimal, String, LocalDate, LocalDateTime or Instant. Its iterator is closed if it can
    *     be
+   * @param environment whose secrets an exception's message must not show
    */
   public JavaRows(
       String description,
       Optional<Class<?>> recordType,
-      Function<Optional<Object>, Iterator<?>> rows) {
+      Opener rows,
+      Map<String, String> environment) {
     this.description = description;
     this.recordType = recordType;
     this.rows = rows;
+    this.environment = environment;
   }
 
   @Override
@@ -62,19 +74,18 @@ public final class JavaRows implements Source {
       JavaRowWriter writer = new JavaRowWriter(spool);
       recordType.filter(Class::isRecord).ifPresent(writer::declare);
       try (Interruption interruption = new Interruption(request.cancellation())) {
-        drain(rows.apply(request.cursor().map(JavaRows::asJava)), writer);
+        drain(rows.open(request.cursor().map(JavaRows::asJava)), writer);
       } catch (RunFailure | OutOfMemoryError e) {
         throw e;
       } catch (Throwable thrown) {
         request.cancellation().check();
         throw new RunFailure(
-            Secrets.among(System.getenv())
-                .hideInOutput(
-                    "%s failed after %s:\n%s"
-                        .formatted(
-                            description,
-                            Words.count(spool.rows(), "row"),
-                            StackTraces.ofUsersCode(thrown, request.showValues()))),
+            "%s failed after %s:\n%s"
+                .formatted(
+                    description,
+                    Words.count(spool.rows(), "row"),
+                    StackTraces.ofUsersCode(
+                        thrown, request.showValues(), Secrets.among(environment))),
             thrown);
       }
       // Code that is interrupted may just end its rows.
@@ -88,9 +99,26 @@ public final class JavaRows implements Source {
 
   private static void drain(Iterator<?> iterator, JavaRowWriter writer) throws Exception {
     try (AutoCloseable resource = iterator instanceof AutoCloseable closeable ? closeable : null) {
-      while (iterator.hasNext()) {
-        writer.write(iterator.next());
-      }
+      // Pulled one by one, a stream would first hold all that a flatMap gives. Pushed, a failure
+      // passes through the user's code, which may swallow it.
+      AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
+      iterator.forEachRemaining(
+          row -> {
+            rethrow(failure.get());
+            try {
+              writer.write(row);
+            } catch (RuntimeException e) {
+              failure.set(e);
+              throw e;
+            }
+          });
+      rethrow(failure.get());
+    }
+  }
+
+  private static void rethrow(@Nullable RuntimeException failure) {
+    if (failure != null) {
+      throw failure;
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.loadlock.code;
 
+import dev.loadlock.core.settings.Secrets;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,11 +15,11 @@ final class StackTraces {
   private StackTraces() {}
 
   /** The frames below the loop over the rows. A message may quote a value. */
-  static String ofUsersCode(Throwable thrown, boolean showValues) {
+  static String ofUsersCode(Throwable thrown, boolean showValues, Secrets secrets) {
     List<String> lines = new ArrayList<>();
     Throwable link = thrown;
     for (int depth = 0; link != null && depth < MOST_CAUSES; depth++, link = link.getCause()) {
-      String title = showValues ? link.toString() : link.getClass().getName();
+      String title = showValues ? secrets.hideInOutput(link.toString()) : link.getClass().getName();
       lines.add(
           (depth == 0 ? "" : "Caused by: ")
               + Words.printable(title.substring(0, Math.min(title.length(), LONGEST_MESSAGE))));

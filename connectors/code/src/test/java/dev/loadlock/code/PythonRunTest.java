@@ -77,6 +77,58 @@ class PythonRunTest extends InProject {
   }
 
   @Test
+  void aThreadThatFailsFailsTheRun() {
+    table(
+        "",
+        """
+        import queue, threading
+        pages = queue.Queue()
+        def fetch():
+            pages.put({"id": 1})
+            raise OSError("page 2 is gone")
+        thread = threading.Thread(target=fetch)
+        thread.start()
+        thread.join()
+        yield pages.get()
+        """);
+    fails().contains("line 9, in fetch", "OSError: page 2 is gone");
+  }
+
+  @Test
+  void rowsThatAGeneratorReturnsAreNotDropped() {
+    table("", "yield {'id': 1}\nreturn [{'id': 2}]");
+    fails().contains("t() in tables.py has a yield, so the list that it returned would not be");
+    table("", "yield {'id': 1}\nreturn []");
+    load();
+  }
+
+  @Test
+  void spawnedWorkersCanImportTheFile() {
+    write(
+        "tables.py",
+        """
+        import concurrent.futures, loadlock, multiprocessing
+        def square(n): return {"n": n * n}
+        @loadlock.table
+        def t():
+            with concurrent.futures.ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+                yield from pool.map(square, [2, 3])
+        """);
+    load();
+    assertThat(rows("n")).containsExactly("4", "9");
+  }
+
+  @Test
+  void aRowOfAnotherKindIsToldHowToBecomeADict() {
+    table(
+        "",
+        "import sqlite3\ndb = sqlite3.connect(':memory:')\ndb.row_factory = sqlite3.Row\nreturn db.execute('select 1')");
+    fails().contains("row 1 is a Row.", "Use dict(row).");
+    table("", "class DataFrame(list): iterrows = None\nreturn DataFrame(['id'])");
+    fails().contains("returned a DataFrame. Use .to_dict(\"records\").");
+  }
+
+  @Test
   void onlyTheLastPrintsAreKept() {
     table("", "for i in range(100000): print(i)\nyield {'id': 1}");
     assertThat(logged(load()))

@@ -1,11 +1,16 @@
 package dev.loadlock.core.settings;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadlock.core.text.Words;
+import java.net.URLEncoder;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Values that no message may show. */
 public final class Secrets {
@@ -24,16 +29,38 @@ public final class Secrets {
       new ConcurrentSkipListMap<>(
           Comparator.comparingInt(String::length).reversed().thenComparing(Function.identity()));
 
-  /** The variables whose names suggest a secret, for the output of code that can read them all. */
+  /**
+   * The variables whose names suggest a secret, for the output of code that can read them all.
+   * Output is kept line by line, so each line of a value counts too.
+   */
   public static Secrets among(Map<String, String> environment) {
     Secrets secrets = new Secrets();
     environment.forEach(
         (variable, value) -> {
-          if (!WORKING_FOLDERS.contains(variable)) {
-            secrets.noteExpansion("", variable, value);
+          if (!WORKING_FOLDERS.contains(variable) && SECRET_NAME.matcher(variable).find()) {
+            Stream.concat(Stream.of(value), value.lines().map(String::strip))
+                .filter(part -> part.length() >= SHORTEST)
+                .flatMap(Secrets::spellings)
+                .forEach(spelling -> secrets.noteExpansion("", variable, spelling));
           }
         });
     return secrets;
+  }
+
+  /** As it is, inside a quoted string, and inside an address. */
+  private static Stream<String> spellings(String secret) {
+    String escaped = Words.printable(secret.replace("\\", "\\\\"));
+    String encoded = URLEncoder.encode(secret, UTF_8);
+    String byPython = encoded.replace("*", "%2A").replace("%7E", "~");
+    return Stream.of(
+        secret,
+        escaped,
+        escaped.replace("'", "\\'"),
+        escaped.replace("\"", "\\\""),
+        encoded,
+        byPython,
+        byPython.replace("+", "%20"),
+        byPython.replace("+", "%20").replace("%2F", "/"));
   }
 
   void noteExpansion(String setting, String variable, String value) {

@@ -22,8 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One run of the user's file. Loadlock's own modules reach it through its standard input, so
- * nothing is installed or written. That stays open, and its end tells the process that nobody
- * waits.
+ * nothing is installed. That stays open, and its end tells the process that nobody waits.
  */
 final class PythonProcess implements AutoCloseable {
   private static final List<String> MODULES =
@@ -73,7 +72,10 @@ final class PythonProcess implements AutoCloseable {
     registration = cancellation.onCancel(this::kill);
   }
 
-  /** {@code call} is a function with its cursor's type and value; nothing lists the tables. */
+  /**
+   * {@code call} is a {@link ModuleArchive}, a function, and its cursor's type and value; nothing
+   * lists the tables.
+   */
   static PythonProcess start(
       PythonFile file, List<String> call, Cancellation cancellation, boolean showValues) {
     if (!Files.isRegularFile(file.path())) {
@@ -152,9 +154,7 @@ final class PythonProcess implements AutoCloseable {
       json.writeArray(call.toArray(String[]::new), 0, call.size());
       json.writeObjectFieldStart("modules");
       for (String module : MODULES) {
-        try (InputStream text = PythonProcess.class.getResourceAsStream(module + ".py")) {
-          json.writeStringField(module, new String(requireNonNull(text).readAllBytes(), UTF_8));
-        }
+        json.writeStringField(module, new String(textOf(module), UTF_8));
       }
       json.writeEndObject();
       json.writeEndObject();
@@ -163,6 +163,12 @@ final class PythonProcess implements AutoCloseable {
       process.getOutputStream().flush();
     } catch (IOException e) {
       // It has ended already, and the missing replies will say how.
+    }
+  }
+
+  static byte[] textOf(String module) throws IOException {
+    try (InputStream text = PythonProcess.class.getResourceAsStream(module + ".py")) {
+      return requireNonNull(text).readAllBytes();
     }
   }
 

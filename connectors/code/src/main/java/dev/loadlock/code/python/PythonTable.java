@@ -29,7 +29,13 @@ record PythonTable(PythonFile file, String function) implements Source {
 
   @Override
   public Survey survey(SurveyRequest request) {
-    List<String> call = new ArrayList<>(List.of(function));
+    try (ModuleArchive archive = ModuleArchive.in(request.scratch())) {
+      return survey(request, archive);
+    }
+  }
+
+  private Survey survey(SurveyRequest request, ModuleArchive archive) {
+    List<String> call = new ArrayList<>(List.of(archive.path().toString(), function));
     request.cursor().ifPresent(cursor -> call.addAll(List.of(typeOf(cursor), cursor.text())));
     PythonProcess python =
         PythonProcess.start(file, call, request.cancellation(), request.showValues());

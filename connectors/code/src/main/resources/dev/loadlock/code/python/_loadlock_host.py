@@ -20,17 +20,27 @@ import os
 import signal
 import sys
 import threading
+import time
 import traceback
 from datetime import date, datetime, timezone
 from decimal import Decimal
 from types import ModuleType
-from typing import Any, Callable, Iterable, Iterator, Mapping
+from typing import Any, Callable, Generator, Iterable, Iterator, Mapping, Sized
 
 import loadlock
 from _loadlock_values import CELLS, Unfit, fields, setting
 
 FLUSH_AT = 1 << 15
 LONGEST_TRACEBACK = 8000
+SECONDS_FOR_THREADS = 0.2
+# How to make a row of an object that has this attribute.
+CONVERSIONS = {
+    "iterrows": '.to_dict("records")',
+    "model_dump": ".model_dump()",
+    "_asdict": "._asdict()",
+    "to_dict": ".to_dict()",
+    "keys": "dict(row)",
+}
 
 
 class Refused(Exception):
@@ -68,14 +78,48 @@ class Replies:
             data = data[written:]
 
 
+class Threads:
+    """Python only prints what ends a thread, and its rows would be missing."""
+
+    def __init__(self) -> None:
+        self.own = set(threading.enumerate())
+        self.errors: list[BaseException] = []
+        self.show = threading.excepthook
+        threading.excepthook = self.note
+
+    def note(self, end: threading.ExceptHookArgs) -> None:
+        if end.exc_value is not None and not isinstance(end.exc_value, SystemExit):
+            self.errors.append(end.exc_value)
+        self.show(end)
+
+    def check(self) -> None:
+        """A thread may signal its end in a finally block, just before it fails."""
+        deadline = time.monotonic() + SECONDS_FOR_THREADS
+        while not self.errors and time.monotonic() < deadline:
+            if self.own.issuperset(threading.enumerate()):
+                break
+            time.sleep(0.005)
+        if self.errors:
+            raise self.errors[0]
+
+
 def serve(path: str, call: list[str], show_values: bool) -> None:
     replies = Replies()
     exit_with_loadlock()
     faulthandler.enable()
     faulthandler.register(signal.SIGTERM, all_threads=False, chain=True)
     try:
-        import_file(path)
-        replies.send("end", send_rows(call, replies) if call else send_tables(replies))
+        if call:
+            archive, name, *cursor = call
+            sys.path.append(archive)
+            threads = Threads()
+            import_file(path)
+            count = send_rows(name, cursor, replies)
+            threads.check()
+        else:
+            import_file(path)
+            count = send_tables(replies)
+        replies.send("end", count)
     except Refused as refusal:
         replies.send("refused", str(refusal))
     except BaseException as error:
@@ -131,8 +175,7 @@ def send_tables(replies: Replies) -> int:
     return 0
 
 
-def send_rows(call: list[str], replies: Replies) -> int:
-    name, *cursor = call
+def send_rows(name: str, cursor: list[str], replies: Replies) -> int:
     functions = [t.function for t in loadlock._tables if t.function.__name__ == name]
     if len(functions) != 1:
         raise Refused(" is not declared once. Put @loadlock.table above one function.")
@@ -173,11 +216,29 @@ def start(function: Callable[..., object], cursor: object) -> Iterable[Any]:
         rows.close()
     if inspect.iscoroutine(rows) or inspect.isasyncgen(rows):
         raise Refused(" is async. Make it a plain function that uses asyncio.run().")
+    if hasattr(rows, "iterrows"):
+        raise Refused(f" returned a {type(rows).__name__}.{conversion(rows)}")
     if not isinstance(rows, Iterable) or isinstance(rows, (str, bytes, Mapping)):
         raise Refused(
             f" returned a {type(rows).__name__}. Yield its rows, or return a list."
         )
-    return rows
+    return to_its_return(rows) if inspect.isgenerator(rows) else rows
+
+
+def to_its_return(rows: Generator[Any, Any, Any]) -> Iterator[Any]:
+    """A loop over a generator drops what it returns, which may be meant as rows."""
+    last = yield from rows
+    if isinstance(last, Iterable) and not isinstance(last, (str, bytes)):
+        if not isinstance(last, Sized) or len(last):
+            raise Refused(
+                f" has a yield, so the {type(last).__name__} that it returned would"
+                " not be loaded. Yield those rows too, or return nothing."
+            )
+
+
+def conversion(row: object) -> str:
+    ways = [way for sign, way in CONVERSIONS.items() if hasattr(row, sign)]
+    return f" Use {ways[0]}." if ways else ""
 
 
 def parse_cursor(kind: str, text: str) -> object:
@@ -201,10 +262,9 @@ def as_rows(yielded: object, before: int) -> Iterator[Mapping[Any, Any]]:
     for number, item in enumerate(page, before + 1):
         row = fields(item)
         if row is None:
-            advice = ' Use .to_dict("records").' if hasattr(item, "to_dict") else ""
             raise Refused(
                 f", row {number:,} is a {type(item).__name__}. A row is a dict, a"
-                f" dataclass or a named tuple.{advice}"
+                f" dataclass or a named tuple.{conversion(item)}"
             )
         yield row
 
