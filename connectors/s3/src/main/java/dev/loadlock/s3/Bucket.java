@@ -1,6 +1,5 @@
 package dev.loadlock.s3;
 
-import software.amazon.awssdk.services.s3.model.S3Object;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadlock.core.run.Cancellation;
@@ -28,6 +27,7 @@ import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Object;
 
 /**
  * A bucket on S3 or a compatible store. Thread-safe, and needs no closing. A request that may pass
