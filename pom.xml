@@ -293,6 +293,8 @@
           <configuration>
             <!-- Tests are short, so the optimising compiler would only take a core from them. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <!-- Removing a test server's hundreds of databases can take longer than the default. -->
+            <forkedProcessExitTimeoutInSeconds>180</forkedProcessExitTimeoutInSeconds>
             <properties>
               <configurationParameters>
                 jqwik.database = ${project.build.directory}/jqwik-database

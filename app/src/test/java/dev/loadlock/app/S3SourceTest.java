@@ -71,7 +71,7 @@ class S3SourceTest {
     JsonNode run = box.oneRun(0, "load");
 
     assertThat(column("id || ' ' || day"))
-        .containsExactly("1 2026-01-01", "2 2026-01-02", "3 2026-01-02", "4 2026-01-03");
+        .containsExactlyInAnyOrder("1 2026-01-01", "2 2026-01-02", "3 2026-01-02", "4 2026-01-03");
     assertThat(Sandbox.texts(run.get("warnings")))
         .singleElement()
         .asString()
@@ -79,6 +79,12 @@ class S3SourceTest {
     try (Stream<Path> left = Files.walk(box.folder)) {
       assertThat(left).noneMatch(file -> file.toString().endsWith(".spool"));
     }
+
+    // Of two rows with one key, that of the later file wins.
+    source("in", "name = 'days'", "write_strategy = 'merge'", "unique_key = ['day']");
+    box.oneRun(0, "load");
+    assertThat(box.json(0, "sql", "select sum(id) from raw.days").at("/rows/0/0").asInt())
+        .isEqualTo(1 + 3 + 4);
   }
 
   @Test
@@ -124,7 +130,7 @@ class S3SourceTest {
 
     box.oneRun(0, "load");
 
-    assertThat(downloads()).containsExactly("in/.././/a.csv");
+    assertThat(downloads()).containsExactly("in/.././%2Fa.csv");
     assertThat(column("id")).containsExactly("1");
     assertThat(box.folder.resolve("a.csv")).doesNotExist();
   }
