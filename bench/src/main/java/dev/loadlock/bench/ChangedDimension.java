@@ -106,12 +106,7 @@ record ChangedDimension(Path folder) implements Case {
   }
 
   private Path restored(String name) throws IOException {
-    Path copy = Files.copy(database("before"), database(name), StandardCopyOption.REPLACE_EXISTING);
-    // Else the timed commit would wait for the copy to reach the disk.
-    try (FileChannel file = FileChannel.open(copy, StandardOpenOption.WRITE)) {
-      file.force(true);
-    }
-    return copy;
+    return Workload.restore(database("before"), database(name));
   }
 
   private Path database(String name) {

@@ -1,5 +1,9 @@
 package dev.loadlock.bench;
 
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.channels.FileChannel;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
@@ -67,6 +71,16 @@ final class Workload {
       throw new IllegalStateException(
           "The loaded table's checksum is " + loaded + ", and the source's is " + expected);
     }
+  }
+
+  /** Returns the copy. */
+  static Path restore(Path saved, Path copy) throws IOException {
+    Files.copy(saved, copy, StandardCopyOption.REPLACE_EXISTING);
+    // Else the timed commit would wait for the copy to reach the disk.
+    try (FileChannel file = FileChannel.open(copy, StandardOpenOption.WRITE)) {
+      file.force(true);
+    }
+    return copy;
   }
 
   static Timing load(Path folder, String... flags) throws IOException, InterruptedException {

@@ -1,5 +1,6 @@
 package dev.loadlock.testkit;
 
+import java.nio.file.StandardOpenOption;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -32,8 +33,15 @@ public final class PostgresServer {
     Files.writeString(
         dataFolder().resolve("pg_hba.conf"),
         "host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n");
-    String options = "-p " + port + " -k " + home + " -c listen_addresses=127.0.0.1 -c fsync=off";
-    control("pg_ctl", "-w", "-l", home.resolve("log").toString(), "-o", options, "start");
+    configure(
+        "port = " + port,
+        "unix_socket_directories = '" + home + "'",
+        "listen_addresses = '127.0.0.1'",
+        "fsync = off",
+        "wal_level = logical",
+        "max_replication_slots = 100",
+        "max_wal_senders = 50");
+    control("pg_ctl", "-w", "-l", home.resolve("log").toString(), "start");
     Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
   }
 
@@ -100,6 +108,20 @@ public final class PostgresServer {
   public String connectionSettings(String database, String user) {
     return "kind = 'postgres'\nhost = '127.0.0.1'\nport = %d\nuser = '%s'\ndatabase = '%s'\n"
         .formatted(port, user, database);
+  }
+
+  /** Takes a line of postgresql.conf. Only for a server of one's own. */
+  public void restartWith(String setting) {
+    configure(setting);
+    control("pg_ctl", "-w", "-l", home.resolve("log").toString(), "restart");
+  }
+
+  private void configure(String... settings) {
+    try {
+      Files.write(dataFolder().resolve("postgresql.conf"), List.of(settings), StandardOpenOption.APPEND);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void control(String program, String... arguments) {

@@ -41,6 +41,7 @@ import picocli.CommandLine.ScopeType;
       ReviewCommands.Discard.class,
       ReviewCommands.Undo.class,
       ReviewCommands.PurgeRows.class,
+      DropSlotCommand.class,
       GuardsCommand.class,
       TransformationsCommand.class,
       WorkflowsCommand.class,

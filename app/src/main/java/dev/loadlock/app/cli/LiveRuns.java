@@ -51,15 +51,31 @@ final class LiveRuns implements RunListener {
         });
   }
 
+  @Override
+  public void warn(String warning) {
+    invocation.err().message("", Style.CAUTION, "warning: " + warning);
+  }
+
   ExitStatus conclude(LoadResults all) {
+    ExitStatus status = summarise(all);
+    Optional<String> stopped = invocation.caller().cancellation().reason();
+    if (stopped.isPresent() && status != ExitStatus.FAILED) {
+      invocation.error(stopped.get() + " Runs that had not started were left out.");
+      return ExitStatus.FAILED;
+    }
+    return status;
+  }
+
+  /** As {@link #conclude}, for a command that is meant to be ended by Ctrl-C. */
+  ExitStatus summarise(LoadResults all) {
     List<RunResult> results = all.runs();
     invocation.answer(
         () -> Documents.runs(results.stream().map(RunResult::run).toList()),
-        screen -> summarise(screen, results));
+        screen -> printTotals(screen, results));
     results.stream()
         .flatMap(result -> result.run().failedDeliveries().stream())
         .distinct()
-        .forEach(why -> invocation.err().message("", Style.CAUTION, "warning: " + why));
+        .forEach(this::warn);
     ExitStatus status =
         ExitStatus.ofAll(
             Stream.concat(
@@ -69,11 +85,6 @@ final class LiveRuns implements RunListener {
     all.failures().forEach(failure -> invocation.error(failure.getMessage()));
     if (status == ExitStatus.REFUSED && invocation.json().isPresent()) {
       results.forEach(result -> result.run().error().ifPresent(invocation::error));
-    }
-    Optional<String> stopped = invocation.caller().cancellation().reason();
-    if (stopped.isPresent() && status != ExitStatus.FAILED) {
-      invocation.error(stopped.get() + " Runs that had not started were left out.");
-      return ExitStatus.FAILED;
     }
     return status;
   }
@@ -105,7 +116,7 @@ final class LiveRuns implements RunListener {
     RunViews.printProblems(invocation.err(), run);
   }
 
-  private static void summarise(Screen screen, List<RunResult> results) {
+  private static void printTotals(Screen screen, List<RunResult> results) {
     if (results.size() > 1) {
       Map<String, Long> counts =
           results.stream()

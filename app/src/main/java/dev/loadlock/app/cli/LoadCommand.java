@@ -1,5 +1,6 @@
 package dev.loadlock.app.cli;
 
+import dev.loadlock.control.service.LoadRequest;
 import dev.loadlock.control.service.Workspace;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,13 +33,20 @@ final class LoadCommand implements Subcommand.OfRuns {
       description = "How many loads run at once (default: 1).")
   int jobs = 1;
 
+  @Option(
+      names = "--follow",
+      description = "Go on applying the changes of postgres_cdc tables, until Ctrl-C.")
+  boolean follow;
+
   @Override
   public ExitStatus run(Invocation invocation) {
 
     try (Workspace workspace = invocation.open()) {
       LiveRuns live = new LiveRuns(invocation);
-      return live.conclude(
-          workspace.runs().load(flags.request(names, workspace.today(), jobs), live));
+      LoadRequest request = flags.request(names, workspace.today(), jobs);
+      return follow
+          ? live.summarise(workspace.captures().follow(request, live))
+          : live.conclude(workspace.runs().load(request, live));
     }
   }
 }

@@ -159,7 +159,9 @@ final class PlanCommand implements Subcommand {
 
   private static String remark(LoadPlan plan, Guard guard) {
     if (plan.idleGuards().contains(guard)) {
-      return "; it does not judge a range or a window";
+      return plan.load().settings().write().strategy() == Strategy.CHANGE_CAPTURE
+          ? "; it judges only a snapshot"
+          : "; it does not judge a range or a window";
     }
     return guard != Guard.VOLUME
         ? ""

@@ -1,9 +1,12 @@
 package dev.loadlock.duckdb;
 
+import dev.loadlock.core.capture.PositionKeeper;
 import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.review.KeptRows;
 import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.sql.ClaimedTable;
@@ -12,7 +15,7 @@ import java.time.LocalDate;
 import java.util.Optional;
 
 /** A table of an open DuckDB file, which nothing else can change while the claim lasts. */
-record DuckDbClaim(DuckDbFile.Lease lease, ClaimedTable claimed) implements Claim {
+record DuckDbClaim(DuckDbFile.Lease lease, ClaimedTable claimed) implements Claim, PositionKeeper {
   @Override
   public TableState state() {
     return claimed.state();
@@ -35,6 +38,11 @@ record DuckDbClaim(DuckDbFile.Lease lease, ClaimedTable claimed) implements Clai
   @Override
   public TableSize size() {
     return claimed.count(lease.session());
+  }
+
+  @Override
+  public void keep(StoredCursor position, CommitRecord record) {
+    claimed.moveCursor(lease.session(), position, record);
   }
 
   @Override

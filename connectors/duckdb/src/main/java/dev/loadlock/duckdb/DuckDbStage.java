@@ -22,6 +22,7 @@ import dev.loadlock.sql.UndoRecorder;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A stage: a table beside the real one, with all of its columns, so that it can take its place. */
 public class DuckDbStage extends SqlStage {
@@ -40,9 +41,9 @@ public class DuckDbStage extends SqlStage {
   DuckDbStage(ClaimedTable claim, SqlSession session, DuckDbCatalog catalog, StageRequest request) {
     super(claim, new DuckDbWorkbench(session, catalog), request);
     this.catalog = catalog;
-    // Most rows of a reconciled stage are only compared, so writing them to the file would be
-    // wasted.
-    boolean temporary = request.write() instanceof Write.Reconcile;
+    // These stages never become the table, so writing them to the file would be wasted.
+    boolean temporary =
+        request.write() instanceof Write.Reconcile || request.write() instanceof Write.ApplyChanges;
     kindOfTable = temporary ? "temp table " : "table ";
     stage =
         temporary
@@ -100,11 +101,12 @@ public class DuckDbStage extends SqlStage {
     }
     String rows = LocalEngine.filteredRows(session, extract, request);
     Set<String> loaded = Set.copyOf(request.shape().loaded());
+    List<Column> markers = request.write().markers(columns);
     String selection =
-        columns.stream()
+        Stream.concat(columns.stream(), markers.stream())
             .map(
                 column ->
-                    loaded.contains(column.name())
+                    loaded.contains(column.name()) || markers.contains(column)
                         ? Quote.identifier(column.name())
                         : DuckDbQueries.nullAs(column))
             .collect(joining(", "));

@@ -4,6 +4,7 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.sql.SqlServer;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.postgresql.ds.PGSimpleDataSource;
+import org.postgresql.jdbc.PreferQueryMode;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -91,8 +93,26 @@ public final class PostgresEndpoint implements SqlServer {
    */
   @Override
   public Connection connect() {
+    return connect(source);
+  }
+
+  /** As {@link #connect()}, for the commands of logical replication. */
+  public Connection connectForReplication() {
+    PGSimpleDataSource walSender = new PGSimpleDataSource();
     try {
-      Connection connection = source.getConnection();
+      walSender.initializeFrom(source);
+    } catch (IOException | ClassNotFoundException e) {
+      throw new IllegalStateException(e);
+    }
+    walSender.setReplication("database");
+    walSender.setPreferQueryMode(PreferQueryMode.SIMPLE);
+    walSender.setAssumeMinServerVersion("10");
+    return connect(walSender);
+  }
+
+  private Connection connect(PGSimpleDataSource settings) {
+    try {
+      Connection connection = settings.getConnection();
       try (Statement statement = connection.createStatement()) {
         statement.execute(
             "set time zone 'UTC'; set intervalstyle = postgres; set extra_float_digits = 3; set bytea_output = hex; set standard_conforming_strings = on; set row_security = off");

@@ -10,6 +10,7 @@ import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
@@ -83,6 +84,17 @@ public final class ClaimedTable {
     Amendment amendment = requireNonNull(made.get());
     state = state.after(commitOf(amendment), amendment.shape());
     return amendment.record();
+  }
+
+  /** Commits another cursor for the same rows. */
+  public void moveCursor(SqlSession session, StoredCursor cursor, CommitRecord record) {
+    amend(
+        session,
+        () ->
+            new Amendment(
+                record,
+                new TableShape(state.columns(), List.of(), state.origins()),
+                new Checkpoint(Optional.of(cursor), state.files())));
   }
 
   private Commit commitOf(Amendment amendment) {

@@ -116,14 +116,16 @@ public final class Comparison {
   }
 
   Difference difference() {
+    String written =
+        held.write() instanceof Write.ApplyChanges ? AppliedChanges.written(heldRows) : heldRows;
     String staged =
         "(select %s from %s staged)"
-            .formatted(each(column -> column.staged() + " as " + column.alias()), heldRows);
+            .formatted(each(column -> column.staged() + " as " + column.alias()), written);
     String rows = bench.scratch(differences(staged));
     long added = count(rows, "added");
     long changed = count(rows, "after");
     long removed = count(rows, "removed");
-    long stagedRows = session.count(heldRows);
+    long stagedRows = session.count(written);
     String pairs =
         "%1$s was join %1$s now on was.pair = now.pair and was.change = 'before' and now.change = 'after'"
             .formatted(rows);

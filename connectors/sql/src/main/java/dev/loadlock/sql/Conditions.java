@@ -120,6 +120,9 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
     if (write instanceof Write.ReplaceRange replace) {
       return inRange(replace.range());
     }
+    if (write instanceof Write.ApplyChanges changes && !changes.truncates()) {
+      return inScope(new Write.ReplaceKeys(changes.key()), alias, stagedRows);
+    }
     if (write instanceof Write.ReplaceSystem replace) {
       return ofSystem(alias, replace.system())
           + replace.period().map(period -> " and " + inRange(period.range())).orElse("");

@@ -7,6 +7,7 @@ import dev.loadlock.core.review.Held;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Packer;
 import dev.loadlock.core.text.Unpacker;
 import dev.loadlock.core.warehouse.TableKind;
@@ -77,7 +78,10 @@ record HeldRecord(Held held, List<Column> stored) {
                         + Quote.identifier(column.name()))
             .collect(joining(", "));
     Map<KeptEntry.Role, KeptEntry.Copy> copies = new EnumMap<>(KeptEntry.Role.class);
-    copies.put(KeptEntry.Role.STAGED, stage.copy("select " + selection + " from " + stage.stage()));
+    String fate =
+        held.write() instanceof Write.ApplyChanges ? ", " + Write.ApplyChanges.FATE.name() : "";
+    copies.put(
+        KeptEntry.Role.STAGED, stage.copy("select " + selection + fate + " from " + stage.stage()));
     suspects.ifPresent(
         rows ->
             copies.put(

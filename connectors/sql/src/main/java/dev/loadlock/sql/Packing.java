@@ -121,6 +121,10 @@ final class Packing {
       List.of("reconcile", reconcile.system(), reconcile.kind()).forEach(out::value);
       out.list(reconcile.key(), out::text);
       List.of(reconcile.matched(), reconcile.missing()).forEach(out::value);
+    } else if (write instanceof Write.ApplyChanges changes) {
+      out.text("changes");
+      out.list(changes.key(), out::text);
+      out.value(changes.truncates());
     } else if (write.joinKey().isPresent()) {
       out.text(write.updates() ? "upsert" : "keys");
       out.list(write.joinKey().get(), out::text);
@@ -142,6 +146,8 @@ final class Packing {
                   in.optional(() -> value(in)),
                   CursorRange.Nulls.valueOf(in.text()),
                   in.flag()));
+      // Rows are held with their unsent values filled in.
+      case "changes" -> new Write.ApplyChanges(in.list(in::text), in.flag(), List.of());
       case "keys" -> new Write.ReplaceKeys(in.list(in::text));
       case "upsert" -> new Write.Upsert(in.list(in::text));
       case "system" ->

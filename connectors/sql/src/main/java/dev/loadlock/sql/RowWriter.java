@@ -3,6 +3,7 @@ package dev.loadlock.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.gate.Clearance;
+import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Write;
@@ -39,7 +40,11 @@ public record RowWriter(
                   .formatted(
                       session.dialect().table(table),
                       conditions.inScope(write, "stored", stagedRows)));
-      verify("removed", deleted, clearance.judged().scope());
+      Measures judged = clearance.judged();
+      verify(
+          "removed",
+          deleted,
+          judged.delta().map(delta -> delta.changed() + delta.missing()).orElse(judged.scope()));
     }
   }
 
@@ -51,6 +56,19 @@ public record RowWriter(
     }
     String name = session.dialect().table(table);
     String columns = Conditions.list(loaded);
+    if (clearance.commit().write() instanceof Write.ApplyChanges) {
+      Measures.Delta delta = clearance.judged().delta().orElseThrow();
+      verify(
+          "written",
+          session.execute(
+              "%s select %s from %s staged"
+                  .formatted(
+                      session.dialect().insertInto(name, columns),
+                      columns,
+                      AppliedChanges.written(stagedRows))),
+          delta.added() + delta.changed());
+      return;
+    }
     Optional<String> system = clearance.commit().write().sourceSystem();
     String insert =
         "%s select %s from %s staged"

@@ -22,6 +22,7 @@ import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.Suspects;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.warehouse.TableKind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -108,6 +109,10 @@ public abstract class SqlStage implements Stage {
       refuseRowsOfNoSystem();
       if (!columns.isEmpty()) {
         stageRows();
+      }
+      if (request.write() instanceof Write.ApplyChanges write
+          && request.extract().filter(rows -> !(rows instanceof HeldExtract)).isPresent()) {
+        new AppliedChanges(this, write).fillUnsent();
       }
       return this;
     } catch (RuntimeException e) {
@@ -230,6 +235,9 @@ public abstract class SqlStage implements Stage {
                 .take(measures, keys -> isProvenUnique(rows, keys));
     String inScope = conditions().inScope(write, "stored", rows);
     holdScope(write);
+    if (write instanceof Write.ApplyChanges changes) {
+      return new AppliedChanges(this, changes).measure(staged);
+    }
     long scope =
         session.number("select count(*) from %s stored where %s".formatted(storedRows(), inScope));
     for (Measure measure : measures) {
@@ -365,13 +373,14 @@ public abstract class SqlStage implements Stage {
         session, conditions(), claim.table(), request.shape().loaded(), mismatch, changes());
   }
 
-  /** The table's columns, and the one for each row's file where that is kept. */
+  /** The table's columns, the write's markers, and each row's file where that is kept. */
   protected final List<Column> stagedColumns() {
-    return request.keepsFileColumn()
-        ? Stream.concat(
-                columns.stream(), Stream.of(new Column(Extract.FILE_COLUMN, ColumnType.INTEGER)))
-            .toList()
-        : columns;
+    List<Column> staged = new ArrayList<>(columns);
+    staged.addAll(request.write().markers(columns));
+    if (request.keepsFileColumn()) {
+      staged.add(new Column(Extract.FILE_COLUMN, ColumnType.INTEGER));
+    }
+    return staged;
   }
 
   protected final boolean isOneInteger(List<String> key) {

@@ -72,7 +72,7 @@ public final class ReviewService {
     Defined defined = define(run);
     RunParameters parameters =
         run.request().parameters().withMode(Gate.Mode.SKIP_GUARDS, Optional.of(required(reason)));
-    return noted(
+ RunResult approval = noted(
         run,
         Run.APPROVED,
         start(
@@ -82,6 +82,7 @@ public final class ReviewService {
             Optional.of(id),
             listener,
             (review, attempt) -> review.approve(attempt, run.start().id())));
+ return new SlotRelease(workspace, defined.definitions(), listener).after(defined.load(), approval);
   }
 
   /** The run, if the caller could approve it now. */

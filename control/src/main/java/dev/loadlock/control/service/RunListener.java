@@ -23,4 +23,7 @@ public interface RunListener {
 
   /** The command is ending, which failed this run or cost it its retries. It is reported next. */
   default void interrupted(Run run) {}
+
+  /** Something went wrong that belongs to no run, and that the command goes on without. */
+  default void warn(String warning) {}
 }

@@ -48,10 +48,11 @@ public final class RunService {
     if (selection.loads().isEmpty() && !selection.failures().isEmpty()) {
       return new LoadResults(List.of(), selection.failures());
     }
-    admit(selection, request.parameters());
-    return new LoadResults(
-        new LoadSequence(workspace, project, selection, request, listener).run(),
-        selection.failures());
+    List<Load> loads = admit(selection, request.parameters());
+    List<RunResult> results =
+        new LoadSequence(workspace, project, selection, request, listener).run();
+    new SlotRelease(workspace, project, listener).after(loads, results);
+    return new LoadResults(results, selection.failures());
   }
 
   /** Runs the one load that {@code settings} defines, in the form of a project file. */
@@ -97,9 +98,12 @@ public final class RunService {
     Load load =
         admit(select(definitions, List.of(failed.request().name())), failed.request().parameters())
             .get(0);
-    return new Runner(workspace, definitions, load, listener)
-        .restart(failed)
-        .orElseThrow(() -> new Refusal("Run " + id + " has just been restarted by someone else."));
+    RunResult result =
+        new Runner(workspace, definitions, load, listener)
+            .restart(failed)
+            .orElseThrow(
+                () -> new Refusal("Run " + id + " has just been restarted by someone else."));
+    return new SlotRelease(workspace, definitions, listener).after(load, result);
   }
 
   /** "Run once without guards": a new run, with the parameters of one that a guard stopped. */
@@ -109,9 +113,12 @@ public final class RunService {
     RunParameters parameters =
         blocked.request().parameters().withMode(Gate.Mode.SKIP_GUARDS, reason);
     Load load = admit(select(definitions, List.of(blocked.request().name())), parameters).get(0);
-    return new Runner(workspace, definitions, load, listener)
-        .start(
-            new RunRequest(load.name(), definitions.copy(), parameters, MANUAL, Optional.of(id)));
+    RunResult result =
+        new Runner(workspace, definitions, load, listener)
+            .start(
+                new RunRequest(
+                    load.name(), definitions.copy(), parameters, MANUAL, Optional.of(id)));
+    return new SlotRelease(workspace, definitions, listener).after(load, result);
   }
 
   /** Notes on a failed run that someone has dealt with it. It stays failed. */

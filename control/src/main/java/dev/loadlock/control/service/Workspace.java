@@ -141,6 +141,10 @@ public final class Workspace implements AutoCloseable {
     return new RunService(this);
   }
 
+  public CaptureService captures() {
+    return new CaptureService(this);
+  }
+
   public ReviewService reviews() {
     return new ReviewService(this);
   }

@@ -49,9 +49,10 @@ public final class Gate {
             run.staged() > 0 ? background.filled() : List.of(),
             mode == Mode.SKIP_GUARDS);
     Scope scope = Scope.of(write);
+    boolean isEmpty = run.staged() == 0 && write.deletesWhatIsMissing();
     for (Guard guard : Guard.values()) {
       // An empty extract is for the empty-source guard alone.
-      if (guards.judge(guard, write) && (run.staged() > 0 || guard == Guard.EMPTY_SOURCE)) {
+      if (guards.judge(guard, write) && (!isEmpty || guard == Guard.EMPTY_SOURCE)) {
         GuardSetting setting = guards.of(guard);
         List<Finding> findings =
             setting.mode() == GuardSetting.Mode.WARN ? guardWarnings : trippedGuards;
@@ -61,7 +62,7 @@ public final class Gate {
                 effect ->
                     "the source returned %s for %s%s, which has %s. %s"
                         .formatted(
-                            Words.count(run.staged(), "row"),
+                            extract(write, run),
                             table,
                             scope.part(),
                             Words.number(run.scope()),
@@ -73,6 +74,12 @@ public final class Gate {
     if (trippedGuards.stream().anyMatch(finding -> finding.isFrom(Guard.DELETE_RATIO))) {
       guardWarnings.removeIf(finding -> finding.isFrom(Guard.EROSION));
     }
+  }
+
+  private static String extract(Write write, Measures run) {
+    return write instanceof Write.ApplyChanges changes
+        ? (changes.truncates() ? "a TRUNCATE and " : "") + Words.count(run.staged(), "changed row")
+        : Words.count(run.staged(), "row");
   }
 
   public Verdict judge(Commit commit, Measures batch) {

@@ -142,6 +142,9 @@ public enum Guard {
 
   /** Whether it has anything to say of a write. */
   public boolean watches(Write write) {
+    if (write instanceof Write.ApplyChanges) {
+      return this == DELETE_RATIO;
+    }
     return (this == EROSION || this == VOLUME)
         ? write.takesEverything()
         : write.deletesWhatIsMissing();

@@ -14,7 +14,8 @@ import java.util.Optional;
 public record Measures(
     long staged, long scope, Map<Measure, Tally> tallies, Optional<Delta> delta) {
   /**
-   * How many keys are new, have other values than the stored ones, and are to be marked deleted.
+   * How many keys are new, have other values than the stored ones, and are to be deleted or marked
+   * so.
    */
   public record Delta(long added, long changed, long missing) {}
 

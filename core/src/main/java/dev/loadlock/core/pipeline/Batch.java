@@ -109,6 +109,16 @@ record Batch(Slice slice, Write write) {
 
   /** {@code 82 rows in place of 240.} */
   String effect(Measures measures) {
+    if (write instanceof Write.ApplyChanges changes) {
+      Measures.Delta delta = measures.delta().orElseThrow();
+      return "%s%s: %s new, %s changed, %s deleted."
+          .formatted(
+              changes.truncates() ? "a TRUNCATE and " : "",
+              Words.count(measures.staged(), "changed row"),
+              Words.number(delta.added()),
+              Words.number(delta.changed()),
+              Words.number(delta.missing()));
+    }
     return Words.count(measures.staged(), "row")
         + (write.deletes() ? " in place of " + Words.number(measures.scope()) : "")
         + measures

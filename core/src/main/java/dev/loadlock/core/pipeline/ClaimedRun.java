@@ -1,10 +1,12 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.capture.ChangeSurvey;
 import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.gate.Background;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.gate.Verdict;
@@ -12,6 +14,7 @@ import dev.loadlock.core.project.Load;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.Commit;
@@ -46,6 +49,7 @@ final class ClaimedRun {
   private final Optional<StoredCursor> cursorAtStart;
   private TableState state;
   private long generation;
+  private Optional<StoredCursor> position = Optional.empty();
   private Optional<String> highestCursor = Optional.empty();
 
   ClaimedRun(Pipeline pipeline, Attempt attempt, Claim claim, RunReport report) {
@@ -85,15 +89,22 @@ final class ClaimedRun {
 
   private List<Finding> runGroup(List<SourceFile> group, int groupsToCome) {
     EarlyCursor early = EarlyCursor.of(load, state, attempt.parameters(), pipeline.zone());
-    try (Survey survey =
-        pipeline.survey(
+    SurveyRequest request =
+        pipeline.request(
             load,
             group,
             attempt.parameters(),
             early,
             attempt.cancellation(),
             attempt.progress(),
-            line -> report.step("Log", line))) {
+            line -> report.step("Log", line));
+    try (Survey survey =
+        Capturing.of(load)
+            .<Survey>map(capturing -> capturing.survey(request, state, attempt.parameters()))
+            .orElseGet(() -> load.source().survey(request))) {
+      if (survey instanceof ChangeSurvey captured) {
+        position = Capturing.of(load).map(capturing -> capturing.cursorAt(captured.position()));
+      }
       files.copiesAmong(group, attempt.cancellation()).forEach(report::warn);
       List<LoadedFile> fingerprints = files.fingerprints(group);
       Preset preset =
@@ -120,13 +131,18 @@ final class ClaimedRun {
                 preset.cursor().isPresent() && coverage != Coverage.EVERYTHING
                     ? Suspects.Repeats.LEFT_OUT
                     : Suspects.Repeats.QUARANTINED_AGAIN);
-        return publishBatches(
-            stage,
-            preset,
-            checks,
-            Batch.split(stage, preset, group.size()),
-            completed,
-            groupsToCome);
+        List<Finding> blocking =
+            publishBatches(
+                stage,
+                preset,
+                checks,
+                Batch.split(stage, preset, group.size()),
+                completed,
+                groupsToCome);
+        if (!blocking.isEmpty() && survey instanceof ChangeSurvey captured) {
+          report.backlog(captured.backlog());
+        }
+        return blocking;
       }
     }
   }
@@ -238,6 +254,9 @@ final class ClaimedRun {
   /** The cursor moves only to where no unpublished row lies behind it. */
   private Optional<StoredCursor> cursorAfter(
       Stage stage, Preset preset, Batch batch, boolean last) {
+    if (position.isPresent()) {
+      return position;
+    }
     Optional<StoredCursor> unmoved =
         coverage == Coverage.EVERYTHING ? Optional.empty() : cursorAtStart;
     if (coverage == Coverage.BACKFILL || preset.cursor().isEmpty()) {
@@ -283,7 +302,7 @@ final class ClaimedRun {
           .forEach(
               guard ->
                   report.warn(guard.rule() + " would stop a real run: " + guard.message() + "."));
-    } else if (write.deletesWhatIsMissing()) {
+    } else if (Guard.DELETE_RATIO.watches(write)) {
       report.step("Guards", attempt.guards().summary());
     }
     if (!checks.all().isEmpty()) {

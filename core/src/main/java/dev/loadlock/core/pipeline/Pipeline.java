@@ -92,15 +92,19 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
     TableState state = load.target().describe(load.table(), patience);
     FileSelection files =
         new FileSelection(load, Coverage.of(settings.write(), parameters), state, cancellation);
-    try (Survey survey =
-        survey(
+    SurveyRequest request =
+        request(
             load,
             files.toRead(),
             parameters,
             EarlyCursor.of(load, state, parameters, zone),
             cancellation,
             progress,
-            line -> {})) {
+            line -> {});
+    try (Survey survey =
+        Capturing.of(load)
+            .<Survey>map(capturing -> capturing.plan(request, state))
+            .orElseGet(() -> load.source().survey(request))) {
       Preset preset = Preset.of(load, survey, state, state.cursor(), parameters, zone);
       Layout layout = preset.layout();
       if (settings.where().isPresent()
@@ -193,7 +197,7 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
         List.of());
   }
 
-  Survey survey(
+  SurveyRequest request(
       Load load,
       List<SourceFile> files,
       RunParameters parameters,
@@ -201,19 +205,17 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
       Cancellation cancellation,
       Progress progress,
       Consumer<String> log) {
-    return load.source()
-        .survey(
-            new SurveyRequest(
-                files,
-                zone,
-                load.settings().showValues(),
-                scratch,
-                load.settings().lockTimeout(),
-                cancellation,
-                progress,
-                Feeding.of(load, parameters, zone).map(Feeding::slices).orElse(List.of()),
-                cursor.from(),
-                log));
+    return new SurveyRequest(
+        files,
+        zone,
+        load.settings().showValues(),
+        scratch,
+        load.settings().lockTimeout(),
+        cancellation,
+        progress,
+        Feeding.of(load, parameters, zone).map(Feeding::slices).orElse(List.of()),
+        cursor.from(),
+        log);
   }
 
   private static Outcome settle(Attempt attempt, RunReport report, RunFailure failure) {

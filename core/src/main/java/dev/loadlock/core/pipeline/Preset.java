@@ -1,5 +1,6 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.capture.ChangeSurvey;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.gate.Tally;
@@ -9,6 +10,7 @@ import dev.loadlock.core.project.WriteSettings;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.schema.Layout;
 import dev.loadlock.core.schema.LayoutBuilder;
+import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnOrigin;
@@ -26,7 +28,8 @@ import java.util.stream.Stream;
 /**
  * A named strategy or pattern, as the rows that a run stages and what it does with them.
  *
- * @param sourceKey the source's primary key, where an append needs a key and the load sets none
+ * @param sourceKey the source's primary key, where a run needs a key and the load sets none
+ * @param changes present if the rows are changes to apply
  */
 record Preset(
     WriteSettings settings,
@@ -34,7 +37,8 @@ record Preset(
     Layout layout,
     Optional<CursorWindow> cursor,
     List<String> sourceKey,
-    Optional<Feeding> feeding) {
+    Optional<Feeding> feeding,
+    Optional<ChangeLayout> changes) {
   static Preset of(
       Load load,
       Survey survey,
@@ -43,7 +47,10 @@ record Preset(
       RunParameters parameters,
       ZoneId zone) {
     WriteSettings settings = load.settings().write();
-    Coverage coverage = Coverage.of(settings, parameters);
+    Coverage coverage =
+        survey instanceof ChangeSurvey captured && captured.changes().isEmpty()
+            ? Coverage.EVERYTHING
+            : Coverage.of(settings, parameters);
     LayoutBuilder.Types types =
         parameters.refreshes(settings)
             ? LayoutBuilder.Types.CHOOSE_AGAIN
@@ -72,14 +79,15 @@ record Preset(
         settings.strategy() == Strategy.APPEND
             && cursor.isPresent()
             && settings.uniqueKey().isEmpty();
-    Preset preset =
-        new Preset(
-            settings,
-            coverage,
-            layout,
-            cursor,
-            needsKey ? layout.loadedAs(survey.primaryKey()) : List.of(),
-            feeding);
+    List<String> sourceKey = needsKey ? layout.loadedAs(survey.primaryKey()) : List.of();
+    Optional<ChangeLayout> changes = Optional.empty();
+    if (survey instanceof ChangeSurvey captured) {
+      captured.verifyCaptured(layout.readings());
+      List<String> key = ChangeLayout.key(captured, layout);
+      changes = captured.changes().map(set -> ChangeLayout.of(set, layout, key));
+      sourceKey = key;
+    }
+    Preset preset = new Preset(settings, coverage, layout, cursor, sourceKey, feeding, changes);
     if (coverage != Coverage.EVERYTHING) {
       layout
           .shape()
@@ -137,12 +145,20 @@ record Preset(
       case REPLACE -> new Write.ReplaceTable();
       case APPEND -> new Write.Insert();
       case PATTERN -> feeding.orElseThrow().write(layout, uniqueKey());
+      case CHANGE_CAPTURE -> changes.orElseThrow().write();
       case MERGE -> new Write.Upsert(uniqueKey());
       case DELETE_INSERT ->
           settings.replaceKey().isEmpty()
               ? new Write.ReplaceRange(cursor.orElseThrow().pending())
               : new Write.ReplaceKeys(layout.names(settings.replaceKey()));
     };
+  }
+
+  /** All that is asked of the source. */
+  List<Reading> readings() {
+    return Stream.concat(
+            layout.readings().stream(), changes.stream().flatMap(set -> set.markers().stream()))
+        .toList();
   }
 
   List<String> uniqueKey() {

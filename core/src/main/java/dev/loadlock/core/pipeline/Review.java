@@ -2,6 +2,7 @@ package dev.loadlock.core.pipeline;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.capture.CapturedTable;
 import dev.loadlock.core.gate.Background;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Finding;
@@ -154,6 +155,11 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
   }
 
   public void verifyUndo(Set<String> attemptIds) {
+    if (load.source() instanceof CapturedTable) {
+      throw RunFailure.refused(
+          "%s follows the changes of its source, whose slot lets go of those that are published, so no later run could bring them again. Put the rows right in the source, and the next run brings them."
+              .formatted(load.table()));
+    }
     claimed(
         kept -> {
           kept.verifyUndo(attemptIds, now());

@@ -40,6 +40,7 @@ final class RunReport {
   private int commits;
   private boolean complete;
   private boolean held;
+  private Optional<String> backlog = Optional.empty();
   private Offenders offenders = Offenders.NONE;
 
   RunReport(String table, UnaryOperator<String> hideSecrets) {
@@ -80,6 +81,11 @@ final class RunReport {
     held = true;
     step(
         Step.HELD, "The rows wait for review until " + until.truncatedTo(ChronoUnit.SECONDS) + ".");
+  }
+
+  /** What it costs the source while this run's table waits. */
+  void backlog(String sentence) {
+    backlog = Optional.of(sentence);
   }
 
   void offending(Offenders rows) {
@@ -133,6 +139,7 @@ final class RunReport {
     List<Finding> guards = findings.stream().filter(Finding::isGuard).toList();
     if (!guards.isEmpty()) {
       lines.add(guardMessage(guards) + "; nothing was published.");
+      backlog.ifPresent(lines::add);
       if (held) {
         lines.add("  To see what it would change:           loadlock inspect " + runId);
       }

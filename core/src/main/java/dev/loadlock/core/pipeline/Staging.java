@@ -28,7 +28,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
     StageRequest request =
         new StageRequest(
             hasRows ? Optional.of(extract(survey)) : Optional.empty(),
-            preset.layout().extractColumns(),
+            preset.readings().stream().map(Reading::as).toList(),
             preset.layout().shape(),
             settings.where().filter(where -> !attempt.load().source().filtersRows()),
             preset.cursor().flatMap(this::rangeToStage),
@@ -86,7 +86,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
   }
 
   private Extract extract(Survey survey) {
-    List<Reading> readings = preset.layout().readings();
+    List<Reading> readings = preset.readings();
     // Replacing by key needs a key's older rows too, so no range can be left to the source.
     return preset
         .cursor()

@@ -46,6 +46,10 @@ public record Retention(Optional<Duration> blocked, int undoRuns, Duration undo)
     return Durations.parse(text).filter(length -> !length.isZero());
   }
 
+  Retention withoutUndo() {
+    return new Retention(blocked, 0, undo);
+  }
+
   public UndoPolicy undoOf(long runId, Instant now) {
     return new UndoPolicy(runId, undoRuns, now.plus(undo));
   }

@@ -1,18 +1,29 @@
 package dev.loadlock.core.project;
 
+import dev.loadlock.core.capture.ChangeStream;
+import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.table.ColumnNames;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * An entry of {@code [sources]}.
  *
  * @param listed the loads that the file itself names
  * @param discovery finds the others, if it has patterns or is a program
+ * @param stream present if it captures changes, and its settings are usable
  */
 public record SourceDefinition(
-    String name, List<LoadDefinition> listed, Optional<Discovery> discovery) {
+    String name,
+    List<LoadDefinition> listed,
+    Optional<Discovery> discovery,
+    Optional<ChangeStream> stream) {
+  public SourceDefinition(String name, List<LoadDefinition> listed, Optional<Discovery> discovery) {
+    this(name, listed, discovery, Optional.empty());
+  }
+
   /** Starts the names of a database source's loads. */
   public static String prefix(String source) {
     return ColumnNames.snakeCase(source) + "__";
@@ -29,5 +40,13 @@ public record SourceDefinition(
                         .map(names -> names.stream().anyMatch(load::equalsIgnoreCase))
                         .orElse(true))
             .isPresent();
+  }
+
+  /** Every load that it has now. */
+  public List<LoadDefinition> loads(Cancellation cancellation) {
+    return Stream.concat(
+            listed.stream(),
+            discovery.stream().flatMap(others -> others.find(cancellation).stream()))
+        .toList();
   }
 }

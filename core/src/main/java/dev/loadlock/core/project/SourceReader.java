@@ -1,5 +1,7 @@
 package dev.loadlock.core.project;
 
+import dev.loadlock.core.capture.CaptureKind;
+import dev.loadlock.core.capture.ChangeStream;
 import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.settings.SettingsReader;
@@ -85,7 +87,10 @@ final class SourceReader {
             Stream.of(
                     connectors.sources().stream().map(SourceKind::name),
                     connectors.databases().stream().map(DatabaseKind::name),
-                    connectors.programs().stream().map(ProgramKind::name))
+                    connectors.programs().stream().map(ProgramKind::name),
+                    connectors.databases().stream()
+                        .flatMap(database -> database.capture().stream())
+                        .map(CaptureKind::name))
                 .flatMap(names -> names));
     if (kind.isEmpty()) {
       List<Problem> unset = entry.section().unsetVariables();
@@ -100,11 +105,18 @@ final class SourceReader {
         return readProgram(entry, program);
       }
     }
+    for (DatabaseKind database : connectors.databases()) {
+      Optional<CaptureKind> capture =
+          database.capture().filter(found -> found.name().equals(kind.get()));
+      if (capture.isPresent()) {
+        return readDatabase(entry, database.name(), capture);
+      }
+    }
     return connectors.sources().stream()
         .filter(candidate -> candidate.name().equals(kind.get()))
         .findFirst()
         .map(oneTable -> readOneTable(entry, oneTable))
-        .orElseGet(() -> readDatabase(entry, kind.get()));
+        .orElseGet(() -> readDatabase(entry, kind.get(), Optional.empty()));
   }
 
   private SourceDefinition readOneTable(Entry entry, SourceKind kind) {
@@ -147,7 +159,7 @@ final class SourceReader {
         Optional.of(new ProgramDiscovery(entry, overrides, program, unset, settings, definer)));
   }
 
-  private SourceDefinition readDatabase(Entry entry, String kind) {
+  private SourceDefinition readDatabase(Entry entry, String kind, Optional<CaptureKind> capture) {
     Section source = entry.section();
     Optional<Connections.Connection> connection = connections.namedBy(source, List.of(kind));
     Optional<List<String>> include = source.texts("include");
@@ -155,18 +167,23 @@ final class SourceReader {
     List<Problem> unset =
         new ArrayList<>(source.unsetVariables("connection", "include", "exclude"));
     connection.ifPresent(found -> unset.addAll(found.section().unsetVariables()));
+    Optional<Database> database =
+        connection.filter(found -> unset.isEmpty()).flatMap(Connections.Connection::database);
+    Optional<ChangeStream> stream =
+        capture.flatMap(changes -> changes.configure(entry.name(), source, database));
+    capture.ifPresent(any -> unset.addAll(source.unsetVariables("slot", "publication")));
     DatabaseSource tables =
         new DatabaseSource(
-            entry.name(),
-            connection.filter(found -> unset.isEmpty()).flatMap(Connections.Connection::database));
+            entry.name(), capture.isPresent() ? stream.map(Database.class::cast) : database);
     List<Problem> unmet = new ArrayList<>();
-    Template defaults = tableTemplate(source.withoutOwnKeys(), unset, unmet::add);
+    Template defaults = tableTemplate(source.withoutOwnKeys(), capture, unset, unmet::add);
 
     Map<SourceTable, LoadDefinition> listed = new LinkedHashMap<>();
     for (Entry table : Entry.all(List.of(source), "tables")) {
       SourceTable from = SourceTable.parse(table.name());
       String name = Entry.identifier(table.section(), "name").orElse(tables.loadName(from));
-      Template own = tableTemplate(table.section().inheriting(source), unset, settings::report);
+      Template own =
+          tableTemplate(table.section().inheriting(source), capture, unset, settings::report);
       listed.put(from, registered(tables.define(own, name, from), table.block(), table.name()));
     }
     if (include.filter(List::isEmpty).isPresent() && listed.isEmpty()) {
@@ -201,7 +218,8 @@ final class SourceReader {
     return new SourceDefinition(
         entry.name(),
         List.copyOf(listed.values()),
-        Optional.of(discovery).filter(any -> !patterns.isEmpty()));
+        Optional.of(discovery).filter(any -> !patterns.isEmpty()),
+        stream);
   }
 
   private record DatabaseSource(String name, Optional<Database> database) {
@@ -223,6 +241,19 @@ final class SourceReader {
         : one.name().equalsIgnoreCase(other.name());
   }
 
+  private Template tableTemplate(
+      Section table, Optional<CaptureKind> capture, List<Problem> unset, Consumer<Problem> unmet) {
+    return capture
+        .map(
+            kind ->
+                template(
+                    table,
+                    TableSettingsReader.readCaptured(table, kind.name(), unmet),
+                    unset,
+                    unmet))
+        .orElseGet(() -> tableTemplate(table, unset, unmet));
+  }
+
   private Template tableTemplate(Section table, List<Problem> unset, Consumer<Problem> unmet) {
     if (table.has("batch_files")) {
       table.problem("batch_files", "goes only with a files source; use batch_size");
@@ -231,11 +262,20 @@ final class SourceReader {
   }
 
   private Template template(Section table, List<Problem> sourceUnset, Consumer<Problem> unmet) {
+    return template(table, TableSettingsReader.read(table, unmet), sourceUnset, unmet);
+  }
+
+  private Template template(
+      Section table,
+      TableSettings tableSettings,
+      List<Problem> sourceUnset,
+      Consumer<Problem> unmet) {
     Optional<TargetDefinition> target = targets.of(table, unmet);
-    TableSettings tableSettings = TableSettingsReader.read(table, unmet);
+    Strategy strategy = tableSettings.write().strategy();
+    String chosenBy = strategy == Strategy.CHANGE_CAPTURE ? "kind" : "write_strategy";
     target
-        .flatMap(found -> found.obstacleTo(tableSettings.write().strategy()))
-        .ifPresent(why -> unmet.accept(table.problemAt("write_strategy", why)));
+        .flatMap(found -> found.obstacleTo(strategy))
+        .ifPresent(why -> unmet.accept(table.problemAt(chosenBy, why)));
     List<Problem> unset = new ArrayList<>(sourceUnset);
     unset.addAll(table.unsetVariables());
     target.ifPresent(found -> unset.addAll(found.unsetVariables()));

@@ -11,12 +11,15 @@ public enum Strategy {
   APPEND,
   MERGE,
   DELETE_INSERT,
+  /** That of every table whose source is a stream of changes. */
+  CHANGE_CAPTURE,
   /** A transformation's, which its {@link WriteSettings#feed} spells out. */
   PATTERN;
 
   static Map<String, Strategy> ofLakeTables() {
     Map<String, Strategy> choices = new LinkedHashMap<>();
-    EnumSet.complementOf(EnumSet.of(PATTERN)).forEach(one -> choices.put(Words.keyword(one), one));
+    EnumSet.complementOf(EnumSet.of(CHANGE_CAPTURE, PATTERN))
+        .forEach(one -> choices.put(Words.keyword(one), one));
     return choices;
   }
 }

@@ -13,6 +13,7 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,49 @@ final class TableSettingsReader {
     TableSettingsReader reader = new TableSettingsReader(transformation, unmet);
     reader.references.addAll(needed);
     return reader.read(write, Optional.of(Strategy.PATTERN), Optional.empty());
+  }
+
+  /** The settings of a table whose changes a source of this kind captures. */
+  static TableSettings readCaptured(Section table, String kind, Consumer<Problem> unmet) {
+    TableSettingsReader reader = new TableSettingsReader(table, unmet);
+    String source = "cannot be set on a " + kind + " source, ";
+    reader.forbid(
+        source
+            + "whose runs see only the rows that changed; check a transformation that reads the table",
+        "checks");
+    reader.forbid(
+        source + "which follows every row; filter in a transformation that reads the table",
+        "where");
+    reader.forbid(
+        source + "which applies every change by the table's primary key",
+        "write_strategy",
+        "unique_key",
+        "replace_key",
+        "newest_by",
+        "cursor_column",
+        "cursor_start",
+        "lookback",
+        "null_cursor",
+        "batch_size",
+        "batch_files");
+    if (table.value("undo").filter(Boolean.FALSE::equals).isEmpty()) {
+      reader.forbid(source + "whose slot lets go of the changes that have been published", "undo");
+    }
+    WriteSettings write =
+        new WriteSettings(
+            Strategy.CHANGE_CAPTURE,
+            List.of(),
+            List.of(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty());
+    return reader.read(write, Optional.empty(), Optional.empty());
+  }
+
+  /** Refuses a source's default too, since none of its tables could use it. */
+  private void forbid(String reason, String... keys) {
+    Arrays.stream(keys).filter(table::has).forEach(key -> table.problem(key, reason));
   }
 
   private TableSettings read() {
@@ -96,7 +140,9 @@ final class TableSettingsReader {
         where,
         checks,
         guards,
-        Retention.read(table),
+        write.strategy() == Strategy.CHANGE_CAPTURE
+            ? Retention.read(table).withoutUndo()
+            : Retention.read(table),
         table.number("retries", 0, 100).orElse(0L).intValue(),
         table.parse(
             "timeout",

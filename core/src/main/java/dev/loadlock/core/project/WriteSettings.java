@@ -30,6 +30,7 @@ public record WriteSettings(
   public boolean hasGuards() {
     return feed.filter(known -> known.pattern().hasGuards()).isPresent()
         || strategy == Strategy.REPLACE
+        || strategy == Strategy.CHANGE_CAPTURE
         || (strategy == Strategy.DELETE_INSERT && replaceKey.isEmpty());
   }
 

@@ -1,5 +1,6 @@
 package dev.loadlock.core.source;
 
+import dev.loadlock.core.capture.CaptureKind;
 import dev.loadlock.core.settings.Section;
 import java.util.Optional;
 
@@ -9,4 +10,9 @@ public interface DatabaseKind {
 
   /** Reads the connection's settings, and touches nothing. Empty if one that it needs is wrong. */
   Optional<Database> configure(Section connection);
+
+  /** The kind of source that follows the changes of such a database, if there is one. */
+  default Optional<CaptureKind> capture() {
+    return Optional.empty();
+  }
 }

@@ -2,8 +2,11 @@ package dev.loadlock.core.target;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.warehouse.TableKind;
 import dev.loadlock.core.warehouse.Window;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,6 +26,44 @@ public sealed interface Write {
 
   /** Inserts the staged rows. */
   record Insert() implements Write {}
+
+  /**
+   * Deletes the stored rows whose key is staged, or all of them if it {@code truncates}, and
+   * inserts the staged rows whose fate is to be written.
+   *
+   * @param unsent the columns for which some staged rows take a stored row's value
+   */
+  record ApplyChanges(List<String> key, boolean truncates, List<String> unsent) implements Write {
+    public static final Column FATE =
+        new Column(TableName.RESERVED_PREFIX + "_fate", ColumnType.SMALLINT);
+
+    /** True in the rows that lack this column's value. */
+    public Column unsentFlag(String column) {
+      return new Column(
+          TableName.RESERVED_PREFIX + "_unsent_" + unsent.indexOf(column), ColumnType.BOOLEAN);
+    }
+
+    /** This part of the key, in the stored row that has the unsent values. */
+    public Column origin(Column part) {
+      return new Column(
+          TableName.RESERVED_PREFIX + "_origin_" + key.indexOf(part.name()), part.type());
+    }
+
+    @Override
+    public List<Column> markers(List<Column> columns) {
+      List<Column> markers = new ArrayList<>(List.of(FATE));
+      unsent.forEach(column -> markers.add(unsentFlag(column)));
+      columns.stream()
+          .filter(column -> !unsent.isEmpty() && key.contains(column.name()))
+          .forEach(part -> markers.add(origin(part)));
+      return markers;
+    }
+  }
+
+  /** The columns that its extract and its stage have beside these, which are the table's. */
+  default List<Column> markers(List<Column> columns) {
+    return List.of();
+  }
 
   /** Deletes a source system's rows, or those of them in a period, and inserts the staged ones. */
   record ReplaceSystem(String system, Optional<Period> period) implements Write {
@@ -79,6 +120,9 @@ public sealed interface Write {
   default Optional<List<String>> joinKey() {
     if (this instanceof Reconcile reconcile) {
       return Optional.of(reconcile.key());
+    }
+    if (this instanceof ApplyChanges changes) {
+      return Optional.of(changes.key());
     }
     if (this instanceof ReplaceKeys replace) {
       return Optional.of(replace.key());

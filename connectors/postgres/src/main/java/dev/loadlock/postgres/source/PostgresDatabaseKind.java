@@ -1,16 +1,11 @@
 package dev.loadlock.postgres.source;
 
-import dev.loadlock.core.project.TableSettings;
-import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.capture.CaptureKind;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.source.Database;
 import dev.loadlock.core.source.DatabaseKind;
-import dev.loadlock.core.source.Source;
-import dev.loadlock.core.source.SourceTable;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.Target;
 import dev.loadlock.postgres.PostgresEndpoint;
-import java.util.List;
+import dev.loadlock.postgres.capture.PostgresCaptureKind;
 import java.util.Optional;
 
 /** Sources of {@code kind = "postgres"}. */
@@ -25,19 +20,8 @@ public final class PostgresDatabaseKind implements DatabaseKind {
     return PostgresEndpoint.read(connection).map(PostgresDatabase::new);
   }
 
-  private record PostgresDatabase(PostgresEndpoint endpoint) implements Database {
-    @Override
-    public List<SourceTable> tables(Cancellation cancellation) {
-      try (Snapshot snapshot =
-          Snapshot.open(
-              endpoint, new Patience(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation), true)) {
-        return new Catalog(snapshot).tables();
-      }
-    }
-
-    @Override
-    public Source table(SourceTable table, Optional<String> where, Target target) {
-      return new PostgresSource(endpoint, table, where, target);
-    }
+  @Override
+  public Optional<CaptureKind> capture() {
+    return Optional.of(new PostgresCaptureKind());
   }
 }

@@ -62,11 +62,9 @@ record ColumnChanges(
       return false;
     }
     List<String> used =
-        write instanceof Write.ReplaceKeys replace
-            ? replace.key()
-            : write instanceof Write.ReplaceRange replace
-                ? List.of(replace.range().column())
-                : List.of();
+        write instanceof Write.ReplaceRange replace
+            ? List.of(replace.range().column())
+            : write.joinKey().filter(any -> write.deletes()).orElse(List.of());
     return Stream.concat(added().stream(), retyped().stream())
         .map(Column::name)
         .noneMatch(used::contains);

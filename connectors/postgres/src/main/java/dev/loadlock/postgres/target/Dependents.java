@@ -67,7 +67,10 @@ record Dependents(SqlSession session, TableName table, TableShape shape) {
         throw cascade(
             "Deleting",
             reference,
-            "Use write_strategy = \"merge\", or make the key ON DELETE NO ACTION DEFERRABLE.");
+            (write instanceof Write.ApplyChanges
+                    ? "Make"
+                    : "Use write_strategy = \"merge\", or make")
+                + " the key ON DELETE NO ACTION DEFERRABLE.");
       }
       if (write.updates()
           && reference.actsOnUpdate()

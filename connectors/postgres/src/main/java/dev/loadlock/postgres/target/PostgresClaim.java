@@ -1,10 +1,13 @@
 package dev.loadlock.postgres.target;
 
+import dev.loadlock.core.capture.PositionKeeper;
 import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.review.KeptRows;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.sql.ClaimedTable;
@@ -18,7 +21,7 @@ import java.util.Optional;
 /** A connection that holds a table's advisory lock. Whatever ends the one ends the other. */
 record PostgresClaim(
     SqlSession session, ClaimedTable claimed, Duration lockTimeout, StageTables scratch)
-    implements Claim {
+    implements Claim, PositionKeeper {
   // A small run must not pay for a scan of a large table.
   private static final long MOST_ROWS_TO_COUNT = 1_000_000;
 
@@ -50,6 +53,11 @@ record PostgresClaim(
   public TableSize size() {
     long estimate = new PostgresCatalog(session).estimateRows(claimed.table());
     return estimate > MOST_ROWS_TO_COUNT ? new TableSize(estimate, false) : claimed.count(session);
+  }
+
+  @Override
+  public void keep(StoredCursor position, CommitRecord record) {
+    claimed.moveCursor(session, position, record);
   }
 
   @Override

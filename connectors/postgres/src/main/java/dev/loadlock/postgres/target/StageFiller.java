@@ -68,8 +68,12 @@ record StageFiller(SqlSession session, StageTables tables, StageRequest request,
     if (name.equals(Extract.FILE_COLUMN)) {
       return Optional.of(new Column(name, ColumnType.INTEGER));
     }
+    boolean isStaged =
+        request.shape().loaded().contains(name)
+            || request.write().markers(request.shape().columns()).stream()
+                .anyMatch(marker -> marker.name().equals(name));
     return request.extractColumns().stream()
-        .filter(column -> column.name().equals(name) && request.shape().loaded().contains(name))
+        .filter(column -> isStaged && column.name().equals(name))
         .findFirst();
   }
 

@@ -1,0 +1,32 @@
+package dev.loadlock.postgres.capture;
+
+import dev.loadlock.core.capture.CapturedTable;
+import dev.loadlock.core.capture.ChangeSurvey;
+import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.postgres.source.Session;
+import java.util.Optional;
+
+/** One table of a slot. */
+record PostgresCapturedTable(PostgresStream stream, SourceTable table, Target target)
+    implements CapturedTable {
+  @Override
+  public String description() {
+    return "the changes of " + table + ", from " + stream.description();
+  }
+
+  @Override
+  public ChangeSurvey survey(SurveyRequest request, Optional<String> position, Purpose purpose) {
+    Session control = stream.open(new Patience(request.lockTimeout(), request.cancellation()));
+    try {
+      new Prerequisites(control).verifyServer();
+      return new TableReader(this, new Slot(control, stream.slot()), request, purpose)
+          .read(position.map(Position::parse));
+    } catch (RuntimeException e) {
+      control.close();
+      throw e;
+    }
+  }
+}

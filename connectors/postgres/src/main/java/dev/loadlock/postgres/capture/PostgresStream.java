@@ -1,0 +1,134 @@
+package dev.loadlock.postgres.capture;
+
+import dev.loadlock.core.capture.ChangeStream;
+import dev.loadlock.core.project.TableSettings;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.source.Source;
+import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.postgres.PostgresEndpoint;
+import dev.loadlock.postgres.source.PostgresDatabase;
+import dev.loadlock.postgres.source.Session;
+import dev.loadlock.sql.Quote;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** A replication slot, read through a publication. */
+record PostgresStream(PostgresEndpoint endpoint, String slot, String publication)
+    implements ChangeStream {
+  // The server frees WAL in whole segments, which have this size by default.
+  private static final long SEGMENT_BYTES = 16 << 20;
+  private static final String UNFOLLOWABLE =
+      "select nspname, relname from pg_class c join pg_namespace n on n.oid = relnamespace where relkind in ('v', 'm', 'f') or relpersistence = 'u'";
+
+  @Override
+  public String description() {
+    return "the slot " + slot + " at " + endpoint.description();
+  }
+
+  @Override
+  public List<SourceTable> tables(Cancellation cancellation) {
+    List<SourceTable> tables = new ArrayList<>(new PostgresDatabase(endpoint).tables(cancellation));
+    try (Session session = open(new Patience(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation))) {
+      tables.removeAll(
+          Set.copyOf(
+              session.list(
+                  UNFOLLOWABLE,
+                  row -> new SourceTable(Optional.of(row.getString(1)), row.getString(2)))));
+    }
+    return tables;
+  }
+
+  @Override
+  public Source table(SourceTable table, Optional<String> where, Target target) {
+    return new PostgresCapturedTable(this, table, target);
+  }
+
+  @Override
+  public Map<String, String> findQuiet(Map<String, String> positions, Patience patience) {
+    try (Session session = open(patience)) {
+      Slot kept = new Slot(session, slot);
+      long end = kept.endOfWal();
+      Map<String, String> quiet = new HashMap<>();
+      Map<String, Position> unchanged = new HashMap<>();
+      positions.forEach(
+          (name, text) -> {
+            Position position = Position.parse(text);
+            if (position.lsn() == end) {
+              quiet.put(name, text);
+            } else if (kept.gapAt(position).isEmpty()
+                && TableDefinition.read(session, position.table().name(), publication)
+                    .equals(Optional.of(position.table()))) {
+              unchanged.put(name, position);
+            }
+          });
+      new Lookout(this, kept, unchanged)
+          .untouchedUntil(end)
+          .forEach((name, position) -> quiet.put(name, position.at(end).pack()));
+
+      return quiet;
+    }
+  }
+
+  @Override
+  public boolean isWorthStoring(String stored, String later) {
+    return Position.parse(later).lsn() - Position.parse(stored).lsn() >= SEGMENT_BYTES;
+  }
+
+  @Override
+  public void release(Supplier<List<String>> committed, Patience patience) {
+    try (Session session = open(patience)) {
+      Slot kept = new Slot(session, slot);
+      // A snapshot that starts after this has a later position, whenever it commits.
+      long ceiling = kept.endOfWal();
+      if (kept.confirmed().isPresent() && !kept.isHeldForSnapshot()) {
+        kept.advance(
+            committed.get().stream()
+                .map(Position::parse)
+                // Nothing that the slot still has would help such a table.
+                .filter(position -> kept.gapAt(position).isEmpty())
+                .mapToLong(Position::lsn)
+                .reduce(ceiling, Math::min));
+      }
+    }
+  }
+
+  @Override
+  public String drop(Patience patience) {
+    try (Session session = open(patience)) {
+      return new Slot(session, slot).drop()
+          ? Words.printable(
+              "Dropped %s. Its publication stays; to remove it, run there: drop publication %s"
+                  .formatted(description(), Quote.identifier(publication)))
+          : "There is no slot " + slot + " at " + endpoint.description() + ".";
+    }
+  }
+
+  /** A session outside any transaction. */
+  Session open(Patience patience) {
+    patience.cancellation().check();
+    return prepared(new Session(endpoint, endpoint.connect(), patience, true));
+  }
+
+  Session openWalSender(Patience patience, boolean showValues) {
+    patience.cancellation().check();
+    return prepared(new Session(endpoint, endpoint.connectForReplication(), patience, showValues));
+  }
+
+  private static Session prepared(Session session) {
+    try {
+      session.execute(session.limits("session") + "; set default_transaction_read_only = off");
+      return session;
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+}

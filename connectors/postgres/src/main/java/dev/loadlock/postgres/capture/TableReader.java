@@ -1,0 +1,143 @@
+package dev.loadlock.postgres.capture;
+
+import dev.loadlock.core.capture.CapturedTable;
+import dev.loadlock.core.capture.ChangeSurvey;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.postgres.source.OpenTable;
+import dev.loadlock.postgres.source.Session;
+import dev.loadlock.postgres.source.Snapshot;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+
+/** Reads a table's changes where they tell all that has happened to it, and else a snapshot. */
+record TableReader(
+    PostgresCapturedTable source, Slot slot, SurveyRequest request, CapturedTable.Purpose purpose) {
+  private static final int CHANGES_PER_REPORT = 8192;
+
+  ChangeSurvey read(Optional<Position> stored) {
+    if (stored.isEmpty()) {
+      return snapshot(List.of());
+    }
+    slot.refuseGap(stored.get());
+    try {
+      return changesSince(stored.get());
+    } catch (SnapshotNeeded e) {
+      return snapshot(
+          List.of(
+              Words.printable(
+                  "%s is read whole, in a new snapshot, since %s."
+                      .formatted(source.table(), e.getMessage()))));
+    } catch (IOException e) {
+      throw new RunFailure(
+          "Cannot keep the changes in "
+              + request.scratch()
+              + ": "
+              + Words.reason(e)
+              + ". Make room there, and run again.",
+          e);
+    }
+  }
+
+  private ChangeSurvey snapshot(List<String> warnings) {
+    new Prerequisites(slot.session()).verifyFreeSlots(slot);
+    boolean isKept = purpose == CapturedTable.Purpose.LOAD;
+    if (isKept) {
+      TableDefinition table;
+      try (Snapshot look = open(any -> {})) {
+        table = define(look, new OpenTable(look, source.table()));
+      }
+      publication(slot.session(), table).include();
+      slot.holdForSnapshot();
+    }
+    SnapshotExport export = new SnapshotExport(source.stream());
+    Snapshot snapshot = open(isKept ? export : any -> {});
+    try {
+      OpenTable open = new OpenTable(snapshot, source.table());
+      Position position = new Position(slot.system(), export.lsn(), define(snapshot, open));
+      return new CaptureSurvey(
+          open.survey(source.target(), request),
+          slot,
+          position,
+          Optional.empty(),
+          OptionalLong.empty(),
+          warnings);
+    } catch (RuntimeException e) {
+      snapshot.close();
+      throw e;
+    }
+  }
+
+  private ChangeSurvey changesSince(Position stored) throws SnapshotNeeded, IOException {
+    // First the end, so that the definition knows every column and partition of the changes.
+    long end = slot.endOfWal();
+    Snapshot session = open(any -> {});
+    try (NetChanges changes = new NetChanges(request.scratch())) {
+      OpenTable open = new OpenTable(session, source.table());
+      TableDefinition table = define(session, open);
+      Optional<String> gap = table.breakSince(stored.table(), session);
+      if (gap.isPresent()) {
+        throw new SnapshotNeeded(gap.get());
+      }
+      ChangeTable typed = new ChangeTable(session, open, table);
+      // The table's lock is not needed while the WAL is read.
+      session.renew();
+      if (purpose != CapturedTable.Purpose.PLAN && stored.lsn() < end) {
+        collect(stored, end, new ChangeDecoder(table, changes));
+      }
+      typed.fill(session, changes);
+      Survey rows = open.surveyInstead(ChangeTable.NAME, source.target(), request);
+      // A source without rows adds no column to its table.
+      boolean isCounted =
+          purpose != CapturedTable.Purpose.PLAN
+              && (changes.keys() > 0 || table.columns().equals(stored.table().columns()));
+      return new CaptureSurvey(
+          rows,
+          slot,
+          new Position(stored.system(), end, table),
+          Optional.of(typed.markers(rows.columns(), changes)),
+          isCounted ? OptionalLong.of(changes.keys()) : OptionalLong.empty(),
+          List.of());
+    } catch (SnapshotNeeded | IOException | RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  private void collect(Position from, long end, ChangeDecoder decoder)
+      throws SnapshotNeeded, IOException {
+    request.progress().report("reading", 0);
+    try (WalStream wal = WalStream.open(source.stream(), slot, from, end, request.showValues())) {
+      long count = 0;
+      for (ByteBuffer message = wal.next(); message != null; message = wal.next()) {
+        if (decoder.decode(message) && ++count % CHANGES_PER_REPORT == 0) {
+          request.progress().report("reading", count);
+        }
+      }
+    }
+  }
+
+  /** Fails unless the table's changes can be captured. */
+  private TableDefinition define(Snapshot snapshot, OpenTable open) {
+    TableDefinition table =
+        TableDefinition.read(snapshot, open.name(), source.stream().publication()).orElseThrow();
+    new Prerequisites(snapshot).verifyTable(table);
+    publication(snapshot, table).verify();
+    return table;
+  }
+
+  private Publication publication(Session session, TableDefinition table) {
+    return new Publication(session, source.stream().publication(), table);
+  }
+
+  private Snapshot open(Consumer<Session> adopt) {
+    return Snapshot.open(
+        source.stream().endpoint(), slot.session().patience(), request.showValues(), adopt);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.loadlock.postgres.source;
+
+import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.postgres.PostgresBacked;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A table that has been found, locked and described, and the ways to read rows of its types. */
+public final class OpenTable {
+  private final Snapshot snapshot;
+  private final Relation relation;
+
+  public OpenTable(Snapshot snapshot, SourceTable wanted) {
+    this.snapshot = snapshot;
+    relation = new Catalog(snapshot).open(wanted, Optional.empty());
+  }
+
+  /** With its schema, as the catalog spells them. */
+  public SourceTable name() {
+    return relation.table();
+  }
+
+  public boolean isReadable(int column) {
+    return relation.attributes().get(column).readable();
+  }
+
+  /** Whether a column is of a type of which only the text is loaded, such as an enum. */
+  public boolean isReadAsText(int column) {
+    return relation.attributes().get(column).type().equals(PostgresType.AS_TEXT);
+  }
+
+  /** Its rows in this snapshot, which no other session is left to read in a later one. */
+  public Survey survey(Target target, SurveyRequest request) {
+    return survey(relation, target, request);
+  }
+
+  /** The rows of a temporary table that has this one's columns, and then others. */
+  public Survey surveyInstead(SourceTable temporary, Target target, SurveyRequest request) {
+    List<Relation.Attribute> attributes =
+        Stream.concat(
+                relation.attributes().stream(),
+                new Catalog(snapshot)
+                    .attributes(temporary).stream().skip(relation.attributes().size()))
+            .toList();
+    return survey(
+        new Relation(
+            name(), Relation.quoted(temporary), attributes, "true", true, Optional.empty()),
+        target,
+        request);
+  }
+
+  private Survey survey(Relation rows, Target target, SurveyRequest request) {
+    Route route =
+        target instanceof PostgresBacked
+            ? new PipedRoute(snapshot, request.progress())
+            : new BatchRoute(snapshot, rows, request.progress());
+    return new PostgresSurvey(snapshot, rows, route, request.zone());
+  }
+}

@@ -1,0 +1,194 @@
+package dev.loadlock.postgres.source;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.postgres.PostgresEndpoint;
+import dev.loadlock.sql.SqlSession;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyManager;
+import org.postgresql.copy.CopyOut;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** A connection to a source, whose statements stop with the run. One thread uses it at a time. */
+public class Session implements AutoCloseable {
+  private final PostgresEndpoint endpoint;
+  private final Connection connection;
+  private final Patience patience;
+  private final Cancellation cancellation;
+  private final boolean showValues;
+  private final Cancellation.Registration listening;
+
+  public Session(
+      PostgresEndpoint endpoint, Connection connection, Patience patience, boolean showValues) {
+    this.endpoint = endpoint;
+    this.connection = connection;
+    this.patience = patience;
+    cancellation = patience.cancellation();
+    this.showValues = showValues;
+    listening = cancellation.onCancel(this::interrupt);
+  }
+
+  /**
+   * Statements that put the run's limits in place of those meant for an application's queries, as
+   * pg_dump does.
+   *
+   * @param scope {@code local} or {@code session}
+   */
+  public String limits(String scope) {
+    return ("set %1$s statement_timeout = 0; set %1$s idle_in_transaction_session_timeout = 0; set %1$s lock_timeout = "
+            // To PostgreSQL, zero means no limit.
+            + Math.max(1, Math.min(patience.lockTimeout().toMillis(), Integer.MAX_VALUE))
+            + (version() >= 11 ? "; set %1$s jit = off" : "")
+            + (version() >= 14 ? "; set %1$s idle_session_timeout = 0" : "")
+            + (version() >= 17 ? "; set %1$s transaction_timeout = 0" : ""))
+        .formatted(scope);
+  }
+
+  public Patience patience() {
+    return patience;
+  }
+
+  boolean showValues() {
+    return showValues;
+  }
+
+  public CopyManager copies() throws SQLException {
+    return ((PGConnection) connection).getCopyAPI();
+  }
+
+  public PostgresEndpoint endpoint() {
+    return endpoint;
+  }
+
+  public Cancellation cancellation() {
+    return cancellation;
+  }
+
+  public int version() {
+    try {
+      return connection.getMetaData().getDatabaseMajorVersion();
+    } catch (SQLException e) {
+      throw explain(e);
+    }
+  }
+
+  /** A setting that the server reports without being asked. */
+  String parameter(String name) {
+    return String.valueOf(((PGConnection) connection).getParameterStatus(name));
+  }
+
+  public void execute(String sql) {
+    list(sql, row -> true);
+  }
+
+  public String text(String sql) {
+    return list(sql, row -> row.getString(1)).get(0);
+  }
+
+  public boolean holds(String condition) {
+    return list("select " + condition, row -> row.getBoolean(1)).get(0);
+  }
+
+  public <T> List<T> list(String sql, SqlSession.RowReader<T> reader) {
+    try {
+      return query(sql, reader);
+    } catch (SQLException e) {
+      throw explain(e);
+    }
+  }
+
+  // Not a prepared statement, in which jsonb's ? operator would be taken for a parameter.
+  public <T> List<T> query(String sql, SqlSession.RowReader<T> reader) throws SQLException {
+    cancellation.check();
+    try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      List<T> rows = new ArrayList<>();
+      if (statement.execute(sql)) {
+        try (ResultSet result = statement.getResultSet()) {
+          while (result.next()) {
+            rows.add(reader.read(result));
+          }
+        }
+      }
+      return rows;
+    }
+  }
+
+  /** The names of the columns that a statement yields. */
+  List<String> columnsOf(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
+      List<String> names = new ArrayList<>();
+      for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+        names.add(result.getMetaData().getColumnLabel(i));
+      }
+      return names;
+    }
+  }
+
+  CopyOut copy(String query, String format) throws SQLException {
+    return copies().copyOut("copy (" + query + ") to stdout (format " + format + ")");
+  }
+
+  public RunFailure explain(SQLException failure) {
+    cancellation.check();
+    RunFailure worded = endpoint.explain(failure, showValues);
+    String advice = advice(failure);
+    return advice.isEmpty()
+        ? worded
+        : new RunFailure(worded.kind(), worded.getMessage() + " " + advice, worded.getCause());
+  }
+
+  private static String advice(SQLException failure) {
+    if (hidesRows(failure)) {
+      return "Loadlock does not load a table of which row-level security may hide rows. Give the role that reads it BYPASSRLS, or connect as the table's owner.";
+    }
+    String state = String.valueOf(failure.getSQLState());
+    if (state.startsWith("08") || state.startsWith("57P")) {
+      return "The connection was lost before all rows were read; run the load again.";
+    }
+    return switch (state) {
+      case "25006" -> "A source is only read; take what writes out of where, or out of the view.";
+      case "55P03" ->
+          "Another session holds an exclusive lock on the source; run the load again when it has finished.";
+      case "22021", "22P05" ->
+          "The source holds text that cannot be read as UTF-8. Fix it, or list its column in exclude_columns.";
+      default -> "";
+    };
+  }
+
+  // The routine's name is the same in every language that the server may speak.
+  static boolean hidesRows(SQLException failure) {
+    ServerErrorMessage server =
+        failure instanceof PSQLException driver ? driver.getServerErrorMessage() : null;
+    return server != null && "check_enable_rls".equals(server.getRoutine());
+  }
+
+  private void interrupt() {
+    try {
+      ((PGConnection) connection).cancelQuery();
+      connection.abort(Runnable::run);
+    } catch (SQLException e) {
+      // It is closed already.
+    }
+  }
+
+  /** Ends its transaction and frees its locks. May be called again. */
+  @Override
+  public void close() {
+    listening.close();
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      // The server ends the transaction with the socket.
+    }
+  }
+}

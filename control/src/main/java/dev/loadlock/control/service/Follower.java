@@ -1,0 +1,232 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.core.capture.ChangeStream;
+import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.pipeline.Capturing;
+import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.project.LoadDefinition;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.project.Selection;
+import dev.loadlock.core.project.TableSettings;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Patience;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Runs each captured table whenever it has changes, until it is stopped or none can go on. */
+final class Follower {
+  private static final Duration PAUSE = Duration.ofSeconds(1);
+  // Advancing a slot looks at every table of its source.
+  private static final Duration RELEASE_EVERY = Duration.ofSeconds(10);
+
+  private final Workspace workspace;
+  private final LoadRequest request;
+  private final RunListener listener;
+  private final Cancellation cancellation;
+  private final List<Followed> tables = new ArrayList<>();
+  private final Map<String, RunResult> latest = new LinkedHashMap<>();
+  private Instant releaseAt = Instant.MIN;
+  private boolean hasCommitted;
+
+  /** One table, between runs. */
+  private static final class Followed {
+    final LoadDefinition definition;
+    final Capturing capturing;
+    Optional<String> stored = Optional.empty();
+    // How far it is known to have no changes. Empty if its position must be read again.
+    Optional<String> seen = Optional.empty();
+    // Stopped for good, until someone else moves its position.
+    boolean awaitsPerson;
+    int failures;
+    Instant notBefore = Instant.MIN;
+
+    Followed(LoadDefinition definition, Capturing capturing) {
+      this.definition = definition;
+      this.capturing = capturing;
+    }
+
+    String name() {
+      return definition.name();
+    }
+  }
+
+  Follower(
+      Workspace workspace, List<LoadDefinition> loads, LoadRequest request, RunListener listener) {
+    this.workspace = workspace;
+    this.request = request;
+    this.listener = listener;
+    cancellation = workspace.caller().cancellation();
+    loads.forEach(
+        definition ->
+            definition
+                .load()
+                .flatMap(Capturing::of)
+                .ifPresent(capturing -> tables.add(new Followed(definition, capturing))));
+  }
+
+  /** Returns the last run of each load. One that the stop itself rolled back does not count. */
+  List<RunResult> follow(List<RunResult> first) {
+    note(first);
+    int failures = 0;
+    while (cancellation.reason().isEmpty()
+        && !tables.stream().allMatch(table -> table.awaitsPerson)) {
+      try {
+        cancellation.sleep(failures == 0 ? PAUSE : TableSettings.pauseBefore(failures));
+        runWhatHasChanged();
+        failures = 0;
+      } catch (RunFailure e) {
+        if (cancellation.reason().isEmpty()) {
+          failures++;
+          listener.warn(
+              workspace.project().project().secrets().hide(e.getMessage()) + " Trying again.");
+        }
+      }
+      if (hasCommitted && !workspace.now().isBefore(releaseAt)) {
+        release(cancellation);
+      }
+    }
+    if (hasCommitted) {
+      release(new Cancellation());
+    }
+    return List.copyOf(latest.values());
+  }
+
+  private void runWhatHasChanged() {
+    Map<ChangeStream, List<Followed>> byStream = new LinkedHashMap<>();
+    for (Followed table : tables) {
+      if (!workspace.now().isBefore(table.notBefore) && isReady(table)) {
+        byStream
+            .computeIfAbsent(table.capturing.table().stream(), any -> new ArrayList<>())
+            .add(table);
+      }
+    }
+    List<LoadDefinition> changed = new ArrayList<>();
+    byStream.forEach(
+        (stream, readers) -> {
+          Map<String, String> quiet = findQuiet(stream, readers);
+          for (Followed table : readers) {
+            Optional.ofNullable(quiet.get(table.name()))
+                .ifPresentOrElse(
+                    position -> passOver(table, position), () -> changed.add(table.definition));
+          }
+        });
+    if (!changed.isEmpty()) {
+      LocalDate today = workspace.today();
+      LoadRequest again =
+          new LoadRequest(
+              request.names(),
+              RunParameters.on(today).withMode(Gate.Mode.ENFORCE, request.parameters().reason()),
+              today,
+              request.jobs());
+      note(
+          new LoadSequence(
+                  workspace,
+                  workspace.project(),
+                  new Selection(changed, List.of(), List.of()),
+                  again,
+                  listener)
+              .run());
+    }
+  }
+
+  private boolean isReady(Followed table) {
+    if (table.seen.isEmpty()) {
+      Optional<String> stored = table.capturing.storedPosition(cancellation);
+      if (table.awaitsPerson && stored.equals(table.stored)) {
+        table.notBefore = workspace.now().plus(RELEASE_EVERY);
+        return false;
+      }
+      if (table.awaitsPerson) {
+        table.awaitsPerson = false;
+        latest.remove(table.name());
+      }
+      table.stored = stored;
+      table.seen = stored;
+    }
+    return true;
+  }
+
+  private Map<String, String> findQuiet(ChangeStream stream, List<Followed> readers) {
+    Map<String, String> positions = new HashMap<>();
+    readers.forEach(
+        table -> table.seen.ifPresent(position -> positions.put(table.name(), position)));
+    try {
+      return stream.findQuiet(
+          positions,
+          new Patience(readers.get(0).definition.settings().lockTimeout(), cancellation));
+    } catch (RunFailure e) {
+      // The runs meet the same failure, record it and report it.
+      cancellation.check();
+      return Map.of();
+    }
+  }
+
+  /** Without a run, so that a table that never changes neither pins WAL nor fills the run log. */
+  private void passOver(Followed table, String position) {
+    table.seen = Optional.of(position);
+    String stored = table.stored.orElseThrow();
+    if (table.capturing.table().stream().isWorthStoring(stored, position)) {
+      table.seen = Optional.empty();
+      table.capturing.skip(
+          stored,
+          position,
+          new CommitRecord(workspace.caller().ids().get(), 1, true, 0, workspace.now()),
+          cancellation);
+      hasCommitted = true;
+    }
+  }
+
+  private void note(List<RunResult> results) {
+    for (RunResult result : results) {
+      String name = result.run().request().name();
+      if (cancellation.reason().filter(result.run().error().orElse("")::contains).isEmpty()) {
+        latest.put(name, result);
+        tables.stream()
+            .filter(table -> table.name().equals(name))
+            .forEach(table -> note(table, result.kind()));
+      }
+    }
+  }
+
+  private void note(Followed table, Outcome.Kind outcome) {
+    table.seen = Optional.empty();
+    switch (outcome) {
+      case SUCCEEDED -> {
+        table.failures = 0;
+        hasCommitted = true;
+      }
+      case RETRYABLE, UNKNOWN ->
+          table.notBefore = workspace.now().plus(TableSettings.pauseBefore(table.failures++));
+      default -> {
+        table.awaitsPerson = true;
+        try {
+          table.stored = table.capturing.storedPosition(cancellation);
+        } catch (RunFailure e) {
+          // The position that was last read stands in for it.
+        }
+      }
+    }
+  }
+
+  private void release(Cancellation stop) {
+    releaseAt = workspace.now().plus(RELEASE_EVERY);
+    try {
+      // Another command may since have loaded a table that was added to the file.
+      new SlotRelease(workspace.reread().project(), listener, stop)
+          .after(tables.stream().map(table -> table.capturing.load()).toList(), latest.values());
+      hasCommitted = stop.reason().isPresent();
+    } catch (Refusal e) {
+      listener.warn("No slot is advanced while the project file has a problem: " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package dev.loadlock.core.capture;
+
+import dev.loadlock.core.source.DatabaseTable;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import java.util.Optional;
+
+/** A table of a {@link ChangeStream}. */
+public interface CapturedTable extends DatabaseTable {
+  /** What a survey is for, which decides how much it may do. */
+  enum Purpose {
+    /** Reads no change, and creates nothing. */
+    PLAN,
+    /** Creates nothing. */
+    TEST,
+    /** Creates the slot and whatever else is missing. */
+    LOAD
+  }
+
+  ChangeStream stream();
+
+  /**
+   * The changes since a position, in whole transactions; without one, a snapshot. It fails if
+   * changes since that position are no longer to be had.
+   */
+  ChangeSurvey survey(SurveyRequest request, Optional<String> position, Purpose purpose);
+
+  @Override
+  default Survey survey(SurveyRequest request) {
+    return survey(request, Optional.empty(), Purpose.PLAN);
+  }
+}

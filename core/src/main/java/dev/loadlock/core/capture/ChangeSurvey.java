@@ -1,0 +1,21 @@
+package dev.loadlock.core.capture;
+
+import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.Survey;
+import java.util.List;
+import java.util.Optional;
+
+/** A snapshot of a captured table, or its changes. Close it only once its rows are published. */
+public interface ChangeSurvey extends Survey {
+  /** Where the next run starts once these rows are published. */
+  String position();
+
+  /** Empty for a snapshot, whose rows are the whole table. */
+  Optional<ChangeSet> changes();
+
+  /** Fails if the changes of one of these columns cannot be followed. */
+  void verifyCaptured(List<Reading> readings);
+
+  /** A sentence that says how much the server is keeping for the slot now. */
+  String backlog();
+}

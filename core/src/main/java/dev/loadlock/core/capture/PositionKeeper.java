@@ -1,0 +1,10 @@
+package dev.loadlock.core.capture;
+
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.StoredCursor;
+
+/** A claim on a table that can follow changes. */
+public interface PositionKeeper {
+  /** Commits another position for the same rows. Guards and undo pass over that commit. */
+  void keep(StoredCursor position, CommitRecord record);
+}

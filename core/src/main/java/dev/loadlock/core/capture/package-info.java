@@ -1,0 +1,5 @@
+/** The ports of change capture: a source's stream of changes, and the tables that follow it. */
+@NullMarked
+package dev.loadlock.core.capture;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,83 @@
+package dev.loadlock.core.pipeline;
+
+import dev.loadlock.core.capture.CapturedTable;
+import dev.loadlock.core.capture.ChangeSurvey;
+import dev.loadlock.core.capture.PositionKeeper;
+import dev.loadlock.core.project.ColumnSettings;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.CommitUnknown;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.text.Packer;
+import java.util.Optional;
+
+/** A load that follows a stream of changes. Its position is kept as the table's cursor. */
+public record Capturing(Load load, CapturedTable table) {
+  /** Empty for any other load. */
+  public static Optional<Capturing> of(Load load) {
+    return load.source() instanceof CapturedTable table
+        ? Optional.of(new Capturing(load, table))
+        : Optional.empty();
+  }
+
+  /** The position that the target has now. */
+  public Optional<String> storedPosition(Cancellation cancellation) {
+    return positionIn(load.target().describe(load.table(), patience(cancellation)));
+  }
+
+  /** Moves the position over a stretch without changes, unless a run has moved it meanwhile. */
+  public void skip(String from, String to, CommitRecord record, Cancellation cancellation) {
+    try (Claim claim = load.target().claim(load.table(), patience(cancellation))) {
+      if (claim instanceof PositionKeeper keeper
+          && positionIn(claim.state()).equals(Optional.of(from))) {
+        keeper.keep(cursorAt(to), record);
+      }
+    } catch (CommitUnknown e) {
+      throw e.failure();
+    }
+  }
+
+  ChangeSurvey survey(SurveyRequest request, TableState state, RunParameters parameters) {
+    return table.survey(
+        request,
+        positionIn(state).filter(any -> !parameters.fullRefresh()),
+        parameters.isTest() ? CapturedTable.Purpose.TEST : CapturedTable.Purpose.LOAD);
+  }
+
+  ChangeSurvey plan(SurveyRequest request, TableState state) {
+    return table.survey(request, positionIn(state), CapturedTable.Purpose.PLAN);
+  }
+
+  StoredCursor cursorAt(String position) {
+    return new StoredCursor(cursorName(), position);
+  }
+
+  private Optional<String> positionIn(TableState state) {
+    return state
+        .cursor()
+        .filter(cursor -> cursor.column().equals(cursorName()))
+        .map(StoredCursor::value);
+  }
+
+  // With other columns to load, the stored rows lack values that no change would bring.
+  private String cursorName() {
+    ColumnSettings columns = load.settings().columns();
+    Packer name = new Packer();
+    name.text(TableName.RESERVED_PREFIX + "_position");
+    name.value(columns.onSchemaChange() == ColumnSettings.SchemaChange.IGNORE);
+    name.list(
+        columns.excluded().stream().map(ColumnSettings.Reference::name).sorted().toList(),
+        name::text);
+    return name.toString();
+  }
+
+  private Patience patience(Cancellation cancellation) {
+    return new Patience(load.settings().lockTimeout(), cancellation);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.loadlock.core.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadlock.core.capture.ChangeSet;
+import dev.loadlock.core.capture.ChangeSurvey;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.schema.Layout;
+import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.SourceColumn;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * How a set of changes fits its table.
+ *
+ * @param markers what to ask of the source beside the table's columns
+ */
+record ChangeLayout(Write.ApplyChanges write, List<Reading> markers) {
+  /** The table's names for the columns by which changes find their rows. */
+  static List<String> key(ChangeSurvey survey, Layout layout) {
+    List<String> key = layout.loadedAs(survey.primaryKey());
+    if (key.isEmpty()) {
+      throw new RunFailure(
+          "Changes are applied by the key (%s), so all of it must be loaded. Take it out of exclude_columns."
+              .formatted(Words.printable(String.join(", ", survey.primaryKey()))));
+    }
+    return key;
+  }
+
+  static ChangeLayout of(ChangeSet changes, Layout layout, List<String> key) {
+    List<Reading> unsent =
+        layout.readings().stream()
+            .filter(reading -> changes.unsent().containsKey(reading.from()))
+            .toList();
+    Write.ApplyChanges write =
+        new Write.ApplyChanges(
+            key, changes.truncates(), unsent.stream().map(reading -> reading.as().name()).toList());
+    List<Reading> markers =
+        new ArrayList<>(List.of(new Reading(changes.fate(), Write.ApplyChanges.FATE)));
+    for (Reading reading : unsent) {
+      markers.add(
+          new Reading(
+              requireNonNull(changes.unsent().get(reading.from())),
+              write.unsentFlag(reading.as().name())));
+    }
+    for (Reading reading : layout.readings()) {
+      SourceColumn origin = changes.origins().get(reading.from());
+      if (origin != null && !unsent.isEmpty()) {
+        markers.add(new Reading(origin, write.origin(reading.as())));
+      }
+    }
+    return new ChangeLayout(write, markers);
+  }
+}
