@@ -38,6 +38,7 @@ final class App {
   private final Path folder;
   String connection;
   String head = "";
+  String kind = "postgres";
 
   App(Path folder, String script) {
     this(PostgresServer.shared(), folder, script);
@@ -79,7 +80,7 @@ final class App {
         head
             + "\n[connections.app]\n"
             + connection
-            + "\n[sources.app]\nkind = 'postgres'\nconnection = 'app'\n"
+            + "\n[sources.app]\nkind = '" + kind + "'\nconnection = 'app'\n"
             + source);
   }
 

@@ -1,0 +1,139 @@
+package dev.loadlock.app;
+
+import static dev.loadlock.app.CapturedApp.LONG_TEXT;
+import static dev.loadlock.app.CapturedApp.TEN_ROWS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadlock.app.CapturedApp.Into;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** {@code load --follow} as a real process. */
+class FollowTest {
+  private static final String COLUMNS = "id, n, md5(doc)";
+
+  @TempDir Path folder;
+  private final List<Process> started = new ArrayList<>();
+  private final AtomicBoolean isWriting = new AtomicBoolean(true);
+
+  @AfterEach
+  void endWhatIsLeft() {
+    isWriting.set(false);
+    started.forEach(Process::destroyForcibly);
+  }
+
+  private Process follow(CapturedApp app) throws IOException {
+    started.add(app.follow());
+    return started.get(started.size() - 1);
+  }
+
+  private String output() {
+    try {
+      return Files.readString(folder.resolve("follow.log"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private long publishedRuns() {
+    return output().lines().filter(line -> line.contains("raw.app__t")).count();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void killedAgainAndAgainUnderWritesItEndsEqualToItsSource(Into into) throws Exception {
+    CapturedApp app =
+        new CapturedApp(
+            folder,
+            into,
+            "create table t (id bigint primary key, n int, doc text); insert into t select -i, 0, %s from generate_series(1, 100) i"
+                .formatted(LONG_TEXT));
+    FutureTask<Integer> writer = new FutureTask<>(() -> write(app));
+    new Thread(writer).start();
+    Random random = new Random(into.ordinal());
+    for (int kill = 0; kill < 6; kill++) {
+      Process process = follow(app);
+      boolean afterCommit = kill % 3 == 2;
+      Sandbox.await(() -> !process.isAlive() || (afterCommit ? publishedRuns() > 0 : isConnected(app)));
+      Thread.sleep(afterCommit ? 0 : random.nextInt(700));
+      assertThat(process.isAlive()).as(output()).isTrue();
+      process.destroyForcibly().waitFor();
+      Sandbox.await(() -> !isConnected(app));
+    }
+    isWriting.set(false);
+    assertThat(writer.get()).isPositive();
+
+    // A snapshot would make them equal whatever had been lost.
+    assertThat(app.load().get("steps").toString()).contains("changed row");
+    assertThat(app.box.json(0, "runs", "list").toString()).doesNotContain("new snapshot");
+    app.assertEqual("t", COLUMNS);
+  }
+
+  private static boolean isConnected(CapturedApp app) {
+    return !app.sql(
+            "select from pg_stat_activity where datname = current_database() and application_name ilike 'loadlock%'")
+        .isEmpty();
+  }
+
+  /** Each transaction leaves a row that no later one touches, so that no loss is covered up. */
+  private int write(CapturedApp app) throws SQLException, InterruptedException {
+    Random random = new Random(1);
+    int count = 0;
+    try (Connection connection = app.connect();
+        Statement statement = connection.createStatement()) {
+      while (isWriting.get()) {
+        count++;
+        statement.execute(
+            """
+            insert into t values (2 * %1$d, 0, 'stays'), (2 * %1$d + 1, 0, 'goes');
+            delete from t where id = 2 * %1$d - 9;
+            update t set n = n + 1 where id = %2$d;
+            update t set id = -201 - id where id = %3$d"""
+                .formatted(count, -1 - random.nextInt(200), -1 - random.nextInt(200)));
+        Thread.sleep(3);
+      }
+    }
+    return count;
+  }
+
+  @Test
+  void itAppliesChangesAsTheyComeAndEndsCleanlyOnSigterm() throws Exception {
+    CapturedApp app = new CapturedApp(folder, Into.POSTGRES, TEN_ROWS);
+    Process process = follow(app);
+    Sandbox.await(() -> publishedRuns() == 1);
+    app.sql("update t set v = 'b' where id = 1");
+    String updated = app.endOfWal();
+    Sandbox.await(() -> publishedRuns() == 2);
+    app.assertEqual("t", "id, v");
+    process.destroy();
+    assertThat(process.waitFor()).as(output()).isZero();
+    assertThat(app.slotHasReached(updated)).isTrue();
+  }
+
+  @Test
+  void itEndsWithStatus3WhenItsLastTableIsBlocked() throws Exception {
+    CapturedApp app = new CapturedApp(folder, Into.DUCKDB, TEN_ROWS);
+    Process process = follow(app);
+    Sandbox.await(() -> publishedRuns() == 1);
+    app.sql("truncate t");
+    Sandbox.await(() -> !process.isAlive());
+    assertThat(process.exitValue()).as(output()).isEqualTo(3);
+    assertThat(output()).contains("a TRUNCATE", "of WAL");
+    assertThat(app.box.count("raw.app__t")).isEqualTo(10);
+  }
+}
