@@ -127,7 +127,8 @@ class CaptureSlotTest {
 
     app.box.json(0, "drop-slot", "app");
     server.restartWith("wal_level = replica");
-    assertThat(planFailure()).contains("wal_level = replica", "alter system set wal_level = logical");
+    assertThat(planFailure())
+        .contains("wal_level = replica", "alter system set wal_level = logical");
   }
 
   @ParameterizedTest
@@ -175,9 +176,14 @@ class CaptureSlotTest {
   @Test
   void settingsAndFlagsThatCannotWorkAreRefused() {
     app.configure("checks = { unique = ['id'] }");
-    assertThat(app.box.refused("plan").get(0)).contains("checks cannot be set on a postgres_cdc source");
+    assertThat(app.box.refused("plan").get(0))
+        .contains("checks cannot be set on a postgres_cdc source");
     app.configure(
-        "[connections.out]", "kind = 'filesystem'", "root = 'out'", "[targets.out]", "connection = 'out'");
+        "[connections.out]",
+        "kind = 'filesystem'",
+        "root = 'out'",
+        "[targets.out]",
+        "connection = 'out'");
     assertThat(app.box.refused("plan").toString())
         .contains("a target of files", "kind postgres")
         .doesNotContain("write_strategy");
@@ -185,6 +191,7 @@ class CaptureSlotTest {
     assertThat(app.box.refused("load", "app__t", "--follow", "--skip-guards").get(0))
         .contains("cannot go with --follow");
     app.box.source();
-    assertThat(app.box.refused("load", "--follow").get(0)).contains("needs a table of a postgres_cdc");
+    assertThat(app.box.refused("load", "--follow").get(0))
+        .contains("needs a table of a postgres_cdc");
   }
 }

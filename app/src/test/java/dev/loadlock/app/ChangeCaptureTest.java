@@ -61,7 +61,9 @@ class ChangeCaptureTest {
             into,
             "create table t (a text, id int, n int, b text, \"Part\" text default 'p', primary key (\"Part\", id))");
     app.configure("guards = { delete_ratio = false }", "naming = 'source'");
-    app.sql("insert into t select %1$s || i, i, 0, %1$s from generate_series(0, 7) i".formatted(LONG_TEXT));
+    app.sql(
+        "insert into t select %1$s || i, i, 0, %1$s from generate_series(0, 7) i"
+            .formatted(LONG_TEXT));
     app.load();
     List<String> changes =
         List.of(
@@ -210,7 +212,9 @@ class ChangeCaptureTest {
   void anUpdateCannotBringBackTheLongValueOfAPurgedRow() {
     CapturedApp app =
         new CapturedApp(
-            folder, Into.DUCKDB, TEN_ROWS + "alter table t add n int; update t set v = " + LONG_TEXT);
+            folder,
+            Into.DUCKDB,
+            TEN_ROWS + "alter table t add n int; update t set v = " + LONG_TEXT);
     app.load();
     app.box.json(0, "purge", "app__t", "--where", "id = 1", "--reason", "Asked for");
     app.sql("update t set n = 1 where id = 1");

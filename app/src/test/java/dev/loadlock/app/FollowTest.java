@@ -69,7 +69,8 @@ class FollowTest {
     for (int kill = 0; kill < 6; kill++) {
       Process process = follow(app);
       boolean afterCommit = kill % 3 == 2;
-      Sandbox.await(() -> !process.isAlive() || (afterCommit ? publishedRuns() > 0 : isConnected(app)));
+      Sandbox.await(
+          () -> !process.isAlive() || (afterCommit ? publishedRuns() > 0 : isConnected(app)));
       Thread.sleep(afterCommit ? 0 : random.nextInt(700));
       assertThat(process.isAlive()).as(output()).isTrue();
       process.destroyForcibly().waitFor();

@@ -38,7 +38,7 @@ public final class Bench {
           new Entry("csv-postgres", 1.5, CsvIntoPostgres::new),
           new Entry("python-table", 2, PythonTable::new),
           new Entry("change-capture", 3, CapturedChanges::new),
- new Entry("guards-and-undo", 1.15, GuardsAndUndo::new),
+          new Entry("guards-and-undo", 1.15, GuardsAndUndo::new),
           new Entry("java-table", NO_TARGET, JavaTableIntoDuckDb::new),
           new Entry("ten-checks", 1.5, TenChecks::new),
           new Entry("dimension-diff-delete", 1.5, ChangedDimension::new),

@@ -1,10 +1,10 @@
 package dev.loadlock.testkit;
 
-import java.nio.file.StandardOpenOption;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -118,7 +118,8 @@ public final class PostgresServer {
 
   private void configure(String... settings) {
     try {
-      Files.write(dataFolder().resolve("postgresql.conf"), List.of(settings), StandardOpenOption.APPEND);
+      Files.write(
+          dataFolder().resolve("postgresql.conf"), List.of(settings), StandardOpenOption.APPEND);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -84,7 +84,8 @@ record FolderTarget(Store store, FileFormat format, Map<String, String> engineSe
       return Optional.empty();
     }
     if (strategy == Strategy.CHANGE_CAPTURE) {
-      return Optional.of("change capture updates and deletes stored rows, and a target of files only replaces or appends. Use a duckdb or postgres target, or a source of kind postgres");
+      return Optional.of(
+          "change capture updates and deletes stored rows, and a target of files only replaces or appends. Use a duckdb or postgres target, or a source of kind postgres");
     }
     return Optional.of(
         strategy == Strategy.PATTERN

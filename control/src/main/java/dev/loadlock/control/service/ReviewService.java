@@ -72,17 +72,19 @@ public final class ReviewService {
     Defined defined = define(run);
     RunParameters parameters =
         run.request().parameters().withMode(Gate.Mode.SKIP_GUARDS, Optional.of(required(reason)));
- RunResult approval = noted(
-        run,
-        Run.APPROVED,
-        start(
-            defined,
-            parameters,
-            RunRequest.APPROVAL,
-            Optional.of(id),
-            listener,
-            (review, attempt) -> review.approve(attempt, run.start().id())));
- return new SlotRelease(workspace, defined.definitions(), listener).after(defined.load(), approval);
+    RunResult approval =
+        noted(
+            run,
+            Run.APPROVED,
+            start(
+                defined,
+                parameters,
+                RunRequest.APPROVAL,
+                Optional.of(id),
+                listener,
+                (review, attempt) -> review.approve(attempt, run.start().id())));
+    return new SlotRelease(workspace, defined.definitions(), listener)
+        .after(defined.load(), approval);
   }
 
   /** The run, if the caller could approve it now. */

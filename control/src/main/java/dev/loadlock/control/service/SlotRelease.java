@@ -1,12 +1,8 @@
 package dev.loadlock.control.service;
 
-import java.util.Collection;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.capture.ChangeStream;
 import dev.loadlock.core.pipeline.Capturing;
+import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Project;
@@ -16,10 +12,14 @@ import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.Patience;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Advances the slots of change capture, after the commits that let it and never before. */
 record SlotRelease(Project project, RunListener listener, Cancellation cancellation) {
@@ -38,12 +38,16 @@ record SlotRelease(Project project, RunListener listener, Cancellation cancellat
     // A held snapshot has a position that no table stores yet.
     Set<String> unsettled =
         results.stream()
-            .filter(result -> result.kind() == Outcome.Kind.BLOCKED || result.run().request().parameters().isTest())
+            .filter(
+                result ->
+                    result.kind() == Outcome.Kind.BLOCKED
+                        || result.run().request().parameters().isTest())
             .map(result -> result.run().request().name())
             .collect(Collectors.toSet());
     Map<String, ChangeStream> streams = new LinkedHashMap<>();
     streamsOf(loads.stream()).forEach(stream -> streams.put(stream.description(), stream));
-    streamsOf(loads.stream().filter(load -> unsettled.contains(load.name()))).forEach(stream -> streams.remove(stream.description()));
+    streamsOf(loads.stream().filter(load -> unsettled.contains(load.name())))
+        .forEach(stream -> streams.remove(stream.description()));
     for (ChangeStream stream : streams.values()) {
       try {
         stream.release(
@@ -65,7 +69,9 @@ record SlotRelease(Project project, RunListener listener, Cancellation cancellat
   }
 
   private static Stream<ChangeStream> streamsOf(Stream<Load> loads) {
-    return loads.flatMap(load -> Capturing.of(load).stream()).map(capturing -> capturing.table().stream());
+    return loads
+        .flatMap(load -> Capturing.of(load).stream())
+        .map(capturing -> capturing.table().stream());
   }
 
   /** Of all the tables that read a slot, whichever of them the caller has loaded or may see. */

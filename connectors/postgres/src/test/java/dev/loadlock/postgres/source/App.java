@@ -80,7 +80,9 @@ final class App {
         head
             + "\n[connections.app]\n"
             + connection
-            + "\n[sources.app]\nkind = '" + kind + "'\nconnection = 'app'\n"
+            + "\n[sources.app]\nkind = '"
+            + kind
+            + "'\nconnection = 'app'\n"
             + source);
   }
 
