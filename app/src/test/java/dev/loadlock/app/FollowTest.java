@@ -65,7 +65,7 @@ class FollowTest {
                 .formatted(LONG_TEXT));
     FutureTask<Integer> writer = new FutureTask<>(() -> write(app));
     new Thread(writer).start();
-    Random random = new Random(into.ordinal());
+    Random random = new Random(3);
     for (int kill = 0; kill < 6; kill++) {
       Process process = follow(app);
       boolean afterCommit = kill % 3 == 2;

@@ -118,10 +118,11 @@ record Slot(Session session, String name) {
       }
     }
     // Another run may still be creating it, and a snapshot must not start before the slot does.
-    whenFree(
-            session.patience().lockTimeout(),
-            () -> Optional.of(true).filter(any -> confirmed().orElse(0) > 0))
-        .orElseThrow(this::busy);
+    Use<Optional<Boolean>> started =
+        () -> Optional.of(true).filter(any -> confirmed().orElse(0) > 0);
+    if (whenFree(session.patience().lockTimeout(), started).isEmpty()) {
+      throw busy();
+    }
   }
 
   static RunFailure explainCreation(Session session, SQLException failure) {

@@ -34,5 +34,6 @@ class CapturedTypesTest {
         .anyMatch(step -> step.message().contains(EdgeValues.ROWS + " changed, 0 deleted"))
         .noneMatch(step -> step.name().equals("Columns"));
     assertThat(app.loaded("*")).isEqualTo(plain);
+    app.sql("select pg_drop_replication_slot('loadlock_app')");
   }
 }
