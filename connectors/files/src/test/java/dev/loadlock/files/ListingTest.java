@@ -44,6 +44,7 @@ class ListingTest extends InProject {
         "in/_SUCCESS",
         "in/~$b.xlsx",
         "in/c.csv.part",
+        "in/_loadlock/t/files/held.csv",
         "in/_temporary/d.csv");
     assertThat(names("in")).containsExactly("a.csv");
     assertThat(project.load("in").warnings()).isEmpty();

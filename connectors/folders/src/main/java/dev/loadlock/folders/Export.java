@@ -50,6 +50,9 @@ record Export(
   private FileSet write(String rows, TableStore.Use use, OptionalLong largestFile) {
     String query = "select " + FileSql.typed(columns) + " from " + rows + " exported";
     Path out = workshop.newPath();
+    // From statistics, DuckDB declares a Parquet column without NULLs as required. Readers take the
+    // first file's schema for the whole folder, where a later file may have NULLs.
+    workshop.session().execute("set disabled_optimizers = 'statistics_propagation'");
     workshop
         .session()
         .execute(
@@ -59,6 +62,7 @@ record Export(
                     Quote.literal(out.toString()),
                     FileSql.options(format),
                     largestFile.isPresent() ? ", file_size_bytes " + largestFile.getAsLong() : ""));
+    workshop.session().execute("reset disabled_optimizers");
     List<DataFile> written = new ArrayList<>();
     List<Digest> digests = new ArrayList<>();
     try (Stream<Path> paths = Files.walk(out)) {
@@ -68,7 +72,6 @@ record Export(
         written.add(
             new DataFile(
                 file.toString(),
-                "",
                 digest.rows(),
                 Files.size(file),
                 digest.highest().map(value -> new StoredCursor(cursor.orElseThrow(), value))));

@@ -228,7 +228,7 @@ final class FolderStage extends DuckDbStage {
     if (!appends() || !before.exists()) {
       FileSet written = export.write(rows(commit.slice()), TableStore.Use.ROWS);
       writer.verify("written", written.rows(), clearance.judged().staged());
-      return underTheSameName(before, written);
+      return written;
     }
     FileSet kept = before;
     if (!before.isLike(columns, format)) {
@@ -243,16 +243,6 @@ final class FolderStage extends DuckDbStage {
             : kept.plus(export.write(rows(commit.slice()), TableStore.Use.ROWS));
     writer.verify("written", after.rows() - kept.rows(), clearance.judged().staged());
     return after;
-  }
-
-  /** A reader that listed the one old file then opens the one new file, and no missing one. */
-  private FileSet underTheSameName(FileSet before, FileSet after) {
-    return locked.folder().store().swapsFolders()
-            && before.format() == after.format()
-            && before.files().size() == 1
-            && after.files().size() == 1
-        ? after.with(List.of(after.files().get(0).named(before.files().get(0).name())))
-        : after;
   }
 
   private FileSet publishedQuarantine(Commit commit) {

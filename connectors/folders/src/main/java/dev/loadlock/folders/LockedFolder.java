@@ -128,8 +128,7 @@ final class LockedFolder implements AutoCloseable {
     storeWhatWasFound();
     isUnfinished = true;
     String name = manifest().newFileName() + format.extension();
-    return new DataFile(
-        store.folderOf(use) + name, name, like.rows(), like.bytes(), like.highest());
+    return new DataFile(store.folderOf(use) + name, like.rows(), like.bytes(), like.highest());
   }
 
   /** A new table's id must be stored before a file bears it, and a drop before a link returns. */

@@ -9,6 +9,7 @@ import dev.loadlock.testkit.Faults;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -31,7 +32,7 @@ class LocalStoreTest extends StoreContract<LocalFixture> {
   }
 
   @Test
-  void aReaderThatListsAndOpensSeesOneWholeVersionAndNeverAGap() {
+  void aReaderThatListsAndOpensSeesOneWholeVersionAndNeverAnEmptyFolder() {
     rig.settings("undo = false");
     published(2, rig.load("v/0/0"));
     Set<String> versions = new HashSet<>(Set.of(contentOfFolder()));
@@ -63,11 +64,63 @@ class LocalStoreTest extends StoreContract<LocalFixture> {
     for (String name : place.list("raw/t")) {
       try {
         content.append(HexFormat.of().formatHex(Files.readAllBytes(place.read("raw/t/" + name))));
+      } catch (NoSuchFileException replaced) {
+        return contentOfFolder();
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
     return content.toString();
+  }
+
+  @Test
+  void aReaderThatOpensAFileAgainDoesNotFindAnotherCommitInIt() {
+    published(1, rig.load("id/1"));
+    Path listed = place.read("raw/t/" + place.list("raw/t").get(0));
+    published(1, rig.load("id/2"));
+    assertThat(listed).doesNotExist();
+  }
+
+  @Test
+  void aCopyThatDroppedOrFollowedTheLinksIsRefusedUntilTheyAreBack() throws IOException {
+    rig.settings(BY_ID);
+    published(2, rig.load("id/1/2"));
+    Path current = place.read("raw/_loadlock/t/current");
+    Path version = Files.readSymbolicLink(current);
+    Files.delete(current);
+    ended(Outcome.Kind.REFUSED, rig.load("id/3")).contains("is not a symbolic link", "cp -a");
+    Files.createDirectory(current);
+    Files.copy(
+        current.resolveSibling(version).resolve("manifest.json"), current.resolve("manifest.json"));
+    ended(Outcome.Kind.REFUSED, rig.run()).contains("is not a symbolic link", "cp -a");
+    place.delete(place.manifest());
+    Files.delete(current);
+    Files.createSymbolicLink(current, version);
+    published(1, rig.run());
+    assertThat(place.listedRows()).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void aRenamedFolderIsNotTakenForADroppedOne() throws IOException {
+    published(2, rig.load("id/1/2"));
+    Files.move(place.read("raw/t"), place.read("raw/t.bak"));
+    ended(Outcome.Kind.REFUSED, rig.load("id/3")).contains("t.bak", "cp -rL");
+    assertThat(FolderFixture.ask("from '" + place.read("raw/t.bak") + "/*.parquet'"))
+        .containsExactly("1", "2");
+    place.delete("raw/t.bak");
+    published(1, rig.run());
+  }
+
+  @Test
+  void filesWithAndWithoutNullsHaveOneParquetSchema() {
+    rig.settings(BY_ID);
+    published(1, rig.load("id,v/1,a"));
+    published(1, rig.load("id,v/2,"));
+    assertThat(
+            FolderFixture.ask(
+                "select repetition_type from parquet_schema('%s/*.parquet') where name = 'v'"
+                    .formatted(place.read("raw/t"))))
+        .containsExactly("OPTIONAL", "OPTIONAL");
   }
 
   @Test

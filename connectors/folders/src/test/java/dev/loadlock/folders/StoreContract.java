@@ -68,11 +68,7 @@ abstract class StoreContract<F extends FolderFixture> {
             Stream.of("raw/t", place.copies())
                 .flatMap(folder -> place.list(folder).stream())
                 .filter(name -> name.startsWith("part-")))
-        .isSubsetOf(
-            manifest()
-                .files()
-                .flatMap(file -> Stream.of(file.name(), file.path().replaceFirst(".*/", "")))
-                .toList());
+        .isSubsetOf(manifest().files().map(file -> file.name()).toList());
   }
 
   /** Each run starts from what the faults before it have left, and is undone if it commits. */

@@ -18,7 +18,7 @@ final class Gathering {
   private static final Pattern HOUSEKEEPING =
       Pattern.compile(
           "\\..*|~\\$.*|_(SUCCESS|(common_)?metadata|temporary|spark_metadata|delta_log)"
-              + "|_(started|committed)_\\d+|__MACOSX|(?i:thumbs\\.db|desktop\\.ini)"
+              + "|_(started|committed)_\\d+|_loadlock|__MACOSX|(?i:thumbs\\.db|desktop\\.ini)"
               + "|(?i:.*\\.(crc|tmp|temp|part|partial|filepart|crdownload|inprogress|_COPYING_))");
   private static final Pattern NOTICE =
       Pattern.compile("(?i)(readme|licen[cs]e|notice|changelog|manifest|\\w+sums)(\\.txt)?");

@@ -70,7 +70,6 @@ public final class ManifestReader {
             file ->
                 new DataFile(
                     text(file, "path"),
-                    text(file, "name"),
                     number(file, "rows"),
                     number(file, "bytes"),
                     cursor(file, "highest"))));

@@ -60,11 +60,7 @@ public final class ManifestWriter {
 
   private static ObjectNode file(DataFile file) {
     ObjectNode json =
-        object()
-            .put("path", file.path())
-            .put("name", file.name())
-            .put("rows", file.rows())
-            .put("bytes", file.bytes());
+        object().put("path", file.path()).put("rows", file.rows()).put("bytes", file.bytes());
     file.highest().ifPresent(highest -> json.set("highest", cursor(highest)));
     return json;
   }

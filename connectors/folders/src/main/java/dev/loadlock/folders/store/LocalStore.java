@@ -12,7 +12,7 @@ import java.util.List;
 public record LocalStore(Path root, String description, Steps steps) implements Store {
   @Override
   public String readers(TableName table, FileFormat format) {
-    return "%s/%s/%s/*%s is all of one commit, old or new: the folder is a link that is swapped in one step"
+    return "%s/%s/%s/*%s is all of one commit, old or new: the folder is a link that is swapped in one step. If a listed file is gone, list again"
         .formatted(description, table.schema(), table.name(), format.extension());
   }
 

@@ -39,6 +39,7 @@ final class LocalTable implements TableStore {
   private static final String CURRENT = "current";
   private static final String PENDING = "pending";
   private static final Pattern VERSION = Pattern.compile("version-\\d{8,}-[0-9a-f]{8}");
+  private static final String FIRST_VERSION = "version-00000001-";
   private static final Duration TIME_TO_FINISH_READING = Duration.ofHours(1);
 
   private final Disk disk;
@@ -67,6 +68,7 @@ final class LocalTable implements TableStore {
   @Override
   public Optional<Manifest> read() {
     Path current = home.resolve(CURRENT);
+    refuseCopyWithoutLinks(current);
     Optional<Manifest> manifest = manifestIn(current);
     if (manifest.isEmpty() && Files.exists(current, LinkOption.NOFOLLOW_LINKS)) {
       // The first commit may have come between the two looks.
@@ -79,6 +81,23 @@ final class LocalTable implements TableStore {
                               .formatted(current.resolve(Store.MANIFEST), home))));
     }
     return manifest;
+  }
+
+  /** Such a table would pass for a new or a dropped one, and lose its rows. */
+  private void refuseCopyWithoutLinks(Path current) {
+    // A crash may leave a first version, which has no rows, without a link. The last look allows
+    // for a commit in between.
+    if (!Files.isSymbolicLink(current)
+        && versions().stream().anyMatch(name -> !name.startsWith(FIRST_VERSION))
+        && !Files.isSymbolicLink(current)) {
+      throw RunFailure.refused(
+          "%s is not a symbolic link, as after a copy that dropped or followed the links. Copy %s again with cp -a or rsync -aH, or move %s and the table's folders away to load from the start."
+              .formatted(current, root, home));
+    }
+  }
+
+  private List<String> versions() {
+    return disk.names(home).stream().filter(name -> VERSION.matcher(name).matches()).toList();
   }
 
   private Optional<Manifest> manifestIn(Path version) {
@@ -199,7 +218,23 @@ final class LocalTable implements TableStore {
           "%s exists and is not the link that Loadlock makes for %s, so it is left alone. Move it away, or give the load another name."
               .formatted(folder, use == Use.ROWS ? table : "the quarantine of " + table));
     }
+    if (!Files.isSymbolicLink(folder) && Files.isDirectory(home.resolve(CURRENT))) {
+      refuseRenamedLink(use);
+    }
     return disk.sizes(folder);
+  }
+
+  /** Whoever renames a folder means to keep its rows, and a dropped table's are deleted. */
+  private void refuseRenamedLink(Use use) {
+    Path schema = root.resolve(table.schema());
+    for (String name : disk.names(schema)) {
+      Path other = schema.resolve(name);
+      if (!other.equals(linkOf(use)) && disk.linkTarget(other).equals(Optional.of(targetOf(use)))) {
+        throw RunFailure.refused(
+            "%s is the link of %s under another name, and a run would delete its rows. Rename it back, or delete it to drop them. To keep a copy, make one with cp -rL."
+                .formatted(other, use.shownAs(table)));
+      }
+    }
   }
 
   @Override
@@ -236,9 +271,7 @@ final class LocalTable implements TableStore {
       return;
     }
     List<String> others =
-        disk.names(home).stream()
-            .filter(name -> VERSION.matcher(name).matches() && !live.equals(Optional.of(name)))
-            .toList();
+        versions().stream().filter(name -> !live.equals(Optional.of(name))).toList();
     Optional<String> previous =
         others.stream()
             .filter(name -> name.compareTo(live.orElse("")) < 0)
