@@ -29,23 +29,30 @@ final class CapturedApp {
     POSTGRES
   }
 
-  final PostgresServer server = PostgresServer.shared();
+  final PostgresServer server;
   final Sandbox box;
   final String database;
   final String slot;
   String connection;
+  private final String lake;
   private final String target;
 
   CapturedApp(Path folder, Into into, String script) {
+    this(PostgresServer.shared(), folder, into, script);
+  }
+
+  CapturedApp(PostgresServer server, Path folder, Into into, String script) {
+    this.server = server;
     box = new Sandbox(folder);
     database = server.createDatabase(script);
     slot = "slot_" + database;
     connection = server.connectionSettings(database, "postgres");
+    lake = into == Into.DUCKDB ? "" : server.createDatabase("select");
     target =
         into == Into.DUCKDB
             ? ""
             : "[targets.lake]\nconnection = 'lake'\n[connections.lake]\n"
-                + server.connectionSettings(server.createDatabase("select"), "postgres");
+                + server.connectionSettings(lake, "postgres");
     configure();
   }
 
@@ -81,6 +88,11 @@ final class CapturedApp {
     } catch (SQLException e) {
       throw new AssertionError(script, e);
     }
+  }
+
+  /** Runs statements in a PostgreSQL target. */
+  void editTarget(String script) {
+    server.sql(lake, script);
   }
 
   JsonNode load(String... flags) {

@@ -5,6 +5,7 @@ import static dev.loadlock.app.CapturedApp.TEN_ROWS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.app.CapturedApp.Into;
+import dev.loadlock.testkit.PostgresServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** {@code load --follow} as a real process. */
 class FollowTest {
   private static final String COLUMNS = "id, n, md5(doc)";
+  private static final String TWO_TABLES = TEN_ROWS + "create table u (like t including all)";
 
   @TempDir Path folder;
   private final List<Process> started = new ArrayList<>();
@@ -51,7 +53,26 @@ class FollowTest {
   }
 
   private long publishedRuns() {
-    return output().lines().filter(line -> line.contains("raw.app__t")).count();
+    return runs("published", "t");
+  }
+
+  private long runs(String outcome, String table) {
+    return output()
+        .lines()
+        .filter(line -> line.matches(outcome + " +raw.app__" + table + " .*"))
+        .count();
+  }
+
+  private void assertEndsCleanly(Process process) throws InterruptedException {
+    process.destroy();
+    assertThat(process.waitFor()).as(output()).isZero();
+  }
+
+  /** Leaves more than a whole segment of WAL that is about no captured table. */
+  private static void writeOtherWal(CapturedApp app) {
+    for (int i = 0; i < 2; i++) {
+      app.sql("select pg_logical_emit_message(false, 'other', ''), pg_switch_wal()");
+    }
   }
 
   @ParameterizedTest
@@ -121,9 +142,67 @@ class FollowTest {
     String updated = app.endOfWal();
     Sandbox.await(() -> publishedRuns() == 2);
     app.assertEqual("t", "id, v");
-    process.destroy();
-    assertThat(process.waitFor()).as(output()).isZero();
+    assertEndsCleanly(process);
     assertThat(app.slotHasReached(updated)).isTrue();
+  }
+
+  @Test
+  void itOutlivesARestartOfTheSourceAndAQuietTableRecoversToo() throws Exception {
+    CapturedApp app = new CapturedApp(PostgresServer.start(), folder, Into.DUCKDB, TWO_TABLES);
+    Process process = follow(app);
+    Sandbox.await(() -> runs("published", "t") + runs("published", "u") == 2);
+    app.server.whileStopped(() -> Sandbox.await(() -> runs("failed", "u") > 0));
+    app.sql("update t set v = 'b' where id = 1");
+    Sandbox.await(() -> runs("published", "u") == 2 && app.loaded("t", "v").contains("b"));
+    assertEndsCleanly(process);
+    app.assertEqual("t", "id, v");
+  }
+
+  @Test
+  void aTableThatIsApprovedWhileAnotherStillRunsIsFollowedAgain() throws Exception {
+    CapturedApp app = new CapturedApp(folder, Into.POSTGRES, TWO_TABLES);
+    app.box.json(0, "load");
+    app.sql("delete from t where id > 1");
+    Process process;
+    try (Connection holder = app.connect();
+        Statement statement = holder.createStatement()) {
+      statement.execute("begin; lock table u");
+      process = follow(app);
+      Sandbox.await(() -> runs("blocked", "t") == 1);
+      app.box.oneRun(0, "approve", "3", "--reason", "Expected");
+    }
+    app.sql("insert into t values (2, 'later')");
+    Sandbox.await(() -> publishedRuns() == 1);
+    assertEndsCleanly(process);
+    app.assertEqual("t", "id, v");
+  }
+
+  @Test
+  void aQuietTableMakesNoRunAndDoesNotHoldTheSlotBack() throws Exception {
+    CapturedApp app = new CapturedApp(folder, Into.DUCKDB, TEN_ROWS);
+    Process process = follow(app);
+    Sandbox.await(() -> publishedRuns() == 1);
+    app.sql("create table other (id int)");
+    String written = app.endOfWal();
+    writeOtherWal(app);
+    Sandbox.await(() -> app.slotHasReached(written));
+    assertThat(publishedRuns()).isOne();
+    assertEndsCleanly(process);
+    app.sql("update t set v = 'b' where id = 1");
+    assertThat(app.load().at("/rows/staged").asInt()).isOne();
+  }
+
+  @Test
+  void aQuietTableWhosePositionCannotBeStoredDoesNotStopTheOthers() throws Exception {
+    CapturedApp app = new CapturedApp(folder, Into.POSTGRES, TWO_TABLES);
+    follow(app);
+    Sandbox.await(() -> runs("published", "t") + runs("published", "u") == 2);
+    app.editTarget("alter table _loadlock.tables add check (table_name <> 'app__u') not valid");
+    writeOtherWal(app);
+    Sandbox.await(() -> output().contains("Trying again"));
+    app.sql("update t set v = 'b' where id = 1");
+    Sandbox.await(() -> publishedRuns() == 2);
+    app.assertEqual("t", "id, v");
   }
 
   @Test

@@ -116,6 +116,16 @@ public final class PostgresServer {
     control("pg_ctl", "-w", "-l", home.resolve("log").toString(), "restart");
   }
 
+  /** Only for a server of one's own. */
+  public void whileStopped(Runnable work) {
+    control("pg_ctl", "-w", "stop");
+    try {
+      work.run();
+    } finally {
+      control("pg_ctl", "-w", "-l", home.resolve("log").toString(), "start");
+    }
+  }
+
   private void configure(String... settings) {
     try {
       Files.write(

@@ -53,8 +53,7 @@ public final class CaptureService {
       throw new Refusal(
           "--follow needs a table of a postgres_cdc source. To repeat other loads, give them a workflow.");
     }
-    List<RunResult> first =
-        new LoadSequence(workspace, project, selection, request, listener).run();
+    LoadSequence first = new LoadSequence(workspace, project, selection, request, listener);
     return new LoadResults(
         new Follower(workspace, selection.loads(), request, listener).follow(first), List.of());
   }

@@ -28,6 +28,7 @@ final class Follower {
   private static final Duration PAUSE = Duration.ofSeconds(1);
   // Advancing a slot looks at every table of its source.
   private static final Duration RELEASE_EVERY = Duration.ofSeconds(10);
+  private static final Duration PAUSE_FOR_PERSON = Duration.ofSeconds(3);
 
   private final Workspace workspace;
   private final LoadRequest request;
@@ -42,6 +43,7 @@ final class Follower {
   private static final class Followed {
     final LoadDefinition definition;
     final Capturing capturing;
+    // As read before its last run, since a person may settle that run while others still go on.
     Optional<String> stored = Optional.empty();
     // How far it is known to have no changes. Empty if its position must be read again.
     Optional<String> seen = Optional.empty();
@@ -75,8 +77,13 @@ final class Follower {
   }
 
   /** Returns the last run of each load. One that the stop itself rolled back does not count. */
-  List<RunResult> follow(List<RunResult> first) {
-    note(first);
+  List<RunResult> follow(LoadSequence first) {
+    try {
+      tables.forEach(table -> table.stored = table.capturing.storedPosition(cancellation));
+    } catch (RunFailure e) {
+      // The runs meet the same failure, record it and report it.
+    }
+    note(first.run());
     int failures = 0;
     while (cancellation.reason().isEmpty()
         && !tables.stream().allMatch(table -> table.awaitsPerson)) {
@@ -87,8 +94,7 @@ final class Follower {
       } catch (RunFailure e) {
         if (cancellation.reason().isEmpty()) {
           failures++;
-          listener.warn(
-              workspace.project().project().secrets().hide(e.getMessage()) + " Trying again.");
+          warn(e);
         }
       }
       if (hasCommitted && !workspace.now().isBefore(releaseAt)) {
@@ -99,6 +105,11 @@ final class Follower {
       release(new Cancellation());
     }
     return List.copyOf(latest.values());
+  }
+
+  private void warn(RunFailure failure) {
+    listener.warn(
+        workspace.project().project().secrets().hide(failure.getMessage()) + " Trying again.");
   }
 
   private void runWhatHasChanged() {
@@ -115,7 +126,9 @@ final class Follower {
         (stream, readers) -> {
           Map<String, String> quiet = findQuiet(stream, readers);
           for (Followed table : readers) {
+            // A failure must not stay the last word on a table that is quiet afterwards.
             Optional.ofNullable(quiet.get(table.name()))
+                .filter(any -> table.failures == 0)
                 .ifPresentOrElse(
                     position -> passOver(table, position), () -> changed.add(table.definition));
           }
@@ -143,7 +156,7 @@ final class Follower {
     if (table.seen.isEmpty()) {
       Optional<String> stored = table.capturing.storedPosition(cancellation);
       if (table.awaitsPerson && stored.equals(table.stored)) {
-        table.notBefore = workspace.now().plus(RELEASE_EVERY);
+        table.notBefore = workspace.now().plus(PAUSE_FOR_PERSON);
         return false;
       }
       if (table.awaitsPerson) {
@@ -177,12 +190,19 @@ final class Follower {
     String stored = table.stored.orElseThrow();
     if (table.capturing.table().stream().isWorthStoring(stored, position)) {
       table.seen = Optional.empty();
-      table.capturing.skip(
-          stored,
-          position,
-          new CommitRecord(workspace.caller().ids().get(), 1, true, 0, workspace.now()),
-          cancellation);
-      hasCommitted = true;
+      try {
+        table.capturing.skip(
+            stored,
+            position,
+            new CommitRecord(workspace.caller().ids().get(), 1, true, 0, workspace.now()),
+            cancellation);
+        hasCommitted = true;
+      } catch (RunFailure e) {
+        // The other tables go on.
+        cancellation.check();
+        warn(e);
+        postpone(table);
+      }
     }
   }
 
@@ -205,17 +225,13 @@ final class Follower {
         table.failures = 0;
         hasCommitted = true;
       }
-      case RETRYABLE, UNKNOWN ->
-          table.notBefore = workspace.now().plus(TableSettings.pauseBefore(table.failures++));
-      default -> {
-        table.awaitsPerson = true;
-        try {
-          table.stored = table.capturing.storedPosition(cancellation);
-        } catch (RunFailure e) {
-          // The position that was last read stands in for it.
-        }
-      }
+      case RETRYABLE, UNKNOWN -> postpone(table);
+      default -> table.awaitsPerson = true;
     }
+  }
+
+  private void postpone(Followed table) {
+    table.notBefore = workspace.now().plus(TableSettings.pauseBefore(table.failures++));
   }
 
   private void release(Cancellation stop) {
