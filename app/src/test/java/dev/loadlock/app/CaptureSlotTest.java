@@ -100,12 +100,19 @@ class CaptureSlotTest {
     app.assertEqual("t", "id, v");
   }
 
-  @Test
-  void aTableThatLeftThePublicationForAMomentIsReadWhole() {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "drop table t | add table t",
+        "set (publish = 'insert') | set (publish = 'insert, update, delete, truncate')"
+      })
+  void aTableWhoseChangesWereNotPublishedForAMomentIsReadWhole(String away, String back) {
     app.load();
-    app.sql("alter publication loadlock_app drop table t");
+    app.sql("alter publication loadlock_app " + away);
     app.sql("update t set v = 'unseen'");
-    app.sql("alter publication loadlock_app add table t");
+    app.sql("alter publication loadlock_app " + back);
     assertThat(app.load().get("warnings").toString()).contains("not been in the publication");
     app.assertEqual("t", "id, v");
   }

@@ -15,6 +15,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What changes do to a table. */
@@ -184,6 +185,47 @@ class ChangeCaptureTest {
     app.box.oneRun(0, "approve", blocked.get("id").asText(), "--reason", "Expected");
     app.assertEqual("t", "id, md5(v)");
     assertThat(app.box.refused("undo", "2").get(0)).contains("follows the changes of its source");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"drop w, added and dropped again", "rename w to x, x had another name"})
+  void aNewColumnDoesNotGetTheValuesOfAnEarlierOneOfItsName(String change, String warning) {
+    CapturedApp app = new CapturedApp(folder, Into.DUCKDB, TEN_ROWS);
+    app.load();
+    app.sql(
+        "alter table t add w int; update t set w = 1; alter table t "
+            + change
+            + "; alter table t add w int");
+    assertThat(app.load().get("warnings").toString()).contains(warning);
+    assertThat(app.loaded("t", "w")).containsOnly("null");
+  }
+
+  @Test
+  void anExcludedGeneratedColumnDoesNotDisturbTheOthers() {
+    CapturedApp app =
+        new CapturedApp(
+            folder,
+            Into.DUCKDB,
+            TEN_ROWS + "alter table t add g int generated always as (id + 1) stored, add w int");
+    app.configure("[sources.app.tables.'public.t']", "exclude_columns = ['g']");
+    app.load();
+    app.sql("update t set w = id");
+    applyChanges(app);
+    app.assertEqual("t", "id, v, w");
+  }
+
+  @Test
+  void aColumnDroppedInTheTargetStopsTheLoadAndADroppedTableIsReadWhole() {
+    CapturedApp app = new CapturedApp(folder, Into.POSTGRES, TEN_ROWS);
+    app.load();
+    app.editTarget("alter table raw.app__t drop v");
+    app.sql("update t set v = 'b' where id = 1");
+    assertThat(app.failure(1)).contains("column v of raw.app__t was dropped", "--full-refresh");
+    app.load("--full-refresh");
+    app.assertEqual("t", "id, v");
+    app.editTarget("drop table raw.app__t");
+    app.load();
+    app.assertEqual("t", "id, v");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.loadlock.core.capture;
 
 import dev.loadlock.core.source.SourceColumn;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -8,6 +9,7 @@ import java.util.Map;
  * columns, an extract can be asked for these.
  *
  * @param truncates whether every row that was there before them is gone
+ * @param added the columns that the source has gained since, which are NULL in its other rows
  * @param fate each row's {@link Fate#code}
  * @param unsent by column, a flag of the rows that lack its value since it did not change. Only
  *     columns with such a row are here
@@ -15,6 +17,7 @@ import java.util.Map;
  */
 public record ChangeSet(
     boolean truncates,
+    List<SourceColumn> added,
     SourceColumn fate,
     Map<SourceColumn, SourceColumn> unsent,
     Map<SourceColumn, SourceColumn> origins) {}

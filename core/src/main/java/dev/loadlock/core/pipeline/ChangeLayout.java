@@ -8,6 +8,8 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.schema.Layout;
 import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
@@ -28,6 +30,21 @@ record ChangeLayout(Write.ApplyChanges write, List<Reading> markers) {
               .formatted(Words.printable(String.join(", ", survey.primaryKey()))));
     }
     return key;
+  }
+
+  /** Changes would fill such a column in only the rows that they touch. */
+  static void refuseLostColumns(
+      ChangeSet changes, Layout layout, TableState state, TableName table) {
+    for (Reading reading : layout.readings()) {
+      String name = reading.as().name();
+      if (layout.shape().loaded().contains(name)
+          && !state.origins().containsKey(name)
+          && !changes.added().contains(reading.from())) {
+        throw new RunFailure(
+            "The column %s of %s was dropped or renamed in the target, and changes cannot bring back its values. Load everything again with --full-refresh, or list it in exclude_columns."
+                .formatted(Words.printable(name), table));
+      }
+    }
   }
 
   static ChangeLayout of(ChangeSet changes, Layout layout, List<String> key) {

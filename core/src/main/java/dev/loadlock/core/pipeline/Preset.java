@@ -84,6 +84,9 @@ record Preset(
     if (survey instanceof ChangeSurvey captured) {
       captured.verifyCaptured(layout.readings());
       List<String> key = ChangeLayout.key(captured, layout);
+      captured
+          .changes()
+          .ifPresent(set -> ChangeLayout.refuseLostColumns(set, layout, state, load.table()));
       changes = captured.changes().map(set -> ChangeLayout.of(set, layout, key));
       sourceKey = key;
     }

@@ -7,6 +7,7 @@ import dev.loadlock.core.run.RunFailure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -97,7 +98,22 @@ final class ChangeDecoder {
     if (!identity.containsAll(table.key())) {
       throw new SnapshotNeeded("it had another replica identity for a time");
     }
+    requireOldest(columns);
     places.put(relation, columns);
+  }
+
+  /**
+   * Columns are added at the end, so a change that lacks an older one calls it by another's name.
+   */
+  private void requireOldest(int[] columns) throws SnapshotNeeded {
+    BitSet sent = new BitSet();
+    IntStream.of(columns).forEach(sent::set);
+    for (int column = 0; column < sent.length(); column++) {
+      TableDefinition.Field field = table.fields().get(column);
+      if (!sent.get(column) && !field.isGenerated()) {
+        throw new SnapshotNeeded("its column " + field.name() + " had another name for a time");
+      }
+    }
   }
 
   private void change(byte kind, ByteBuffer message, int[] columns)

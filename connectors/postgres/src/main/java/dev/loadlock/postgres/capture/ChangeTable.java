@@ -84,7 +84,7 @@ final class ChangeTable {
   }
 
   /** Tells the columns of a survey of this table that are not the source's. */
-  ChangeSet markers(List<SourceColumn> columns, NetChanges changes) {
+  ChangeSet markers(List<SourceColumn> columns, NetChanges changes, TableDefinition earlier) {
     int next = types.size();
     SourceColumn fate = columns.get(next++);
     Map<SourceColumn, SourceColumn> flags = new HashMap<>();
@@ -95,7 +95,12 @@ final class ChangeTable {
     for (int column : origins(changes.unsent())) {
       origins.put(columns.get(column), columns.get(next++));
     }
-    return new ChangeSet(changes.truncates(), fate, flags, origins);
+    return new ChangeSet(
+        changes.truncates(),
+        columns.subList(earlier.fields().size(), types.size()),
+        fate,
+        flags,
+        origins);
   }
 
   private List<Integer> origins(List<Integer> unsent) {

@@ -22,8 +22,10 @@ import java.util.stream.Collectors;
  * All that can alter a table's rows without a change in the stream. Two of these tell whether the
  * changes between them are the whole story.
  *
- * @param membership changes if the table leaves its publication, even for a moment
+ * @param membership changes if the table leaves its publication or that is altered, even for a
+ *     moment
  * @param key the columns by which changes name a row; none if it has no such key
+ * @param columnsEver counts its columns, the dropped ones too
  * @param columnVersions changes with any ALTER of a column
  * @param files changes when the table is rewritten or truncated
  * @param partitions those that hold rows; none for a plain table
@@ -34,6 +36,7 @@ record TableDefinition(
     String membership,
     List<String> key,
     List<Field> fields,
+    int columnsEver,
     String columnVersions,
     String files,
     List<Partition> partitions) {
@@ -55,9 +58,10 @@ record TableDefinition(
   private static final String TABLE =
       """
       select c.oid, %s,
-        (select concat(p.oid, ' ', (select r.oid from pg_publication_rel r where prpubid = p.oid and prrelid = c.oid))
+        (select concat(p.oid, ' ', p.xmin, ' ', (select r.oid from pg_publication_rel r where prpubid = p.oid and prrelid = c.oid))
           from pg_publication p where pubname = %s),
-        (select md5(string_agg(cast(xmin as text), ' ' order by attnum)) from pg_attribute where attrelid = c.oid and attnum > 0)
+        (select md5(string_agg(cast(xmin as text), ' ' order by attnum)) from pg_attribute where attrelid = c.oid and attnum > 0),
+        relnatts
       from pg_class c join pg_namespace n on n.oid = relnamespace where nspname = %s and relname = %s""";
 
   // A partition has a default of its own for the rows that predate a column.
@@ -127,6 +131,7 @@ record TableDefinition(
                     row.getString(3),
                     row.getBoolean(4),
                     row.getBoolean(5))),
+        table.getInt(5),
         Objects.requireNonNullElse(table.getString(4), ""),
         UUID.nameUUIDFromBytes(
                 leaves.stream().map(Leaf::file).collect(joining(" ")).getBytes(UTF_8))
@@ -141,6 +146,7 @@ record TableDefinition(
         in.text(),
         in.list(in::text),
         in.list(() -> new Field(in.integer(), in.text(), in.text(), in.flag(), in.flag())),
+        in.integer(),
         in.text(),
         in.text(),
         in.list(() -> new Partition(in.integer(), in.text())));
@@ -159,7 +165,7 @@ record TableDefinition(
                     field.isGenerated(),
                     field.hasBackfill())
                 .forEach(out::value));
-    List.of(columnVersions, files).forEach(out::text);
+    List.of(columnsEver, columnVersions, files).forEach(out::value);
     out.list(
         partitions, partition -> List.of(partition.oid(), partition.link()).forEach(out::value));
   }
@@ -189,7 +195,8 @@ record TableDefinition(
       return Optional.of("it is another table of the same name");
     }
     if (!membership.equals(earlier.membership)) {
-      return Optional.of("it has not been in the publication all the time");
+      return Optional.of(
+          "it has not been in the publication all the time, or the publication was altered");
     }
     if (!key.equals(earlier.key)) {
       return Optional.of("its key has changed");
@@ -199,6 +206,10 @@ record TableDefinition(
         return Optional.of(
             "its column " + old.name() + " was dropped, renamed or given another type");
       }
+    }
+    // Its values in the stream would pass for those of a later column of the same name.
+    if (columnsEver - earlier.columnsEver > fields.size() - earlier.fields.size()) {
+      return Optional.of("a column was added and dropped again");
     }
     for (Field field : fields) {
       if (field.hasBackfill() && earlier.fields.stream().noneMatch(field::isSame)) {

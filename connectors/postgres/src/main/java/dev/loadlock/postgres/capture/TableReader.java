@@ -101,7 +101,7 @@ record TableReader(
           rows,
           slot,
           new Position(stored.system(), end, table),
-          Optional.of(typed.markers(rows.columns(), changes)),
+          Optional.of(typed.markers(rows.columns(), changes, stored.table())),
           isCounted ? OptionalLong.of(changes.keys()) : OptionalLong.empty(),
           List.of());
     } catch (SnapshotNeeded | IOException | RuntimeException e) {
