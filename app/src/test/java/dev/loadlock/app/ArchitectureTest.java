@@ -1,5 +1,6 @@
 package dev.loadlock.app;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -16,6 +17,7 @@ import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.pipeline.Pipeline;
 import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.Commit;
+import java.net.URLEncoder;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -42,7 +44,9 @@ class ArchitectureTest {
         .dependOnClassesThat(
             JavaClass.Predicates.resideOutsideOfPackages(
                     "dev.loadlock.core..", "java..", "org.tomlj..", "org.jspecify..")
-                .or(JavaClass.Predicates.resideInAnyPackage("java.sql..", "java.net..")))
+                .or(JavaClass.Predicates.resideInAnyPackage("java.sql..", "java.net.."))
+                // It only rewrites text.
+                .and(not(JavaClass.Predicates.equivalentTo(URLEncoder.class))))
         .check(CLASSES);
   }
 
