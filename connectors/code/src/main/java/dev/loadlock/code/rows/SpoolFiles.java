@@ -9,6 +9,7 @@ import dev.loadlock.duckdb.DuckDbTypes;
 import dev.loadlock.files.reading.Limits;
 import dev.loadlock.files.reading.Queries;
 import dev.loadlock.files.scan.PlainCsv;
+import dev.loadlock.files.scan.SpoolWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -32,12 +33,8 @@ final class SpoolFiles {
 
   private final Path scratch;
   private final List<Part> parts = new ArrayList<>();
-  private final byte[] buffer = new byte[1 << 16];
+  private final SpoolWriter out = new SpoolWriter(this::cannotWrite);
   private @Nullable OutputStream file;
-  private int used;
-  private long flushed;
-  private long longestRow;
-  private boolean multiline;
 
   private record Part(Path path, int width) {}
 
@@ -71,29 +68,27 @@ final class SpoolFiles {
       // Room to spare keeps the files few when new keys keep coming.
       start(parts.isEmpty() ? columns : Math.max(columns, width() + width() / 2));
     }
-    long start = flushed + used;
-    put(Long.toString(number).getBytes(UTF_8));
-    put(',');
+    out.put(Long.toString(number).getBytes(UTF_8));
+    out.put(',');
     for (int column = 0; column < columns; column++) {
       ValueKind kind = kinds[column];
-      put(kind == null ? '-' : kind.mark);
+      out.put(kind == null ? '-' : kind.mark);
     }
     for (int column = 0, width = width(); column < width; column++) {
-      put(',');
+      out.put(',');
       ValueKind kind = column < columns ? kinds[column] : null;
       if (kind == ValueKind.TEXT || kind == ValueKind.NESTED || kind == ValueKind.BYTES) {
-        quote(texts[column].getBytes(UTF_8));
+        out.quote(texts[column].getBytes(UTF_8));
       } else if (kind != null) {
-        put(texts[column].getBytes(UTF_8));
+        out.put(texts[column].getBytes(UTF_8));
       }
     }
-    put('\n');
-    longestRow = Math.max(longestRow, flushed + used - start);
-    return longestRow <= Limits.ROW_BYTES;
+    out.endRow();
+    return out.longestRow() <= Limits.ROW_BYTES;
   }
 
   void finish() {
-    flush();
+    out.flush();
     try (OutputStream finished = file) {
       file = null;
     } catch (IOException e) {
@@ -111,11 +106,9 @@ final class SpoolFiles {
     parsedAs.forEach((column, type) -> fields.put(FIRST_VALUE + column, type));
     List<String> queries = new ArrayList<>();
     for (Part part : parts) {
-      PlainCsv dialect =
-          new PlainCsv(",", "\n", false, FIRST_VALUE + part.width(), multiline, List.of());
       queries.add(
           select(parsedAs, part.width(), ROW + ", " + MARKS)
-              + dialect.reader(List.of(part.path()), fields, longestRow));
+              + out.reader(part.path(), FIRST_VALUE + part.width(), fields));
     }
     return queries.isEmpty()
         ? select(parsedAs, 0, "0 as " + ROW + ", '' as " + MARKS) + "range(0)"
@@ -153,47 +146,10 @@ final class SpoolFiles {
       Path path = Files.createTempFile(scratch.toAbsolutePath(), "rows-", ".spool");
       parts.add(new Part(path, width));
       file = Files.newOutputStream(path);
+      out.writeTo(file);
     } catch (IOException e) {
       throw cannotWrite(e);
     }
-  }
-
-  private void quote(byte[] text) {
-    put('"');
-    for (byte unit : text) {
-      if (unit == '"') {
-        put(unit);
-      } else if (unit == '\n' || unit == '\r') {
-        multiline = true;
-      }
-      put(unit);
-    }
-    put('"');
-  }
-
-  private void put(byte[] text) {
-    for (byte unit : text) {
-      put(unit);
-    }
-  }
-
-  private void put(int unit) {
-    if (used == buffer.length) {
-      flush();
-    }
-    buffer[used++] = (byte) unit;
-  }
-
-  private void flush() {
-    try {
-      if (file != null) {
-        file.write(buffer, 0, used);
-      }
-    } catch (IOException e) {
-      throw cannotWrite(e);
-    }
-    flushed += used;
-    used = 0;
   }
 
   private RunFailure cannotWrite(IOException cause) {

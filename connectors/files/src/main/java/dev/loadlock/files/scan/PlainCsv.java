@@ -51,7 +51,7 @@ public record PlainCsv(
   }
 
   /** A table function that guesses nothing. Fields without an entry in {@code types} are text. */
-  public String reader(List<Path> paths, Map<Integer, ColumnType> types, long longestRow) {
+  String reader(List<Path> paths, Map<Integer, ColumnType> types, long longestRow) {
     List<String> options = new ArrayList<>();
     options.add(
         IntStream.range(0, width)

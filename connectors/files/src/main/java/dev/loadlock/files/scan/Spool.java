@@ -30,17 +30,13 @@ final class Spool {
 
   private final List<Field> fields;
   private final Workspace workspace;
-  private final OutputStream file;
-  private final byte[] buffer = new byte[1 << 16];
-  private int used;
-  private long flushed;
-  private long longestRow;
-  private boolean multiline;
+  private final SpoolWriter out;
 
   private Spool(List<Field> fields, Workspace workspace, OutputStream file) {
     this.fields = fields;
     this.workspace = workspace;
-    this.file = file;
+    out = new SpoolWriter(workspace::cannotWrite);
+    out.writeTo(file);
   }
 
   /** Writes the members' rows to one temporary file, and returns the query that reads it. */
@@ -50,7 +46,7 @@ final class Spool {
       try (OutputStream file = Files.newOutputStream(path)) {
         Spool spool = new Spool(fields, workspace, file);
         members.forEach(spool::write);
-        spool.flush();
+        spool.out.flush();
         return spool.query(path);
       }
     } catch (IOException e) {
@@ -65,9 +61,7 @@ final class Spool {
       values.add(PlainCsv.value(types.size(), field.output().type()));
       types.put(types.size(), field.output().type());
     }
-    PlainCsv dialect = new PlainCsv(",", "\n", false, types.size(), multiline, List.of());
-    return Queries.select(
-        values, PlainCsv.field(0), dialect.reader(List.of(path), types, longestRow));
+    return Queries.select(values, PlainCsv.field(0), out.reader(path, types.size(), types));
   }
 
   private void write(Member<ScannedFile> member) {
@@ -82,25 +76,21 @@ final class Spool {
         .revisit(
             workspace,
             (row, cursor) -> {
-              long start = flushed + used;
-              for (byte digit : position) {
-                put(digit);
-              }
+              out.put(position);
               for (int i = 0; i < cells.length; i++) {
-                put(',');
+                out.put(',');
                 if (cells[i] >= 0 && row.kind(cells[i]) != CellKind.NULL) {
                   write(row, cells[i], fields.get(i).converter());
                 }
               }
-              put('\n');
-              longestRow = Math.max(longestRow, flushed + used - start);
+              out.endRow();
               return true;
             });
   }
 
   private void write(Row row, int cell, @Nullable Converter converter) {
     if (converter == null) {
-      quote(row.bytes(), row.start(cell), row.end(cell));
+      out.quote(row.bytes(), row.start(cell), row.end(cell));
       return;
     }
     String converted = converter.convert(row.kind(cell), row.text(cell));
@@ -108,39 +98,7 @@ final class Spool {
       throw new IllegalStateException("A column was extracted in a type that does not hold it");
     }
     if (!converted.isEmpty()) {
-      byte[] bytes = converted.getBytes(UTF_8);
-      quote(bytes, 0, bytes.length);
+      out.quote(converted.getBytes(UTF_8));
     }
-  }
-
-  private void quote(byte[] bytes, int start, int end) {
-    put('"');
-    for (int i = start; i < end; i++) {
-      byte unit = bytes[i];
-      if (unit == '"') {
-        put(unit);
-      } else if (unit == '\n' || unit == '\r') {
-        multiline = true;
-      }
-      put(unit);
-    }
-    put('"');
-  }
-
-  private void put(int unit) {
-    if (used == buffer.length) {
-      flush();
-    }
-    buffer[used++] = (byte) unit;
-  }
-
-  private void flush() {
-    try {
-      file.write(buffer, 0, used);
-    } catch (IOException e) {
-      throw workspace.cannotWrite(e);
-    }
-    flushed += used;
-    used = 0;
   }
 }
