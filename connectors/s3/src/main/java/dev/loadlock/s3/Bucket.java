@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.services.s3.model.ChecksumMode;
 import software.amazon.awssdk.services.s3.model.CopyObjectRequest;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
@@ -118,21 +117,7 @@ public final class Bucket implements ObjectStore {
   @Override
   public <T> T fetch(StoredObject object, Cancellation cancellation, Receiver<T> receiver)
       throws IOException {
-    T received;
-    try {
-      received = get(object, cancellation, receiver);
-    } catch (RunFailure e) {
-      if (e.getCause() instanceof ReceiverFailed failed) {
-        throw failed.failure;
-      }
-      throw e;
-    }
-    // A store goes on serving the old bytes of an object that is replaced during a download.
-    StoredObject now = find(object.key(), cancellation).orElseThrow(() -> removed(object));
-    if (!isVersion(object, now.etag(), now.size())) {
-      throw changed(object);
-    }
-    return received;
+    return new Fetch(this, client(), object, cancellation).into(receiver);
   }
 
   /** As {@link #fetch}, into a file, which it creates or overwrites. */
@@ -262,59 +247,6 @@ public final class Bucket implements ObjectStore {
                         + " was changed by another writer while a write to it got no reply. Run the load again."));
   }
 
-  /** Carries a receiver's own failure past the SDK, which would take it for the network's. */
-  private static final class ReceiverFailed extends Exception {
-    private final IOException failure;
-
-    ReceiverFailed(IOException failure) {
-      this.failure = failure;
-    }
-  }
-
-  private <T> T get(StoredObject object, Cancellation cancellation, Receiver<T> receiver) {
-    return client()
-        .call(
-            Action.READ,
-            object.key(),
-            cancellation,
-            s3 -> {
-              try {
-                return s3.getObject(
-                    get ->
-                        get.bucket(name())
-                            .key(object.key())
-                            .ifMatch(object.etag())
-                            .checksumMode(ChecksumMode.ENABLED),
-                    (head, body) -> {
-                      try {
-                        // Not every store heeds If-Match.
-                        if (!isVersion(
-                            object,
-                            head.eTag(),
-                            requireNonNullElse(head.contentLength(), object.size()))) {
-                          throw changed(object);
-                        }
-                        return receiver.receive(new Download(body, object.size()));
-                      } catch (IOException e) {
-                        body.abort();
-                        throw new RunFailure(Words.reason(e), new ReceiverFailed(e));
-                      } catch (RuntimeException e) {
-                        // Closing would first read the rest.
-                        body.abort();
-                        throw e;
-                      }
-                    });
-              } catch (S3Exception e) {
-                if (e.statusCode() == 412 || e.statusCode() == 404) {
-                  throw find(object.key(), cancellation).isEmpty()
-                      ? removed(object)
-                      : changed(object);
-                }
-                throw e;
-              }
-            });
-  }
-
   // Without the encoding, a key with a control character would break the listing's XML.
   private ListObjectsV2Request.Builder listing(String prefix) {
     return ListObjectsV2Request.builder()
@@ -372,27 +304,11 @@ public final class Bucket implements ObjectStore {
     return size;
   }
 
-  // Some stores quote an ETag in a header, and not in a listing.
-  private static boolean isVersion(StoredObject object, @Nullable String etag, long size) {
-    return size == object.size()
-        && requireNonNullElse(etag, "").replace("\"", "").equals(object.etag().replace("\"", ""));
-  }
-
   private RunFailure notS3(String key) {
     return new RunFailure(
         url(key)
             + " could not be read: the answer is not a complete one of the S3 API. Check that"
             + " endpoint is the store's S3 API, and not its web console.");
-  }
-
-  private RunFailure changed(StoredObject object) {
-    return RunFailure.retryable(
-        url(object.key()) + " changed while it was being read. Run the load again.");
-  }
-
-  private RunFailure removed(StoredObject object) {
-    return RunFailure.retryable(
-        url(object.key()) + " was removed while it was being read. Run the load again.");
   }
 
   // Starting the SDK is slow, and most commands that read the project never use the bucket.
