@@ -97,12 +97,6 @@ record Settings(Map<List<String>, Object> values) {
   }
 
   private static String toml(Object value) {
-    if (value instanceof List<?> list) {
-      return list.stream().map(Settings::toml).collect(joining(", ", "[", "]"));
-    }
-    if (value instanceof Enum<?> choice) {
-      return TomlText.quoted(Words.keyword(choice));
-    }
-    return value instanceof String text ? TomlText.quoted(text) : TomlText.value(value);
+    return TomlText.oneLine(value instanceof Enum<?> choice ? Words.keyword(choice) : value);
   }
 }

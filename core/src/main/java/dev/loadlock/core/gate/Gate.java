@@ -78,7 +78,7 @@ public final class Gate {
 
   private static String extract(Write write, Measures run) {
     return write instanceof Write.ApplyChanges changes
-        ? (changes.truncates() ? "a TRUNCATE and " : "") + Words.count(run.staged(), "changed row")
+        ? changes.describe(run.staged())
         : Words.count(run.staged(), "row");
   }
 

@@ -111,10 +111,9 @@ record Batch(Slice slice, Write write) {
   String effect(Measures measures) {
     if (write instanceof Write.ApplyChanges changes) {
       Measures.Delta delta = measures.delta().orElseThrow();
-      return "%s%s: %s new, %s changed, %s deleted."
+      return "%s: %s new, %s changed, %s deleted."
           .formatted(
-              changes.truncates() ? "a TRUNCATE and " : "",
-              Words.count(measures.staged(), "changed row"),
+              changes.describe(measures.staged()),
               Words.number(delta.added()),
               Words.number(delta.changed()),
               Words.number(delta.missing()));

@@ -21,7 +21,7 @@ public final class TomlText {
     return spell(value, TomlText::inLinesIfBetter);
   }
 
-  static String oneLine(Object value) {
+  public static String oneLine(Object value) {
     return spell(value, TomlText::quoted);
   }
 

@@ -4,6 +4,7 @@ import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.TableKind;
 import dev.loadlock.core.warehouse.Window;
 import java.util.ArrayList;
@@ -36,6 +37,11 @@ public sealed interface Write {
   record ApplyChanges(List<String> key, boolean truncates, List<String> unsent) implements Write {
     public static final Column FATE =
         new Column(TableName.RESERVED_PREFIX + "_fate", ColumnType.SMALLINT);
+
+    /** {@code a TRUNCATE and 3 changed rows} */
+    public String describe(long staged) {
+      return (truncates ? "a TRUNCATE and " : "") + Words.count(staged, "changed row");
+    }
 
     /** True in the rows that lack this column's value. */
     public Column unsentFlag(String column) {

@@ -43,8 +43,7 @@ public final class RowSpool implements AutoCloseable {
 
   /** The position of the column with this name, which is added if it is new. */
   public int column(String name) {
-    Integer known = positions.get(name);
-    return known != null ? known : column(name, Optional.empty());
+    return column(name, Optional.empty());
   }
 
   /** As {@link #column(String)}, with the type that it has while its values fit that. */
