@@ -325,6 +325,13 @@
 
   <profiles>
     <profile>
+      <!-- Spark's client is large, so only those who use it build this module. -->
+      <id>spark</id>
+      <modules>
+        <module>connectors/spark</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- Formatter and linter on all code, and the nullness checker on the source. -->
       <id>lint</id>
       <build>

@@ -53,8 +53,9 @@ record DuckDbDialect(String catalog) implements Dialect {
   }
 
   @Override
-  public String columnsOfAnyRelation() {
-    return "select schema_name, table_name, column_name, data_type from duckdb_columns() where database_name = current_database() and lower(schema_name) = lower(?) and lower(table_name) = lower(?)";
+  public String columnsOfAnyRelation(TableName table) {
+    return "select schema_name, table_name, column_name, data_type from duckdb_columns() where database_name = current_database() and lower(schema_name) = lower(%s) and lower(table_name) = lower(%s)"
+        .formatted(Quote.literal(table.schema()), Quote.literal(table.name()));
   }
 
   @Override

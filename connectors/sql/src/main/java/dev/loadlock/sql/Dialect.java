@@ -49,10 +49,29 @@ public interface Dialect {
   String unsafeFunctions(String names);
 
   /**
-   * A query for the schema, table, name and type of each column of the tables and views whose
-   * schema and name are bound, ignoring case.
+   * A query for the schema, table, name and type of each column of the tables and views of this
+   * name, ignoring case.
    */
-  String columnsOfAnyRelation();
+  String columnsOfAnyRelation(TableName table);
+
+  /** A value as text that reads back as the same value. */
+  default String text(String value, ColumnType type) {
+    return "cast(" + value + " as varchar)";
+  }
+
+  default String array(List<String> values) {
+    return "array[" + String.join(", ", values) + "]";
+  }
+
+  /** {@code position} counts from 1. */
+  default String element(String array, int position) {
+    return array + "[" + position + "]";
+  }
+
+  /** Follows a comma after FROM, and repeats each row so many times. */
+  default String repeats(String count) {
+    return "generate_series(1, " + count + ") copies";
+  }
 
   /** The start of a statement that inserts a query's rows, with their values as they are. */
   default String insertInto(String table, String columns) {

@@ -276,11 +276,7 @@ public final class Erasure {
   private Optional<Place> companion(TableName table, List<Column> own) {
     boolean isTable =
         session
-            .list(
-                session.dialect().columnsOfAnyRelation(),
-                row -> row.getString(3),
-                table.schema(),
-                table.name())
+            .list(session.dialect().columnsOfAnyRelation(table), row -> row.getString(3))
             .containsAll(own.stream().map(Column::name).toList());
     return isTable ? Optional.of(place(table)) : Optional.empty();
   }

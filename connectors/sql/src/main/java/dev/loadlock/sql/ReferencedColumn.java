@@ -21,7 +21,7 @@ record ReferencedColumn(Column column, List<String> tables) {
   static ReferencedColumn find(SqlSession session, RowRule.Referring rule) {
     List<Found> found =
         session.list(
-            session.dialect().columnsOfAnyRelation(),
+            session.dialect().columnsOfAnyRelation(rule.table()),
             row ->
                 new Found(
                     new TableName(row.getString(1), row.getString(2)),
@@ -31,9 +31,7 @@ record ReferencedColumn(Column column, List<String> tables) {
                             .orElse(
                                 row.getString(4).matches("numeric.*|U?\\w*INT(EGER)?")
                                     ? ColumnType.decimal(ColumnType.MAX_PRECISION, 0)
-                                    : ColumnType.nativeType(row.getString(4))))),
-            rule.table().schema(),
-            rule.table().name());
+                                    : ColumnType.nativeType(row.getString(4))))));
     if (found.isEmpty()) {
       throw new RunFailure(
           "checks.references names %s, which does not exist. Load it first, or correct the name."

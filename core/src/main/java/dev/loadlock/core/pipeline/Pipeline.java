@@ -154,6 +154,7 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
           Stream.of(
                   files.warnings(),
                   files.copiesAmong(files.toRead(), cancellation),
+                  load.target().detour(survey).stream().toList(),
                   layout.warnings())
               .flatMap(List::stream)
               .map(secrets::hide)

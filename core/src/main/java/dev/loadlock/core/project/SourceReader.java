@@ -63,7 +63,7 @@ final class SourceReader {
                                               new Load(
                                                   name,
                                                   new TableName(found.loaderSchema(), name),
-                                                  from,
+                                                  into.reading(from),
                                                   into,
                                                   settings))));
       return new LoadDefinition(name, origin, settings, unset, guardsKnown, load);

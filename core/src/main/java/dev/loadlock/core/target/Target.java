@@ -3,6 +3,7 @@ package dev.loadlock.core.target;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.project.Strategy;
+import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.Column;
@@ -34,6 +35,16 @@ public interface Target {
 
   /** Why it cannot hold a table that is written this way, as a clause. */
   default Optional<String> obstacleTo(Strategy strategy) {
+    return Optional.empty();
+  }
+
+  /** The source of a lake table as this target reads it, if its own engine can. */
+  default Source reading(Source source) {
+    return source;
+  }
+
+  /** A warning for {@code plan}, if these rows cannot take the target's fast route. */
+  default Optional<String> detour(Survey survey) {
     return Optional.empty();
   }
 

@@ -85,8 +85,9 @@ record PostgresDialect(PostgresEndpoint endpoint) implements Dialect {
   }
 
   @Override
-  public String columnsOfAnyRelation() {
-    return "select nspname, relname, attname, format_type(atttypid, null) from pg_attribute join pg_class c on c.oid = attrelid join pg_namespace n on n.oid = relnamespace where relkind in ('r', 'p', 'v', 'm', 'f') and attnum > 0 and not attisdropped and lower(nspname) = lower(?) and lower(relname) = lower(?)";
+  public String columnsOfAnyRelation(TableName table) {
+    return "select nspname, relname, attname, format_type(atttypid, null) from pg_attribute join pg_class c on c.oid = attrelid join pg_namespace n on n.oid = relnamespace where relkind in ('r', 'p', 'v', 'm', 'f') and attnum > 0 and not attisdropped and lower(nspname) = lower(%s) and lower(relname) = lower(%s)"
+        .formatted(Quote.literal(table.schema()), Quote.literal(table.name()));
   }
 
   @Override

@@ -1,0 +1,215 @@
+package dev.loadlock.spark.connect;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.sql.Quote;
+import dev.loadlock.sql.SqlSession;
+import java.sql.Connection;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.connect.SparkSession;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+import scala.runtime.BoxedUnit;
+
+/** One session on the cluster, for one thread at a time. Its views end with it. */
+public final class ClusterSession implements AutoCloseable {
+  private final Remote remote;
+  private final SparkSession spark;
+  private final Cancellation cancellation;
+  private final Connection connection;
+  private final Set<String> views = new HashSet<>();
+  private final List<Dataset<Row>> stored = new ArrayList<>();
+  private boolean isReusable = true;
+  private boolean isClosed;
+
+  ClusterSession(Remote remote, SparkSession spark, Cancellation cancellation) {
+    this.remote = remote;
+    this.spark = spark;
+    this.cancellation = cancellation;
+    connection = remote.interceptor().apply(SparkConnection.over(this));
+  }
+
+  public Remote remote() {
+    return remote;
+  }
+
+  public String id() {
+    return spark.sessionId();
+  }
+
+  public Cancellation cancellation() {
+    return cancellation;
+  }
+
+  /** Takes {@link StandardSql}. */
+  public SqlSession sql(boolean showValues) {
+    return new SqlSession(connection, new SparkDialect(this), cancellation, showValues);
+  }
+
+  /** Runs work of the client's own API. It can be cancelled, and its failure is worded. */
+  public <T> T call(boolean showValues, Function<SparkSession, T> work) {
+    cancellation.check();
+    try (Cancellation.Registration listening = cancellation.onCancel(this::interrupt)) {
+      return work.apply(spark);
+    } catch (Exception e) {
+      cancellation.check();
+      throw explain(e, showValues);
+    }
+  }
+
+  /** The rows of some {@link StandardSql}. Nothing runs until they are asked for. */
+  public Dataset<Row> rowsOf(String sql) {
+    String spelled = StandardSql.forSpark(sql);
+    // SparkSession.sql would take two calls, and have the server analyse the statement in each.
+    return spark.newDataFrame(
+        relation -> {
+          relation.getSqlBuilder().setQuery(spelled);
+          return BoxedUnit.UNIT;
+        });
+  }
+
+  /** The columns of a table or view. Empty if there is none. */
+  public List<Column> columnsOf(TableName table) {
+    try {
+      return SparkTypes.columns(
+          call(true, any -> rowsOf("table " + new SparkDialect(this).table(table)).schema()));
+    } catch (RunFailure e) {
+      if (Failures.condition(e).equals("TABLE_OR_VIEW_NOT_FOUND")) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+
+  /** Gives rows a name for SQL, and returns it quoted. Each use reads them anew. */
+  public String view(Dataset<Row> rows) {
+    return name(
+        rows,
+        Quote.identifier(
+            TableName.RESERVED_PREFIX + "_" + UUID.randomUUID().toString().replace("-", "")));
+  }
+
+  /** Gives a {@link #view} other rows. */
+  public String name(Dataset<Row> rows, String view) {
+    String name = view.substring(1, view.length() - 1);
+    views.add(name);
+    return call(
+        true,
+        any -> {
+          rows.createOrReplaceTempView(name);
+          return view;
+        });
+  }
+
+  /**
+   * Computes rows once, onto the executors' disks. If one of those is lost, reading them fails;
+   * they are never computed again, perhaps differently.
+   */
+  public Dataset<Row> store(Dataset<Row> rows, boolean showValues) {
+    Dataset<Row> kept =
+        call(showValues, any -> rows.localCheckpoint(true, StorageLevel.DISK_ONLY()));
+    stored.add(kept);
+    return kept;
+  }
+
+  /** Runs work with these settings in force. */
+  public <T> T with(Map<String, String> settings, Supplier<T> work) {
+    Map<String, String> usual = Sessions.required(remote.catalog());
+    try {
+      settings.forEach((key, value) -> call(true, any -> set(key, value)));
+      return work.get();
+    } finally {
+      try {
+        settings.keySet().forEach(key -> set(key, usual.get(key)));
+      } catch (Exception e) {
+        // Whatever came next would run under the wrong settings.
+        retire();
+        isClosed = true;
+        Sessions.close(spark);
+      }
+    }
+  }
+
+  /** Runs work in which times without an offset are those of this zone. */
+  public <T> T in(ZoneId zone, Supplier<T> work) {
+    return zone.normalized().equals(ZoneOffset.UTC)
+        ? work.get()
+        : with(Map.of("spark.sql.session.timeZone", zone.getId()), work);
+  }
+
+  private String set(String key, @Nullable String value) {
+    if (value == null) {
+      spark.conf().unset(key);
+    } else {
+      spark.conf().set(key, value);
+    }
+    return key;
+  }
+
+  /** Has {@link #close} end it on the server, with all that it holds and does there. */
+  public void retire() {
+    isReusable = false;
+  }
+
+  RunFailure explain(Throwable thrown, boolean showValues) {
+    RunFailure failure = Failures.explain(remote, thrown, showValues);
+    if (failure.kind() == RunFailure.Kind.RETRYABLE) {
+      retire();
+    }
+    return failure;
+  }
+
+  void interrupt() {
+    retire();
+    try {
+      spark.interruptAll();
+    } catch (Exception e) {
+      // The statement then fails of the same cause.
+    }
+  }
+
+  @Override
+  public void close() {
+    if (isClosed) {
+      return;
+    }
+    isClosed = true;
+    if (isReusable && dropViews()) {
+      Sessions.giveBack(remote, spark);
+    } else {
+      Sessions.close(spark);
+    }
+  }
+
+  private boolean dropViews() {
+    try {
+      views.forEach(spark.catalog()::dropTempView);
+      for (Dataset<Row> rows : stored) {
+        spark
+            .cleaner()
+            .doCleanupCachedRemoteRelation(
+                ((org.apache.spark.sql.connect.Dataset<Row>) rows)
+                    .plan()
+                    .getRoot()
+                    .getCachedRemoteRelation()
+                    .getRelationId());
+      }
+      return true;
+    } catch (Exception e) {
+      return false;
+    }
+  }
+}

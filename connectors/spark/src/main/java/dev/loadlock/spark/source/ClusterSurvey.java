@@ -1,0 +1,6 @@
+package dev.loadlock.spark.source;
+
+import dev.loadlock.core.source.Survey;
+
+/** A survey whose rows do not pass through Loadlock. */
+public interface ClusterSurvey extends Survey {}
