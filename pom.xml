@@ -32,9 +32,13 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <duckdb.version>2.0.0.1</duckdb.version>
+    <jackson.version>2.23.0</jackson.version>
     <jte.version>3.2.5</jte.version>
     <!-- The launcher builds into a folder of its own, so it never disturbs a test run. -->
     <build.folder>target</build.folder>
+    <!-- Tests with this tag are left out. scripts/test has a flag that runs them. -->
+    <excludedGroups>thorough</excludedGroups>
+    <test.options />
   </properties>
 
   <dependencyManagement>
@@ -105,6 +109,11 @@
         <version>42.7.15</version>
       </dependency>
       <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>3.5.11</version>
+      </dependency>
+      <dependency>
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>${duckdb.version}</version>
@@ -152,12 +161,12 @@
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-core</artifactId>
-        <version>2.23.0</version>
+        <version>${jackson.version}</version>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-databind</artifactId>
-        <version>2.23.0</version>
+        <version>${jackson.version}</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
@@ -292,7 +301,7 @@
           <version>3.5.6</version>
           <configuration>
             <!-- Tests are short, so the optimising compiler would only take a core from them. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${test.options}</argLine>
             <!-- Removing a test server's hundreds of databases can take longer than the default. -->
             <forkedProcessExitTimeoutInSeconds>180</forkedProcessExitTimeoutInSeconds>
             <properties>

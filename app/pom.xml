@@ -124,6 +124,18 @@
 
   <profiles>
     <profile>
+      <!-- So that the tests of the architecture and of the manual cover that module too. -->
+      <id>spark</id>
+      <dependencies>
+        <dependency>
+          <groupId>dev.loadlock</groupId>
+          <artifactId>loadlock-spark</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <!-- Playwright is 200 MB, which the launcher's build would download and never use. -->
       <id>browser-tests</id>
       <activation>

@@ -23,7 +23,6 @@
     <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
-      <version>3.5.11</version>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>

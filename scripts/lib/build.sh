@@ -4,34 +4,19 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd -P)
-current=$root/.build/current
-jdk=${JAVA_HOME:+$JAVA_HOME/bin/}
-# shellcheck source=scripts/lib/launch.sh
-. "$root/scripts/lib/launch.sh"
+# shellcheck source=scripts/lib/build-steps.sh
+. "$root/scripts/lib/build-steps.sh"
 
-fail() {
-  echo "loadlock: $1" >&2
-  exit 2
-}
-
-# One build at a time. The system drops the lock if its holder dies.
-mkdir -p "$root/.build" || fail "cannot write to $root/.build, where the program is built."
-exec 9>"$root/.build/lock"
-if command -v flock >/dev/null; then flock 9; else perl -e 'flock(STDIN, 2) or exit 1' <&9; fi
+take_lock
 if is_built; then exit 0; fi
 
-command -v mvn >/dev/null || fail "Maven was not found. Install it; it builds Loadlock on first use."
+require_maven
 echo "Building Loadlock; this happens only when its sources have changed..."
 build=$(mktemp -d "$root/.build/build-XXXXXX")
 trap '[ "$current" -ef "$build" ] || rm -rf "$build"' EXIT
 chmod 755 "$build"
 touch "$build/started"
-cd "$root"
-if ! mvn --batch-mode --quiet -Dstyle.color=never -Dmaven.test.skip -Dbuild.folder=target/launcher \
-  "-Dlauncher.lib=$build/lib" --projects app --also-make clean package >.build/log 2>&1; then
-  tail -n 40 .build/log
-  fail "the build failed. All of its output is in $root/.build/log."
-fi
+run_maven "-Dlauncher.lib=$build/lib" --projects app clean package
 cp app/target/launcher/loadlock-app-*.jar "$build/lib"
 
 # The drivers would otherwise unpack their native libraries on every start.
@@ -49,14 +34,11 @@ mv "libduckdb_java.so_$duckdb" "libduckdb_java.$suffix"
 mv "org/sqlite/native/$sqlite/libsqlitejdbc.$suffix" .
 rm -r org ../lib/duckdb_jdbc.jar
 
-# An archive of the classes that a load uses halves the start-up time. All works without it.
 set_java_options "$build"
 {
-  "${jdk}java" "${java_options[@]}" "-XX:DumpLoadedClassList=$build/classes.list" \
-    dev.loadlock.app.WarmUp "$build/training" "$build"/lib/{loadlock-*,postgresql}.jar &&
-    "${jdk}java" "${java_options[@]}" -Xshare:dump "-XX:SharedClassListFile=$build/classes.list" \
-      "-XX:SharedArchiveFile=$build/classes.jsa"
-} >>"$root/.build/log" 2>&1 || true
+  list_classes "$build/classes.list" dev.loadlock.app.WarmUp "$build/training" "$build"/lib/{loadlock-*,postgresql}.jar &&
+    archive_classes "$build"
+} || true
 rm -rf "$build/training"
 
 previous=$(readlink "$current" || true)

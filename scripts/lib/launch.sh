@@ -5,17 +5,21 @@
 # changes its folder, so that counts too.
 is_built() {
   [ -f "$current/started" ] &&
-    [ -z "$(find "$root"/pom.xml "$root"/{core,connectors/*,control,bundle,app}/{pom.xml,src/main} "$root"/scripts/lib/{launch,build}.sh \
+    [ -z "$(find "$root"/pom.xml "$root"/{core,connectors/*,control,bundle,app}/{pom.xml,src/main} "$root"/scripts/lib/{launch,build*}.sh \
       "$root"/examples/shop/{loadlock.toml,exports,sql} -newer "$current/started" -print -quit)" ]
 }
 
-# Sets $java_options for the build in $1. Rows stay in the engine, so the heap can be small.
+# Sets $java_options for the build in $1, with the Spark module in $2 if that is given.
+# Rows stay in the engine, so the heap can be small.
 set_java_options() {
   java_options=(
     -XX:+UseSerialGC -Xmx1g -Xms64m -Xmn32m -XX:-UsePerfData
     # Only the loops over rows repay the optimising compiler, which competes with them for cores.
     -XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=10000 -XX:Tier4CompileThreshold=100000
     -Xshare:auto -Xlog:disable -XX:+DisplayVMOutputToStderr --enable-native-access=ALL-UNNAMED
-    "-Djava.library.path=$1/native" "-Dorg.sqlite.lib.path=$1/native" -cp "$1/lib/*"
+    # For Spark's client. The property stands for a flag that Java 17 would refuse.
+    --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
+    -Dsun.misc.unsafe.memory.access=allow
+    "-Djava.library.path=$1/native" "-Dorg.sqlite.lib.path=$1/native" -cp "$1/lib/*${2:+:$2/lib/*}"
   )
 }

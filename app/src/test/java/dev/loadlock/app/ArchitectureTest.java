@@ -32,6 +32,7 @@ class ArchitectureTest {
     "dev.loadlock.folders..",
     "dev.loadlock.s3..",
     "dev.loadlock.code..",
+    "dev.loadlock.spark..",
     "dev.loadlock.files.."
   };
 
@@ -70,6 +71,18 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage(
             "dev.loadlock.control..", "dev.loadlock.app..", "dev.loadlock.core.pipeline..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void nothingNeedsTheSparkModuleOrItsClient() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.loadlock.spark..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "dev.loadlock.spark..", "org.apache.spark..", "org.sparkproject..", "scala..")
         .check(CLASSES);
   }
 

@@ -45,7 +45,9 @@ class ManualTest {
   }
 
   static List<String> projectFiles() throws IOException {
-    return blocks("toml");
+    // Only a build with the profile "spark", as that of scripts/test, can read Spark's settings.
+    boolean hasSpark = ManualTest.class.getResource("/dev/loadlock/spark") != null;
+    return blocks("toml").stream().filter(toml -> hasSpark || !toml.contains("\"spark\"")).toList();
   }
 
   @ParameterizedTest

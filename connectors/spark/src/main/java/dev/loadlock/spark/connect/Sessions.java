@@ -119,6 +119,7 @@ final class Sessions {
   }
 
   private static SparkSession connect(Remote remote, String sessionId) {
+    ClientJvm.prepare();
     RetryPolicy usual = RetryPolicy.defaultPolicy();
     RetryPolicy brief =
         usual.copy(

@@ -1,0 +1,37 @@
+package dev.loadlock.bundle;
+
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.core.target.TargetKind;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Stands in for {@code kind = "spark"}, so that only a project which names it needs its module. */
+final class OptionalSparkKind implements TargetKind {
+  @Override
+  public String name() {
+    return "spark";
+  }
+
+  @Override
+  public Optional<Target> configure(Section connection) {
+    try {
+      return SparkModule.load().configure(connection);
+    } catch (SparkModule.Unavailable e) {
+      connection.problem("kind", "is \"spark\", but " + e.getMessage());
+      connection.ignoreTheRest();
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public UnaryOperator<Target> options(Section target) {
+    Optional<TargetKind> kind = SparkModule.ifLoaded();
+    if (kind.isEmpty()) {
+      // Its connection has the problem.
+      target.ignoreTheRest();
+      return UnaryOperator.identity();
+    }
+    return kind.get().options(target);
+  }
+}
