@@ -2,8 +2,11 @@
 # Finds the servers that tests and benchmarks start.
 #   servers.sh postgres|mariadb|seaweedfs   prints the folder of that server's programs
 #   servers.sh install                      installs those, Chromium and the linters, if missing
+#   servers.sh spark|spark-jars|spark-java  prints the folder of Spark, of the jars that it needs, or of its JDK
+#   servers.sh install-spark                installs Spark, unless SPARK_HOME is set, and fetches those jars
 set -euo pipefail
 
+root=$(cd "$(dirname "$0")/../.." && pwd -P)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/loadlock
 
 # Prints the folder of the last of these programs that exists.
@@ -17,16 +20,53 @@ postgres() { last_found "$(command -v initdb || true)" /usr/lib/postgresql/*/bin
 mariadb() { last_found "$(command -v mariadbd || true)" /usr/sbin/mariadbd; }
 seaweedfs() { last_found "$(command -v weed || true)" "$cache/seaweedfs/bin/weed"; }
 
+spark() {
+  local programs
+  if [ -n "${SPARK_HOME:-}" ]; then
+    programs=$(last_found "$SPARK_HOME/bin/spark-submit")
+  else
+    # Where micromamba puts a Python package depends on whether it has installed Python.
+    programs=$(last_found "$cache"/spark/{.,site-packages,lib/python*/site-packages}/pyspark/bin/spark-submit)
+  fi && dirname "$programs"
+}
+
+spark-jars() { [ -d "$root/.build/spark-jars" ] && echo "$root/.build/spark-jars"; }
+
+spark-java() {
+  local programs
+  programs=$(last_found /usr/lib/jvm/*-{21,17}-*/bin/java /Library/Java/JavaVirtualMachines/*-{21,17}*/Contents/Home/bin/java) ||
+    fail "Spark's server needs JDK 17 or 21. Set JAVA_HOME to one."
+  dirname "$programs"
+}
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+# Installs a package of conda-forge in the cache's folder $1. $2 says how else to provide it.
+install_from_conda_forge() {
+  command -v micromamba >/dev/null ||
+    fail "$2, or install micromamba, with which this script takes it from conda-forge."
+  echo "Installing $1 in $cache..." >&2
+  mkdir -p "$cache"
+  micromamba create -q -y -p "$cache/$1" -c conda-forge "${@:3}" >&2
+}
+
 # Debian 12 has no SeaweedFS, and its rclone is too old to serve S3.
 install_seaweedfs() {
-  if ! command -v micromamba >/dev/null; then
-    echo "The tests need SeaweedFS 4.18 or later as their S3 server. Put its weed program on the PATH," \
-      "or install micromamba, with which this script takes it from conda-forge." >&2
-    exit 1
+  install_from_conda_forge seaweedfs \
+    "The tests need SeaweedFS 4.18 or later as their S3 server. Put its weed program on the PATH" 'seaweedfs>=4.18'
+}
+
+install_spark() {
+  if ! spark >/dev/null; then
+    [ -z "${SPARK_HOME:-}" ] || fail "SPARK_HOME is $SPARK_HOME, which has no bin/spark-submit. Point it at Spark 4.1, or unset it."
+    # Only its jars and scripts are used, so it needs no Python.
+    install_from_conda_forge spark "The tests need Spark 4.1. Set SPARK_HOME" --no-deps pyspark=4.1.2
   fi
-  echo "Installing SeaweedFS in $cache..." >&2
-  mkdir -p "$cache"
-  micromamba create -q -y -p "$cache/seaweedfs" -c conda-forge 'seaweedfs>=4.18' >&2
+  rm -rf "$root/.build/spark-jars"
+  (cd "$root" && mvn --batch-mode --quiet -Dstyle.color=never --projects testkit dependency:copy@spark-jars) >&2
 }
 
 install() {
@@ -48,16 +88,14 @@ install() {
 }
 
 case ${1:-} in
-postgres | mariadb | seaweedfs) "$1" || {
-  echo "$1 is not installed; scripts/test installs it." >&2
-  exit 1
-} ;;
+postgres | mariadb | seaweedfs | spark | spark-jars | spark-java) "$1" || fail "$1 is not installed; scripts/test installs it." ;;
+install-spark) install_spark ;;
 install)
   install
   seaweedfs >/dev/null || install_seaweedfs
   ;;
 *)
-  echo "usage: servers.sh postgres|mariadb|seaweedfs|install" >&2
+  echo "usage: servers.sh postgres|mariadb|seaweedfs|install|spark|spark-jars|spark-java|install-spark" >&2
   exit 2
   ;;
 esac

@@ -18,10 +18,7 @@ public final class MariaDbServer {
   private static final Duration STARTUP = Duration.ofSeconds(90);
   private static @Nullable MariaDbServer shared;
 
-  private final Path programs =
-      Path.of(
-          Programs.run(List.of("bash", Programs.script("servers.sh").toString(), "mariadb"))
-              .strip());
+  private final Path programs = Path.of(Programs.servers("mariadb"));
   private final Path home = Files.createTempDirectory("loadlock-mariadb-");
   private final int port = Programs.freePort();
   private final AtomicInteger databases = new AtomicInteger();

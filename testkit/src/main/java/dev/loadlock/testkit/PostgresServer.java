@@ -149,8 +149,6 @@ public final class PostgresServer {
   }
 
   private static Path programs() {
-    return Path.of(
-        Programs.run(List.of("bash", Programs.script("servers.sh").toString(), "postgres"))
-            .strip());
+    return Path.of(Programs.servers("postgres"));
   }
 }

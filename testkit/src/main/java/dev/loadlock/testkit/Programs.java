@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 
 /** What the server fixtures need from the machine. */
 public final class Programs {
+  private static final String SERVERS = "scripts/lib/servers.sh";
+
   private Programs() {}
 
   public static boolean isRoot() {
@@ -50,11 +52,15 @@ public final class Programs {
     }
   }
 
-  /** A file of {@code scripts/lib}, in the checkout that holds the working directory. */
-  static Path script(String name) {
+  /** What {@code scripts/lib/servers.sh} answers. */
+  public static String servers(String request) {
+    return run(List.of("bash", checkout().resolve(SERVERS).toString(), request)).strip();
+  }
+
+  /** The checkout that holds the working directory. */
+  public static Path checkout() {
     return Stream.iterate(Path.of("").toAbsolutePath(), Objects::nonNull, Path::getParent)
-        .map(folder -> folder.resolve("scripts/lib").resolve(name))
-        .filter(Files::exists)
+        .filter(folder -> Files.exists(folder.resolve(SERVERS)))
         .findFirst()
         .orElseThrow();
   }

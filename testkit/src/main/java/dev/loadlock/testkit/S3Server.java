@@ -147,8 +147,7 @@ public final class S3Server {
   }
 
   private List<String> command() throws IOException {
-    String programs =
-        Programs.run(List.of("bash", Programs.script("servers.sh").toString(), "seaweedfs"));
+    String programs = Programs.servers("seaweedfs");
     Path users =
         Files.writeString(
             home.resolve("users.json"),
@@ -156,7 +155,7 @@ public final class S3Server {
     List<String> command =
         new ArrayList<>(
             List.of(
-                Path.of(programs.strip(), "weed").toString(),
+                Path.of(programs, "weed").toString(),
                 "-logtostderr=true",
                 "server",
                 "-dir=" + home,
