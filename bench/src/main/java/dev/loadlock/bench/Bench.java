@@ -42,7 +42,12 @@ public final class Bench {
           new Entry("java-table", NO_TARGET, JavaTableIntoDuckDb::new),
           new Entry("ten-checks", 1.5, TenChecks::new),
           new Entry("dimension-diff-delete", 1.5, ChangedDimension::new),
-          new Entry("fact-one-day", 2, OneDayOfAFact::new));
+          new Entry("fact-one-day", 2, OneDayOfAFact::new),
+          // The pair shows whether Loadlock's own memory grows with the rows.
+          new Entry(
+              "spark-replace-2m", NO_TARGET, folder -> new ParquetIntoIceberg(folder, 2_000_000)),
+          new Entry(
+              "spark-replace-20m", 1.5, folder -> new ParquetIntoIceberg(folder, 20_000_000)));
 
   private Bench() {}
 
@@ -66,8 +71,8 @@ public final class Bench {
         LINE, "Case", "Baseline", "Loadlock", "Ratio", "Target", "Peak MB", "CPU s, each");
     for (Entry entry : chosen) {
       Path folder = Files.createTempDirectory("loadlock-bench-");
-      try {
-        print(entry, measure(entry.create().apply(folder), rounds));
+      try (Case comparison = entry.create().apply(folder)) {
+        print(entry, measure(comparison, rounds));
       } finally {
         Programs.run(List.of("rm", "-rf", folder.toString()));
       }

@@ -1,7 +1,7 @@
 package dev.loadlock.bench;
 
 /** One comparison. Each side readies its target, then runs one timed process. */
-interface Case {
+interface Case extends AutoCloseable {
   /** Makes the data, once. */
   void prepare() throws Exception;
 
@@ -11,4 +11,8 @@ interface Case {
 
   /** Fails unless the table that Loadlock loaded has the source's checksum. */
   void verify() throws Exception;
+
+  /** Stops a server that only this case uses. */
+  @Override
+  default void close() {}
 }

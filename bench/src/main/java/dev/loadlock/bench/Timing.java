@@ -10,11 +10,13 @@ import java.util.concurrent.TimeUnit;
 
 /** A whole process's wall time, processor time and peak resident memory. */
 record Timing(double seconds, double cpuSeconds, long megabytes) {
+  static final String LOG = "output.log";
+
   private static final double TICKS_PER_SECOND = 100;
   private static final long SAMPLE_MILLIS = 25;
 
   static Timing of(Path folder, List<String> command) throws IOException, InterruptedException {
-    Path log = folder.resolve("output.log");
+    Path log = folder.resolve(LOG);
     double cpuBefore = cpuSecondsOfEndedChildren();
     long start = System.nanoTime();
     Process process =
@@ -37,10 +39,18 @@ record Timing(double seconds, double cpuSeconds, long megabytes) {
   /** Times a class as a process of its own, with this JVM's options. */
   static Timing ofMain(Path folder, Class<?> main, String... arguments)
       throws IOException, InterruptedException {
+    return ofMain(
+        folder, List.of("-cp", System.getProperty("java.class.path", "")), main, arguments);
+  }
+
+  /** The same, with further options, which must give the class path. */
+  static Timing ofMain(Path folder, List<String> options, Class<?> main, String... arguments)
+      throws IOException, InterruptedException {
     List<String> command =
         new ArrayList<>(List.of(ProcessHandle.current().info().command().orElseThrow()));
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.addAll(List.of("-cp", System.getProperty("java.class.path", ""), main.getName()));
+    command.addAll(options);
+    command.add(main.getName());
     command.addAll(List.of(arguments));
     return of(folder, command);
   }

@@ -50,20 +50,24 @@ final class Workload {
 
   /** A query for a checksum of every value, which does not depend on the engine or on row order. */
   static String checksum(String table, int columns, Engine engine) {
+    String text = engine == Engine.SPARK ? "string" : "varchar";
     String row =
         IntStream.range(0, columns - 1)
-            .mapToObj(n -> "cast(" + (n == 1 ? "amount" : "c" + n) + " as varchar)")
+            .mapToObj(n -> "cast(" + (n == 1 ? "amount" : "c" + n) + " as " + text + ")")
             .collect(joining(", ", "substr(md5(concat_ws('|', id, ", ")), 1, 8)"));
     String number =
-        engine == Engine.DUCKDB
-            ? "cast('0x' || " + row + " as bigint)"
-            : "cast(cast('x' || " + row + " as bit(32)) as bigint)";
+        switch (engine) {
+          case DUCKDB -> "cast('0x' || " + row + " as bigint)";
+          case POSTGRES -> "cast(cast('x' || " + row + " as bit(32)) as bigint)";
+          case SPARK -> "cast(conv(" + row + ", 16, 10) as bigint)";
+        };
     return "select count(*) || ':' || sum(" + number + ") from " + table;
   }
 
   enum Engine {
     DUCKDB,
-    POSTGRES
+    POSTGRES,
+    SPARK
   }
 
   static void verify(String expected, String loaded) {
