@@ -21,6 +21,11 @@
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.github.jsqlparser</groupId>
+      <artifactId>jsqlparser</artifactId>
+      <version>5.4</version>
+    </dependency>
+    <dependency>
       <groupId>dev.loadlock</groupId>
       <artifactId>loadlock-testkit</artifactId>
       <scope>test</scope>

@@ -20,11 +20,6 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>
-    <dependency>
-      <groupId>com.github.jsqlparser</groupId>
-      <artifactId>jsqlparser</artifactId>
-      <version>5.4</version>
-    </dependency>
     <!-- The compiler warns about the driver's TLS classes without their annotations. -->
     <dependency>
       <groupId>org.checkerframework</groupId>

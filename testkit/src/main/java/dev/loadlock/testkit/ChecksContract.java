@@ -104,6 +104,7 @@ abstract class ChecksContract extends Contract {
 
   @Test
   @OfDatabases
+  @OfTransactions
   void anExpressionCannotCallWhatWrites() {
     rig.execute("create sequence numbers");
     rig.settings("checks.expression.e = '''\"NextVal\" ('numbers') > 0'''");
@@ -195,6 +196,7 @@ abstract class ChecksContract extends Contract {
                     "select cast(i as bigint) as id, v from (values (1, 'a'), (1, null), (2, 'b'), (3, null)) given (i, v)")),
             columns,
             plan.shape(),
+            List.of(),
             Optional.empty(),
             Optional.empty(),
             write,

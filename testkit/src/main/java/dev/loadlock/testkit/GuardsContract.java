@@ -94,16 +94,21 @@ abstract class GuardsContract extends Contract {
   @Test
   @OfDatabases
   void erosionLooksBackToASkipOrToTheTablesCreationAndIgnoresWhatWasUndone() {
-    rig.settings("guards.erosion = '50%'");
+    rig.settings("guards.erosion = '50%'", "undo = { runs = 2 }");
+    rig.numberRuns();
     published(20, rig.load(ids(1, 20)));
     published(12, rig.load(ids(1, 12)));
     published(10, rig.load(ids(1, 10)));
     blocked(rig.load(ids(1, 9)), "guards.erosion").contains("55%; the limit is 50%", "peak of 20");
     published(9, rig.run(Gate.Mode.SKIP_GUARDS));
+    String skip = rig.lastAttempt();
     published(5, rig.load(ids(1, 5)));
+    String last = rig.lastAttempt();
     blocked(rig.load(ids(1, 4)), "guards.erosion").contains("peak of 9");
-    rig.execute("update _loadlock.commits set undone = true where guards_skipped");
-    blocked(rig.run(), "guards.erosion").contains("peak of 20");
+    published(9, rig.undo("t", last));
+    published(10, rig.undo("t", skip));
+    blocked(rig.load(ids(1, 9)), "guards.erosion").contains("peak of 20");
+    rig.source().put("t", ids(1, 4));
     rig.execute("drop table raw.t");
     published(4, rig.run());
     published(4, rig.run());
@@ -111,6 +116,7 @@ abstract class GuardsContract extends Contract {
 
   @Test
   @OfDatabases
+  @OfTransactions
   void volumeLearnsFromTheLastPublishedRunOfEachDateAndErosionFromTen() {
     rig.settings("guards = { volume = true, delete_ratio = false, erosion = '50%' }");
     published(100, rig.load(ids(1, 100)));

@@ -263,6 +263,7 @@ abstract class HeldRowsContract extends Contract {
   }
 
   @Test
+  @OfTransactions
   void whicheverStatementOfAnApprovalFailsAllIsOldOrAllIsNew() {
     rig.load(ids(1, 10));
     String held = hold("id,v,extra/1,a,x");

@@ -55,7 +55,7 @@ abstract class ModelContract extends Contract {
     Random random = new Random(seed);
     int limit = random.nextInt(20, 80);
     rig.settings("guards = { delete_ratio = '" + limit + "%' }");
-    for (int night = 0; night < NIGHTS; night++) {
+    for (int night = 0; night < rig.fixture().runsOutOf(NIGHTS); night++) {
       List<Row> export = export(random, night);
       boolean skip = random.nextInt(4) == 0;
       expectGuarded(run("t", export, skip), row -> true, export, skip ? -1 : limit);
@@ -68,7 +68,7 @@ abstract class ModelContract extends Contract {
   void deleteInsertOfARange(int seed) {
     Random random = new Random(seed);
     rig.settings(DELETE_INSERT, "cursor_column = 'at'", "lookback = " + LOOKBACK, batches(seed));
-    for (int night = 0; night < NIGHTS; night++) {
+    for (int night = 0; night < rig.fixture().runsOutOf(NIGHTS); night++) {
       List<Row> export = export(random, night);
       if (random.nextInt(3) == 0) {
         int from = random.nextInt(night + 3);
@@ -92,7 +92,7 @@ abstract class ModelContract extends Contract {
   void deleteInsertByKey(int seed) {
     Random random = new Random(seed);
     rig.settings(DELETE_INSERT, "replace_key = ['id']");
-    for (int night = 0; night < NIGHTS; night++) {
+    for (int night = 0; night < rig.fixture().runsOutOf(NIGHTS); night++) {
       List<Row> export = export(random, night);
       table.removeIf(stored -> export.stream().anyMatch(row -> row.id() == stored.id()));
       table.addAll(export);
@@ -106,7 +106,7 @@ abstract class ModelContract extends Contract {
   void appendOfAGrowingFileWithLateRowsAndTies(int seed) {
     Random random = new Random(seed);
     rig.settings(APPEND, "cursor_column = 'at'", "lookback = " + LOOKBACK, batches(seed));
-    for (int night = 0; night < NIGHTS; night++) {
+    for (int night = 0; night < rig.fixture().runsOutOf(NIGHTS); night++) {
       int newest = table.stream().mapToInt(Row::at).max().orElse(0);
       int added = random.nextInt(5);
       for (int i = 0; i < added; i++) {
@@ -123,7 +123,7 @@ abstract class ModelContract extends Contract {
   void mergeOfSeveralFilesANight(int seed) {
     Random random = new Random(seed);
     rig.settings(MERGE, seed % 2 == 0 ? "batch_files = 2" : "");
-    for (int night = 0; night < NIGHTS; night++) {
+    for (int night = 0; night < rig.fixture().runsOutOf(NIGHTS); night++) {
       int files = random.nextInt(4);
       for (int file = 0; file < files; file++) {
         Map<Integer, Row> byKey = new TreeMap<>();

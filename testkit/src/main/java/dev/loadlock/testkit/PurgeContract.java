@@ -174,6 +174,7 @@ abstract class PurgeContract extends Contract {
   }
 
   @Test
+  @OfTransactions
   void whicheverStatementOfAPurgeFailsAllIsOldOrAllIsNew() {
     load("t", "id,mail/1,secret" + OTHERS);
     load("t", "id,mail/1,secret" + OTHERS);

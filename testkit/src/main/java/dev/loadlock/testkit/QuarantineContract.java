@@ -123,6 +123,7 @@ abstract class QuarantineContract extends Contract {
 
   @Test
   @OfDatabases
+  @OfTransactions
   void whicheverStatementFailsTheRowsAndTheQuarantineCommitTogether() {
     rig.settings(HALF);
     rig.source().put("t", "id,v/1,a/2,");

@@ -69,7 +69,7 @@ public final class Rig {
    * transformations.
    */
   public void warehouse(String... lines) {
-    warehouse = String.join("\n", lines) + "\n";
+    warehouse = fixture.inItsDialect(String.join("\n", lines)) + "\n";
   }
 
   TargetFixture fixture() {
@@ -89,7 +89,7 @@ public final class Rig {
   }
 
   public void execute(String sql) {
-    fixture.execute(sql);
+    fixture.execute(fixture.inItsDialect(sql));
   }
 
   /** Writes the source's one usual file, and runs. */
@@ -264,8 +264,7 @@ public final class Rig {
 
   /** The tables of the schema {@code raw}, with stages and without what is kept for undo. */
   public List<String> tables() {
-    return query(
-        "select table_name from information_schema.tables where table_schema = 'raw' and not starts_with(table_name, '_loadlock_kept_') order by 1");
+    return fixture.tables(this::query);
   }
 
   /** An answer's rows, spelled as a {@link MemorySource} spells them. */

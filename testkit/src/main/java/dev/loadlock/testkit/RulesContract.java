@@ -96,6 +96,14 @@ abstract class RulesContract extends Contract {
     blocked(rig.load("id,v/4711,a/4711,b"), "checks.unique").doesNotContain("4711");
     published(1, rig.load("id,v/1,a"));
     ended(Outcome.Kind.FAILED, rig.load("id,v/X4711,a")).contains("id").doesNotContain("4711");
+  }
+
+  @Test
+  @OfDatabases
+  @OfTransactions
+  void hiddenValuesStayOutOfAConstraintsMessage() {
+    rig.settings("show_values = false");
+    published(1, rig.load("id,v/1,a"));
     rig.execute("create unique index one_v on raw.t (v)");
     ended(Outcome.Kind.FAILED, rig.load("id,v/1,v4711/2,v4711")).doesNotContain("4711");
   }

@@ -73,6 +73,7 @@ abstract class SafetyContract extends Contract {
 
   @Test
   @OfDatabases
+  @OfTransactions
   void aNewerLedgerIsRefused() {
     published(2, rig.load(ids(1, 2)));
     rig.execute("update _loadlock.format set version = 99");
@@ -107,6 +108,7 @@ abstract class SafetyContract extends Contract {
   @ParameterizedTest
   @MethodSource("strategiesAndFaults")
   @OfDatabases
+  @OfTransactions
   void whicheverStatementFailsAllIsOldOrAllIsNew(String strategy, Faults.Moment moment) {
     keepOpen();
     rig.settings(strategy);

@@ -120,6 +120,7 @@ abstract class SchemasContract extends Contract {
 
   @Test
   @OfDatabases
+  @OfTransactions
   void viewsIndexesAndConstraintsSurviveAReplace() {
     rig.execute(
         "create schema raw; create table raw.t (id bigint primary key check (id < 5), v bigint, made text default 'here'); create index by_made on raw.t (made); create view raw.over as select id from raw.t");
@@ -135,6 +136,7 @@ abstract class SchemasContract extends Contract {
 
   @Test
   @OfDatabases
+  @OfTransactions
   void aReplaceNeverChangesAChildTable() {
     rig.execute(
         "create schema raw; create table raw.t (id bigint primary key); insert into raw.t values (1), (2); create table raw.child (id bigint references raw.t (id)); insert into raw.child values (1)");

@@ -16,6 +16,24 @@ public interface TargetFixture {
   /** Runs statements as another user of the database would. */
   void execute(String sql);
 
+  /** A test's SQL, which DuckDB and PostgreSQL both take, as this engine spells it. */
+  default String inItsDialect(String sql) {
+    return sql;
+  }
+
+  /** How many of a seeded sequence's runs to make, on a target that is slow. */
+  default int runsOutOf(int usual) {
+    return usual;
+  }
+
+  /**
+   * The tables of the schema {@code raw}, in order, with stages and without what is kept for undo.
+   */
+  default List<String> tables(Function<String, List<String>> query) {
+    return query.apply(
+        "select table_name from information_schema.tables where table_schema = 'raw' and not starts_with(table_name, '_loadlock_kept_') order by 1");
+  }
+
   /** Drops a table as another user would. */
   default void dropTable(TableName table) {
     execute("drop table " + table);

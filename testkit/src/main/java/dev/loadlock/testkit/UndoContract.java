@@ -52,6 +52,7 @@ abstract class UndoContract extends Contract {
 
   @Test
   @OfDatabases
+  @OfTransactions
   void whatUndoKeepsExpires() {
     rig.settings("undo = { keep = '1h' }");
     load("t", ids(1, 3));
@@ -90,6 +91,7 @@ abstract class UndoContract extends Contract {
 
   @Test
   @OfDatabases
+  @OfTransactions
   void aMergeKeepsOnlyTheRowsThatItChangedAndLeavesOthersTheirs() {
     rig.settings(MERGE);
     load("a", ids(1, 50));
@@ -112,6 +114,7 @@ abstract class UndoContract extends Contract {
 
   @Test
   @OfDatabases
+  @OfTransactions
   void undoOfAFullRefreshBringsBackTheTypesAndKeepsAnIndex() {
     load("t", "id,v/1,007/2,x");
     rig.execute("create index by_id on raw.t (id)");
@@ -162,6 +165,7 @@ abstract class UndoContract extends Contract {
 
   @Test
   @OfDatabases
+  @OfTransactions
   void whicheverStatementOfAnUndoFailsAllIsOldOrAllIsNew() {
     String table = "dimensions.w.unique_key = ['id']";
     feed(table, "crm", "diff_delete", "(1, 'a'), (2, 'b')) v (id, v)", "");

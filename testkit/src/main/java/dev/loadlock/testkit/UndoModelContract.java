@@ -146,7 +146,8 @@ abstract class UndoModelContract extends Contract {
   private void play(Random random, TableName table, String load, IntFunction<Outcome> run) {
     keepOpen();
     rig.numberRuns();
-    for (int night = 0; night < STEPS; night++) {
+    int steps = rig.fixture().runsOutOf(STEPS);
+    for (int night = 0; night < steps; night++) {
       List<Object> before = rig.snapshot(table);
       Outcome outcome = run.apply(night);
       if (outcome.kind() == Outcome.Kind.BLOCKED) {
@@ -159,11 +160,11 @@ abstract class UndoModelContract extends Contract {
       if (undoable.size() > KEPT_RUNS) {
         undoable.removeLast();
       }
-      while (!undoable.isEmpty() && (night == STEPS - 1 || random.nextInt(5) < 2)) {
+      while (!undoable.isEmpty() && (night == steps - 1 || random.nextInt(5) < 2)) {
         undo(table, load);
       }
     }
-    assertThat(undos).isGreaterThan(3);
+    assertThat(undos).isGreaterThan(steps / 4);
   }
 
   private void undo(TableName table, String load) {

@@ -144,14 +144,20 @@ abstract class WarehouseContract extends Contract {
       strings = {
         "delete from raw.t",
         "select 1 as id; drop table raw.t",
-        "with gone as (delete from raw.t returning id) select * from gone",
-        "select nextval('raw.s') as id"
+        "with gone as (delete from raw.t returning id) select * from gone"
       })
   void anythingButOneReadOnlyQueryIsRefused(String sql) {
     published(2, rig.load(ids(1, 2)));
-    rig.execute("create sequence raw.s");
     ended(Outcome.Kind.REFUSED, dimension(sql)).contains("read-only query");
     assertThat(rig.rows()).hasSize(2);
+  }
+
+  @Test
+  @OfTransactions
+  void aQueryCannotAdvanceASequence() {
+    rig.execute("create schema raw; create sequence raw.s");
+    ended(Outcome.Kind.REFUSED, dimension("select nextval('raw.s') as id"))
+        .contains("read-only query");
   }
 
   @Test
@@ -240,6 +246,7 @@ abstract class WarehouseContract extends Contract {
   }
 
   @Test
+  @OfTransactions
   void historyHasWhatTheTablesDefaultsFilled() {
     published(1, dimension("select 1 as id"));
     rig.execute(
@@ -276,6 +283,7 @@ abstract class WarehouseContract extends Contract {
   @EnumSource(
       value = Faults.Moment.class,
       names = {"BEFORE", "FROM_THEN_ON"})
+  @OfTransactions
   void historyCommitsWithItsDimensionOrNotAtAll(Faults.Moment moment) {
     keepOpen();
     Supplier<List<List<String>>> both =

@@ -40,7 +40,7 @@ abstract class WarehouseModelContract extends Contract {
     keepOpen();
     Random random = new Random(seed);
     List<String> keys = List.of();
-    for (int i = 0; i < RUNS; i++) {
+    for (int i = 0; i < rig.fixture().runsOutOf(RUNS); i++) {
       runOne(
           random,
           "dimensions.w.unique_key = ['id']",
@@ -68,7 +68,7 @@ abstract class WarehouseModelContract extends Contract {
     keepOpen();
     Random random = new Random(seed);
     String[] choices = patterns.split(" ", -1);
-    for (int i = 0; i < RUNS; i++) {
+    for (int i = 0; i < rig.fixture().runsOutOf(RUNS); i++) {
       runOne(
           random,
           "facts.w = { date_column = 'sold', unique_key = ['id'] }",

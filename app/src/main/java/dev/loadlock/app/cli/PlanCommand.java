@@ -1,5 +1,7 @@
 package dev.loadlock.app.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
@@ -17,6 +19,7 @@ import dev.loadlock.core.project.WriteSettings;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.Heading;
+import dev.loadlock.core.table.Partition;
 import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
@@ -93,6 +96,13 @@ final class PlanCommand implements Subcommand {
     plan.range().ifPresent(range -> facts.addFact("Cursor", range.toString()));
     facts.addFact("Route", plan.route());
     load.target().readers(load.table()).ifPresent(sight -> facts.addFact("Readers", sight));
+    load.target()
+        .caveats(load.table(), load.settings())
+        .forEach(caveat -> facts.addFact("Caveat", caveat));
+    if (!plan.partitions().isEmpty()) {
+      facts.addFact(
+          "Partitions", plan.partitions().stream().map(Partition::toString).collect(joining(", ")));
+    }
     List<String> checks = plan.checks().describeEach();
     facts.addFact("Checks", checks.isEmpty() ? "none" : checks.get(0));
     checks.stream().skip(1).forEach(check -> facts.addFact("", check));

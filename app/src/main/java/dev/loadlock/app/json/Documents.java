@@ -16,6 +16,7 @@ import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.Heading;
+import dev.loadlock.core.table.Partition;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.Feed;
 import java.util.LinkedHashMap;
@@ -171,6 +172,10 @@ public final class Documents {
             plan.route(),
             "readers",
             load.target().readers(load.table()),
+            "caveats",
+            load.target().caveats(load.table(), load.settings()),
+            "partition_by",
+            plan.partitions().stream().map(Partition::toString).toList(),
             "columns",
             plan.shape().columns().stream().map(column -> column(column, plan)).toList(),
             "changes",

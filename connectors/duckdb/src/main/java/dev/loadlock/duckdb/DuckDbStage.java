@@ -17,7 +17,7 @@ import dev.loadlock.sql.HeldExtract;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.RowWriter;
 import dev.loadlock.sql.SqlSession;
-import dev.loadlock.sql.SqlStage;
+import dev.loadlock.sql.TransactionalStage;
 import dev.loadlock.sql.UndoRecorder;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A stage: a table beside the real one, with all of its columns, so that it can take its place. */
-public class DuckDbStage extends SqlStage {
+public class DuckDbStage extends TransactionalStage {
   // Beyond this, a bitmap of the keys takes more memory than it saves time.
   private static final long WIDEST_BITMAP = 1L << 28;
 

@@ -39,9 +39,14 @@ public final class LocalEngine {
     request
         .where()
         .ifPresent(where -> DuckDbQueries.verifyFilter(engine, where, request.extractColumns()));
+    String rows = rowsOf(engine, extract);
+    return request.where().map(where -> DuckDbQueries.filtered(rows, where)).orElse(rows);
+  }
+
+  /** The same, of all its rows. */
+  public static String rowsOf(SqlSession engine, Extract extract) {
     try {
-      String rows = EmbeddedExtract.queryOf(extract, engine.connection());
-      return request.where().map(where -> DuckDbQueries.filtered(rows, where)).orElse(rows);
+      return EmbeddedExtract.queryOf(extract, engine.connection());
     } catch (SQLException e) {
       throw engine.dialect().explain(e, engine.showValues());
     }

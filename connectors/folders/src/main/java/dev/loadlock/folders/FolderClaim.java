@@ -38,7 +38,7 @@ record FolderClaim(FolderTarget target, LockedFolder locked) implements Claim {
 
   @Override
   public Past past(Optional<String> sourceSystem, LocalDate date) {
-    return locked.manifest().journal().past();
+    return locked.manifest().journal().past("");
   }
 
   @Override

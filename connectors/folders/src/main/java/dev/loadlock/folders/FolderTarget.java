@@ -134,7 +134,7 @@ record FolderTarget(Store store, FileFormat format, Map<String, String> engineSe
   @Override
   public Past past(
       TableName table, Optional<String> sourceSystem, LocalDate date, Patience patience) {
-    return folder(table, patience.cancellation()).manifest().journal().past();
+    return folder(table, patience.cancellation()).manifest().journal().past("");
   }
 
   @Override

@@ -7,15 +7,14 @@ import dev.loadlock.core.review.Undone;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Journal;
 import dev.loadlock.folders.manifest.Contents;
-import dev.loadlock.folders.manifest.Journal;
 import dev.loadlock.folders.manifest.Manifest;
 import dev.loadlock.folders.manifest.UndoPoint;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /** Reverses the commits of one run by listing the earlier files again. It reads no row. */
 record FolderUndo(LockedFolder locked) {
@@ -23,35 +22,24 @@ record FolderUndo(LockedFolder locked) {
   List<UndoPoint> pointsOf(Set<String> attemptIds, Instant now) {
     TableName table = locked.folder().table();
     Manifest manifest = locked.manifest();
-    Predicate<Journal.Line> isOwn = line -> attemptIds.contains(line.record().attemptId());
-    if (manifest.journal().lines().stream().noneMatch(isOwn)) {
-      throw UndoRefusals.nothingPublished(table);
-    }
-    List<Journal.Line> standing =
-        manifest.journal().lines().stream()
-            .filter(line -> line.kind() == Journal.Kind.LOAD)
-            .toList();
-    List<Long> own = standing.stream().filter(isOwn).map(Journal.Line::generation).toList();
-    if (own.isEmpty()) {
-      throw UndoRefusals.alreadyUndone();
-    }
     List<UndoPoint> kept =
         manifest.undo().stream().takeWhile(point -> point.until().isAfter(now)).toList();
+    List<Long> own =
+        manifest
+            .journal()
+            .toUndo(
+                table,
+                attemptIds,
+                generation ->
+                    kept.stream()
+                        .filter(point -> point.generation() == generation)
+                        .map(UndoPoint::runId)
+                        .findFirst())
+            .stream()
+            .map(Journal.Line::generation)
+            .toList();
     List<UndoPoint> points =
         kept.stream().filter(point -> own.contains(point.generation())).toList();
-    Optional<Journal.Line> later =
-        standing.stream()
-            .filter(line -> line.generation() > own.get(own.size() - 1) && !isOwn.test(line))
-            .findFirst();
-    if (later.isPresent()) {
-      throw UndoRefusals.underLaterRun(
-          table,
-          kept.stream()
-              .filter(point -> point.generation() == later.get().generation())
-              .map(UndoPoint::runId)
-              .findFirst(),
-          points.size() == own.size());
-    }
     if (!manifest.contents().rows().exists()) {
       throw UndoRefusals.gone(table);
     }

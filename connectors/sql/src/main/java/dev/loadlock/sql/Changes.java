@@ -33,9 +33,9 @@ public record Changes(
     long returned,
     long spared) {
   static final String CHANGE = TableName.RESERVED_PREFIX + "_change";
-  static final String ADDED = CHANGE + " = 'added'";
+  public static final String ADDED = CHANGE + " = 'added'";
   static final String CHANGED = CHANGE + " = 'changed'";
-  static final String MISSING = CHANGE + " = 'missing'";
+  public static final String MISSING = CHANGE + " = 'missing'";
   private static final String HERE = TableName.RESERVED_PREFIX + "_here";
   private static final String DIFFERS = TableName.RESERVED_PREFIX + "_differs";
   private static final String KEY = TableKind.KEY.name();
@@ -65,14 +65,20 @@ public record Changes(
             .toList();
     // Whether a row had been deleted, and then whether it differs in each of the compared columns.
     String differs =
-        Stream.concat(
-                Stream.of(deleted),
-                compared.stream().map(name -> conditions.differ("staged", "stored", List.of(name))))
-            .collect(
-                joining(
-                    ", ",
-                    "case when stored." + HERE + " and staged." + HERE + " then array[",
-                    "] end as " + DIFFERS));
+        "case when stored.%1$s and staged.%1$s then %2$s end as %3$s"
+            .formatted(
+                HERE,
+                session
+                    .dialect()
+                    .array(
+                        Stream.concat(
+                                Stream.of(deleted),
+                                compared.stream()
+                                    .map(
+                                        name ->
+                                            conditions.differ("staged", "stored", List.of(name))))
+                            .toList()),
+                DIFFERS);
     String changed =
         write.matched() == Write.Matched.IGNORE
             ? "false"
@@ -119,9 +125,11 @@ public record Changes(
         spared
             .map(
                 kept ->
-                    session.execute(
-                        "delete from %s where %s and %s in (select %s from %s spared)"
-                            .formatted(rows, MISSING, KEY, KEY, kept)))
+                    bench.delete(
+                        rows,
+                        "changes",
+                        "%s and %s in (select %s from %s spared)"
+                            .formatted(MISSING, KEY, KEY, kept)))
             .orElse(0L);
     return counted(session, write, rows, compared, stay);
   }
@@ -132,7 +140,7 @@ public record Changes(
         Stream.concat(
                 Stream.of(ADDED, CHANGED, MISSING),
                 IntStream.rangeClosed(1, 1 + compared.size())
-                    .mapToObj(i -> DIFFERS + "[" + i + "]"))
+                    .mapToObj(i -> session.dialect().element(DIFFERS, i)))
             .map(test -> "count(case when " + test + " then 1 end)")
             .collect(joining(", "));
     return session
@@ -156,12 +164,17 @@ public record Changes(
         .get(0);
   }
 
+  /** Fails if the counts show that the table holds a key twice. */
+  public void refuseRepeats(TableName table, Measures judged) {
+    long paired = judged.scope() - delta.missing() - spared + returned;
+    if (write.missing() == Write.Missing.MARK && paired > judged.staged() - delta.added()) {
+      throw repeatsIn(table);
+    }
+  }
+
   /** Writes them to the table, in the commit's transaction. */
   void apply(RowWriter writer, String staged, Measures judged) {
-    if (write.missing() == Write.Missing.MARK) {
-      long paired = judged.scope() - delta.missing() - spared + returned;
-      refuseRepeats(writer, paired, judged.staged() - delta.added());
-    }
+    refuseRepeats(writer.table(), judged);
     SqlSession session = writer.session();
     Conditions conditions =
         new Conditions(session.dialect(), writer.conditions().columns(), column -> false);
@@ -186,7 +199,9 @@ public record Changes(
       long updated =
           session.execute(
               update.formatted(table, assignments(differing), rows, CHANGED + " and " + sameRow));
-      refuseRepeats(writer, updated, delta.changed());
+      if (updated > delta.changed()) {
+        throw repeatsIn(writer.table());
+      }
       writer.verify("updated", updated, delta.changed());
     }
     if (delta.missing() > 0) {
@@ -229,11 +244,9 @@ public record Changes(
         .collect(joining(", "));
   }
 
-  private void refuseRepeats(RowWriter writer, long storedRows, long keys) {
-    if (storedRows > keys) {
-      throw new RunFailure(
-          "%s holds a unique_key (%s) more than once for the source system %s, so a run cannot tell which row to update. Remove the repeats, or correct unique_key."
-              .formatted(writer.table(), String.join(", ", write.key()), write.system()));
-    }
+  public RunFailure repeatsIn(TableName table) {
+    return new RunFailure(
+        "%s holds a unique_key (%s) more than once for the source system %s, so a run cannot tell which row to update. Remove the repeats, or correct unique_key."
+            .formatted(table, String.join(", ", write.key()), write.system()));
   }
 }

@@ -189,9 +189,9 @@ public final class Comparison {
             select %1$s, cast(sum(side) as bigint) as surplus
             from (select *, 1 as side from %3$s staged union all %4$s) sides
             group by %1$s having sum(side) <> 0) unequal,
-            generate_series(1, abs(surplus)) copies) numbered
+            %5$s) numbered
         """
-        .formatted(all, key, staged, stored);
+        .formatted(all, key, staged, stored, session.dialect().repeats("abs(surplus)"));
   }
 
   /**

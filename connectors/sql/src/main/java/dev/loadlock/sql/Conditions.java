@@ -53,12 +53,12 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
   }
 
   /** A select list of these columns of the row called {@code alias}. */
-  static String list(String alias, List<String> names) {
+  public static String list(String alias, List<String> names) {
     return names.stream().map(name -> alias + "." + Quote.identifier(name)).collect(joining(", "));
   }
 
   /** The row called {@code alias} belongs to a source system. */
-  static String ofSystem(String alias, String system) {
+  public static String ofSystem(String alias, String system) {
     return alias + "." + TableKind.SOURCE_SYSTEM.name() + " = " + Quote.literal(system);
   }
 

@@ -19,6 +19,7 @@ public record HeldExtract(String query) implements Extract {
         rows == 0 ? Optional.empty() : Optional.of(this),
         List.of(),
         shape,
+        List.of(),
         Optional.empty(),
         Optional.empty(),
         write,

@@ -1,7 +1,5 @@
 package dev.loadlock.sql;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.loadlock.core.gate.Quarantine;
 import dev.loadlock.core.review.Held;
 import dev.loadlock.core.table.Column;
@@ -10,7 +8,6 @@ import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Packer;
 import dev.loadlock.core.text.Unpacker;
-import dev.loadlock.core.warehouse.TableKind;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
@@ -22,15 +19,19 @@ import java.util.Optional;
  *
  * @param stored the table's columns at the time
  */
-record HeldRecord(Held held, List<Column> stored) {
+public record HeldRecord(Held held, List<Column> stored) {
   static HeldRecord of(KeptEntry entry) {
-    Unpacker in = new Unpacker(entry.details());
+    return unpack(entry.attemptId(), entry.runId(), entry.until(), entry.details());
+  }
+
+  public static HeldRecord unpack(String attemptId, long runId, Instant until, String packed) {
+    Unpacker in = new Unpacker(packed);
     return new HeldRecord(
         new Held(
-            entry.attemptId(),
-            entry.runId(),
+            attemptId,
+            runId,
             Instant.parse(in.text()),
-            entry.until(),
+            until,
             Packing.write(in),
             new TableShape(Packing.columns(in), in.list(in::text), Packing.origins(in)),
             in.list(in::text),
@@ -38,7 +39,8 @@ record HeldRecord(Held held, List<Column> stored) {
         Packing.columns(in));
   }
 
-  private String pack() {
+  /** All but its attempt, its run and its end. */
+  public String pack() {
     Packer out = new Packer();
     out.value(held.at());
     Packing.pack(out, held.write());
@@ -60,23 +62,7 @@ record HeldRecord(Held held, List<Column> stored) {
   void store(SqlStage stage, Optional<String> suspects) {
     Workbench bench = stage.bench;
     Optional<String> system = held.write().sourceSystem();
-    // With their source system, the rows answer a purge as the table's do.
-    String selection =
-        stage.columns.stream()
-            .map(
-                column ->
-                    system
-                            .filter(any -> column.equals(TableKind.SOURCE_SYSTEM))
-                            .map(
-                                own ->
-                                    "cast("
-                                        + Quote.literal(own)
-                                        + " as "
-                                        + bench.session().dialect().type(column.type())
-                                        + ") as ")
-                            .orElse("")
-                        + Quote.identifier(column.name()))
-            .collect(joining(", "));
+    String selection = stage.selectionAsStored();
     Map<KeptEntry.Role, KeptEntry.Copy> copies = new EnumMap<>(KeptEntry.Role.class);
     String fate =
         held.write() instanceof Write.ApplyChanges ? ", " + Write.ApplyChanges.FATE.name() : "";

@@ -5,7 +5,6 @@ import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.warehouse.TableKind;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -30,6 +29,12 @@ record History(Workbench bench, TableName dimension, List<Column> dimensionColum
    */
   boolean prepare() {
     List<Column> stored = bench.columnsOf(table());
+    new Companion(bench, table()).follow(stored, columnsAfter(stored));
+    return !stored.isEmpty();
+  }
+
+  /** The columns that it needs. Fails if they would alter a value in these. */
+  List<Column> columnsAfter(List<Column> stored) {
     List<Column> dates = List.of(TableKind.VALID_FROM, TableKind.VALID_TO);
     if (!stored.isEmpty() && !stored.containsAll(dates)) {
       throw new RunFailure(
@@ -43,9 +48,7 @@ record History(Workbench bench, TableName dimension, List<Column> dimensionColum
                   new Retyping(bench, table())
                       .verify(column, old.type(), "Change or remove those rows, and run again."));
     }
-    new Companion(bench, table())
-        .follow(stored, Stream.concat(versioned().stream(), dates.stream()).toList());
-    return !stored.isEmpty();
+    return Stream.concat(versioned().stream(), dates.stream()).toList();
   }
 
   /**
@@ -143,6 +146,6 @@ record History(Workbench bench, TableName dimension, List<Column> dimensionColum
   }
 
   private String instant() {
-    return "cast('" + now.truncatedTo(ChronoUnit.MICROS) + "' as timestamptz)";
+    return Quote.instant(now);
   }
 }

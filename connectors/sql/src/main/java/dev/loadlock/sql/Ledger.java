@@ -36,8 +36,8 @@ public record Ledger(SqlSession session) {
    * @param hasHistory whether its last run kept its history up to date
    * @param lastVersionAt when its history was last written
    */
-  record Dimension(long lastKey, boolean hasHistory, Instant lastVersionAt) {
-    static final Dimension NEW = new Dimension(0, false, Instant.EPOCH);
+  public record Dimension(long lastKey, boolean hasHistory, Instant lastVersionAt) {
+    public static final Dimension NEW = new Dimension(0, false, Instant.EPOCH);
   }
 
   /** Creates the tables in an existing, empty schema. Call it in a transaction. */

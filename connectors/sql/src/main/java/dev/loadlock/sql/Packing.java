@@ -23,23 +23,23 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** How the ledger stores the parts of a commit as text. A change here changes its format. */
-final class Packing {
+public final class Packing {
   private Packing() {}
 
-  static void pack(Packer out, TableName table) {
+  public static void pack(Packer out, TableName table) {
     out.text(table.schema());
     out.text(table.name());
   }
 
-  static TableName table(Unpacker in) {
+  public static TableName table(Unpacker in) {
     return new TableName(in.text(), in.text());
   }
 
-  static void packColumns(Packer out, List<Column> columns) {
+  public static void packColumns(Packer out, List<Column> columns) {
     out.list(columns, column -> pack(out, column));
   }
 
-  static List<Column> columns(Unpacker in) {
+  public static List<Column> columns(Unpacker in) {
     return in.list(() -> column(in));
   }
 
@@ -62,7 +62,7 @@ final class Packing {
         ColumnType.Kind.valueOf(in.text()), in.integer(), in.integer(), in.text(), in.text());
   }
 
-  static void packOrigins(Packer out, Map<String, ColumnOrigin> origins) {
+  public static void packOrigins(Packer out, Map<String, ColumnOrigin> origins) {
     out.list(
         origins.entrySet(),
         entry -> {
@@ -77,7 +77,7 @@ final class Packing {
         });
   }
 
-  static Map<String, ColumnOrigin> origins(Unpacker in) {
+  public static Map<String, ColumnOrigin> origins(Unpacker in) {
     return in
         .list(
             () ->
@@ -88,7 +88,7 @@ final class Packing {
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  static void pack(Packer out, Checkpoint checkpoint) {
+  public static void pack(Packer out, Checkpoint checkpoint) {
     out.optional(
         checkpoint.cursor(), cursor -> List.of(cursor.column(), cursor.value()).forEach(out::text));
     out.list(
@@ -96,14 +96,14 @@ final class Packing {
         file -> List.of(file.name(), file.stamp(), file.digest()).forEach(out::text));
   }
 
-  static Checkpoint checkpoint(Unpacker in) {
+  public static Checkpoint checkpoint(Unpacker in) {
     return new Checkpoint(
         in.optional(() -> new StoredCursor(in.text(), in.text())),
         in.list(() -> new LoadedFile(in.text(), in.text(), in.text())).stream()
             .collect(Collectors.toMap(LoadedFile::name, file -> file)));
   }
 
-  static void pack(Packer out, Write write) {
+  public static void pack(Packer out, Write write) {
     if (write instanceof Write.ReplaceRange replace) {
       out.text("range");
       pack(out, replace.range());
@@ -133,7 +133,7 @@ final class Packing {
     }
   }
 
-  static Write write(Unpacker in) {
+  public static Write write(Unpacker in) {
     String kind = in.text();
     return switch (kind) {
       case "table" -> new Write.ReplaceTable();

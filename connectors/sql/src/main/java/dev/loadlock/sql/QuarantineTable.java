@@ -10,7 +10,6 @@ import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.warehouse.TableKind;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -80,6 +79,18 @@ final class QuarantineTable {
 
   /** Creates the table, or gives it the loaded columns. Call it in the commit's transaction. */
   void follow() {
+    List<Column> before = columns();
+    new Companion(stage.bench, name).follow(before, adopt());
+  }
+
+  List<Column> columns() {
+    return stored.entrySet().stream()
+        .map(column -> new Column(column.getKey(), column.getValue()))
+        .toList();
+  }
+
+  /** Returns the columns that new rows fill, and goes on as if the table had them. */
+  List<Column> adopt() {
     List<Column> wanted =
         Stream.of(
                 loaded.stream()
@@ -89,39 +100,44 @@ final class QuarantineTable {
                                 ? new Column(column.name(), home(column))
                                 : column),
                 system().map(any -> TableKind.SOURCE_SYSTEM).stream(),
-                Quarantine.OWN_COLUMNS.stream().filter(own -> !stored.containsKey(own.name())))
+                Quarantine.OWN_COLUMNS.stream()
+                    .map(
+                        own -> new Column(own.name(), stored.getOrDefault(own.name(), own.type()))))
             .flatMap(columns -> columns)
             .toList();
-    new Companion(stage.bench, name)
-        .follow(
-            stored.entrySet().stream()
-                .map(column -> new Column(column.getKey(), column.getValue()))
-                .toList(),
-            wanted);
     wanted.forEach(column -> stored.put(column.name(), column.type()));
+    return wanted;
   }
 
-  void insert(String rows, long runId, CommitRecord record) {
+  void insert(String suspects, long runId, CommitRecord record) {
     session.execute(
-        "insert into %s (%s%s) select %s, ?, ?, %s, ?%s from %s due"
+        "insert into %s (%s) %s"
             .formatted(
                 table,
-                Conditions.list(
-                    Stream.concat(loaded.stream(), Quarantine.OWN_COLUMNS.stream())
-                        .map(Column::name)
-                        .toList()),
-                system().map(any -> ", " + TableKind.SOURCE_SYSTEM.name()).orElse(""),
-                loaded.stream()
-                    .map(
-                        column ->
-                            convert(Quote.identifier(column.name()), column.type(), typeOf(column)))
-                    .collect(joining(", ")),
-                Quarantine.REASON.name(),
-                system().map(own -> ", " + Quote.literal(own)).orElse(""),
-                rows),
-        runId,
-        record.attemptId(),
-        record.at().atOffset(ZoneOffset.UTC));
+                Conditions.list(List.copyOf(cells(runId, record).keySet())),
+                rows(suspects, runId, record)));
+  }
+
+  /** A query for suspects as the table holds them. */
+  String rows(String suspects, long runId, CommitRecord record) {
+    return cells(runId, record).entrySet().stream()
+        .map(cell -> cell.getValue() + " as " + Quote.identifier(cell.getKey()))
+        .collect(joining(", ", "select ", " from " + suspects + " due"));
+  }
+
+  private Map<String, String> cells(long runId, CommitRecord record) {
+    Map<String, String> cells = new LinkedHashMap<>();
+    loaded.forEach(
+        column ->
+            cells.put(
+                column.name(),
+                convert(Quote.identifier(column.name()), column.type(), typeOf(column))));
+    system().ifPresent(own -> cells.put(TableKind.SOURCE_SYSTEM.name(), Quote.literal(own)));
+    cells.put(Quarantine.RUN_ID.name(), "cast(" + runId + " as bigint)");
+    cells.put(Quarantine.ATTEMPT_ID.name(), Quote.literal(record.attemptId()));
+    cells.put(Quarantine.REASON.name(), Quarantine.REASON.name());
+    cells.put(Quarantine.AT.name(), Quote.instant(record.at()));
+    return cells;
   }
 
   private Optional<String> system() {

@@ -2,8 +2,10 @@ package dev.loadlock.sql;
 
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
 /** The one place where users' text becomes part of a statement. */
@@ -17,6 +19,11 @@ public final class Quote {
   /** A string literal, for the places where a statement cannot take a bound value. */
   public static String literal(String text) {
     return '\'' + withoutNul(text).replace("'", "''") + '\'';
+  }
+
+  /** To the microsecond, as engines store it. */
+  public static String instant(Instant at) {
+    return "cast('" + at.truncatedTo(ChronoUnit.MICROS) + "' as timestamptz)";
   }
 
   /** A time zone by a name that engines know. They disagree on the sign of an offset. */

@@ -1,5 +1,6 @@
 package dev.loadlock.sql;
 
+import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.warehouse.TableKind;
@@ -13,7 +14,7 @@ import java.util.Optional;
  * A stage's write to a dimension, or by a fact's diff pattern: its changes, surrogate keys and
  * history.
  */
-final class Reconciliation {
+public final class Reconciliation {
   private final Workbench bench;
   private final ClaimedTable claim;
   private final TableShape shape;
@@ -23,20 +24,17 @@ final class Reconciliation {
   private final Changes changes;
 
   Reconciliation(
-      Workbench bench,
-      ClaimedTable claim,
-      TableShape shape,
+      SqlStage stage,
       Write.Reconcile write,
       String staged,
       String stored,
       Optional<String> spared) {
-    this.bench = bench;
-    this.claim = claim;
-    this.shape = shape;
+    bench = stage.bench;
+    claim = stage.claim;
+    shape = stage.request.shape();
     this.write = write;
     boolean isFact = write.kind() == TableKind.FACT;
-    remembered =
-        isFact ? Ledger.Dimension.NEW : new Ledger(bench.session()).dimension(claim.ledgerName());
+    remembered = isFact ? Ledger.Dimension.NEW : stage.dimension();
     // A key that was purged or undone is never given out again, since facts may still hold it.
     lastKey =
         isFact
@@ -51,15 +49,12 @@ final class Reconciliation {
     changes = Changes.find(bench, write, shape, staged, stored, spared, lastKey);
   }
 
-  Changes changes() {
+  public Changes changes() {
     return changes;
   }
 
-  /** Call it in the commit's transaction, once the table has its rows. */
-  void finish(Instant now) {
-    if (write.kind() == TableKind.FACT) {
-      return;
-    }
+  /** What a commit at this time leaves for the next run. It holds the time of its versions. */
+  public Ledger.Dimension after(Instant now) {
     boolean keepsHistory = write.kind() == TableKind.DIMENSION_WITH_HISTORY;
     // Undo knows a commit's versions by their time, and another machine's clock may be ahead.
     Instant at =
@@ -67,8 +62,25 @@ final class Reconciliation {
             List.of(
                 now.truncatedTo(ChronoUnit.MICROS),
                 remembered.lastVersionAt().plus(1, ChronoUnit.MICROS)));
-    if (keepsHistory) {
-      History history = new History(bench, claim.table(), shape.columns(), at);
+    return new Ledger.Dimension(
+        lastKey + changes.delta().added(),
+        keepsHistory,
+        keepsHistory ? at : remembered.lastVersionAt());
+  }
+
+  /** The columns that its history table needs. Fails if that table cannot be given them. */
+  public List<Column> historyColumns(List<Column> stored) {
+    return new History(bench, claim.table(), shape.columns(), Instant.EPOCH).columnsAfter(stored);
+  }
+
+  /** Call it in the commit's transaction, once the table has its rows. */
+  void finish(Instant now) {
+    if (write.kind() == TableKind.FACT) {
+      return;
+    }
+    Ledger.Dimension after = after(now);
+    if (after.hasHistory()) {
+      History history = new History(bench, claim.table(), shape.columns(), after.lastVersionAt());
       boolean existed = history.prepare();
       if (claim.state().exists() ? existed && remembered.hasHistory() : !existed) {
         history.record(changes, shape.loaded());
@@ -76,11 +88,6 @@ final class Reconciliation {
         history.catchUp();
       }
     }
-    Ledger.Dimension after =
-        new Ledger.Dimension(
-            lastKey + changes.delta().added(),
-            keepsHistory,
-            keepsHistory ? at : remembered.lastVersionAt());
     if (!after.equals(remembered)) {
       new Ledger(bench.session()).remember(claim.ledgerName(), after);
     }

@@ -89,14 +89,19 @@ public record RowWriter(
               "%s where not exists (select 1 from %s stored where %s)"
                   .formatted(insert, name, conditions.sameKey("staged", "stored", upsert.key())));
       if (written > clearance.judged().staged()) {
-        throw new RunFailure(
-            table
-                + " holds a unique_key more than once, so merge cannot tell which row to update. Remove the repeats, or load everything again with --full-refresh.");
+        throw repeatsIn(table);
       }
     } else {
       written = session.execute(insert);
     }
     verify("written", written, clearance.judged().staged());
+  }
+
+  /** The failure of a merge into a table that holds a key twice. */
+  public static RunFailure repeatsIn(TableName table) {
+    return new RunFailure(
+        table
+            + " holds a unique_key more than once, so merge cannot tell which row to update. Remove the repeats, or load everything again with --full-refresh.");
   }
 
   /** Fails the commit unless it affects the rows that were judged. */

@@ -8,17 +8,13 @@ import dev.loadlock.core.review.Purge;
 import dev.loadlock.core.review.Purged;
 import dev.loadlock.core.review.Undone;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.Write;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -110,23 +106,11 @@ public abstract class SqlKeptRows implements KeptRows {
   public final Stage restage(Held held, long runId, boolean showValues, Path scratch) {
     KeptEntry entry = whole(held);
     long rows = entry.copy(KeptEntry.Role.STAGED).orElseThrow().rows();
-    // Another source system may have filled a column meanwhile.
-    Map<String, ColumnOrigin> origins = new HashMap<>(held.shape().origins());
-    claim
-        .state()
-        .origins()
-        .forEach(
-            (name, origin) ->
-                origins.merge(name, origin, (own, stored) -> own.typed() ? own : stored));
+
     SqlStage stage =
         stage(
             new HeldExtract("select * from " + staged(entry))
-                .request(
-                    new TableShape(held.shape().columns(), held.shape().loaded(), origins),
-                    held.write(),
-                    rows,
-                    showValues,
-                    scratch));
+                .request(held.shapeBeside(claim.state()), held.write(), rows, showValues, scratch));
     entry
         .copy(KeptEntry.Role.SUSPECTS)
         .ifPresent(

@@ -1,20 +1,17 @@
 package dev.loadlock.sql;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.cursor.CursorRange;
-import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.Quarantine;
 import dev.loadlock.core.gate.Tally;
-import dev.loadlock.core.review.Held;
-import dev.loadlock.core.review.UndoPolicy;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.CommitUnknown;
 import dev.loadlock.core.target.Offenders;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
@@ -27,8 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,16 +69,16 @@ public abstract class SqlStage implements Stage {
   /** The engine's quicker way to tell that a key does not repeat. False if it cannot tell. */
   protected abstract boolean isProvenUnique(String rows, Measure.RepeatedKeys keys);
 
-  /** Changes the table's columns and rows, in the commit's transaction. */
-  protected abstract void writeRows(Clearance clearance, UndoRecorder undo);
+  /** Drops the staged rows that meet a condition, and returns how many. */
+  protected long dropRows(String alias, String condition) {
+    return bench.delete(stage(), alias, condition);
+  }
+
+  /** What earlier runs of a dimension have left for this one. */
+  protected abstract Ledger.Dimension dimension();
 
   /** Called before a write's scope is counted, for an engine that must keep other writers out. */
   protected void holdScope(Write write) {}
-
-  /** Leaves the commit's transaction open. {@link #publish} ends it, whatever happens. */
-  protected void beginCommit(Write write, String attemptId) {
-    session.execute("begin");
-  }
 
   protected Conditions conditions() {
     return new Conditions(session.dialect(), columns);
@@ -170,10 +165,15 @@ public abstract class SqlStage implements Stage {
 
   private Optional<Bounds> bounds(String column, String rows) {
     String value = conditions().ordered(column);
+    ColumnType type = conditions().typeOf(column);
     return session
         .list(
-            "select cast(min(%s) as varchar), cast(max(%s) as varchar) from %s staged having count(%s) > 0"
-                .formatted(value, value, rows, value),
+            "select %s, %s from %s staged having count(%s) > 0"
+                .formatted(
+                    session.dialect().text("min(" + value + ")", type),
+                    session.dialect().text("max(" + value + ")", type),
+                    rows,
+                    value),
             row -> new Bounds(row.getString(1), row.getString(2)))
         .stream()
         .findFirst();
@@ -188,10 +188,10 @@ public abstract class SqlStage implements Stage {
 
   @Override
   public long dropOutdated(List<String> key, String column) {
-    return session.execute(
-        "delete from %s as staged where exists (select 1 from %s stored where %s and %s > %s)"
+    return dropRows(
+        "staged",
+        "exists (select 1 from %s stored where %s and %s > %s)"
             .formatted(
-                stage(),
                 storedRows(),
                 conditions().sameKey("staged", "stored", key),
                 conditions().ordered("stored", column),
@@ -200,9 +200,7 @@ public abstract class SqlStage implements Stage {
 
   @Override
   public long keepOnly(Slice slice) {
-    return session.execute(
-        "delete from %s as sliced where not %s"
-            .formatted(stage(), conditions().inSlice(slice, stage(), "sliced")));
+    return dropRows("sliced", "not " + conditions().inSlice(slice, stage(), "sliced"));
   }
 
   @Override
@@ -239,7 +237,10 @@ public abstract class SqlStage implements Stage {
       return new AppliedChanges(this, changes).measure(staged);
     }
     long scope =
-        session.number("select count(*) from %s stored where %s".formatted(storedRows(), inScope));
+        count(
+            inScope.equals("true")
+                ? storedRows()
+                : "(select 1 from %s stored where %s)".formatted(storedRows(), inScope));
     for (Measure measure : measures) {
       if (measure instanceof Measure.LostKeys keys) {
         staged.tallies().put(keys, new KeyLoss(this, write, keys.columns()).tally(scope));
@@ -250,9 +251,7 @@ public abstract class SqlStage implements Stage {
     }
     // A stage only ever loses rows, so the same number means the same rows.
     if (reconciliation == null || reconciledRows != staged.rows()) {
-      reconciliation =
-          new Reconciliation(
-              bench, claim, request.shape(), reconcile, rows, storedRows(), sparedRows());
+      reconciliation = new Reconciliation(this, reconcile, rows, storedRows(), sparedRows());
       reconciledRows = staged.rows();
     }
     return new Measures(
@@ -296,26 +295,6 @@ public abstract class SqlStage implements Stage {
     return new Breaches(session, conditions(), claim.table(), rows, stage(), written, survivors);
   }
 
-  @Override
-  public void publish(Clearance clearance, UndoPolicy policy) {
-    Commit commit = clearance.commit();
-    claim.commit(
-        session,
-        commit,
-        request.shape(),
-        () -> beginCommit(commit.write(), commit.record().attemptId()),
-        () -> {
-          if (!columns.isEmpty()) {
-            UndoRecorder undo = new UndoRecorder(this, commit, policy, companions());
-            writeQuarantine(commit);
-            writeRows(clearance, undo);
-            Optional.ofNullable(reconciliation)
-                .ifPresent(done -> done.finish(commit.record().at()));
-            undo.finish();
-          }
-        });
-  }
-
   /** Gives the quarantine table a commit's share of the rows that are set aside. */
   protected final void writeQuarantine(Commit commit) {
     suspects.ifPresent(waiting -> waiting.write(commit));
@@ -330,30 +309,6 @@ public abstract class SqlStage implements Stage {
     return suspects.flatMap(SqlSuspects::waiting);
   }
 
-  /** The other tables that publishing writes to. */
-  private List<TableName> companions() {
-    boolean hasHistory =
-        request.write() instanceof Write.Reconcile write
-            && write.kind() == TableKind.DIMENSION_WITH_HISTORY;
-    return Stream.concat(
-            hasHistory ? Stream.of(TableKind.historyOf(claim.table())) : Stream.empty(),
-            quarantines() ? Stream.of(Quarantine.tableOf(claim.table())) : Stream.empty())
-        .toList();
-  }
-
-  @Override
-  public void hold(Held held) {
-    try {
-      session.commitAfter(
-          () -> {
-            beginCommit(held.write(), held.attemptId());
-            new HeldRecord(held, claim.state().columns()).store(this, waitingForQuarantine());
-          });
-    } catch (CommitUnknown e) {
-      throw e.failure();
-    }
-  }
-
   protected final void resumeQuarantine(String heldRows, long count, long runId) {
     suspects = Optional.of(new SqlSuspects(this, heldRows, count, runId));
   }
@@ -364,13 +319,35 @@ public abstract class SqlStage implements Stage {
     return new KeptEntry.Copy(name, count(session.dialect().table(name)));
   }
 
+  /** Present once a write that pairs rows by their key has been measured. */
+  protected final Optional<Reconciliation> reconciliation() {
+    return Optional.ofNullable(reconciliation);
+  }
+
+  /**
+   * For an engine that writes the quarantine table itself: a commit's share of the rows set aside.
+   */
+  protected final Optional<QuarantineShare> takeQuarantine(Commit commit) {
+    return suspects.flatMap(waiting -> waiting.take(commit));
+  }
+
   final Optional<Changes> changes() {
     return Optional.ofNullable(reconciliation).map(Reconciliation::changes);
   }
 
-  protected final RowWriter writer(Function<String, RunFailure> mismatch) {
-    return new RowWriter(
-        session, conditions(), claim.table(), request.shape().loaded(), mismatch, changes());
+  /** The table's columns of a staged row, with its source system filled in. */
+  protected final String selectionAsStored() {
+    Optional<String> system = request.write().sourceSystem();
+    return columns.stream()
+        .map(
+            column ->
+                (system.isPresent() && column.equals(TableKind.SOURCE_SYSTEM)
+                        ? "cast(%s as %s) as "
+                            .formatted(
+                                Quote.literal(system.get()), session.dialect().type(column.type()))
+                        : "")
+                    + Quote.identifier(column.name()))
+        .collect(joining(", "));
   }
 
   /** The table's columns, the write's markers, and each row's file where that is kept. */
@@ -405,11 +382,11 @@ public abstract class SqlStage implements Stage {
     return claim.state().exists() ? claim.rowsAs(bench, columns) : emptyStage();
   }
 
-  final String emptyStage() {
+  protected final String emptyStage() {
     return "(select * from " + stage() + " where false)";
   }
 
-  protected final long count(String rows) {
+  protected long count(String rows) {
     return session.count(rows);
   }
 }

@@ -153,19 +153,38 @@ final class SqlSuspects implements Suspects {
     if (fresh == 0) {
       return;
     }
-    // The cursor may pass everything before the slice's end.
-    String due =
-        commit
-            .slice()
-            .range()
-            .flatMap(
-                range -> range.to().map(end -> CursorRange.all(range.column()).startingAt(end)))
-            .map(later -> "not " + stage.conditions().inRange(later))
-            .orElse("true");
-    quarantine.insert(
-        "(select * from %s where %s)".formatted(waiting, due),
-        setAsideFor.getAsLong(),
-        commit.record());
-    session.execute("delete from %s where %s".formatted(waiting, due));
+    quarantine.insert(dueRows(commit), setAsideFor.getAsLong(), commit.record());
+    stage.bench.delete(waiting, "due", due(commit));
+  }
+
+  /** As {@link #write}, for an engine that writes them itself. */
+  Optional<QuarantineShare> take(Commit commit) {
+    if (setAsideFor.isEmpty()) {
+      return Optional.empty();
+    }
+    List<Column> stored = quarantine.columns();
+    List<Column> columns = quarantine.adopt();
+    Optional<String> rows = Optional.empty();
+    if (fresh > 0) {
+      String due =
+          stage.bench.scratch(
+              quarantine.rows(dueRows(commit), setAsideFor.getAsLong(), commit.record()));
+      rows = Optional.of(due).filter(any -> stage.bench.delete(waiting, "due", due(commit)) > 0);
+    }
+    return Optional.of(new QuarantineShare(stored, columns, rows));
+  }
+
+  private String dueRows(Commit commit) {
+    return "(select * from %s where %s)".formatted(waiting, due(commit));
+  }
+
+  /** The cursor may pass everything before the slice's end. */
+  private String due(Commit commit) {
+    return commit
+        .slice()
+        .range()
+        .flatMap(range -> range.to().map(end -> CursorRange.all(range.column()).startingAt(end)))
+        .map(later -> "not " + stage.conditions().inRange(later))
+        .orElse("true");
   }
 }

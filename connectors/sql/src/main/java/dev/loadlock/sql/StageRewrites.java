@@ -111,11 +111,12 @@ record StageRewrites(Conditions conditions, String stage, List<String> columns) 
     String storedValues =
         absentFrom.isEmpty()
             ? ""
-            : " left join (select distinct on (%s) %s, %s from %s grouped) stored on %s"
+            : " left join (select %s, %s, row_number() over (partition by %3$s order by %3$s) as %4$s from %5$s grouped) stored on %6$s and %4$s = 1"
                 .formatted(
-                    grouping,
                     conditions.groupedColumns("grouped", key),
                     Conditions.list(List.copyOf(absentFrom.keySet())),
+                    grouping,
+                    COPY,
                     stored,
                     conditions.sameKey("staged", "stored", key));
     return "select %s from (select *, %s from %s grouped) staged%s where %s = 1"

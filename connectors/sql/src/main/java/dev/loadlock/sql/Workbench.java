@@ -23,6 +23,11 @@ public interface Workbench {
    */
   String scratch(String query);
 
+  /** Deletes from a stage or a scratch table, and returns how many rows. */
+  default long delete(String table, String alias, String condition) {
+    return session().execute("delete from %s as %s where %s".formatted(table, alias, condition));
+  }
+
   /** A stored value in another type. */
   String converted(String value, ColumnType from, ColumnType to);
 

@@ -5,6 +5,7 @@ import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Forecast;
 import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.project.Load;
+import dev.loadlock.core.table.Partition;
 import dev.loadlock.core.table.TableShape;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ public record LoadPlan(
     OptionalLong sourceRows,
     Optional<CursorRange> range,
     TableShape shape,
+    List<Partition> partitions,
     Checks checks,
     Optional<Forecast> volume,
     List<Guard> idleGuards,

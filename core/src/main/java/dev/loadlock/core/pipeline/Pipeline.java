@@ -143,6 +143,7 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
           survey.rows(),
           preset.cursor().map(CursorWindow::pending),
           layout.shape(),
+          Partitioning.of(load, layout.shape()),
           checks,
           state.exists() && Guard.VOLUME.watches(preset.write())
               ? load.target()
@@ -155,6 +156,7 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
                   files.warnings(),
                   files.copiesAmong(files.toRead(), cancellation),
                   load.target().detour(survey).stream().toList(),
+                  Partitioning.warnings(load),
                   layout.warnings())
               .flatMap(List::stream)
               .map(secrets::hide)
@@ -187,6 +189,7 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
         OptionalLong.empty(),
         Optional.empty(),
         new TableShape(List.of(), List.of(), Map.of()),
+        List.of(),
         settings.checks(),
         Optional.empty(),
         List.of(),

@@ -30,6 +30,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
             hasRows ? Optional.of(extract(survey)) : Optional.empty(),
             preset.readings().stream().map(Reading::as).toList(),
             preset.layout().shape(),
+            Partitioning.of(attempt.load(), preset.layout().shape()),
             settings.where().filter(where -> !attempt.load().source().filtersRows()),
             preset.cursor().flatMap(this::rangeToStage),
             preset.write(),

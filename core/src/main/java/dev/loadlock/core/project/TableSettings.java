@@ -2,7 +2,9 @@ package dev.loadlock.core.project;
 
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Guards;
+import dev.loadlock.core.table.Partition;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Everything that a project file says about one table, apart from its name and source. */
@@ -10,6 +12,7 @@ public record TableSettings(
     String description,
     WriteSettings write,
     ColumnSettings columns,
+    List<Partition> partitions,
     Optional<String> where,
     Checks checks,
     Guards guards,

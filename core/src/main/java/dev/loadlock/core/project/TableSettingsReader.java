@@ -6,6 +6,7 @@ import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.Partition;
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
 import java.time.LocalDate;
@@ -43,11 +44,12 @@ final class TableSettingsReader {
   static TableSettings read(
       Section transformation,
       WriteSettings write,
+      List<Partition> partitions,
       List<ColumnSettings.Reference> needed,
       Consumer<Problem> unmet) {
     TableSettingsReader reader = new TableSettingsReader(transformation, unmet);
     reader.references.addAll(needed);
-    return reader.read(write, Optional.of(Strategy.PATTERN), Optional.empty());
+    return reader.read(write, Optional.of(Strategy.PATTERN), Optional.empty(), partitions);
   }
 
   /** The settings of a table whose changes a source of this kind captures. */
@@ -85,7 +87,7 @@ final class TableSettingsReader {
             Optional.empty(),
             Optional.empty(),
             Optional.empty());
-    return reader.read(write, Optional.empty(), Optional.empty());
+    return reader.read(write, Optional.empty(), Optional.empty(), partitions(table));
   }
 
   /** Refuses a source's default too, since none of its tables could use it. */
@@ -103,11 +105,15 @@ final class TableSettingsReader {
     return read(
         write(strategy.orElse(Strategy.REPLACE)),
         strategy,
-        table.parse("where", "a SQL condition in quotes", TableSettingsReader::notBlank));
+        table.parse("where", "a SQL condition in quotes", TableSettingsReader::notBlank),
+        partitions(table));
   }
 
   private TableSettings read(
-      WriteSettings write, Optional<Strategy> strategy, Optional<String> where) {
+      WriteSettings write,
+      Optional<Strategy> strategy,
+      Optional<String> where,
+      List<Partition> partitions) {
     Checks checks =
         ChecksReader.read(
             table,
@@ -137,6 +143,7 @@ final class TableSettingsReader {
         table.text("description").orElse(""),
         write,
         columns(),
+        partitions,
         where,
         checks,
         guards,
@@ -150,6 +157,23 @@ final class TableSettingsReader {
             text -> Durations.parse(text).filter(limit -> !limit.isZero())),
         table.duration("lock_timeout").orElse(TableSettings.DEFAULT_LOCK_TIMEOUT),
         table.flag("show_values").orElse(true));
+  }
+
+  static List<Partition> partitions(Section table) {
+    List<Partition> partitions = new ArrayList<>();
+    for (String text : table.texts("partition_by").orElse(List.of())) {
+      Partition.parse(text)
+          .ifPresentOrElse(
+              partitions::add,
+              () ->
+                  table.problem(
+                      "partition_by",
+                      "has \""
+                          + Words.excerpt(text)
+                          + "\", but each entry must be "
+                          + Partition.FORMS));
+    }
+    return partitions;
   }
 
   private WriteSettings write(Strategy strategy) {

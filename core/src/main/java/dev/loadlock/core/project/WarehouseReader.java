@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.settings.SettingsReader;
+import dev.loadlock.core.table.Partition;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Target;
 import dev.loadlock.core.text.Durations;
@@ -42,6 +43,7 @@ final class WarehouseReader {
       Optional<TargetDefinition> target,
       List<String> key,
       Optional<String> dateColumn,
+      List<Partition> partitions,
       List<WarehouseTable.Fed> transformations) {}
 
   WarehouseReader(
@@ -105,6 +107,7 @@ final class WarehouseReader {
             targets.of(entry.section(), settings::report),
             key.orElse(List.of()),
             dateColumn,
+            TableSettingsReader.partitions(entry.section()),
             new ArrayList<>());
     verifyName(entry);
     table
@@ -203,6 +206,7 @@ final class WarehouseReader {
         TableSettingsReader.read(
             section,
             WriteSettings.of(feed, table.map(Declared::key).orElse(List.of())),
+            table.map(Declared::partitions).orElse(List.of()),
             needed,
             settings::report);
     if (table.isEmpty()) {

@@ -1,10 +1,14 @@
 package dev.loadlock.core.review;
 
+import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The staged rows of an attempt that only guards stopped, with all that publishing them takes.
@@ -20,4 +24,15 @@ public record Held(
     Write write,
     TableShape shape,
     List<String> key,
-    Checkpoint checkpoint) {}
+    Checkpoint checkpoint) {
+  /** Its shape today, since another source system may have filled a column meanwhile. */
+  public TableShape shapeBeside(TableState table) {
+    Map<String, ColumnOrigin> origins = new HashMap<>(shape.origins());
+    table
+        .origins()
+        .forEach(
+            (name, origin) ->
+                origins.merge(name, origin, (own, stored) -> own.typed() ? own : stored));
+    return new TableShape(shape.columns(), shape.loaded(), origins);
+  }
+}

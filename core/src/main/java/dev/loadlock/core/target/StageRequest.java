@@ -4,6 +4,7 @@ import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.Partition;
 import dev.loadlock.core.table.TableShape;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.OptionalLong;
  * What to stage.
  *
  * @param extract empty if there are no rows
+ * @param partitions none leaves a table partitioned as it is
  * @param where the user's condition, over the extract's columns
  * @param range rows outside it are not staged
  * @param write what publishing will do. Unless it replaces the whole table, staging fails if a
@@ -25,6 +27,7 @@ public record StageRequest(
     Optional<Extract> extract,
     List<Column> extractColumns,
     TableShape shape,
+    List<Partition> partitions,
     Optional<String> where,
     Optional<CursorRange> range,
     Write write,

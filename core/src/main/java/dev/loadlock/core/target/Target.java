@@ -3,6 +3,7 @@ package dev.loadlock.core.target;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.project.Strategy;
+import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -46,6 +47,18 @@ public interface Target {
   /** A warning for {@code plan}, if these rows cannot take the target's fast route. */
   default Optional<String> detour(Survey survey) {
     return Optional.empty();
+  }
+
+  /** Whether it follows {@code partition_by}. */
+  default boolean hasPartitions() {
+    return false;
+  }
+
+  /**
+   * Each guarantee of this load that is weaker than in a database, as a sentence for {@code plan}.
+   */
+  default List<String> caveats(TableName table, TableSettings settings) {
+    return List.of();
   }
 
   /** The most bytes of UTF-8 that a column's name may have. */

@@ -4,6 +4,7 @@ import dev.loadlock.core.gate.Footprint;
 import dev.loadlock.core.review.UndoPolicy;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Journal;
 import dev.loadlock.core.target.TableState;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,7 +95,9 @@ public record Manifest(
         contents,
         held,
         undo,
-        earlier.plus(new Journal.Line(generation + 1, record, kind, footprint)).pruned(undoable));
+        earlier
+            .plus(new Journal.Line(generation + 1, record, kind, "", footprint))
+            .pruned(undoable));
   }
 
   /** Once a run has given the table these contents. That supersedes held rows. */

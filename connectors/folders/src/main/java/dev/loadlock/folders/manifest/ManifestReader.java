@@ -12,6 +12,7 @@ import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Journal;
 import dev.loadlock.core.target.LoadedFile;
 import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.target.Write;
@@ -156,6 +157,7 @@ public final class ManifestReader {
             number(json, "rows"),
             Instant.parse(text(json, "at"))),
         Words.constant(Journal.Kind.class, text(json, "kind")),
+        "",
         Optional.ofNullable(json.get("footprint")).map(ManifestReader::footprint));
   }
 

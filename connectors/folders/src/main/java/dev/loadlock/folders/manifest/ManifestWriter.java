@@ -10,6 +10,7 @@ import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Journal;
 import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.text.Words;
 import java.io.IOException;

@@ -14,7 +14,7 @@ import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.Conditions;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.RowWriter;
-import dev.loadlock.sql.SqlStage;
+import dev.loadlock.sql.TransactionalStage;
 import dev.loadlock.sql.UndoRecorder;
 import java.time.Duration;
 import java.util.List;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * A stage in PostgreSQL. A first load's becomes the table; a table that exists is changed only by
  * DELETE, UPDATE and INSERT, which its readers neither wait for nor see in part.
  */
-final class PostgresStage extends SqlStage {
+final class PostgresStage extends TransactionalStage {
   private final PostgresCatalog catalog;
   private final StageTables tables;
   private final ColumnChanges changes;

@@ -19,6 +19,7 @@ import dev.loadlock.core.target.Target;
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.warehouse.Parsed;
 import dev.loadlock.core.warehouse.Query;
+import dev.loadlock.duckdb.ForeignParser;
 import dev.loadlock.duckdb.LocalEngine;
 import dev.loadlock.postgres.PostgresBacked;
 import dev.loadlock.postgres.PostgresEndpoint;
@@ -171,7 +172,7 @@ record PostgresTarget(PostgresEndpoint endpoint, UnaryOperator<Connection> inter
 
   @Override
   public List<Parsed> parse(List<String> queries) {
-    return PostgresParser.parse(queries);
+    return ForeignParser.parse(queries, "public");
   }
 
   @Override

@@ -26,14 +26,18 @@ import scala.runtime.BoxedUnit;
 
 /** One session on the cluster, for one thread at a time. Its views end with it. */
 public final class ClusterSession implements AutoCloseable {
+  private static final String ZONE = "spark.sql.session.timeZone";
+
   private final Remote remote;
   private final SparkSession spark;
-  private final Cancellation cancellation;
+  private Cancellation cancellation;
   private final Connection connection;
   private final Set<String> views = new HashSet<>();
   private final List<Dataset<Row>> stored = new ArrayList<>();
   private boolean isReusable = true;
+  private boolean hasOwnZone;
   private boolean isClosed;
+  private @Nullable RunFailure outage;
 
   ClusterSession(Remote remote, SparkSession spark, Cancellation cancellation) {
     this.remote = remote;
@@ -62,6 +66,7 @@ public final class ClusterSession implements AutoCloseable {
   /** Runs work of the client's own API. It can be cancelled, and its failure is worded. */
   public <T> T call(boolean showValues, Function<SparkSession, T> work) {
     cancellation.check();
+    failIfCutOff();
     try (Cancellation.Registration listening = cancellation.onCancel(this::interrupt)) {
       return work.apply(spark);
     } catch (Exception e) {
@@ -72,6 +77,7 @@ public final class ClusterSession implements AutoCloseable {
 
   /** The rows of some {@link StandardSql}. Nothing runs until they are asked for. */
   public Dataset<Row> rowsOf(String sql) {
+    failIfCutOff();
     String spelled = StandardSql.forSpark(sql);
     // SparkSession.sql would take two calls, and have the server analyse the statement in each.
     return spark.newDataFrame(
@@ -102,6 +108,12 @@ public final class ClusterSession implements AutoCloseable {
             TableName.RESERVED_PREFIX + "_" + UUID.randomUUID().toString().replace("-", "")));
   }
 
+  /** As {@link #view}, for the statements that want a table's name. */
+  public TableName viewAsTable(String query) {
+    String view = view(rowsOf(query));
+    return new TableName("", view.substring(1, view.length() - 1));
+  }
+
   /** Gives a {@link #view} other rows. */
   public String name(Dataset<Row> rows, String view) {
     String name = view.substring(1, view.length() - 1);
@@ -125,6 +137,28 @@ public final class ClusterSession implements AutoCloseable {
     return kept;
   }
 
+  /** Runs work that must finish even though the run has been told to stop. */
+  public void regardless(Runnable work) {
+    Cancellation own = cancellation;
+    cancellation = new Cancellation();
+    try {
+      work.run();
+    } finally {
+      cancellation = own;
+    }
+  }
+
+  /**
+   * Runs work that a later run can do as well, and whose failure must not hide how this one ended.
+   */
+  public void tidy(Runnable work) {
+    try {
+      regardless(work);
+    } catch (RunFailure e) {
+      retire();
+    }
+  }
+
   /** Runs work with these settings in force. */
   public <T> T with(Map<String, String> settings, Supplier<T> work) {
     Map<String, String> usual = Sessions.required(remote.catalog());
@@ -133,21 +167,27 @@ public final class ClusterSession implements AutoCloseable {
       return work.get();
     } finally {
       try {
+        failIfCutOff();
         settings.keySet().forEach(key -> set(key, usual.get(key)));
       } catch (Exception e) {
         // Whatever came next would run under the wrong settings.
         retire();
-        isClosed = true;
-        Sessions.close(spark);
+        outage = Failures.unreachable(remote);
       }
     }
+  }
+
+  /** As {@link #in}, until it is closed. */
+  public void useZone(ZoneId zone) {
+    call(true, any -> set(ZONE, zone.getId()));
+    hasOwnZone = true;
   }
 
   /** Runs work in which times without an offset are those of this zone. */
   public <T> T in(ZoneId zone, Supplier<T> work) {
     return zone.normalized().equals(ZoneOffset.UTC)
         ? work.get()
-        : with(Map.of("spark.sql.session.timeZone", zone.getId()), work);
+        : with(Map.of(ZONE, zone.getId()), work);
   }
 
   private String set(String key, @Nullable String value) {
@@ -169,7 +209,18 @@ public final class ClusterSession implements AutoCloseable {
     if (failure.kind() == RunFailure.Kind.RETRYABLE) {
       retire();
     }
+    if (failure.getMessage().equals(Failures.unreachable(remote).getMessage())) {
+      outage = failure;
+      spark.releaseSessionOnClose_$eq(false);
+    }
     return failure;
+  }
+
+  /** Each further call would wait out its retries. */
+  private void failIfCutOff() {
+    if (outage != null) {
+      throw outage;
+    }
   }
 
   void interrupt() {
@@ -187,15 +238,18 @@ public final class ClusterSession implements AutoCloseable {
       return;
     }
     isClosed = true;
-    if (isReusable && dropViews()) {
+    if (isReusable && reset()) {
       Sessions.giveBack(remote, spark);
     } else {
       Sessions.close(spark);
     }
   }
 
-  private boolean dropViews() {
+  private boolean reset() {
     try {
+      if (hasOwnZone) {
+        set(ZONE, "UTC");
+      }
       views.forEach(spark.catalog()::dropTempView);
       for (Dataset<Row> rows : stored) {
         spark

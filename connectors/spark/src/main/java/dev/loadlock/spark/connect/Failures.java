@@ -25,6 +25,10 @@ public final class Failures {
 
   /** Spark's name for what went wrong, such as {@code TABLE_OR_VIEW_NOT_FOUND}, or empty. */
   public static String condition(RunFailure failure) {
+    // Iceberg's own exception has no condition.
+    if (String.valueOf(failure.getCause()).contains("NoSuchNamespaceException")) {
+      return "SCHEMA_NOT_FOUND";
+    }
     return failure.getCause() instanceof SparkThrowable thrown
         ? Objects.requireNonNullElse(thrown.getCondition(), "")
         : "";
@@ -39,6 +43,12 @@ public final class Failures {
   public static int line(RunFailure failure) {
     Matcher line = LINE.matcher(String.valueOf(failure.getCause()));
     return line.find() ? Integer.parseInt(line.group(1)) : 1;
+  }
+
+  static RunFailure unreachable(Remote remote) {
+    return RunFailure.retryable(
+        "The Spark Connect server at %s cannot be reached, or has restarted. Check remote, and that the server is running."
+            .formatted(remote.address()));
   }
 
   static RunFailure explain(Remote remote, Throwable thrown, boolean showValues) {
@@ -57,9 +67,7 @@ public final class Failures {
     // Classes 22 and 42 are about values and statements, which may say anything.
     boolean isOfTheCluster = !state.startsWith("22") && !state.startsWith("42");
     if (isOfTheCluster && UNREACHABLE.matcher(all).find()) {
-      return RunFailure.retryable(
-          "The Spark Connect server at %s cannot be reached, or has restarted. Check remote, and that the server is running."
-              .formatted(remote.address()));
+      return unreachable(remote);
     }
     if (isOfTheCluster
         && all.matches("(?s).*StatusRuntimeException: (UNAUTHENTICATED|PERMISSION_DENIED).*")) {

@@ -38,9 +38,12 @@ record SparkDialect(ClusterSession cluster) implements Dialect {
 
   @Override
   public String table(TableName table) {
-    return Stream.of(cluster.remote().catalog(), table.schema(), table.name())
-        .map(Quote::identifier)
-        .collect(joining("."));
+    // A temporary view has no schema.
+    return table.schema().isEmpty()
+        ? Quote.identifier(table.name())
+        : Stream.of(cluster.remote().catalog(), table.schema(), table.name())
+            .map(Quote::identifier)
+            .collect(joining("."));
   }
 
   @Override

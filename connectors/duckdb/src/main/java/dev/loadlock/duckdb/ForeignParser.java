@@ -1,8 +1,7 @@
-package dev.loadlock.postgres.target;
+package dev.loadlock.duckdb;
 
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.warehouse.Parsed;
-import dev.loadlock.duckdb.DuckDbParser;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -15,28 +14,29 @@ import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.util.TablesNamesFinder;
 
 /**
- * Finds the tables that a query reads. PostgreSQL itself can tell only once they exist. DuckDB's
- * parser is already loaded and knows most of its syntax; JSqlParser knows most of the rest.
+ * Finds the tables that another engine's query reads, which that engine can tell only once they
+ * exist. DuckDB's parser is already loaded and knows most of its syntax; JSqlParser knows most of
+ * the rest.
  */
-final class PostgresParser {
-  private static final String DEFAULT_SCHEMA = "public";
+public final class ForeignParser {
 
-  private PostgresParser() {}
+  private ForeignParser() {}
 
-  static List<Parsed> parse(List<String> queries) {
-    List<Parsed> parsed = DuckDbParser.parse(queries, DEFAULT_SCHEMA);
+  /** A table without a schema is taken to be in {@code defaultSchema}. */
+  public static List<Parsed> parse(List<String> queries, String defaultSchema) {
+    List<Parsed> parsed = DuckDbParser.parse(queries, defaultSchema);
     return IntStream.range(0, queries.size())
         .mapToObj(
             i ->
                 parsed.get(i) instanceof Parsed.Unreadable
-                    ? Fallback.parse(queries.get(i)).orElse(parsed.get(i))
+                    ? Fallback.parse(queries.get(i), defaultSchema).orElse(parsed.get(i))
                     : parsed.get(i))
         .toList();
   }
 
   /** A class of its own, so that the library is loaded only when it is needed. */
   private static final class Fallback {
-    static Optional<Parsed> parse(String sql) {
+    static Optional<Parsed> parse(String sql, String defaultSchema) {
       try {
         Statements statements = CCJSqlParserUtil.parseStatements(sql);
         if (statements.size() != 1 || !(statements.get(0) instanceof Select)) {
@@ -46,14 +46,14 @@ final class PostgresParser {
             new Parsed.Reads(
                 new TablesNamesFinder<Void>()
                     .getTables(statements.get(0)).stream()
-                        .map(Fallback::table)
+                        .map(spelled -> table(spelled, defaultSchema))
                         .collect(Collectors.toSet())));
       } catch (JSQLParserException | RuntimeException e) {
         return Optional.empty();
       }
     }
 
-    private static TableName table(String spelled) {
+    private static TableName table(String spelled, String defaultSchema) {
       List<String> parts =
           Pattern.compile("\"((?:[^\"]|\"\")*)\"|[^.]+")
               .matcher(spelled)
@@ -63,7 +63,7 @@ final class PostgresParser {
                       part.group(1) == null ? part.group() : part.group(1).replace("\"\"", "\""))
               .toList();
       return new TableName(
-          parts.size() > 1 ? parts.get(parts.size() - 2) : DEFAULT_SCHEMA,
+          parts.size() > 1 ? parts.get(parts.size() - 2) : defaultSchema,
           parts.get(parts.size() - 1));
     }
   }

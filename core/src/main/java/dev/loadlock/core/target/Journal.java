@@ -1,20 +1,28 @@
-package dev.loadlock.folders.manifest;
+package dev.loadlock.core.target;
 
 import dev.loadlock.core.gate.Footprint;
 import dev.loadlock.core.gate.Past;
-import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.review.UndoRefusals;
+import dev.loadlock.core.table.TableName;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A table's commits, newest first: the proof of each, and what guards learn from it. */
+/**
+ * For a target that keeps them in a document, a table's commits, newest first: the proof of each,
+ * and what guards learn from it.
+ */
 public record Journal(List<Line> lines) {
   // A crashed run is settled by its proof, so that must outlast the runs of other machines.
   private static final int LEAST_PROOFS = 1_000;
@@ -28,11 +36,19 @@ public record Journal(List<Line> lines) {
     PURGE
   }
 
-  /** One commit. It has a footprint for as long as a guard may look at it. */
+  /**
+   * One commit. It has a footprint for as long as a guard may look at it.
+   *
+   * @param system empty in a lake table
+   */
   public record Line(
-      long generation, CommitRecord record, Kind kind, Optional<Footprint> footprint) {
+      long generation,
+      CommitRecord record,
+      Kind kind,
+      String system,
+      Optional<Footprint> footprint) {
     Line leaving(Optional<Footprint> other) {
-      return new Line(generation, record, kind, other);
+      return new Line(generation, record, kind, system, other);
     }
   }
 
@@ -44,8 +60,47 @@ public record Journal(List<Line> lines) {
         .toList();
   }
 
-  public Past past() {
-    return new Past(lines.stream().flatMap(line -> line.footprint().stream()).toList());
+  public Past past(String system) {
+    return new Past(
+        lines.stream()
+            .filter(line -> line.system().equals(system))
+            .flatMap(line -> line.footprint().stream())
+            .toList());
+  }
+
+  /**
+   * The commits of these attempts that stand, newest first. Refuses a run that is not next in line
+   * for undo.
+   *
+   * @param keptRun the run of a generation, if what it replaced is kept
+   */
+  public List<Line> toUndo(
+      TableName table, Set<String> attemptIds, Function<Long, Optional<Long>> keptRun) {
+    Predicate<Line> isOwn = line -> attemptIds.contains(line.record().attemptId());
+    if (lines.stream().noneMatch(isOwn)) {
+      throw UndoRefusals.nothingPublished(table);
+    }
+    List<Line> standing = lines.stream().filter(line -> line.kind() == Kind.LOAD).toList();
+    List<Line> own = standing.stream().filter(isOwn).toList();
+    if (own.isEmpty()) {
+      throw UndoRefusals.alreadyUndone();
+    }
+    Line first = own.get(own.size() - 1);
+    Optional<Line> later =
+        standing.stream()
+            .filter(
+                line ->
+                    line.generation() > first.generation()
+                        && line.system().equals(first.system())
+                        && !isOwn.test(line))
+            .findFirst();
+    if (later.isPresent()) {
+      throw UndoRefusals.underLaterRun(
+          table,
+          keptRun.apply(later.get().generation()),
+          own.stream().allMatch(line -> keptRun.apply(line.generation()).isPresent()));
+    }
+    return own;
   }
 
   /** The generation of the last purge, or 0. */
@@ -73,7 +128,11 @@ public record Journal(List<Line> lines) {
                 line ->
                     generations.contains(line.generation())
                         ? new Line(
-                            line.generation(), line.record(), Kind.UNDONE_LOAD, Optional.empty())
+                            line.generation(),
+                            line.record(),
+                            Kind.UNDONE_LOAD,
+                            line.system(),
+                            Optional.empty())
                         : line)
             .toList());
   }
@@ -84,13 +143,14 @@ public record Journal(List<Line> lines) {
    * @param undoable the lowest generation that can be undone. Since that would uncover the earlier
    *     commits, they are weighed as if they were the newest
    */
-  Journal pruned(long undoable) {
+  public Journal pruned(long undoable) {
     Instant recent = lines.get(0).record().at().minus(PROOF_TIME);
-    Lookback lookback = new Lookback();
+    Map<String, Lookback> lookbacks = new HashMap<>();
     Set<String> attempts = new HashSet<>();
     List<Line> kept = new ArrayList<>();
     for (Line line : lines) {
       boolean canBeUndone = line.generation() >= undoable;
+      Lookback lookback = lookbacks.computeIfAbsent(line.system(), any -> new Lookback());
       Line lean = canBeUndone ? line : line.leaving(line.footprint().flatMap(lookback::needed));
       if (canBeUndone
           || lean.footprint().isPresent()

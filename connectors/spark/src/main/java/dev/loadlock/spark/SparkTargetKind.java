@@ -1,0 +1,34 @@
+package dev.loadlock.spark;
+
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.core.target.TargetKind;
+import dev.loadlock.spark.connect.Remote;
+import dev.loadlock.spark.target.SparkTarget;
+import java.sql.Connection;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** {@code kind = "spark"}. */
+public final class SparkTargetKind implements TargetKind {
+  private final UnaryOperator<Connection> interceptor;
+
+  public SparkTargetKind() {
+    this(UnaryOperator.identity());
+  }
+
+  /** The interceptor wraps each connection, so that a test can make any statement fail. */
+  SparkTargetKind(UnaryOperator<Connection> interceptor) {
+    this.interceptor = interceptor;
+  }
+
+  @Override
+  public String name() {
+    return "spark";
+  }
+
+  @Override
+  public Optional<Target> configure(Section connection) {
+    return Remote.read(connection, interceptor).map(SparkTarget::new);
+  }
+}

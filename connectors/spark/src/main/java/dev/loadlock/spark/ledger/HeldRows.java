@@ -1,0 +1,52 @@
+package dev.loadlock.spark.ledger;
+
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.text.Packer;
+import dev.loadlock.core.text.Unpacker;
+import dev.loadlock.spark.iceberg.Sight;
+import dev.loadlock.sql.HeldRecord;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Where a blocked run's rows are, and what the table was then.
+ *
+ * @param rows a branch, or a table in {@code _loadlock} if they have other columns than the table
+ * @param suspects a table of those that wait for quarantine
+ */
+public record HeldRows(
+    Held held, Sight seen, long generation, String rows, Optional<String> suspects) {
+  public List<String> copies() {
+    return Stream.concat(Stream.of(rows), suspects.stream()).toList();
+  }
+
+  String pack() {
+    Packer out = new Packer();
+    List.of(
+            held.attemptId(),
+            held.runId(),
+            held.until(),
+            new HeldRecord(held, seen.columns()).pack(),
+            seen.snapshot(),
+            generation,
+            rows)
+        .forEach(out::value);
+    out.optional(suspects, out::text);
+    return out.toString();
+  }
+
+  static HeldRows unpack(String packed) {
+    Unpacker in = new Unpacker(packed);
+    HeldRecord record =
+        HeldRecord.unpack(
+            in.text(), Long.parseLong(in.text()), Instant.parse(in.text()), in.text());
+    return new HeldRows(
+        record.held(),
+        new Sight(record.stored(), in.text()),
+        Long.parseLong(in.text()),
+        in.text(),
+        in.optional(in::text));
+  }
+}

@@ -1,0 +1,185 @@
+package dev.loadlock.spark.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.text.Packer;
+import dev.loadlock.core.text.Unpacker;
+import dev.loadlock.spark.connect.ClusterSession;
+import dev.loadlock.spark.iceberg.IcebergTable;
+import dev.loadlock.spark.iceberg.TableSchema;
+import dev.loadlock.sql.Packing;
+import dev.loadlock.sql.Quote;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+
+/**
+ * One table's entries, as the properties of an empty table in {@code _loadlock}. Each has a key of
+ * its own and is written once, so runs that race overwrite nothing of each other's.
+ */
+public final class TableLedger {
+  static final int FORMAT_VERSION = 1;
+  private static final String FORMAT = "loadlock.format";
+  private static final String TABLE = "loadlock.table";
+  private static final String VERSION = "loadlock.version.";
+  private static final String LANDED = "loadlock.landed.";
+  private static final String HELD = "loadlock.held.";
+
+  private final IcebergTable store;
+  private final TableName table;
+  private final Map<String, String> entries;
+  private final Map<String, Version> unpacked = new HashMap<>();
+
+  private TableLedger(IcebergTable store, Optional<TableName> table) {
+    this.store = store;
+    entries = store.properties();
+    int format = Integer.parseInt(entries.getOrDefault(FORMAT, "0"));
+    if (format > FORMAT_VERSION) {
+      throw RunFailure.refused(
+          "%s has format version %d, and this Loadlock knows versions up to %d. Upgrade Loadlock."
+              .formatted(store.name(), format, FORMAT_VERSION));
+    }
+    this.table =
+        table.orElseGet(
+            () ->
+                entries.containsKey(TABLE)
+                    ? Packing.table(new Unpacker(decode(TABLE)))
+                    : store.name());
+  }
+
+  public static TableLedger read(IcebergTable table) {
+    return new TableLedger(
+        new IcebergTable(table.cluster(), new Names(table.name()).ledger()),
+        Optional.of(table.name()));
+  }
+
+  /** Those of all the catalog's tables, each read when it is reached. */
+  public static Stream<TableLedger> all(ClusterSession cluster) {
+    return IcebergTable.like(cluster, TableName.RESERVED_PREFIX, "*" + Names.LEDGER).stream()
+        .map(store -> new TableLedger(store, Optional.empty()));
+  }
+
+  public TableName table() {
+    return table;
+  }
+
+  /** Those that were proposed and those that landed, newest first. */
+  public List<Version> versions() {
+    return keys(VERSION)
+        .map(key -> unpacked.computeIfAbsent(key, any -> Version.unpack(decode(key))))
+        .sorted(Comparator.comparingLong(Version::generation).reversed())
+        .toList();
+  }
+
+  /** Main's snapshot after it, once it is known to be committed and has no sequel left to do. */
+  public Optional<String> landing(Version version) {
+    return Optional.ofNullable(entries.get(LANDED + version.id()));
+  }
+
+  public List<HeldRows> held() {
+    return keys(HELD).map(key -> HeldRows.unpack(decode(key))).toList();
+  }
+
+  public void propose(Version version) {
+    put(VERSION + version.id(), encode(version.pack()));
+  }
+
+  public void land(Version version, String snapshot) {
+    put(LANDED + version.id(), snapshot);
+  }
+
+  public void hold(HeldRows rows) {
+    put(keyOf(rows), encode(rows.pack()));
+  }
+
+  public void forget(List<Version> versions, List<HeldRows> held) {
+    List<String> keys =
+        Stream.concat(
+                versions.stream()
+                    .flatMap(version -> Stream.of(VERSION + version.id(), LANDED + version.id())),
+                held.stream().map(TableLedger::keyOf))
+            .toList();
+    if (!keys.isEmpty() && !entries.isEmpty()) {
+      store.alter(
+          keys.stream()
+              .map(Quote::literal)
+              .collect(joining(", ", "unset tblproperties if exists (", ")")));
+      keys.forEach(entries::remove);
+    }
+  }
+
+  private static String keyOf(HeldRows rows) {
+    return HELD + rows.rows().substring(rows.rows().lastIndexOf('_') + 1);
+  }
+
+  private Stream<String> keys(String prefix) {
+    return entries.keySet().stream().filter(key -> key.startsWith(prefix));
+  }
+
+  private void put(String key, String value) {
+    if (entries.isEmpty()) {
+      create();
+    }
+    store.alter("set tblproperties " + TableSchema.assignments(Map.of(key, value)));
+    entries.put(key, value);
+  }
+
+  private void create() {
+    Packer name = new Packer();
+    Packing.pack(name, table);
+    Map<String, String> properties =
+        Map.of(
+            FORMAT,
+            String.valueOf(FORMAT_VERSION),
+            TABLE,
+            encode(name.toString()),
+            "write.metadata.delete-after-commit.enabled",
+            "true",
+            "write.metadata.previous-versions-max",
+            "20");
+    store.schema().create(List.of(new Column("unused", ColumnType.BOOLEAN)), List.of(), properties);
+    entries.putAll(properties);
+  }
+
+  // In hexadecimal, since Spark hides a property whose value holds a word such as "url".
+  private static String encode(String packed) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(bytes)) {
+      out.write(packed.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return HexFormat.of().formatHex(bytes.toByteArray());
+  }
+
+  private String decode(String key) {
+    try (InputStream in =
+        new GZIPInputStream(
+            new ByteArrayInputStream(HexFormat.of().parseHex(requireNonNull(entries.get(key)))))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new RunFailure(
+          "The property %s of %s is damaged. Drop that table, and load %s again with --full-refresh."
+              .formatted(key, store.name(), table),
+          e);
+    }
+  }
+}

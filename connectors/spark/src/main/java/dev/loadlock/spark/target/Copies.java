@@ -1,0 +1,100 @@
+package dev.loadlock.spark.target;
+
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.spark.iceberg.IcebergTable;
+import dev.loadlock.spark.iceberg.Sight;
+import dev.loadlock.spark.ledger.HeldRows;
+import dev.loadlock.spark.ledger.Names;
+import dev.loadlock.spark.ledger.Standing;
+import dev.loadlock.spark.ledger.TableLedger;
+import dev.loadlock.spark.ledger.Version;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A table's working copies, each a branch of it or a table in {@code _loadlock}. */
+record Copies(IcebergTable table) {
+  // So many earlier versions let a rollback by hand take the list of loaded files back too.
+  private static final int VERSIONS_KEPT = 5;
+
+  Names names() {
+    return new Names(table.name());
+  }
+
+  IcebergTable aside(String copy) {
+    return new IcebergTable(table.cluster(), new TableName(TableName.RESERVED_PREFIX, copy));
+  }
+
+  /** Ready to follow FROM or INTO. */
+  String rowsOf(String copy) {
+    return Names.isBranch(copy) ? table.on(copy) : aside(copy).quoted();
+  }
+
+  void drop(String copy) {
+    if (Names.isBranch(copy)) {
+      table.dropBranch(copy);
+    } else {
+      aside(copy).drop();
+    }
+  }
+
+  /** Those that exist. */
+  Set<String> list(Sight sight) {
+    Set<String> all = new HashSet<>(sight.exists() ? table.branches().keySet() : Set.of());
+    IcebergTable.like(table.cluster(), TableName.RESERVED_PREFIX, names().stem() + "_*")
+        .forEach(aside -> all.add(aside.name().name()));
+    all.removeIf(name -> names().generationOf(name).isEmpty());
+    return all;
+  }
+
+  /**
+   * Drops what has expired or been superseded, and what was made from an earlier generation: the
+   * run that made it has died, or can no longer publish.
+   */
+  void sweep(Standing standing, Instant now) {
+    TableLedger ledger = standing.ledger();
+    List<HeldRows> spent = spent(standing, now);
+    List<Version> versions = ledger.versions();
+    List<Version> landed = versions.stream().filter(standing::isCommitted).toList();
+    List<Version> outdated =
+        Stream.concat(
+                versions.stream()
+                    .filter(
+                        version ->
+                            !standing.isCommitted(version)
+                                && version.generation() <= standing.generation()),
+                landed.stream()
+                    .skip(landed.size() < 2 * VERSIONS_KEPT ? landed.size() : VERSIONS_KEPT))
+            .filter(version -> !standing.current().equals(Optional.of(version)))
+            .toList();
+    Set<String> needed = new HashSet<>();
+    standing.undo().stream()
+        .filter(point -> point.until().isAfter(now))
+        .forEach(point -> point.branch().ifPresent(needed::add));
+    ledger.held().stream()
+        .filter(rows -> !spent.contains(rows))
+        .forEach(rows -> needed.addAll(rows.copies()));
+    for (String copy : list(standing.sight())) {
+      if (!needed.contains(copy)
+          && (names().generationOf(copy).orElseThrow() < standing.generation()
+              || spent.stream().anyMatch(rows -> rows.copies().contains(copy)))) {
+        drop(copy);
+      }
+    }
+    ledger.forget(outdated, spent);
+  }
+
+  static List<HeldRows> spent(Standing standing, Instant now) {
+    return standing.ledger().held().stream()
+        .filter(rows -> !rows.held().until().isAfter(now) || standing.supersedes(rows))
+        .toList();
+  }
+
+  void discard(TableLedger ledger, HeldRows rows) {
+    rows.copies().forEach(this::drop);
+    ledger.forget(List.of(), List.of(rows));
+  }
+}

@@ -1,0 +1,118 @@
+package dev.loadlock.spark.target;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.SourceColumn;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.warehouse.Query;
+import dev.loadlock.spark.connect.ClusterSession;
+import dev.loadlock.spark.connect.Failures;
+import dev.loadlock.spark.source.ClusterSurvey;
+import dev.loadlock.spark.source.TypedColumn;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.StructField;
+
+/** The columns of a transformation's query. The stage runs it. */
+final class QuerySurvey implements ClusterSurvey {
+  private final ClusterSession cluster;
+  private final Query query;
+  private final ZoneId zone;
+  private final List<SourceColumn> columns;
+
+  /** Closes the session with itself. */
+  QuerySurvey(ClusterSession cluster, Query query, SurveyRequest request) {
+    this.cluster = cluster;
+    this.query = query;
+    zone = request.zone();
+    try {
+      String first = query.slices().get(0);
+      ReadOnlyQuery.flaw(first)
+          .ifPresent(
+              why -> {
+                throw query.refusal(why);
+              });
+      cluster.useZone(zone);
+      StructField[] fields =
+          cluster
+              .call(true, spark -> cluster.rowsOf(ReadOnlyQuery.enclosed(first)).schema())
+              .fields();
+      query.verifyNames(Arrays.stream(fields).map(StructField::name).toList());
+      columns =
+          Arrays.stream(fields)
+              .<SourceColumn>map(
+                  field ->
+                      new TypedColumn(
+                          cluster.sql(request.showValues()),
+                          query.whole(),
+                          query.script().place(1),
+                          field,
+                          zone))
+              .toList();
+    } catch (RunFailure e) {
+      cluster.close();
+      throw explain(e).orElse(e);
+    }
+  }
+
+  @Override
+  public List<SourceColumn> columns() {
+    return columns;
+  }
+
+  @Override
+  public OptionalLong rows() {
+    return OptionalLong.empty();
+  }
+
+  @Override
+  public List<String> warnings(List<Reading> readings) {
+    return List.of();
+  }
+
+  @Override
+  public Extract extract(List<Reading> readings) {
+    String selection = TypedColumn.selection(readings);
+    return new Extract.InTarget(
+        IntStream.range(0, query.slices().size())
+            .mapToObj(
+                i ->
+                    "select %s, %d as %s from (%s\n) %s"
+                        .formatted(
+                            selection,
+                            i,
+                            Extract.FILE_COLUMN,
+                            query.slices().get(i),
+                            TypedColumn.ROWS))
+            .toList(),
+        zone);
+  }
+
+  @Override
+  public String route() {
+    return "Spark runs the query";
+  }
+
+  @Override
+  public void verifyUnchanged() {
+    // The stage reads one snapshot of each table, and tests each value that it converts.
+  }
+
+  /** What wraps the query has no line end before it, so Spark's line is the query's. */
+  @Override
+  public Optional<RunFailure> explain(RunFailure failure) {
+    return Optional.of(failure)
+        .filter(any -> failure.getMessage().startsWith("Spark: "))
+        .map(any -> query.failureAt(Failures.line(failure), failure));
+  }
+
+  @Override
+  public void close() {
+    cluster.close();
+  }
+}

@@ -1,0 +1,265 @@
+package dev.loadlock.spark.target;
+
+import dev.loadlock.core.gate.Footprint;
+import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.review.KeptRows;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Journal;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.TableSize;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.spark.connect.ClusterSession;
+import dev.loadlock.spark.connect.Remote;
+import dev.loadlock.spark.iceberg.IcebergTable;
+import dev.loadlock.spark.ledger.Sequel;
+import dev.loadlock.spark.ledger.Standing;
+import dev.loadlock.spark.ledger.Version;
+import dev.loadlock.sql.ClaimedTable;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+
+/**
+ * A table as one loader found it. Iceberg has no locks: loaders of one process take turns, and of
+ * those in several, the first to publish wins.
+ */
+final class SparkClaim implements Claim {
+  private static final Map<String, Semaphore> TURNS = new ConcurrentHashMap<>();
+  private static final Duration POLL = Duration.ofMillis(20);
+
+  private final IcebergTable table;
+  private final Semaphore turn;
+  private final ClaimedTable claimed;
+  private final List<String> warnings = new ArrayList<>();
+  private Standing standing;
+  private OptionalLong size = OptionalLong.empty();
+  private boolean hasCommitted;
+
+  private SparkClaim(IcebergTable table, Semaphore turn) {
+    this.table = table;
+    this.turn = turn;
+    standing = Standing.read(table);
+    claimed = new ClaimedTable(table.name(), table.name(), standing.state());
+    finish();
+  }
+
+  static SparkClaim take(Remote remote, TableName table, Patience patience) {
+    Semaphore turn =
+        TURNS.computeIfAbsent(
+            remote + " " + remote.settings().hashCode() + " " + table, any -> new Semaphore(1));
+    for (long start = System.nanoTime(); !turn.tryAcquire(); patience.cancellation().sleep(POLL)) {
+      if (System.nanoTime() - start >= patience.lockTimeout().toNanos()) {
+        throw patience.exhaustedOn(table);
+      }
+    }
+    ClusterSession cluster = null;
+    try {
+      cluster = remote.open(patience.cancellation());
+      return new SparkClaim(new IcebergTable(cluster, table), turn);
+    } catch (RuntimeException e) {
+      turn.release();
+      if (cluster != null) {
+        cluster.close();
+      }
+      throw e;
+    }
+  }
+
+  IcebergTable table() {
+    return table;
+  }
+
+  Standing standing() {
+    return standing;
+  }
+
+  ClaimedTable claimed() {
+    return claimed;
+  }
+
+  Copies copies() {
+    return new Copies(table);
+  }
+
+  SparkWorkbench bench(boolean showValues) {
+    return new SparkWorkbench(table.cluster(), showValues);
+  }
+
+  String newBranch(String use) {
+    return copies().names().branch(use, standing.generation());
+  }
+
+  String newTable(String use) {
+    return copies().names().aside(use, standing.generation());
+  }
+
+  Journal.Line nextLine(
+      CommitRecord record, Journal.Kind kind, String system, Optional<Footprint> footprint) {
+    return new Journal.Line(standing.generation() + 1, record, kind, system, footprint);
+  }
+
+  void advance(Standing committed) {
+    standing = committed;
+    claimed.advanceTo(committed.state());
+    size = OptionalLong.empty();
+    hasCommitted = true;
+  }
+
+  boolean hasCommitted() {
+    return hasCommitted;
+  }
+
+  /** Does what the table's last commit has left undone. */
+  void finish() {
+    Optional<Version> unfinished = unfinished(standing);
+    finish(table.cluster(), standing);
+    if (unfinished
+        .filter(
+            version ->
+                version.sequels().stream().anyMatch(sequel -> sequel.table().equals(table.name())))
+        .isPresent()) {
+      standing = Standing.read(table);
+      claimed.advanceTo(standing.state());
+    }
+  }
+
+  static void finish(ClusterSession cluster, Standing standing) {
+    unfinished(standing)
+        .ifPresent(
+            version -> {
+              for (Sequel sequel : version.sequels()) {
+                try {
+                  Sequels.carryOut(cluster, sequel);
+                } catch (RunFailure e) {
+                  throw new RunFailure(
+                      e.kind(),
+                      "%s still lacks its part of the last commit to %s. %s"
+                          .formatted(sequel.table(), standing.ledger().table(), e.getMessage()),
+                      e);
+                }
+              }
+              standing.ledger().land(version, standing.snapshot());
+            });
+  }
+
+  private static Optional<Version> unfinished(Standing standing) {
+    return standing.current().filter(version -> standing.ledger().landing(version).isEmpty());
+  }
+
+  /** The commit stands whatever happens here. */
+  void finishOrWarn() {
+    // The first failure may be a conflict with another run that finishes the same commit.
+    table.cluster().tidy(this::finish);
+    try {
+      finish();
+    } catch (RunFailure e) {
+      if (!standing.current().orElseThrow().sequels().isEmpty()) {
+        warn(e.getMessage() + " The table's next run does it first.");
+      }
+    }
+  }
+
+  boolean isFinished() {
+    return unfinished(standing).isEmpty();
+  }
+
+  void warn(String warning) {
+    warnings.add(warning);
+  }
+
+  RunFailure overtaken() {
+    return RunFailure.retryable(
+        "%s was changed by another run or writer while this one worked on it, so what was judged is stale. Run again."
+            .formatted(table.name()));
+  }
+
+  /**
+   * A run that has been overtaken fails in many ways, since the winner drops its working copies.
+   */
+  RunFailure explain(RunFailure failure) {
+    try {
+      return table.look().snapshot().equals(standing.sight().snapshot()) ? failure : overtaken();
+    } catch (RunFailure e) {
+      return failure;
+    }
+  }
+
+  /** Runs work on a stage. */
+  <T> T explained(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RunFailure e) {
+      throw explain(e);
+    }
+  }
+
+  @Override
+  public TableState state() {
+    return claimed.state();
+  }
+
+  @Override
+  public Past past(Optional<String> sourceSystem, LocalDate date) {
+    return standing.journal().past(sourceSystem.orElse(""));
+  }
+
+  @Override
+  public Stage stage(StageRequest request) {
+    if (request.write() instanceof Write.ApplyChanges) {
+      throw RunFailure.refused("In a spark target, " + SparkTarget.NO_CAPTURE + ".");
+    }
+    if (standing.isAdrift()
+        && !request.write().takesEverything()
+        && request.write().sourceSystem().isEmpty()) {
+      throw new RunFailure(
+          "Loadlock cannot tell what %s has loaded: it was rolled back beyond the ledger's memory, or the ledger or its snapshots are gone. Load everything again with --full-refresh."
+              .formatted(table.name()));
+    }
+    return explained(() -> new SparkStage(this, request).filled());
+  }
+
+  @Override
+  public TableSize size() {
+    if (size.isEmpty()) {
+      size = OptionalLong.of(claimed.count(table.cluster().sql(true)).rows());
+    }
+    return TableSize.of(size.getAsLong());
+  }
+
+  /** Spares a count that a commit has just verified. */
+  void noteSize(long rows) {
+    size = OptionalLong.of(rows);
+  }
+
+  @Override
+  public KeptRows kept() {
+    return new SparkKeptRows(this);
+  }
+
+  @Override
+  public List<String> leftovers() {
+    return List.copyOf(warnings);
+  }
+
+  @Override
+  public void close() {
+    try {
+      table.cluster().close();
+    } finally {
+      turn.release();
+    }
+  }
+}

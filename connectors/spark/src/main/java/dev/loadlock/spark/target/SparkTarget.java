@@ -1,0 +1,193 @@
+package dev.loadlock.spark.target;
+
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.project.Strategy;
+import dev.loadlock.core.project.TableSettings;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.source.Source;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.target.QueryResults;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.warehouse.Query;
+import dev.loadlock.core.warehouse.TableKind;
+import dev.loadlock.duckdb.ForeignParser;
+import dev.loadlock.spark.connect.ClusterSession;
+import dev.loadlock.spark.connect.Remote;
+import dev.loadlock.spark.connect.SparkTypes;
+import dev.loadlock.spark.connect.StandardSql;
+import dev.loadlock.spark.iceberg.IcebergTable;
+import dev.loadlock.spark.ledger.Standing;
+import dev.loadlock.spark.source.ClusterSources;
+import dev.loadlock.spark.source.ClusterSurvey;
+import dev.loadlock.spark.source.LocalSurvey;
+import dev.loadlock.sql.Breaches;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A target that holds each table as an Iceberg table, which a Spark cluster writes. */
+public record SparkTarget(Remote remote) implements Target {
+  static final String NO_CAPTURE =
+      "change capture cannot be kept on Iceberg, where a rollback would lose changes that the slot has let go of. Use a duckdb or postgres target, or a source of kind postgres with merge";
+
+  @Override
+  public String description() {
+    return remote.toString();
+  }
+
+  @Override
+  public String route() {
+    return "into Iceberg tables on " + description();
+  }
+
+  @Override
+  public List<String> caveats(TableName table, TableSettings settings) {
+    List<String> caveats = new ArrayList<>();
+    caveats.add(
+        "Iceberg has no locks: if anyone else commits during a run, that run publishes nothing and exits 75.");
+    caveats.add(
+        "A new column shows, as NULL, just before its rows. A change of type may rewrite the table.");
+    if (settings
+        .write()
+        .feed()
+        .filter(feed -> feed.kind() == TableKind.DIMENSION_WITH_HISTORY)
+        .isPresent()) {
+      caveats.add(
+          TableKind.historyOf(table)
+              + " commits just after the dimension; after a crash, the next command finishes it.");
+    }
+    if (settings.checks().quarantine().isPresent()) {
+      caveats.add(
+          Quarantine.tableOf(table)
+              + " commits just after the table; after a crash, the next command finishes it.");
+    }
+    return caveats;
+  }
+
+  @Override
+  public Optional<String> obstacleTo(Strategy strategy) {
+    return Optional.of(NO_CAPTURE).filter(any -> strategy == Strategy.CHANGE_CAPTURE);
+  }
+
+  @Override
+  public Source reading(Source source) {
+    return ClusterSources.of(remote, source);
+  }
+
+  @Override
+  public Optional<String> detour(Survey survey) {
+    if (survey instanceof ClusterSurvey || survey.rows().orElse(1) == 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "The rows take the slower route through this machine, since "
+            + (survey instanceof LocalSurvey local
+                ? local.why()
+                : "the cluster cannot read this kind of source")
+            + ".");
+  }
+
+  @Override
+  public boolean hasPartitions() {
+    return true;
+  }
+
+  // The longest that Hive's and Glue's catalogs take.
+  @Override
+  public int longestName() {
+    return 255;
+  }
+
+  // Iceberg's own, by which Spark finds the rows to update or delete.
+  @Override
+  public Set<String> reservedNames() {
+    return Set.of(
+        "_file",
+        "_pos",
+        "_deleted",
+        "_spec_id",
+        "_partition",
+        "_row_id",
+        "_last_updated_sequence_number");
+  }
+
+  @Override
+  public ColumnType storedType(ColumnType offered) {
+    return SparkTypes.stored(offered);
+  }
+
+  @Override
+  public Claim claim(TableName table, Patience patience) {
+    return SparkClaim.take(remote, table, patience);
+  }
+
+  @Override
+  public TableState describe(TableName table, Patience patience) {
+    return standing(table, patience).state();
+  }
+
+  @Override
+  public Past past(
+      TableName table, Optional<String> sourceSystem, LocalDate date, Patience patience) {
+    return standing(table, patience).journal().past(sourceSystem.orElse(""));
+  }
+
+  private Standing standing(TableName table, Patience patience) {
+    try (ClusterSession cluster = remote.open(patience.cancellation())) {
+      return Standing.read(new IcebergTable(cluster, table));
+    }
+  }
+
+  @Override
+  public void verifyFilter(String where, List<Column> columns) {
+    try (ClusterSession cluster = remote.open(new Cancellation())) {
+      ReadOnlyQuery.verifyFilter(cluster, where, columns);
+    }
+  }
+
+  @Override
+  public void verifyMeasures(
+      TableName table, List<Column> columns, Set<Measure> measures, Patience patience) {
+    try (ClusterSession cluster = remote.open(patience.cancellation())) {
+      Breaches.verify(cluster.sql(true), table, columns, measures);
+    }
+  }
+
+  @Override
+  public List<CommitRecord> commits(String attemptId, Patience patience) {
+    try (ClusterSession cluster = remote.open(patience.cancellation())) {
+      return new Settlement(cluster, attemptId).commits();
+    }
+  }
+
+  @Override
+  public void query(String sql, Patience patience, QueryResults results) {
+    try (ClusterSession cluster = remote.open(patience.cancellation())) {
+      ReadOnlyQuery.run(cluster, sql, results);
+    }
+  }
+
+  @Override
+  public List<Parsed> parse(List<String> queries) {
+    return ForeignParser.parse(
+        queries.stream().map(StandardSql::withStandardNames).toList(), "default");
+  }
+
+  @Override
+  public Survey survey(Query query, SurveyRequest request) {
+    return new QuerySurvey(remote.open(request.cancellation()), query, request);
+  }
+}

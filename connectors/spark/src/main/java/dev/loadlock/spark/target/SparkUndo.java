@@ -1,0 +1,275 @@
+package dev.loadlock.spark.target;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.loadlock.core.review.UndoRefusals;
+import dev.loadlock.core.review.Undone;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Journal;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.warehouse.TableKind;
+import dev.loadlock.spark.iceberg.IcebergTable;
+import dev.loadlock.spark.iceberg.TableSchema;
+import dev.loadlock.spark.ledger.Route;
+import dev.loadlock.spark.ledger.Sequel;
+import dev.loadlock.spark.ledger.Standing;
+import dev.loadlock.spark.ledger.UndoPoint;
+import dev.loadlock.sql.Conditions;
+import dev.loadlock.sql.Dialect;
+import dev.loadlock.sql.Ledger;
+import dev.loadlock.sql.Quote;
+import dev.loadlock.sql.SqlSession;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Reverses one run. Where nothing has been built on it, main goes back to the earlier snapshot and
+ * no row is written. Where other source systems have published since, only its own rows are put
+ * back.
+ *
+ * @param points the run's, newest first
+ * @param snapshot has the earlier rows; empty if there was no table
+ */
+record SparkUndo(
+    SparkClaim claim,
+    List<Journal.Line> commits,
+    List<UndoPoint> points,
+    Optional<String> snapshot) {
+
+  /** Refuses a run that is not next in line, or that others have written over. */
+  static SparkUndo of(SparkClaim claim, Set<String> attemptIds, Instant now) {
+    Standing standing = claim.standing();
+    IcebergTable table = claim.table();
+    List<UndoPoint> kept =
+        standing.undo().stream().filter(point -> point.until().isAfter(now)).toList();
+    Map<Long, Long> keptRuns = new HashMap<>();
+    for (Journal.Line line : standing.journal().lines()) {
+      kept.stream()
+          .filter(point -> point.attemptId().equals(line.record().attemptId()))
+          .forEach(point -> keptRuns.put(line.generation(), point.runId()));
+    }
+    List<Journal.Line> commits =
+        standing
+            .journal()
+            .toUndo(
+                table.name(),
+                attemptIds,
+                generation -> Optional.ofNullable(keptRuns.get(generation)));
+    if (!standing.sight().exists()) {
+      throw UndoRefusals.gone(table.name());
+    }
+    if (!commits.stream().allMatch(line -> keptRuns.containsKey(line.generation()))) {
+      throw UndoRefusals.notKept();
+    }
+    List<UndoPoint> points =
+        kept.stream().filter(point -> attemptIds.contains(point.attemptId())).toList();
+    UndoPoint first = points.get(points.size() - 1);
+    Optional<String> snapshot = first.branch().map(branch -> table.branches().get(branch));
+    if (first.branch().isPresent() && snapshot.isEmpty()) {
+      throw UndoRefusals.notKept();
+    }
+    boolean isUndisturbed =
+        table
+            .lineage(standing.sight().snapshot())
+            .isUndisturbedFrom(
+                step ->
+                    step.stamp()
+                        .filter(stamp -> stamp.version().equals(first.version()))
+                        .isPresent());
+    if (!isUndisturbed
+        || (first.system().isEmpty()
+            && !standing.sight().columns().equals(points.get(0).columnsAfter()))) {
+      throw RunFailure.refused(
+          "Rows or columns of %s have been changed since by another writer, or the snapshots that would tell have expired."
+              .formatted(table.name()));
+    }
+    return new SparkUndo(claim, commits, points, snapshot);
+  }
+
+  private UndoPoint first() {
+    return points.get(points.size() - 1);
+  }
+
+  /** Whether the table would be as it was before the run, but for the run. */
+  private boolean isAlone() {
+    long since = commits.get(commits.size() - 1).generation();
+    Map<Journal.Kind, Long> others =
+        claim.standing().journal().lines().stream()
+            .filter(line -> line.generation() > since && !line.system().equals(first().system()))
+            .collect(Collectors.groupingBy(Journal.Line::kind, Collectors.counting()));
+    return !others.containsKey(Journal.Kind.LOAD)
+        && Objects.equals(others.get(Journal.Kind.UNDO), others.get(Journal.Kind.UNDONE_LOAD))
+        && claim.state().columns().equals(points.get(0).columnsAfter());
+  }
+
+  Undone run(String byAttempt, Instant now) {
+    Standing from = claim.standing();
+    IcebergTable table = claim.table();
+    SqlSession session = claim.bench(false).session();
+    boolean isAlone = isAlone();
+    List<Column> columns = from.sight().columns();
+    List<Column> earlier = first().columnsBefore();
+    String region = region(new Conditions(session.dialect(), columns));
+    // A snapshot that a purge has added has the columns of that time.
+    String old =
+        snapshot
+            .map(table::at)
+            .map(
+                rows ->
+                    "(select %s from %s old)"
+                        .formatted(
+                            Conditions.list(earlier.stream().map(Column::name).toList()), rows))
+            .orElse("(" + ReadOnlyQuery.noRows(columns) + ")");
+    String oldAsNow =
+        snapshot.isEmpty()
+            ? old
+            : "(select %s from %s old)".formatted(TableSchema.conversion(earlier, columns), old);
+    Counts counts = count(session, old, oldAsNow, region);
+
+    Route.Way way =
+        !isAlone
+            ? Route.Way.FAST_FORWARD
+            : snapshot.isEmpty()
+                ? Route.Way.DROP
+                : columns.containsAll(earlier) ? Route.Way.RESET : Route.Way.REWRITE;
+    String work =
+        way == Route.Way.FAST_FORWARD || way == Route.Way.RESET
+            ? claim.newBranch("work")
+            : claim.newTable("work");
+    CommitRecord record = new CommitRecord(byAttempt, 1, true, counts.restored(), now);
+    Ledger.Dimension dimension = from.dimension();
+    new Publication(
+            claim,
+            way,
+            work,
+            way == Route.Way.DROP || way == Route.Way.REWRITE ? earlier : columns,
+            false)
+        .commit(
+            new Publication.Entry(
+                isAlone ? first().before() : from.contents(),
+                new Ledger.Dimension(dimension.lastKey(), false, dimension.lastVersionAt()),
+                from.undo().stream().filter(point -> !points.contains(point)).toList(),
+                from.journal()
+                    .undoing(commits.stream().map(Journal.Line::generation).collect(toSet())),
+                claim.nextLine(record, Journal.Kind.UNDO, first().system(), Optional.empty()),
+                sequels(session.dialect(), way, isAlone),
+                OptionalLong.empty()),
+            last -> {
+              String rows = claim.copies().rowsOf(work);
+              if (way == Route.Way.RESET) {
+                table.createBranch(work, snapshot.orElseThrow());
+                last.accept("insert into " + rows + " " + ReadOnlyQuery.noRows(columns));
+              } else if (way == Route.Way.FAST_FORWARD) {
+                table.createBranch(work, from.sight().snapshot());
+                session.execute("delete from %s as stored where %s".formatted(rows, region));
+                last.accept(
+                    "insert into %s select * from %s stored where %s"
+                        .formatted(rows, oldAsNow, region));
+              } else if (way == Route.Way.REWRITE) {
+                List<String> names = earlier.stream().map(Column::name).toList();
+                claim
+                    .copies()
+                    .aside(work)
+                    .schema()
+                    .create(
+                        earlier,
+                        table.schema().partitions().stream()
+                            .filter(partition -> names.contains(partition.column()))
+                            .toList(),
+                        Map.of());
+                session.execute("insert into %s select * from %s old".formatted(rows, old));
+              }
+            });
+    return new Undone(record, counts.removed(), counts.restored(), List.of());
+  }
+
+  /** Holds every row, called {@code stored}, that the run can have touched. */
+  private String region(Conditions conditions) {
+    if (first().system().isEmpty()) {
+      return "true";
+    }
+    return points.size() == 1 && first().write() instanceof Write.ReplaceSystem
+        ? conditions.inScope(first().write(), "stored", "")
+        : Conditions.ofSystem("stored", first().system());
+  }
+
+  private record Counts(long removed, long restored) {}
+
+  private Counts count(SqlSession session, String old, String oldAsNow, String region) {
+    Function<String, String> within =
+        rows -> "(select * from %s stored where %s)".formatted(rows, region);
+    String now = within.apply(claim.table().quoted());
+    if (points.stream().allMatch(point -> point.write() instanceof Write.Insert)) {
+      return new Counts(session.count(now) - session.count(old), 0);
+    }
+    if (snapshot.isEmpty()
+        || points.stream().anyMatch(point -> point.write() instanceof Write.ReplaceTable)) {
+      return new Counts(session.count(now), session.count(old));
+    }
+    if (first().write() instanceof Write.ReplaceSystem) {
+      return new Counts(session.count(now), session.count(within.apply(oldAsNow)));
+    }
+    List<Column> columns = claim.state().columns();
+    return session
+        .list(
+            "select sum(greatest(surplus, 0)), sum(greatest(-surplus, 0)) from (select sum(%1$s) as surplus from (select *, 1 as %1$s from %2$s union all select *, -1 from %3$s) sides group by %4$s)"
+                .formatted(
+                    TableName.RESERVED_PREFIX + "_side",
+                    now,
+                    within.apply(oldAsNow),
+                    new Conditions(session.dialect(), columns)
+                        .grouping("sides", columns.stream().map(Column::name).toList())),
+            row -> new Counts(row.getLong(1), row.getLong(2)))
+        .get(0);
+  }
+
+  private List<Sequel> sequels(Dialect dialect, Route.Way way, boolean isAlone) {
+    TableName table = claim.table().name();
+    List<Sequel> sequels = new ArrayList<>();
+    List<String> added = TableSchema.added(first().columnsBefore(), claim.state().columns());
+    if (way == Route.Way.RESET && !added.isEmpty()) {
+      sequels.add(new Sequel(table, List.of(), List.of(), added));
+    }
+    Map<TableName, List<Column>> before = new HashMap<>();
+    String own =
+        isAlone ? "true" : TableKind.SOURCE_SYSTEM.name() + " = " + Quote.literal(first().system());
+    for (UndoPoint point : points) {
+      before.putAll(point.companions());
+      point
+          .companions()
+          .keySet()
+          .forEach(
+              companion ->
+                  sequels.add(
+                      Sequels.reversal(
+                          dialect,
+                          companion,
+                          companion.equals(TableKind.historyOf(table)),
+                          point,
+                          own)));
+    }
+    if (isAlone) {
+      before.forEach(
+          (companion, columns) -> {
+            List<Column> now = claim.table().cluster().columnsOf(companion);
+            if (!now.isEmpty() && !now.equals(columns)) {
+              sequels.add(
+                  new Sequel(companion, columns, List.of(), TableSchema.added(columns, now)));
+            }
+          });
+    }
+    return sequels;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.loadlock.sql;
+
+import dev.loadlock.core.gate.Clearance;
+import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.review.UndoPolicy;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.CommitUnknown;
+import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.warehouse.TableKind;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A stage that publishes in one transaction with the ledger, its history and its quarantine. */
+public abstract class TransactionalStage extends SqlStage {
+  protected TransactionalStage(ClaimedTable claim, Workbench bench, StageRequest request) {
+    super(claim, bench, request);
+  }
+
+  /** Changes the table's columns and rows, in the commit's transaction. */
+  protected abstract void writeRows(Clearance clearance, UndoRecorder undo);
+
+  /** Leaves the commit's transaction open. {@link #publish} ends it, whatever happens. */
+  protected void beginCommit(Write write, String attemptId) {
+    session.execute("begin");
+  }
+
+  @Override
+  protected Ledger.Dimension dimension() {
+    return new Ledger(session).dimension(claim.ledgerName());
+  }
+
+  @Override
+  public void publish(Clearance clearance, UndoPolicy policy) {
+    Commit commit = clearance.commit();
+    claim.commit(
+        session,
+        commit,
+        request.shape(),
+        () -> beginCommit(commit.write(), commit.record().attemptId()),
+        () -> {
+          if (!columns.isEmpty()) {
+            UndoRecorder undo = new UndoRecorder(this, commit, policy, companions());
+            writeQuarantine(commit);
+            writeRows(clearance, undo);
+            reconciliation().ifPresent(done -> done.finish(commit.record().at()));
+            undo.finish();
+          }
+        });
+  }
+
+  /** The other tables that publishing writes to. */
+  private List<TableName> companions() {
+    boolean hasHistory =
+        request.write() instanceof Write.Reconcile write
+            && write.kind() == TableKind.DIMENSION_WITH_HISTORY;
+    return Stream.concat(
+            hasHistory ? Stream.of(TableKind.historyOf(claim.table())) : Stream.empty(),
+            quarantines() ? Stream.of(Quarantine.tableOf(claim.table())) : Stream.empty())
+        .toList();
+  }
+
+  @Override
+  public void hold(Held held) {
+    try {
+      session.commitAfter(
+          () -> {
+            beginCommit(held.write(), held.attemptId());
+            new HeldRecord(held, claim.state().columns()).store(this, waitingForQuarantine());
+          });
+    } catch (CommitUnknown e) {
+      throw e.failure();
+    }
+  }
+
+  protected final RowWriter writer(Function<String, RunFailure> mismatch) {
+    return new RowWriter(
+        session, conditions(), claim.table(), request.shape().loaded(), mismatch, changes());
+  }
+}
