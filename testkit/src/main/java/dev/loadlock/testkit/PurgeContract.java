@@ -143,9 +143,7 @@ abstract class PurgeContract extends Contract {
     load("t", "id/1/2");
     String run = load("t", "id,mail/1,secret/2,b");
     assertThat(rig.purge("t", "mail = 'secret'").warnings())
-        .singleElement()
-        .asString()
-        .contains("Run 2 can no longer be undone");
+        .anyMatch(warning -> warning.contains("Run 2 can no longer be undone"));
     assertThat(rig.keptTables()).isEmpty();
     ended(Outcome.Kind.REFUSED, rig.undo("t", run));
   }

@@ -10,27 +10,69 @@ import dev.loadlock.spark.target.SparkTarget;
 import dev.loadlock.testkit.Faults;
 import dev.loadlock.testkit.Rig;
 import dev.loadlock.testkit.TargetFixture;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A catalog of its own on the shared server. */
 final class SparkFixture implements TargetFixture {
   private final Path folder;
 
+  private final String loader;
+  private final Map<Pattern, Runnable> traps = new ConcurrentHashMap<>();
+
   SparkFixture(Path folder) {
+    this(folder, "first");
+  }
+
+  /** Loaders with different names take no turns, as if they were on different machines. */
+  SparkFixture(Path folder, String loader) {
     this.folder = folder;
+    this.loader = loader;
+  }
+
+  /** Runs something once, just before the next statement in which this expression is found. */
+  void before(String statement, Runnable action) {
+    traps.put(Pattern.compile(statement), action);
   }
 
   @Override
   public TargetKind kind(Faults faults) {
-    return new SparkTargetKind(faults);
+    return new SparkTargetKind(connection -> watched(connection, faults.apply(connection)));
+  }
+
+  /**
+   * Only statements that write can fail, since a failed read ends a run as the next write would.
+   */
+  private Connection watched(Connection plain, Connection faulty) {
+    return (Connection)
+        Proxy.newProxyInstance(
+            getClass().getClassLoader(),
+            new Class<?>[] {Connection.class},
+            (proxy, method, arguments) -> {
+              String sql = (String) arguments[0];
+              traps.keySet().stream()
+                  .filter(trap -> trap.matcher(sql).find())
+                  .findFirst()
+                  .map(traps::remove)
+                  .ifPresent(Runnable::run);
+              return (sql.matches("(?s)(select|show|describe|values) .*") ? plain : faulty)
+                  .prepareStatement(sql);
+            });
   }
 
   @Override
   public String connectionSettings() {
-    return SparkServer.shared().connectionSettings(folder);
+    return SparkServer.shared().connectionSettings(folder)
+        + "\nspark_conf.loader = '"
+        + loader
+        + "'";
   }
 
   /** Works as another user of the catalog would. */

@@ -27,12 +27,13 @@ record StageRewrites(Conditions conditions, String stage, List<String> columns) 
    */
   String withoutStored(String stored, List<String> identity, List<String> late) {
     String marked =
-        "(select staged.*, %s <= coalesce(%s, 0) as %s from (select *, row_number() over (partition by %s) as %s from %s grouped) staged %s)"
+        "(select staged.*, %s <= coalesce(%s, 0) as %s from (select *, row_number() over (partition by %s order by %s) as %s from %s grouped) staged %s)"
             .formatted(
                 COPY,
                 COPIES,
                 EXACT,
                 inOneFile(identity),
+                conditions.grouping("grouped", identity.subList(0, 1)),
                 COPY,
                 stage,
                 joinCopies(stored, identity));

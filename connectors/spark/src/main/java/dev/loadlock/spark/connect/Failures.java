@@ -80,11 +80,6 @@ public final class Failures {
       return RunFailure.retryable(
           "The cluster lost an executor, and with it some of this run's work. Run again.");
     }
-    if (condition.equals("CATALOG_NOT_FOUND")) {
-      return RunFailure.refused(
-          "The cluster at %s has no catalog named %s. Correct catalog, or define spark.sql.catalog.%2$s there as an Iceberg catalog."
-              .formatted(remote.address(), remote.catalog()));
-    }
     if (isOfTheCluster && CONFLICT.matcher(all).find()) {
       return new RunFailure(
           RunFailure.Kind.RETRYABLE,

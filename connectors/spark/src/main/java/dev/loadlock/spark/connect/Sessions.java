@@ -68,11 +68,22 @@ final class Sessions {
     try {
       remote.settings().forEach(spark.conf()::set);
       required(remote.catalog()).forEach(spark.conf()::set);
+      refuseOtherCatalog(remote, spark);
       return spark;
     } catch (Exception e) {
-      spark.releaseSessionOnClose_$eq(false);
+      spark.releaseSessionOnClose_$eq(e instanceof RunFailure);
       close(spark);
       throw Failures.explain(remote, e, true);
+    }
+  }
+
+  /** Another kind would take a first load, and then could not branch it. */
+  private static void refuseOtherCatalog(Remote remote, SparkSession spark) {
+    String key = "spark.sql.catalog." + remote.catalog();
+    if (!spark.conf().get(key, "").contains("iceberg")) {
+      throw RunFailure.refused(
+          "The cluster at %s has no Iceberg catalog named %s. Correct catalog, or set %s there to org.apache.iceberg.spark.SparkCatalog."
+              .formatted(remote.address(), remote.catalog(), key));
     }
   }
 

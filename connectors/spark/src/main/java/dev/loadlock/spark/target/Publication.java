@@ -109,8 +109,8 @@ final class Publication {
       prepare.accept(insert -> cluster.with(stamp, () -> cluster.sql(showValues).execute(insert)));
       verifyUnmoved(route.way() == Route.Way.FAST_FORWARD ? columns : from.sight().columns());
       cluster.cancellation().check();
-    } catch (RunFailure e) {
-      RunFailure failure = claim.explain(e);
+    } catch (RuntimeException e) {
+      RunFailure failure = claim.explain(RunFailure.of(e));
       cluster.tidy(() -> abandon(table, from.ledger(), version));
       throw failure;
     }
@@ -120,9 +120,9 @@ final class Publication {
             String snapshot = move(version, stamp);
             claim.advance(
                 Standing.at(new Sight(columns, snapshot), from.ledger(), version, snapshot));
-          } catch (RunFailure e) {
+          } catch (RuntimeException e) {
             cluster.retire();
-            throw new CommitUnknown(claim.explain(e));
+            throw new CommitUnknown(claim.explain(RunFailure.of(e)));
           }
           claim.finishOrWarn();
         });

@@ -110,7 +110,7 @@ final class ReadOnlyQuery {
     Optional<String> flaw =
         depth != 0 ? Optional.of("its parentheses do not pair up.") : flaw(query);
     if (flaw.isPresent()) {
-      throw new RunFailure("where must be one condition, and " + flaw.get());
+      throw new RunFailure("where must be one SQL condition, and " + flaw.get());
     }
     try {
       cluster.call(true, spark -> cluster.rowsOf(query).schema());
