@@ -3,27 +3,34 @@ package dev.loadlock.jdbc;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.source.SourceTable;
-import dev.loadlock.jdbc.reading.Engine;
 import dev.loadlock.jdbc.reading.Field;
+import dev.loadlock.jdbc.reading.JdbcSurvey;
 import dev.loadlock.jdbc.reading.Relation;
+import dev.loadlock.jdbc.reading.SharingEngine;
 import dev.loadlock.sql.Quote;
+import dev.loadlock.sql.sharing.JdbcAccess;
+import dev.loadlock.sql.sharing.SharedTable;
 import java.security.cert.CertificateException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
+import org.mariadb.jdbc.Driver;
 
 /** One database of a MySQL or MariaDB server. Not a record, which would print its password. */
-final class MySqlEngine implements Engine {
+final class MySqlEngine implements SharingEngine {
   private static final int CONNECT_MILLIS = 15_000;
+  private static final String LOCK_WAIT = "lock_wait_timeout = 60";
   // Rows arrive in one stream whatever this is; it only bounds how many the driver holds.
   private static final int FETCH_SIZE = 4;
   // Too many connections, shutdown, lock wait, deadlock, killed query, changed table, killed
@@ -49,6 +56,7 @@ final class MySqlEngine implements Engine {
   private final String database;
   private final MySqlTls tls;
   private final MySqlField.ZeroDates zeroDates;
+  private final int mostPartitions;
 
   MySqlEngine(
       String host,
@@ -57,7 +65,8 @@ final class MySqlEngine implements Engine {
       Optional<String> password,
       String database,
       MySqlTls tls,
-      MySqlField.ZeroDates zeroDates) {
+      MySqlField.ZeroDates zeroDates,
+      int mostPartitions) {
     this.host = host;
     this.port = port;
     this.user = user;
@@ -65,6 +74,7 @@ final class MySqlEngine implements Engine {
     this.database = database;
     this.tls = tls;
     this.zeroDates = zeroDates;
+    this.mostPartitions = mostPartitions;
   }
 
   @Override
@@ -75,33 +85,76 @@ final class MySqlEngine implements Engine {
   @Override
   public Connection connect() throws SQLException {
     Properties settings = new Properties();
-    settings.setProperty("user", user);
-    password.ifPresent(secret -> settings.setProperty("password", secret));
-    settings.setProperty("database", database);
-    settings.setProperty("connectTimeout", Integer.toString(CONNECT_MILLIS));
-    settings.setProperty("tcpKeepAlive", "true");
-    for (String off :
-        List.of("allowLocalInfile", "allowMultiQueries", "tinyInt1isBit", "yearIsDateType")) {
-      settings.setProperty(off, "false");
-    }
-    String address = host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
-    Connection connection = tls.connect("jdbc:mariadb://" + address + ":" + port + "/", settings);
+    settings.putAll(settings());
+    Connection connection = tls.connect("jdbc:mariadb://" + address() + "/", settings);
     try (Statement statement = connection.createStatement()) {
       String modes =
           modes(connection).stream()
               .filter(mode -> !UNWANTED_MODES.contains(mode))
               .collect(joining(","));
-      // The server's own sql_select_limit would cut an extract short, and report no error.
-      statement.execute(
-          "set time_zone = '+00:00', sql_select_limit = 18446744073709551615, sql_auto_is_null = 0, net_write_timeout = 3600, lock_wait_timeout = 60, sql_mode = "
-              + Quote.literal(modes));
-      statement.execute("set session transaction isolation level repeatable read");
-      statement.execute("start transaction with consistent snapshot, read only");
+      for (String sql : beginning(modes)) {
+        statement.execute(sql);
+      }
     } catch (SQLException e) {
       connection.close();
       throw e;
     }
     return connection;
+  }
+
+  private String address() {
+    return (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + port;
+  }
+
+  private Map<String, String> settings() {
+    Map<String, String> settings = new HashMap<>();
+    settings.put("user", user);
+    password.ifPresent(secret -> settings.put("password", secret));
+    settings.put("database", database);
+    settings.put("connectTimeout", Integer.toString(CONNECT_MILLIS));
+    settings.put("tcpKeepAlive", "true");
+    for (String off :
+        List.of("allowLocalInfile", "allowMultiQueries", "tinyInt1isBit", "yearIsDateType")) {
+      settings.put(off, "false");
+    }
+    return settings;
+  }
+
+  /** The statements that start a read-only snapshot, in which no setting changes a value. */
+  static List<String> beginning(String modes) {
+    // The server's own sql_select_limit would cut an extract short, and report no error.
+    return List.of(
+        "set time_zone = '+00:00', sql_select_limit = 18446744073709551615, sql_auto_is_null = 0, net_write_timeout = 3600, %s, sql_mode = %s"
+            .formatted(LOCK_WAIT, Quote.literal(modes)),
+        "set session transaction isolation level repeatable read",
+        "start transaction with consistent snapshot, read only");
+  }
+
+  @Override
+  public SharedTable share(JdbcSurvey survey) {
+    return new MySqlSharing(this, survey, mostPartitions);
+  }
+
+  Optional<String> obstacleToSharing() {
+    return tls.certificate()
+        .filter(file -> !tls.mode().equals("disable"))
+        .map(file -> "sslcert and sslkey are files on this machine");
+  }
+
+  JdbcAccess access(boolean encrypted) {
+    Map<String, String> settings = settings();
+    settings.putAll(tls.sharedSettings(encrypted));
+    // A partition's setup is one string, and its query is described before that has run.
+    settings.put("allowMultiQueries", "true");
+    settings.put("sessionVariables", LOCK_WAIT);
+    // Under the driver's own scheme, Spark quotes each column's name so that it becomes a string.
+    return new JdbcAccess(
+        description(),
+        host,
+        "jdbc:mysql://" + address() + "/?permitMysqlScheme",
+        Driver.class.getName(),
+        "org.mariadb.jdbc:mariadb-java-client",
+        settings);
   }
 
   private static List<String> modes(Connection connection) throws SQLException {

@@ -11,10 +11,15 @@ import dev.loadlock.jdbc.reading.Census;
 import dev.loadlock.jdbc.reading.Field;
 import dev.loadlock.jdbc.reading.Restriction;
 import dev.loadlock.jdbc.reading.Snapshot;
+import dev.loadlock.sql.sharing.Fetched;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -135,6 +140,31 @@ final class MySqlField implements Field {
     return family == Family.TEXT ? values.preferring(ColumnType.TIME) : values.commonType();
   }
 
+  /** The extremes decide a type, so the server need send nothing else. */
+  @Override
+  public Census census(Snapshot rows) {
+    Census census = new Census();
+    if (dataType.equals("time")) {
+      rows.aggregate("cast(min(" + sql + ") as char)", "cast(max(" + sql + ") as char)").stream()
+          .filter(Objects::nonNull)
+          .forEach(census::add);
+      return census;
+    }
+    if (!dataType.equals("decimal")) {
+      return Field.super.census(rows);
+    }
+    List<@Nullable Object> found =
+        rows.aggregate(
+            "max(abs(" + sql + "))",
+            "max(if(%1$s = truncate(%1$s, 0), 0, length(trim(trailing '0' from substring_index(%1$s, '.', -1)))))"
+                .formatted(sql));
+    if (found.get(0) instanceof BigDecimal largest && found.get(1) instanceof Number scale) {
+      census.add(largest);
+      census.add(scale.intValue() == 0 ? BigDecimal.ZERO : BigDecimal.valueOf(1, scale.intValue()));
+    }
+    return census;
+  }
+
   @Override
   public String selection(ColumnType as) {
     String spelled = "cast(" + sql + " as char)";
@@ -149,6 +179,62 @@ final class MySqlField implements Field {
       case "time", "uuid", "inet4", "inet6" -> spelled;
       default -> sql;
     };
+  }
+
+  /** The form of {@link #sharedSelection}, for a reader that lacks {@link #read}. */
+  Fetched fetched(ColumnType as) {
+    boolean isText = as.equals(ColumnType.TEXT);
+    return switch (family) {
+      case INTEGER -> new Fetched(isText ? ColumnType.BIGINT : as, Fetched.Form.ITSELF);
+      case FLOAT, DOUBLE -> new Fetched(type.orElseThrow(), Fetched.Form.ITSELF);
+      // A type that the values chose may not hold those of a later snapshot.
+      case DECIMAL ->
+          new Fetched(as, isText || type.isPresent() ? Fetched.Form.ITSELF : Fetched.Form.SPELLED);
+      case DATE -> new Fetched(as, isText ? Fetched.Form.ITSELF : Fetched.Form.SPELLED);
+      case TEXT ->
+          as.equals(ColumnType.BINARY)
+              ? new Fetched(as, Fetched.Form.ITSELF)
+              : new Fetched(ColumnType.TEXT, Fetched.Form.BYTES);
+      case BYTES -> new Fetched(ColumnType.BINARY, Fetched.Form.ITSELF);
+    };
+  }
+
+  String sharedSelection(ColumnType as) {
+    // The sum has none of zerofill's zeros.
+    return selection(as) + (family == Family.DECIMAL ? " + 0" : "");
+  }
+
+  /** An expression that is never NULL, differs for any two values, and holds no stray comma. */
+  String digested() {
+    String value =
+        switch (family) {
+          case TEXT, BYTES ->
+              dataType.endsWith("char") || dataType.endsWith("binary")
+                  ? "concat(length(%1$s), ':', cast(%1$s as binary))".formatted(sql)
+                  // A concatenation that exceeds max_allowed_packet would be NULL.
+                  : "sha2(" + selection(ColumnType.TEXT) + ", 256)";
+          default -> "concat(" + selection(ColumnType.TEXT) + ")";
+        };
+    return "ifnull(" + value + ", '')";
+  }
+
+  /** An expression that spells a value as SQL. Empty unless that compares as the column sorts. */
+  Optional<String> asLiteral() {
+    return Optional.ofNullable(
+        switch (dataType) {
+          case "tinyint", "smallint", "mediumint", "int", "bigint", "decimal" ->
+              "concat(" + sql + " + 0)";
+          case "date", "datetime", "timestamp", "uuid" -> "quote(cast(" + sql + " as char))";
+          case "char", "varchar" ->
+              "concat('_utf8mb4 x', quote(hex(convert(" + sql + " using utf8mb4))))";
+          case "binary", "varbinary" -> "concat('x', quote(hex(" + sql + ")))";
+          default -> null;
+        });
+  }
+
+  /** Means the same whether or not the session takes a backslash for an escape. */
+  static String literal(String text) {
+    return "_utf8mb4 x'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "'";
   }
 
   private boolean nullsZeroDates(ColumnType as) {

@@ -4,6 +4,7 @@ import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.source.Database;
 import dev.loadlock.core.source.DatabaseKind;
 import dev.loadlock.jdbc.reading.JdbcDatabase;
+import dev.loadlock.sql.sharing.SharedTable;
 import java.util.Optional;
 
 /** {@code kind = "mysql"}: MySQL and MariaDB. */
@@ -31,6 +32,7 @@ public final class MySqlKind implements DatabaseKind {
         connection
             .choice("zero_dates", MySqlField.ZeroDates.class)
             .orElse(MySqlField.ZeroDates.FAIL);
+    int mostPartitions = SharedTable.mostPartitions(connection, 1);
     Optional<String> user = connection.text("user");
     Optional<String> database = connection.text("database");
     return user.flatMap(
@@ -38,6 +40,7 @@ public final class MySqlKind implements DatabaseKind {
             database.map(
                 schema ->
                     new JdbcDatabase(
-                        new MySqlEngine(host, port, name, password, schema, tls, zeroDates))));
+                        new MySqlEngine(
+                            host, port, name, password, schema, tls, zeroDates, mostPartitions))));
   }
 }

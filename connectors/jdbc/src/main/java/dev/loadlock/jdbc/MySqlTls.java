@@ -19,6 +19,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
@@ -64,21 +65,57 @@ record MySqlTls(
         throw new RunFailure("Cannot read " + file + ". Check sslrootcert, sslcert and sslkey.");
       }
     }
-    boolean optional = mode.equals("allow") || mode.equals("prefer");
-    boolean verifies = !optional && rootCertificate.isPresent();
-    String driverMode = !verifies ? "trust" : mode.equals("verify-full") ? mode : "verify-ca";
-    if (verifies) {
+    if (verifies()) {
       settings.setProperty("serverSslCert", rootCertificate.orElseThrow().toString());
     }
     try {
       return certificate.isPresent()
-          ? openWithCertificate(url, settings, driverMode)
-          : open(url, settings, driverMode);
+          ? openWithCertificate(url, settings, driverMode())
+          : open(url, settings, driverMode());
     } catch (SQLException e) {
-      if (optional && isNotOffered(e)) {
+      if (isOptional() && isNotOffered(e)) {
         return open(url, settings, "disable");
       }
       throw e;
+    }
+  }
+
+  private boolean isOptional() {
+    return mode.equals("allow") || mode.equals("prefer");
+  }
+
+  private boolean verifies() {
+    return !isOptional() && rootCertificate.isPresent();
+  }
+
+  private String driverMode() {
+    return !verifies() ? "trust" : mode.equals("verify-full") ? mode : "verify-ca";
+  }
+
+  /**
+   * The driver's settings on a machine without these files.
+   *
+   * @param encrypted whether this machine's connection is, which only matters where that is
+   *     optional
+   */
+  Map<String, String> sharedSettings(boolean encrypted) {
+    if (mode.equals("disable") || (isOptional() && !encrypted)) {
+      return Map.of("sslMode", "disable");
+    }
+    if (!verifies()) {
+      return Map.of("sslMode", driverMode());
+    }
+    Path file = rootCertificate.orElseThrow();
+    try {
+      String text = Files.readString(file, StandardCharsets.ISO_8859_1);
+      // The driver takes anything that starts otherwise for a path.
+      return Map.of(
+          "sslMode",
+          driverMode(),
+          "serverSslCert",
+          text.substring(Math.max(0, text.indexOf("-----BEGIN"))));
+    } catch (IOException e) {
+      throw new RunFailure("Cannot read " + file + ". Check sslrootcert.", e);
     }
   }
 

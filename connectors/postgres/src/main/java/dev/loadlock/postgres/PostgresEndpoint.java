@@ -4,6 +4,8 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.sql.SqlServer;
+import dev.loadlock.sql.sharing.JdbcAccess;
+import dev.loadlock.sql.sharing.SharedTable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -23,6 +25,7 @@ public final class PostgresEndpoint implements SqlServer {
   public static final String KIND = "postgres";
 
   private static final int CONNECT_SECONDS = 15;
+  private static final int USUAL_PARTITIONS = 8;
   private static final List<String> SSL_MODES =
       List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
   // Connection, rollback, too many connections, lock, and a server that is starting or stopping.
@@ -32,10 +35,12 @@ public final class PostgresEndpoint implements SqlServer {
 
   private final PGSimpleDataSource source;
   private final String description;
+  private final int mostPartitions;
 
-  private PostgresEndpoint(PGSimpleDataSource source, String description) {
+  private PostgresEndpoint(PGSimpleDataSource source, String description, int mostPartitions) {
     this.source = source;
     this.description = description;
+    this.mostPartitions = mostPartitions;
   }
 
   /** Reads the connection's settings. Empty if one that it needs is wrong. */
@@ -55,12 +60,13 @@ public final class PostgresEndpoint implements SqlServer {
     source.setLoginTimeout(2 * CONNECT_SECONDS);
     source.setTcpKeepAlive(true);
     source.setLogServerErrorDetail(false);
+    int mostPartitions = SharedTable.mostPartitions(connection, USUAL_PARTITIONS);
     Optional<String> user = connection.text("user");
     Optional<String> database = connection.text("database");
     user.ifPresent(source::setUser);
     database.ifPresent(source::setDatabaseName);
     return user.flatMap(known -> database)
-        .map(name -> new PostgresEndpoint(source, host + ":" + port + "/" + name));
+        .map(name -> new PostgresEndpoint(source, host + ":" + port + "/" + name, mostPartitions));
   }
 
   private static void readTls(Section connection, PGSimpleDataSource source) {
@@ -110,12 +116,35 @@ public final class PostgresEndpoint implements SqlServer {
     return connect(walSender);
   }
 
+  /**
+   * Statements that fix how values are spelled, and refuse rows that a policy would filter.
+   *
+   * @param scope {@code local} or {@code session}
+   */
+  public static String spellingSettings(String scope) {
+    return "set %1$s time zone 'UTC'; set %1$s intervalstyle = postgres; set %1$s extra_float_digits = 3; set %1$s bytea_output = hex; set %1$s standard_conforming_strings = on; set %1$s row_security = off"
+        .formatted(scope);
+  }
+
+  /** The most connections with which a cluster reads one table. */
+  public int mostPartitions() {
+    return mostPartitions;
+  }
+
+  /** Why no other machine can connect as this one does, as a clause. */
+  public Optional<String> obstacleToSharing() {
+    return new SharedSettings(source).obstacle();
+  }
+
+  public JdbcAccess access(long lockMillis) {
+    return new SharedSettings(source).access(description, lockMillis);
+  }
+
   private Connection connect(PGSimpleDataSource settings) {
     try {
       Connection connection = settings.getConnection();
       try (Statement statement = connection.createStatement()) {
-        statement.execute(
-            "set time zone 'UTC'; set intervalstyle = postgres; set extra_float_digits = 3; set bytea_output = hex; set standard_conforming_strings = on; set row_security = off");
+        statement.execute(spellingSettings("session"));
       } catch (SQLException e) {
         connection.close();
         throw e;

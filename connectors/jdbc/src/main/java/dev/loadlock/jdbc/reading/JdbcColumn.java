@@ -64,14 +64,14 @@ final class JdbcColumn implements SourceColumn {
   }
 
   /** How the column is fetched, to end up in this type. */
-  RowFeed.Fetch fetch(ColumnType wanted) {
+  Fetch fetch(ColumnType wanted) {
     ColumnType own = type().orElse(ColumnType.TEXT);
     // Text keeps the database's own spelling, and bytes need not be valid text.
     boolean direct =
         wanted.equals(ColumnType.TEXT)
             ? !own.equals(ColumnType.BINARY)
             : wanted.equals(ColumnType.BINARY) && own.equals(ColumnType.TEXT);
-    return new RowFeed.Fetch(field, direct ? wanted : own);
+    return new Fetch(field, direct ? wanted : own);
   }
 
   Conversion conversion(String fetched, ColumnType wanted) {

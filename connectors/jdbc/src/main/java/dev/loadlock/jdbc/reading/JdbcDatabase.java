@@ -10,6 +10,8 @@ import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.target.Target;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.duckdb.SourceTables;
+import dev.loadlock.sql.sharing.ShareableTable;
+import dev.loadlock.sql.sharing.SharedTable;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +34,26 @@ public record JdbcDatabase(Engine engine) implements Database {
 
   @Override
   public Source table(SourceTable table, Optional<String> where, Target target) {
-    return new TableSource(this, table, where);
+    TableSource source = new TableSource(this, table, where);
+    return engine instanceof SharingEngine sharing ? new ShareableSource(source, sharing) : source;
+  }
+
+  private record ShareableSource(TableSource table, SharingEngine engine)
+      implements ShareableTable {
+    @Override
+    public String description() {
+      return table.description();
+    }
+
+    @Override
+    public Survey survey(SurveyRequest request) {
+      return table.survey(request);
+    }
+
+    @Override
+    public SharedTable share(SurveyRequest request) {
+      return engine.share(table.survey(request));
+    }
   }
 
   private record TableSource(JdbcDatabase database, SourceTable table, Optional<String> where)
@@ -43,7 +64,7 @@ public record JdbcDatabase(Engine engine) implements Database {
     }
 
     @Override
-    public Survey survey(SurveyRequest request) {
+    public JdbcSurvey survey(SurveyRequest request) {
       Engine engine = database.engine;
       Session session = new Session(engine, request.cancellation());
       try {

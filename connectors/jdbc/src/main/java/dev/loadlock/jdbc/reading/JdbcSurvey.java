@@ -21,7 +21,7 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** One snapshot of a table, whose rows stream into the embedded engine. */
-final class JdbcSurvey implements Survey {
+public final class JdbcSurvey implements Survey {
   private final Session session;
   private final Snapshot snapshot;
   private final SourceTable table;
@@ -38,6 +38,22 @@ final class JdbcSurvey implements Survey {
     for (int i = 0; i < headings.size(); i++) {
       columns.add(new JdbcColumn(snapshot, relation.fields().get(i), headings.get(i)));
     }
+  }
+
+  public Snapshot snapshot() {
+    return snapshot;
+  }
+
+  public SourceTable table() {
+    return table;
+  }
+
+  public List<Field> fields() {
+    return relation.fields();
+  }
+
+  public Fetch fetch(Reading reading) {
+    return column(reading).fetch(reading.as().type());
   }
 
   @Override
@@ -90,20 +106,23 @@ final class JdbcSurvey implements Survey {
 
   @Override
   public Extract extract(List<Reading> readings, CursorRange range) {
-    return restricted(
-        readings,
-        readings.stream()
-            .filter(reading -> reading.as().name().equals(range.column()))
-            .flatMap(reading -> column(reading).restriction(range, reading.as().type()).stream())
-            .toList());
+    return restricted(readings, restrictions(readings, range));
+  }
+
+  /** As much of a range as the database can be trusted with. */
+  public List<Restriction> restrictions(List<Reading> readings, CursorRange range) {
+    return readings.stream()
+        .filter(reading -> reading.as().name().equals(range.column()))
+        .flatMap(reading -> column(reading).restriction(range, reading.as().type()).stream())
+        .toList();
   }
 
   private EmbeddedExtract restricted(List<Reading> readings, List<Restriction> restrictions) {
-    List<RowFeed.Fetch> fetches = new ArrayList<>();
+    List<Fetch> fetches = new ArrayList<>();
     List<String> selections = new ArrayList<>();
     for (Reading reading : readings) {
       String fetched = RowFeed.column(fetches.size());
-      fetches.add(column(reading).fetch(reading.as().type()));
+      fetches.add(fetch(reading));
       selections.add(
           column(reading).conversion(fetched, reading.as().type()).verified(fetched)
               + " as "

@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.text.Words;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -40,9 +38,6 @@ final class RowFeed implements DuckDBTableFunction<RowFeed, RowFeed, RowFeed> {
   private @Nullable RunFailure failure;
   private boolean ended;
   private long rows;
-
-  /** A column, and the type in which it leaves its database. */
-  record Fetch(Field field, ColumnType type) {}
 
   RowFeed(Snapshot snapshot, List<Fetch> fetches, List<Restriction> restrictions, String activity) {
     this.snapshot = snapshot;
@@ -130,7 +125,12 @@ final class RowFeed implements DuckDBTableFunction<RowFeed, RowFeed, RowFeed> {
       for (int i = 0; i < vectors.length; i++) {
         Object value = fetches.get(i).field().read(row, i + 1);
         if (!carriers.get(i).put(vectors[i], filled, value)) {
-          throw unfit(fetches.get(i), requireNonNull(value));
+          throw fetches
+              .get(i)
+              .unfit(
+                  snapshot,
+                  Optional.of(Cells.spell(requireNonNull(value))),
+                  value instanceof byte[]);
         }
         bytes += carriers.get(i).bytes();
       }
@@ -152,28 +152,5 @@ final class RowFeed implements DuckDBTableFunction<RowFeed, RowFeed, RowFeed> {
     carriers = List.of();
     result = null;
     snapshot.finish();
-  }
-
-  private RunFailure unfit(Fetch fetch, Object value) {
-    boolean isBytes = value instanceof byte[];
-    String remedy =
-        isBytes || fetch.field().remedy().isEmpty()
-            ? "Fix the value, or set the column's type to \""
-                + (isBytes ? "binary" : "text")
-                + "\" in columns."
-            : fetch.field().remedy();
-    if (fetch.type().equals(ColumnType.TEXT) && !isBytes) {
-      remedy = "It is not valid Unicode. Fix the value, or list the column in exclude_columns.";
-    }
-    return new RunFailure(
-        "%s, column %s: %s is no %s. %s"
-            .formatted(
-                snapshot.name(),
-                Words.printable(fetch.field().name()),
-                snapshot.request().showValues()
-                    ? "the value \"" + Words.excerpt(Cells.spell(value)) + '"'
-                    : "a value",
-                fetch.type(),
-                remedy));
   }
 }

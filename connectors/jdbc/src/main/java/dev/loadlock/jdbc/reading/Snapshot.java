@@ -90,19 +90,38 @@ public final class Snapshot {
 
   /** One result is open at a time, until {@link #finish}. */
   ResultSet select(List<String> selections, List<Restriction> restrictions) throws SQLException {
-    // The line break ends a comment in the user's condition.
-    List<String> conditions =
-        Stream.concat(where.stream(), restrictions.stream().map(Restriction::sql))
-            .map(sql -> "(" + sql + "\n)")
-            .toList();
     return session.query(
         "select "
             + String.join(", ", selections)
-            + " from "
-            + relation.sql()
-            + (conditions.isEmpty() ? "" : " where " + String.join(" and ", conditions)),
+            + " "
+            + from(restrictions.stream().map(Restriction::sql).toList()),
         restrictions.stream().flatMap(restriction -> restriction.values().stream()).toList(),
         relation.fetchSize());
+  }
+
+  /** The {@code from} and {@code where} clauses for the rows that also pass these conditions. */
+  public String from(List<String> further) {
+    // The line break ends a comment in the user's condition.
+    List<String> conditions =
+        Stream.concat(where.stream(), further.stream()).map(sql -> "(" + sql + "\n)").toList();
+    return "from "
+        + relation.sql()
+        + (conditions.isEmpty() ? "" : " where " + String.join(" and ", conditions));
+  }
+
+  /** The first column of any query in this transaction, which must yield no NULL. */
+  public List<String> texts(String query) {
+    try {
+      ResultSet rows = session.query(query, List.of(), relation.fetchSize());
+      List<String> texts = new ArrayList<>();
+      while (rows.next()) {
+        texts.add(rows.getString(1));
+      }
+      finish();
+      return texts;
+    } catch (SQLException e) {
+      throw explain(e);
+    }
   }
 
   void finish() throws SQLException {

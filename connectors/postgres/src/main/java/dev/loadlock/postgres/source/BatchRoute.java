@@ -18,10 +18,7 @@ import java.util.stream.Stream;
  * Reads binary COPY into column batches for the embedded engine; a large table in several ranges.
  */
 final class BatchRoute implements Route {
-  private static final long FEWEST_PAGES_PER_RANGE = 2048;
   private static final int MOST_RANGES = 4;
-  // Earlier servers would scan the whole table for each range.
-  private static final int FIRST_VERSION_WITH_RANGE_SCANS = 14;
 
   private final Snapshot snapshot;
   private final Relation relation;
@@ -34,12 +31,8 @@ final class BatchRoute implements Route {
     this.snapshot = snapshot;
     this.relation = relation;
     this.progress = progress;
-    long worthwhile =
-        relation.storage().map(storage -> storage.pages() / FEWEST_PAGES_PER_RANGE).orElse(1L);
     int possible = Math.min(MOST_RANGES, Runtime.getRuntime().availableProcessors());
-    boolean splits =
-        relation.hasPlainCondition() && snapshot.version() >= FIRST_VERSION_WITH_RANGE_SCANS;
-    ranges = splits ? (int) Math.max(1, Math.min(worthwhile, possible)) : 1;
+    ranges = PageRanges.worthwhile(snapshot, relation, possible);
   }
 
   @Override
@@ -62,10 +55,10 @@ final class BatchRoute implements Route {
       openHelpers();
     }
     List<Snapshot> readers = Stream.concat(Stream.of(snapshot), helpers.stream()).toList();
+    List<String> pages = PageRanges.conditions(relation, readers.size());
     List<BatchStream> streams =
         IntStream.range(0, readers.size())
-            .mapToObj(
-                i -> new BatchStream(readers.get(i), query + pages(i, readers.size()), selection))
+            .mapToObj(i -> new BatchStream(readers.get(i), query + pages.get(i), selection))
             .toList();
     extract =
         Optional.of(
@@ -87,7 +80,7 @@ final class BatchRoute implements Route {
   }
 
   private void openHelpers() {
-    if (!snapshot.holds("has_function_privilege('pg_export_snapshot()', 'execute')")) {
+    if (!snapshot.canExport()) {
       return;
     }
     String exported = Quote.literal(snapshot.text("select pg_export_snapshot()"));
@@ -112,13 +105,6 @@ final class BatchRoute implements Route {
       // No connection is left, or a balancer chose another server. Fewer ranges read the same rows.
       snapshot.cancellation().check();
     }
-  }
-
-  /** The first and the last range are open, so together they cover the table whatever its size. */
-  private String pages(int range, int count) {
-    long pages = relation.storage().map(Relation.Storage::pagesOfLargest).orElse(0L);
-    return (range == 0 ? "" : " and ctid >= '(" + pages * range / count + ",0)'")
-        + (range == count - 1 ? "" : " and ctid < '(" + pages * (range + 1) / count + ",0)'");
   }
 
   @Override

@@ -36,7 +36,7 @@ record Catalog(Snapshot snapshot) {
       """
       select bool_or(c.oid is null or relfilenode not in (0, pg_relation_filenode(c.oid))),
         bool_or(relkind = 'f' or relkind = 'v' and relnamespace <> 'pg_catalog'::regnamespace or c.oid = %s::regclass and relkind = 'v'),
-        sum(pages), max(pages)
+        array_agg(coalesce(pages, 0))
       from pg_locks left join pg_class c on c.oid = relation,
         lateral (select case when relkind in ('r', 'm') and relnamespace <> 'pg_catalog'::regnamespace
           then pg_relation_size(c.oid) / current_setting('block_size')::int else 0 end) size (pages)
@@ -91,7 +91,8 @@ record Catalog(Snapshot snapshot) {
                     row.getBoolean(1),
                     row.getBoolean(2)
                         ? Optional.empty()
-                        : Optional.of(new Relation.Storage(row.getLong(3), row.getLong(4)))))
+                        : Optional.of(
+                            new Relation.Storage(List.of((Long[]) row.getArray(3).getArray())))))
         .get(0);
   }
 

@@ -22,14 +22,15 @@ final class Census {
 
   private final Snapshot snapshot;
   private final Relation relation;
+  private final Typing typing;
   private final Map<Attribute, Findings> found = new HashMap<>();
   private final Set<Attribute> asked = new HashSet<>();
 
   /**
    * What a column holds.
    *
-   * @param hasRarities a NaN or an infinity among numerics or intervals, or an array that is no
-   *     list
+   * @param hasRarities a NaN or an infinity among numerics or intervals, a date that cannot be
+   *     counted, or an array that is no list
    */
   record Findings(boolean hasRarities, int integerDigits, int scale) {
     Optional<ColumnType> decimal() {
@@ -37,9 +38,10 @@ final class Census {
     }
   }
 
-  Census(Snapshot snapshot, Relation relation) {
+  Census(Snapshot snapshot, Relation relation, Typing typing) {
     this.snapshot = snapshot;
     this.relation = relation;
+    this.typing = typing;
   }
 
   static boolean concerns(PostgresType type) {
@@ -73,7 +75,7 @@ final class Census {
       try {
         take(
             relation.attributes().stream()
-                .filter(other -> other.readable() && concerns(other.type()))
+                .filter(other -> other.readable() && typing.doubts(other.type()))
                 .toList());
       } catch (SQLException e) {
         // A view may fail to compute a column that is not loaded, so each must be asked alone.
@@ -129,6 +131,8 @@ final class Census {
     String digits = "null, ',', null";
     if (type.name().equals("interval")) {
       rarities += " or " + overRows.apply("bool_or(not isfinite(" + value + "))");
+    } else if (FiniteTyping.isMoment(attribute.type())) {
+      rarities = "bool_or(not " + FiniteTyping.isCountable(value, type) + ")";
     } else if (type.kind() == Kind.DECIMAL && type.portable().isPresent()) {
       rarities += " or " + overRows.apply("bool_or(" + value + " = 'NaN')");
     } else if (type.kind() == Kind.DECIMAL) {

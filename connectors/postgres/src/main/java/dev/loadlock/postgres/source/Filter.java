@@ -60,6 +60,24 @@ record Filter(String text, String code) {
     return new Filter(text, code.toString());
   }
 
+  /** A query as the driver must be given it to prepare, which takes a lone ? for a parameter. */
+  static String withoutParameters(String query) {
+    StringBuilder doubled = new StringBuilder();
+    Matcher token = TOKEN.matcher(query);
+    int at = 0;
+    while (at < query.length()) {
+      int start = at;
+      if (query.startsWith("/*", at)) {
+        at = endOfComment(query, at);
+      } else {
+        require(token.region(at, query.length()).lookingAt(), "it cannot be read");
+        at = token.end();
+      }
+      doubled.append(query, start, at).append(query.charAt(start) == '?' ? "?" : "");
+    }
+    return doubled.toString();
+  }
+
   private static int endOfComment(String text, int start) {
     int depth = 0;
     int at = start;

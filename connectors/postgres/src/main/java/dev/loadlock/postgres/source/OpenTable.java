@@ -58,6 +58,6 @@ public final class OpenTable {
         target instanceof PostgresBacked
             ? new PipedRoute(snapshot, request.progress())
             : new BatchRoute(snapshot, rows, request.progress());
-    return new PostgresSurvey(snapshot, rows, route, request.zone());
+    return new PostgresSurvey(snapshot, rows, route, route.typing(request.zone()));
   }
 }

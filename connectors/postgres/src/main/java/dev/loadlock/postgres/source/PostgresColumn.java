@@ -123,7 +123,9 @@ record PostgresColumn(
             ? "an array has several dimensions, does not start at 1, or holds NaN or an infinity"
             : type.kind() == Kind.DECIMAL
                 ? "it holds NaN or an infinity, or needs more than 38 digits"
-                : "it holds an infinity";
+                : type.kind() == Kind.TIMESTAMP || type.kind() == Kind.TIMESTAMPTZ
+                    ? "it holds an infinity, or a year after 294246"
+                    : "it holds an infinity";
     return Optional.of(
         "%s (%s) is loaded as text, since %s. Set its type to \"text\" in columns to keep it so without this warning."
             .formatted(as.name(), attribute.declaredType(), reason));

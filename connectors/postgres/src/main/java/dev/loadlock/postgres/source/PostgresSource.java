@@ -1,6 +1,5 @@
 package dev.loadlock.postgres.source;
 
-import dev.loadlock.core.source.DatabaseTable;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -8,12 +7,15 @@ import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.Target;
 import dev.loadlock.postgres.PostgresBacked;
 import dev.loadlock.postgres.PostgresEndpoint;
+import dev.loadlock.sql.sharing.ShareableTable;
+import dev.loadlock.sql.sharing.SharedTable;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /** One table or view. */
 record PostgresSource(
     PostgresEndpoint endpoint, SourceTable table, Optional<String> where, Target target)
-    implements DatabaseTable {
+    implements ShareableTable {
   @Override
   public String description() {
     return table + " in " + endpoint.description();
@@ -21,6 +23,32 @@ record PostgresSource(
 
   @Override
   public Survey survey(SurveyRequest request) {
+    return open(
+        request,
+        (snapshot, relation) -> {
+          Route route =
+              target instanceof PostgresBacked postgres
+                  ? InPlaceRoute.ifPossible(snapshot, relation, postgres.endpoint())
+                      .orElseGet(() -> new PipedRoute(snapshot, request.progress()))
+                  : new BatchRoute(snapshot, relation, request.progress());
+          return new PostgresSurvey(snapshot, relation, route, route.typing(request.zone()));
+        });
+  }
+
+  @Override
+  public SharedTable share(SurveyRequest request) {
+    return open(
+        request,
+        (snapshot, relation) -> {
+          Route local = new BatchRoute(snapshot, relation, request.progress());
+          Typing typing = new FiniteTyping(local.typing(request.zone()));
+          return new SharedSnapshot(
+              snapshot, relation, new PostgresSurvey(snapshot, relation, local, typing));
+        });
+  }
+
+  /** What {@code reader} returns takes over the snapshot. */
+  private <T> T open(SurveyRequest request, BiFunction<Snapshot, Relation, T> reader) {
     Optional<Filter> filter = where.map(Filter::parse);
     Snapshot snapshot =
         Snapshot.open(
@@ -28,13 +56,7 @@ record PostgresSource(
             new Patience(request.lockTimeout(), request.cancellation()),
             request.showValues());
     try {
-      Relation relation = new Catalog(snapshot).open(table, filter);
-      Route route =
-          target instanceof PostgresBacked postgres
-              ? InPlaceRoute.ifPossible(snapshot, relation, postgres.endpoint())
-                  .orElseGet(() -> new PipedRoute(snapshot, request.progress()))
-              : new BatchRoute(snapshot, relation, request.progress());
-      return new PostgresSurvey(snapshot, relation, route, request.zone());
+      return reader.apply(snapshot, new Catalog(snapshot).open(table, filter));
     } catch (RuntimeException e) {
       snapshot.close();
       throw e;

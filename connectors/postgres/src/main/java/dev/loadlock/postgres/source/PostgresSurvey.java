@@ -8,7 +8,6 @@ import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.sql.Quote;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -26,12 +25,11 @@ final class PostgresSurvey implements Survey {
   private final List<SourceColumn> columns;
   private Optional<Selection> selection = Optional.empty();
 
-  PostgresSurvey(Snapshot snapshot, Relation relation, Route route, ZoneId zone) {
+  PostgresSurvey(Snapshot snapshot, Relation relation, Route route, Typing typing) {
     this.snapshot = snapshot;
     this.relation = relation;
     this.route = route;
-    Typing typing = route.typing(zone);
-    Census census = new Census(snapshot, relation);
+    Census census = new Census(snapshot, relation, typing);
     List<Heading> headings =
         Heading.of(relation.attributes().stream().map(Relation.Attribute::name).toList());
     columns =
@@ -77,21 +75,27 @@ final class PostgresSurvey implements Survey {
 
   @Override
   public Extract extract(List<Reading> readings) {
-    return extract(new Selection(relation, readings, Optional.empty()));
+    return extract(select(readings, Optional.empty()));
   }
 
   @Override
   public Extract extract(List<Reading> readings, CursorRange range) {
+    return extract(select(readings, Optional.of(range)));
+  }
+
+  Selection select(List<Reading> readings, Optional<CursorRange> range) {
+    return new Selection(relation, readings, range.flatMap(known -> condition(readings, known)));
+  }
+
+  private Optional<String> condition(List<Reading> readings, CursorRange range) {
     boolean utf8 = snapshot.parameter("server_encoding").equals("UTF8");
-    Optional<String> condition =
-        readings.stream()
-            .filter(reading -> reading.as().name().equals(range.column()))
-            .findFirst()
-            .flatMap(
-                reading ->
-                    new CursorFilter(((PostgresColumn) reading.from()).attribute(), utf8)
-                        .condition(range));
-    return extract(new Selection(relation, readings, condition));
+    return readings.stream()
+        .filter(reading -> reading.as().name().equals(range.column()))
+        .findFirst()
+        .flatMap(
+            reading ->
+                new CursorFilter(((PostgresColumn) reading.from()).attribute(), utf8)
+                    .condition(range));
   }
 
   private Extract extract(Selection chosen) {
@@ -128,7 +132,7 @@ final class PostgresSurvey implements Survey {
                   + failure.getMessage(),
               failure));
     }
-    return selection.flatMap(chosen -> chosen.explain(failure));
+    return selection.flatMap(chosen -> chosen.explain(failure.getMessage()));
   }
 
   @Override

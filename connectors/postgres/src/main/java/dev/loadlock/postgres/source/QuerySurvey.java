@@ -72,7 +72,7 @@ public final class QuerySurvey implements Survey {
               true,
               Optional.empty());
       Typing typing = new PostgresTyping(new Conversions(zone, true), snapshot);
-      Census census = new Census(snapshot, relation);
+      Census census = new Census(snapshot, relation, typing);
       columns =
           relation.attributes().stream()
               .<SourceColumn>map(
@@ -176,7 +176,7 @@ public final class QuerySurvey implements Survey {
       return Optional.of(query.refusal(failure.getMessage()));
     }
     return selection
-        .flatMap(chosen -> chosen.explain(failure))
+        .flatMap(chosen -> chosen.explain(failure.getMessage()))
         .or(() -> Optional.of(query.failureAt(1, failure)));
   }
 

@@ -35,8 +35,12 @@ record Relation(
     }
   }
 
-  /** The pages of all its partitions, and of the largest. */
-  record Storage(long pages, long pagesOfLargest) {}
+  /** The number of pages in each of its partitions. */
+  record Storage(List<Long> files) {
+    long pages() {
+      return files.stream().mapToLong(Long::longValue).sum();
+    }
+  }
 
   static String quoted(SourceTable table) {
     return Quote.identifier(table.schema().orElseThrow()) + "." + Quote.identifier(table.name());

@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType.Kind;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.sql.Quote;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -36,14 +38,23 @@ record Selection(Relation relation, List<Reading> readings, Optional<String> cur
    * have seen it: a view or a foreign table need not give the same rows twice.
    */
   String value(int index) {
+    return value(index, UnaryOperator.identity());
+  }
+
+  /** As {@link #value(int)}, in a form that need not cope with a value that does not fit. */
+  String value(int index, UnaryOperator<String> form) {
     Conversion conversion = source(index).conversion(column(index).type());
     if (conversion.doubt() == Conversion.Doubt.NONE) {
-      return conversion.value();
+      return form.apply(conversion.value());
     }
     // A query cannot raise an error, but it can ask for a setting that does not exist.
     return "case when %s is null then null when %s then %s when current_setting('%s%d') is null then null end"
         .formatted(
-            source(index).attribute().sql(), conversion.fits(), conversion.value(), MISFIT, index);
+            source(index).attribute().sql(),
+            conversion.fits(),
+            form.apply(conversion.value()),
+            MISFIT,
+            index);
   }
 
   /** Ends in a condition, so that more can follow with {@code and}. */
@@ -63,8 +74,8 @@ record Selection(Relation relation, List<Reading> readings, Optional<String> cur
   }
 
   /** Recognises the error that {@link #value} provokes. */
-  Optional<RunFailure> explain(RunFailure failure) {
-    Matcher refused = REFUSED.matcher(failure.getMessage());
+  Optional<RunFailure> explain(String words) {
+    Matcher refused = REFUSED.matcher(words);
     return refused.find()
         ? Optional.of(Integer.parseInt(refused.group(1)))
             .filter(index -> index < readings.size())
@@ -78,7 +89,10 @@ record Selection(Relation relation, List<Reading> readings, Optional<String> cur
     String example =
         switch (type.kind()) {
           case DECIMAL -> " (NaN, an infinity, or too many digits)";
-          case TIMESTAMP, TIMESTAMPTZ -> " (such as one after the year 294246)";
+          case DATE, TIMESTAMP, TIMESTAMPTZ ->
+              source(index).typing().doubts(type)
+                  ? " (such as an infinity)"
+                  : type.kind() == Kind.DATE ? "" : " (such as one after the year 294246)";
           default ->
               type.element().isPresent()
                   ? " (such as an array of several dimensions, or one that does not start at 1)"

@@ -44,12 +44,16 @@ public class Session implements AutoCloseable {
    */
   public String limits(String scope) {
     return ("set %1$s statement_timeout = 0; set %1$s idle_in_transaction_session_timeout = 0; set %1$s lock_timeout = "
-            // To PostgreSQL, zero means no limit.
-            + Math.max(1, Math.min(patience.lockTimeout().toMillis(), Integer.MAX_VALUE))
+            + lockMillis()
             + (version() >= 11 ? "; set %1$s jit = off" : "")
             + (version() >= 14 ? "; set %1$s idle_session_timeout = 0" : "")
             + (version() >= 17 ? "; set %1$s transaction_timeout = 0" : ""))
         .formatted(scope);
+  }
+
+  long lockMillis() {
+    // To PostgreSQL, zero means no limit.
+    return Math.max(1, Math.min(patience.lockTimeout().toMillis(), Integer.MAX_VALUE));
   }
 
   public Patience patience() {

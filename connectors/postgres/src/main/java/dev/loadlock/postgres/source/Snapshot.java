@@ -13,6 +13,8 @@ public final class Snapshot extends Session {
   /** For a connection that can be done without, and so must not queue behind a waiting ALTER. */
   static final String IMPATIENT = "set local lock_timeout = '1s'";
 
+  static final String BEGIN = "begin isolation level repeatable read read only";
+
   private final Consumer<Session> adopt;
 
   private Snapshot(
@@ -45,8 +47,13 @@ public final class Snapshot extends Session {
   }
 
   private void begin() {
-    execute("begin isolation level repeatable read read only; " + limits("local"));
+    execute(BEGIN + "; " + limits("local"));
     adopt.accept(this);
+  }
+
+  /** Whether the role may let other connections into this snapshot. */
+  boolean canExport() {
+    return holds("has_function_privilege('pg_export_snapshot()', 'execute')");
   }
 
   /** Gives up this snapshot and its locks for a newer one. */

@@ -5,6 +5,11 @@ import java.util.function.Supplier;
 
 /** What a column becomes in one kind of target. */
 interface Typing {
+  /** Whether a column of this type may hold values that only the census can tell of. */
+  default boolean doubts(PostgresType type) {
+    return Census.concerns(type);
+  }
+
   /** The type that holds every value of the column. Asks the census only if it must. */
   ColumnType choose(PostgresType type, Supplier<Census.Findings> census);
 

@@ -1,0 +1,212 @@
+package dev.loadlock.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.jdbc.reading.Fetch;
+import dev.loadlock.jdbc.reading.JdbcSurvey;
+import dev.loadlock.jdbc.reading.Restriction;
+import dev.loadlock.jdbc.reading.Snapshot;
+import dev.loadlock.sql.Quote;
+import dev.loadlock.sql.sharing.Fetched;
+import dev.loadlock.sql.sharing.JdbcAccess;
+import dev.loadlock.sql.sharing.Partition;
+import dev.loadlock.sql.sharing.SharedTable;
+import java.util.HexFormat;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * A table for other connections, which cannot join the survey's snapshot. One reads it whole, in a
+ * snapshot of its own; or each of several first proves that its rows are those of the survey.
+ */
+final class MySqlSharing implements SharedTable {
+  private static final String OTHER_SERVER = "loadlock.other_server";
+  private static final String CHANGED = "loadlock.changed";
+  private static final Pattern NAME_OR_PARAMETER = Pattern.compile("`[^`]*+`|\\?");
+
+  private final MySqlEngine engine;
+  private final JdbcSurvey survey;
+  private final Snapshot rows;
+  private final int mostPartitions;
+  // The survey's connection holds this lock, so whoever sees it has reached the same server.
+  private final String lock = Quote.literal("loadlock-" + UUID.randomUUID());
+
+  MySqlSharing(MySqlEngine engine, JdbcSurvey survey, int mostPartitions) {
+    this.engine = engine;
+    this.survey = survey;
+    this.mostPartitions = mostPartitions;
+    rows = survey.snapshot();
+  }
+
+  @Override
+  public Survey survey() {
+    return survey;
+  }
+
+  @Override
+  public Optional<String> obstacle() {
+    return engine.obstacleToSharing().or(this::takeLock);
+  }
+
+  private Optional<String> takeLock() {
+    try {
+      rows.texts("select concat(get_lock(" + lock + ", 0)) limit 1");
+      return Optional.empty();
+    } catch (RunFailure e) {
+      if (e.kind() == RunFailure.Kind.RETRYABLE) {
+        throw e;
+      }
+      return Optional.of(
+          "the server refuses get_lock(), by which the cluster would tell it from another");
+    }
+  }
+
+  @Override
+  public JdbcAccess access() {
+    return engine.access(
+        !rows.texts("show session status where variable_name = 'Ssl_cipher' and value <> ''")
+            .isEmpty());
+  }
+
+  @Override
+  public Partition probe() {
+    return new Partition(setup(), "select 1 as " + Partition.column(0));
+  }
+
+  private String setup() {
+    return String.join("; ", MySqlEngine.beginning(rows.texts("select @@sql_mode limit 1").get(0)))
+        + failingUnless("is_used_lock(" + lock + ") is not null", OTHER_SERVER);
+  }
+
+  /** A statement cannot raise an error, but it can ask for a zone that does not exist. */
+  private static String failingUnless(String condition, String mark) {
+    return "; select %s into @loadlock_holds; set time_zone = if(@loadlock_holds, @@time_zone, '%s')"
+        .formatted(condition, mark);
+  }
+
+  @Override
+  public boolean missesSurvey(String words) {
+    return words.contains(OTHER_SERVER);
+  }
+
+  @Override
+  public String partitioning() {
+    if (mostPartitions == 1) {
+      return "in one partition, since MySQL cannot share a snapshot (see " + MOST_PARTITIONS + ")";
+    }
+    return key().isPresent()
+        ? "in up to "
+            + mostPartitions
+            + " partitions (MySQL cannot share a snapshot, so the run fails if their rows change meanwhile)"
+        : "in one partition, since only an InnoDB table can be divided, by a primary key of numbers, dates, text or bytes";
+  }
+
+  /** Only InnoDB lets a partition's digest and its query see the same rows. */
+  private Optional<MySqlField> key() {
+    String name = MySqlField.literal(survey.table().name());
+    return rows
+        .texts(
+            "select column_name from information_schema.statistics where table_schema = database() and table_name = %1$s and cast(table_name as binary) = cast(%1$s as binary) and index_name = 'PRIMARY' and seq_in_index = 1 and exists (select 1 from information_schema.tables where table_schema = database() and table_name = %1$s and cast(table_name as binary) = cast(%1$s as binary) and engine = 'InnoDB')"
+                .formatted(name))
+        .stream()
+        .flatMap(column -> survey.fields().stream().filter(field -> field.name().equals(column)))
+        .map(MySqlField.class::cast)
+        .filter(field -> field.asLiteral().isPresent())
+        .findFirst();
+  }
+
+  @Override
+  public Fetched fetched(Reading reading) {
+    Fetch fetch = survey.fetch(reading);
+    return field(reading).fetched(fetch.type());
+  }
+
+  private MySqlField field(Reading reading) {
+    return (MySqlField) survey.fetch(reading).field();
+  }
+
+  @Override
+  public List<Partition> partitions(List<Reading> readings, Optional<CursorRange> range) {
+    List<String> conditions =
+        range.stream()
+            .flatMap(known -> survey.restrictions(readings, known).stream())
+            .map(MySqlSharing::withValues)
+            .toList();
+    String select =
+        IntStream.range(0, readings.size())
+            .mapToObj(i -> selection(readings.get(i)) + " as " + Partition.column(i))
+            .collect(joining(", ", "select ", " "));
+    List<MySqlKeyRanges.Range> ranges =
+        (mostPartitions > 1 ? key() : Optional.<MySqlField>empty())
+            .map(
+                key ->
+                    new MySqlKeyRanges(
+                            rows,
+                            Catalog.quoted(key.name(), "`"),
+                            key.asLiteral().orElseThrow(),
+                            conditions)
+                        .divide(mostPartitions, readings.stream().map(this::field).toList()))
+            .orElse(List.of());
+    String setup = setup();
+    if (ranges.isEmpty()) {
+      return List.of(new Partition(setup, select + rows.from(conditions)));
+    }
+    return ranges.stream()
+        .map(
+            part ->
+                new Partition(
+                    setup
+                        + failingUnless(
+                            "(" + part.digesting() + ") = " + Quote.literal(part.digest()),
+                            CHANGED),
+                    select + rows.from(part.conditions())))
+        .toList();
+  }
+
+  private String selection(Reading reading) {
+    return field(reading).sharedSelection(survey.fetch(reading).type());
+  }
+
+  private static String withValues(Restriction restriction) {
+    Iterator<Object> values = restriction.values().iterator();
+    return NAME_OR_PARAMETER
+        .matcher(restriction.sql())
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(
+                    found.group().equals("?") ? literal(values.next()) : found.group()));
+  }
+
+  private static String literal(Object value) {
+    if (value instanceof byte[] bytes) {
+      return "x'" + HexFormat.of().formatHex(bytes) + "'";
+    }
+    return value instanceof Long number ? number.toString() : MySqlField.literal((String) value);
+  }
+
+  @Override
+  public Optional<RunFailure> explain(String words) {
+    return words.contains(CHANGED)
+        ? Optional.of(
+            RunFailure.retryable(
+                "The rows of %s changed while several partitions were reading them, and MySQL cannot show them one snapshot. Run again, or set %s = 1 on the connection."
+                    .formatted(rows.name(), MOST_PARTITIONS)))
+        : Optional.empty();
+  }
+
+  @Override
+  public RunFailure unfit(Reading reading, Optional<String> value) {
+    Fetch fetch = survey.fetch(reading);
+    return fetch.unfit(rows, value, fetch.type().equals(ColumnType.TEXT));
+  }
+}

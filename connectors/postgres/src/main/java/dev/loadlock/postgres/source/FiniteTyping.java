@@ -1,0 +1,48 @@
+package dev.loadlock.postgres.source;
+
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.ColumnType.Kind;
+import dev.loadlock.postgres.source.Conversion.Doubt;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** The types of another typing, for a target that counts days and microseconds from 1970. */
+record FiniteTyping(Typing unbounded) implements Typing {
+  private static final Set<Kind> MOMENTS =
+      Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMP_NS, Kind.TIMESTAMPTZ);
+
+  static boolean isMoment(PostgresType type) {
+    return MOMENTS.contains(type.kind());
+  }
+
+  /** True of a date or a timestamp that such a count holds. */
+  static String isCountable(String value, PostgresType type) {
+    return type.kind() == Kind.DATE
+        ? "isfinite(" + value + ")"
+        : "(isfinite(%1$s) and %1$s < '294247-01-01')".formatted(value);
+  }
+
+  @Override
+  public boolean doubts(PostgresType type) {
+    return isMoment(type) || unbounded.doubts(type);
+  }
+
+  @Override
+  public ColumnType choose(PostgresType type, Supplier<Census.Findings> census) {
+    return isMoment(type) && census.get().hasRarities()
+        ? ColumnType.TEXT
+        : unbounded.choose(type, census);
+  }
+
+  @Override
+  public Conversion convert(String value, PostgresType from, ColumnType to) {
+    Conversion conversion = unbounded.convert(value, from, to);
+    if (!isMoment(from) || !MOMENTS.contains(to.kind())) {
+      return conversion;
+    }
+    return new Conversion(
+        conversion.value(),
+        isCountable(value, from) + " and (" + conversion.fits() + ")",
+        conversion.doubt() == Doubt.NONE ? Doubt.RARITIES : conversion.doubt());
+  }
+}

@@ -1,0 +1,58 @@
+package dev.loadlock.postgres.source;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Divides a table's rows by where they are stored, which needs no key and knows no skew. */
+final class PageRanges {
+  static final long FEWEST_PAGES = 2048;
+  // Earlier servers would scan the whole table for each range.
+  private static final int FIRST_VERSION_WITH_RANGE_SCANS = 14;
+
+  private PageRanges() {}
+
+  /** How many ranges are worth a connection each. */
+  static int worthwhile(Snapshot snapshot, Relation relation, int most) {
+    boolean splits =
+        relation.hasPlainCondition() && snapshot.version() >= FIRST_VERSION_WITH_RANGE_SCANS;
+    long pages =
+        relation.storage().filter(stored -> splits).map(Relation.Storage::pages).orElse(0L);
+    return (int) Math.max(1, Math.min(pages / FEWEST_PAGES, most));
+  }
+
+  /**
+   * Text to append to a condition, one for each range. The first and the last range are open, so
+   * together they cover the table whatever its size.
+   */
+  static List<String> conditions(Relation relation, int count) {
+    List<Long> files = relation.storage().map(Relation.Storage::files).orElse(List.of());
+    return IntStream.range(0, count)
+        .mapToObj(
+            range ->
+                (range == 0 ? "" : " and ctid >= '(" + start(files, range, count) + ",0)'")
+                    + (range == count - 1
+                        ? ""
+                        : " and ctid < '(" + start(files, range + 1, count) + ",0)'"))
+        .toList();
+  }
+
+  /** A range takes the same pages of each partition, so small ones weigh on the early ranges. */
+  static long start(List<Long> files, int range, int count) {
+    long share = pagesBefore(files, Long.MAX_VALUE) * range / count;
+    long low = 0;
+    long high = share;
+    while (low < high) {
+      long middle = (low + high) / 2;
+      if (pagesBefore(files, middle) < share) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  private static long pagesBefore(List<Long> files, long page) {
+    return files.stream().mapToLong(pages -> Math.min(pages, page)).sum();
+  }
+}

@@ -1,0 +1,10 @@
+package dev.loadlock.sql.sharing;
+
+import dev.loadlock.core.source.DatabaseTable;
+import dev.loadlock.core.source.SurveyRequest;
+
+/** A table whose rows other machines can fetch for themselves. */
+public interface ShareableTable extends DatabaseTable {
+  /** As {@link #survey}, for a target whose dates and times cannot be infinite. */
+  SharedTable share(SurveyRequest request);
+}

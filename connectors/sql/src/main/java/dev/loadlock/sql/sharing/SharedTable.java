@@ -1,0 +1,51 @@
+package dev.loadlock.sql.sharing;
+
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.Survey;
+import java.util.List;
+import java.util.Optional;
+
+/** A surveyed table, and the statements with which others read it while the survey is open. */
+public interface SharedTable {
+  /** The connection's setting that limits how many partitions read one table. */
+  String MOST_PARTITIONS = "max_spark_partitions";
+
+  static int mostPartitions(Section connection, int usual) {
+    return connection.number(MOST_PARTITIONS, 1, 256).map(Long::intValue).orElse(usual);
+  }
+
+  /** Its own extracts pass through this machine. The caller closes it. */
+  Survey survey();
+
+  /** Why no other machine can read the rows, as a clause. Ask this first. */
+  Optional<String> obstacle();
+
+  JdbcAccess access();
+
+  /** Yields one row with a bigint, {@code c0}, unless it reaches another server than the survey. */
+  Partition probe();
+
+  /** Whether a failure's words say that a partition did not find the survey on its server. */
+  boolean missesSurvey(String words);
+
+  /** How the rows are divided, and what holds across the parts, for {@code plan}. */
+  String partitioning();
+
+  /** The form in which the partitions yield a reading. */
+  Fetched fetched(Reading reading);
+
+  /**
+   * Queries that together yield each row once, and the readings as {@code c0}, {@code c1} and so
+   * on. They may yield rows outside the range.
+   */
+  List<Partition> partitions(List<Reading> readings, Optional<CursorRange> range);
+
+  /** Puts the words of a partition's failure in the source's terms, if it knows them. */
+  Optional<RunFailure> explain(String words);
+
+  /** The failure for a value that is not of the type in which its reading was fetched. */
+  RunFailure unfit(Reading reading, Optional<String> value);
+}
