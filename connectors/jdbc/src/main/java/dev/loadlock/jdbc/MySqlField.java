@@ -200,8 +200,13 @@ final class MySqlField implements Field {
   }
 
   String sharedSelection(ColumnType as) {
-    // The sum has none of zerofill's zeros.
-    return selection(as) + (family == Family.DECIMAL ? " + 0" : "");
+    return switch (dataType) {
+      // The sum has none of zerofill's zeros.
+      case "decimal" -> sql + " + 0";
+      // Spark pads what the driver calls a CHAR.
+      case "char", "enum", "set" -> "concat(" + sql + ")";
+      default -> selection(as);
+    };
   }
 
   /** An expression that is never NULL, differs for any two values, and holds no stray comma. */

@@ -16,9 +16,11 @@ import dev.loadlock.sql.sharing.Fetched;
 import dev.loadlock.sql.sharing.JdbcAccess;
 import dev.loadlock.sql.sharing.Partition;
 import dev.loadlock.sql.sharing.SharedTable;
+import dev.loadlock.sql.sharing.Trouble;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
@@ -33,6 +35,15 @@ final class MySqlSharing implements SharedTable {
   private static final String OTHER_SERVER = "loadlock.other_server";
   private static final String CHANGED = "loadlock.changed";
   private static final Pattern NAME_OR_PARAMETER = Pattern.compile("`[^`]*+`|\\?");
+
+  private static final Map<Trouble, String> TROUBLES =
+      Map.of(
+          Trouble.NO_SURVEY, Pattern.quote(OTHER_SERVER),
+          Trouble.CHANGED, Pattern.quote(CHANGED),
+          Trouble.LOCKED, "Lock wait timeout",
+          Trouble.CROWDED, "Too many connections|max_user_connections",
+          Trouble.DISCONNECTED,
+              "SQL(Non)?TransientConnectionException|Query execution was interrupted");
 
   private final MySqlEngine engine;
   private final JdbcSurvey survey;
@@ -95,11 +106,6 @@ final class MySqlSharing implements SharedTable {
   }
 
   @Override
-  public boolean missesSurvey(String words) {
-    return words.contains(OTHER_SERVER);
-  }
-
-  @Override
   public String partitioning() {
     if (mostPartitions == 1) {
       return "in one partition, since MySQL cannot share a snapshot (see " + MOST_PARTITIONS + ")";
@@ -123,6 +129,11 @@ final class MySqlSharing implements SharedTable {
         .map(MySqlField.class::cast)
         .filter(field -> field.asLiteral().isPresent())
         .findFirst();
+  }
+
+  @Override
+  public boolean converts() {
+    return false;
   }
 
   @Override
@@ -195,13 +206,8 @@ final class MySqlSharing implements SharedTable {
   }
 
   @Override
-  public Optional<RunFailure> explain(String words) {
-    return words.contains(CHANGED)
-        ? Optional.of(
-            RunFailure.retryable(
-                "The rows of %s changed while several partitions were reading them, and MySQL cannot show them one snapshot. Run again, or set %s = 1 on the connection."
-                    .formatted(rows.name(), MOST_PARTITIONS)))
-        : Optional.empty();
+  public Optional<Trouble> trouble(String words) {
+    return Trouble.in(words, TROUBLES);
   }
 
   @Override

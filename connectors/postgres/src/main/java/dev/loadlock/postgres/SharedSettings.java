@@ -51,22 +51,21 @@ record SharedSettings(PGSimpleDataSource source) {
               properties.put("sslfactory", SingleCertValidatingFactory.class.getName());
               properties.put("sslfactoryarg", found.get(0));
             });
-    properties.put("ApplicationName", source.getApplicationName());
-    properties.put("connectTimeout", Integer.toString(source.getConnectTimeout()));
-    properties.put("loginTimeout", Integer.toString(source.getLoginTimeout()));
-    properties.put("tcpKeepAlive", "true");
-    properties.put("logServerErrorDetail", "false");
     // A query is described before any setup runs. Without a limit, that could wait for an ALTER
     // that waits for the survey, which waits for the description.
     properties.put(
         "options", "-c lock_timeout=" + lockMillis + " -c standard_conforming_strings=on");
     String host = source.getServerNames()[0];
+    // Spark Connect turns the names of properties into lower case, where the driver misses these.
     String url =
-        "jdbc:postgresql://%s:%d/%s"
+        "jdbc:postgresql://%s:%d/%s?ApplicationName=%s&connectTimeout=%d&loginTimeout=%d&tcpKeepAlive=true&logServerErrorDetail=false"
             .formatted(
                 host,
                 source.getPortNumbers()[0],
-                URLEncoder.encode(requireNonNull(source.getDatabaseName()), UTF_8));
+                URLEncoder.encode(requireNonNull(source.getDatabaseName()), UTF_8),
+                source.getApplicationName(),
+                source.getConnectTimeout(),
+                source.getLoginTimeout());
     return new JdbcAccess(
         description, host, url, Driver.class.getName(), "org.postgresql:postgresql", properties);
   }

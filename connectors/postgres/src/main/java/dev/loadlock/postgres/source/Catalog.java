@@ -10,6 +10,7 @@ import dev.loadlock.sql.Quote;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -36,7 +37,7 @@ record Catalog(Snapshot snapshot) {
       """
       select bool_or(c.oid is null or relfilenode not in (0, pg_relation_filenode(c.oid))),
         bool_or(relkind = 'f' or relkind = 'v' and relnamespace <> 'pg_catalog'::regnamespace or c.oid = %s::regclass and relkind = 'v'),
-        array_agg(coalesce(pages, 0))
+        array_agg(coalesce(pages, 0)), array_agg(cast(relation as bigint)) filter (where relkind in ('r', 'm') and relnamespace <> 'pg_catalog'::regnamespace)::text
       from pg_locks left join pg_class c on c.oid = relation,
         lateral (select case when relkind in ('r', 'm') and relnamespace <> 'pg_catalog'::regnamespace
           then pg_relation_size(c.oid) / current_setting('block_size')::int else 0 end) size (pages)
@@ -92,7 +93,9 @@ record Catalog(Snapshot snapshot) {
                     row.getBoolean(2)
                         ? Optional.empty()
                         : Optional.of(
-                            new Relation.Storage(List.of((Long[]) row.getArray(3).getArray())))))
+                            new Relation.Storage(
+                                List.of((Long[]) row.getArray(3).getArray()),
+                                Objects.requireNonNullElse(row.getString(4), "{}")))))
         .get(0);
   }
 

@@ -93,7 +93,7 @@ final class Census {
 
   private void take(List<Attribute> attributes) throws SQLException {
     String query =
-        relation.select(attributes.stream().map(Census::aggregates).collect(joining(", ")));
+        relation.select(attributes.stream().map(this::aggregates).collect(joining(", ")));
     List<String> answers =
         snapshot
             .attempt(
@@ -112,7 +112,7 @@ final class Census {
   }
 
   /** Yields "rarities,largest magnitude,largest scale", each empty if it does not apply. */
-  private static String aggregates(Attribute attribute) {
+  private String aggregates(Attribute attribute) {
     String column = attribute.sql();
     boolean isArray = attribute.type().element().isPresent();
     PostgresType type = attribute.type().element().orElse(attribute.type());
@@ -131,8 +131,9 @@ final class Census {
     String digits = "null, ',', null";
     if (type.name().equals("interval")) {
       rarities += " or " + overRows.apply("bool_or(not isfinite(" + value + "))");
-    } else if (FiniteTyping.isMoment(attribute.type())) {
-      rarities = "bool_or(not " + FiniteTyping.isCountable(value, type) + ")";
+    } else if (FiniteTyping.isMoment(type) && typing.doubts(type)) {
+      rarities +=
+          " or " + overRows.apply("bool_or(not " + FiniteTyping.isCountable(value, type) + ")");
     } else if (type.kind() == Kind.DECIMAL && type.portable().isPresent()) {
       rarities += " or " + overRows.apply("bool_or(" + value + " = 'NaN')");
     } else if (type.kind() == Kind.DECIMAL) {

@@ -1,14 +1,14 @@
 package dev.loadlock.postgres.source;
 
+import static dev.loadlock.duckdb.DuckDbTypes.elementOf;
+import static dev.loadlock.duckdb.DuckDbTypes.listOf;
 import static dev.loadlock.postgres.source.PostgresType.cast;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.ColumnType.Kind;
-import dev.loadlock.duckdb.DuckDbTypes;
 import dev.loadlock.postgres.source.Conversion.Doubt;
 import java.math.BigInteger;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -52,24 +52,6 @@ record DuckDbTyping(Conversions portable) implements Typing {
       case "timetz" -> TIMETZ;
       default -> type.portable().orElse(ColumnType.TEXT);
     };
-  }
-
-  /** Spelled as the engine's catalog will spell it, so that the next run finds the same type. */
-  private static ColumnType listOf(ColumnType element) {
-    String name =
-        switch (element.kind()) {
-          case REAL -> "FLOAT";
-          case TIMESTAMPTZ -> "TIMESTAMP WITH TIME ZONE";
-          default -> DuckDbTypes.name(element).toUpperCase(Locale.ROOT);
-        };
-    return ColumnType.nativeType(name + "[]");
-  }
-
-  static Optional<ColumnType> elementOf(ColumnType type) {
-    String name = type.nativeName();
-    return name.endsWith("[]")
-        ? Optional.of(DuckDbTypes.parse(name.substring(0, name.length() - 2)))
-        : Optional.empty();
   }
 
   @Override

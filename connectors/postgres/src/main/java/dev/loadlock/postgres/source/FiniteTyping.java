@@ -2,6 +2,7 @@ package dev.loadlock.postgres.source;
 
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.ColumnType.Kind;
+import dev.loadlock.duckdb.DuckDbTypes;
 import dev.loadlock.postgres.source.Conversion.Doubt;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -37,12 +38,18 @@ record FiniteTyping(Typing unbounded) implements Typing {
   @Override
   public Conversion convert(String value, PostgresType from, ColumnType to) {
     Conversion conversion = unbounded.convert(value, from, to);
-    if (!isMoment(from) || !MOMENTS.contains(to.kind())) {
+    PostgresType item = from.element().orElse(from);
+    if (!isMoment(item) || !MOMENTS.contains(DuckDbTypes.elementOf(to).orElse(to).kind())) {
       return conversion;
     }
+    String countable =
+        from.element().isPresent()
+            ? "not exists (select from unnest(%s) _loadlock_item where not %s)"
+                .formatted(value, isCountable("_loadlock_item", item))
+            : isCountable(value, item);
     return new Conversion(
         conversion.value(),
-        isCountable(value, from) + " and (" + conversion.fits() + ")",
+        countable + " and (" + conversion.fits() + ")",
         conversion.doubt() == Doubt.NONE ? Doubt.RARITIES : conversion.doubt());
   }
 }

@@ -1,5 +1,6 @@
 package dev.loadlock.postgres.source;
 
+import dev.loadlock.sql.Quote;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -17,7 +18,10 @@ final class PageRanges {
         relation.hasPlainCondition() && snapshot.version() >= FIRST_VERSION_WITH_RANGE_SCANS;
     long pages =
         relation.storage().filter(stored -> splits).map(Relation.Storage::pages).orElse(0L);
-    return (int) Math.max(1, Math.min(pages / FEWEST_PAGES, most));
+    int ranges = (int) Math.min(pages / FEWEST_PAGES, most);
+    // A grant on some columns does not cover ctid.
+    String readable = "has_table_privilege(" + Quote.literal(relation.from()) + ", 'select')";
+    return ranges > 1 && snapshot.holds(readable) ? ranges : 1;
   }
 
   /**
@@ -25,11 +29,18 @@ final class PageRanges {
    * together they cover the table whatever its size.
    */
   static List<String> conditions(Relation relation, int count) {
-    List<Long> files = relation.storage().map(Relation.Storage::files).orElse(List.of());
+    if (count == 1) {
+      return List.of("");
+    }
+    Relation.Storage storage = relation.storage().orElseThrow();
+    List<Long> files = storage.files();
+    // No lock keeps a partition from being attached, and only the later ranges would see its rows.
+    String known = " and tableoid = any (cast(" + Quote.literal(storage.oids()) + " as oid[]))";
     return IntStream.range(0, count)
         .mapToObj(
             range ->
-                (range == 0 ? "" : " and ctid >= '(" + start(files, range, count) + ",0)'")
+                known
+                    + (range == 0 ? "" : " and ctid >= '(" + start(files, range, count) + ",0)'")
                     + (range == count - 1
                         ? ""
                         : " and ctid < '(" + start(files, range + 1, count) + ",0)'"))

@@ -35,8 +35,13 @@ record Relation(
     }
   }
 
-  /** The number of pages in each of its partitions. */
-  record Storage(List<Long> files) {
+  /**
+   * Its partitions, or else itself.
+   *
+   * @param files the number of pages in each
+   * @param oids theirs, as the text of an array
+   */
+  record Storage(List<Long> files, String oids) {
     long pages() {
       return files.stream().mapToLong(Long::longValue).sum();
     }

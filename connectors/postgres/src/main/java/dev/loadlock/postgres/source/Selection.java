@@ -23,7 +23,9 @@ import java.util.stream.IntStream;
  */
 record Selection(Relation relation, List<Reading> readings, Optional<String> cursor) {
   private static final String MISFIT = "loadlock.misfit_";
-  private static final Pattern REFUSED = Pattern.compile(Pattern.quote(MISFIT) + "(\\d{1,4})");
+  // In single quotes, it is an echo of the query.
+  private static final Pattern REFUSED =
+      Pattern.compile("(?<!')" + Pattern.quote(MISFIT) + "(\\d{1,4})");
 
   Column column(int index) {
     return readings.get(index).as();

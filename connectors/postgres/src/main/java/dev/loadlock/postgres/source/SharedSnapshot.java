@@ -1,17 +1,24 @@
 package dev.loadlock.postgres.source;
 
+import static dev.loadlock.postgres.source.PostgresType.cast;
+import static dev.loadlock.postgres.source.PostgresType.spell;
+
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.duckdb.DuckDbTypes;
 import dev.loadlock.postgres.PostgresEndpoint;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.sharing.Fetched;
+import dev.loadlock.sql.sharing.Fetched.Form;
 import dev.loadlock.sql.sharing.JdbcAccess;
 import dev.loadlock.sql.sharing.Partition;
 import dev.loadlock.sql.sharing.SharedTable;
+import dev.loadlock.sql.sharing.Trouble;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -77,12 +84,6 @@ final class SharedSnapshot implements SharedTable {
   }
 
   @Override
-  public boolean missesSurvey(String words) {
-    // The name is quoted in every language that the server may speak.
-    return words.contains(OTHER_SERVER) || (export != null && words.contains(export.name()));
-  }
-
-  @Override
   public String partitioning() {
     int count = mostRanges();
     return count == 1 ? "in one partition" : "in up to " + count + " partitions of one snapshot";
@@ -93,12 +94,19 @@ final class SharedSnapshot implements SharedTable {
   }
 
   @Override
+  public boolean converts() {
+    return true;
+  }
+
+  @Override
   public Fetched fetched(Reading reading) {
-    ColumnType type = reading.as().type();
+    Optional<ColumnType> element = DuckDbTypes.elementOf(reading.as().type());
+    ColumnType type = element.orElse(reading.as().type());
     return switch (type.kind()) {
-      case DATE, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> new Fetched(type, Fetched.Form.TICKS);
-      case TIME, UUID, JSON, NATIVE -> new Fetched(ColumnType.TEXT, Fetched.Form.ITSELF);
-      default -> new Fetched(type, Fetched.Form.ITSELF);
+      case DATE, TIMESTAMP, TIMESTAMPTZ -> new Fetched(type, Form.TICKS, element.isPresent());
+      case TIME, TIMESTAMP_NS, UUID, JSON, NATIVE ->
+          new Fetched(ColumnType.TEXT, Form.ITSELF, element.isPresent());
+      default -> new Fetched(type, Form.ITSELF, element.isPresent());
     };
   }
 
@@ -124,24 +132,54 @@ final class SharedSnapshot implements SharedTable {
     return cost.find() ? Double.parseDouble(cost.group(1)) : 0;
   }
 
-  /** Dates leave as numbers, since a driver's own are in the Julian calendar and in its zone. */
   private String sent(Selection chosen, int index) {
-    ColumnType type = fetched(chosen.readings().get(index)).type();
-    String days = "(cast(%1$s as date) - date '1970-01-01')";
-    String form =
-        switch (type.kind()) {
-          case DATE -> days;
-          // Before version 14, a whole timestamp's epoch is a double, which drops microseconds.
-          case TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ ->
-              days
-                  + " * 86400000000 + cast(date_part('epoch', cast(%1$s as time)) * 1000000 as bigint)";
-          default -> PostgresType.cast("%1$s", PostgresType.spell(type));
-        };
-    return chosen.value(index, form::formatted);
+    Fetched fetched = fetched(chosen.readings().get(index));
+    if (!fetched.isList()) {
+      return chosen.value(index, value -> sent(value, fetched.type()));
+    }
+    if (fetched.form() == Form.ITSELF) {
+      return chosen.value(index, json -> cast(json, "text"));
+    }
+    String item = cast(sent(cast("item", spell(fetched.type())), fetched.type()), "text");
+    return chosen.value(
+        index,
+        json ->
+            "cast(array_to_json(array(select %s from json_array_elements_text(%s) with ordinality _loadlock_items (item, place) order by place)) as text)"
+                .formatted(item, json));
+  }
+
+  /** Dates leave as numbers, since a driver's own are in the Julian calendar and in its zone. */
+  private static String sent(String value, ColumnType type) {
+    String days = "(" + cast(value, "date") + " - date '1970-01-01')";
+    return switch (type.kind()) {
+      case DATE -> days;
+      // Before version 14, a whole timestamp's epoch is a double, which drops microseconds.
+      case TIMESTAMP, TIMESTAMPTZ ->
+          "%s * 86400000000 + cast(date_part('epoch', %s) * 1000000 as bigint)"
+              .formatted(days, cast(value, "time"));
+      default -> cast(value, spell(type));
+    };
   }
 
   @Override
-  public Optional<RunFailure> explain(String words) {
+  public Optional<Trouble> trouble(String words) {
+    return Trouble.in(
+        words,
+        Map.of(
+            Trouble.NO_SURVEY,
+            Pattern.quote(OTHER_SERVER)
+                + "|could not import the requested snapshot"
+                + (export == null ? "" : "|" + export.name()),
+            Trouble.LOCKED,
+            "due to lock timeout",
+            Trouble.CROWDED,
+            "too many (clients|connections)|remaining connection slots",
+            Trouble.DISCONNECTED,
+            "PSQLException: (An I/O error|The connection attempt|Connection (to|attempt) |This connection has been closed|FATAL: (terminating|the database system))|conflict with recovery"));
+  }
+
+  @Override
+  public Optional<RunFailure> refusal(String words) {
     return selection.flatMap(chosen -> chosen.explain(words));
   }
 

@@ -72,7 +72,7 @@ enum Wire {
               .formatted(value, BigDecimal.ONE.movePointLeft(type.scale()).toPlainString(), name);
       case BINARY -> "unhex(" + value + ")";
       case TEXT ->
-          DuckDbTyping.elementOf(type)
+          DuckDbTypes.elementOf(type)
               .map(
                   element ->
                       "cast(list_transform(from_json(%s, '[\"VARCHAR\"]'), lambda item: %s) as %s)"

@@ -13,10 +13,14 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.connect.SparkSession;
@@ -34,6 +38,7 @@ public final class ClusterSession implements AutoCloseable {
   private final Connection connection;
   private final Set<String> views = new HashSet<>();
   private final List<Dataset<Row>> stored = new ArrayList<>();
+  private Function<String, Optional<RunFailure>> recogniser = words -> Optional.empty();
   private boolean isReusable = true;
   private boolean hasOwnZone;
   private boolean isClosed;
@@ -204,8 +209,19 @@ public final class ClusterSession implements AutoCloseable {
     isReusable = false;
   }
 
+  /** Lets a source word its own failures. It is given Spark's words, which may quote a value. */
+  public void recognise(Function<String, Optional<RunFailure>> sources) {
+    recogniser = sources;
+  }
+
   RunFailure explain(Throwable thrown, boolean showValues) {
-    RunFailure failure = Failures.explain(remote, thrown, showValues);
+    RunFailure failure =
+        recogniser
+            .apply(
+                Stream.<Throwable>iterate(thrown, Objects::nonNull, Throwable::getCause)
+                    .map(Throwable::toString)
+                    .collect(Collectors.joining("\n")))
+            .orElseGet(() -> Failures.explain(remote, thrown, showValues));
     if (failure.kind() == RunFailure.Kind.RETRYABLE) {
       retire();
     }

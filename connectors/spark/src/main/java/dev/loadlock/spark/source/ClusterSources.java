@@ -2,6 +2,8 @@ package dev.loadlock.spark.source;
 
 import dev.loadlock.core.source.Source;
 import dev.loadlock.spark.connect.Remote;
+import dev.loadlock.spark.source.tables.FetchedTable;
+import dev.loadlock.sql.sharing.ShareableTable;
 
 /** Chooses who reads a source. */
 public final class ClusterSources {
@@ -9,6 +11,6 @@ public final class ClusterSources {
 
   /** The source as the cluster reads it; itself if only Loadlock can. */
   public static Source of(Remote remote, Source source) {
-    return source;
+    return source instanceof ShareableTable table ? new FetchedTable(remote, table) : source;
   }
 }

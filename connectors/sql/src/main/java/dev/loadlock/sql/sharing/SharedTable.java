@@ -28,11 +28,11 @@ public interface SharedTable {
   /** Yields one row with a bigint, {@code c0}, unless it reaches another server than the survey. */
   Partition probe();
 
-  /** Whether a failure's words say that a partition did not find the survey on its server. */
-  boolean missesSurvey(String words);
-
   /** How the rows are divided, and what holds across the parts, for {@code plan}. */
   String partitioning();
+
+  /** Whether the database gives each reading its type, or leaves that to whoever fetches it. */
+  boolean converts();
 
   /** The form in which the partitions yield a reading. */
   Fetched fetched(Reading reading);
@@ -43,8 +43,13 @@ public interface SharedTable {
    */
   List<Partition> partitions(List<Reading> readings, Optional<CursorRange> range);
 
-  /** Puts the words of a partition's failure in the source's terms, if it knows them. */
-  Optional<RunFailure> explain(String words);
+  /** What the words of a partition's failure tell of. */
+  Optional<Trouble> trouble(String words);
+
+  /** The failure for a value that the database refused to convert, if the words are about that. */
+  default Optional<RunFailure> refusal(String words) {
+    return Optional.empty();
+  }
 
   /** The failure for a value that is not of the type in which its reading was fetched. */
   RunFailure unfit(Reading reading, Optional<String> value);

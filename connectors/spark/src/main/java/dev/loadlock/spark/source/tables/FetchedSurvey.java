@@ -1,0 +1,154 @@
+package dev.loadlock.spark.source.tables;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.source.Misfit;
+import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.spark.connect.ClusterSession;
+import dev.loadlock.spark.connect.Remote;
+import dev.loadlock.spark.connect.SparkTypes;
+import dev.loadlock.spark.source.ClusterExtract;
+import dev.loadlock.spark.source.ClusterSurvey;
+import dev.loadlock.spark.source.Conversion;
+import dev.loadlock.sql.Quote;
+import dev.loadlock.sql.sharing.JdbcAccess;
+import dev.loadlock.sql.sharing.Partition;
+import dev.loadlock.sql.sharing.SharedTable;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** A survey whose rows the cluster fetches. */
+final class FetchedSurvey extends TableSurvey implements ClusterSurvey {
+  private final Remote remote;
+  private final SharedTable table;
+  private final JdbcAccess access;
+  private final String place;
+  private final SurveyRequest request;
+
+  FetchedSurvey(Remote remote, SharedTable table, String place, SurveyRequest request) {
+    super(table.survey());
+    this.remote = remote;
+    this.table = table;
+    this.place = place;
+    this.request = request;
+    access = table.access();
+  }
+
+  @Override
+  public String route() {
+    return "the cluster reads " + access.description() + " through JDBC, " + table.partitioning();
+  }
+
+  /** Whichever engine converts a column looks for its misfits, so no value comes here for that. */
+  @Override
+  Optional<Misfit> misfit(Reading surveyed) {
+    if (table.converts()) {
+      return super.misfit(surveyed);
+    }
+    Arrival arrival = arrival(0, surveyed);
+    Conversion conversion = conversion(arrival, surveyed);
+    if (conversion.isAlwaysExact()) {
+      return Optional.empty();
+    }
+    List<Reading> alone = List.of(surveyed);
+    try (ClusterSession cluster = remote.open(request.cancellation())) {
+      String value = Partition.column(0);
+      return cluster
+          .sql(request.showValues())
+          .list(
+              "select %s from %s where %s limit 1"
+                  .formatted(
+                      SparkTypes.text(value, arrival.type()),
+                      arrived(cluster, alone, table.partitions(alone, Optional.empty())),
+                      conversion.changes(value)),
+              row ->
+                  new Misfit(
+                      place + ", column " + Words.printable(surveyed.from().heading().text()),
+                      row.getString(1),
+                      ""))
+          .stream()
+          .findFirst();
+    }
+  }
+
+  @Override
+  public Extract extract(List<Reading> readings) {
+    return extract(TableColumn.surveyed(readings), Optional.empty());
+  }
+
+  @Override
+  public Extract extract(List<Reading> readings, CursorRange range) {
+    return extract(TableColumn.surveyed(readings), Optional.of(range));
+  }
+
+  private ClusterExtract extract(List<Reading> readings, Optional<CursorRange> range) {
+    List<Partition> partitions = table.partitions(readings, range);
+    request.log().accept("The cluster reads " + Words.count(partitions.size(), "partition") + ".");
+    String selection =
+        IntStream.range(0, readings.size())
+            .mapToObj(
+                i ->
+                    conversion(arrival(i, readings.get(i)), readings.get(i))
+                            .verified(Partition.column(i))
+                        + " as "
+                        + Quote.identifier(readings.get(i).as().name()))
+            .collect(joining(", "));
+    return cluster ->
+        "select %s, 0 as %s from %s"
+            .formatted(selection, Extract.FILE_COLUMN, arrived(cluster, readings, partitions));
+  }
+
+  /** What to select from, for the readings in the types in which they were fetched. */
+  private String arrived(
+      ClusterSession cluster, List<Reading> readings, List<Partition> partitions) {
+    cluster.recognise(words -> explain(words, readings));
+    List<Arrival> arrivals =
+        IntStream.range(0, readings.size()).mapToObj(i -> arrival(i, readings.get(i))).toList();
+    JdbcRows rows = new JdbcRows(cluster, access, arrivals.stream().map(Arrival::asked).toList());
+    return arrivals.stream()
+        .map(arrival -> arrival.value() + " as " + Partition.column(arrival.position()))
+        .collect(
+            joining(", ", "(select ", " from " + cluster.view(rows.of(partitions)) + ") arrived"));
+  }
+
+  private Optional<RunFailure> explain(String words, List<Reading> readings) {
+    String stopped = "The cluster could not finish reading " + Words.printable(place) + ": ";
+    return Arrival.Refused.in(words)
+        .filter(refused -> refused.position() < readings.size())
+        .map(refused -> table.unfit(readings.get(refused.position()), refused.value()))
+        .or(() -> table.refusal(words))
+        .or(
+            () ->
+                table
+                    .trouble(words)
+                    .map(trouble -> RunFailure.retryable(stopped + trouble.advice())))
+        .or(
+            () ->
+                JdbcRows.driversWords(words)
+                    .map(
+                        said ->
+                            new RunFailure(
+                                stopped
+                                    + (request.showValues()
+                                        ? said + "."
+                                        : "the database's words may quote a value, and show_values is false."))));
+  }
+
+  private Arrival arrival(int position, Reading reading) {
+    return new Arrival(position, table.fetched(reading), request.showValues());
+  }
+
+  private Conversion conversion(Arrival arrival, Reading reading) {
+    return Conversion.of(
+        Partition.column(arrival.position()),
+        arrival.type(),
+        SparkTypes.stored(Lists.fromSurvey(reading.as().type())),
+        request.zone());
+  }
+}

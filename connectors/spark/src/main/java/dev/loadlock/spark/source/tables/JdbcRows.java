@@ -1,0 +1,89 @@
+package dev.loadlock.spark.source.tables;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.text.Words;
+import dev.loadlock.spark.connect.ClusterSession;
+import dev.loadlock.sql.sharing.JdbcAccess;
+import dev.loadlock.sql.sharing.Partition;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.connect.SparkSession;
+
+/**
+ * Partitions as Spark's JDBC source reads them, a task for each.
+ *
+ * @param types Spark's, in which the driver is asked for the columns, whatever a dialect would
+ *     guess
+ */
+record JdbcRows(ClusterSession cluster, JdbcAccess access, List<String> types) {
+  // The server shows the text of each request in its UI and its event log, options included.
+  static final String PASSWORD_IN_A_REQUEST = "key: \"password\"\\s+value: .*";
+  private static final String REDACTION = "spark.sql.redaction.string.regex";
+  private static final int FETCH_SIZE = 1000;
+  private static final Pattern DRIVERS_WORDS =
+      Pattern.compile(
+          "(?:PSQL|java\\.sql\\.\\w*)Exception: (?:ERROR: |FATAL: |\\(conn=-?\\d+\\) )?(.+?)\\.?$",
+          Pattern.MULTILINE);
+
+  /** What the driver said, among the words of a failure. Empty if it had no part in that. */
+  static Optional<String> driversWords(String words) {
+    return DRIVERS_WORDS
+        .matcher(words)
+        .results()
+        .findFirst()
+        .map(said -> Words.printable(said.group(1)));
+  }
+
+  Dataset<Row> of(List<Partition> partitions) {
+    return cluster.call(
+        true,
+        spark -> {
+          if (access.properties().containsKey("password")) {
+            redactPassword(spark);
+          }
+          return union(spark, partitions);
+        });
+  }
+
+  private static void redactPassword(SparkSession spark) {
+    String usual =
+        spark.conf().get(REDACTION, spark.conf().get("spark.redaction.string.regex", ""));
+    if (!usual.contains(PASSWORD_IN_A_REQUEST)) {
+      spark.conf().set(REDACTION, PASSWORD_IN_A_REQUEST + (usual.isEmpty() ? "" : "|" + usual));
+    }
+  }
+
+  /** In halves, since a request may nest only so deeply. */
+  private Dataset<Row> union(SparkSession spark, List<Partition> partitions) {
+    int half = partitions.size() / 2;
+    return half == 0
+        ? read(spark, partitions.get(0))
+        : union(spark, partitions.subList(0, half))
+            .union(union(spark, partitions.subList(half, partitions.size())));
+  }
+
+  private Dataset<Row> read(SparkSession spark, Partition partition) {
+    return spark
+        .read()
+        .format("jdbc")
+        .options(access.properties())
+        .option("url", access.url())
+        .option("driver", access.driverClass())
+        .option("sessionInitStatement", partition.setup())
+        .option("dbtable", "(" + partition.query() + ") fetched")
+        .option(
+            "customSchema",
+            IntStream.range(0, types.size())
+                .mapToObj(i -> Partition.column(i) + " " + types.get(i))
+                .collect(joining(", ")))
+        .option("fetchsize", FETCH_SIZE)
+        // The database would compare text in its own collation, and Spark would trust the result.
+        .option("pushDownPredicate", false)
+        .load();
+  }
+}

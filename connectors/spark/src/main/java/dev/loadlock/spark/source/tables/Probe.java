@@ -1,0 +1,67 @@
+package dev.loadlock.spark.source.tables;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.spark.connect.ClusterSession;
+import dev.loadlock.spark.connect.Remote;
+import dev.loadlock.sql.sharing.JdbcAccess;
+import dev.loadlock.sql.sharing.Partition;
+import dev.loadlock.sql.sharing.SharedTable;
+import dev.loadlock.sql.sharing.Trouble;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
+
+/** Finds out whether the cluster reaches the very server that was surveyed. */
+record Probe(Remote remote, SharedTable table) {
+  private static final Pattern LOOPBACK =
+      Pattern.compile("(?i)(.+\\.)?localhost\\.?|127(\\.\\d+){1,3}|0\\.0\\.0\\.0|\\[?[0:]*:0*1?]?");
+
+  /** Why the cluster cannot read the table, as a clause. */
+  Optional<String> obstacle(Cancellation cancellation) {
+    JdbcAccess access = table.access();
+    // Trying would offer the password to whatever listens on the cluster's own machines.
+    if (meansAnotherMachine(access.host(), remote.address())) {
+      return Optional.of(
+          "on the cluster, %s is another machine; give the connection a host that both can reach"
+              .formatted(access.host()));
+    }
+    Partition probe = table.probe();
+    AtomicReference<Optional<String>> obstacle = new AtomicReference<>(Optional.empty());
+    try (ClusterSession cluster = remote.open(cancellation)) {
+      cluster.recognise(
+          words -> {
+            obstacle.set(reason(access, words));
+            return obstacle.get().map(RunFailure::new);
+          });
+      JdbcRows rows = new JdbcRows(cluster, access, List.of("bigint"));
+      cluster.call(true, spark -> rows.of(List.of(probe)).collectAsList());
+    } catch (RunFailure e) {
+      if (obstacle.get().isEmpty()) {
+        throw e;
+      }
+    }
+    return obstacle.get();
+  }
+
+  /** Whether a host is this machine's name for itself, while the cluster is elsewhere. */
+  static boolean meansAnotherMachine(String host, String remote) {
+    return LOOPBACK.matcher(host).matches()
+        && !LOOPBACK.matcher(remote.replaceFirst("^sc://(.*?)(:\\d+)?$", "$1")).matches();
+  }
+
+  /** Empty if the failure is the cluster's own, which the local route would meet as well. */
+  private Optional<String> reason(JdbcAccess access, String words) {
+    if (words.contains("ClassNotFoundException: " + access.driverClass())) {
+      return Optional.of(
+          "the cluster lacks the JDBC driver; add " + access.driverArtifact() + " to its jars");
+    }
+    if (table.trouble(words).equals(Optional.of(Trouble.NO_SURVEY))) {
+      return Optional.of(
+          "the cluster reaches another server than Loadlock does at " + access.description());
+    }
+    return JdbcRows.driversWords(words)
+        .map(said -> "the cluster cannot connect to " + access.description() + " (" + said + ")");
+  }
+}
