@@ -91,7 +91,7 @@ final class MySqlSharing implements SharedTable {
 
   @Override
   public Partition probe() {
-    return new Partition(setup(), "select 1 as " + Partition.column(0));
+    return new Partition(setup(), "select 1 as " + Partition.column(0), true);
   }
 
   private String setup() {
@@ -170,7 +170,7 @@ final class MySqlSharing implements SharedTable {
             .orElse(List.of());
     String setup = setup();
     if (ranges.isEmpty()) {
-      return List.of(new Partition(setup, select + rows.from(conditions)));
+      return List.of(new Partition(setup, select + rows.from(conditions), false));
     }
     return ranges.stream()
         .map(
@@ -180,7 +180,8 @@ final class MySqlSharing implements SharedTable {
                         + failingUnless(
                             "(" + part.digesting() + ") = " + Quote.literal(part.digest()),
                             CHANGED),
-                    select + rows.from(part.conditions())))
+                    select + rows.from(part.conditions()),
+                    true))
         .toList();
   }
 

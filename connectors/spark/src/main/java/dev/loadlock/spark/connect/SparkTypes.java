@@ -8,6 +8,7 @@ import dev.loadlock.sql.Quote;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -71,6 +72,18 @@ public final class SparkTypes {
 
   public static boolean isNested(ColumnType type) {
     return type.engine().equals(ENGINE);
+  }
+
+  /** The type of a list's elements. Empty for any other type, and if they are nested too. */
+  public static Optional<ColumnType> elementOf(ColumnType type) {
+    if (!isNested(type) || !type.nativeName().startsWith("array<")) {
+      return Optional.empty();
+    }
+    String element = type.nativeName().substring("array<".length(), type.nativeName().length() - 1);
+    return PLAIN.values().stream()
+        .filter(plain -> name(plain).equals(element))
+        .findFirst()
+        .or(() -> ColumnType.parse(element));
   }
 
   /** The type in which an Iceberg table holds such values, if they all fit; else they are text. */

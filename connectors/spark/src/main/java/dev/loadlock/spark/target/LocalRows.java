@@ -44,6 +44,24 @@ record LocalRows(ClusterSession cluster, StageRequest request) {
   private record Wire(String written, DataType type, String read) {
     static Wire of(Column column, String arrived) {
       String name = Quote.identifier(column.name());
+      return SparkTypes.elementOf(column.type())
+          .map(
+              element ->
+                  of("item", new Column(column.name(), element), "item").listed(name, arrived))
+          .orElseGet(() -> of(name, column, arrived));
+    }
+
+    /** A list of such items, as a JSON array of their texts. */
+    private Wire listed(String list, String arrived) {
+      return new Wire(
+          "cast(to_json(list_transform(%s, lambda item: cast(%s as varchar))) as varchar)"
+              .formatted(list, written),
+          DataTypes.StringType,
+          "transform(cast(from_json(%s, 'array<string>', map('mode', 'FAILFAST')) as array<%s>), item -> %s)"
+              .formatted(arrived, type.sql(), read));
+    }
+
+    private static Wire of(String name, Column column, String arrived) {
       String cast = "cast(" + arrived + " as " + SparkTypes.name(column.type()) + ")";
       String finite =
           "case when isinf(%1$s) then error(%2$s) else %%s end"

@@ -22,6 +22,8 @@ import dev.loadlock.sql.sharing.SharedTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /** A survey whose rows the cluster fetches. */
 final class FetchedSurvey extends TableSurvey implements ClusterSurvey {
@@ -30,6 +32,7 @@ final class FetchedSurvey extends TableSurvey implements ClusterSurvey {
   private final JdbcAccess access;
   private final String place;
   private final SurveyRequest request;
+  private boolean isStaged;
 
   FetchedSurvey(Remote remote, SharedTable table, String place, SurveyRequest request) {
     super(table.survey());
@@ -87,6 +90,12 @@ final class FetchedSurvey extends TableSurvey implements ClusterSurvey {
     return extract(TableColumn.surveyed(readings), Optional.of(range));
   }
 
+  @Override
+  public void verifyUnchanged() {
+    isStaged = true;
+    super.verifyUnchanged();
+  }
+
   private ClusterExtract extract(List<Reading> readings, Optional<CursorRange> range) {
     List<Partition> partitions = table.partitions(readings, range);
     request.log().accept("The cluster reads " + Words.count(partitions.size(), "partition") + ".");
@@ -99,9 +108,19 @@ final class FetchedSurvey extends TableSurvey implements ClusterSurvey {
                         + " as "
                         + Quote.identifier(readings.get(i).as().name()))
             .collect(joining(", "));
-    return cluster ->
-        "select %s, 0 as %s from %s"
-            .formatted(selection, Extract.FILE_COLUMN, arrived(cluster, readings, partitions));
+    return cluster -> {
+      Dataset<Row> rows =
+          cluster.rowsOf(
+              "select %s, 0 as %s from %s"
+                  .formatted(
+                      selection, Extract.FILE_COLUMN, arrived(cluster, readings, partitions)));
+      // Spark runs a task again when it loses its output, and keeps what was made of the first.
+      return "table "
+          + cluster.view(
+              partitions.stream().allMatch(Partition::isRepeatable)
+                  ? rows
+                  : cluster.store(rows, request.showValues()));
+    };
   }
 
   /** What to select from, for the readings in the types in which they were fetched. */
@@ -118,6 +137,10 @@ final class FetchedSurvey extends TableSurvey implements ClusterSurvey {
   }
 
   private Optional<RunFailure> explain(String words, List<Reading> readings) {
+    // An Iceberg catalog may use the same driver.
+    if (isStaged || words.contains("org.apache.iceberg.jdbc.")) {
+      return Optional.empty();
+    }
     String stopped = "The cluster could not finish reading " + Words.printable(place) + ": ";
     return Arrival.Refused.in(words)
         .filter(refused -> refused.position() < readings.size())

@@ -33,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class PostgresFetchTest {
   private static final PostgresServer SERVER = PostgresServer.shared();
-  private static final Samples SAMPLES =
+  static final Samples SAMPLES =
       Samples.of(
           """
           boolean       ¦ boolean ¦ true¦false
@@ -187,11 +187,16 @@ class PostgresFetchTest {
     routes.where = "tags ? 'x?' /* it's /* ? */ */ and \"na?me\" <> $$?$$ -- ?\n";
     try (Survey survey = routes.survey()) {
       Extract extract = survey.extract(routes.readings(survey), from(2));
-      Extract narrowed =
-          (ClusterExtract)
-              cluster -> ((ClusterExtract) extract).queryOn(cluster) + " where c1 <> 'a'";
       assertThat(routes.aggregated(extract, "count(*), min(id), max(id), max(reader)"))
           .isEqualTo("2 2 3 loadlock");
+    }
+    // Spark would hand this condition to the server, whose collation ignores case.
+    routes.table = "rows";
+    routes.where = "";
+    try (Survey survey = routes.survey()) {
+      ClusterExtract all = (ClusterExtract) survey.extract(routes.readings(survey));
+      ClusterExtract narrowed =
+          cluster -> "select * from (" + all.queryOn(cluster) + ") fetched where \"na?me\" <> 'a'";
       assertThat(routes.aggregated(narrowed, "count(*), min(id)")).isEqualTo("1 2");
     }
   }
