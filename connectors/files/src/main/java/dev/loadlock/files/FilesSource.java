@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The files that one {@code path} names. */
-final class FilesSource implements Source {
+public final class FilesSource implements Source {
   /** The values of the {@code pick} setting. */
   enum Pick {
     ALL,
@@ -75,6 +75,15 @@ final class FilesSource implements Source {
   @Override
   public Survey survey(SurveyRequest request) {
     return FilesSurvey.of(request, formats, listingWarnings);
+  }
+
+  public FormatSettings formats() {
+    return formats;
+  }
+
+  /** About the latest listing, for a survey to pass on. */
+  public List<String> listingWarnings() {
+    return listingWarnings;
   }
 
   private void checkAge(ListedFile newest) {

@@ -10,8 +10,6 @@ import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.core.table.Heading;
-import dev.loadlock.core.text.Words;
 import dev.loadlock.files.content.Content;
 import dev.loadlock.files.csv.CsvReader;
 import dev.loadlock.files.json.JsonReader;
@@ -19,14 +17,16 @@ import dev.loadlock.files.listing.Format;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.listing.ObjectFile;
 import dev.loadlock.files.parquet.ParquetFile;
+import dev.loadlock.files.parquet.ParquetGroup;
 import dev.loadlock.files.parquet.ParquetReader;
+import dev.loadlock.files.reading.EmptyFile;
 import dev.loadlock.files.reading.FileGroup;
 import dev.loadlock.files.reading.FileTable;
-import dev.loadlock.files.reading.Member;
 import dev.loadlock.files.reading.Output;
 import dev.loadlock.files.reading.Parallel;
 import dev.loadlock.files.reading.Queries;
 import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.scan.Rereading;
 import dev.loadlock.files.scan.ScannedFile;
 import dev.loadlock.files.scan.ScannedGroup;
 import dev.loadlock.files.xlsx.XlsxReader;
@@ -38,42 +38,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** What a list of files holds, as one table. */
 final class FilesSurvey implements Survey {
-  private static final int MOST_FILE_WARNINGS = 20;
+
   private static final int DOWNLOADS_AT_ONCE = 8;
 
   private final List<ListedFile> files;
   private final Workspace workspace;
   private final ParquetReader parquet;
-  private final List<FileTable> tables = new ArrayList<>();
-  private final List<FileGroup> groups = new ArrayList<>();
-  private final List<SourceColumn> columns = new ArrayList<>();
-  private final List<String> warnings;
-
-  private record EmptyFile(ListedFile file) implements FileTable {
-    @Override
-    public List<Heading> headings() {
-      return List.of();
-    }
-
-    @Override
-    public long rows() {
-      return 0;
-    }
-
-    @Override
-    public List<String> warnings() {
-      return List.of();
-    }
-  }
+  private final Rereading rereading;
+  private final JoinedFiles joined;
+  private final List<ScannedGroup<ScannedFile>> scanned = new ArrayList<>();
+  private final List<ParquetGroup> typed = new ArrayList<>();
 
   private FilesSurvey(SurveyRequest request, List<String> listingWarnings) {
     this.files = request.files().stream().map(ListedFile.class::cast).toList();
     this.workspace = new Workspace(request);
     this.parquet = new ParquetReader(workspace);
-    this.warnings = new ArrayList<>(listingWarnings);
+    this.rereading = new Rereading(workspace);
+    this.joined = new JoinedFiles(request.zone(), listingWarnings);
   }
 
   static FilesSurvey of(
@@ -82,8 +67,7 @@ final class FilesSurvey implements Survey {
     try {
       survey.download(request.progress());
       survey.readFiles(formats);
-      survey.matchColumns();
-      survey.gatherWarnings();
+      survey.groupFiles();
       survey.verifyUnchanged();
       return survey;
     } catch (RuntimeException e) {
@@ -96,23 +80,17 @@ final class FilesSurvey implements Survey {
 
   @Override
   public List<SourceColumn> columns() {
-    return List.copyOf(columns);
+    return joined.columns();
   }
 
   @Override
   public OptionalLong rows() {
-    return OptionalLong.of(tables.stream().mapToLong(FileTable::rows).sum());
+    return OptionalLong.of(joined.rows());
   }
 
   @Override
   public List<String> warnings(List<Reading> readings) {
-    List<String> all = new ArrayList<>(warnings);
-    for (Reading reading : readings) {
-      if (reading.from() instanceof FileColumn column) {
-        all.addAll(column.warnings(reading.as().type()));
-      }
-    }
-    return all;
+    return joined.warnings(readings);
   }
 
   @Override
@@ -130,7 +108,8 @@ final class FilesSurvey implements Survey {
       select.append(" as ").append(Quote.identifier(reading.as().name())).append(", ");
     }
     List<String> queries = new ArrayList<>();
-    groups.forEach(group -> queries.addAll(group.queries(outputs)));
+    scanned.forEach(group -> queries.addAll(rereading.queries(group, outputs)));
+    typed.forEach(group -> queries.addAll(group.queries(outputs)));
     if (queries.isEmpty()) {
       List<String> nulls =
           outputs.stream().map(output -> Queries.cast("null", output.type())).toList();
@@ -213,7 +192,7 @@ final class FilesSurvey implements Survey {
             .flatMap(Optional::stream)
             .toList();
     parquet.read(footers).forEach(table -> read.put(table.file(), table));
-    files.forEach(file -> tables.add(requireNonNull(read.get(file))));
+    files.forEach(file -> joined.add(requireNonNull(read.get(file))));
   }
 
   // The engine reads many footers at once far faster than one by one.
@@ -238,70 +217,9 @@ final class FilesSurvey implements Survey {
     return Optional.empty();
   }
 
-  private void matchColumns() {
-    ColumnIndex index = new ColumnIndex();
-    List<Member<ScannedFile>> scanned = new ArrayList<>();
-    List<Member<ParquetFile>> typed = new ArrayList<>();
-    for (int position = 0; position < tables.size(); position++) {
-      FileTable table = tables.get(position);
-      if (table instanceof ScannedFile file) {
-        scanned.add(new Member<>(file, position, index.add(file)));
-      } else if (table instanceof ParquetFile file) {
-        typed.add(new Member<>(file, position, index.add(file)));
-      }
-    }
-    groups.addAll(ScannedGroup.of(scanned, workspace));
-    groups.addAll(parquet.group(typed));
-    index
-        .headings()
-        .forEach(heading -> columns.add(new FileColumn(heading, columns.size(), groups)));
-    if (!columns.isEmpty()) {
-      FolderColumn.of(tables, workspace.zone()).forEach(folder -> add(folder, index.headings()));
-    }
-  }
-
-  private void add(FolderColumn folder, List<Heading> inFiles) {
-    Heading partner = Heading.pair(List.of(folder.heading()), inFiles).get(folder.heading());
-    if (partner == null) {
-      columns.add(folder);
-    } else if (!columns.get(inFiles.indexOf(partner)).absentFrom().isEmpty()) {
-      warnings.add(
-          "Folders named "
-              + Words.excerpt(folder.heading().text())
-              + "=... were not read as a column, because some files have a column of that name."
-              + " It is NULL in the others; export it in all files or in none.");
-    }
-  }
-
-  private void gatherWarnings() {
-    List<String> all = new ArrayList<>();
-    Optional<FileTable> firstWithRows =
-        tables.stream().filter(table -> table.rows() > 0).findFirst();
-    for (FileTable table : tables) {
-      all.addAll(table.warnings());
-      if (table.rows() > 0
-          && firstWithRows
-              .filter(
-                  first ->
-                      !first.headings().equals(table.headings())
-                          && Heading.pair(table.headings(), first.headings()).isEmpty())
-              .isPresent()) {
-        all.add(
-            table.file().label()
-                + " shares no column with "
-                + firstWithRows.get().file().label()
-                + ". If one of them is not data, end path with a glob that leaves it out.");
-      }
-      if (firstWithRows.isPresent() && table.headings().isEmpty()) {
-        all.add(table.file().label() + " is empty. If it should have rows, export it again.");
-      }
-    }
-    all.stream().limit(MOST_FILE_WARNINGS).forEach(warnings::add);
-    if (all.size() > MOST_FILE_WARNINGS) {
-      warnings.add(
-          "The files gave "
-              + Words.count(all.size() - MOST_FILE_WARNINGS, "more warning")
-              + ". Settle those above to see them.");
-    }
+  private void groupFiles() {
+    scanned.addAll(ScannedGroup.of(joined.members(ScannedFile.class), workspace.zone(), rereading));
+    typed.addAll(parquet.group(joined.members(ParquetFile.class)));
+    joined.finish(Stream.<FileGroup>concat(scanned.stream(), typed.stream()).toList());
   }
 }

@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A column whose values are in the names of folders, as in {@code year=2024/part-1.parquet}. */
-final class FolderColumn implements SourceColumn {
+public final class FolderColumn implements SourceColumn {
   private static final Pattern PARTITION = Pattern.compile("(?:^|(?<=/))([^/=]+)=([^/]*)/");
   private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
   private static final Conventions CONVENTIONS = new Conventions("", "", DecimalMark.POINT, null);
@@ -103,18 +103,22 @@ final class FolderColumn implements SourceColumn {
         .collect(Collectors.toSet());
   }
 
+  /** For each file, an SQL literal of text whose cast to {@code type} is its value. */
+  public List<String> literals(ColumnType type) {
+    return IntStream.range(0, tables.size())
+        .mapToObj(
+            position ->
+                value(position)
+                    .map(value -> convert(value, type))
+                    .filter(value -> !value.isEmpty())
+                    .map(Quote::literal)
+                    .orElse("null"))
+        .toList();
+  }
+
   /** The column's value, looked up by the position of a row's file. */
   String expression(ColumnType type) {
-    String list =
-        IntStream.range(0, tables.size())
-            .mapToObj(
-                position ->
-                    value(position)
-                        .map(value -> convert(value, type))
-                        .filter(value -> !value.isEmpty())
-                        .map(Quote::literal)
-                        .orElse("null"))
-            .collect(joining(", ", "cast([", "] as varchar[])"));
+    String list = literals(type).stream().collect(joining(", ", "cast([", "] as varchar[])"));
     String text = list + "[" + Queries.POSITION + " + 1]";
     return type.equals(ColumnType.BINARY) ? "encode(" + text + ")" : Queries.cast(text, type);
   }

@@ -10,6 +10,7 @@ import dev.loadlock.files.typing.Conventions;
 import dev.loadlock.files.typing.DateFormat;
 import dev.loadlock.files.typing.DecimalMark;
 import dev.loadlock.files.xlsx.XlsxSettings;
+import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +22,9 @@ import java.util.TreeMap;
  *
  * @param format empty has it told by each file's name and content
  */
-record FormatSettings(
-    Optional<Format> format, CsvSettings csv, JsonSettings json, XlsxSettings xlsx) {
+public record FormatSettings(
+    Optional<Format> format, CsvSettings csv, JsonSettings json, XlsxSettings xlsx)
+    implements Serializable {
   private static final int MOST_FOOTER_ROWS = 1000;
   private static final int LONGEST_DELIMITER = 4;
 

@@ -73,6 +73,11 @@ public final class Bucket implements ObjectStore {
     return settings.url(key);
   }
 
+  @Override
+  public boolean hasEndpoint() {
+    return settings.endpoint().or(Client::endpointOfEnvironment).isPresent();
+  }
+
   /** Also empty if the bucket is missing, which the answer to a HEAD does not tell apart. */
   @Override
   public Optional<StoredObject> find(String key, Cancellation cancellation) {

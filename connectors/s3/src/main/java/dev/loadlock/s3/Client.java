@@ -136,7 +136,7 @@ final class Client {
   }
 
   // The SDK reads these too, but would then put the bucket into the host's name.
-  private static Optional<URI> endpointOfEnvironment() {
+  static Optional<URI> endpointOfEnvironment() {
     return Stream.of("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")
         .filter(name -> !System.getenv().getOrDefault(name, "").isEmpty())
         .findFirst()

@@ -1,5 +1,7 @@
 package dev.loadlock.core.source;
 
+import java.io.Serializable;
+
 /**
  * A value that a type cannot hold.
  *
@@ -7,4 +9,4 @@ package dev.loadlock.core.source;
  * @param value as the source spells it; the pipeline decides whether to show it
  * @param hint a sentence naming a source setting that would make it fit, or empty
  */
-public record Misfit(String place, String value, String hint) {}
+public record Misfit(String place, String value, String hint) implements Serializable {}

@@ -17,6 +17,9 @@ public interface ObjectStore {
   /** How messages name a key or a prefix, such as {@code s3://bucket/key}. */
   String url(String key);
 
+  /** Whether it is at an address of its own, rather than at AWS. */
+  boolean hasEndpoint();
+
   Optional<StoredObject> find(String key, Cancellation cancellation);
 
   /** Whether any key starts with the prefix. */

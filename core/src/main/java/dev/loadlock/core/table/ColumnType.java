@@ -1,6 +1,7 @@
 package dev.loadlock.core.table;
 
 import dev.loadlock.core.text.Words;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +17,8 @@ import java.util.regex.Pattern;
  * @param engine the kind of connection that has a {@link Kind#NATIVE} type, else empty
  * @param nativeName that engine's own spelling of a {@link Kind#NATIVE} type, else empty
  */
-public record ColumnType(Kind kind, int precision, int scale, String engine, String nativeName) {
+public record ColumnType(Kind kind, int precision, int scale, String engine, String nativeName)
+    implements Serializable {
   public static final String DUCKDB = "duckdb";
   public static final int MAX_PRECISION = 38;
 

@@ -1,5 +1,6 @@
 package dev.loadlock.core.table;
 
+import java.io.Serializable;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  *
  * @param occurrence 1, or 2 and up for the later columns of a header that repeats this text
  */
-public record Heading(String text, int occurrence) {
+public record Heading(String text, int occurrence) implements Serializable {
   /** The headings of one header row. An empty name becomes {@code column_<position>}. */
   public static List<Heading> of(List<String> names) {
     Map<String, Integer> seen = new HashMap<>();

@@ -44,7 +44,7 @@ public final class Content {
   public Content(ListedFile file, Workspace workspace) {
     this.file = file;
     this.workspace = workspace;
-    try (InputStream raw = Files.newInputStream(file.path())) {
+    try (InputStream raw = file.open(0)) {
       String start = head(raw);
       this.compression =
           start.startsWith("\u001f\u008b")
@@ -141,7 +141,7 @@ public final class Content {
   }
 
   InputStream open() throws IOException {
-    InputStream raw = Files.newInputStream(file.path());
+    InputStream raw = file.open(0);
     try {
       return switch (compression) {
         case NONE -> raw;

@@ -6,12 +6,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.files.listing.ListedFile;
+import dev.loadlock.files.reading.Limits;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PushbackInputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
@@ -43,10 +43,7 @@ public final class Text {
    */
   public static <T> T read(
       Content content, @Nullable Charset setting, String block, Function<Text, T> reader) {
-    Optional<Charset> known =
-        byMark(content.head())
-            .or(() -> Optional.ofNullable(setting))
-            .or(() -> byZeros(content.head()));
+    Optional<Charset> known = known(content, setting);
     Text text = new Text(content, known.orElse(UTF_8), block, List.of());
     try {
       return reader.apply(text);
@@ -62,6 +59,22 @@ public final class Text {
       return reader.apply(
           new Text(content, Charset.forName("windows-1252"), block, List.of(warning)));
     }
+  }
+
+  /** In the encoding that an earlier reading found. */
+  public static Text in(Content content, Charset charset, String block) {
+    return new Text(content, charset, block, List.of());
+  }
+
+  /** Empty unless the file's head and the setting suggest that it {@link #isPlainUtf8}. */
+  public static Optional<Text> ifPlainUtf8(
+      Content content, @Nullable Charset setting, String block) {
+    return Optional.of(in(content, known(content, setting).orElse(UTF_8), block))
+        .filter(Text::isPlainUtf8);
+  }
+
+  public Charset charset() {
+    return charset;
   }
 
   public ListedFile file() {
@@ -88,10 +101,34 @@ public final class Text {
             : new Transcoder(content.open(), charset, this::fault));
   }
 
-  /** Part of a {@link #isPlainUtf8} file. */
-  public InputStream open(long start, long end) throws IOException {
+  /** Any span but the whole needs a {@link #isPlainUtf8} file. */
+  public InputStream open(Span span) throws IOException {
+    return span.isWhole() ? open() : open(afterLineFeed(span.start()), afterLineFeed(span.end()));
+  }
+
+  private long afterLineFeed(long offset) throws IOException {
+    long size = file().size();
+    if (offset == 0 || offset >= size) {
+      return Math.min(offset, size);
+    }
+    try (InputStream stream = new BufferedInputStream(file().open(offset))) {
+      long position = offset + 1;
+      while (position < size && stream.read() != '\n') {
+        // Without a limit, each span of a file of one line would read it to its end.
+        if (++position - offset > Limits.ROW_BYTES) {
+          throw Limits.tooLong(file().label());
+        }
+      }
+      return position;
+    }
+  }
+
+  private InputStream open(long start, long end) throws IOException {
+    if (start == end) {
+      return InputStream.nullInputStream();
+    }
     InputStream part =
-        new BlockStream(Channels.newInputStream(FileChannel.open(file().path()).position(start))) {
+        new BlockStream(file().open(start)) {
           private long left = end - start;
 
           @Override
@@ -147,6 +184,12 @@ public final class Text {
             + " text. If the file is neither cut off nor damaged, set "
             + block
             + ".encoding to its encoding, such as \"windows-1251\" or \"shift_jis\".");
+  }
+
+  private static Optional<Charset> known(Content content, @Nullable Charset setting) {
+    return byMark(content.head())
+        .or(() -> Optional.ofNullable(setting))
+        .or(() -> byZeros(content.head()));
   }
 
   private static Optional<Charset> byMark(String head) {

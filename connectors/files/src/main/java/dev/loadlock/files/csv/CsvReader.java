@@ -1,13 +1,16 @@
 package dev.loadlock.files.csv;
 
 import dev.loadlock.files.content.Content;
+import dev.loadlock.files.content.Span;
 import dev.loadlock.files.content.Text;
 import dev.loadlock.files.listing.Format;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.Workspace;
 import dev.loadlock.files.scan.ScannedFile;
+import dev.loadlock.files.scan.ScannedSpan;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads one delimited file. */
@@ -37,6 +40,22 @@ public final class CsvReader {
             throw ListedFile.unreadable(content.file().label(), e);
           }
         });
+  }
+
+  /** Empty if the file must be read as a whole. So it must if this fails, to word the failure. */
+  public static Optional<ScannedSpan> read(
+      Content content, Span span, Format format, CsvSettings settings, Workspace workspace)
+      throws IOException {
+    Optional<Text> text = Text.ifPlainUtf8(content, settings.encoding().orElse(null), "csv");
+    if (text.isEmpty()) {
+      return Optional.empty();
+    }
+    Sniffer.Proposal proposal =
+        new Sniffer(text.get(), settings)
+            .propose(format, settings.quote().orElse("\""), Dialect.Escape.DOUBLED);
+    return proposal.warnings().isEmpty()
+        ? new CsvScan(text.get(), proposal, settings, workspace).run(span)
+        : Optional.empty();
   }
 
   private ScannedFile read() throws IOException {
@@ -72,7 +91,7 @@ public final class CsvReader {
   }
 
   private ScannedFile scan(Sniffer.Proposal proposal, List<String> reasons) throws IOException {
-    return new CsvScan(text, proposal, settings.grid(), workspace)
+    return new CsvScan(text, proposal, settings, workspace)
         .run(
             Stream.of(text.warnings(), proposal.warnings(), reasons)
                 .flatMap(List::stream)

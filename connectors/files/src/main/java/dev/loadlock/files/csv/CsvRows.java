@@ -106,6 +106,10 @@ final class CsvRows implements RowCursor {
     return plain;
   }
 
+  long linesRead() {
+    return line - 1;
+  }
+
   boolean isMultiline() {
     return multiline;
   }

@@ -1,6 +1,7 @@
 package dev.loadlock.files.csv;
 
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.files.content.Span;
 import dev.loadlock.files.content.Text;
 import dev.loadlock.files.grid.Body;
 import dev.loadlock.files.grid.GridSettings;
@@ -11,18 +12,16 @@ import dev.loadlock.files.reading.Workspace;
 import dev.loadlock.files.scan.PlainCsv;
 import dev.loadlock.files.scan.Row;
 import dev.loadlock.files.scan.ScannedFile;
+import dev.loadlock.files.scan.ScannedSpan;
 import dev.loadlock.files.scan.Tally;
 import dev.loadlock.files.typing.CellKind;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** One pass over a whole file, in a given dialect. */
 final class CsvScan {
@@ -34,13 +33,15 @@ final class CsvScan {
   private final Dialect dialect;
   private final Layout layout;
   private final GridSettings settings;
+  private final CsvRecipe recipe;
   private final Workspace workspace;
 
-  CsvScan(Text text, Sniffer.Proposal proposal, GridSettings settings, Workspace workspace) {
+  CsvScan(Text text, Sniffer.Proposal proposal, CsvSettings settings, Workspace workspace) {
     this.text = text;
     this.dialect = proposal.dialect();
     this.layout = proposal.layout();
-    this.settings = settings;
+    this.settings = settings.grid();
+    this.recipe = new CsvRecipe(settings, text.charset(), dialect);
     this.workspace = workspace;
   }
 
@@ -51,6 +52,23 @@ final class CsvScan {
       CsvRows rows = rows(text.open(), dialect);
       parts = List.of(scan(rows, new Body(rows, layout)));
     }
+    return table(parts, earlier, plain(parts));
+  }
+
+  /** Empty unless the file can be read in spans, and there is nothing to report about this one. */
+  Optional<ScannedSpan> run(Span span) {
+    if (!canBeCut()) {
+      return Optional.empty();
+    }
+    Part part = scanPart(span);
+    ScannedFile table = table(List.of(part), List.of(), Optional.empty());
+    // Whether a column without a name is kept depends on the other spans.
+    return part.body().warnings().isEmpty() && layout.keepsEveryCell()
+        ? Optional.of(new ScannedSpan(table, part.rows().linesRead()))
+        : Optional.empty();
+  }
+
+  private ScannedFile table(List<Part> parts, List<String> earlier, Optional<PlainCsv> plain) {
     Tally tally = new Tally(settings.conventions());
     List<String> warnings = new ArrayList<>(earlier);
     warnings.addAll(layout.warnings(parts.get(0).rows(), workspace));
@@ -67,7 +85,8 @@ final class CsvScan {
         tally,
         warnings,
         () -> new Body(rows(text.open(), dialect), layout),
-        plain(parts));
+        plain,
+        Optional.of(recipe));
   }
 
   private CsvRows rows(InputStream stream, Dialect used) {
@@ -87,20 +106,12 @@ final class CsvScan {
    */
   private List<Part> scanInParts() throws IOException {
     long size = text.file().size();
-    int count = (int) Math.min(Parallel.WORKERS, size / SMALLEST_PART_BYTES);
-    if (count < 2 || !text.isPlainUtf8() || !layout.isBare() || dialect.skipLines() > 0) {
+    int count = (int) Math.min(workspace.workers(), size / SMALLEST_PART_BYTES);
+    if (count < 2 || !canBeCut()) {
       return List.of();
     }
-    List<Long> cuts = new ArrayList<>(List.of(0L));
-    for (int part = 1; part < count; part++) {
-      cuts.add(afterLineFeed(size / count * part, size));
-    }
-    cuts.add(size);
     try {
-      List<Part> parts =
-          Parallel.map(
-              IntStream.range(0, count).boxed().toList(),
-              part -> scanPart(cuts.get(part), cuts.get(part + 1)));
+      List<Part> parts = Parallel.map(Span.cut(size, count), this::scanPart);
       return parts.stream().allMatch(part -> part.body().warnings().isEmpty()) ? parts : List.of();
     } catch (StrayQuote | RunFailure e) {
       workspace.cancellation().check();
@@ -108,23 +119,16 @@ final class CsvScan {
     }
   }
 
-  private Part scanPart(long start, long end) {
-    try {
-      CsvRows rows = rows(text.open(start, end), dialect);
-      return scan(rows, start == 0 ? new Body(rows, layout) : Body.continued(rows, layout));
-    } catch (IOException e) {
-      throw ListedFile.unreadable(text.file().label(), e);
-    }
+  private boolean canBeCut() {
+    return text.isPlainUtf8() && layout.isBare() && dialect.skipLines() == 0;
   }
 
-  private long afterLineFeed(long from, long size) throws IOException {
-    try (InputStream stream = new BufferedInputStream(Files.newInputStream(text.file().path()))) {
-      stream.skipNBytes(from);
-      long position = from + 1;
-      while (position < size && stream.read() != '\n') {
-        position++;
-      }
-      return position;
+  private Part scanPart(Span span) {
+    try {
+      CsvRows rows = rows(text.open(span), dialect);
+      return scan(rows, Body.of(rows, layout, span));
+    } catch (IOException e) {
+      throw ListedFile.unreadable(text.file().label(), e);
     }
   }
 

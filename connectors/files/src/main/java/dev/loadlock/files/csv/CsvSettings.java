@@ -1,6 +1,7 @@
 package dev.loadlock.files.csv;
 
 import dev.loadlock.files.grid.GridSettings;
+import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.Optional;
 
@@ -13,4 +14,5 @@ public record CsvSettings(
     Optional<String> delimiter,
     Optional<String> quote,
     Optional<Charset> encoding,
-    GridSettings grid) {}
+    GridSettings grid)
+    implements Serializable {}

@@ -2,6 +2,8 @@ package dev.loadlock.files.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.Serializable;
+
 /**
  * How a file separates and quotes its fields.
  *
@@ -9,7 +11,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * @param spaced whether one space after each delimiter belongs to the delimiter
  * @param skipLines lines at the top that are not parsed at all
  */
-record Dialect(String delimiter, String quote, Escape escape, boolean spaced, long skipLines) {
+record Dialect(String delimiter, String quote, Escape escape, boolean spaced, long skipLines)
+    implements Serializable {
   /** How a quote is written inside quotes. */
   enum Escape {
     DOUBLED,

@@ -96,6 +96,11 @@ final class Sniffer {
     return new Proposal(best.dialect(), best.layout(), warnings);
   }
 
+  /** The layout that goes with a dialect that was proposed earlier. */
+  Layout layout(Dialect dialect) throws IOException {
+    return parse(dialect).layout();
+  }
+
   private String usualDelimiter(Format format) {
     boolean decimalComma = settings.grid().conventions().decimal() == DecimalMark.COMMA;
     return format == Format.TSV ? "\t" : decimalComma ? ";" : ",";

@@ -2,6 +2,7 @@ package dev.loadlock.files.grid;
 
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.files.content.Span;
 import dev.loadlock.files.scan.Row;
 import dev.loadlock.files.scan.RowCursor;
 import dev.loadlock.files.typing.CellKind;
@@ -33,9 +34,9 @@ public final class Body implements RowCursor {
     this.oddities = new Oddities(layout);
   }
 
-  /** For a part of the grid that starts somewhere below the header. */
-  public static Body continued(RowCursor grid, Layout layout) {
-    return new Body(grid, layout, 0);
+  /** For a span of the grid. All but the first start somewhere below the header. */
+  public static Body of(RowCursor grid, Layout layout, Span span) {
+    return new Body(grid, layout, span.start() == 0 ? layout.lastLineAbove() : 0);
   }
 
   @Override

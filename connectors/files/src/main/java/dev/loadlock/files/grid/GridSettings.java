@@ -2,6 +2,7 @@ package dev.loadlock.files.grid;
 
 import dev.loadlock.files.scan.NullMarkers;
 import dev.loadlock.files.typing.Conventions;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,7 +19,8 @@ public record GridSettings(
     Optional<Long> skipRows,
     int skipFooter,
     List<String> columnNames,
-    NullMarkers nullMarkers) {
+    NullMarkers nullMarkers)
+    implements Serializable {
   /** A setting's full name, such as {@code csv.header}. */
   String name(String setting) {
     return conventions.block() + "." + setting;

@@ -62,6 +62,11 @@ public final class Layout {
         && (header == null || (header.line() == 1 && header.width() == width));
   }
 
+  /** Whether every cell is a column, whatever its values. */
+  public boolean keepsEveryCell() {
+    return header == null || !names.contains("");
+  }
+
   /** The cells that are columns: those with a name or a value. */
   public List<Integer> cells(Tally tally) {
     int count = edge == Edge.OPEN ? Math.max(names.size(), tally.width()) : names.size();

@@ -2,17 +2,21 @@ package dev.loadlock.files.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.files.content.Content;
+import dev.loadlock.files.content.Span;
 import dev.loadlock.files.content.Text;
 import dev.loadlock.files.listing.Format;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.Workspace;
 import dev.loadlock.files.scan.ScannedFile;
+import dev.loadlock.files.scan.ScannedSpan;
 import dev.loadlock.files.scan.Tally;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +24,8 @@ import java.util.stream.IntStream;
 
 /** Reads one JSON or JSON Lines file. */
 public final class JsonReader {
+  private static final int HEAD_BYTES = 1 << 20;
+
   private JsonReader() {}
 
   public static ScannedFile read(
@@ -34,11 +40,41 @@ public final class JsonReader {
                 settings.records().isPresent()
                     ? new Wrapper(settings.records().get(), List.of())
                     : format == Format.JSONL ? Wrapper.NONE : findWrapper(text, workspace);
-            return scan(text, wrapper, settings, workspace);
+            return scan(text, Span.WHOLE, wrapper, settings, workspace).table();
           } catch (IOException e) {
             throw ListedFile.unreadable(content.file().label(), e);
           }
         });
+  }
+
+  /** Empty if the file must be read as a whole. So it must if this fails, to word the failure. */
+  public static Optional<ScannedSpan> read(
+      Content content, Span span, Format format, JsonSettings settings, Workspace workspace)
+      throws IOException {
+    Optional<Text> text = Text.ifPlainUtf8(content, settings.encoding().orElse(null), "json");
+    if (text.isEmpty() || !isLineByLine(text.get(), format, settings)) {
+      return Optional.empty();
+    }
+    ScannedSpan scanned = scan(text.get(), span, Wrapper.NONE, settings, workspace);
+    // A blank key is named for its position, which depends on the other spans.
+    boolean positional =
+        IntStream.range(0, scanned.table().headings().size())
+            .anyMatch(
+                cell -> scanned.table().headings().get(cell).text().equals("column_" + (cell + 1)));
+    return Optional.of(scanned).filter(any -> !positional && any.table().warnings().isEmpty());
+  }
+
+  // Looks at the head alone, since finding a wrapper may take the whole file.
+  private static boolean isLineByLine(Text text, Format format, JsonSettings settings)
+      throws IOException {
+    if (settings.records().isPresent() || format == Format.JSONL) {
+      return settings.records().orElse(List.of()).isEmpty();
+    }
+    try (InputStream stream = text.open();
+        JsonParser parser = JsonSyntax.FACTORY.createParser(stream.readNBytes(HEAD_BYTES))) {
+      return parser.nextToken() == JsonToken.START_OBJECT
+          && parser.skipChildren().nextToken() != null;
+    }
   }
 
   private static Wrapper findWrapper(Text text, Workspace workspace) throws IOException {
@@ -52,10 +88,12 @@ public final class JsonReader {
     }
   }
 
-  private static ScannedFile scan(
-      Text text, Wrapper wrapper, JsonSettings settings, Workspace workspace) throws IOException {
+  private static ScannedSpan scan(
+      Text text, Span span, Wrapper wrapper, JsonSettings settings, Workspace workspace)
+      throws IOException {
     String label = text.file().label();
-    try (JsonRows rows = new JsonRows(text, wrapper.path(), settings.nullMarkers(), workspace)) {
+    try (JsonRows rows =
+        new JsonRows(text, span, wrapper.path(), settings.nullMarkers(), workspace)) {
       Tally tally = new Tally(settings.conventions()).count(rows, workspace);
       if (tally.rows() > 0 && rows.names().isEmpty()) {
         throw new RunFailure(label + " has only records without keys. Export it again.");
@@ -72,15 +110,18 @@ public final class JsonReader {
                 + ") were not loaded. Set json.records to confirm this, or to \"\" to load the"
                 + " file as one row.");
       }
-      return new ScannedFile(
-          text.file(),
-          settings.conventions(),
-          Heading.of(rows.names()),
-          IntStream.range(0, rows.names().size()).boxed().toList(),
-          tally,
-          warnings,
-          () -> new JsonRows(text, wrapper.path(), settings.nullMarkers(), workspace),
-          Optional.empty());
+      ScannedFile table =
+          new ScannedFile(
+              text.file(),
+              settings.conventions(),
+              Heading.of(rows.names()),
+              IntStream.range(0, rows.names().size()).boxed().toList(),
+              tally,
+              warnings,
+              () -> new JsonRows(text, span, wrapper.path(), settings.nullMarkers(), workspace),
+              Optional.empty(),
+              Optional.of(new JsonRecipe(settings.nullMarkers(), text.charset(), wrapper.path())));
+      return new ScannedSpan(table, rows.linesRead());
     }
   }
 }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.files.content.Span;
 import dev.loadlock.files.content.Text;
 import dev.loadlock.files.reading.Limits;
 import dev.loadlock.files.reading.Workspace;
@@ -53,9 +54,10 @@ final class JsonRows implements RowCursor {
   private boolean listFound;
 
   /** {@code path} leads from each top-level object to its list of records, or is empty. */
-  JsonRows(Text text, List<String> path, NullMarkers nullMarkers, Workspace workspace)
+  JsonRows(Text text, Span span, List<String> path, NullMarkers nullMarkers, Workspace workspace)
       throws IOException {
-    this.parser = JsonSyntax.FACTORY.createParser(text.open());
+    this.parser = JsonSyntax.FACTORY.createParser(text.open(span));
+    this.records = span.rowsAbove();
     this.label = text.file().label();
     this.path = path;
     this.nullMarkers = nullMarkers;
@@ -89,6 +91,10 @@ final class JsonRows implements RowCursor {
   /** The key of each cell so far. */
   List<String> names() {
     return names;
+  }
+
+  long linesRead() {
+    return parser.currentLocation().getLineNr() - 1L;
   }
 
   List<String> warnings() {

@@ -2,6 +2,7 @@ package dev.loadlock.files.json;
 
 import dev.loadlock.files.scan.NullMarkers;
 import dev.loadlock.files.typing.Conventions;
+import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
@@ -16,4 +17,5 @@ public record JsonSettings(
     Optional<List<String>> records,
     Optional<Charset> encoding,
     Conventions conventions,
-    NullMarkers nullMarkers) {}
+    NullMarkers nullMarkers)
+    implements Serializable {}

@@ -4,12 +4,16 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceFile;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A file as it was when it was listed. */
@@ -20,9 +24,10 @@ public abstract class ListedFile implements SourceFile {
   private final Instant modified;
   private final String stamp;
   private @Nullable String digest;
+  private @Nullable Supplier<String> digester;
 
   /** {@code stamp} starts with the size and a slash. */
-  ListedFile(String name, String label, long size, Instant modified, String stamp) {
+  protected ListedFile(String name, String label, long size, Instant modified, String stamp) {
     this.name = name;
     this.label = label;
     this.size = size;
@@ -37,6 +42,18 @@ public abstract class ListedFile implements SourceFile {
 
   /** Where its bytes are on this machine. */
   public abstract Path path();
+
+  /** Its bytes from this offset on. */
+  public InputStream open(long offset) throws IOException {
+    return offset == 0
+        ? Files.newInputStream(path())
+        : Channels.newInputStream(FileChannel.open(path()).position(offset));
+  }
+
+  /** Has the {@link #digest} taken by whoever is nearer to the bytes; null ends that. */
+  public synchronized void digestBy(@Nullable Supplier<String> nearer) {
+    digester = nearer;
+  }
 
   /** How messages name it. */
   public String label() {
@@ -80,7 +97,7 @@ public abstract class ListedFile implements SourceFile {
   public synchronized String digest() {
     if (digest == null) {
       try {
-        digest = readDigest();
+        digest = digester == null ? readDigest() : digester.get();
       } catch (IOException e) {
         throw unreadable(label, e);
       }
@@ -93,6 +110,21 @@ public abstract class ListedFile implements SourceFile {
    */
   public abstract void verifyUnchanged();
 
+  /** The failure for a file that is no longer the one that was listed. */
+  public RunFailure changed() {
+    return RunFailure.retryable(
+        label + " changed while it was being read. Run the load again once it is complete.");
+  }
+
+  /** {@code detail} is empty, or starts with a space. */
+  public RunFailure brokenParquet(String detail) {
+    return new RunFailure(
+        label
+            + " is cut off, damaged, encrypted or not a Parquet file"
+            + detail
+            + ". Export or copy it again.");
+  }
+
   /** A failure to read a file or a folder at all. */
   public static RunFailure unreadable(String label, IOException cause) {
     String reason =
@@ -101,9 +133,9 @@ public abstract class ListedFile implements SourceFile {
         label + " cannot be read (" + reason + "). Check that this user may read it.", cause);
   }
 
-  abstract String readDigest() throws IOException;
+  protected abstract String readDigest() throws IOException;
 
-  static String sha256(InputStream content) throws IOException {
+  public static String sha256(InputStream content) throws IOException {
     try {
       MessageDigest sha256 = MessageDigest.getInstance("SHA-256");
       byte[] buffer = new byte[1 << 16];

@@ -12,10 +12,10 @@ import java.nio.file.attribute.FileTime;
 import java.util.Map;
 
 /** A file on this machine, which is read where it lies. */
-final class LocalFile extends ListedFile {
+public final class LocalFile extends ListedFile {
   private final Path path;
 
-  LocalFile(Path path, String name, String label) throws IOException {
+  public LocalFile(Path path, String name, String label) throws IOException {
     this(path, name, label, attributes(path));
   }
 
@@ -35,7 +35,7 @@ final class LocalFile extends ListedFile {
   }
 
   @Override
-  String readDigest() throws IOException {
+  protected String readDigest() throws IOException {
     try (InputStream content = Files.newInputStream(path)) {
       return sha256(content);
     } finally {
@@ -55,8 +55,7 @@ final class LocalFile extends ListedFile {
     } catch (IOException e) {
       throw unreadable(label(), e);
     }
-    throw RunFailure.retryable(
-        label() + " changed while it was being read. Run the load again once it is complete.");
+    throw changed();
   }
 
   // The change time also moves when a copy preserves the modification time.

@@ -32,6 +32,14 @@ public final class ObjectFile extends ListedFile {
     this.cancellation = cancellation;
   }
 
+  public ObjectStore store() {
+    return store;
+  }
+
+  public StoredObject object() {
+    return object;
+  }
+
   /** Fills an empty file, which is its {@link #path} from then on. Returns that. */
   public Path download(Path empty) throws IOException {
     if (!isBlank()) {
@@ -60,7 +68,7 @@ public final class ObjectFile extends ListedFile {
 
   // An ETag would not do: it differs for equal content that was encrypted or sent in parts.
   @Override
-  String readDigest() throws IOException {
+  protected String readDigest() throws IOException {
     if (copy == null) {
       return store.fetch(object, cancellation, ListedFile::sha256);
     }

@@ -58,11 +58,7 @@ final class Engine implements AutoCloseable {
             ? ""
             : workspace.aside(
                 file.relabel(String.valueOf(cause.getMessage())).lines().findFirst().orElse(""));
-    return new RunFailure(
-        file.label()
-            + " is cut off, damaged, encrypted or not a Parquet file"
-            + detail
-            + ". Export or copy it again.");
+    return file.brokenParquet(detail);
   }
 
   @Override

@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Parquet files with one schema. */
-final class ParquetGroup implements FileGroup {
+public final class ParquetGroup implements FileGroup {
   private static final String IN_MICROSECONDS = "timestamp";
   private static final String IN_NANOSECONDS = "timestamp_ns";
 
@@ -95,7 +95,7 @@ final class ParquetGroup implements FileGroup {
         : Optional.empty();
   }
 
-  @Override
+  /** Queries that together yield every row, each in the form of {@link Queries#select}. */
   public List<String> queries(List<Output> outputs) {
     for (Output output : outputs) {
       field(output.column()).ifPresent(this::refuseIfFaulty);

@@ -3,7 +3,6 @@ package dev.loadlock.files.parquet;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.FileGroup;
 import dev.loadlock.files.reading.Member;
 import dev.loadlock.files.reading.Parallel;
 import dev.loadlock.files.reading.Queries;
@@ -61,7 +60,7 @@ public final class ParquetReader implements AutoCloseable {
     return tables;
   }
 
-  public List<FileGroup> group(List<Member<ParquetFile>> members) {
+  public List<ParquetGroup> group(List<Member<ParquetFile>> members) {
     Map<List<Object>, List<Member<ParquetFile>>> alike = new LinkedHashMap<>();
     for (Member<ParquetFile> member : members) {
       List<Object> shape = List.of(member.table().signature(), member.columns());

@@ -17,7 +17,4 @@ public interface FileGroup {
 
   /** What a person should know about this reading. The sentence follows the column's name. */
   Optional<String> caveat(Output output);
-
-  /** Queries that together yield every row, each in the form of {@link Queries#select}. */
-  List<String> queries(List<Output> outputs);
 }

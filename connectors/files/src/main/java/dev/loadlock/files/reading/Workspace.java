@@ -15,11 +15,22 @@ import java.util.concurrent.atomic.AtomicLong;
 /** What one survey's readers have at hand: its request, and temporary files. Thread-safe. */
 public final class Workspace implements AutoCloseable {
   private final SurveyRequest request;
+  private final int workers;
   private final AtomicLong rowsRead = new AtomicLong();
   private final List<Path> temporaryFiles = new ArrayList<>();
 
   public Workspace(SurveyRequest request) {
+    this(request, Parallel.WORKERS);
+  }
+
+  /** {@code workers} is how many threads may scan one file. */
+  public Workspace(SurveyRequest request, int workers) {
+    this.workers = workers;
     this.request = request;
+  }
+
+  public int workers() {
+    return workers;
   }
 
   public ZoneId zone() {

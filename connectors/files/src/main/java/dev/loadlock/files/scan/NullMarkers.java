@@ -3,10 +3,11 @@ package dev.loadlock.files.scan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadlock.files.typing.CellKind;
+import java.io.Serializable;
 import java.util.List;
 
 /** The {@code null_values} setting. */
-public final class NullMarkers {
+public final class NullMarkers implements Serializable {
   private final List<String> texts;
   private final byte[][] markers;
 

@@ -2,10 +2,10 @@ package dev.loadlock.files.scan;
 
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.FileTable;
 import dev.loadlock.files.reading.Member;
 import dev.loadlock.files.reading.Workspace;
 import dev.loadlock.files.typing.Conventions;
+import dev.loadlock.files.typing.Profile;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +15,7 @@ import java.util.Optional;
  *
  * @param cells for each heading, the index of its cell in a row
  * @param plain present if the engine can read the file where it lies
+ * @param recipe present if another process can read it
  */
 public record ScannedFile(
     ListedFile file,
@@ -24,8 +25,14 @@ public record ScannedFile(
     Tally tally,
     List<String> warnings,
     RowCursor.Opener opener,
-    Optional<PlainCsv> plain)
-    implements FileTable {
+    Optional<PlainCsv> plain,
+    Optional<Recipe> recipe)
+    implements ProfiledTable {
+  @Override
+  public Profile profile(int heading) {
+    return tally.profile(cells.get(heading));
+  }
+
   @Override
   public long rows() {
     return tally.rows();

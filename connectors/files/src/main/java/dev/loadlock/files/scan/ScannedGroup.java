@@ -7,62 +7,65 @@ import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.files.reading.FileGroup;
 import dev.loadlock.files.reading.Member;
 import dev.loadlock.files.reading.Output;
-import dev.loadlock.files.reading.Parallel;
-import dev.loadlock.files.reading.Queries;
-import dev.loadlock.files.reading.Workspace;
-import dev.loadlock.files.typing.CellKind;
 import dev.loadlock.files.typing.ColumnValues;
 import dev.loadlock.files.typing.Conventions;
 import dev.loadlock.files.typing.Converter;
 import dev.loadlock.files.typing.Profile;
-import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Scanned files with the same conventions, whose columns therefore share a notation. */
-public final class ScannedGroup implements FileGroup {
-  // The engine sets up large buffers for each file, so a crowd of small ones is faster as a spool.
-  private static final int FEW_FILES = 8;
-  private static final long LARGE_FILE_BYTES = 1 << 20;
+public final class ScannedGroup<T extends ProfiledTable> implements FileGroup {
+  /** Goes through the rows again, where the profiles leave a doubt. */
+  @FunctionalInterface
+  public interface Search<T extends ProfiledTable> {
+    /** For each of these columns that has one, the first value that its converter refuses. */
+    Map<Integer, Misfit> misfits(List<Member<T>> members, Map<Integer, Converter> converters);
+  }
 
-  private final List<Member<ScannedFile>> members;
-  private final Workspace workspace;
+  private final List<Member<T>> members;
+  private final ZoneId zone;
+  private final Search<T> search;
   private final Map<Integer, ColumnValues> columns = new HashMap<>();
   private final Map<Output, Optional<Misfit>> misfits = new HashMap<>();
 
   private ScannedGroup(
-      Conventions conventions, List<Member<ScannedFile>> members, Workspace workspace) {
+      Conventions conventions, List<Member<T>> members, ZoneId zone, Search<T> search) {
     this.members = members;
-    this.workspace = workspace;
+    this.zone = zone;
+    this.search = search;
     Map<Integer, Profile> profiles = new LinkedHashMap<>();
-    for (Member<ScannedFile> member : members) {
+    for (Member<T> member : members) {
       for (int column : member.columns().keySet()) {
         profiles
             .computeIfAbsent(column, unused -> new Profile(conventions.dateFormat()))
-            .include(member.table().tally().profile(ScannedFile.cellOf(member, column)));
+            .include(member.table().profile(requireNonNull(member.columns().get(column))));
       }
     }
     List<ColumnValues> values = ColumnValues.of(List.copyOf(profiles.values()), conventions);
     profiles.keySet().forEach(column -> columns.put(column, values.get(columns.size())));
   }
 
-  public static List<FileGroup> of(List<Member<ScannedFile>> members, Workspace workspace) {
-    Map<Conventions, List<Member<ScannedFile>>> alike = new LinkedHashMap<>();
-    for (Member<ScannedFile> member : members) {
+  public static <T extends ProfiledTable> List<ScannedGroup<T>> of(
+      List<Member<T>> members, ZoneId zone, Search<T> search) {
+    Map<Conventions, List<Member<T>>> alike = new LinkedHashMap<>();
+    for (Member<T> member : members) {
       alike.computeIfAbsent(member.table().conventions(), unused -> new ArrayList<>()).add(member);
     }
-    List<FileGroup> groups = new ArrayList<>();
+    List<ScannedGroup<T>> groups = new ArrayList<>();
     alike.forEach(
-        (conventions, some) -> groups.add(new ScannedGroup(conventions, some, workspace)));
+        (conventions, some) -> groups.add(new ScannedGroup<>(conventions, some, zone, search)));
     return groups;
   }
 
   @Override
-  public List<Member<ScannedFile>> members() {
+  public List<Member<T>> members() {
     return members;
   }
 
@@ -91,42 +94,12 @@ public final class ScannedGroup implements FileGroup {
         .flatMap(values -> values.caveat(output.type()));
   }
 
-  @Override
-  public List<String> queries(List<Output> outputs) {
-    List<Spool.Field> fields = outputs.stream().map(this::field).toList();
-    boolean verbatim = fields.stream().allMatch(field -> field.converter() == null);
-    Map<Shape, List<Member<ScannedFile>>> inPlace = new LinkedHashMap<>();
-    List<Member<ScannedFile>> spooled = new ArrayList<>();
-    for (Member<ScannedFile> member : members) {
-      ScannedFile table = member.table();
-      boolean worthIt = members.size() <= FEW_FILES || table.file().size() >= LARGE_FILE_BYTES;
-      if (table.rows() == 0) {
-        continue;
-      }
-      if (verbatim && worthIt && table.plain().isPresent()) {
-        List<Integer> cells =
-            outputs.stream().map(output -> ScannedFile.cellOf(member, output.column())).toList();
-        inPlace
-            .computeIfAbsent(new Shape(table.plain().get(), cells), unused -> new ArrayList<>())
-            .add(member);
-      } else {
-        spooled.add(member);
-      }
-    }
-    List<String> queries = new ArrayList<>();
-    inPlace.forEach((shape, some) -> queries.add(shape.query(some, outputs)));
-    queries.addAll(
-        Parallel.map(Parallel.shares(spooled), share -> Spool.query(share, fields, workspace)));
-    return queries;
-  }
-
-  private Spool.Field field(Output output) {
+  /** Null if an engine may cast the values as they are spelled. */
+  public @Nullable Converter converter(Output output) {
     ColumnValues values = columns.get(output.column());
-    return new Spool.Field(
-        output,
-        values == null || values.needNoConversion(output.type())
-            ? null
-            : values.converter(output.type(), workspace.zone()));
+    return values == null || values.needNoConversion(output.type())
+        ? null
+        : values.converter(output.type(), zone);
   }
 
   // Files of measurements have hundreds of such columns, and one pass answers for them all.
@@ -144,59 +117,12 @@ public final class ScannedGroup implements FileGroup {
   }
 
   private void search(ColumnType type, List<Integer> wanted) {
-    Map<Integer, Misfit> found = new HashMap<>();
-    for (Member<ScannedFile> member : members) {
-      List<Probe> probes = new ArrayList<>();
-      for (int column : wanted) {
-        if (member.columns().containsKey(column) && !found.containsKey(column)) {
-          Converter converter =
-              requireNonNull(columns.get(column)).converter(type, workspace.zone());
-          probes.add(new Probe(column, ScannedFile.cellOf(member, column), converter));
-        }
-      }
-      if (!probes.isEmpty()) {
-        member
-            .table()
-            .revisit(
-                workspace,
-                (row, cursor) -> {
-                  probes.removeIf(probe -> probe.findsMisfit(row, cursor, found));
-                  return !probes.isEmpty();
-                });
-      }
-    }
+    Map<Integer, Converter> converters = new HashMap<>();
+    wanted.forEach(
+        column ->
+            converters.put(column, requireNonNull(columns.get(column)).converter(type, zone)));
+    Map<Integer, Misfit> found = search.misfits(members, converters);
     wanted.forEach(
         column -> misfits.put(new Output(column, type), Optional.ofNullable(found.get(column))));
-  }
-
-  private record Probe(int column, int cell, Converter converter) {
-    boolean findsMisfit(Row row, RowCursor cursor, Map<Integer, Misfit> found) {
-      if (row.kind(cell) == CellKind.NULL
-          || converter.convert(row.kind(cell), row.text(cell)) != null) {
-        return false;
-      }
-      String value = row.text(cell);
-      found.put(column, new Misfit(cursor.place(row.line()), value, converter.advice(value)));
-      return true;
-    }
-  }
-
-  /** What files must share to be read by one table function. A missing cell is -1. */
-  private record Shape(PlainCsv dialect, List<Integer> cells) {
-    String query(List<Member<ScannedFile>> members, List<Output> outputs) {
-      Map<Integer, ColumnType> types = new HashMap<>();
-      List<String> values = new ArrayList<>();
-      for (int i = 0; i < outputs.size(); i++) {
-        int cell = cells.get(i);
-        ColumnType type = outputs.get(i).type();
-        types.put(cell, type);
-        values.add(cell < 0 ? Queries.cast("null", type) : PlainCsv.value(cell, type));
-      }
-      List<Path> paths = members.stream().map(member -> member.table().file().path()).toList();
-      return Queries.select(
-          values,
-          Queries.position(members),
-          dialect.reader(paths, types, PlainCsv.ORDINARY_ROW_BYTES));
-    }
   }
 }

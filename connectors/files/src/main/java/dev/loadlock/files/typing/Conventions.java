@@ -1,5 +1,6 @@
 package dev.loadlock.files.typing;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,10 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param dateFormat the user's setting
  */
 public record Conventions(
-    String block,
-    String delimiter,
-    @Nullable DecimalMark decimal,
-    @Nullable DateFormat dateFormat) {
+    String block, String delimiter, @Nullable DecimalMark decimal, @Nullable DateFormat dateFormat)
+    implements Serializable {
   public Conventions withDelimiter(String detected) {
     return new Conventions(block, detected, decimal, dateFormat);
   }

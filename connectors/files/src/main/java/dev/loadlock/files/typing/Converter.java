@@ -3,6 +3,7 @@ package dev.loadlock.files.typing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadlock.core.table.ColumnType;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -20,7 +21,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Respells a column's values so that the engine's cast to one type is exact. */
-public final class Converter {
+public final class Converter implements Serializable {
   private static final Set<String> YES = Set.of("true", "t", "yes", "y", "1");
   private static final Set<String> NO = Set.of("false", "f", "no", "n", "0");
   private static final Pattern UUID_TEXT =

@@ -1,5 +1,6 @@
 package dev.loadlock.files.typing;
 
+import java.io.Serializable;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -22,16 +23,24 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The user's own description of how dates are written. */
-public final class DateFormat {
+public final class DateFormat implements Serializable {
   private static final Pattern DIRECTIVE = Pattern.compile("%-?.?|[^%]", Pattern.DOTALL);
   private static final Pattern LETTERS = Pattern.compile("'([^']*)'|([a-zA-Z])\\2*");
   private static final Map<String, String> DIRECTIVES_BY_LETTERS = directivesByLetters();
   private static final int FIRST_TWO_DIGIT_YEAR = 1969;
 
+  private final String pattern;
   private final DateTimeFormatter formatter;
   private final @Nullable DayOrder order;
 
-  private DateFormat(DateTimeFormatter formatter, @Nullable DayOrder order) {
+  private record Written(String pattern) implements Serializable {
+    private Object readResolve() {
+      return parse(pattern).orElseThrow();
+    }
+  }
+
+  private DateFormat(String pattern, DateTimeFormatter formatter, @Nullable DayOrder order) {
+    this.pattern = pattern;
     this.formatter = formatter;
     this.order = order;
   }
@@ -59,8 +68,23 @@ public final class DateFormat {
     DayOrder order = day < month ? DayOrder.DAY_FIRST : DayOrder.MONTH_FIRST;
     return Optional.of(
         new DateFormat(
+            pattern,
             builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT),
             year < day || !parts.contains("%m") ? null : order));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof DateFormat format && pattern.equals(format.pattern);
+  }
+
+  @Override
+  public int hashCode() {
+    return pattern.hashCode();
+  }
+
+  private Object writeReplace() {
+    return new Written(pattern);
   }
 
   /** What the format says about other dates that end with their year, such as those with a time. */

@@ -1,7 +1,9 @@
 package dev.loadlock.files.typing;
 
+import java.io.Serializable;
+
 /** The most digits seen before and after the decimal mark. */
-final class Digits {
+final class Digits implements Serializable {
   int integer;
   int scale;
 

@@ -1,5 +1,6 @@
 package dev.loadlock.files.typing;
 
+import java.io.Serializable;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param order null if nothing settles it
  * @param assumed whether the mark rests on custom or on other columns, and changes magnitudes
  */
-record Notation(@Nullable DecimalMark mark, @Nullable DayOrder order, boolean assumed) {
+record Notation(@Nullable DecimalMark mark, @Nullable DayOrder order, boolean assumed)
+    implements Serializable {
   private static final int PROOFS = Trait.NEEDS_POINT | Trait.NEEDS_COMMA;
 
   /** What the purely numeric columns among these prove about the decimal mark. */

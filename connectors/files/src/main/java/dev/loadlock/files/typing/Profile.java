@@ -2,6 +2,7 @@ package dev.loadlock.files.typing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
@@ -9,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What all the values of one column have in common. Sees each of them once, as UTF-8. */
-public final class Profile {
+public final class Profile implements Serializable {
   private static final byte[] LARGEST_BIGINT = Long.toString(Long.MAX_VALUE).getBytes(UTF_8);
   private static final byte[] TRUE = "true".getBytes(UTF_8);
   private static final byte[] FALSE = "false".getBytes(UTF_8);

@@ -70,6 +70,7 @@ public final class XlsxReader {
           tally,
           warnings,
           opener(workbook.file(), path, sheet, layout, skipRows, workspace.cancellation()),
+          Optional.empty(),
           Optional.empty());
     }
   }

@@ -1,6 +1,7 @@
 package dev.loadlock.files.xlsx;
 
 import dev.loadlock.files.grid.GridSettings;
+import java.io.Serializable;
 import java.util.Optional;
 
 /**
@@ -8,4 +9,4 @@ import java.util.Optional;
  *
  * @param sheet its name; empty takes the first that holds a table
  */
-public record XlsxSettings(Optional<String> sheet, GridSettings grid) {}
+public record XlsxSettings(Optional<String> sheet, GridSettings grid) implements Serializable {}

@@ -1,0 +1,121 @@
+package dev.loadlock.files;
+
+import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.SourceColumn;
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.files.reading.FileGroup;
+import dev.loadlock.files.reading.FileTable;
+import dev.loadlock.files.reading.Member;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Files as one table, whoever has read them: {@link #add} each, then {@link #finish}. */
+public final class JoinedFiles {
+  private static final int MOST_FILE_WARNINGS = 20;
+
+  private final ZoneId zone;
+  private final List<String> warnings;
+  private final ColumnIndex index = new ColumnIndex();
+  private final List<FileTable> tables = new ArrayList<>();
+  private final List<SourceColumn> columns = new ArrayList<>();
+
+  public JoinedFiles(ZoneId zone, List<String> listingWarnings) {
+    this.zone = zone;
+    this.warnings = new ArrayList<>(listingWarnings);
+  }
+
+  /** Takes the next file, and matches its columns with those so far. */
+  public void add(FileTable table) {
+    tables.add(table);
+    index.add(table);
+  }
+
+  /** The files of one kind, to be grouped. */
+  public <T extends FileTable> List<Member<T>> members(Class<T> kind) {
+    List<Member<T>> members = new ArrayList<>();
+    for (int position = 0; position < tables.size(); position++) {
+      FileTable table = tables.get(position);
+      if (kind.isInstance(table)) {
+        members.add(new Member<>(kind.cast(table), position, index.add(table)));
+      }
+    }
+    return members;
+  }
+
+  /** Makes the columns. Each file that has any is in one of {@code groups}. */
+  public void finish(List<FileGroup> groups) {
+    index
+        .headings()
+        .forEach(heading -> columns.add(new FileColumn(heading, columns.size(), groups)));
+    if (!columns.isEmpty()) {
+      FolderColumn.of(tables, zone).forEach(folder -> add(folder, index.headings()));
+    }
+    gatherWarnings();
+  }
+
+  public List<SourceColumn> columns() {
+    return List.copyOf(columns);
+  }
+
+  public long rows() {
+    return tables.stream().mapToLong(FileTable::rows).sum();
+  }
+
+  public List<String> warnings(List<Reading> readings) {
+    List<String> all = new ArrayList<>(warnings);
+    for (Reading reading : readings) {
+      if (reading.from() instanceof FileColumn column) {
+        all.addAll(column.warnings(reading.as().type()));
+      }
+    }
+    return all;
+  }
+
+  private void add(FolderColumn folder, List<Heading> inFiles) {
+    Heading partner = Heading.pair(List.of(folder.heading()), inFiles).get(folder.heading());
+    if (partner == null) {
+      columns.add(folder);
+    } else if (!columns.get(inFiles.indexOf(partner)).absentFrom().isEmpty()) {
+      warnings.add(
+          "Folders named "
+              + Words.excerpt(folder.heading().text())
+              + "=... were not read as a column, because some files have a column of that name."
+              + " It is NULL in the others; export it in all files or in none.");
+    }
+  }
+
+  private void gatherWarnings() {
+    List<String> all = new ArrayList<>();
+    Optional<FileTable> firstWithRows =
+        tables.stream().filter(table -> table.rows() > 0).findFirst();
+    for (FileTable table : tables) {
+      all.addAll(table.warnings());
+      if (table.rows() > 0
+          && firstWithRows
+              .filter(
+                  first ->
+                      !first.headings().equals(table.headings())
+                          && Heading.pair(table.headings(), first.headings()).isEmpty())
+              .isPresent()) {
+        all.add(
+            table.file().label()
+                + " shares no column with "
+                + firstWithRows.get().file().label()
+                + ". If one of them is not data, end path with a glob that leaves it out.");
+      }
+      if (firstWithRows.isPresent() && table.headings().isEmpty()) {
+        all.add(table.file().label() + " is empty. If it should have rows, export it again.");
+      }
+    }
+    all.stream().limit(MOST_FILE_WARNINGS).forEach(warnings::add);
+    if (all.size() > MOST_FILE_WARNINGS) {
+      warnings.add(
+          "The files gave "
+              + Words.count(all.size() - MOST_FILE_WARNINGS, "more warning")
+              + ". Settle those above to see them.");
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package dev.loadlock.files.json;
+
+import dev.loadlock.files.content.Content;
+import dev.loadlock.files.content.Span;
+import dev.loadlock.files.content.Text;
+import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.scan.NullMarkers;
+import dev.loadlock.files.scan.Recipe;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.List;
+
+/** {@code path} leads to the list of records, or is empty. */
+record JsonRecipe(NullMarkers nullMarkers, Charset charset, List<String> path) implements Recipe {
+  @Override
+  public JsonRows open(Content content, Span span, Workspace workspace) throws IOException {
+    return new JsonRows(Text.in(content, charset, "json"), span, path, nullMarkers, workspace);
+  }
+}
