@@ -32,6 +32,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <duckdb.version>2.0.0.1</duckdb.version>
+    <aws.version>2.59.7</aws.version>
     <jackson.version>2.23.0</jackson.version>
     <jte.version>3.2.5</jte.version>
     <!-- The launcher builds into a folder of its own, so it never disturbs a test run. -->

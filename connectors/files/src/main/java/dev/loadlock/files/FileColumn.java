@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A column that one or more of the files have. */
-public final class FileColumn implements SourceColumn {
+final class FileColumn implements SourceColumn {
   private final Heading heading;
   private final int index;
   private final List<FileGroup> groups;
@@ -67,7 +67,7 @@ public final class FileColumn implements SourceColumn {
         .collect(Collectors.toSet());
   }
 
-  public Output as(ColumnType type) {
+  Output as(ColumnType type) {
     return new Output(index, type);
   }
 

@@ -9,7 +9,6 @@ import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
-import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.files.content.Content;
 import dev.loadlock.files.csv.CsvReader;
 import dev.loadlock.files.json.JsonReader;
@@ -30,7 +29,6 @@ import dev.loadlock.files.scan.Rereading;
 import dev.loadlock.files.scan.ScannedFile;
 import dev.loadlock.files.scan.ScannedGroup;
 import dev.loadlock.files.xlsx.XlsxReader;
-import dev.loadlock.sql.Quote;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,18 +93,8 @@ final class FilesSurvey implements Survey {
 
   @Override
   public Extract extract(List<Reading> readings) {
-    List<Output> outputs = new ArrayList<>();
-    StringBuilder select = new StringBuilder("select ");
-    for (Reading reading : readings) {
-      ColumnType type = reading.as().type();
-      if (reading.from() instanceof FolderColumn folder) {
-        select.append(folder.expression(type));
-      } else {
-        select.append(Queries.output(outputs.size()));
-        outputs.add(((FileColumn) reading.from()).as(type));
-      }
-      select.append(" as ").append(Quote.identifier(reading.as().name())).append(", ");
-    }
+    Projection projection = Projection.of(readings, FolderColumn::expression);
+    List<Output> outputs = projection.outputs();
     List<String> queries = new ArrayList<>();
     scanned.forEach(group -> queries.addAll(rereading.queries(group, outputs)));
     typed.forEach(group -> queries.addAll(group.queries(outputs)));
@@ -117,19 +105,12 @@ final class FilesSurvey implements Survey {
     }
     // Its memory is better spent on staging; it starts again if there is a failure to explain.
     parquet.close();
-    return new Extract.EmbeddedQuery(
-        select
-            + Queries.POSITION
-            + " as "
-            + Quote.identifier(Extract.FILE_COLUMN)
-            + " from ("
-            + Queries.unionAll(queries)
-            + ")");
+    return new Extract.EmbeddedQuery(projection.over(queries));
   }
 
   @Override
   public String route() {
-    return objects().isEmpty()
+    return ObjectFile.among(files).isEmpty()
         ? Survey.super.route()
         : "DuckDB reads downloaded copies of the objects";
   }
@@ -167,13 +148,9 @@ final class FilesSurvey implements Survey {
     workspace.close();
   }
 
-  private List<ObjectFile> objects() {
-    return files.stream().filter(ObjectFile.class::isInstance).map(ObjectFile.class::cast).toList();
-  }
-
   private void download(Progress progress) {
     Parallel.map(
-        objects(),
+        ObjectFile.among(files),
         DOWNLOADS_AT_ONCE,
         object -> {
           progress.report("downloading", 0);

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An object in a bucket, which is read from a downloaded copy. */
@@ -21,15 +22,22 @@ public final class ObjectFile extends ListedFile {
   private volatile @Nullable Path copy;
 
   ObjectFile(ObjectStore store, StoredObject object, String name, Cancellation cancellation) {
-    super(
-        name,
-        store.url(object.key()),
-        object.size(),
-        object.modified(),
-        object.size() + "/" + object.etag().replace("\"", ""));
+    super(name, store.url(object.key()), object.size(), object.modified(), stampOf(object));
     this.store = store;
     this.object = object;
     this.cancellation = cancellation;
+  }
+
+  public static List<ObjectFile> among(List<ListedFile> files) {
+    return files.stream().filter(ObjectFile.class::isInstance).map(ObjectFile.class::cast).toList();
+  }
+
+  /** Asks the bucket whether this version is still there, for a reader that makes no copy. */
+  public boolean isStillStored() {
+    return store
+        .find(object.key(), cancellation)
+        .filter(now -> stampOf(now).equals(stamp()))
+        .isPresent();
   }
 
   public ObjectStore store() {
@@ -64,6 +72,10 @@ public final class ObjectFile extends ListedFile {
   @Override
   public void verifyUnchanged() {
     // The download was checked at its end, and nobody else writes the copy.
+  }
+
+  private static String stampOf(StoredObject object) {
+    return object.size() + "/" + object.etag().replace("\"", "");
   }
 
   // An ETag would not do: it differs for equal content that was encrypted or sent in parts.

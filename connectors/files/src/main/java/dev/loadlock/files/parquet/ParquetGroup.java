@@ -29,6 +29,9 @@ import java.util.stream.IntStream;
 
 /** Parquet files with one schema. */
 public final class ParquetGroup implements FileGroup {
+  public static final String NANOSECONDS_CAVEAT =
+      "stays text, because its type in a table would drop its nanoseconds. Export it in microseconds to keep the type.";
+
   private static final String IN_MICROSECONDS = "timestamp";
   private static final String IN_NANOSECONDS = "timestamp_ns";
 
@@ -88,11 +91,7 @@ public final class ParquetGroup implements FileGroup {
                 .filter(field -> stored.get(field).choices().size() > 1)
                 .isPresent()
             && type(output.column()).equals(Optional.of(ColumnType.TEXT));
-    return degraded
-        ? Optional.of(
-            "stays text, because its type in a table would drop its nanoseconds. Export it in"
-                + " microseconds to keep the type.")
-        : Optional.empty();
+    return degraded ? Optional.of(NANOSECONDS_CAVEAT) : Optional.empty();
   }
 
   /** Queries that together yield every row, each in the form of {@link Queries#select}. */

@@ -1,0 +1,43 @@
+package dev.loadlock.spark.source.files.executor;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.files.listing.ListedFile;
+import dev.loadlock.files.reading.Workspace;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.api.java.function.FlatMapFunction;
+
+/** Turns the index of a share of questions into one value: its {@link Answers}. */
+public record Answering(List<byte[]> shares) implements FlatMapFunction<Long, byte[]> {
+  /** In the order of the share's questions. */
+  public record Answers(long share, List<Answer> answers) implements Serializable {}
+
+  @Override
+  public Iterator<byte[]> call(Long index) {
+    Share share = Wire.read(shares.get(index.intValue()), Share.class);
+    Workspace workspace = share.workspace();
+    List<Answer> answers =
+        share.tasks().stream().map(task -> answer((Task.Question) task, workspace)).toList();
+    return List.of(Wire.write(new Answers(index, answers))).iterator();
+  }
+
+  // Thrown, a failure would be tried again by Spark, and arrive wrapped in its words.
+  private static Answer answer(Task.Question question, Workspace workspace) {
+    try {
+      ListedFile file = question.address().find();
+      try {
+        return question.ask(file, workspace);
+      } catch (IOException e) {
+        throw ListedFile.unreadable(file.label(), e);
+      } finally {
+        file.verifyUnchanged();
+      }
+    } catch (OutOfReach e) {
+      return new Answer.Unreached(e.why());
+    } catch (RunFailure e) {
+      return new Answer.Failed(e.kind(), e.getMessage());
+    }
+  }
+}

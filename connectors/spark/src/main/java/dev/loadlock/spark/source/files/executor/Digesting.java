@@ -1,0 +1,18 @@
+package dev.loadlock.spark.source.files.executor;
+
+import dev.loadlock.files.content.Span;
+import dev.loadlock.files.listing.ListedFile;
+import dev.loadlock.files.reading.Workspace;
+
+/** Takes the digest by which a loaded file is remembered. */
+public record Digesting(Address address) implements Task.Question {
+  @Override
+  public Span span() {
+    return Span.WHOLE;
+  }
+
+  @Override
+  public Answer ask(ListedFile file, Workspace workspace) {
+    return new Answer.Digest(file.digest());
+  }
+}

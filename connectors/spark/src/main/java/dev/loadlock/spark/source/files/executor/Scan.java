@@ -1,0 +1,61 @@
+package dev.loadlock.spark.source.files.executor;
+
+import dev.loadlock.files.FormatSettings;
+import dev.loadlock.files.content.Content;
+import dev.loadlock.files.content.Span;
+import dev.loadlock.files.csv.CsvReader;
+import dev.loadlock.files.json.JsonReader;
+import dev.loadlock.files.listing.Format;
+import dev.loadlock.files.listing.ListedFile;
+import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.scan.ScannedSpan;
+import java.io.IOException;
+import java.util.Optional;
+
+/** Sees every value of a span of CSV or JSON, or reads a Parquet file's footer. */
+public record Scan(Address address, Span span, FormatSettings formats) implements Task.Question {
+  @Override
+  public Answer ask(ListedFile file, Workspace workspace) {
+    if (span.isWhole()) {
+      return whole(new Content(file, workspace), workspace);
+    }
+    try {
+      return part(new Content(file, workspace), workspace)
+          .<Answer>map(scanned -> Answer.Scanned.of(scanned.table(), scanned.lines()))
+          .orElseGet(Answer.Uncuttable::new);
+    } catch (IOException | RuntimeException e) {
+      // The cut may be at fault. If the file is, a scan of all of it says where.
+      return new Answer.Uncuttable();
+    }
+  }
+
+  private Answer whole(Content content, Workspace workspace) {
+    if (content.isEmpty()) {
+      return new Answer.Nothing();
+    }
+    Format format = content.format(formats.format().orElse(null));
+    String label = content.file().label();
+    return switch (format) {
+      case CSV, TSV ->
+          Answer.Scanned.of(CsvReader.read(content, format, formats.csv(), workspace), 0);
+      case JSON, JSONL ->
+          Answer.Scanned.of(JsonReader.read(content, format, formats.json(), workspace), 0);
+      case XLSX -> throw new OutOfReach(label + " is a workbook");
+      case PARQUET -> {
+        if (content.isCompressed()) {
+          throw new OutOfReach(label + " is Parquet inside an archive");
+        }
+        yield ParquetFooter.read(content.file());
+      }
+    };
+  }
+
+  private Optional<ScannedSpan> part(Content content, Workspace workspace) throws IOException {
+    Format format = content.format(formats.format().orElse(null));
+    return switch (format) {
+      case CSV, TSV -> CsvReader.read(content, span, format, formats.csv(), workspace);
+      case JSON, JSONL -> JsonReader.read(content, span, format, formats.json(), workspace);
+      case XLSX, PARQUET -> Optional.empty();
+    };
+  }
+}

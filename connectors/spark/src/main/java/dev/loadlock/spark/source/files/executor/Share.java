@@ -1,0 +1,33 @@
+package dev.loadlock.spark.source.files.executor;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.Progress;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.files.reading.Workspace;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+
+/** The tasks of one of Spark's partitions. */
+public record Share(List<Task> tasks, ZoneId zone, boolean showValues) implements Serializable {
+  /** With one worker, since Spark has given the task one core. */
+  Workspace workspace() {
+    Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
+    return new Workspace(
+        new SurveyRequest(
+            List.of(),
+            zone,
+            showValues,
+            scratch,
+            Duration.ZERO,
+            new Cancellation(),
+            Progress.NONE,
+            List.of(),
+            Optional.empty(),
+            line -> {}),
+        1);
+  }
+}

@@ -1,0 +1,128 @@
+package dev.loadlock.spark.source.files.executor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A struct in Thrift's compact protocol, by field id. Whole numbers are longs, binaries text. */
+record Thrift(Map<Integer, Object> fields) {
+  private static final int DEEPEST = 32;
+  private static final int TRUE = 1;
+  private static final int FALSE = 2;
+  private static final int LONG_LIST = 15;
+  private static final int LONGEST_TEXT = 1 << 16;
+
+  /** Passes over the field {@code skipped} without keeping it. */
+  static Thrift read(DataInputStream input, int skipped) throws IOException {
+    return struct(input, skipped, true, 0);
+  }
+
+  boolean has(int id) {
+    return fields.containsKey(id);
+  }
+
+  long number(int id, long otherwise) {
+    return fields.get(id) instanceof Long number ? number : otherwise;
+  }
+
+  boolean flag(int id) {
+    return fields.get(id) instanceof Boolean flag && flag;
+  }
+
+  String text(int id) {
+    return fields.get(id) instanceof String text ? text : "";
+  }
+
+  Thrift struct(int id) {
+    return fields.get(id) instanceof Thrift struct ? struct : new Thrift(Map.of());
+  }
+
+  List<Thrift> structs(int id) {
+    return fields.get(id) instanceof List<?> list
+        ? list.stream().filter(Thrift.class::isInstance).map(Thrift.class::cast).toList()
+        : List.of();
+  }
+
+  /** The id of the field that a union has set, or 0. */
+  int choice() {
+    return fields.keySet().stream().findFirst().orElse(0);
+  }
+
+  private static Thrift struct(DataInputStream input, int skipped, boolean keep, int depth)
+      throws IOException {
+    Map<Integer, Object> fields = new HashMap<>();
+    int id = 0;
+    for (int header = input.readUnsignedByte(); header != 0; header = input.readUnsignedByte()) {
+      id = header >> 4 == 0 ? (int) signed(input) : id + (header >> 4);
+      int type = header & 0xf;
+      boolean kept = keep && id != skipped;
+      Object value =
+          type == TRUE || type == FALSE
+              ? (Object) (type == TRUE)
+              : value(input, type, kept, depth + 1);
+      if (kept) {
+        fields.put(id, value);
+      }
+    }
+    return new Thrift(fields);
+  }
+
+  private static Object value(DataInputStream input, int type, boolean keep, int depth)
+      throws IOException {
+    if (depth > DEEPEST) {
+      throw new EOFException("It nests too deeply");
+    }
+    return switch (type) {
+      case TRUE, FALSE, 3 -> (long) input.readByte();
+      case 4, 5, 6 -> signed(input);
+      case 7 -> input.readLong();
+      case 8 -> text(input);
+      case 9, 10 -> list(input, keep, depth);
+      case 12 -> struct(input, -1, keep, depth);
+      default -> throw new EOFException("It has a value of the unknown type " + type);
+    };
+  }
+
+  private static String text(DataInputStream input) throws IOException {
+    long length = unsigned(input);
+    byte[] start = input.readNBytes((int) Math.max(0, Math.min(length, LONGEST_TEXT)));
+    input.skipNBytes(length - start.length);
+    return new String(start, UTF_8);
+  }
+
+  private static List<Object> list(DataInputStream input, boolean keep, int depth)
+      throws IOException {
+    int header = input.readUnsignedByte();
+    long size = header >> 4 == LONG_LIST ? unsigned(input) : header >> 4;
+    List<Object> items = new ArrayList<>();
+    for (long i = 0; i < size; i++) {
+      Object item = value(input, header & 0xf, keep, depth + 1);
+      if (keep) {
+        items.add(item);
+      }
+    }
+    return items;
+  }
+
+  private static long signed(DataInputStream input) throws IOException {
+    long zigzag = unsigned(input);
+    return (zigzag >>> 1) ^ -(zigzag & 1);
+  }
+
+  private static long unsigned(DataInputStream input) throws IOException {
+    long value = 0;
+    for (int shift = 0; ; shift += 7) {
+      int unit = input.readUnsignedByte();
+      value |= (long) (unit & 0x7f) << shift;
+      if (unit < 0x80) {
+        return value;
+      }
+    }
+  }
+}
