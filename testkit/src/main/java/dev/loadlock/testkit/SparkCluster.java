@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.loadlock.core.run.Cancellation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -155,7 +156,7 @@ public final class SparkCluster implements AutoCloseable {
   }
 
   private boolean isListening() {
-    try (Socket unused = new Socket(HOST, port)) {
+    try (Socket unused = new Socket(InetAddress.getLoopbackAddress(), port)) {
       return true;
     } catch (IOException e) {
       return false;

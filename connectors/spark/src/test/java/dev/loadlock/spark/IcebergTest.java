@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What a user sees of a load in Iceberg's own terms, and what Iceberg's maintenance does to the
@@ -151,5 +153,92 @@ final class IcebergTest extends OnSpark {
     ended(Outcome.Kind.FAILED, rig.run()).contains("where must be one SQL condition");
     assertThatThrownBy(() -> rig.query("select reflect('java.lang.String', 'valueOf', 1)"))
         .hasMessageContaining("read-only");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  @Tag("thorough")
+  void rowsThatTheLedgerCannotAccountForAreNotLoadedAgain(boolean isReplaced) {
+    rig.settings("write_strategy = 'append'");
+    published(1, rig.load("a", "id/1"));
+    rig.source().put("b", "id/2/3");
+    published(3, rig.fullRefresh());
+    if (isReplaced) {
+      rig.execute("replace table raw.t using iceberg as select * from raw.t");
+    } else {
+      rollBackTo(
+          rig.query("select parent_id from raw.t.snapshots where snapshot_id = " + snapshot())
+              .get(0));
+    }
+
+    ended(Outcome.Kind.FAILED, rig.run()).contains("--full-refresh");
+    assertThat(rig.purge("t", "id = 99").error()).isEmpty();
+    ended(Outcome.Kind.FAILED, rig.run()).contains("--full-refresh");
+
+    published(3, rig.fullRefresh());
+    published(0, rig.run());
+  }
+
+  @Test
+  @Tag("thorough")
+  void heldRowsThatSomeoneHasEditedAreNotApproved() {
+    rig.settings("undo = false");
+    published(3, rig.load("id/1/2/3"));
+    ended(Outcome.Kind.BLOCKED, rig.load("id/7"));
+    String held = rig.lastAttempt();
+
+    rig.execute("update " + cluster.copies().findFirst().orElseThrow() + " set id = 8");
+
+    ended(Outcome.Kind.REFUSED, rig.approve("t", held)).contains("dropped or changed");
+    assertThat(rows()).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  @Tag("thorough")
+  void undoTakesBackANewColumnByWhichTheRunPartitioned() {
+    published(1, rig.load("id/1"));
+    rig.settings("partition_by = ['region']");
+    published(1, rig.load("id,region/2,eu"));
+
+    published(1, rig.undo("t", rig.lastAttempt()));
+
+    assertThat(rows()).containsExactly("1");
+    rig.settings("");
+    published(1, rig.load("id/3"));
+  }
+
+  @Test
+  @Tag("thorough")
+  void undoKeepsAColumnThatWasAddedByHandBeforeTheRun() {
+    rig.settings("write_strategy = 'merge'", "unique_key = ['id']");
+    published(1, rig.load("id,v/1,a"));
+    rig.execute(
+        "alter table raw.t add column note string; alter table raw.t set tblproperties ('write.merge.mode' = 'merge-on-read')");
+    published(2, rig.load("id,v/1,b/2,c"));
+    assertThat(rig.rows("id, v", rig.load().table())).containsExactly("1,b", "2,c");
+
+    published(1, rig.undo("t", rig.lastAttempt()));
+
+    assertThat(rig.rows("id, v, note is null", rig.load().table())).containsExactly("1,a,true");
+  }
+
+  @Test
+  @Tag("thorough")
+  void aValueThatFailsAConditionIsNotQuotedIfValuesAreHidden() {
+    rig.settings("show_values = false", "checks.expression.e = \"to_number(v, '999') > 0\"");
+
+    ended(Outcome.Kind.FAILED, rig.load("v/private"))
+        .contains("show_values is false")
+        .doesNotContain("private");
+  }
+
+  @Test
+  @Tag("thorough")
+  void mapsThatPrintAlikeAreDifferentValues() {
+    published(1, feed("(1, map('a', 'x, b -> y'))", ""));
+
+    assertThat(feed("(1, map('a', 'x', 'b', 'y'))", "").error()).isEmpty();
+
+    assertThat(rig.rows("size(v)", DIMENSION)).containsExactly("2");
   }
 }

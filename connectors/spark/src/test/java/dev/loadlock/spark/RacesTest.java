@@ -113,4 +113,34 @@ final class RacesTest extends OnSpark {
     assertThat(rig.load("id/2.5").warnings())
         .anyMatch(warning -> warning.contains("Someone else committed to raw.t"));
   }
+
+  @Test
+  @Tag("thorough")
+  void aRunThatFailsLeavesTheColumnThatItsRivalIsFilling() {
+    published(1, rig.load("id/1"));
+    CompletableFuture<Void> proposed = new CompletableFuture<>();
+    CompletableFuture<Void> filled = new CompletableFuture<>();
+    SparkFixture second = new SparkFixture(folder, "second");
+    second.before(
+        "add columns",
+        () -> {
+          proposed.complete(null);
+          filled.join();
+        });
+    CompletableFuture<Outcome> loser =
+        CompletableFuture.supplyAsync(
+            () -> new Rig(second, folder).load("id,extra/3,y"), work -> new Thread(work).start());
+    CompletableFuture.anyOf(proposed, loser).join();
+    cluster.before(
+        "fast_forward",
+        () -> {
+          filled.complete(null);
+          loser.join();
+        });
+
+    published(1, rig.load("id,extra/2,x"));
+
+    ended(Outcome.Kind.RETRYABLE, loser.join()).contains("changed by another run");
+    assertThat(rows()).containsExactly("2,x");
+  }
 }

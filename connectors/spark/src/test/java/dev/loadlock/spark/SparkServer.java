@@ -31,6 +31,7 @@ public final class SparkServer {
           "spark.sql.leafNodeDefaultParallelism=1",
           "spark.sql.maxPlanStringLength=100",
           "spark.sql.shuffle.partitions=1",
+          "spark.sql.subexpressionElimination.enabled=false",
           "spark.sql.ui.explainMode=simple",
           "spark.sql.ui.retainedExecutions=1",
           "spark.ui.retainedJobs=1",

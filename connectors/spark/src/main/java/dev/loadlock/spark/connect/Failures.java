@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.AnalysisException;
 
 /** Words what Spark throws. */
 public final class Failures {
@@ -86,7 +87,7 @@ public final class Failures {
           "Another writer committed to the table at the same moment. Run again.",
           thrown);
     }
-    if (!showValues && !state.startsWith("42")) {
+    if (!showValues && !(thrown instanceof AnalysisException)) {
       return new RunFailure(
           "Spark: "
               + (condition.isEmpty() ? thrown.getClass().getSimpleName() : condition)

@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 
 /** Spark's spellings, where {@link StandardSql} does not cover them. */
 record SparkDialect(ClusterSession cluster) implements Dialect {
+  private static final String MICROSECONDS =
+      "map('timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSSXXX', 'timestampNTZFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS')";
   private static final List<String> UNSAFE =
       List.of(
           "rand",
@@ -51,10 +53,12 @@ record SparkDialect(ClusterSession cluster) implements Dialect {
     return SparkTypes.name(type);
   }
 
-  // Spark cannot compare maps.
+  // Spark cannot compare maps, and their plain text has no quotes, so two maps may share one.
   @Override
   public String comparable(String value, ColumnType type) {
-    return type.nativeName().contains("map<") ? "cast(" + value + " as string)" : value;
+    return type.nativeName().contains("map<")
+        ? "to_json(" + value + ", " + MICROSECONDS + ")"
+        : value;
   }
 
   @Override

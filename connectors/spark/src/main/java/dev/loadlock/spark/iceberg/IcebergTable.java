@@ -75,7 +75,9 @@ public record IcebergTable(ClusterSession cluster, TableName name) {
   }
 
   public Lineage lineage(String head) {
-    return head.isEmpty() ? new Lineage(List.of(), true) : Lineage.read(session(), quoted(), head);
+    return head.isEmpty()
+        ? new Lineage(List.of(), true, false)
+        : Lineage.read(session(), quoted(), head);
   }
 
   /** The snapshot of each branch and tag. */

@@ -6,24 +6,33 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
  * The commits that led to a snapshot, newest first.
  *
  * @param isWhole false if the older ones have expired
+ * @param endsWithinACommit whether it was rolled back to a snapshot with only a part of Loadlock's
+ *     last commit
  */
-public record Lineage(List<Step> steps, boolean isWhole) {
+public record Lineage(List<Step> steps, boolean isWhole, boolean endsWithinACommit) {
   /**
    * One commit.
    *
-   * @param before the snapshot that main had until then, or empty
+   * @param parent empty if it has none
    */
-  public record Step(String snapshot, String before, boolean isCompaction, Optional<Stamp> stamp) {}
+  public record Step(String snapshot, String parent, boolean isCompaction, Optional<Stamp> stamp) {
+    /** The snapshot that main had until then, or empty. */
+    public String before() {
+      return stamp.map(Stamp::base).orElse(parent);
+    }
+  }
 
   static Lineage read(SqlSession session, String table, String head) {
     Map<String, Step> all = new HashMap<>();
@@ -38,13 +47,32 @@ public record Lineage(List<Step> steps, boolean isWhole) {
             Stamp.CURSOR_COLUMN,
             Stamp.CURSOR)
         .forEach(step -> all.put(step.snapshot(), step));
+    Set<Step> inner = new HashSet<>();
+    all.values().forEach(step -> inner.addAll(leadingUpTo(step, all)));
     List<Step> steps = new ArrayList<>();
     String next = head;
     for (Step step = all.remove(next); step != null; step = all.remove(next)) {
       steps.add(step);
       next = step.before();
     }
-    return new Lineage(steps, next.isEmpty());
+    return new Lineage(
+        steps,
+        next.isEmpty(),
+        steps.stream().takeWhile(step -> step.stamp().isEmpty()).anyMatch(inner::contains));
+  }
+
+  /** The snapshots that one of Loadlock's commits made on its branch before its last. */
+  private static List<Step> leadingUpTo(Step last, Map<String, Step> all) {
+    List<Step> inner = new ArrayList<>();
+    for (String next = last.parent(); !next.equals(last.before()); ) {
+      Step step = all.get(next);
+      if (step == null || step.stamp().isPresent()) {
+        return List.of();
+      }
+      inner.add(step);
+      next = step.parent();
+    }
+    return inner;
   }
 
   private static Step step(ResultSet row) throws SQLException {
@@ -61,9 +89,20 @@ public record Lineage(List<Step> steps, boolean isWhole) {
     }
     return new Step(
         row.getString(1),
-        stamp.map(Stamp::base).orElse(Objects.requireNonNullElse(row.getString(2), "")),
+        Objects.requireNonNullElse(row.getString(2), ""),
         "replace".equals(row.getString(3)),
         stamp);
+  }
+
+  public boolean has(String snapshot) {
+    return steps.stream().anyMatch(step -> step.snapshot().equals(snapshot));
+  }
+
+  /** Whether only compactions have followed a snapshot. */
+  public boolean hasTheRowsOf(String snapshot) {
+    return steps.stream()
+        .takeWhile(Step::isCompaction)
+        .anyMatch(step -> step.parent().equals(snapshot));
   }
 
   /** Loadlock's last commit. */

@@ -112,6 +112,8 @@ public record TableSchema(IcebergTable table) {
 
   public void dropColumns(List<String> names) {
     if (!names.isEmpty()) {
+      List<Partition> stored = partitions();
+      partitionBy(stored, stored.stream().filter(kept -> !names.contains(kept.column())).toList());
       table.alter("drop columns if exists (" + Conditions.list(names) + ")");
     }
   }

@@ -8,17 +8,27 @@ import dev.loadlock.sql.Packing;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a run changes besides rows and columns, and undo puts back. */
-public record Contents(Map<String, ColumnOrigin> origins, Checkpoint checkpoint) {
+/**
+ * What a run changes besides rows and columns, and undo puts back.
+ *
+ * @param isAdrift whether what has been loaded cannot be told, so that only a full load is safe
+ */
+public record Contents(Map<String, ColumnOrigin> origins, Checkpoint checkpoint, boolean isAdrift) {
   public static final Contents NONE =
-      new Contents(Map.of(), new Checkpoint(Optional.empty(), Map.of()));
+      new Contents(Map.of(), new Checkpoint(Optional.empty(), Map.of()), false);
+
+  /** Of a table whose rows may be any part of these. */
+  Contents doubted() {
+    return new Contents(origins, NONE.checkpoint, isAdrift || !checkpoint.equals(NONE.checkpoint));
+  }
 
   void pack(Packer out) {
     Packing.packOrigins(out, origins);
     Packing.pack(out, checkpoint);
+    out.value(isAdrift);
   }
 
   static Contents unpack(Unpacker in) {
-    return new Contents(Packing.origins(in), Packing.checkpoint(in));
+    return new Contents(Packing.origins(in), Packing.checkpoint(in), in.flag());
   }
 }

@@ -15,9 +15,19 @@ import java.util.stream.Stream;
  *
  * @param rows a branch, or a table in {@code _loadlock} if they have other columns than the table
  * @param suspects a table of those that wait for quarantine
+ * @param snapshots of the {@link #copies}, as Loadlock left them
  */
 public record HeldRows(
-    Held held, Sight seen, long generation, String rows, Optional<String> suspects) {
+    Held held,
+    Sight seen,
+    long generation,
+    String rows,
+    Optional<String> suspects,
+    List<String> snapshots) {
+  public HeldRows at(List<String> others) {
+    return new HeldRows(held, seen, generation, rows, suspects, others);
+  }
+
   public List<String> copies() {
     return Stream.concat(Stream.of(rows), suspects.stream()).toList();
   }
@@ -34,6 +44,7 @@ public record HeldRows(
             rows)
         .forEach(out::value);
     out.optional(suspects, out::text);
+    out.list(snapshots, out::text);
     return out.toString();
   }
 
@@ -47,6 +58,7 @@ public record HeldRows(
         new Sight(record.stored(), in.text()),
         Long.parseLong(in.text()),
         in.text(),
-        in.optional(in::text));
+        in.optional(in::text),
+        in.list(in::text));
   }
 }

@@ -19,15 +19,13 @@ import java.util.Optional;
  *
  * @param current empty if the table has no commit of Loadlock's, or the ledger no longer has it
  * @param snapshot the one that {@code current} left
- * @param isAdrift whether the loaded files cannot be told, so that only a full load is safe
  */
 public record Standing(
     Sight sight,
     TableLedger ledger,
     Optional<Version> current,
     String snapshot,
-    Contents contents,
-    boolean isAdrift) {
+    Contents contents) {
 
   public static Standing read(IcebergTable table) {
     // In this order, since a version is in the ledger before it is on main.
@@ -41,7 +39,7 @@ public record Standing(
     if (!sight.exists()) {
       Optional<Version> drop =
           proposed.stream().filter(version -> version.route().way() == Route.Way.DROP).findFirst();
-      return new Standing(sight, ledger, drop, "", Contents.NONE, false);
+      return new Standing(sight, ledger, drop, "", Contents.NONE);
     }
     for (Version version : landed) {
       if (!sight.snapshot().isEmpty()
@@ -51,6 +49,9 @@ public record Standing(
     }
     Lineage lineage = table.lineage(sight.snapshot());
     Contents newest = landed.isEmpty() ? Contents.NONE : landed.get(0).contents();
+    if (lineage.endsWithinACommit()) {
+      return new Standing(sight, ledger, Optional.empty(), "", newest.doubted());
+    }
     Optional<Lineage.Step> last = lineage.lastStamped();
     if (last.isPresent()) {
       Stamp stamp = last.get().stamp().orElseThrow();
@@ -65,11 +66,20 @@ public record Standing(
                       ledger,
                       Optional.empty(),
                       "",
-                      new Contents(newest.origins(), new Checkpoint(stamp.cursor(), Map.of())),
-                      landed.isEmpty() || !newest.checkpoint().files().isEmpty()));
+                      new Contents(
+                          newest.origins(),
+                          new Checkpoint(stamp.cursor(), Map.of()),
+                          landed.isEmpty()
+                              || newest.isAdrift()
+                              || !newest.checkpoint().files().isEmpty())));
     }
     if (lineage.isWhole() || landed.isEmpty()) {
-      return new Standing(sight, ledger, Optional.empty(), "", Contents.NONE, false);
+      // Unless it is new or back where Loadlock found it, its rows may be copies of loaded ones.
+      boolean isAsFound =
+          lineage.steps().isEmpty()
+              || landed.stream().anyMatch(version -> lineage.has(version.route().base()));
+      return new Standing(
+          sight, ledger, Optional.empty(), "", isAsFound ? Contents.NONE : newest.doubted());
     }
     // Loadlock's snapshots have expired beneath those of a compaction or of another writer.
     return new Standing(
@@ -77,8 +87,8 @@ public record Standing(
         ledger,
         Optional.of(landed.get(0)),
         ledger.landing(landed.get(0)).orElseThrow(),
-        newest,
-        !proposed.isEmpty());
+        new Contents(
+            newest.origins(), newest.checkpoint(), newest.isAdrift() || !proposed.isEmpty()));
   }
 
   /** Once main is at this version. */
@@ -88,8 +98,7 @@ public record Standing(
         ledger,
         Optional.of(version),
         snapshot,
-        sight.exists() ? version.contents() : Contents.NONE,
-        false);
+        sight.exists() ? version.contents() : Contents.NONE);
   }
 
   /** The last that was committed, even if someone has rolled it back or dropped the table since. */
@@ -100,6 +109,13 @@ public record Standing(
   public boolean isCommitted(Version version) {
     return ledger.landing(version).isPresent()
         || current.filter(own -> own.id().equals(version.id())).isPresent();
+  }
+
+  /** The versions that other commits have proposed, and that may still land. */
+  public List<Version> open() {
+    return ledger.versions().stream()
+        .filter(version -> version.generation() > generation())
+        .toList();
   }
 
   public long generation() {

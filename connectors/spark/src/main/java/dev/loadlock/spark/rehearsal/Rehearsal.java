@@ -9,6 +9,7 @@ import dev.loadlock.spark.connect.ClientJvm;
 import dev.loadlock.spark.connect.ClusterSession;
 import dev.loadlock.spark.connect.Remote;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -27,7 +28,7 @@ final class Rehearsal {
   public static void main(String[] arguments) throws IOException {
     ClientJvm.prepare();
     Server server =
-        NettyServerBuilder.forAddress(new InetSocketAddress(HOST, 0))
+        NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
             .addService(new CannedAnswers())
             .build()
             .start();

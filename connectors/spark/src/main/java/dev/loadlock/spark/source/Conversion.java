@@ -35,9 +35,15 @@ public record Conversion(String value, String keeps) {
     if (from.isNumber() && to.isNumber() && (from.isFloatingPoint() || to.isFloatingPoint())) {
       // By way of the shortest text, so that the double 0.1 and the decimal 0.1 are the same.
       String spelled = to.isInteger() ? converted : attempt(text(value), to);
+      String keeps =
+          same(from.isInteger() ? attempt(spelled, from) : attempt(text(spelled), from), value);
+      // Spark casts 2^63 to the highest bigint, which is one less.
       return new Conversion(
           spelled,
-          same(from.isInteger() ? attempt(spelled, from) : attempt(text(spelled), from), value));
+          from.isInteger() || to.isInteger()
+              ? "%s and %s <> %d"
+                  .formatted(keeps, from.isInteger() ? value : spelled, Long.MAX_VALUE)
+              : keeps);
     }
     if (LOCAL_TIMES.contains(from) && to.equals(ColumnType.TIMESTAMPTZ)) {
       String local = attempt(value, ColumnType.TIMESTAMP);

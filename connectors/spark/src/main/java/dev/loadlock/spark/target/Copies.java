@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A table's working copies, each a branch of it or a table in {@code _loadlock}. */
@@ -74,15 +75,18 @@ record Copies(IcebergTable table) {
     standing.undo().stream()
         .filter(point -> point.until().isAfter(now))
         .forEach(point -> point.branch().ifPresent(needed::add));
-    ledger.held().stream()
-        .filter(rows -> !spent.contains(rows))
-        .forEach(rows -> needed.addAll(rows.copies()));
-    for (String copy : list(standing.sight())) {
-      if (!needed.contains(copy)
-          && (names().generationOf(copy).orElseThrow() < standing.generation()
-              || spent.stream().anyMatch(rows -> rows.copies().contains(copy)))) {
-        drop(copy);
-      }
+    Set<String> useless = list(standing.sight());
+    useless.removeAll(needed);
+    useless.removeIf(
+        copy ->
+            names().generationOf(copy).orElseThrow() >= standing.generation()
+                && spent.stream().noneMatch(rows -> rows.copies().contains(copy)));
+    if (!useless.isEmpty()) {
+      // Read anew, since another process may have held rows while this run went on.
+      TableLedger.read(table).held().stream()
+          .filter(rows -> spent.stream().noneMatch(old -> old.rows().equals(rows.rows())))
+          .forEach(rows -> rows.copies().forEach(useless::remove));
+      useless.forEach(this::drop);
     }
     ledger.forget(outdated, spent);
   }
@@ -91,6 +95,30 @@ record Copies(IcebergTable table) {
     return standing.ledger().held().stream()
         .filter(rows -> !rows.held().until().isAfter(now) || standing.supersedes(rows))
         .toList();
+  }
+
+  /** Enters held rows in the ledger as they are now. */
+  void seal(TableLedger ledger, HeldRows rows) {
+    ledger.hold(rows.at(rows.copies().stream().map(this::snapshotOf).toList()));
+  }
+
+  /** Whether nobody has dropped them or changed a row since they were sealed. */
+  boolean areIntact(HeldRows rows, Sight sight) {
+    return list(sight).containsAll(rows.copies())
+        && IntStream.range(0, rows.copies().size())
+            .allMatch(i -> isAt(rows.copies().get(i), rows.snapshots().get(i)));
+  }
+
+  private boolean isAt(String copy, String sealed) {
+    String now = snapshotOf(copy);
+    return now.equals(sealed)
+        || (Names.isBranch(copy) ? table : aside(copy)).lineage(now).hasTheRowsOf(sealed);
+  }
+
+  private String snapshotOf(String copy) {
+    return Names.isBranch(copy)
+        ? table.branches().getOrDefault(copy, "")
+        : aside(copy).look().snapshot();
   }
 
   void discard(TableLedger ledger, HeldRows rows) {

@@ -92,7 +92,7 @@ final class LoadEntry {
   Publication.Entry with(String version, UndoPolicy policy) {
     String system = commit.write().sourceSystem().orElse("");
     return new Publication.Entry(
-        new Contents(shape.origins(), commit.checkpoint()),
+        new Contents(shape.origins(), commit.checkpoint(), false),
         dimension,
         shape.columns().isEmpty() ? List.of() : undo(version, system, policy),
         from.journal(),

@@ -204,8 +204,13 @@ final class Publication {
     if (route.way() != Route.Way.DROP && route.way() != Route.Way.NOTE) {
       new Copies(table).drop(route.work());
     }
-    if (!route.added().isEmpty() && table.look().snapshot().equals(route.base())) {
-      table.schema().dropColumns(route.added());
+    if (!route.added().isEmpty()) {
+      // A run that races this one may have added the same columns, and be filling them.
+      Standing now = Standing.read(table);
+      if (now.sight().snapshot().equals(route.base())
+          && now.open().stream().allMatch(open -> open.id().equals(version.id()))) {
+        table.schema().dropColumns(route.added());
+      }
     }
     ledger.forget(List.of(version), List.of());
   }

@@ -15,6 +15,7 @@ import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.spark.connect.ClusterSession;
+import dev.loadlock.spark.connect.Failures;
 import dev.loadlock.spark.connect.Remote;
 import dev.loadlock.spark.iceberg.IcebergTable;
 import dev.loadlock.spark.ledger.Sequel;
@@ -191,7 +192,10 @@ final class SparkClaim implements Claim {
    */
   RunFailure explain(RunFailure failure) {
     try {
-      return table.look().snapshot().equals(standing.sight().snapshot()) ? failure : overtaken();
+      return table.look().snapshot().equals(standing.sight().snapshot())
+              && !Failures.condition(failure).equals("FIELD_ALREADY_EXISTS")
+          ? failure
+          : overtaken();
     } catch (RunFailure e) {
       return failure;
     }
@@ -221,11 +225,11 @@ final class SparkClaim implements Claim {
     if (request.write() instanceof Write.ApplyChanges) {
       throw RunFailure.refused("In a spark target, " + SparkTarget.NO_CAPTURE + ".");
     }
-    if (standing.isAdrift()
+    if (standing.contents().isAdrift()
         && !request.write().takesEverything()
         && request.write().sourceSystem().isEmpty()) {
       throw new RunFailure(
-          "Loadlock cannot tell what %s has loaded: it was rolled back beyond the ledger's memory, or the ledger or its snapshots are gone. Load everything again with --full-refresh."
+          "Loadlock cannot tell what %s has loaded: someone has replaced it, or rolled it back to a snapshot that the ledger does not know, or the ledger is gone. Load everything again with --full-refresh."
               .formatted(table.name()));
     }
     return explained(() -> new SparkStage(this, request).filled());

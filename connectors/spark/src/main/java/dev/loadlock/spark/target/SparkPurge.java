@@ -69,7 +69,7 @@ final class SparkPurge {
           rows.copies().stream()
               .map(name -> copy("held rows", name, rows.held().shape().columns(), false, existing))
               .toList();
-      if (parts.contains(Optional.<Copy>empty())) {
+      if (parts.contains(Optional.<Copy>empty()) || !claim.copies().areIntact(rows, from.sight())) {
         claim.copies().discard(from.ledger(), rows);
         warnings.add(Erasure.droppedWhole(rows.held().runId(), "approved"));
       } else {
@@ -104,6 +104,7 @@ final class SparkPurge {
     values.addAll(request.condition().literals());
     request.beforeCommit().accept(values);
     copies.forEach(copy -> counts.merge(copy.label(), erase(copy, own), Long::sum));
+    from.ledger().held().forEach(rows -> claim.copies().seal(from.ledger(), rows));
     return commit(own, undo);
   }
 
@@ -227,7 +228,7 @@ final class SparkPurge {
                               + ReadOnlyQuery.noRows(place.columns()));
                     }));
     warnings.add(
-        "Iceberg's earlier snapshots still have the erased rows. To delete their files, run expire_snapshots with older_than => now() on %s, on its history and quarantine, and on its tables in _loadlock."
+        "Iceberg's earlier snapshots still have the erased rows. To delete their files, run expire_snapshots with older_than => now() on %s, on its history and quarantine, and on its tables in _loadlock. If a table is set to merge-on-read, run rewrite_data_files first."
             .formatted(table.name()));
     return new Purged(record, before, erased.get(), counts, warnings);
   }

@@ -283,9 +283,12 @@ final class SparkStage extends SqlStage {
           standing.ledger().held().stream()
               .filter(other -> other.held().runId() == held.runId())
               .toList();
-      standing
-          .ledger()
-          .hold(new HeldRows(held, standing.sight(), standing.generation(), rows, suspects));
+      owner
+          .copies()
+          .seal(
+              standing.ledger(),
+              new HeldRows(
+                  held, standing.sight(), standing.generation(), rows, suspects, List.of()));
       copy = Optional.empty();
       iceberg
           .cluster()

@@ -122,7 +122,7 @@ record SparkUndo(
     List<Column> columns = from.sight().columns();
     List<Column> earlier = first().columnsBefore();
     String region = region(new Conditions(session.dialect(), columns));
-    // A snapshot that a purge has added has the columns of that time.
+    // A snapshot has the columns of its own time, which a purge or a change by hand makes others.
     String old =
         snapshot
             .map(table::at)
@@ -130,7 +130,13 @@ record SparkUndo(
                 rows ->
                     "(select %s from %s old)"
                         .formatted(
-                            Conditions.list(earlier.stream().map(Column::name).toList()), rows))
+                            TableSchema.conversion(
+                                table
+                                    .cluster()
+                                    .columnsOf(
+                                        table.cluster().viewAsTable("select * from " + rows)),
+                                earlier),
+                            rows))
             .orElse("(" + ReadOnlyQuery.noRows(columns) + ")");
     String oldAsNow =
         snapshot.isEmpty()

@@ -8,9 +8,9 @@ import dev.loadlock.sql.sharing.JdbcAccess;
 import dev.loadlock.sql.sharing.Partition;
 import dev.loadlock.sql.sharing.SharedTable;
 import dev.loadlock.sql.sharing.Trouble;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 
 /** Finds out whether the cluster reaches the very server that was surveyed. */
@@ -28,21 +28,22 @@ record Probe(Remote remote, SharedTable table) {
               .formatted(access.host()));
     }
     Partition probe = table.probe();
-    AtomicReference<Optional<String>> obstacle = new AtomicReference<>(Optional.empty());
+    List<String> obstacles = new ArrayList<>();
     try (ClusterSession cluster = remote.open(cancellation)) {
       cluster.recognise(
           words -> {
-            obstacle.set(reason(access, words));
-            return obstacle.get().map(RunFailure::new);
+            Optional<String> reason = reason(access, words);
+            reason.ifPresent(obstacles::add);
+            return reason.map(RunFailure::new);
           });
       JdbcRows rows = new JdbcRows(cluster, access, List.of("bigint"));
       cluster.call(true, spark -> rows.of(List.of(probe)).collectAsList());
     } catch (RunFailure e) {
-      if (obstacle.get().isEmpty()) {
+      if (obstacles.isEmpty()) {
         throw e;
       }
     }
-    return obstacle.get();
+    return obstacles.stream().findFirst();
   }
 
   /** Whether a host is this machine's name for itself, while the cluster is elsewhere. */

@@ -1,7 +1,6 @@
 package dev.loadlock.spark.source.tables;
 
 import static dev.loadlock.spark.source.tables.PostgresFetchTest.assertMayPass;
-import static dev.loadlock.spark.source.tables.PostgresFetchTest.from;
 import static dev.loadlock.spark.source.tables.Routes.cells;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -226,7 +225,7 @@ class MySqlFetchTest {
       List<Reading> readings = routes.readings(survey);
       List<CursorRange> ranges =
           List.of(
-              from(3),
+              PostgresFetchTest.from(3),
               CursorRange.all("na?me").startingAt(new CursorValue.Textual("a'\\")),
               CursorRange.all("at")
                   .startingAt(

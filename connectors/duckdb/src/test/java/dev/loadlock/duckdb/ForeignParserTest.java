@@ -1,4 +1,4 @@
-package dev.loadlock.postgres.target;
+package dev.loadlock.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +9,7 @@ import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class PostgresParserTest {
+class ForeignParserTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -18,7 +18,7 @@ class PostgresParserTest {
         "with x as (select doc #> '{a}' from \"raw\".t) select * from x"
       })
   void operatorsThatOnlyPostgresHasDoNotHideATable(String sql) {
-    assertThat(PostgresParser.parse(List.of(sql)))
+    assertThat(ForeignParser.parse(List.of(sql), "public"))
         .containsExactly(new Parsed.Reads(Set.of(new TableName("raw", "t"))));
   }
 }
