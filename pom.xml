@@ -38,7 +38,8 @@
     <!-- The launcher builds into a folder of its own, so it never disturbs a test run. -->
     <build.folder>target</build.folder>
     <!-- Tests with this tag are left out. scripts/test has a flag that runs them. -->
-    <excludedGroups>thorough</excludedGroups>
+    <slow.tag>thorough</slow.tag>
+    <excludedGroups>${slow.tag}</excludedGroups>
     <test.options />
   </properties>
 

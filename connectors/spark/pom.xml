@@ -12,6 +12,8 @@
   <description>Iceberg tables on a Spark cluster as a target.</description>
 
   <properties>
+    <!-- The tags are those of the contract; see the annotations in testkit. -->
+    <excludedGroups>transactions | (${slow.tag} &amp; !essential)</excludedGroups>
     <test.options>--add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</test.options>
   </properties>
 

@@ -42,6 +42,7 @@ abstract class ChecksContract extends Contract {
   }
 
   @Test
+  @Essential
   void everyFailedCheckIsNamedOnceWithCountsAndExamples() {
     String checks =
         """

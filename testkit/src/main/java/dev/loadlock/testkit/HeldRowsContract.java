@@ -52,6 +52,7 @@ abstract class HeldRowsContract extends Contract {
   }
 
   @Test
+  @Essential
   void anApprovalPublishesTheRowsThatWereInspectedAndNotTodaysSource() {
     rig.settings(UNIQUE);
     rig.load(ids(1, 10));

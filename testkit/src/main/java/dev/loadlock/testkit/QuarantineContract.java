@@ -32,6 +32,7 @@ abstract class QuarantineContract extends Contract {
   }
 
   @Test
+  @Essential
   void failingRowsGoToQuarantineUpToTheCapAndTheOtherChecksSeeTheRest() {
     rig.settings(HALF);
     Outcome outcome = rig.load("id,v/1,a/1,");

@@ -18,6 +18,7 @@ abstract class RulesContract extends Contract {
   }
 
   @Test
+  @Essential
   void aBlockedFirstLoadLeavesNoTableAndNoStage() {
     rig.settings("checks = { min_rows = 3 }");
     blocked(rig.load(ids(1, 2)), "checks.min_rows").endsWith("nothing was published");
@@ -48,6 +49,7 @@ abstract class RulesContract extends Contract {
   }
 
   @Test
+  @Essential
   void aGuardAndChecksThatFailTogetherAreAllReportedGuardFirst() {
     rig.settings("checks = { unique = ['id'], not_null = ['v'], max_row_drop = '10%' }");
     published(10, rig.load(ids(1, 10)));

@@ -14,6 +14,7 @@ abstract class StrategiesContract extends Contract {
   }
 
   @Test
+  @Essential
   void appendLoadsEachFileOnceAndRefusesAChangedOne() {
     rig.settings(APPEND);
     published(2, rig.load("a", ids(1, 2)));
@@ -62,6 +63,7 @@ abstract class StrategiesContract extends Contract {
 
   @Test
   @OfDatabases
+  @Essential
   void mergeMatchesNullKeysAndKeepsColumnsThatTheSourceLost() {
     rig.settings("write_strategy = 'merge'", "unique_key = ['id', 'region']");
     published(2, rig.load("id,region,v/1,,old/2,n,kept"));
@@ -116,6 +118,7 @@ abstract class StrategiesContract extends Contract {
 
   @Test
   @OfDatabases
+  @Essential
   void replacingByKeyKeepsAKeysRowsTogetherAcrossBatches() {
     rig.settings(DELETE_INSERT, "replace_key = ['id']", "batch_files = 1");
     rig.source().put("a", "id,v/1,a/2,b");

@@ -35,6 +35,7 @@ abstract class UndoContract extends Contract {
   }
 
   @Test
+  @Essential
   void undoWorksNewestFirstWithinItsRuns() {
     rig.settings("undo = { runs = 2 }");
     String first = load("t", ids(1, 3));

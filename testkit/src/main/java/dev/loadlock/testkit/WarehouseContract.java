@@ -178,6 +178,7 @@ abstract class WarehouseContract extends Contract {
   }
 
   @Test
+  @Essential
   void historyFollowsNewColumnsAndWiderTypes() {
     published(1, dimension("select 1 as id, 5 as n"));
     published(1, dimension("select 1 as id, cast(5.5 as decimal(4, 1)) as n, 'k' as key"));
