@@ -11,6 +11,7 @@ import dev.loadlock.control.service.RunResult;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.settings.Secrets;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +43,7 @@ public final class Loadlock {
   private Loadlock(Destination destination, Map<String, String> environment) {
     this.destination = destination;
     this.environment = environment;
-    outcomes = new Outcomes(destination.location());
+    outcomes = new Outcomes(destination.location(), Secrets.among(environment));
   }
 
   /**

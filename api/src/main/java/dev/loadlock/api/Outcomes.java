@@ -5,21 +5,25 @@ import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.service.RunResult;
 import dev.loadlock.core.pipeline.Outcome.Kind;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.settings.Secrets;
 import dev.loadlock.core.text.Words;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the service layer's results into the API's.
  *
  * @param location by which a command finds the run log
+ * @param secrets those of the environment, which the user's code can read
  */
-record Outcomes(Path location) {
+record Outcomes(Path location, Secrets secrets) {
   private static final Pattern COMMAND = Pattern.compile("(?m)(?<=: |:  | {4})loadlock \\w.*$");
 
   Outcome of(RunResult result) {
@@ -66,7 +70,7 @@ record Outcomes(Path location) {
             : "Published " + Words.count(run.rows().published(), "row") + " to " + table + ".");
   }
 
-  private static Optional<Throwable> cause(RunResult result) {
+  private Optional<Throwable> cause(RunResult result) {
     Throwable cause = result.outcome().cause().orElse(null);
     while (cause instanceof RunFailure) {
       cause = cause.getCause();
@@ -75,15 +79,26 @@ record Outcomes(Path location) {
         .filter(thrown -> showsNoSecret(thrown, result.cause().orElse("")));
   }
 
-  /** A message that the trace lacks had a secret in it. */
-  private static boolean showsNoSecret(Throwable thrown, String traceWithoutSecrets) {
+  /** A message that the trace lacks had one of the project's secrets in it. */
+  private boolean showsNoSecret(Throwable thrown, String traceWithoutSecrets) {
     Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    for (Throwable link = thrown; link != null && seen.add(link); link = link.getCause()) {
-      String message = link.getLocalizedMessage();
-      if (message != null && !traceWithoutSecrets.contains(message)) {
-        return false;
+    gather(thrown, seen);
+    return seen.stream()
+        .map(Throwable::getLocalizedMessage)
+        .filter(Objects::nonNull)
+        .allMatch(
+            message ->
+                traceWithoutSecrets.contains(message)
+                    && secrets.hideInOutput(message).equals(message));
+  }
+
+  /** All that a stack trace prints. */
+  private static void gather(@Nullable Throwable thrown, Set<Throwable> seen) {
+    if (thrown != null && seen.add(thrown)) {
+      gather(thrown.getCause(), seen);
+      for (Throwable suppressed : thrown.getSuppressed()) {
+        gather(suppressed, seen);
       }
     }
-    return true;
   }
 }

@@ -86,6 +86,12 @@ class RefusalsTest {
     refused(() -> Loadlock.project(folder.resolve("absent")).load(), "There is no " + folder);
     refused(() -> Loadlock.postgres("mysql://127.0.0.1/x", folder), "The URL must have the form");
     refused(() -> Loadlock.postgres("postgres://a:hunter2@", folder), "The URL must have the form");
+    refused(
+        () ->
+            Loadlock.postgres(
+                    "jdbc:postgresql://127.0.0.1/x?password=hunter2&currentSchema=crm", folder)
+                .run(users(1)),
+        "The URL's parameter currentSchema is not one that Loadlock takes");
     refused(() -> Check.atLeast("day", new int[0]), "A setting's value must be text");
     refused(() -> users(1).timeout(Duration.ofNanos(1)), "A length of time must be");
     refused(() -> Rows.fromCursor(Integer.class, cursor -> Stream.of()), "A cursor is a Long");

@@ -322,6 +322,36 @@ class TablesTest {
   }
 
   @Test
+  void anExceptionThatShowsASecretIsNotTheCause() {
+    Loadlock withToken = loadlock.withEnvironment(Map.of("FEED_TOKEN", "hunter2"));
+    IOException whileClosing = new IOException("the feed broke");
+    whileClosing.addSuppressed(new IOException("hunter2 was refused"));
+    for (IOException thrown :
+        List.of(
+            new IOException("hunter2 was refused"),
+            new IOException("at https://feed.example/?api_key=hunter3"),
+            whileClosing)) {
+      Rows<User> refused =
+          Rows.ofStream(
+              () -> {
+                throw thrown;
+              });
+      Outcome.Failed failed = (Outcome.Failed) withToken.run(users(refused));
+      assertThat(failed.message()).contains("IOException").doesNotContain("hunter");
+      assertThat(failed.cause()).isEmpty();
+    }
+  }
+
+  @Test
+  void aValueThatLooksLikeAFlagIsShownAsItIs() {
+    Table flags = Table.ofMaps("flags", Rows.of(List.of(Map.of("flag", "--test"))));
+    assertThat(loadlock.run(flags.checks(Check.matches("flag", "x"))).message())
+        .contains("such as (--test)");
+    assertThat(loadlock.run(flags.columnType("flag", "date")).message())
+        .contains("the value \"--test\"");
+  }
+
+  @Test
   void whatIsLeftOfAnIteratorOrAStreamIsNotLoaded() {
     Iterator<User> iterator = usersUpTo(3).iterator();
     Table once = users(Rows.of(() -> iterator)).writeStrategy(WriteStrategy.APPEND);

@@ -10,13 +10,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Starts a command, and turns Ctrl-C and SIGTERM into an orderly stop. */
 public final class Main {
   private static final Duration TIME_TO_STOP = Duration.ofSeconds(30);
-  private static final long CANCEL_EVERY_MILLIS = 200;
 
   private Main() {}
 
@@ -52,16 +50,7 @@ public final class Main {
     if (finished.getCount() == 0) {
       return;
     }
-    try {
-      long waited = 0;
-      do {
-        cancellation.cancel("Stopped by Ctrl-C or SIGTERM.");
-        waited += CANCEL_EVERY_MILLIS;
-      } while (!finished.await(CANCEL_EVERY_MILLIS, TimeUnit.MILLISECONDS)
-          && waited < TIME_TO_STOP.toMillis());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    cancellation.cancelUntil(finished::await, TIME_TO_STOP, "Stopped by Ctrl-C or SIGTERM.");
     Runtime.getRuntime().halt(status.get());
   }
 }

@@ -31,6 +31,21 @@ class CaptureSlotTest {
   }
 
   @Test
+  void aSlotThatCannotBeAdvancedIsReportedWhoeverStartsTheRun() {
+    app.sql("create table u (id int primary key)");
+    app.configure(
+        "tables = { t = {}, u = { description = '${ENV:NOT_SET}' } }",
+        "[workflows.yearly]",
+        "schedule = '0 2 1 1 *'",
+        "run = ['app__t']");
+    assertThat(app.box.run("workflows", "tick").err()).contains("Could not advance", "NOT_SET");
+    try (Served server = new Served(app.box)) {
+      server.finished(server.token("admin", "admin"), "POST /runs {'name': 'app__t'}");
+      Sandbox.await(() -> server.output.toString().contains("Could not advance"));
+    }
+  }
+
+  @Test
   void onlyARealRunCreatesOrMovesAnything() {
     assertThat(app.box.json(0, "plan").at("/loads/0/route").asText())
         .contains("a snapshot, then changes by (id)");

@@ -4,6 +4,7 @@ import dev.loadlock.core.pipeline.Attempt;
 import dev.loadlock.core.pipeline.LoadPlan;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.Pipeline;
+import dev.loadlock.core.pipeline.Planner;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.project.Load;
@@ -58,7 +59,7 @@ public record DatabaseRig(Path folder, Connectors connectors, String projectFile
   }
 
   public LoadPlan plan(String name) {
-    return pipeline()
+    return new Planner(pipeline())
         .plan(
             project().selectReady(List.of(name)).get(0),
             table -> false,

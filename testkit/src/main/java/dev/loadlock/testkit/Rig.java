@@ -9,6 +9,7 @@ import dev.loadlock.core.pipeline.Attempt;
 import dev.loadlock.core.pipeline.LoadPlan;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.Pipeline;
+import dev.loadlock.core.pipeline.Planner;
 import dev.loadlock.core.pipeline.Review;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Connectors;
@@ -233,7 +234,7 @@ public final class Rig {
   }
 
   public LoadPlan plan() {
-    return pipeline().plan(load(), table -> false, new Cancellation(), Progress.NONE);
+    return new Planner(pipeline()).plan(load(), table -> false, new Cancellation(), Progress.NONE);
   }
 
   /** What the target can prove of the last run. */

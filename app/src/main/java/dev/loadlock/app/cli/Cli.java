@@ -6,8 +6,6 @@ import dev.loadlock.control.service.Caller;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -167,9 +165,7 @@ public final class Cli {
     } catch (Refusal e) {
       return refuse(last, e.reasons(), ExitStatus.REFUSED, invocation);
     } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
-      StringWriter trace = new StringWriter();
-      e.printStackTrace(new PrintWriter(trace));
-      invocation.trace(trace.toString());
+      invocation.trace(Words.stackTrace(e));
       RunFailure failure = RunFailure.of(e);
       return refuse(last, List.of(failure.getMessage()), ExitStatus.of(failure), invocation);
     }

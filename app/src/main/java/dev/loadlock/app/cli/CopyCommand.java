@@ -25,7 +25,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "copy",
     description = "Make one guarded load, without a project file.",
-    modelTransformer = CopySettings.AddFlags.class,
+    modelTransformer = CopyFlag.AddAll.class,
     footer = {
       "  loadlock copy prices.csv warehouse.duckdb --table prices --unique sku",
       "  loadlock copy 'in/*.jsonl' w.duckdb --table events --write-strategy append",

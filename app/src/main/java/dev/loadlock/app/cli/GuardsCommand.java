@@ -14,7 +14,6 @@ import dev.loadlock.core.text.Words;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -109,8 +108,7 @@ final class GuardsCommand {
       try (Workspace workspace = invocation.open()) {
         List<HistoryEntry> entries = workspace.guards().history(name);
         invocation.answer(
-            () -> Map.of("entries", entries.stream().map(Documents::entry).toList()),
-            screen -> print(screen, entries, workspace.zone()));
+            () -> Documents.history(entries), screen -> print(screen, entries, workspace.zone()));
         return ExitStatus.DONE;
       }
     }

@@ -109,7 +109,7 @@ final class LiveRuns implements RunListener {
       if (List.of("Columns", "Test", "Undo", "Purge").contains(step.name())
           && run.status() == RunStatus.SUCCEEDED) {
         out.message("  ", Style.PLAIN, step.message());
-      } else if (step.name().equals("Safety Guards Skipped")) {
+      } else if (step.name().equals(Step.GUARDS_SKIPPED)) {
         out.message("  ", Style.CAUTION, step.name() + ". " + step.message());
       }
     }

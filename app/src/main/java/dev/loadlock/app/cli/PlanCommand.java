@@ -29,7 +29,6 @@ import dev.loadlock.core.warehouse.TableKind;
 import dev.loadlock.core.warehouse.Transformation;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -55,7 +54,7 @@ final class PlanCommand implements Subcommand {
     try (Workspace workspace = invocation.open()) {
       ReadService.Plan plan = workspace.reads().plan(names);
       invocation.answer(
-          () -> Map.of("loads", plan.loads().stream().map(Documents::plan).toList()),
+          () -> Documents.plans(plan),
           screen -> {
             plan.loads().forEach(load -> print(screen, load));
             printOrder(screen, plan.loads());

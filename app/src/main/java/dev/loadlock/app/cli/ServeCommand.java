@@ -9,8 +9,7 @@ import dev.loadlock.control.users.Identity;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import dev.loadlock.core.text.Words;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -81,8 +80,6 @@ final class ServeCommand implements Subcommand {
     String message =
         fault instanceof Refusal ? fault.getMessage() : RunFailure.of(fault).getMessage();
     invocation.err().message("", Style.BAD, "error: " + message);
-    StringWriter trace = new StringWriter();
-    fault.printStackTrace(new PrintWriter(trace));
-    invocation.trace(trace.toString());
+    invocation.trace(Words.stackTrace(fault));
   }
 }

@@ -1,7 +1,5 @@
 package dev.loadlock.app.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.loadlock.app.json.UserDocuments;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
@@ -265,9 +263,7 @@ final class UsersCommand {
   }
 
   private static String grantsOf(User user) {
-    return user.grants().isEmpty()
-        ? "no grants"
-        : user.grants().stream().map(Grant::toString).collect(joining(", "));
+    return Grant.describe(user.grants());
   }
 
   private static void print(

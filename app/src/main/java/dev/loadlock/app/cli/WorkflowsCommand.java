@@ -18,7 +18,6 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +31,6 @@ import picocli.CommandLine.Option;
     subcommands = {WorkflowsCommand.ListWorkflows.class, WorkflowsCommand.Tick.class},
     footer = {"  loadlock workflows list", "  loadlock workflows tick"})
 final class WorkflowsCommand {
-  private static Map<String, Object> document(List<WorkflowStatus> workflows) {
-    return Map.of("workflows", workflows.stream().map(WorkflowDocuments::workflow).toList());
-  }
 
   private static String time(Optional<Slot> slot, WorkflowStatus status) {
     DateTimeFormatter format = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm xxx", Locale.ROOT);
@@ -66,7 +62,8 @@ final class WorkflowsCommand {
     public ExitStatus run(Invocation invocation) {
       try (Workspace workspace = invocation.open()) {
         List<WorkflowStatus> workflows = workspace.workflows().list();
-        invocation.answer(() -> document(workflows), screen -> print(screen, workflows));
+        invocation.answer(
+            () -> WorkflowDocuments.workflows(workflows), screen -> print(screen, workflows));
         return ExitStatus.DONE;
       }
     }
@@ -133,7 +130,8 @@ final class WorkflowsCommand {
         LiveRuns live = new LiveRuns(invocation);
         WorkflowService.Tick tick = workspace.workflows().tick(time, live);
         ExitStatus status = live.conclude(tick.results());
-        invocation.answer(() -> document(tick.workflows()), screen -> print(screen, tick));
+        invocation.answer(
+            () -> WorkflowDocuments.workflows(tick.workflows()), screen -> print(screen, tick));
         List<String> holds =
             tick.workflows().stream().flatMap(workflow -> workflow.holds().stream()).toList();
         if (status == ExitStatus.DONE && !holds.isEmpty()) {

@@ -130,7 +130,11 @@ public final class Documents {
     return document;
   }
 
-  public static Map<String, Object> entry(HistoryEntry entry) {
+  public static Map<String, Object> history(List<HistoryEntry> entries) {
+    return Map.of("entries", entries.stream().map(Documents::entry).toList());
+  }
+
+  private static Map<String, Object> entry(HistoryEntry entry) {
     return object(
         "at",
         entry.at(),
@@ -144,7 +148,11 @@ public final class Documents {
         entry.runId());
   }
 
-  public static Map<String, Object> plan(ReadService.Planned planned) {
+  public static Map<String, Object> plans(ReadService.Plan plan) {
+    return Map.of("loads", plan.loads().stream().map(Documents::plan).toList());
+  }
+
+  private static Map<String, Object> plan(ReadService.Planned planned) {
     LoadPlan plan = planned.plan();
     Load load = plan.load();
     Map<String, Object> document =

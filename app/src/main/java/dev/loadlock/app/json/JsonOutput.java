@@ -48,6 +48,15 @@ public final class JsonOutput {
     return text.toString();
   }
 
+  /** A whole document at once. */
+  public static String document(Map<String, Object> fields, boolean ok, List<String> errors) {
+    StringWriter text = new StringWriter();
+    JsonOutput document = new JsonOutput(text);
+    fields.forEach(document::field);
+    document.finish(ok, errors);
+    return text.toString();
+  }
+
   private static JsonGenerator generator(Writer writer) {
     try {
       return new JsonFactory().createGenerator(writer);

@@ -5,13 +5,18 @@ import dev.loadlock.control.service.WorkflowStatus;
 import dev.loadlock.control.workflows.Slot;
 import dev.loadlock.core.project.Workflow;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
 
 /** Workflows, as {@link Documents} gives the rest. */
 public final class WorkflowDocuments {
   private WorkflowDocuments() {}
 
-  public static Map<String, Object> workflow(WorkflowStatus status) {
+  public static Map<String, Object> workflows(List<WorkflowStatus> workflows) {
+    return Map.of("workflows", workflows.stream().map(WorkflowDocuments::workflow).toList());
+  }
+
+  private static Map<String, Object> workflow(WorkflowStatus status) {
     Workflow workflow = status.workflow();
     return Documents.object(
         "name",

@@ -11,7 +11,6 @@ import dev.loadlock.control.service.RequestService;
 import dev.loadlock.control.service.RunResult;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
-import java.io.StringWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,10 +58,6 @@ record Reply(Map<String, Object> fields, boolean ok, List<String> errors) {
   }
 
   String document() {
-    StringWriter text = new StringWriter();
-    JsonOutput document = new JsonOutput(text);
-    fields.forEach(document::field);
-    document.finish(ok, errors);
-    return text.toString().strip();
+    return JsonOutput.document(fields, ok, errors).strip();
   }
 }

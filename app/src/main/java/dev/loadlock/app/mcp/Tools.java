@@ -10,25 +10,25 @@ import dev.loadlock.app.mcp.Tool.Parameter;
 import dev.loadlock.control.assistants.Proposal;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.service.ReadService;
-import dev.loadlock.core.gate.Gate;
+import dev.loadlock.control.service.RunOptions;
 import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.text.Durations;
-import java.time.LocalDate;
-import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What an assistant can do. */
 final class Tools {
   private static final String WAITS = " waits for a person's approval.";
   private static final int RUNS_LISTED = 20;
+  private static final Pattern FLAG = Pattern.compile("--([a-z-]+)");
   private static final Parameter RUN =
       Parameter.number("id", Integer.MAX_VALUE, "The run's number.").required();
   private static final Parameter LOAD = Parameter.text("name", "A load.").required();
@@ -95,13 +95,7 @@ final class Tools {
             READS,
             "List who changed, skipped or overruled a load's guards, newest first.",
             List.of(LOAD),
-            call ->
-                Reply.of(
-                    Map.of(
-                        "entries",
-                        call.workspace().guards().history(call.name()).stream()
-                            .map(Documents::entry)
-                            .toList()))),
+            call -> Reply.of(Documents.history(call.workspace().guards().history(call.name())))),
         new Tool(
             "show_request",
             READS,
@@ -209,29 +203,24 @@ final class Tools {
   }
 
   private static RunParameters parameters(Call call) {
-    if (call.flag("skip_guards") && call.flag("test")) {
-      throw new Refusal("skip_guards cannot go with test: a test run has no guards to skip.");
-    }
-    if (call.text("loop_increment").isPresent()
-        && call.text("loop_increment")
-            .flatMap(Durations::parse)
-            .filter(width -> !width.isZero())
-            .isEmpty()) {
-      throw new Refusal("loop_increment must be a length of time, such as 1d.");
-    }
-    Gate.Mode unlessTest = call.flag("skip_guards") ? Gate.Mode.SKIP_GUARDS : Gate.Mode.ENFORCE;
+    RunOptions options =
+        new RunOptions(
+            call.text("date"),
+            Optional.empty(),
+            Optional.empty(),
+            call.text("start_cursor"),
+            call.text("end_cursor"),
+            call.number("synchronize_days").map(Long::intValue),
+            call.text("loop_increment"),
+            call.flag("full_refresh"),
+            call.flag("skip_guards"),
+            call.reason(),
+            call.flag("test"));
     try {
-      return new RunParameters(
-          call.text("date").map(LocalDate::parse).orElse(call.workspace().today()),
-          call.text("start_cursor"),
-          call.text("end_cursor"),
-          call.number("synchronize_days").map(Long::intValue),
-          call.text("loop_increment"),
-          call.flag("full_refresh"),
-          call.flag("test") ? Gate.Mode.TEST : unlessTest,
-          call.reason());
-    } catch (DateTimeParseException e) {
-      throw new Refusal("date must be a date such as 2026-03-05.");
+      return options.request(call.names(), call.workspace().today(), 1).parameters();
+    } catch (Refusal e) {
+      throw new Refusal(
+          FLAG.matcher(e.getMessage()).replaceAll(flag -> flag.group(1).replace('-', '_')));
     }
   }
 
@@ -253,7 +242,7 @@ final class Tools {
   private static Reply plan(Call call) {
     ReadService.Plan plan = call.workspace().reads().plan(call.names());
     return new Reply(
-        Map.of("loads", plan.loads().stream().map(Documents::plan).toList()),
+        Documents.plans(plan),
         plan.failures().isEmpty(),
         plan.failures().stream().map(RunFailure::getMessage).toList());
   }

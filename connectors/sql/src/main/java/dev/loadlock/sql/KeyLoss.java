@@ -2,7 +2,6 @@ package dev.loadlock.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Tally;
 import dev.loadlock.core.table.Column;
@@ -64,7 +63,7 @@ record KeyLoss(SqlStage stage, Write write, List<String> key) {
         now.isNumber() && was.isNumber()
             ? "cast(%s as decimal(38, " + Math.max(now.scale(), was.scale()) + "))"
             : "cast(%s as varchar)";
-    if (CursorValue.isMoment(now) && CursorValue.isMoment(was)) {
+    if (now.isMoment() && was.isMoment()) {
       common = "cast(%s as timestamp)";
     }
     return ofStaged

@@ -98,7 +98,7 @@ public record CopyDatabase(String kind, Map<String, String> settings, Map<String
         .collect(joining("", "connections." + name + " = { kind = " + TomlText.quoted(kind), " }"));
   }
 
-  public static CopyDatabase file(String kind, String path) {
+  private static CopyDatabase file(String kind, String path) {
     return new CopyDatabase(kind, Map.of("database", TomlText.quoted(path)), Map.of());
   }
 

@@ -6,9 +6,10 @@ import java.util.regex.Pattern;
 
 /** Rewords messages for a Java program, which has methods where others have flags and settings. */
 public final class JavaTerms {
+  // A value follows a quote or a parenthesis, and stays as it is.
   private static final Pattern FLAG =
       Pattern.compile(
-          "--(full-refresh|skip-guards|start-cursor|end-cursor|synchronize-days|loop-increment|jobs|test)\\b");
+          "(?<!\\S)--(full-refresh|skip-guards|start-cursor|end-cursor|synchronize-days|loop-increment|jobs|test)\\b");
   private static final Pattern SETTING =
       Pattern.compile(Pattern.quote(JavaTable.KEYS) + "(checks\\.|guards\\.)?(\\w+)");
   private static final Pattern OTHER_SETTING =
@@ -38,6 +39,9 @@ public final class JavaTerms {
   public static String ofRefusal(String reason) {
     if (!reason.startsWith(JavaTable.KEYS)) {
       return methods(reason)
+          .replaceFirst(
+              "^connections\\.DST\\.(\\S+) is an unknown key.*",
+              "The URL's parameter $1 is not one that Loadlock takes, and none is passed on to the driver. Remove it; use sslmode for TLS, and SCHEMA.NAME for a table's schema.")
           .replaceFirst("^connections\\.DST\\.", "The database's ")
           .replaceFirst("^targets\\.java\\.loader_schema ", "The table's schema ")
           .replace("name one with -c PATH", "correct the path");

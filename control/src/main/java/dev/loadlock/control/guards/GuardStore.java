@@ -31,8 +31,7 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
     Map<String, Stored> rows = database.read(handle -> read(handle, load));
     Map<Guard, Stored> seen = new EnumMap<>(Guard.class);
     Arrays.stream(Guard.values()).forEach(guard -> seen.put(guard, stored(rows, guard, file)));
-    return seen.keySet().stream()
-            .anyMatch(guard -> isEdited(file, guard, stored(rows, guard, file)))
+    return seen.entrySet().stream().anyMatch(one -> isEdited(file, one.getKey(), one.getValue()))
         ? update(load, file, (guard, stored) -> stored)
         : inForce(seen, file);
   }

@@ -57,8 +57,6 @@ public record ReportLog(StateDatabase database) {
   }
 
   private void forget(long runId) {
-    database.transaction(
-        handle ->
-            handle.execute("delete from reports where due_at is not null and run_id = ?", runId));
+    database.execute("delete from reports where due_at is not null and run_id = ?", runId);
   }
 }

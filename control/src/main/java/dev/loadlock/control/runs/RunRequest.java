@@ -20,7 +20,7 @@ public record RunRequest(
     String trigger,
     Optional<Long> rerunOf,
     Optional<Long> slot) {
-  public static final String SCHEDULED = "schedule";
+  private static final String SCHEDULED = "schedule";
   public static final String APPROVAL = "approve";
   public static final String UNDO = "undo";
   public static final String PURGE = "purge";

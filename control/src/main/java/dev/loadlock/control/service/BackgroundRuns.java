@@ -19,7 +19,6 @@ import java.util.function.Consumer;
 public final class BackgroundRuns {
   private static final int MOST_AT_ONCE = 64;
   private static final Duration TIME_TO_STOP = Duration.ofSeconds(20);
-  private static final long CANCEL_EVERY_MILLIS = 200;
 
   private final RunListener observer;
   private final Consumer<Throwable> faults;
@@ -58,17 +57,17 @@ public final class BackgroundRuns {
 
   private void perform(Workspace workspace, Work work, CompletableFuture<Run> first) {
     RunListener listener =
-        new RunListener() {
+        new ForwardingListener(observer) {
           @Override
           public Progress started(Run run) {
             first.complete(run);
-            return observer.started(run);
+            return super.started(run);
           }
 
           @Override
           public void finished(RunResult result) {
             first.complete(result.run());
-            observer.finished(result);
+            super.finished(result);
           }
         };
     try {
@@ -93,15 +92,6 @@ public final class BackgroundRuns {
   }
 
   static void awaitStopping(ExecutorService threads, Cancellation cancellation) {
-    try {
-      long waited = 0;
-      do {
-        cancellation.cancel("The server was stopped.");
-        waited += CANCEL_EVERY_MILLIS;
-      } while (!threads.awaitTermination(CANCEL_EVERY_MILLIS, TimeUnit.MILLISECONDS)
-          && waited < TIME_TO_STOP.toMillis());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    cancellation.cancelUntil(threads::awaitTermination, TIME_TO_STOP, "The server was stopped.");
   }
 }

@@ -37,7 +37,7 @@ public record Caller(
   }
 
   /** As run logs and histories name the caller. */
-  public String actor() {
+  String actor() {
     return identity.actor();
   }
 

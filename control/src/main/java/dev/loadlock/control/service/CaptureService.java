@@ -61,8 +61,7 @@ public final class CaptureService {
   /** Drops a source's slot, and says what became of it. Its tables then need a full refresh. */
   public String dropSlot(String name) {
     Project project = workspace.project().project();
-    Subject.meantBy(name, project)
-        .forEach(subject -> workspace.identity().require(Action.OVERRULE, subject));
+    requireOverruling(name, project);
     Optional<SourceDefinition> source =
         project.sources().stream().filter(found -> found.name().equals(name)).findFirst();
     ChangeStream stream =
@@ -74,13 +73,8 @@ public final class CaptureService {
                         "drop-slot needs the name of a postgres_cdc source whose variables are set, and "
                             + Words.printable(name)
                             + " is not one."));
-    for (SourceDefinition sharer : project.sources()) {
-      if (sharer.stream()
-          .map(ChangeStream::description)
-          .equals(Optional.of(stream.description()))) {
-        Subject.meantBy(sharer.name(), project)
-            .forEach(subject -> workspace.identity().require(Action.OVERRULE, subject));
-      }
+    for (SourceDefinition reader : project.readersOf(stream)) {
+      requireOverruling(reader.name(), project);
     }
     try {
       return project
@@ -90,7 +84,12 @@ public final class CaptureService {
                   new Patience(
                       TableSettings.DEFAULT_LOCK_TIMEOUT, workspace.caller().cancellation())));
     } catch (RunFailure e) {
-      throw new RunFailure(e.kind(), project.secrets().hide(e.getMessage()), null);
+      throw e.reworded(project.secrets()::hide);
     }
+  }
+
+  private void requireOverruling(String source, Project project) {
+    Subject.meantBy(source, project)
+        .forEach(subject -> workspace.identity().require(Action.OVERRULE, subject));
   }
 }

@@ -142,12 +142,7 @@ final class Follower {
               today,
               request.jobs());
       note(
-          new LoadSequence(
-                  workspace,
-                  workspace.project(),
-                  new Selection(changed, List.of(), List.of()),
-                  again,
-                  listener)
+          new LoadSequence(workspace, workspace.project(), Selection.of(changed), again, listener)
               .run());
     }
   }

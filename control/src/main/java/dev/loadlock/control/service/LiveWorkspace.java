@@ -97,7 +97,7 @@ public final class LiveWorkspace implements AutoCloseable {
 
   /** Does a chore as the owner: now, and again after each pause, whether or not it has failed. */
   @SuppressWarnings("FutureReturnValueIgnored") // Closing ends it.
-  public void every(Duration pause, Consumer<Workspace> chore) {
+  private void every(Duration pause, Consumer<Workspace> chore) {
     chores.scheduleWithFixedDelay(
         () -> {
           try {

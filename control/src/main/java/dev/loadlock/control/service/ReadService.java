@@ -7,7 +7,7 @@ import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.pipeline.LoadPlan;
-import dev.loadlock.core.pipeline.Pipeline;
+import dev.loadlock.core.pipeline.Planner;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.LoadGraph;
@@ -134,25 +134,23 @@ public final class ReadService {
     for (Load load : graph.order()) {
       cancellation.check();
       try (WorkFolder work = workspace.newWorkFolder()) {
-        Pipeline pipeline = workspace.pipeline(project, work);
+        Planner planner = new Planner(workspace.pipeline(project, work));
         List<TableName> missing = graph.missingInputsOf(load, cancellation);
         LoadPlan plan =
             missing.isEmpty()
-                ? pipeline.plan(
+                ? planner.plan(
                     load,
                     table -> isStillToBeLoaded(project, load, table),
                     cancellation,
                     Progress.NONE)
-                : pipeline.planWithout(missing, load, cancellation);
+                : planner.planWithout(missing, load, cancellation);
         planned.add(
             new Planned(
                 plan,
                 workspace.guards().current(definitions, load.name(), load.settings()),
                 graph.upstreamOf(load).stream().map(Load::name).toList()));
       } catch (RunFailure e) {
-        failures.add(
-            new RunFailure(
-                e.kind(), project.secrets().hide(load.name() + ": " + e.getMessage()), null));
+        failures.add(e.reworded(why -> project.secrets().hide(load.name() + ": " + why)));
       }
     }
     return new Plan(planned, failures);
@@ -165,15 +163,10 @@ public final class ReadService {
         .flatMap(definition -> definition.load().stream())
         .filter(
             other ->
-                other.target().equals(load.target())
+                other.sharesTargetWith(load)
                     && other.table().toString().equalsIgnoreCase(table.toString()))
         .anyMatch(
-            other ->
-                !other
-                    .target()
-                    .describe(
-                        other.table(), new Patience(load.settings().lockTimeout(), cancellation))
-                    .exists());
+            other -> !other.target().describe(other.table(), load.patience(cancellation)).exists());
   }
 
   /** Queries a target of the project; without a project, the one that the last copy loaded. */
@@ -192,7 +185,7 @@ public final class ReadService {
           .target(target)
           .query(sql, new Patience(lockTimeout, workspace.caller().cancellation()), results);
     } catch (RunFailure e) {
-      throw new RunFailure(e.kind(), project.secrets().hide(e.getMessage()), null);
+      throw e.reworded(project.secrets()::hide);
     }
   }
 

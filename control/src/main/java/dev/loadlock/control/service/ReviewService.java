@@ -88,7 +88,7 @@ public final class ReviewService {
   }
 
   /** The run, if the caller could approve it now. */
-  public Run approvable(long id) {
+  Run approvable(long id) {
     return withHeldRows(id, "cannot be approved", Review::verifyApproval);
   }
 
@@ -284,7 +284,7 @@ public final class ReviewService {
             .map(List::of)
             .orElseGet(() -> workspace.select(definitions, List.of(name)).whole().loads());
     loads.forEach(load -> workspace.identity().require(Action.OVERRULE, Subject.of(load)));
-    List<Load> ready = new Selection(loads, List.of(), List.of()).ready();
+    List<Load> ready = Selection.of(loads).ready();
     if (ready.stream().map(Load::table).distinct().count() != 1) {
       throw new Refusal(
           name

@@ -40,8 +40,7 @@ public record RunOptions(
     if (synchronizeDays.orElse(1) < 1) {
       throw new Refusal("--synchronize-days must be 1 or more.");
     }
-    if (loopIncrement.isPresent()
-        && loopIncrement.flatMap(Durations::parse).filter(width -> !width.isZero()).isEmpty()) {
+    if (loopIncrement.isPresent() && loopIncrement.flatMap(Durations::parsePositive).isEmpty()) {
       throw new Refusal("--loop-increment must be a length of time, such as 1d.");
     }
     LocalDate first = parse("--from-date", fromDate).or(() -> parse("--date", date)).orElse(today);

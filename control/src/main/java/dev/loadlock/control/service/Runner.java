@@ -17,8 +17,7 @@ import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Durations;
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import dev.loadlock.core.text.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -35,9 +34,6 @@ record Runner(
     Load load,
     RunListener listener,
     BiFunction<Pipeline, Attempt, Outcome> task) {
-
-  // A statement that starts just as it is cancelled misses the request, so it is repeated.
-  private static final long CANCEL_EVERY_MILLIS = 200;
 
   Runner(Workspace workspace, Definitions definitions, Load load, RunListener listener) {
     this(workspace, definitions, load, listener, Pipeline::run);
@@ -159,7 +155,10 @@ record Runner(
             + Durations.format(limit)
             + ". Raise timeout, or load in batches.";
     timer.scheduleWithFixedDelay(
-        () -> attempt.cancel(why), limit.toMillis(), CANCEL_EVERY_MILLIS, TimeUnit.MILLISECONDS);
+        () -> attempt.cancel(why),
+        limit.toMillis(),
+        Cancellation.REPEAT_MILLIS,
+        TimeUnit.MILLISECONDS);
   }
 
   /** A run log that cannot be written does not change what happened to the table. */
@@ -182,9 +181,7 @@ record Runner(
   }
 
   private String trace(Throwable cause) {
-    StringWriter trace = new StringWriter();
-    cause.printStackTrace(new PrintWriter(trace));
-    return definitions.project().secrets().hide(trace.toString());
+    return definitions.project().secrets().hide(Words.stackTrace(cause));
   }
 
   private RunLog log() {

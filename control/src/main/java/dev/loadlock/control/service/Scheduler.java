@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -22,7 +21,7 @@ public final class Scheduler implements AutoCloseable {
   // A source that is down is not asked again at every look.
   private static final int LOOKS_AFTER_A_PROBLEM = 30;
   private static final Duration TIME_TO_STOP = Duration.ofSeconds(25);
-  private static final long CANCEL_EVERY_MILLIS = 200;
+
   private static final String STOPPING = "The server was stopped.";
 
   private final Supplier<Workspace> workspaces;
@@ -129,15 +128,6 @@ public final class Scheduler implements AutoCloseable {
   public void close() {
     closing.cancel(STOPPING);
     threads.shutdown();
-    try {
-      for (long waited = 0;
-          waited < TIME_TO_STOP.toMillis()
-              && !threads.awaitTermination(CANCEL_EVERY_MILLIS, TimeUnit.MILLISECONDS);
-          waited += CANCEL_EVERY_MILLIS) {
-        closing.cancel(STOPPING);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    closing.cancelUntil(threads::awaitTermination, TIME_TO_STOP, STOPPING);
   }
 }

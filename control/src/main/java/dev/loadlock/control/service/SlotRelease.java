@@ -16,7 +16,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -77,21 +76,15 @@ record SlotRelease(Project project, RunListener listener, Cancellation cancellat
   /** Of all the tables that read a slot, whichever of them the caller has loaded or may see. */
   private List<String> positions(ChangeStream stream) {
     List<LoadDefinition> readers =
-        project.sources().stream()
-            .filter(
-                source ->
-                    source.stream()
-                        .map(ChangeStream::description)
-                        .equals(Optional.of(stream.description())))
+        project.readersOf(stream).stream()
             .flatMap(source -> source.loads(cancellation).stream())
             .toList();
     if (readers.isEmpty()) {
       throw new Refusal("The project no longer has a table that reads it.");
     }
-    return new Selection(readers, List.of(), List.of())
-        .ready().stream()
-            .flatMap(load -> Capturing.of(load).stream())
-            .flatMap(capturing -> capturing.storedPosition(cancellation).stream())
-            .toList();
+    return Selection.of(readers).ready().stream()
+        .flatMap(load -> Capturing.of(load).stream())
+        .flatMap(capturing -> capturing.storedPosition(cancellation).stream())
+        .toList();
   }
 }

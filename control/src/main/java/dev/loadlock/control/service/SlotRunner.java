@@ -13,7 +13,6 @@ import dev.loadlock.core.pipeline.Step;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.project.Workflow;
 import dev.loadlock.core.run.Cancellation;
-import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -145,20 +144,11 @@ final class SlotRunner {
   }
 
   private RunListener notingInterruptions(RunListener listener) {
-    return new RunListener() {
-      @Override
-      public Progress started(Run run) {
-        return listener.started(run);
-      }
-
-      @Override
-      public void finished(RunResult result) {
-        listener.finished(result);
-      }
-
+    return new ForwardingListener(listener) {
       @Override
       public void interrupted(Run run) {
         noteInterruption(workspace, run);
+        super.interrupted(run);
       }
     };
   }
@@ -237,9 +227,6 @@ final class SlotRunner {
     return new LoadResults(
         List.of(),
         List.of(
-            new RunFailure(
-                failure.kind(),
-                "The workflow " + workflow.name() + " cannot run: " + failure.getMessage(),
-                null)));
+            failure.reworded(why -> "The workflow " + workflow.name() + " cannot run: " + why)));
   }
 }

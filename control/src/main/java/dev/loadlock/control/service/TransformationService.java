@@ -95,17 +95,14 @@ public final class TransformationService {
                 new NotFound(
                     "There is no transformation named "
                         + name
-                        + Words.nearest(
-                                name,
-                                all.stream()
-                                    .map(WarehouseTable.Fed::load)
-                                    .filter(
-                                        load ->
-                                            workspace.identity().may(Action.VIEW, Subject.of(load)))
-                                    .map(LoadDefinition::name)
-                                    .toList())
-                            .map("; the nearest is "::concat)
-                            .orElse("")
+                        + Words.suggestion(
+                            name,
+                            all.stream()
+                                .map(WarehouseTable.Fed::load)
+                                .filter(
+                                    load -> workspace.identity().may(Action.VIEW, Subject.of(load)))
+                                .map(LoadDefinition::name)
+                                .toList())
                         + "."));
   }
 

@@ -1,7 +1,5 @@
 package dev.loadlock.control.service;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.loadlock.control.users.Credentials;
 import dev.loadlock.control.users.Forbidden;
 import dev.loadlock.control.users.Grant;
@@ -112,7 +110,7 @@ public final class UserService {
                     "There is already a user named " + name + ". See: loadlock users list");
               }
               store.add(name, grants, hash, workspace.caller().now());
-              return note(find(name), "Added, with " + describe(grants));
+              return note(find(name), "Added, with " + Grant.describe(grants));
             });
   }
 
@@ -125,7 +123,11 @@ public final class UserService {
           if (!Set.copyOf(grants).equals(Set.copyOf(user.grants()))) {
             store.setGrants(user, grants);
             note(
-                user, "Grants changed from " + describe(user.grants()) + " to " + describe(grants));
+                user,
+                "Grants changed from "
+                    + Grant.describe(user.grants())
+                    + " to "
+                    + Grant.describe(grants));
           }
           return find(name);
         });
@@ -272,12 +274,6 @@ public final class UserService {
     if (!person().user().equalsIgnoreCase(name)) {
       requireAdmin();
     }
-  }
-
-  private static String describe(List<Grant> grants) {
-    return grants.isEmpty()
-        ? "no grants"
-        : grants.stream().map(Grant::toString).collect(joining(", "));
   }
 
   private static String describe(Token token) {

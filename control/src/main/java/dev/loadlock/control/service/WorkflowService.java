@@ -23,11 +23,8 @@ public final class WorkflowService {
 
   /** Those of which the caller may see every load. */
   public List<WorkflowStatus> list() {
-    Instant now = workspace.caller().now();
-    return workflows().stream()
-        .filter(this::isVisible)
-        .map(workflow -> new SlotRunner(workspace, workflow).status(now))
-        .toList();
+    return statuses(
+        workflows().stream().filter(this::isVisible).toList(), workspace.caller().now());
   }
 
   /** The workflow whose schedule this failed run holds, if the caller may see it. */
@@ -60,7 +57,7 @@ public final class WorkflowService {
         new LoadResults(
             all.stream().flatMap(results -> results.runs().stream()).toList(),
             all.stream().flatMap(results -> results.failures().stream()).toList()),
-        statuses(now));
+        statuses(workflows(), now));
   }
 
   /** Runs what is due of one workflow, if the project still has it. */
@@ -74,7 +71,7 @@ public final class WorkflowService {
   /** The names of the workflows for which a tick would do something. */
   List<String> due() {
     Instant now = workspace.caller().now();
-    return statuses(now).stream()
+    return statuses(workflows(), now).stream()
         .filter(status -> !status.running() && !status.isHeld())
         .filter(status -> status.next().filter(slot -> slot.at().isAfter(now)).isEmpty())
         .map(status -> status.workflow().name())
@@ -93,8 +90,8 @@ public final class WorkflowService {
     return workflows().stream().filter(workflow -> workflow.name().equals(name)).findFirst();
   }
 
-  private List<WorkflowStatus> statuses(Instant now) {
-    return workflows().stream()
+  private List<WorkflowStatus> statuses(List<Workflow> workflows, Instant now) {
+    return workflows.stream()
         .map(workflow -> new SlotRunner(workspace, workflow).status(now))
         .toList();
   }

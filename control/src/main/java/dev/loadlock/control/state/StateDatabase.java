@@ -1,14 +1,11 @@
 package dev.loadlock.control.state;
 
-import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.sql.SqlServer;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
@@ -19,97 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The database that holds the run log and the guard settings. Processes take turns in it. */
 public final class StateDatabase implements AutoCloseable {
-  /** Entry N takes the tables from format version N to N + 1. A released entry never changes. */
-  private static final List<String> MIGRATIONS =
-      List.of(
-          """
-          create table runs (
-            id SERIAL_KEY, name text not null, copy_definition text,
-            run_date text not null, start_cursor text, end_cursor text, synchronize_days integer,
-            loop_increment text, full_refresh boolean not null, mode text not null, reason text,
-            run_trigger text not null, rerun_of bigint,
-            slot_id bigint);
-          create index runs_by_slot on runs (slot_id) where slot_id is not null;
-          create index runs_by_rerun on runs (rerun_of) where rerun_of is not null;
-          create index runs_by_name on runs (lower(name), id);
-          create table attempts (
-            run_id bigint not null references runs, number integer not null,
-            attempt_id text not null unique, target text not null, table_name text not null,
-            area text not null, subject text not null,
-            actor text not null, started_at text not null, finished_at text, status text not null,
-            rows_before bigint not null default 0, rows_staged bigint not null default 0,
-            rows_would_remove bigint not null default 0, rows_published bigint not null default 0,
-            error text, primary key (run_id, number));
-          create index attempts_by_status on attempts (status, run_id);
-          create table notes (
-            id SERIAL_KEY, attempt_id text not null references attempts (attempt_id),
-            kind text not null, name text not null, message text not null);
-          create index notes_by_attempt on notes (attempt_id);
-          create table offenders (attempt_id text primary key, packed text not null);
-          create table slots (
-            id SERIAL_KEY,
-            workflow text not null,
-            at text not null,
-            run_date text not null,
-            owner text,
-            finished boolean not null default false,
-            problem text);
-          create index slots_by_workflow on slots (workflow, id);
-          create table reports (attempt_id text primary key, run_id bigint not null, due_at bigint);
-          create index reports_due on reports (due_at) where due_at is not null;
-          create table requests (
-            id SERIAL_KEY,
-            user_name text not null,
-            assistant text not null,
-            kind text not null,
-            proposal text not null,
-            summary text not null,
-            subjects text not null,
-            asked_at text not null,
-            expires_at bigint not null,
-            status text not null,
-            decided_by text,
-            decided_at text,
-            started_run bigint,
-            error text);
-          create index requests_by_status on requests (status, expires_at);
-          create table guard_settings (
-            load_key text not null, guard text not null, file_value text not null,
-            mode text not null, limit_percent integer, overridden boolean not null,
-            primary key (load_key, guard));
-          create table guard_history (
-            id SERIAL_KEY, load_key text not null, at text not null,
-            actor text not null, kind text not null, summary text not null, run_id bigint);
-          create index guard_history_by_load on guard_history (load_key, id);
-          create table logged_loads (
-            load_name text not null, area text not null, subject text not null,
-            last_run_id bigint not null, last_success_at text, succeeded bigint not null default 0,
-            blocked bigint not null default 0, failed bigint not null default 0,
-            primary key (load_name, area, subject));
-          create table table_sizes (
-            target text not null, table_name text not null, row_count bigint not null,
-            is_exact boolean not null, primary key (target, table_name));
-          create table live_attempts (
-            attempt_id text primary key, activity text not null default '',
-            rows_handled bigint not null default 0, stopped_by text);
-          create table users (
-            name text primary key, grants text not null, password_hash text,
-            created_at text not null);
-          create unique index users_by_name on users (lower(name));
-          create table tokens (
-            id SERIAL_KEY, user_name text not null references users,
-            secret_hash text not null unique, label text not null, issued_at text not null);
-          create table sessions (
-            secret_hash text primary key, user_name text not null references users,
-            ends_at bigint not null);
-          create table failed_sign_ins (
-            name_hash text not null, address text not null, at bigint not null);
-          create index failed_sign_ins_by_name on failed_sign_ins (name_hash, at);
-          create table user_history (
-            id SERIAL_KEY, at text not null, actor text not null, user_name text not null,
-            summary text not null);
-          create table copies (id SERIAL_KEY, name text not null unique, definition text not null)
-          """);
 
   private final StateEngine engine;
   private final Set<String> announced = new HashSet<>();
@@ -134,7 +40,7 @@ public final class StateDatabase implements AutoCloseable {
   private static StateDatabase open(StateEngine engine) {
     StateDatabase database = new StateDatabase(engine);
     try {
-      database.transaction(database::migrate);
+      database.transaction(open -> StateFormat.migrate(engine, open));
       return database;
     } catch (RuntimeException e) {
       try (database) {
@@ -243,26 +149,6 @@ public final class StateDatabase implements AutoCloseable {
     } catch (SQLException e) {
       throw engine.explain(e);
     }
-  }
-
-  private int migrate(Handle open) {
-    if (engine.prepareIfEmpty(open)) {
-      open.execute("create table format (version integer not null)");
-      open.execute("insert into format values (0)");
-    }
-    int version =
-        open.select("select version from format").map((row, context) -> row.getInt(1)).one();
-    if (version > MIGRATIONS.size()) {
-      throw new Refusal(
-          "%s has format version %d, and this Loadlock reads up to %d. Upgrade Loadlock."
-              .formatted(engine, version, MIGRATIONS.size()));
-    }
-    for (String migration : MIGRATIONS.subList(version, MIGRATIONS.size())) {
-      Arrays.stream(migration.replace("SERIAL_KEY", engine.serialKey()).split(";", -1))
-          .forEach(open::execute);
-      open.execute("update format set version = version + 1");
-    }
-    return MIGRATIONS.size();
   }
 
   @Override

@@ -21,7 +21,7 @@ public sealed interface Grant {
 
   boolean allows(Right right, Subject subject);
 
-  static Grant parse(String text) {
+  private static Grant parse(String text) {
     if (text.equals(ADMIN.toString())) {
       return ADMIN;
     }
@@ -46,6 +46,13 @@ public sealed interface Grant {
         .map(Grant::parse)
         .distinct()
         .toList();
+  }
+
+  /** {@code lake.view, lake.edit}, or {@code no grants}. */
+  static String describe(List<Grant> grants) {
+    return grants.isEmpty()
+        ? "no grants"
+        : String.join(", ", grants.stream().map(Grant::toString).toList());
   }
 
   /** Everything, the management of users included. */

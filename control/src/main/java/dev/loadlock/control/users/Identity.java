@@ -66,12 +66,6 @@ public record Identity(String user, Optional<String> assistant, List<Grant> gran
     }
   }
 
-  public void requireSeeingEverything() {
-    if (!seesEverything()) {
-      throw new Forbidden(user, "lake.view and warehouse.view on all tables");
-    }
-  }
-
   private List<Grant.Right> missing(Action action, Subject subject) {
     return action.needs().stream()
         .filter(right -> grants.stream().noneMatch(grant -> grant.allows(right, subject)))

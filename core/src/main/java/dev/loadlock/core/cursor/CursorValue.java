@@ -17,7 +17,6 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -36,12 +35,8 @@ public sealed interface CursorValue extends Comparable<CursorValue> {
     return type.isExactNumber() || type.isWideDecimal();
   }
 
-  static boolean isMoment(ColumnType type) {
-    return Moment.TYPES.contains(type);
-  }
-
   static boolean supports(ColumnType type) {
-    return isNumeric(type) || type.equals(ColumnType.TEXT) || isMoment(type);
+    return isNumeric(type) || type.equals(ColumnType.TEXT) || type.isMoment();
   }
 
   /** Reads a value of a supported type. An instant without an offset is a time in {@code zone}. */
@@ -89,9 +84,7 @@ public sealed interface CursorValue extends Comparable<CursorValue> {
 
   /** A date, a timestamp, or an instant as its time in UTC. */
   record Moment(LocalDateTime value, ColumnType type) implements CursorValue {
-    private static final Set<ColumnType> TYPES =
-        Set.of(
-            ColumnType.DATE, ColumnType.TIMESTAMP, ColumnType.TIMESTAMP_NS, ColumnType.TIMESTAMPTZ);
+
     private static final Pattern SPELLING =
         Pattern.compile(
             "(\\d{4}-\\d\\d-\\d\\d)(?:[T ](\\d\\d:\\d\\d[\\d:.]*) ?(Z|[-+]\\d\\d(?::?\\d\\d)?)?)?");

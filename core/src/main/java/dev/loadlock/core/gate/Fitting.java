@@ -30,8 +30,7 @@ public record Fitting(
 
   /** False of a column that has never held a value, whose type says nothing yet. */
   boolean isTyped(Column column) {
-    ColumnOrigin origin = shape.origins().get(column.name());
-    return shape.columns().contains(column) && (origin == null || origin.typed());
+    return shape.columns().contains(column) && ColumnOrigin.isTyped(column.name(), shape.origins());
   }
 
   /** A setting's value as a column of numbers, dates or times spells it, if it is one. */

@@ -44,7 +44,7 @@ public record Forecast(
    *
    * @param earlier one for each date, oldest first, each above zero
    */
-  public static Optional<Forecast> of(LocalDate date, List<Count> earlier) {
+  static Optional<Forecast> of(LocalDate date, List<Count> earlier) {
     List<Count> counts = earlier.subList(Math.max(0, earlier.size() - MOST_DATES), earlier.size());
     if (counts.size() < FEWEST_DATES) {
       return Optional.empty();
@@ -125,7 +125,7 @@ public record Forecast(
     }
   }
 
-  public boolean allows(long rows) {
+  boolean allows(long rows) {
     return low <= rows && rows <= high;
   }
 

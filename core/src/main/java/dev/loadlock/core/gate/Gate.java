@@ -52,7 +52,7 @@ public final class Gate {
     boolean isEmpty = run.staged() == 0 && write.deletesWhatIsMissing();
     for (Guard guard : Guard.values()) {
       // An empty extract is for the empty-source guard alone.
-      if (guards.judge(guard, write) && (!isEmpty || guard == Guard.EMPTY_SOURCE)) {
+      if (guards.isJudged(guard, write) && (!isEmpty || guard == Guard.EMPTY_SOURCE)) {
         GuardSetting setting = guards.of(guard);
         List<Finding> findings =
             setting.mode() == GuardSetting.Mode.WARN ? guardWarnings : trippedGuards;
@@ -62,7 +62,7 @@ public final class Gate {
                 effect ->
                     "the source returned %s for %s%s, which has %s. %s"
                         .formatted(
-                            extract(write, run),
+                            write.describe(run.staged()),
                             table,
                             scope.part(),
                             Words.number(run.scope()),
@@ -74,12 +74,6 @@ public final class Gate {
     if (trippedGuards.stream().anyMatch(finding -> finding.isFrom(Guard.DELETE_RATIO))) {
       guardWarnings.removeIf(finding -> finding.isFrom(Guard.EROSION));
     }
-  }
-
-  private static String extract(Write write, Measures run) {
-    return write instanceof Write.ApplyChanges changes
-        ? changes.describe(run.staged())
-        : Words.count(run.staged(), "row");
   }
 
   public Verdict judge(Commit commit, Measures batch) {

@@ -142,12 +142,11 @@ public enum Guard {
 
   /** Whether it has anything to say of a write. */
   public boolean watches(Write write) {
-    if (write instanceof Write.ApplyChanges) {
-      return this == DELETE_RATIO;
-    }
-    return (this == EROSION || this == VOLUME)
-        ? write.takesEverything()
-        : write.deletesWhatIsMissing();
+    return switch (this) {
+      case DELETE_RATIO -> write.deletesWhatIsMissing() || write.deletesWhatIsNamed();
+      case EROSION, VOLUME -> write.takesEverything();
+      case EMPTY_SOURCE, KEY_LOSS, LOST_COLUMN, GROWTH -> write.deletesWhatIsMissing();
+    };
   }
 
   /** Whether it is one of the two that every summary names. */

@@ -30,7 +30,7 @@ public record Guards(Map<Guard, GuardSetting> chosen, GuardSetting.Mode keyLossB
   }
 
   /** Whether a guard is not off, and has anything to say of this write. */
-  public boolean judge(Guard guard, Write write) {
+  public boolean isJudged(Guard guard, Write write) {
     return guard.watches(write) && of(guard).mode() != GuardSetting.Mode.OFF;
   }
 

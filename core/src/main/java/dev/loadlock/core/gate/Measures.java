@@ -29,7 +29,7 @@ public record Measures(
   }
 
   /** By how many rows replacing the scope would shrink it. */
-  public long shrinkage() {
+  long shrinkage() {
     return Math.max(0, scope - staged);
   }
 

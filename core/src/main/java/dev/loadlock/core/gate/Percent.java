@@ -22,7 +22,7 @@ public record Percent(int value) {
   }
 
   /** Exact, so a limit that is met is not exceeded. */
-  public boolean isExceededBy(long part, long whole) {
+  boolean isExceededBy(long part, long whole) {
     BigDecimal allowed = BigDecimal.valueOf(whole).multiply(BigDecimal.valueOf(value));
     return BigDecimal.valueOf(part).multiply(HUNDRED).compareTo(allowed) > 0;
   }

@@ -109,16 +109,16 @@ record Batch(Slice slice, Write write) {
 
   /** {@code 82 rows in place of 240.} */
   String effect(Measures measures) {
-    if (write instanceof Write.ApplyChanges changes) {
+    if (write.deletesWhatIsNamed()) {
       Measures.Delta delta = measures.delta().orElseThrow();
       return "%s: %s new, %s changed, %s deleted."
           .formatted(
-              changes.describe(measures.staged()),
+              write.describe(measures.staged()),
               Words.number(delta.added()),
               Words.number(delta.changed()),
               Words.number(delta.missing()));
     }
-    return Words.count(measures.staged(), "row")
+    return write.describe(measures.staged())
         + (write.deletes() ? " in place of " + Words.number(measures.scope()) : "")
         + measures
             .delta()

@@ -11,7 +11,6 @@ import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.CommitUnknown;
-import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.text.Packer;
@@ -28,12 +27,12 @@ public record Capturing(Load load, CapturedTable table) {
 
   /** The position that the target has now. */
   public Optional<String> storedPosition(Cancellation cancellation) {
-    return positionIn(load.target().describe(load.table(), patience(cancellation)));
+    return positionIn(load.describe(cancellation));
   }
 
   /** Moves the position over a stretch without changes, unless a run has moved it meanwhile. */
   public void skip(String from, String to, CommitRecord record, Cancellation cancellation) {
-    try (Claim claim = load.target().claim(load.table(), patience(cancellation))) {
+    try (Claim claim = load.target().claim(load.table(), load.patience(cancellation))) {
       if (claim instanceof PositionKeeper keeper
           && positionIn(claim.state()).equals(Optional.of(from))) {
         keeper.keep(cursorAt(to), record);
@@ -43,18 +42,17 @@ public record Capturing(Load load, CapturedTable table) {
     }
   }
 
-  ChangeSurvey survey(SurveyRequest request, TableState state, RunParameters parameters) {
-    return table.survey(
-        request,
-        positionIn(state).filter(any -> !parameters.fullRefresh()),
-        parameters.isTest() ? CapturedTable.Purpose.TEST : CapturedTable.Purpose.LOAD);
+  Surveyed survey(
+      SurveyRequest request,
+      TableState state,
+      RunParameters parameters,
+      CapturedTable.Purpose purpose) {
+    ChangeSurvey survey =
+        table.survey(request, positionIn(state).filter(any -> !parameters.fullRefresh()), purpose);
+    return new Surveyed(survey, Optional.of(survey), Optional.of(cursorAt(survey.position())));
   }
 
-  ChangeSurvey plan(SurveyRequest request, TableState state) {
-    return table.survey(request, positionIn(state), CapturedTable.Purpose.PLAN);
-  }
-
-  StoredCursor cursorAt(String position) {
+  private StoredCursor cursorAt(String position) {
     return new StoredCursor(cursorName(), position);
   }
 
@@ -75,9 +73,5 @@ public record Capturing(Load load, CapturedTable table) {
         columns.excluded().stream().map(ColumnSettings.Reference::name).sorted().toList(),
         name::text);
     return name.toString();
-  }
-
-  private Patience patience(Cancellation cancellation) {
-    return new Patience(load.settings().lockTimeout(), cancellation);
   }
 }

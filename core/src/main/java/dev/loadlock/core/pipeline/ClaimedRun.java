@@ -1,5 +1,6 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.capture.CapturedTable;
 import dev.loadlock.core.capture.ChangeSurvey;
 import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.gate.Background;
@@ -98,18 +99,16 @@ final class ClaimedRun {
             attempt.cancellation(),
             attempt.progress(),
             line -> report.step("Log", line));
-    try (Survey survey =
-        Capturing.of(load)
-            .<Survey>map(capturing -> capturing.survey(request, state, attempt.parameters()))
-            .orElseGet(() -> load.source().survey(request))) {
-      if (survey instanceof ChangeSurvey captured) {
-        position = Capturing.of(load).map(capturing -> capturing.cursorAt(captured.position()));
-      }
+    CapturedTable.Purpose purpose =
+        attempt.parameters().isTest() ? CapturedTable.Purpose.TEST : CapturedTable.Purpose.LOAD;
+    try (Surveyed surveyed = Surveyed.of(load, request, state, attempt.parameters(), purpose)) {
+      Survey survey = surveyed.survey();
+      position = surveyed.position();
       files.copiesAmong(group, attempt.cancellation()).forEach(report::warn);
       List<LoadedFile> fingerprints = files.fingerprints(group);
       Preset preset =
-          Preset.of(load, survey, state, cursorAtStart, attempt.parameters(), pipeline.zone());
-      if (survey.rows().orElse(1) > 0 || state.exists()) {
+          Preset.of(load, surveyed, state, cursorAtStart, attempt.parameters(), pipeline.zone());
+      if (survey.mayHaveRows() || state.exists()) {
         early.verifyCovers(preset.cursor());
       }
       preset.layout().warnings().forEach(report::warn);
@@ -118,7 +117,7 @@ final class ClaimedRun {
         report.warn("The source has no columns yet, so " + load.table() + " is not created.");
       }
       // A file without rows may be one that is still to be written.
-      List<LoadedFile> completed = survey.rows().orElse(1) > 0 ? fingerprints : List.of();
+      List<LoadedFile> completed = survey.mayHaveRows() ? fingerprints : List.of();
       Checks fitted = pipeline.checks(load, preset.layout());
       Checks checks = groupsToCome > 0 ? fitted.beforeTheLastRows() : fitted;
       try (Stage stage =
@@ -139,8 +138,8 @@ final class ClaimedRun {
                 Batch.split(stage, preset, group.size()),
                 completed,
                 groupsToCome);
-        if (!blocking.isEmpty() && survey instanceof ChangeSurvey captured) {
-          report.backlog(captured.backlog());
+        if (!blocking.isEmpty()) {
+          surveyed.capture().map(ChangeSurvey::backlog).ifPresent(report::backlog);
         }
         return blocking;
       }
@@ -292,7 +291,7 @@ final class ClaimedRun {
   private void reportRules(Verdict verdict, Write write, Checks checks) {
     if (attempt.parameters().skipsGuards()) {
       report.step(
-          "Safety Guards Skipped",
+          Step.GUARDS_SKIPPED,
           verdict.waived().isEmpty()
               ? "No guard would have failed."
               : "Skipped for this run: " + RunReport.guardMessage(verdict.waived()) + ".");

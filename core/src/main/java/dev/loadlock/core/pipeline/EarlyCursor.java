@@ -6,6 +6,7 @@ import dev.loadlock.core.project.CursorSettings;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.target.Slice;
@@ -85,7 +86,7 @@ record EarlyCursor(Optional<CursorValue> from) {
                 kept.stream().filter(column -> column.name().equalsIgnoreCase(cursor.column())),
                 kept.stream().filter(column -> areAlike(column.name(), cursor.column())))
             .findFirst()
-            .filter(column -> isTyped(column, state));
+            .filter(column -> ColumnOrigin.isTyped(column.name(), state.origins()));
     Optional<ColumnType> pinned =
         columns.pinned().entrySet().stream()
             .filter(pin -> areAlike(pin.getKey().name(), cursor.column()))
@@ -101,12 +102,6 @@ record EarlyCursor(Optional<CursorValue> from) {
                             .filter(any -> coverage != Coverage.BACKFILL)
                             .map(any -> cursor.startType()))
                 .map(type -> new Column(cursor.column(), type)));
-  }
-
-  private static boolean isTyped(Column column, TableState state) {
-    return Optional.ofNullable(state.origins().get(column.name()))
-        .map(origin -> origin.typed())
-        .orElse(true);
   }
 
   private static boolean areAlike(String one, String other) {

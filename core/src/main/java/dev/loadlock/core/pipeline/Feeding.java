@@ -1,6 +1,5 @@
 package dev.loadlock.core.pipeline;
 
-import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.gate.Tally;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.run.RunFailure;
@@ -68,7 +67,7 @@ record Feeding(Feed feed, Window window, List<Window> slices) {
   /** Fails unless it holds dates or times. */
   Optional<Column> dateColumn(Layout layout) {
     Optional<Column> column = feed.dateColumn().map(layout::column);
-    if (column.isPresent() && !CursorValue.isMoment(column.get().type())) {
+    if (column.isPresent() && !column.get().type().isMoment()) {
       throw new RunFailure(
           "date_column %s is %s, but a window needs a date or a timestamp. Cast it in the query."
               .formatted(column.get().name(), column.get().type()));

@@ -30,7 +30,7 @@ record Guarding(Attempt attempt, Preset preset) {
   }
 
   private boolean isJudged(Guard guard) {
-    return attempt.guards().judge(guard, preset.write());
+    return attempt.guards().isJudged(guard, preset.write());
   }
 
   private Optional<Measure.LostKeys> lostKeys() {

@@ -41,16 +41,15 @@ record Preset(
     Optional<ChangeLayout> changes) {
   static Preset of(
       Load load,
-      Survey survey,
+      Surveyed surveyed,
       TableState state,
       Optional<StoredCursor> storedCursor,
       RunParameters parameters,
       ZoneId zone) {
     WriteSettings settings = load.settings().write();
+    Survey survey = surveyed.survey();
     Coverage coverage =
-        survey instanceof ChangeSurvey captured && captured.changes().isEmpty()
-            ? Coverage.EVERYTHING
-            : Coverage.of(settings, parameters);
+        surveyed.isSnapshot() ? Coverage.EVERYTHING : Coverage.of(settings, parameters);
     LayoutBuilder.Types types =
         parameters.refreshes(settings)
             ? LayoutBuilder.Types.CHOOSE_AGAIN
@@ -72,7 +71,7 @@ record Preset(
                     CursorWindow.of(
                             c, layout.column(c.column()), coverage, parameters, storedCursor, zone)
                         .showingValues(load.settings().showValues()));
-    if (survey.rows().orElse(1) > 0) {
+    if (survey.mayHaveRows()) {
       cursor.ifPresent(CursorWindow::verifySteps);
     }
     boolean needsKey =
@@ -81,7 +80,8 @@ record Preset(
             && settings.uniqueKey().isEmpty();
     List<String> sourceKey = needsKey ? layout.loadedAs(survey.primaryKey()) : List.of();
     Optional<ChangeLayout> changes = Optional.empty();
-    if (survey instanceof ChangeSurvey captured) {
+    if (surveyed.capture().isPresent()) {
+      ChangeSurvey captured = surveyed.capture().get();
       captured.verifyCaptured(layout.readings());
       List<String> key = ChangeLayout.key(captured, layout);
       captured
@@ -105,7 +105,7 @@ record Preset(
    */
   private void verifyMeaningSurvives(Column retyped, TableState state, TableName table) {
     ColumnType old = state.columns().get(layout.shape().columns().indexOf(retyped)).type();
-    ColumnOrigin origin = state.origins().get(retyped.name());
+
     boolean movesInTime =
         Stream.of(old, retyped.type()).anyMatch(ColumnType.TIMESTAMPTZ::equals)
             && !retyped.type().equals(ColumnType.TEXT);
@@ -113,7 +113,7 @@ record Preset(
         retyped.type().equals(ColumnType.TEXT)
             && !old.isInteger()
             && comparedColumns().contains(retyped.name());
-    if ((origin == null || origin.typed()) && (movesInTime || isRespelled)) {
+    if (ColumnOrigin.isTyped(retyped.name(), state.origins()) && (movesInTime || isRespelled)) {
       throw new RunFailure(
           "The column %s of %s cannot change from %s to %s, since its stored values would no longer match the source's. %s"
               .formatted(

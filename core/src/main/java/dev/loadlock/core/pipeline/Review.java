@@ -26,7 +26,6 @@ import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Offenders;
-import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.text.Words;
@@ -239,14 +238,12 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
   }
 
   private <T> T claimed(Function<KeptRows, T> work) {
-    try (Claim claim =
-        load.target()
-            .claim(load.table(), new Patience(load.settings().lockTimeout(), cancellation))) {
+    try (Claim claim = load.target().claim(load.table(), load.patience(cancellation))) {
       T result = work.apply(claim.kept());
       claim.kept().expire(now());
       return result;
     } catch (RunFailure e) {
-      throw new RunFailure(e.kind(), pipeline.secrets().hide(e.getMessage()), null);
+      throw e.reworded(pipeline.secrets()::hide);
     }
   }
 

@@ -24,7 +24,7 @@ import java.util.Set;
 record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
   Stage stage(Claim claim, Survey survey, int files) {
     TableSettings settings = attempt.load().settings();
-    boolean hasRows = survey.rows().orElse(1) > 0;
+    boolean hasRows = survey.mayHaveRows();
     StageRequest request =
         new StageRequest(
             hasRows ? Optional.of(extract(survey)) : Optional.empty(),

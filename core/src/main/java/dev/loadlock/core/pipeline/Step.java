@@ -4,4 +4,6 @@ package dev.loadlock.core.pipeline;
 public record Step(String name, String message) {
   /** The step of a run whose rows wait for review. */
   public static final String HELD = "Held";
+
+  public static final String GUARDS_SKIPPED = "Safety Guards Skipped";
 }

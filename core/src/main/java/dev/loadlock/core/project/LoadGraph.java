@@ -1,5 +1,6 @@
 package dev.loadlock.core.project;
 
+import dev.loadlock.core.gate.Quarantine;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Patience;
@@ -72,10 +73,7 @@ public final class LoadGraph {
                     .filter(
                         other ->
                             other.table().toString().equalsIgnoreCase(table.toString())
-                                && other
-                                    .target()
-                                    .description()
-                                    .equals(load.target().description())));
+                                && other.sharesTargetWith(load)));
   }
 
   private boolean leadsTo(Load from, Load to, Set<String> seen) {
@@ -110,7 +108,7 @@ public final class LoadGraph {
    * yet.
    */
   public List<TableName> missingInputsOf(Load load, Cancellation cancellation) {
-    Patience patience = new Patience(load.settings().lockTimeout(), cancellation);
+    Patience patience = load.patience(cancellation);
     return inputsOf(load).stream()
         .filter(other -> !reads.containsKey(load.name()) || readsTableOf(load, other))
         .map(Load::table)
@@ -165,14 +163,12 @@ public final class LoadGraph {
   private boolean readsTableOf(Load reader, Load writer) {
     TableName table = writer.table();
     return !table.equals(reader.table())
-        && writer.target().description().equals(reader.target().description())
+        && writer.sharesTargetWith(reader)
         && reads.getOrDefault(reader.name(), Set.of()).stream()
             .anyMatch(
                 read ->
-                    Stream.of(
-                            table.toString(),
-                            TableKind.historyOf(table).toString(),
-                            table + "_quarantine")
+                    Stream.of(table, TableKind.historyOf(table), Quarantine.tableOf(table))
+                        .map(TableName::toString)
                         .anyMatch(read.toString()::equalsIgnoreCase));
   }
 

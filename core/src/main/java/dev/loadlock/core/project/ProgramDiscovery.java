@@ -147,9 +147,7 @@ final class ProgramDiscovery implements Discovery {
                 .problemAt(
                     override.name(),
                     "is not a table that the code declares"
-                        + Words.nearest(override.name(), declared)
-                            .map("; the nearest is "::concat)
-                            .orElse("")));
+                        + Words.suggestion(override.name(), declared)));
       }
     }
     if (!settings.problems().isEmpty()) {

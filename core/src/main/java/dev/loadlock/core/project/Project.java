@@ -1,5 +1,6 @@
 package dev.loadlock.core.project;
 
+import dev.loadlock.core.capture.ChangeStream;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.settings.Secrets;
 import dev.loadlock.core.settings.Section;
@@ -74,6 +75,17 @@ public record Project(
   /** As {@link #select}, for a caller that needs every one of them to be able to run. */
   public List<Load> selectReady(List<String> names) {
     return select(names, new Cancellation()).whole().ready();
+  }
+
+  /** The sources that read this stream's slot. */
+  public List<SourceDefinition> readersOf(ChangeStream stream) {
+    return sources.stream()
+        .filter(
+            source ->
+                source.stream()
+                    .map(ChangeStream::description)
+                    .equals(Optional.of(stream.description())))
+        .toList();
   }
 
   /** The named target, else the default one. */

@@ -23,7 +23,7 @@ public record Retention(Optional<Duration> blocked, int undoRuns, Duration undo)
         isOff(table, "keep_blocked")
             ? Optional.empty()
             : table
-                .parse("keep_blocked", "false, or " + PERIOD, Retention::period)
+                .parse("keep_blocked", "false, or " + PERIOD, Durations::parsePositive)
                 .or(() -> Optional.of(WEEK));
     if (isOff(table, "undo")) {
       return new Retention(blocked, 0, WEEK);
@@ -35,15 +35,11 @@ public record Retention(Optional<Duration> blocked, int undoRuns, Duration undo)
     return new Retention(
         blocked,
         undo.flatMap(block -> block.number("runs", 1, MOST_RUNS)).orElse(1L).intValue(),
-        undo.flatMap(block -> block.parse("keep", PERIOD, Retention::period)).orElse(WEEK));
+        undo.flatMap(block -> block.parse("keep", PERIOD, Durations::parsePositive)).orElse(WEEK));
   }
 
   private static boolean isOff(Section table, String key) {
     return table.value(key).filter(Boolean.FALSE::equals).isPresent();
-  }
-
-  private static Optional<Duration> period(String text) {
-    return Durations.parse(text).filter(length -> !length.isZero());
   }
 
   Retention withoutUndo() {

@@ -12,6 +12,11 @@ import java.util.List;
  */
 public record Selection(
     List<LoadDefinition> loads, List<RunFailure> failures, List<SourceDefinition> unlisted) {
+  /** Loads that are already known. */
+  public static Selection of(List<LoadDefinition> loads) {
+    return new Selection(loads, List.of(), List.of());
+  }
+
   /** For a command that needs every one of the loads. */
   public Selection whole() {
     if (!failures.isEmpty()) {

@@ -74,12 +74,11 @@ final class Selector {
       return source.discovery().map(discovery -> discovery.find(cancellation)).orElse(List.of());
     } catch (RunFailure e) {
       failures.add(
-          new RunFailure(
-              e.kind(),
-              project
-                  .secrets()
-                  .hide("Cannot list the tables of " + source.name() + ": " + e.getMessage()),
-              null));
+          e.reworded(
+              why ->
+                  project
+                      .secrets()
+                      .hide("Cannot list the tables of " + source.name() + ": " + why)));
       unknown.removeIf(name -> mayDiscover(source, name));
       unlisted.add(source);
       return List.of();
@@ -101,9 +100,7 @@ final class Selector {
                   name ->
                       "There is no load or source named "
                           + name
-                          + Words.nearest(name, candidates)
-                              .map("; the nearest is "::concat)
-                              .orElse("")
+                          + Words.suggestion(name, candidates)
                           + ".")
               .toList());
     }

@@ -42,6 +42,11 @@ public record SourceDefinition(
             .isPresent();
   }
 
+  /** Whether this could name a load that only asking the source would show. */
+  boolean mayDiscover(String load) {
+    return discovery.isPresent() && mayName(load);
+  }
+
   /** Every load that it has now. */
   public List<LoadDefinition> loads(Cancellation cancellation) {
     return Stream.concat(

@@ -152,9 +152,7 @@ final class TableSettingsReader {
             : Retention.read(table),
         table.number("retries", 0, 100).orElse(0L).intValue(),
         table.parse(
-            "timeout",
-            "a length of time above zero, such as \"30m\"",
-            text -> Durations.parse(text).filter(limit -> !limit.isZero())),
+            "timeout", "a length of time above zero, such as \"30m\"", Durations::parsePositive),
         table.duration("lock_timeout").orElse(TableSettings.DEFAULT_LOCK_TIMEOUT),
         table.flag("show_values").orElse(true));
   }

@@ -268,7 +268,7 @@ final class WarehouseReader {
             .parse(
                 "loop_increment",
                 "a length of time above zero, such as \"1d\"",
-                text -> Durations.parse(text).filter(width -> !width.isZero()))
+                Durations::parsePositive)
             .orElse(Duration.ofDays(1)),
         section.texts("depends_on").orElse(List.of()));
   }
@@ -325,14 +325,13 @@ final class WarehouseReader {
             .toList();
     for (String name : transformation.texts("depends_on").orElse(List.of())) {
       if (known.stream().noneMatch(name::equalsIgnoreCase)
-          && sources.stream()
-              .noneMatch(source -> source.discovery().isPresent() && source.mayName(name))) {
+          && sources.stream().noneMatch(source -> source.mayDiscover(name))) {
         transformation.problem(
             "depends_on",
             "names "
                 + name
                 + ", which is no load, source, dimension or fact"
-                + Words.nearest(name, known).map("; the nearest is "::concat).orElse(""));
+                + Words.suggestion(name, known));
       }
     }
   }

@@ -81,15 +81,14 @@ public record Workflow(
           groups.contains(name)
               || loads.stream()
                   .anyMatch(load -> load.name().equalsIgnoreCase(name) || !load.guardsKnown())
-              || sources.stream()
-                  .anyMatch(source -> source.discovery().isPresent() && source.mayName(name));
+              || sources.stream().anyMatch(source -> source.mayDiscover(name));
       if (!found) {
         section.problem(
             "run",
             "names "
                 + Words.printable(name)
                 + ", which is no load or source"
-                + Words.nearest(name, known).map("; the nearest is "::concat).orElse(""));
+                + Words.suggestion(name, known));
       }
     }
   }

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A request to stop, from a signal or a time limit. Long loops poll it; blocking calls listen. */
 public final class Cancellation {
+  /** A statement that starts just as it is cancelled misses the request, so that is repeated. */
+  public static final long REPEAT_MILLIS = 200;
+
   private final CountDownLatch cancelled = new CountDownLatch(1);
   private final AtomicReference<@Nullable String> reason = new AtomicReference<>();
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
@@ -21,11 +24,32 @@ public final class Cancellation {
     void close();
   }
 
+  /** Waits for the end of some work, and returns whether it has come. */
+  @FunctionalInterface
+  public interface Ending {
+    boolean await(long timeout, TimeUnit unit) throws InterruptedException;
+  }
+
   /** The first reason given is kept. Asking again tells the listeners again. */
   public void cancel(String why) {
     reason.compareAndSet(null, why);
     cancelled.countDown();
     listeners.forEach(Runnable::run);
+  }
+
+  /**
+   * Cancels again and again, until the work has ended, the limit has passed or an interrupt comes.
+   */
+  public void cancelUntil(Ending ending, Duration limit, String why) {
+    try {
+      Duration waited = Duration.ZERO;
+      do {
+        cancel(why);
+        waited = waited.plusMillis(REPEAT_MILLIS);
+      } while (!ending.await(REPEAT_MILLIS, TimeUnit.MILLISECONDS) && waited.compareTo(limit) < 0);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   public Optional<String> reason() {

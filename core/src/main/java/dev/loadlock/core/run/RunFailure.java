@@ -2,6 +2,7 @@ package dev.loadlock.core.run;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a run. The message names the cause and the fix; the pipeline adds the table's state. */
@@ -51,6 +52,11 @@ public final class RunFailure extends RuntimeException {
 
   public static RunFailure refused(String message) {
     return new RunFailure(Kind.REFUSED, message, null);
+  }
+
+  /** The same kind of failure in other words. It drops the cause, which may show a secret. */
+  public RunFailure reworded(UnaryOperator<String> words) {
+    return new RunFailure(kind, words.apply(getMessage()), null);
   }
 
   public Kind kind() {

@@ -57,7 +57,7 @@ public final class LayoutBuilder {
     this.settings = load.settings().columns();
     this.state = state;
     this.types = types;
-    hasRows = survey.rows().orElse(1) > 0;
+    hasRows = survey.mayHaveRows();
     kind = load.settings().write().feed().map(Feed::kind);
     match =
         new ColumnMatch(
@@ -203,7 +203,7 @@ public final class LayoutBuilder {
     Column stored = columns.get(name);
     ColumnOrigin origin = origins.get(name);
     ColumnType pin = pins.get(name);
-    boolean wasTyped = stored != null && (origin == null || origin.typed());
+    boolean wasTyped = stored != null && ColumnOrigin.isTyped(name, origins);
     ColumnType type;
     if (pin != null) {
       type = chooser.pinned(name, source, pin, Optional.ofNullable(stored));
@@ -259,7 +259,7 @@ public final class LayoutBuilder {
     } else if (known.filter(columns::containsKey).isPresent()) {
       why = ": the source no longer has it";
     } else {
-      why = Words.nearest(reference.name(), candidates).map("; the nearest is "::concat).orElse("");
+      why = Words.suggestion(reference.name(), candidates);
     }
     problems.add(reference.ifMissing() + why + ".");
   }

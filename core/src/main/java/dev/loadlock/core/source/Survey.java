@@ -14,6 +14,11 @@ public interface Survey extends AutoCloseable {
   /** How many rows an extract will have, where the source knows. The stage must agree. */
   OptionalLong rows();
 
+  /** False only if it is known to have none. */
+  default boolean mayHaveRows() {
+    return rows().orElse(1) > 0;
+  }
+
   /**
    * What a person should know about how these columns' values were read, with the setting to use.
    */

@@ -1,9 +1,17 @@
 package dev.loadlock.core.table;
 
+import java.util.Map;
+
 /**
  * Where a table's column comes from.
  *
  * @param typed false until it has held a value, so that the first one can still decide its type
  * @param addedLater whether the table had rows before it had this column
  */
-public record ColumnOrigin(Heading heading, boolean typed, boolean addedLater) {}
+public record ColumnOrigin(Heading heading, boolean typed, boolean addedLater) {
+  /** Whether a column's type is settled. That of one which no source has filled is. */
+  public static boolean isTyped(String column, Map<String, ColumnOrigin> origins) {
+    ColumnOrigin origin = origins.get(column);
+    return origin == null || origin.typed();
+  }
+}

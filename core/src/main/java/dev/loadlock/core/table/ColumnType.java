@@ -137,6 +137,14 @@ public record ColumnType(Kind kind, int precision, int scale, String engine, Str
     return nativeName.matches("numeric(\\(.*\\))?");
   }
 
+  /** True of dates, timestamps and instants. */
+  public boolean isMoment() {
+    return kind == Kind.DATE
+        || kind == Kind.TIMESTAMP
+        || kind == Kind.TIMESTAMP_NS
+        || kind == Kind.TIMESTAMPTZ;
+  }
+
   public boolean isFloatingPoint() {
     return kind == Kind.REAL || kind == Kind.DOUBLE;
   }

@@ -72,7 +72,7 @@ public record Heading(String text, int occurrence) implements Serializable {
   }
 
   /** An order that does not depend on where the columns stand. */
-  public static Comparator<Heading> order() {
+  static Comparator<Heading> order() {
     return Comparator.comparing(Heading::text).thenComparingInt(Heading::occurrence);
   }
 

@@ -66,10 +66,8 @@ public record Partition(Transform transform, int width, String column) {
                         "partition_by names the column %s, which the table does not have%s."
                             .formatted(
                                 column,
-                                Words.nearest(
-                                        column, shape.columns().stream().map(Column::name).toList())
-                                    .map("; the nearest is "::concat)
-                                    .orElse(""))));
+                                Words.suggestion(
+                                    column, shape.columns().stream().map(Column::name).toList()))));
     if (!suits(found.type())) {
       throw RunFailure.refused(
           "partition_by cannot use %s, since that column is %s. Choose another, or set its type in columns."
@@ -79,21 +77,15 @@ public record Partition(Transform transform, int width, String column) {
   }
 
   private boolean suits(ColumnType type) {
-    boolean isMoment =
-        List.of(
-                ColumnType.DATE,
-                ColumnType.TIMESTAMP,
-                ColumnType.TIMESTAMP_NS,
-                ColumnType.TIMESTAMPTZ)
-            .contains(type);
+
     boolean hasWidth =
         type.isExactNumber()
             || List.of(ColumnType.TEXT, ColumnType.BINARY, ColumnType.UUID).contains(type);
     return switch (transform) {
       case IDENTITY -> type.kind() != ColumnType.Kind.NATIVE;
-      case YEAR, MONTH, DAY -> isMoment;
-      case HOUR -> isMoment && !type.equals(ColumnType.DATE);
-      case BUCKET -> isMoment || hasWidth;
+      case YEAR, MONTH, DAY -> type.isMoment();
+      case HOUR -> type.isMoment() && !type.equals(ColumnType.DATE);
+      case BUCKET -> type.isMoment() || hasWidth;
       case TRUNCATE -> hasWidth;
     };
   }

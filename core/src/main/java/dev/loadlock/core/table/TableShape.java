@@ -37,10 +37,7 @@ public record TableShape(
 
   /** The loaded columns, less those that have never held a value. */
   public List<String> filled() {
-    return loaded.stream()
-        .filter(
-            name -> Optional.ofNullable(origins.get(name)).map(ColumnOrigin::typed).orElse(true))
-        .toList();
+    return loaded.stream().filter(name -> ColumnOrigin.isTyped(name, origins)).toList();
   }
 
   /** The column that a setting's spelling means: by its name, else by its source's. */

@@ -38,7 +38,12 @@ public sealed interface Write {
     public static final Column FATE =
         new Column(TableName.RESERVED_PREFIX + "_fate", ColumnType.SMALLINT);
 
-    /** {@code a TRUNCATE and 3 changed rows} */
+    @Override
+    public boolean deletesWhatIsNamed() {
+      return true;
+    }
+
+    @Override
     public String describe(long staged) {
       return (truncates ? "a TRUNCATE and " : "") + Words.count(staged, "changed row");
     }
@@ -148,6 +153,16 @@ public sealed interface Write {
         || this instanceof ReplaceRange
         || this instanceof ReplaceSystem
         || (this instanceof Reconcile reconcile && reconcile.missing() == Missing.MARK);
+  }
+
+  /** Whether its source names the rows that are to go. */
+  default boolean deletesWhatIsNamed() {
+    return false;
+  }
+
+  /** So many staged rows, in words: {@code 82 rows}, {@code a TRUNCATE and 3 changed rows}. */
+  default String describe(long staged) {
+    return Words.count(staged, "row");
   }
 
   /** Whether the staged rows become all that the table, or a source system in it, has. */

@@ -27,6 +27,11 @@ public final class Durations {
         : Optional.empty();
   }
 
+  /** As {@link #parse}, but empty for zero too. */
+  public static Optional<Duration> parsePositive(String text) {
+    return parse(text).filter(length -> !length.isZero());
+  }
+
   /** In the largest unit that divides it. */
   public static String format(Duration duration) {
     long millis = duration.toMillis();

@@ -1,6 +1,8 @@
 package dev.loadlock.core.text;
 
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
@@ -86,6 +88,12 @@ public final class Words {
         : String.valueOf(failure.getMessage());
   }
 
+  public static String stackTrace(Throwable thrown) {
+    StringWriter trace = new StringWriter();
+    thrown.printStackTrace(new PrintWriter(trace));
+    return trace.toString();
+  }
+
   /** How settings and JSON spell a constant: {@code delete_insert}. */
   public static String keyword(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
@@ -101,6 +109,14 @@ public final class Words {
     String lower = word.toLowerCase(Locale.ROOT);
     return candidates.stream()
         .min(Comparator.comparingInt(other -> edits(lower, other.toLowerCase(Locale.ROOT))));
+  }
+
+  /**
+   * {@code ; the nearest is X}, to end a sentence about an unknown name. Empty text for no
+   * candidates.
+   */
+  public static String suggestion(String word, Collection<String> candidates) {
+    return nearest(word, candidates).map("; the nearest is "::concat).orElse("");
   }
 
   /** Whether one word is probably the other, mistyped. */

@@ -30,7 +30,7 @@ public record Script(String text, String file, int firstLine, boolean spansLines
               + "|(?<text>[eE]'(?:[^'\\\\]++|\\\\.|'')*+'|'[^']*+'|\\$(?<tag>[A-Za-z_]*+)\\$.*?\\$\\k<tag>\\$)"
               + "|\\{\\{\\s*(?<name>\\w+)\\s*}}|\"[^\"]*+\"|\\w++|\\S");
 
-  /** What is wrong with it under this pattern, each as the end of a sentence about it. */
+  /** What is wrong with it under this pattern. */
   public List<Problem> flaws(LoadPattern pattern) {
     List<Problem> flaws = new ArrayList<>();
     Map<String, Integer> used = placeholders();
@@ -39,7 +39,6 @@ public record Script(String text, String file, int firstLine, boolean spansLines
           if (!NAMES.contains(name)) {
             flaws.add(
                 problemAt(
-                    text,
                     position,
                     "{{"
                         + name
@@ -48,7 +47,6 @@ public record Script(String text, String file, int firstLine, boolean spansLines
           } else if (name.equals(START) && pattern.takesEverything()) {
             flaws.add(
                 problemAt(
-                    text,
                     position,
                     "{{window_start}} does not go with "
                         + Words.keyword(pattern)
@@ -59,7 +57,6 @@ public record Script(String text, String file, int firstLine, boolean spansLines
         && !used.keySet().containsAll(List.of(START, END))) {
       flaws.add(
           problemAt(
-              text,
               0,
               "the query of a loop needs {{window_start}} and {{window_end}}, or each slice would return the same rows"));
     }
@@ -136,8 +133,8 @@ public record Script(String text, String file, int firstLine, boolean spansLines
     return 1 + (int) sql.chars().limit(Math.max(0, position)).filter(c -> c == '\n').count();
   }
 
-  private Problem problemAt(String sql, int position, String message) {
-    return new Problem(file, lineInFile(lineAt(sql, position)), message);
+  private Problem problemAt(int position, String message) {
+    return new Problem(file, lineInFile(lineAt(text, position)), message);
   }
 
   private int lineInFile(int line) {

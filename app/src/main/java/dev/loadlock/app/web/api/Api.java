@@ -8,7 +8,6 @@ import dev.loadlock.app.web.Site;
 import dev.loadlock.control.users.Identity;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
-import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -99,10 +98,6 @@ public final class Api implements Site {
   }
 
   private static void send(Exchange exchange, Map<String, Object> fields, List<String> errors) {
-    StringWriter text = new StringWriter();
-    JsonOutput document = new JsonOutput(text);
-    fields.forEach(document::field);
-    document.finish(errors.isEmpty(), errors);
-    exchange.http().contentType(JSON).result(text.toString());
+    exchange.http().contentType(JSON).result(JsonOutput.document(fields, errors.isEmpty(), errors));
   }
 }

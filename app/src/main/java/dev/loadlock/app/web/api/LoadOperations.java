@@ -108,11 +108,7 @@ final class LoadOperations {
             List.of(),
             Answer.ok("GuardHistory"),
             (exchange, input) ->
-                Map.of(
-                    "entries",
-                    exchange.workspace().guards().history(name(exchange)).stream()
-                        .map(Documents::entry)
-                        .toList())));
+                Documents.history(exchange.workspace().guards().history(name(exchange)))));
   }
 
   private static Map<String, Object> overviews(ReadService.Overviews overviews) {
@@ -128,7 +124,7 @@ final class LoadOperations {
           HttpFailure.of(plan.failures().get(0)).status(),
           plan.failures().stream().map(failure -> failure.getMessage()).toList());
     }
-    return Map.of("loads", plan.loads().stream().map(Documents::plan).toList());
+    return Documents.plans(plan);
   }
 
   private static Map<String, Object> setGuards(Exchange exchange, List<String> names, Input input) {

@@ -6,7 +6,6 @@ import static io.javalin.http.HandlerType.GET;
 import dev.loadlock.app.json.WorkflowDocuments;
 import dev.loadlock.app.web.api.Operation.Answer;
 import java.util.List;
-import java.util.Map;
 
 /** What concerns the project as a whole. */
 final class ProjectOperations {
@@ -39,10 +38,6 @@ final class ProjectOperations {
             List.of(),
             Answer.ok("Workflows"),
             (exchange, input) ->
-                Map.of(
-                    "workflows",
-                    exchange.workspace().workflows().list().stream()
-                        .map(WorkflowDocuments::workflow)
-                        .toList())));
+                WorkflowDocuments.workflows(exchange.workspace().workflows().list())));
   }
 }

@@ -213,6 +213,10 @@ final class Schemas {
             TEXT,
             "readers",
             orNull(TEXT),
+            "caveats",
+            TEXTS,
+            "partition_by",
+            TEXTS,
             "columns",
             listOf(
                 object(

@@ -1,0 +1,158 @@
+package dev.loadlock.core.pipeline;
+
+import dev.loadlock.core.capture.CapturedTable;
+import dev.loadlock.core.gate.Checks;
+import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.RowRule;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.TableSettings;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.Progress;
+import dev.loadlock.core.schema.Layout;
+import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.target.TableState;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Tells what runs would do. It changes nothing. */
+public record Planner(Pipeline pipeline) {
+  /**
+   * What the next ordinary run would read and do.
+   *
+   * @param isStillToBeLoaded true of a table that a check may name though it does not exist yet
+   */
+  public LoadPlan plan(
+      Load load,
+      Predicate<TableName> isStillToBeLoaded,
+      Cancellation cancellation,
+      Progress progress) {
+    TableSettings settings = load.settings();
+    ZoneId zone = pipeline.zone();
+    RunParameters parameters = RunParameters.on(LocalDate.now(pipeline.clock().withZone(zone)));
+    Patience patience = load.patience(cancellation);
+    TableState state = load.describe(cancellation);
+    FileSelection files =
+        new FileSelection(load, Coverage.of(settings.write(), parameters), state, cancellation);
+    SurveyRequest request =
+        pipeline.request(
+            load,
+            files.toRead(),
+            parameters,
+            EarlyCursor.of(load, state, parameters, zone),
+            cancellation,
+            progress,
+            line -> {});
+    try (Surveyed surveyed =
+        Surveyed.of(load, request, state, parameters, CapturedTable.Purpose.PLAN)) {
+      Survey survey = surveyed.survey();
+      Preset preset = Preset.of(load, surveyed, state, state.cursor(), parameters, zone);
+      Layout layout = preset.layout();
+      if (settings.where().isPresent() && !load.source().filtersRows() && survey.mayHaveRows()) {
+        load.target().verifyFilter(settings.where().get(), layout.extractColumns());
+      }
+      Checks checks = pipeline.checks(load, layout);
+      Set<Measure> verifiable = verifiable(checks, load, isStillToBeLoaded);
+      if (!verifiable.isEmpty() && survey.mayHaveRows()) {
+        load.target().verifyMeasures(load.table(), layout.shape().columns(), verifiable, patience);
+      }
+
+      return new LoadPlan(
+          load,
+          hide(settings.description()),
+          hide(files.summary()),
+          hide(survey.route() + ", " + load.target().route()),
+          sourceTypes(layout),
+          state.exists(),
+          survey.rows(),
+          preset.cursor().map(CursorWindow::pending),
+          layout.shape(),
+          Partitioning.of(load, layout.shape()),
+          checks,
+          state.exists() && Guard.VOLUME.watches(preset.write())
+              ? load.target()
+                  .past(load.table(), preset.write().sourceSystem(), parameters.date(), patience)
+                  .forecast(parameters.date())
+              : Optional.empty(),
+          Arrays.stream(Guard.values()).filter(guard -> !guard.watches(preset.write())).toList(),
+          layout.changes(),
+          Stream.of(
+                  files.warnings(),
+                  files.copiesAmong(files.toRead(), cancellation),
+                  load.target().detour(survey).stream().toList(),
+                  Partitioning.warnings(load),
+                  layout.warnings())
+              .flatMap(List::stream)
+              .map(this::hide)
+              .toList());
+    }
+  }
+
+  /** What can be told of a transformation while tables that it reads do not exist. */
+  public LoadPlan planWithout(List<TableName> inputs, Load load, Cancellation cancellation) {
+    TableSettings settings = load.settings();
+
+    TableState state = load.describe(cancellation);
+    String missing = String.join(" and ", inputs.stream().map(TableName::toString).toList());
+    return new LoadPlan(
+        load,
+        hide(settings.description()),
+        load.source().description(),
+        load.target().route(),
+        Map.of(),
+        state.exists(),
+        OptionalLong.empty(),
+        Optional.empty(),
+        new TableShape(List.of(), List.of(), Map.of()),
+        List.of(),
+        settings.checks(),
+        Optional.empty(),
+        List.of(),
+        List.of(
+            "Its columns are known once "
+                + missing
+                + (inputs.size() == 1 ? " has" : " have")
+                + " been loaded."),
+        List.of());
+  }
+
+  /** The measures that only the target can find fault with. */
+  private static Set<Measure> verifiable(
+      Checks checks, Load load, Predicate<TableName> isStillToBeLoaded) {
+    Set<Measure> measures = checks.measures();
+    measures.removeIf(
+        measure ->
+            !(measure instanceof RowRule)
+                || measure instanceof RowRule.Required
+                || (measure instanceof RowRule.Referring rule
+                    && !rule.table().equals(load.table())
+                    && isStillToBeLoaded.test(rule.table())));
+    return measures;
+  }
+
+  private static Map<String, String> sourceTypes(Layout layout) {
+    Map<String, String> types = new HashMap<>();
+    for (Reading reading : layout.readings()) {
+      reading.from().declaredType().ifPresent(type -> types.put(reading.as().name(), type));
+    }
+    return types;
+  }
+
+  private String hide(String text) {
+    return pipeline.secrets().hide(text);
+  }
+}

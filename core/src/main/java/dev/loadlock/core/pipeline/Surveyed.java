@@ -1,0 +1,41 @@
+package dev.loadlock.core.pipeline;
+
+import dev.loadlock.core.capture.CapturedTable;
+import dev.loadlock.core.capture.ChangeSurvey;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.target.TableState;
+import java.util.Optional;
+
+/**
+ * A load's open survey, with what only a captured table has.
+ *
+ * @param capture the same survey, if its table follows a stream of changes
+ * @param position what such a table stores once these rows are published
+ */
+record Surveyed(Survey survey, Optional<ChangeSurvey> capture, Optional<StoredCursor> position)
+    implements AutoCloseable {
+  static Surveyed of(
+      Load load,
+      SurveyRequest request,
+      TableState state,
+      RunParameters parameters,
+      CapturedTable.Purpose purpose) {
+    return Capturing.of(load)
+        .map(capturing -> capturing.survey(request, state, parameters, purpose))
+        .orElseGet(
+            () -> new Surveyed(load.source().survey(request), Optional.empty(), Optional.empty()));
+  }
+
+  /** Whether the rows are all of a captured table, and not its changes. */
+  boolean isSnapshot() {
+    return capture.filter(captured -> captured.changes().isEmpty()).isPresent();
+  }
+
+  @Override
+  public void close() {
+    survey.close();
+  }
+}
