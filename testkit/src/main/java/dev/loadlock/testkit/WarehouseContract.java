@@ -66,7 +66,9 @@ abstract class WarehouseContract extends Contract {
         "truncate_insert_periodic_loop",
         hourly + IN_WINDOW,
         "loop_increment = '30m'");
-    assertThat(run(date).rows()).isEqualTo(new RowCounts(hours, hours, 0, hours));
+    Outcome looped = run(date);
+    published(hours, looped);
+    assertThat(looped.rows()).isEqualTo(new RowCounts(hours, hours, 0, hours));
     assertThat(rig.query("select count(distinct id), count(*) from mart.w"))
         .containsExactly(hours + "," + hours);
   }

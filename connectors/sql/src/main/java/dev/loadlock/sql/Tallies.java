@@ -136,8 +136,8 @@ record Tallies(Breaches breaches) {
         breaches
             .session()
             .list(
-                "select count(*) over (), %s from %s found order by %s limit %d"
-                    .formatted(asText(parts), rows, String.join(", ", parts), Measure.EXAMPLES),
+                "select count(*) over (), %s from %s found order by %s nulls last limit %d"
+                    .formatted(asText(parts), rows, String.join(" nulls last, ", parts), Measure.EXAMPLES),
                 row -> {
                   List<String> example = new ArrayList<>();
                   for (int i = 0; i < width; i++) {
