@@ -124,7 +124,9 @@ abstract class WarehouseContract extends Contract {
     ended(Outcome.Kind.FAILED, dimension("select 1 as id,\n  nope\nfrom generate_series(1, 2)"))
         .startsWith("loadlock.toml:8: ")
         .contains("nope");
-    ended(Outcome.Kind.FAILED, dimension("select 1 as id\nfrom generate_series(1, 2)\nwhere order"))
+    ended(
+            Outcome.Kind.FAILED,
+            dimension("select 1 as id\nfrom generate_series(1, 2)\nwhere 1 = = 2"))
         .startsWith("loadlock.toml:9: ")
         .contains("syntax error");
     ended(

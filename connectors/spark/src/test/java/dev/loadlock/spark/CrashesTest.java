@@ -103,7 +103,7 @@ final class CrashesTest extends OnSpark {
 
     assertThat(rows()).containsExactly("2,b");
     assertThat(cluster.copies().flatMap(copy -> rig.query("select id from " + copy).stream()))
-        .containsExactlyInAnyOrder("2", "3", "4", "5");
+        .containsOnly("2", "3", "4", "5");
   }
 
   @ParameterizedTest

@@ -106,18 +106,12 @@ public record Breaches(
             .formatted(values, measure instanceof Measure.TakenKeys ? written : rows);
     if (measure instanceof Measure.TakenKeys) {
       keys +=
-          " union all select %s from %s keyed where exists (select 1 from %s staged where %s)"
+          " union all select %s from %s keyed where %s"
               .formatted(
                   values,
                   survivors,
-                  written,
-                  key.stream()
-                      .map(
-                          part ->
-                              conditions.comparable("staged", part)
-                                  + " = "
-                                  + conditions.comparable("keyed", part))
-                      .collect(joining(" and ")));
+                  new Conditions(conditions.dialect(), conditions.columns(), part -> false)
+                      .hasKeyIn(written, "keyed", key));
     }
     boolean countsNulls =
         measure instanceof Measure.RepeatedKeys repeated

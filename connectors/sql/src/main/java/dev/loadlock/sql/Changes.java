@@ -117,7 +117,9 @@ public record Changes(
                 KEY,
                 lastKey,
                 CHANGE,
-                write.key().stream().map(part -> conditions.ordered(part) + " nulls last").collect(joining(", ")),
+                write.key().stream()
+                    .map(part -> conditions.ordered(part) + " nulls last")
+                    .collect(joining(", ")),
                 KEY,
                 found);
     String rows = bench.scratch(isFact ? found : numbered);

@@ -13,6 +13,7 @@ import dev.loadlock.core.warehouse.TableKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * Spells ranges, slices and keys in SQL, for a table with these columns.
@@ -20,6 +21,8 @@ import java.util.function.Predicate;
  * @param mayBeNull false of a column in which no staged row is NULL, so that an index can serve it
  */
 public record Conditions(Dialect dialect, List<Column> columns, Predicate<String> mayBeNull) {
+  static final String FOUND = "found";
+
   public Conditions(Dialect dialect, List<Column> columns) {
     this(dialect, columns, column -> true);
   }
@@ -32,11 +35,41 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
   public String sameKey(String staged, String other, List<String> key) {
     List<String> parts = new ArrayList<>();
     for (String part : key) {
-      String left = comparable(staged, part);
-      String right = comparable(other, part);
-      parts.add(mayBeNull.test(part) ? dialect.sameOrBothNull(left, right) : left + " = " + right);
+      parts.add(same(part, comparable(staged, part), comparable(other, part)));
     }
     return String.join(" and ", parts);
+  }
+
+  /** One of these rows has the key of the row called {@code alias}. */
+  public String hasKeyIn(String rows, String alias, List<String> key) {
+    return some(rows, key.stream().map(part -> match(alias, part)).toList());
+  }
+
+  /** A test of one value of the row called {@link #FOUND}. */
+  record Match(String value, UnaryOperator<String> test) {}
+
+  Match match(String alias, String part) {
+    return new Match(comparable(FOUND, part), found -> same(part, found, comparable(alias, part)));
+  }
+
+  /**
+   * One of these rows passes every test. The tests see none of its columns, since Spark would read
+   * {@code stored.a} as a field if one were named stored.
+   */
+  static String some(String rows, List<Match> matches) {
+    List<String> parts = Breaches.parts(matches.size());
+    List<String> values = new ArrayList<>();
+    List<String> tests = new ArrayList<>();
+    for (int i = 0; i < matches.size(); i++) {
+      values.add(matches.get(i).value() + " as " + parts.get(i));
+      tests.add(matches.get(i).test().apply(FOUND + "." + parts.get(i)));
+    }
+    return "exists (select 1 from (select %2$s from %3$s %1$s) %1$s where %4$s)"
+        .formatted(FOUND, String.join(", ", values), rows, String.join(" and ", tests));
+  }
+
+  private String same(String part, String left, String right) {
+    return mayBeNull.test(part) ? dialect.sameOrBothNull(left, right) : left + " = " + right;
   }
 
   /** The rows with these two names differ in one of these columns. */
@@ -106,13 +139,15 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
     String column = ordered(range.column());
     String highest = "case when count(%s) = count(*) then max(%s) end".formatted(column, column);
     List<String> key = slice.keptTogether();
-    return "exists (select 1 from (select %s from %s grouped group by %s having %s) kept where %s)"
-        .formatted(
-            groupedColumns("grouped", key),
-            stage,
-            grouping("grouped", key),
-            inRange(highest, range),
-            sameKey("kept", alias, key));
+    return hasKeyIn(
+        "(select %s from %s grouped group by %s having %s)"
+            .formatted(
+                groupedColumns("grouped", key),
+                stage,
+                grouping("grouped", key),
+                inRange(highest, range)),
+        alias,
+        key);
   }
 
   /** The stored row called {@code alias} is in a write's scope. */
@@ -134,8 +169,7 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
               : " and not " + alias + "." + TableKind.IS_DELETED.name());
     }
     return write instanceof Write.ReplaceKeys replace
-        ? "exists (select 1 from %s staged where %s)"
-            .formatted(stagedRows, sameKey("staged", alias, replace.key()))
+        ? hasKeyIn(stagedRows, alias, replace.key())
         : "true";
   }
 

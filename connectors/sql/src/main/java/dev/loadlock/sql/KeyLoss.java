@@ -34,14 +34,12 @@ record KeyLoss(SqlStage stage, Write write, List<String> key) {
         IntStream.range(0, key.size())
             .mapToObj(i -> ofStored.ordered("stored", key.get(i)) + " as " + parts.get(i))
             .collect(joining(", ", "select distinct ", " from " + rows + " stored"));
-    String sameKey =
-        key.stream().map(part -> same(part, conditions, ofStored)).collect(joining(" and "));
+    String isStaged =
+        Conditions.some(
+            stage.stage(), key.stream().map(part -> same(part, conditions, ofStored)).toList());
     Tally lost =
         new Tallies(stage.breaches(Slice.ALL, write))
-            .lowest(
-                "(%s where not exists (select 1 from %s staged where %s))"
-                    .formatted(keys, stage.stage(), sameKey),
-                key.size());
+            .lowest("(%s where not %s)".formatted(keys, isStaged), key.size());
     if (lost.count() == 0) {
       return lost;
     }
@@ -52,11 +50,11 @@ record KeyLoss(SqlStage stage, Write write, List<String> key) {
         lost.count(), lost.examples(), oneToARow ? scope : stage.count("(" + keys + ")"));
   }
 
-  private static String same(String part, Conditions ofStaged, Conditions ofStored) {
+  private static Conditions.Match same(String part, Conditions ofStaged, Conditions ofStored) {
     ColumnType now = ofStaged.typeOf(part);
     ColumnType was = ofStored.typeOf(part);
     if (now.equals(was)) {
-      return ofStaged.sameKey("staged", "stored", List.of(part));
+      return ofStaged.match("stored", part);
     }
     String column = Quote.identifier(part);
     String common =
@@ -66,8 +64,8 @@ record KeyLoss(SqlStage stage, Write write, List<String> key) {
     if (now.isMoment() && was.isMoment()) {
       common = "cast(%s as timestamp)";
     }
-    return ofStaged
-        .dialect()
-        .sameOrBothNull(common.formatted("staged." + column), common.formatted("stored." + column));
+    String stored = common.formatted("stored." + column);
+    return new Conditions.Match(
+        common.formatted(column), found -> ofStaged.dialect().sameOrBothNull(found, stored));
   }
 }

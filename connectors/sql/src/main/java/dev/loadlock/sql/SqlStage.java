@@ -182,20 +182,20 @@ public abstract class SqlStage implements Stage {
   @Override
   public long countUnstored(Slice slice, List<String> key) {
     return session.number(
-        "select count(*) from %s staged where not exists (select 1 from %s stored where %s)"
-            .formatted(rows(slice), storedRows(), conditions().sameKey("staged", "stored", key)));
+        "select count(*) from %s staged where not %s"
+            .formatted(rows(slice), conditions().hasKeyIn(storedRows(), "staged", key)));
   }
 
   @Override
   public long dropOutdated(List<String> key, String column) {
-    return dropRows(
-        "staged",
-        "exists (select 1 from %s stored where %s and %s > %s)"
-            .formatted(
-                storedRows(),
-                conditions().sameKey("staged", "stored", key),
-                conditions().ordered("stored", column),
-                conditions().ordered("staged", column)));
+    Conditions conditions = conditions();
+    List<Conditions.Match> newer = new ArrayList<>();
+    key.forEach(part -> newer.add(conditions.match("staged", part)));
+    newer.add(
+        new Conditions.Match(
+            conditions.ordered(Conditions.FOUND, column),
+            found -> found + " > " + conditions.ordered("staged", column)));
+    return dropRows("staged", Conditions.some(storedRows(), newer));
   }
 
   @Override
@@ -285,12 +285,17 @@ public abstract class SqlStage implements Stage {
                 sparedRows().map(" union all "::concat).orElse(""));
     String written =
         write instanceof Write.Reconcile reconcile && reconcile.matched() == Write.Matched.IGNORE
-            ? "(select * from %s staged where not exists (select 1 from %s stored where %s and %s))"
+            ? "(select * from %s staged where not %s)"
                 .formatted(
                     rows,
-                    storedRows(),
-                    Conditions.ofSystem("stored", reconcile.system()),
-                    conditions().sameKey("staged", "stored", reconcile.key()))
+                    conditions()
+                        .hasKeyIn(
+                            "(select * from %s stored where %s)"
+                                .formatted(
+                                    storedRows(),
+                                    Conditions.ofSystem("stored", reconcile.system())),
+                            "staged",
+                            reconcile.key()))
             : rows;
     return new Breaches(session, conditions(), claim.table(), rows, stage(), written, survivors);
   }

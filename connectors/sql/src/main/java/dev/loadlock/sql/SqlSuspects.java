@@ -116,14 +116,11 @@ final class SqlSuspects implements Suspects {
       Write.Reconcile write,
       String suspects,
       String staged) {
-    String hasKey = "exists (select 1 from %s staged where %s)";
-    String sameKey =
-        new Conditions(dialect, columns, column -> false).sameKey("staged", "stored", write.key());
-    return "("
-        + hasKey.formatted(suspects, sameKey)
-        + " and not "
-        + hasKey.formatted(staged, sameKey)
-        + ")";
+    Conditions conditions = new Conditions(dialect, columns, column -> false);
+    return "(%s and not %s)"
+        .formatted(
+            conditions.hasKeyIn(suspects, "stored", write.key()),
+            conditions.hasKeyIn(staged, "stored", write.key()));
   }
 
   @Override

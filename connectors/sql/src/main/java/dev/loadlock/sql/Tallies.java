@@ -137,7 +137,8 @@ record Tallies(Breaches breaches) {
             .session()
             .list(
                 "select count(*) over (), %s from %s found order by %s nulls last limit %d"
-                    .formatted(asText(parts), rows, String.join(" nulls last, ", parts), Measure.EXAMPLES),
+                    .formatted(
+                        asText(parts), rows, String.join(" nulls last, ", parts), Measure.EXAMPLES),
                 row -> {
                   List<String> example = new ArrayList<>();
                   for (int i = 0; i < width; i++) {

@@ -43,8 +43,9 @@ public record Window(LocalDateTime start, LocalDateTime end, ZoneId zone) {
     List<Window> slices = new ArrayList<>();
     LocalDateTime from = start;
     for (LocalDateTime to = start.plus(width); to.isBefore(end); to = to.plus(width)) {
-      // A time that the clocks skip is read as one after the change, so slices would overlap.
-      if (isMidnight(to) || !zone.getRules().getValidOffsets(to).isEmpty()) {
+      // A time that the clocks skip would make slices overlap, and engines differ on one that they
+      // repeat.
+      if (isMidnight(to) || zone.getRules().getValidOffsets(to).size() == 1) {
         slices.add(new Window(from, to, zone));
         from = to;
       }
@@ -67,7 +68,7 @@ public record Window(LocalDateTime start, LocalDateTime end, ZoneId zone) {
   }
 
   private CursorValue value(LocalDateTime time, ColumnType type) {
-    // Both engines read a time that occurs twice as the later one.
+    // DuckDB and PostgreSQL read a time that occurs twice as the later one.
     return new CursorValue.Moment(
         type.equals(ColumnType.TIMESTAMPTZ)
             ? LocalDateTime.ofInstant(

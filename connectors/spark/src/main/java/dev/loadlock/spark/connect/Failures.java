@@ -20,7 +20,7 @@ public final class Failures {
   private static final Pattern CONFLICT =
       Pattern.compile(
           "CommitFailedException|Found conflicting files|Missing required files to delete");
-  private static final Pattern LINE = Pattern.compile("(?:; |\\()line (\\d{1,9}),? pos ");
+  private static final Pattern LINE = Pattern.compile("(?:; |\\()line (\\d{1,9}),? pos");
 
   private Failures() {}
 
@@ -42,7 +42,11 @@ public final class Failures {
 
   /** The line of the statement at which Spark places it, else 1. */
   public static int line(RunFailure failure) {
-    Matcher line = LINE.matcher(String.valueOf(failure.getCause()));
+    String context =
+        failure.getCause() instanceof SparkThrowable thrown && thrown.getQueryContext().length > 0
+            ? thrown.getQueryContext()[0].summary()
+            : "";
+    Matcher line = LINE.matcher(failure.getCause() + context);
     return line.find() ? Integer.parseInt(line.group(1)) : 1;
   }
 

@@ -204,6 +204,9 @@ final class Publication {
     if (route.way() != Route.Way.DROP && route.way() != Route.Way.NOTE) {
       new Copies(table).drop(route.work());
     }
+    version.undo().stream()
+        .filter(point -> point.version().equals(version.id()))
+        .forEach(point -> point.branch().ifPresent(table::dropBranch));
     if (!route.added().isEmpty()) {
       // A run that races this one may have added the same columns, and be filling them.
       Standing now = Standing.read(table);

@@ -44,15 +44,13 @@ record RowChange(
       return changes.get().delta().added();
     }
     if (write instanceof Write.Upsert upsert) {
-      String sameKey = conditions.sameKey("staged", "stored", upsert.key());
-      String isNew =
-          " where not exists (select 1 from %s stored where %s)".formatted(stored, sameKey);
+      String isNew = " where not " + conditions.hasKeyIn(stored, "staged", upsert.key());
       long added =
           judged.scope() == 0
               ? judged.staged()
               : session.number("select count(*) from " + staged + " staged" + isNew);
       if (added < judged.staged()) {
-        update(upsert.key(), sameKey, judged.staged() - added);
+        update(upsert.key(), judged.staged() - added);
       }
       last.accept(insert + isNew);
       return added;
@@ -70,10 +68,10 @@ record RowChange(
     return judged.staged() - (write.deletes() ? judged.scope() : 0);
   }
 
-  private void update(List<String> key, String sameKey, long keys) {
+  private void update(List<String> key, long keys) {
     if (session.number(
-            "select count(*) from %s stored where exists (select 1 from %s staged where %s)"
-                .formatted(stored, staged, sameKey))
+            "select count(*) from %s stored where %s"
+                .formatted(stored, conditions.hasKeyIn(staged, "stored", key)))
         > keys) {
       throw RowWriter.repeatsIn(table);
     }
@@ -81,7 +79,11 @@ record RowChange(
     if (!assignments.isEmpty()) {
       session.execute(
           "merge into %s stored using %s staged on %s when matched then update set %s"
-              .formatted(copy, staged, sameKey, String.join(", ", assignments)));
+              .formatted(
+                  copy,
+                  staged,
+                  conditions.sameKey("staged", "stored", key),
+                  String.join(", ", assignments)));
     }
   }
 

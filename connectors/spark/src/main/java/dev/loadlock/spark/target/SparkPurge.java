@@ -64,6 +64,7 @@ final class SparkPurge {
   Purged run() {
     List<Copy> copies = new ArrayList<>(companions());
     Set<String> existing = claim.copies().list(from.sight());
+    dropStrays(existing);
     for (HeldRows rows : from.ledger().held()) {
       List<Optional<Copy>> parts =
           rows.copies().stream()
@@ -106,6 +107,25 @@ final class SparkPurge {
     copies.forEach(copy -> counts.merge(copy.label(), erase(copy, own), Long::sum));
     from.ledger().held().forEach(rows -> claim.copies().seal(from.ledger(), rows));
     return commit(own, undo);
+  }
+
+  /** What other runs have left or are working on may hold the rows too. */
+  private void dropStrays(Set<String> existing) {
+    Set<String> strays = new HashSet<>(existing);
+    from.ledger().held().forEach(rows -> rows.copies().forEach(strays::remove));
+    from.undo().forEach(point -> point.branch().ifPresent(strays::remove));
+    if (strays.isEmpty()) {
+      return;
+    }
+    // A commit that lands needs all of its copies, so those under way are stopped first.
+    Standing.read(table).open().stream()
+        .map(version -> version.route().work())
+        .filter(strays::remove)
+        .forEach(claim.copies()::drop);
+    if (!table.look().snapshot().equals(from.sight().snapshot())) {
+      throw claim.overtaken();
+    }
+    strays.forEach(claim.copies()::drop);
   }
 
   private List<Copy> companions() {
@@ -173,14 +193,15 @@ final class SparkPurge {
     }
     String condition = request.condition().sql();
     return bench.scratch(
-        "select * from %s stored where not coalesce(%s, false) and exists (select 1 from (select * from %s where %s) erased where %s)"
+        "select * from %s stored where not coalesce(%s, false) and %s"
             .formatted(
                 table.quoted(),
                 condition,
-                copy.rows(),
-                condition,
                 new Conditions(bench.session().dialect(), own.columns())
-                    .sameKey("erased", "stored", key)));
+                    .hasKeyIn(
+                        "(select * from %s where %s)".formatted(copy.rows(), condition),
+                        "stored",
+                        key)));
   }
 
   private long erase(String rows, DoomedRows.Place place) {
