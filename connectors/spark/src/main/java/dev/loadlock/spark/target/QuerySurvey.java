@@ -38,10 +38,7 @@ final class QuerySurvey implements ClusterSurvey {
                 throw query.refusal(why);
               });
       cluster.useZone(zone);
-      StructField[] fields =
-          cluster
-              .call(true, spark -> cluster.rowsOf(ReadOnlyQuery.enclosed(first)).schema())
-              .fields();
+      StructField[] fields = fieldsOf(ReadOnlyQuery.enclosed(first));
       query.verifyNames(Arrays.stream(fields).map(StructField::name).toList());
       columns =
           Arrays.stream(fields)
@@ -55,8 +52,40 @@ final class QuerySurvey implements ClusterSurvey {
                           zone))
               .toList();
     } catch (RunFailure e) {
-      cluster.close();
-      throw explain(e).orElse(e);
+      try (cluster) {
+        throw Failures.condition(e).equals("PARSE_SYNTAX_ERROR")
+            ? query.failureAt(lineOfSyntax(e), e)
+            : explain(e).orElse(e);
+      }
+    }
+  }
+
+  private StructField[] fieldsOf(String sql) {
+    return cluster.call(true, spark -> cluster.rowsOf(sql).schema()).fields();
+  }
+
+  /** The client drops a syntax error's place, so this finds the fewest lines that cause it. */
+  private int lineOfSyntax(RunFailure error) {
+    List<String> lines = ReadOnlyQuery.enclosed(query.slices().get(0)).lines().toList();
+    int low = 1;
+    int high = lines.size() - 1;
+    while (low < high) {
+      int middle = (low + high) / 2;
+      if (failsWith(error, String.join("\n", lines.subList(0, middle)))) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
+  }
+
+  private boolean failsWith(RunFailure error, String sql) {
+    try {
+      fieldsOf(sql);
+      return false;
+    } catch (RunFailure e) {
+      return e.getMessage().equals(error.getMessage());
     }
   }
 
