@@ -15,7 +15,7 @@ final class PageRanges {
   /** How many ranges are worth a connection each. */
   static int worthwhile(Snapshot snapshot, Relation relation, int most) {
     boolean splits =
-        relation.hasPlainCondition() && snapshot.version() >= FIRST_VERSION_WITH_RANGE_SCANS;
+        relation.isRepeatable() && snapshot.version() >= FIRST_VERSION_WITH_RANGE_SCANS;
     long pages =
         relation.storage().filter(stored -> splits).map(Relation.Storage::pages).orElse(0L);
     int ranges = (int) Math.min(pages / FEWEST_PAGES, most);

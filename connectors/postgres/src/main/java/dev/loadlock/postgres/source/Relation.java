@@ -6,6 +6,7 @@ import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.sql.Quote;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * A table or view, locked and described in a snapshot.
@@ -22,6 +23,10 @@ record Relation(
     String condition,
     boolean hasPlainCondition,
     Optional<Storage> storage) {
+  private static final Pattern CLOCK =
+      Pattern.compile(
+          "(?i)\\b(now|today|yesterday|tomorrow|current_date|(current_|local|transaction_|statement_)time(stamp)?|age\"?\\s*\\()");
+
   /**
    * A column.
    *
@@ -49,6 +54,11 @@ record Relation(
 
   static String quoted(SourceTable table) {
     return Quote.identifier(table.schema().orElseThrow()) + "." + Quote.identifier(table.name());
+  }
+
+  /** Whether every session of a snapshot finds the same rows. They do not share its clock. */
+  boolean isRepeatable() {
+    return storage.isPresent() && hasPlainCondition && !CLOCK.matcher(condition).find();
   }
 
   /** Ends in a condition, so that more can follow with {@code and}. */

@@ -120,10 +120,10 @@ final class SharedSnapshot implements SharedTable {
       // An index may find a cursor's rows at once, and would be searched again for each range.
       count = (int) Math.max(1, Math.min(count, cost(query) / PageRanges.FEWEST_PAGES));
     }
-    boolean isRepeatable = relation.storage().isPresent() && relation.hasPlainCondition();
+
     String prepared = Filter.withoutParameters(query);
     return PageRanges.conditions(relation, count).stream()
-        .map(pages -> new Partition(setup(), prepared + pages, isRepeatable))
+        .map(pages -> new Partition(setup(), prepared + pages, relation.isRepeatable()))
         .toList();
   }
 

@@ -3,8 +3,11 @@ package dev.loadlock.postgres.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PageRangesTest {
   @Test
@@ -16,5 +19,29 @@ class PageRangesTest {
 
   private static List<Long> starts(List<Long> files) {
     return IntStream.range(1, 4).mapToObj(range -> PageRanges.start(files, range, 4)).toList();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "at < NOW() - interval '1 hour'|false",
+        "day < current_date|false",
+        "at < 'today'|false",
+        "age(born) > '1 year'|false",
+        "at < localtimestamp|false",
+        "age > 18 and known|true"
+      })
+  void aConditionThatAsksForTheTimeHasOneReader(String condition, boolean isDivided) {
+    Relation relation =
+        new Relation(
+            null,
+            "t",
+            List.of(),
+            condition,
+            true,
+            Optional.of(new Relation.Storage(List.of(9L), "{1}")));
+    assertThat(relation.isRepeatable()).isEqualTo(isDivided);
   }
 }

@@ -106,6 +106,7 @@ public final class Failures {
         Objects.requireNonNullElse(thrown.getMessage(), thrown.toString())
             .replaceFirst("(?s)^.*?most recent failure: Lost task [^\n]*?\\): ", "")
             .replaceFirst("(?s)\\s*(SQLSTATE: |\n== SQL|\n\tat |;\n|\n\nJVM stacktrace).*", "")
+            .replaceFirst("(?s) Verify the spelling and correctness.*", "")
             .replace("Syntax error", "syntax error")
             .strip()
             .replaceAll("\\s*\n\\s*", " ");
