@@ -6,7 +6,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -23,11 +22,8 @@ public final class DuckDbEngine {
   /** What a connection of the project file may set. */
   public static Map<String, String> settings(Section connection) {
     return connection
-        .parse(
-            "memory_limit",
-            "a size such as \"800MB\" or \"8GB\"",
-            text -> Optional.of(text).filter(size -> size.matches("(?i)\\d+(\\.\\d+)? ?[MGT]i?B")))
-        .map(limit -> Map.of("memory_limit", limit))
+        .parse("memory_limit", MemoryLimit.FORM, MemoryLimit::parse)
+        .map(MemoryLimit::engineSettings)
         .orElse(Map.of());
   }
 

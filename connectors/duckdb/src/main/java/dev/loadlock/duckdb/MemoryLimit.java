@@ -1,0 +1,40 @@
+package dev.loadlock.duckdb;
+
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The most memory that the whole process may take, and the engine's share of it. */
+record MemoryLimit(long bytes) {
+  static final String FORM = "a size of at least 500MB, such as \"800MB\" or \"8GB\"";
+
+  private static final Pattern SIZE = Pattern.compile("(\\d{1,6}(?:\\.\\d+)?) ?([MGT])(I?)B");
+  private static final long LEAST = 500_000_000;
+  // The JVM, and the engine's code.
+  private static final long FIXED = 200_000_000;
+  // The engine counts its buffers, but neither its small objects nor what its allocator holds back.
+  private static final double COUNTED = 0.75;
+  // Each thread needs room that it cannot spill.
+  private static final long PER_THREAD = 100_000_000;
+
+  static Optional<MemoryLimit> parse(String text) {
+    Matcher size = SIZE.matcher(text.toUpperCase(Locale.ROOT));
+    if (!size.matches()) {
+      return Optional.empty();
+    }
+    BigDecimal unit =
+        BigDecimal.valueOf(size.group(3).isEmpty() ? 1000 : 1024)
+            .pow(2 + "MGT".indexOf(size.group(2)));
+    long bytes = new BigDecimal(size.group(1)).multiply(unit).longValue();
+    return bytes < LEAST ? Optional.empty() : Optional.of(new MemoryLimit(bytes));
+  }
+
+  Map<String, String> engineSettings() {
+    long share = (long) ((bytes - FIXED) * COUNTED);
+    long threads = Math.min(share / PER_THREAD, Runtime.getRuntime().availableProcessors());
+    return Map.of("memory_limit", share + "B", "threads", Long.toString(threads));
+  }
+}
