@@ -19,6 +19,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    // Else the parser of arguments opens every jar, in search of Groovy.
+    System.setProperty("picocli.disable.closures", "true");
     Cancellation cancellation = new Cancellation();
     AtomicInteger status = new AtomicInteger(ExitStatus.FAILED.code());
     CountDownLatch finished = new CountDownLatch(1);

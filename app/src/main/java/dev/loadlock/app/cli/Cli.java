@@ -1,5 +1,7 @@
 package dev.loadlock.app.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Terminal;
 import dev.loadlock.control.service.Caller;
@@ -26,29 +28,6 @@ import picocli.CommandLine.ScopeType;
     description =
         "Loads tables into a warehouse. A load that breaks its rules never reaches the table.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {
-      DemoCommand.class,
-      InitCommand.class,
-      CopyCommand.class,
-      PlanCommand.class,
-      LoadCommand.class,
-      SqlCommand.class,
-      RunsCommand.class,
-      ReviewCommands.Inspect.class,
-      ReviewCommands.Approve.class,
-      ReviewCommands.Discard.class,
-      ReviewCommands.Undo.class,
-      ReviewCommands.PurgeRows.class,
-      DropSlotCommand.class,
-      GuardsCommand.class,
-      TransformationsCommand.class,
-      WorkflowsCommand.class,
-      ServeCommand.class,
-      McpCommand.class,
-      UsersCommand.class,
-      CompletionCommand.class,
-      Cli.Help.class
-    },
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
       "0:done",
@@ -64,6 +43,30 @@ import picocli.CommandLine.ScopeType;
       "  loadlock load prices --test"
     })
 public final class Cli {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          DemoCommand.class,
+          InitCommand.class,
+          CopyCommand.class,
+          PlanCommand.class,
+          LoadCommand.class,
+          SqlCommand.class,
+          RunsCommand.class,
+          ReviewCommands.Inspect.class,
+          ReviewCommands.Approve.class,
+          ReviewCommands.Discard.class,
+          ReviewCommands.Undo.class,
+          ReviewCommands.PurgeRows.class,
+          DropSlotCommand.class,
+          GuardsCommand.class,
+          TransformationsCommand.class,
+          WorkflowsCommand.class,
+          ServeCommand.class,
+          McpCommand.class,
+          UsersCommand.class,
+          CompletionCommand.class,
+          Help.class);
+
   @Option(
       names = {"-c", "--config"},
       paramLabel = "PATH",
@@ -112,11 +115,12 @@ public final class Cli {
   public static int run(String[] arguments, Path workingFolder, Caller caller, Terminal terminal) {
     Invocation invocation = new Invocation(workingFolder, caller, terminal);
     Cli cli = new Cli();
-    CommandLine commandLine =
-        new CommandLine(cli)
-            .setExpandAtFiles(false)
-            .setOut(terminal.out().writer())
-            .setErr(terminal.err().writer());
+    CommandLine commandLine = new CommandLine(cli);
+    commandsFor(arguments).forEach(command -> commandLine.addSubcommand(new CommandLine(command)));
+    commandLine
+        .setExpandAtFiles(false)
+        .setOut(terminal.out().writer())
+        .setErr(terminal.err().writer());
     ExitStatus status;
     try {
       status = cli.dispatch(commandLine.parseArgs(arguments), invocation);
@@ -130,6 +134,18 @@ public final class Cli {
     }
     invocation.finish(status);
     return status.code();
+  }
+
+  /** Reading the options of every command would take a tenth of a small load's time. */
+  private static List<Class<?>> commandsFor(String[] arguments) {
+    List<String> first = Arrays.stream(arguments).limit(1).toList();
+    return COMMANDS.stream()
+        .filter(command -> command != Help.class && command != CompletionCommand.class)
+        .filter(
+            command -> first.contains(requireNonNull(command.getAnnotation(Command.class)).name()))
+        .findFirst()
+        .map(List::<Class<?>>of)
+        .orElse(COMMANDS);
   }
 
   private ExitStatus dispatch(ParseResult parsed, Invocation invocation) {
