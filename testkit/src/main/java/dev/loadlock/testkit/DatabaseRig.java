@@ -40,12 +40,21 @@ public record DatabaseRig(Path folder, Connectors connectors, String projectFile
   }
 
   public Outcome run(String name) {
-    return run(name, RunParameters.on(LocalDate.of(2026, 3, 5)), new Cancellation(), Progress.NONE);
+    return run(project().selectReady(List.of(name)).get(0));
   }
 
   public Outcome run(
       String name, RunParameters parameters, Cancellation cancellation, Progress progress) {
-    Load load = project().selectReady(List.of(name)).get(0);
+    return run(project().selectReady(List.of(name)).get(0), parameters, cancellation, progress);
+  }
+
+  /** Loads that come from one {@link #project} share their connectors, as a command's do. */
+  public Outcome run(Load load) {
+    return run(load, RunParameters.on(LocalDate.of(2026, 3, 5)), new Cancellation(), Progress.NONE);
+  }
+
+  private Outcome run(
+      Load load, RunParameters parameters, Cancellation cancellation, Progress progress) {
     return pipeline()
         .run(
             new Attempt(

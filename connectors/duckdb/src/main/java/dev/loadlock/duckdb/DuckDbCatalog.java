@@ -8,9 +8,9 @@ import dev.loadlock.sql.SqlSession;
 import java.util.List;
 
 /** What a database says of its own tables. DuckDB ignores the case of names. */
-record DuckDbCatalog(SqlSession session, DuckDbDialect dialect) {
+record DuckDbCatalog(SqlSession session, DuckDbDialect dialect, HandMade handMade) {
   static final String STAGE_PREFIX = TableName.RESERVED_PREFIX + "_stage_";
-  private static final String HERE = " where database_name = current_database()";
+  static final String HERE = " where database_name = current_database()";
   private static final String OF_TABLE =
       HERE + " and lower(schema_name) = lower(?) and lower(table_name) = lower(?)";
 
@@ -19,20 +19,36 @@ record DuckDbCatalog(SqlSession session, DuckDbDialect dialect) {
 
   /** The columns that can be written. Empty if there is no such table. */
   List<Column> columns(TableName table) {
-    List<Column> columns =
+    List<Boolean> mayGenerate =
         session.list(
+            "select sql like '% GENERATED %' from duckdb_tables()" + OF_TABLE,
+            row -> row.getBoolean(1),
+            table.schema(),
+            table.name());
+    if (mayGenerate.isEmpty()) {
+      refuseView(table);
+      return List.of();
+    }
+    SqlSession.RowReader<Column> column =
+        row -> new Column(row.getString(1), DuckDbTypes.parse(row.getString(2)));
+    // Only the list of all columns of all tables, which is slow, tells which are generated.
+    return mayGenerate.get(0)
+        ? session.list(
             "select column_name, data_type from duckdb_columns()"
                 + OF_TABLE
                 + " and not is_generated order by column_index",
-            row -> new Column(row.getString(1), DuckDbTypes.parse(row.getString(2))),
+            column,
             table.schema(),
-            table.name());
-    if (!columns.isEmpty() && count("duckdb_tables()", "true", table) == 0) {
+            table.name())
+        : session.list("describe " + dialect.table(table), column);
+  }
+
+  private void refuseView(TableName table) {
+    if (handMade.isView(table, session)) {
       throw new RunFailure(
           table
               + " is a view, and a load needs a table. Drop the view, or give the load another name.");
     }
-    return columns;
   }
 
   boolean hasLedger() {
@@ -41,18 +57,7 @@ record DuckDbCatalog(SqlSession session, DuckDbDialect dialect) {
 
   /** Whether a table is nothing but its columns, so that another can take its place unnoticed. */
   boolean isPlain(TableName table) {
-    return count(
-                "duckdb_tables()",
-                "index_count > 0 or comment is not null or sql like '% COLLATE %'",
-                table)
-            == 0
-        && count(
-                "duckdb_columns()",
-                "comment is not null or column_default is not null or is_generated",
-                table)
-            == 0
-        && count("duckdb_constraints()", "true", table) == 0
-        && count("duckdb_triggers()", "true", table) == 0;
+    return !handMade.hasMoreThanColumns(table, session);
   }
 
   boolean hasKeys(TableName table) {

@@ -15,7 +15,11 @@ import java.time.LocalDate;
 import java.util.Optional;
 
 /** A table of an open DuckDB file, which nothing else can change while the claim lasts. */
-record DuckDbClaim(DuckDbFile.Lease lease, ClaimedTable claimed) implements Claim, PositionKeeper {
+record DuckDbClaim(Sittings.Turn turn, ClaimedTable claimed) implements Claim, PositionKeeper {
+  DuckDbFile.Lease lease() {
+    return turn.lease();
+  }
+
   @Override
   public TableState state() {
     return claimed.state();
@@ -23,26 +27,26 @@ record DuckDbClaim(DuckDbFile.Lease lease, ClaimedTable claimed) implements Clai
 
   @Override
   public Past past(Optional<String> sourceSystem, LocalDate date) {
-    return claimed.past(lease.session(), sourceSystem, date);
+    return claimed.past(lease().session(), sourceSystem, date);
   }
 
   @Override
   public SqlStage stage(StageRequest request) {
-    DuckDbCatalog catalog = lease.catalog();
-    lease.alone(() -> catalog.createSchema(claimed.table().schema()));
+    DuckDbCatalog catalog = turn.catalog();
+    lease().alone(() -> catalog.createSchema(claimed.table().schema()));
     return new DuckDbStage(
-            claimed, lease.session().showingValues(request.showValues()), catalog, request)
+            claimed, lease().session().showingValues(request.showValues()), catalog, request)
         .filled();
   }
 
   @Override
   public TableSize size() {
-    return claimed.count(lease.session());
+    return claimed.count(lease().session());
   }
 
   @Override
   public void keep(StoredCursor position, CommitRecord record) {
-    claimed.moveCursor(lease.session(), position, record);
+    claimed.moveCursor(lease().session(), position, record);
   }
 
   @Override
@@ -52,6 +56,6 @@ record DuckDbClaim(DuckDbFile.Lease lease, ClaimedTable claimed) implements Clai
 
   @Override
   public void close() {
-    lease.close();
+    turn.close();
   }
 }

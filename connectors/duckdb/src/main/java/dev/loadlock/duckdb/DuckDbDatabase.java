@@ -22,13 +22,16 @@ record DuckDbDatabase(DuckDbFile.Location location) implements Database {
   @Override
   public List<SourceTable> tables(Cancellation cancellation) {
     try (DuckDbFile.Lease lease =
-        lease(new Patience(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation))) {
+        lease(location, new Patience(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation))) {
       return tables(lease.session());
     }
   }
 
   @Override
   public Source table(SourceTable table, Optional<String> where, Target target) {
+    // It is closed before the target fills its stage, so the two can have the same memory in turn.
+    DuckDbFile.Location limited =
+        target instanceof DuckDbTarget other ? location.orSettingsOf(other.location()) : location;
     return new DatabaseTable() {
       @Override
       public String description() {
@@ -37,7 +40,8 @@ record DuckDbDatabase(DuckDbFile.Location location) implements Database {
 
       @Override
       public Survey survey(SurveyRequest request) {
-        DuckDbFile.Lease lease = lease(new Patience(request.lockTimeout(), request.cancellation()));
+        DuckDbFile.Lease lease =
+            lease(limited, new Patience(request.lockTimeout(), request.cancellation()));
         try {
           SqlSession session = lease.session().showingValues(request.showValues());
           session.execute("begin transaction read only");
@@ -59,7 +63,7 @@ record DuckDbDatabase(DuckDbFile.Location location) implements Database {
     };
   }
 
-  private DuckDbFile.Lease lease(Patience patience) {
+  private static DuckDbFile.Lease lease(DuckDbFile.Location location, Patience patience) {
     if (!Files.isRegularFile(location.path())) {
       throw new RunFailure(
           "There is no DuckDB file "

@@ -30,6 +30,11 @@ record DuckDbDialect(String catalog) implements Dialect {
   }
 
   @Override
+  public boolean plansPreparedTwice() {
+    return true;
+  }
+
+  @Override
   public String type(ColumnType type) {
     return DuckDbTypes.name(type);
   }

@@ -19,10 +19,12 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -36,10 +38,13 @@ import org.jspecify.annotations.Nullable;
  * holds a lease on it; and this process must open it just once, so its threads share it.
  */
 final class DuckDbFile {
+  static final Duration LONGEST_PAUSE = Duration.ofMillis(150);
+
   private static final Map<Path, DuckDbFile> FILES = new ConcurrentHashMap<>();
   private static final Pattern HOLDER = Pattern.compile("held in .*\\(PID (\\d+)\\)");
 
   private final Set<TableName> claimed = new HashSet<>();
+  private final List<Runnable> holders = new CopyOnWriteArrayList<>();
   private @Nullable DuckDBConnection database;
   private DuckDbDialect dialect = new DuckDbDialect("");
   private Access access = Access.READ;
@@ -58,6 +63,13 @@ final class DuckDbFile {
       String description,
       Map<String, String> settings,
       UnaryOperator<Connection> interceptor) {
+    /** With the other's settings, if it has none of its own. */
+    Location orSettingsOf(Location other) {
+      return settings.isEmpty()
+          ? new Location(path, description, other.settings, interceptor)
+          : this;
+    }
+
     /** Whether both name one file, which need not exist yet. */
     boolean isSameFileAs(Location other) {
       try {
@@ -83,7 +95,33 @@ final class DuckDbFile {
     }
 
     DuckDbCatalog catalog() {
-      return new DuckDbCatalog(session, dialect);
+      return catalog(new HandMade());
+    }
+
+    DuckDbCatalog catalog(HandMade known) {
+      return new DuckDbCatalog(session, dialect, known);
+    }
+
+    /** False after a fault, such as a full disk, that leaves the engine useless until it closes. */
+    boolean isSound() {
+      try {
+        return session.connection().isValid(0);
+      } catch (SQLException e) {
+        return false;
+      }
+    }
+
+    /**
+     * Keeps the file open beyond this lease, until the registration ends. {@code letGo} must see to
+     * that when someone asks for a lease, who may want the file as it is on disk, or other
+     * settings.
+     */
+    Cancellation.Registration hold(Runnable letGo) {
+      synchronized (DuckDbFile.this) {
+        leases++;
+        holders.add(letGo);
+      }
+      return () -> endHold(letGo);
     }
 
     /** Runs what would conflict if two threads did it at once, such as creating a schema. */
@@ -135,6 +173,7 @@ final class DuckDbFile {
   private static Lease lease(
       Location location, Access access, Optional<TableName> table, Patience patience) {
     DuckDbFile file = FILES.computeIfAbsent(identity(location), path -> new DuckDbFile());
+    file.holders.forEach(Runnable::run);
     long start = System.nanoTime();
     while (true) {
       patience.cancellation().check();
@@ -152,7 +191,9 @@ final class DuckDbFile {
       }
       patience
           .cancellation()
-          .sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(50, 150)));
+          .sleep(
+              Duration.ofMillis(
+                  ThreadLocalRandom.current().nextLong(50, LONGEST_PAUSE.toMillis())));
     }
   }
 
@@ -234,13 +275,27 @@ final class DuckDbFile {
     return opened;
   }
 
-  private synchronized void release(Lease lease) {
-    lease.table.ifPresent(claimed::remove);
+  private synchronized void endHold(Runnable letGo) {
+    holders.remove(letGo);
+    try (DuckDBConnection last = lastToLeave()) {
+      // Closing it is the work.
+    } catch (SQLException e) {
+      // Every commit is in the write-ahead log, which the next opening replays.
+    }
+  }
+
+  /** Ends a lease or a hold. Returns the database, for closing, if that was the last. */
+  private @Nullable DuckDBConnection lastToLeave() {
     DuckDBConnection last = --leases == 0 ? database : null;
     if (last != null) {
       database = null;
     }
-    try (last;
+    return last;
+  }
+
+  private synchronized void release(Lease lease) {
+    lease.table.ifPresent(claimed::remove);
+    try (DuckDBConnection last = lastToLeave();
         Connection own = lease.session.connection()) {
       // Closing both is the work.
     } catch (SQLException e) {

@@ -156,7 +156,7 @@ public class DuckDbStage extends TransactionalStage {
     if (commit.slice().equals(Slice.ALL)
         && commit.write().sourceSystem().isEmpty()
         && (!exists || replacesPlainTable)) {
-      writer.verify("removed", count(storedRows()), clearance.judged().scope());
+      writer.verify("removed", exists ? count(table) : 0, clearance.judged().scope());
       writer.verify("written", count(stage), clearance.judged().staged());
       if (exists) {
         undo.setTableAside();

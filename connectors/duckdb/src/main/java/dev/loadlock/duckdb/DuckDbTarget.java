@@ -2,6 +2,7 @@ package dev.loadlock.duckdb;
 
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -29,7 +30,11 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A DuckDB file as a target. */
-record DuckDbTarget(DuckDbFile.Location location) implements Target {
+record DuckDbTarget(DuckDbFile.Location location, Sittings sittings) implements Target {
+  DuckDbTarget(DuckDbFile.Location location) {
+    this(location, new Sittings(location, Sittings.LONGEST));
+  }
+
   @Override
   public String description() {
     return location.description();
@@ -47,14 +52,22 @@ record DuckDbTarget(DuckDbFile.Location location) implements Target {
 
   @Override
   public Claim claim(TableName table, Patience patience) {
-    DuckDbFile.Lease lease = DuckDbFile.claim(location, key(table), patience);
+    Sittings.Turn turn = sittings.claim(key(table), patience);
+    DuckDbFile.Lease lease = turn.lease();
     try {
-      lease.alone(() -> prepare(lease));
-      return new DuckDbClaim(lease, new ClaimedTable(table, key(table), state(lease, table)));
+      if (turn.isFirst()) {
+        lease.alone(() -> prepare(lease));
+      }
+      return new DuckDbClaim(turn, new ClaimedTable(table, key(table), state(lease, table)));
     } catch (RuntimeException e) {
       lease.close();
       throw e;
     }
+  }
+
+  @Override
+  public Cancellation.Registration keepOpen() {
+    return sittings.keepOpen();
   }
 
   @Override

@@ -56,7 +56,7 @@ public record ScratchDatabase(SqlSession session) implements AutoCloseable {
   }
 
   DuckDbCatalog catalog() {
-    return new DuckDbCatalog(session, LocalEngine.DIALECT);
+    return new DuckDbCatalog(session, LocalEngine.DIALECT, new HandMade());
   }
 
   @Override

@@ -8,6 +8,11 @@ import java.util.List;
 
 /** What differs between SQL engines in the statements that they share. */
 public interface Dialect {
+  /** Whether a statement is planned once to prepare it and again to run it. */
+  default boolean plansPreparedTwice() {
+    return false;
+  }
+
   /** A table's quoted, fully qualified name. */
   String table(TableName table);
 

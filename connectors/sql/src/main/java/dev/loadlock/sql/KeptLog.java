@@ -12,6 +12,7 @@ import java.time.ZoneOffset;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** The ledger's table of held rows and of what undo needs. */
@@ -20,6 +21,8 @@ record KeptLog(SqlSession session) {
   static final String COLUMNS =
       "id varchar not null, purpose varchar not null, source_system varchar not null, attempt_id varchar not null, run_id bigint not null, generation bigint not null, expires_at timestamptz not null, copies varchar not null, fingerprint varchar not null, details varchar not null";
   private static final String OF_TABLE = "schema_name = ? and table_name = ?";
+
+  private record Outline(String id, boolean isHeld, long runId) {}
 
   /** A name for a copy, which starts as every name of Loadlock's own does. */
   static String newName() {
@@ -66,7 +69,11 @@ record KeptLog(SqlSession session) {
   }
 
   void spend(KeptEntry entry) {
-    session.execute("update " + name() + " set purpose = 'spent' where id = ?", entry.id());
+    spend(entry.id());
+  }
+
+  private void spend(String id) {
+    session.execute("update " + name() + " set purpose = 'spent' where id = ?", id);
   }
 
   /** Spends an earlier attempt's held rows. */
@@ -86,26 +93,32 @@ record KeptLog(SqlSession session) {
    * After a commit: spends a source system's held rows, and the undo of all but its newest runs.
    */
   void supersede(TableName table, String system, int runs) {
-    String own = OF_TABLE + " and source_system = ?";
-    // A run's number may recur once the run log is lost, so only neighbours count as one run.
-    session.execute(
-        """
-        update %1$s set purpose = 'spent' where %2$s and (purpose = 'held' or id in (
-          select id from (
-            select id, sum(starts) over (order by generation desc) as age from (
-              select id, generation,
-                case when run_id = lag(run_id) over (order by generation desc) then 0 else 1 end as starts
-              from %1$s where %2$s and purpose = 'undo') marked) aged
-          where age > ?))
-        """
-            .formatted(name(), own),
+    int age = 0;
+    OptionalLong run = OptionalLong.empty();
+    for (Outline entry : outlines(table, system)) {
+      // A run's number may recur once the run log is lost, so only neighbours count as one run.
+      if (!entry.isHeld() && !run.equals(OptionalLong.of(entry.runId()))) {
+        run = OptionalLong.of(entry.runId());
+        age++;
+      }
+      if (entry.isHeld() || age > runs) {
+        spend(entry.id());
+      }
+    }
+  }
+
+  /** Of the entries that are not spent, newest first. */
+  private List<Outline> outlines(TableName table, String system) {
+    return session.list(
+        "select id, purpose = 'held', run_id from "
+            + name()
+            + " where "
+            + OF_TABLE
+            + " and source_system = ? and purpose <> 'spent' order by generation desc",
+        row -> new Outline(row.getString(1), row.getBoolean(2), row.getLong(3)),
         table.schema(),
         table.name(),
-        system,
-        table.schema(),
-        table.name(),
-        system,
-        runs);
+        system);
   }
 
   void delete(KeptEntry entry) {

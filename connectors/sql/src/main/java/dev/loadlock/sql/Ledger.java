@@ -103,20 +103,15 @@ public record Ledger(SqlSession session) {
 
   /** Writes a commit's bookkeeping. Call it in the transaction that writes its rows. */
   public void record(TableName table, Commit commit, TableState before, TableState after) {
-    if (head(table).generation() != commit.generation()) {
+    boolean isFirst = commit.generation() == 0;
+    if (!advanceHead(table, commit.generation(), after)) {
       throw RunFailure.retryable(
           "Another run published to " + table + " in the meantime. Run again.");
     }
-    delete("tables", table);
-    session.execute(
-        "insert into " + name("tables") + " values (?, ?, ?, ?, ?)",
-        table.schema(),
-        table.name(),
-        after.generation(),
-        after.cursor().map(StoredCursor::column).orElse(null),
-        after.cursor().map(StoredCursor::value).orElse(null));
     if (!before.exists() || !before.origins().equals(after.origins())) {
-      delete("columns", table);
+      if (!isFirst) {
+        delete("columns", table);
+      }
       insert(
           "columns",
           table,
@@ -130,7 +125,7 @@ public record Ledger(SqlSession session) {
                           e.getValue().typed(),
                           e.getValue().addedLater())));
     }
-    recordFiles(table, before, after);
+    recordFiles(table, before, after, isFirst);
     new CommitLog(session).append(table, commit, before);
   }
 
@@ -165,10 +160,32 @@ public record Ledger(SqlSession session) {
                 dimension.lastVersionAt().atOffset(ZoneOffset.UTC))));
   }
 
-  private void recordFiles(TableName table, TableState before, TableState after) {
+  /** False, with nothing changed, unless the table's generation is the expected one. */
+  private boolean advanceHead(TableName table, long expected, TableState after) {
+    if (expected == 0 && head(table).generation() != 0) {
+      return false;
+    }
+    String statement =
+        expected == 0
+            ? "insert into %s (generation, cursor_column, cursor_value, schema_name, table_name) values (?, ?, ?, ?, ?)"
+            : "update %s set generation = ?, cursor_column = ?, cursor_value = ?"
+                + OF_TABLE
+                + " and generation = "
+                + expected;
+    return session.execute(
+            statement.formatted(name("tables")),
+            after.generation(),
+            after.cursor().map(StoredCursor::column).orElse(null),
+            after.cursor().map(StoredCursor::value).orElse(null),
+            table.schema(),
+            table.name())
+        > 0;
+  }
+
+  private void recordFiles(TableName table, TableState before, TableState after, boolean isFirst) {
     boolean onlyAdds =
         before.exists() && after.files().entrySet().containsAll(before.files().entrySet());
-    if (!onlyAdds) {
+    if (!onlyAdds && !isFirst) {
       delete("files", table);
     }
     insert(

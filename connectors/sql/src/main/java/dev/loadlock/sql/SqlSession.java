@@ -49,6 +49,13 @@ public record SqlSession(
 
   /** Returns the number of rows affected, where the statement has one. */
   public long execute(String sql, @Nullable Object... values) {
+    if (skipsPreparing(values)) {
+      return verbatim(
+          statement -> {
+            statement.execute(sql);
+            return statement.getLargeUpdateCount();
+          });
+    }
     return run(
         sql,
         Arrays.asList(values),
@@ -59,18 +66,23 @@ public record SqlSession(
   }
 
   public <T> List<T> list(String sql, RowReader<T> reader, @Nullable Object... values) {
-    return run(
-        sql,
-        Arrays.asList(values),
-        statement -> {
-          List<T> rows = new ArrayList<>();
-          try (ResultSet result = statement.executeQuery()) {
-            while (result.next()) {
-              rows.add(reader.read(result));
-            }
-          }
-          return rows;
-        });
+    return skipsPreparing(values)
+        ? verbatim(statement -> rows(statement.executeQuery(sql), reader))
+        : run(sql, Arrays.asList(values), statement -> rows(statement.executeQuery(), reader));
+  }
+
+  private boolean skipsPreparing(@Nullable Object[] values) {
+    return values.length == 0 && dialect.plansPreparedTwice();
+  }
+
+  private static <T> List<T> rows(ResultSet result, RowReader<T> reader) throws SQLException {
+    try (result) {
+      List<T> rows = new ArrayList<>();
+      while (result.next()) {
+        rows.add(reader.read(result));
+      }
+      return rows;
+    }
   }
 
   /** The rows of a query, with each cell as text. */

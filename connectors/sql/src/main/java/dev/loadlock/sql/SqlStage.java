@@ -237,10 +237,12 @@ public abstract class SqlStage implements Stage {
       return new AppliedChanges(this, changes).measure(staged);
     }
     long scope =
-        count(
-            inScope.equals("true")
-                ? storedRows()
-                : "(select 1 from %s stored where %s)".formatted(storedRows(), inScope));
+        !claim.state().exists()
+            ? 0
+            : count(
+                inScope.equals("true")
+                    ? storedRows()
+                    : "(select 1 from %s stored where %s)".formatted(storedRows(), inScope));
     for (Measure measure : measures) {
       if (measure instanceof Measure.LostKeys keys) {
         staged.tallies().put(keys, new KeyLoss(this, write, keys.columns()).tally(scope));

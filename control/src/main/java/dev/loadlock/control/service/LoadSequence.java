@@ -6,6 +6,7 @@ import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadGraph;
 import dev.loadlock.core.project.Selection;
+import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
 import java.time.LocalDate;
@@ -45,12 +46,29 @@ final class LoadSequence {
   }
 
   List<RunResult> run() {
+    List<Load> loads = request.remaining(graph.order());
+    if (loads.size() < 2 && !request.lastDate().isAfter(request.parameters().date())) {
+      return run(loads);
+    }
+    // Opening a file or a connection takes longer than loading a small table.
+    List<Cancellation.Registration> kept =
+        loads.stream()
+            .flatMap(load -> Stream.of(load.source().keepOpen(), load.target().keepOpen()))
+            .toList();
+    try {
+      return run(loads);
+    } finally {
+      kept.forEach(Cancellation.Registration::close);
+    }
+  }
+
+  private List<RunResult> run(List<Load> loads) {
     ExecutorService jobs = Executors.newFixedThreadPool(request.jobs());
     try {
       // Jobs start in this order, so whatever one waits for has started.
       Map<String, Future<List<RunResult>>> started = new LinkedHashMap<>();
       Map<String, Future<List<RunResult>>> lastOfTable = new HashMap<>();
-      for (Load load : request.remaining(graph.order())) {
+      for (Load load : loads) {
         List<Future<List<RunResult>>> upstream =
             graph.upstreamOf(load).stream()
                 .map(before -> started.get(before.name()))

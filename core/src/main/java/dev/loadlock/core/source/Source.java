@@ -34,6 +34,11 @@ public interface Source {
     return false;
   }
 
+  /** Until the registration ends, a survey may leave things open for one that follows at once. */
+  default Cancellation.Registration keepOpen() {
+    return () -> {};
+  }
+
   /** Learns the columns and types. What it finds holds for every row, not for a sample. */
   Survey survey(SurveyRequest request);
 }

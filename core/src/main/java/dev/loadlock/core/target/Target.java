@@ -4,6 +4,7 @@ import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.TableSettings;
+import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -19,8 +20,9 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * A place that holds tables. It keeps nothing open between calls but the claims that it has handed
- * out. Every failure is a {@code RunFailure}, retryable if a lock or a connection caused it.
+ * A place that holds tables. Unless asked to, it keeps nothing open between calls but the claims
+ * that it has handed out. Every failure is a {@code RunFailure}, retryable if a lock or a
+ * connection caused it.
  */
 public interface Target {
   /** Names the place, without secrets. Runs are tied to their target by it. */
@@ -89,6 +91,11 @@ public interface Target {
    * stage, and the generation decides at publishing. Removes stages that a crash left behind.
    */
   Claim claim(TableName table, Patience patience);
+
+  /** Until the registration ends, a claim may leave things open for one that follows at once. */
+  default Cancellation.Registration keepOpen() {
+    return () -> {};
+  }
 
   /** What is known of a table, without changing or creating anything. */
   TableState describe(TableName table, Patience patience);

@@ -54,7 +54,7 @@ final class BatchStream {
       byte[] message = copy.readFromCopy();
       if (message == null) {
         decoder.verifyEnded();
-        verifyComplete(copy, total);
+        snapshot.verifyComplete(copy, total);
         finished = true;
         break;
       }
@@ -65,10 +65,5 @@ final class BatchStream {
       }
     }
     return rows;
-  }
-
-  static void verifyComplete(CopyOut copy, long rows) {
-    CopyDecoder.require(
-        copy.getHandledRowCount() == rows, "the server counted another number of them");
   }
 }

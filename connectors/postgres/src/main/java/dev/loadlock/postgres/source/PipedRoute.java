@@ -39,7 +39,7 @@ record PipedRoute(Snapshot snapshot, Progress progress) implements Route {
           progress.report("reading", count);
         }
       }
-      BatchStream.verifyComplete(copy, count);
+      snapshot.verifyComplete(copy, count);
     } catch (SQLException e) {
       throw snapshot.explain(e);
     } finally {

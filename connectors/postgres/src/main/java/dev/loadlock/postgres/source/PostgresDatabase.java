@@ -2,17 +2,24 @@ package dev.loadlock.postgres.source;
 
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.Spare;
 import dev.loadlock.core.source.Database;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.Target;
 import dev.loadlock.postgres.PostgresEndpoint;
+import java.sql.Connection;
 import java.util.List;
 import java.util.Optional;
 
 /** A connection, as a source's tables see it. */
-public record PostgresDatabase(PostgresEndpoint endpoint) implements Database {
+public record PostgresDatabase(PostgresEndpoint endpoint, Spare<Connection> spare)
+    implements Database {
+  public PostgresDatabase(PostgresEndpoint endpoint) {
+    this(endpoint, new Spare<>(Session::disconnect));
+  }
+
   @Override
   public List<SourceTable> tables(Cancellation cancellation) {
     try (Snapshot snapshot =
@@ -24,6 +31,6 @@ public record PostgresDatabase(PostgresEndpoint endpoint) implements Database {
 
   @Override
   public Source table(SourceTable table, Optional<String> where, Target target) {
-    return new PostgresSource(endpoint, table, where, target);
+    return new PostgresSource(endpoint, spare, table, where, target);
   }
 }

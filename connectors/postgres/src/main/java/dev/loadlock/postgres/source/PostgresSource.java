@@ -1,5 +1,7 @@
 package dev.loadlock.postgres.source;
 
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.Spare;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -9,16 +11,26 @@ import dev.loadlock.postgres.PostgresBacked;
 import dev.loadlock.postgres.PostgresEndpoint;
 import dev.loadlock.sql.sharing.ShareableTable;
 import dev.loadlock.sql.sharing.SharedTable;
+import java.sql.Connection;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** One table or view. */
 record PostgresSource(
-    PostgresEndpoint endpoint, SourceTable table, Optional<String> where, Target target)
+    PostgresEndpoint endpoint,
+    Spare<Connection> spare,
+    SourceTable table,
+    Optional<String> where,
+    Target target)
     implements ShareableTable {
   @Override
   public String description() {
     return table + " in " + endpoint.description();
+  }
+
+  @Override
+  public Cancellation.Registration keepOpen() {
+    return spare.keep();
   }
 
   @Override
@@ -51,7 +63,8 @@ record PostgresSource(
   private <T> T open(SurveyRequest request, BiFunction<Snapshot, Relation, T> reader) {
     Optional<Filter> filter = where.map(Filter::parse);
     Snapshot snapshot =
-        Snapshot.open(
+        Snapshot.reusing(
+            spare,
             endpoint,
             new Patience(request.lockTimeout(), request.cancellation()),
             request.showValues());

@@ -2,6 +2,7 @@ package dev.loadlock.postgres.source;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.run.Spare;
 import dev.loadlock.core.target.Patience;
 import dev.loadlock.postgres.PostgresEndpoint;
 import dev.loadlock.sql.SqlSession;
@@ -25,6 +26,8 @@ public class Session implements AutoCloseable {
   private final Cancellation cancellation;
   private final boolean showValues;
   private final Cancellation.Registration listening;
+  private volatile boolean copying;
+  private boolean left;
 
   public Session(
       PostgresEndpoint endpoint, Connection connection, Patience patience, boolean showValues) {
@@ -65,7 +68,7 @@ public class Session implements AutoCloseable {
   }
 
   public CopyManager copies() throws SQLException {
-    return ((PGConnection) connection).getCopyAPI();
+    return ((PGConnection) own()).getCopyAPI();
   }
 
   public PostgresEndpoint endpoint() {
@@ -112,7 +115,7 @@ public class Session implements AutoCloseable {
   // Not a prepared statement, in which jsonb's ? operator would be taken for a parameter.
   public <T> List<T> query(String sql, SqlSession.RowReader<T> reader) throws SQLException {
     cancellation.check();
-    try (Statement statement = connection.createStatement()) {
+    try (Statement statement = own().createStatement()) {
       statement.setEscapeProcessing(false);
       List<T> rows = new ArrayList<>();
       if (statement.execute(sql)) {
@@ -128,7 +131,7 @@ public class Session implements AutoCloseable {
 
   /** The names of the columns that a statement yields. */
   List<String> columnsOf(String sql) throws SQLException {
-    try (Statement statement = connection.createStatement();
+    try (Statement statement = own().createStatement();
         ResultSet result = statement.executeQuery(sql)) {
       List<String> names = new ArrayList<>();
       for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
@@ -139,7 +142,15 @@ public class Session implements AutoCloseable {
   }
 
   CopyOut copy(String query, String format) throws SQLException {
+    copying = true;
     return copies().copyOut("copy (" + query + ") to stdout (format " + format + ")");
+  }
+
+  /** Call it once a COPY has sent its last row. */
+  void verifyComplete(CopyOut copy, long rows) {
+    CopyDecoder.require(
+        copy.getHandledRowCount() == rows, "the server counted another number of them");
+    copying = false;
   }
 
   public RunFailure explain(SQLException failure) {
@@ -185,10 +196,42 @@ public class Session implements AutoCloseable {
     }
   }
 
+  /** Ends its transaction and gives its connection away, unless anything is amiss with that. */
+  void leaveIn(Spare<Connection> spare) {
+    if (copying) {
+      return;
+    }
+    try {
+      // Of what a view or a where can do to a session, only these locks outlast a rollback.
+      query("rollback; select pg_advisory_unlock_all()", row -> true);
+    } catch (SQLException | RunFailure e) {
+      return;
+    }
+    listening.close();
+    // A request to stop that came before this may yet reach the connection.
+    if (cancellation.reason().isEmpty()) {
+      left = true;
+      spare.offer(connection);
+    }
+  }
+
+  private Connection own() throws SQLException {
+    if (left) {
+      throw new SQLException("This connection has been closed.", "08003");
+    }
+    return connection;
+  }
+
   /** Ends its transaction and frees its locks. May be called again. */
   @Override
   public void close() {
     listening.close();
+    if (!left) {
+      disconnect(connection);
+    }
+  }
+
+  static void disconnect(Connection connection) {
     try {
       connection.close();
     } catch (SQLException e) {

@@ -1,11 +1,14 @@
 package dev.loadlock.postgres.source;
 
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.run.Spare;
 import dev.loadlock.core.target.Patience;
 import dev.loadlock.postgres.PostgresEndpoint;
 import dev.loadlock.sql.SqlSession;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A session in one read-only, repeatable-read transaction. */
@@ -16,10 +19,15 @@ public final class Snapshot extends Session {
   static final String BEGIN = "begin isolation level repeatable read read only";
 
   private final Consumer<Session> adopt;
+  private Optional<Spare<Connection>> home = Optional.empty();
 
   private Snapshot(
-      PostgresEndpoint endpoint, Patience patience, boolean showValues, Consumer<Session> adopt) {
-    super(endpoint, endpoint.connect(), patience, showValues);
+      PostgresEndpoint endpoint,
+      Connection connection,
+      Patience patience,
+      boolean showValues,
+      Consumer<Session> adopt) {
+    super(endpoint, connection, patience, showValues);
     this.adopt = adopt;
   }
 
@@ -31,7 +39,30 @@ public final class Snapshot extends Session {
   public static Snapshot open(
       PostgresEndpoint endpoint, Patience patience, boolean showValues, Consumer<Session> adopt) {
     patience.cancellation().check();
-    Snapshot snapshot = new Snapshot(endpoint, patience, showValues, adopt);
+    return begun(new Snapshot(endpoint, endpoint.connect(), patience, showValues, adopt));
+  }
+
+  /** On the connection that the run before has left, if it still answers. It leaves one in turn. */
+  static Snapshot reusing(
+      Spare<Connection> spare, PostgresEndpoint endpoint, Patience patience, boolean showValues) {
+    Snapshot snapshot =
+        spare
+            .take()
+            .flatMap(left -> resumed(new Snapshot(endpoint, left, patience, showValues, own -> {})))
+            .orElseGet(() -> open(endpoint, patience, showValues));
+    snapshot.home = Optional.of(spare);
+    return snapshot;
+  }
+
+  private static Optional<Snapshot> resumed(Snapshot snapshot) {
+    try {
+      return Optional.of(begun(snapshot));
+    } catch (RunFailure e) {
+      return Optional.empty();
+    }
+  }
+
+  private static Snapshot begun(Snapshot snapshot) {
     try {
       snapshot.begin();
       return snapshot;
@@ -76,5 +107,12 @@ public final class Snapshot extends Session {
       execute("rollback to attempt; release attempt");
       throw e;
     }
+  }
+
+  @Override
+  public void close() {
+    home.filter(Spare::isKept).ifPresent(this::leaveIn);
+    home = Optional.empty();
+    super.close();
   }
 }

@@ -1,0 +1,98 @@
+package dev.loadlock.duckdb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Patience;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+class SittingsTest {
+  private static final TableName TABLE = new TableName("main", "t");
+  private static final Patience PATIENCE = new Patience(Duration.ofSeconds(30), new Cancellation());
+
+  @TempDir Path folder;
+
+  @Test
+  void theFileStaysOpenBetweenRunsOnlyWhileItIsKept() {
+    Sittings sittings = sittings(Sittings.LONGEST);
+    write(sittings);
+    assertThat(isOpen()).isFalse();
+    try (Cancellation.Registration kept = sittings.keepOpen()) {
+      assertThat(write(sittings)).as("begins a sitting").isTrue();
+      assertThat(write(sittings)).as("begins a sitting").isFalse();
+      assertThat(isOpen()).isTrue();
+    }
+    assertThat(isOpen()).isFalse();
+  }
+
+  @Test
+  @Timeout(30)
+  void anIdleCommandLetsGoOfTheFile() throws InterruptedException {
+    Sittings sittings = sittings(Sittings.LONGEST);
+    try (Cancellation.Registration kept = sittings.keepOpen()) {
+      write(sittings);
+      while (isOpen()) {
+        Thread.sleep(20);
+      }
+      assertThat(write(sittings)).as("begins a sitting").isTrue();
+    }
+  }
+
+  @Test
+  void aSittingThatIsOverLeavesTheFileFreeForLongerThanOthersPause() {
+    Sittings sittings = sittings(Duration.ZERO);
+    try (Cancellation.Registration kept = sittings.keepOpen()) {
+      write(sittings);
+      long closed = System.nanoTime();
+      assertThat(isOpen()).isFalse();
+      try (Sittings.Turn next = sittings.claim(TABLE, PATIENCE)) {
+        assertThat(Duration.ofNanos(System.nanoTime() - closed))
+            .isGreaterThan(DuckDbFile.LONGEST_PAUSE);
+      }
+    }
+  }
+
+  @Test
+  void whatSomeoneAddsBetweenTwoRunsIsSeen() {
+    Sittings sittings = sittings(Sittings.LONGEST);
+    try (Cancellation.Registration kept = sittings.keepOpen()) {
+      write(sittings);
+      assertThat(isPlain(sittings)).isTrue();
+      new DuckDbFixture(folder.resolve("w.duckdb")).execute("comment on column t.id is 'the key'");
+      assertThat(isPlain(sittings)).isFalse();
+    }
+  }
+
+  private static boolean isPlain(Sittings sittings) {
+    try (Sittings.Turn turn = sittings.claim(TABLE, PATIENCE)) {
+      return turn.catalog().isPlain(TABLE);
+    }
+  }
+
+  private Sittings sittings(Duration longest) {
+    return new Sittings(
+        new DuckDbFile.Location(
+            folder.resolve("w.duckdb"), "w", Map.of(), UnaryOperator.identity()),
+        longest);
+  }
+
+  private static boolean write(Sittings sittings) {
+    try (Sittings.Turn turn = sittings.claim(TABLE, PATIENCE)) {
+      turn.lease().session().execute("create or replace table t as select 1 as id");
+      return turn.isFirst();
+    }
+  }
+
+  // Closing folds the write-ahead log into the file.
+  private boolean isOpen() {
+    return Files.exists(folder.resolve("w.duckdb.wal"));
+  }
+}
