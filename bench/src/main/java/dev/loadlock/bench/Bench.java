@@ -15,6 +15,8 @@ import java.util.function.ToDoubleFunction;
 public final class Bench {
   private static final String LINE = "%-26s %9s %9s %7s %7s %8s %14s%n";
   private static final double NO_TARGET = 0;
+  // Cases whose names start with this take minutes and 10 GB of disk, so they run only if named.
+  private static final String SCALE = "scale";
 
   private record Entry(String name, double target, Function<Path, Case> create) {}
 
@@ -22,19 +24,26 @@ public final class Bench {
 
   private static final List<Entry> CASES =
       List.of(
+          new Entry("small-csv", 3, SmallCsv::new),
+          new Entry(
+              "many-tables", 2, folder -> new ManyTables(folder, FilesIntoDuckDb.Start.EMPTY)),
+          new Entry(
+              "many-tables-reload",
+              2,
+              folder -> new ManyTables(folder, FilesIntoDuckDb.Start.LOADED)),
           new Entry(
               "parquet-duckdb",
-              1.5,
+              1.25,
               folder -> new FilesIntoDuckDb(folder, "parquet", FilesIntoDuckDb.Start.EMPTY)),
           new Entry(
               "parquet-duckdb-reload",
-              1.5,
+              1.25,
               folder -> new FilesIntoDuckDb(folder, "parquet", FilesIntoDuckDb.Start.LOADED)),
           new Entry(
               "csv-duckdb",
               1.5,
               folder -> new FilesIntoDuckDb(folder, "csv", FilesIntoDuckDb.Start.EMPTY)),
-          new Entry("postgres-duckdb", 2.5, PostgresIntoDuckDb::new),
+          new Entry("postgres-duckdb", 2.1, folder -> new PostgresIntoDuckDb(folder, Scale.USUAL)),
           new Entry("csv-postgres", 1.5, CsvIntoPostgres::new),
           new Entry("python-table", 2, PythonTable::new),
           new Entry("change-capture", 3, CapturedChanges::new),
@@ -43,6 +52,12 @@ public final class Bench {
           new Entry("ten-checks", 1.5, TenChecks::new),
           new Entry("dimension-diff-delete", 1.5, ChangedDimension::new),
           new Entry("fact-one-day", 2, OneDayOfAFact::new),
+          new Entry(SCALE + "-parquet", 12, folder -> tenTimes(folder, "parquet")),
+          new Entry(SCALE + "-csv", 12, folder -> tenTimes(folder, "csv")),
+          new Entry(
+              SCALE + "-postgres",
+              12,
+              folder -> new TenTimesTheRows(folder, PostgresIntoDuckDb::new)),
           // The pair shows whether Loadlock's own memory grows with the rows.
           new Entry(
               "spark-replace-2m", NO_TARGET, folder -> new ParquetIntoIceberg(folder, 2_000_000)),
@@ -59,6 +74,12 @@ public final class Bench {
     List<Entry> chosen =
         CASES.stream()
             .filter(entry -> wanted.isEmpty() || wanted.stream().anyMatch(entry.name()::contains))
+            .filter(
+                entry ->
+                    !entry.name().startsWith(SCALE)
+                        || wanted.stream()
+                            .anyMatch(
+                                word -> word.startsWith(SCALE) && entry.name().contains(word)))
             .toList();
     if (chosen.isEmpty() || rounds < 1) {
       System.err.println(
@@ -77,6 +98,12 @@ public final class Bench {
         Programs.run(List.of("rm", "-rf", folder.toString()));
       }
     }
+  }
+
+  private static Case tenTimes(Path folder, String format) {
+    return new TenTimesTheRows(
+        folder,
+        (own, scale) -> new FilesIntoDuckDb(own, format, FilesIntoDuckDb.Start.EMPTY, scale));
   }
 
   private static List<Round> measure(Case comparison, int rounds) throws Exception {

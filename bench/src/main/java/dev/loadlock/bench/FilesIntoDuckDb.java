@@ -7,8 +7,12 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 
 /** 5M rows of 12 columns, against a bare {@code CREATE TABLE AS} of the same file. */
-record FilesIntoDuckDb(Path folder, String format, Start start) implements Case {
+record FilesIntoDuckDb(Path folder, String format, Start start, Scale scale) implements Case {
   private static final int COLUMNS = 12;
+
+  FilesIntoDuckDb(Path folder, String format, Start start) {
+    this(folder, format, start, Scale.USUAL);
+  }
 
   /** Whether the table is there before each run. */
   enum Start {
@@ -18,16 +22,14 @@ record FilesIntoDuckDb(Path folder, String format, Start start) implements Case 
 
   @Override
   public void prepare() throws Exception {
-    BareDuckDb.run(
-        folder.resolve("bare.duckdb"),
-        "copy (" + Workload.rows(5_000_000, COLUMNS) + ") to " + file());
+    BareDuckDb.run(folder.resolve("bare.duckdb"), "copy (" + rows() + ") to " + file());
     configure(Workload.CHECKS);
   }
 
   void configure(String settings) throws IOException {
     Files.writeString(
         folder.resolve("loadlock.toml"),
-        "[sources.t]\nkind = 'files'\npath = " + file() + "\n" + settings);
+        scale.settings() + "[sources.t]\nkind = 'files'\npath = " + file() + "\n" + settings);
   }
 
   @Override
@@ -43,13 +45,7 @@ record FilesIntoDuckDb(Path folder, String format, Start start) implements Case 
 
   @Override
   public void verify() throws SQLException {
-    Path warehouse = folder.resolve("warehouse.duckdb");
-    Workload.verify(
-        BareDuckDb.run(
-            warehouse,
-            Workload.checksum(
-                "(" + Workload.rows(5_000_000, COLUMNS) + ")", COLUMNS, Workload.Engine.DUCKDB)),
-        BareDuckDb.run(warehouse, Workload.checksum("raw.t", COLUMNS, Workload.Engine.DUCKDB)));
+    Workload.verifyInDuckDb(folder, rows(), COLUMNS);
   }
 
   private Path database(String name) throws IOException {
@@ -58,6 +54,10 @@ record FilesIntoDuckDb(Path folder, String format, Start start) implements Case 
       Files.deleteIfExists(database);
     }
     return database;
+  }
+
+  private String rows() {
+    return Workload.rows(5_000_000L * scale.times(), COLUMNS);
   }
 
   private String file() {

@@ -7,27 +7,29 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 
 /** 1M rows of 40 columns, against {@code psql}'s binary COPY of them to nowhere. */
-record PostgresIntoDuckDb(Path folder) implements Case {
+record PostgresIntoDuckDb(Path folder, Scale scale) implements Case {
   private static final int COLUMNS = 40;
-  private static final String DATABASE = "bench_source";
 
   @Override
   public void prepare() throws IOException {
     PostgresServer server = PostgresServer.shared();
-    server.sql("postgres", "create database " + DATABASE);
-    server.sql(DATABASE, "create table t as " + Workload.rows(1_000_000, COLUMNS));
-    server.sql(DATABASE, "vacuum analyze t");
+    server.sql("postgres", "drop database if exists " + database());
+    server.sql("postgres", "create database " + database());
+    server.sql(
+        database(), "create table t as " + Workload.rows(1_000_000L * scale.times(), COLUMNS));
+    server.sql(database(), "vacuum analyze t");
     Files.writeString(
         folder.resolve("loadlock.toml"),
-        "[connections.app]\n"
-            + server.connectionSettings(DATABASE, "postgres")
+        scale.settings()
+            + "[connections.app]\n"
+            + server.connectionSettings(database(), "postgres")
             + "[sources.app]\nkind = 'postgres'\nconnection = 'app'\n[sources.app.tables.'public.t']\n"
             + Workload.CHECKS);
   }
 
   @Override
   public Timing baseline() throws Exception {
-    return Timing.of(folder, Psql.command(DATABASE, "\\copy t to '/dev/null' (format binary)"));
+    return Timing.of(folder, Psql.command(database(), "\\copy t to '/dev/null' (format binary)"));
   }
 
   @Override
@@ -40,10 +42,14 @@ record PostgresIntoDuckDb(Path folder) implements Case {
   public void verify() throws SQLException {
     Workload.verify(
         PostgresServer.shared()
-            .sql(DATABASE, Workload.checksum("t", COLUMNS, Workload.Engine.POSTGRES))
+            .sql(database(), Workload.checksum("t", COLUMNS, Workload.Engine.POSTGRES))
             .get(0),
         BareDuckDb.run(
             folder.resolve("warehouse.duckdb"),
             Workload.checksum("raw.app__t", COLUMNS, Workload.Engine.DUCKDB)));
+  }
+
+  private String database() {
+    return "bench_source_" + scale.times();
   }
 }

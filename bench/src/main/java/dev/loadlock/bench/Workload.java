@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -75,6 +76,14 @@ final class Workload {
       throw new IllegalStateException(
           "The loaded table's checksum is " + loaded + ", and the source's is " + expected);
     }
+  }
+
+  /** Fails unless {@code raw.t} in this folder's warehouse has a query's rows. */
+  static void verifyInDuckDb(Path folder, String rows, int columns) throws SQLException {
+    Path warehouse = folder.resolve("warehouse.duckdb");
+    verify(
+        BareDuckDb.run(warehouse, checksum("(" + rows + ")", columns, Engine.DUCKDB)),
+        BareDuckDb.run(warehouse, checksum("raw.t", columns, Engine.DUCKDB)));
   }
 
   /** Returns the copy. */
