@@ -196,7 +196,7 @@ class AssistantsTest {
                 .has("request"))
         .isFalse();
     long reset = pending("reset_guards", "{'names': ['t']}");
-    assertThat(call("guard_history", "{'name': 't'}").findValuesAsText("actor"))
+    assertThat(call("show_guard_history", "{'name': 't'}").findValuesAsText("actor"))
         .containsExactly(
             "analyst via desk-bot",
             "analyst via desk-bot",
@@ -309,7 +309,11 @@ class AssistantsTest {
   @Test
   void unrestrictedAsksNobodyAndStillHasOnlyItsUsersGrants() {
     connect(plain -> plain, "--unrestricted");
-    assertThat(call("set_guards", LOOSEN).get("ok").asBoolean()).isTrue();
+    JsonNode changed = call("set_guards", LOOSEN);
+    assertThat(changed.get("ok").asBoolean()).isTrue();
+    assertThat(changed)
+        .isEqualTo(call("show_guards", "{'name': 't'}"))
+        .isEqualTo(box.json(0, "guards", "show", "t"));
     assertThat(limit()).isEqualTo("90%");
     assertThat(
             call("run_load", "{'names': ['t'], 'skip_guards': true}")
@@ -337,6 +341,7 @@ class AssistantsTest {
     assertThat(call("run_load", "{'names': ['t']}").at("/errors/0").asText())
         .contains("needs lake.execute");
     assertThat(call("list_loads", "{}").at("/loads/0/last_run/id").asInt()).isEqualTo(2);
+    assertThat(call("list_loads", "{}").at("/loads/0/table").asText()).isEqualTo("raw.t");
     server.users().revokeToken("analyst", 1);
     assertThat(call("list_loads", "{}").at("/errors/0").asText()).contains("LOADLOCK_TOKEN");
   }

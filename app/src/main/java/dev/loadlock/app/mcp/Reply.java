@@ -37,7 +37,7 @@ record Reply(Map<String, Object> fields, boolean ok, List<String> errors) {
     if (done.guards().isEmpty()) {
       fields.put("runs", runs.stream().map(Documents::run).toList());
     } else {
-      fields.put("loads", done.guards().stream().map(Documents::guards).toList());
+      fields.putAll(Documents.guardsOfAll(done.guards()));
     }
     return new Reply(
         fields,

@@ -16,7 +16,6 @@ import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.run.RunFailure;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -89,9 +88,11 @@ final class Tools {
             READS,
             "Show the guards in force on a load, and where each value comes from.",
             List.of(LOAD),
-            call -> Reply.of(Documents.guards(call.workspace().guards().show(call.name())))),
+            call ->
+                Reply.of(
+                    Documents.guardsOfAll(List.of(call.workspace().guards().show(call.name()))))),
         new Tool(
-            "guard_history",
+            "show_guard_history",
             READS,
             "List who changed, skipped or overruled a load's guards, newest first.",
             List.of(LOAD),
@@ -227,16 +228,9 @@ final class Tools {
   private static Reply listLoads(Call call) {
     ReadService.Overviews overviews = call.workspace().reads().loads();
     return new Reply(
-        Map.of("loads", overviews.loads().stream().map(Tools::overview).toList()),
+        Map.of("loads", overviews.loads().stream().map(Documents::overview).toList()),
         overviews.problems().isEmpty(),
         overviews.problems());
-  }
-
-  private static Map<String, Object> overview(ReadService.Overview load) {
-    Map<String, Object> document = new LinkedHashMap<>(Map.of("name", load.load().name()));
-    load.guards().map(Documents::guards).ifPresent(document::putAll);
-    document.put("last_run", load.lastRun().map(Documents::run));
-    return document;
   }
 
   private static Reply plan(Call call) {
