@@ -106,10 +106,33 @@ class ManualTest {
   }
 
   @Test
+  void everyFlagIsInTheManual() throws IOException {
+    StringBuilder manual = new StringBuilder();
+    for (Path page : pages().toList()) {
+      manual.append(Files.readString(page));
+    }
+    List<String> flags =
+        Pattern.compile("(?m)^ *local (?:flag|arg)_opts=\"(.*)\"")
+            .matcher(new Sandbox(folder).run("completion").out())
+            .results()
+            .flatMap(options -> Pattern.compile("--([\\w-]+)").matcher(options.group(1)).results())
+            .map(flag -> flag.group(1))
+            .distinct()
+            .toList();
+
+    // Those of copy and guards set are described as the settings that they stand for.
+    assertThat(flags)
+        .contains("jobs", "unrestricted")
+        .filteredOn(flag -> manual.indexOf("--" + flag) < 0)
+        .filteredOn(flag -> manual.indexOf('`' + flag.replace('-', '_') + '`') < 0)
+        .isEmpty();
+  }
+
+  @Test
   void everyLinkLeadsToAPageAndAHeading() throws IOException {
     for (Path page : pages().toList()) {
       Matcher link =
-          Pattern.compile("]\\(([\\w/-]+\\.md)?(?:#([\\w-]+))?\\)").matcher(Files.readString(page));
+          Pattern.compile("]\\(([\\w./-]+)?(?:#([\\w-]+))?\\)").matcher(Files.readString(page));
       while (link.find()) {
         Path linked = link.group(1) == null ? page : page.resolveSibling(link.group(1));
         assertThat(linked).exists();
