@@ -4,7 +4,7 @@
 
   <groupId>dev.loadlock</groupId>
   <artifactId>loadlock</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
   <name>Loadlock</name>
   <description>A data loader: a load that breaks its rules never reaches the table.</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.loadlock</groupId>
     <artifactId>loadlock</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 

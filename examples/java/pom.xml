@@ -16,7 +16,7 @@
     <dependency>
       <groupId>dev.loadlock</groupId>
       <artifactId>loadlock-api</artifactId>
-      <version>0.1.0-SNAPSHOT</version>
+      <version>0.1.0</version>
     </dependency>
     <!-- Loadlock's drivers log through SLF4J, which warns if a program has no provider. -->
     <dependency>
