@@ -10,6 +10,12 @@
   <artifactId>loadlock-app</artifactId>
   <description>The command line.</description>
 
+  <properties>
+    <!-- It is released as an archive. -->
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.loadlock</groupId>

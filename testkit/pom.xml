@@ -10,6 +10,11 @@
   <artifactId>loadlock-testkit</artifactId>
   <description>The contract that every target must pass.</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.loadlock</groupId>

@@ -40,5 +40,5 @@ list_classes "$spark/client.list" dev.loadlock.spark.rehearsal.Rehearsal || true
   sed 's/ id: .*//' "$build/classes.list" "$spark/client.list" || true
   "${jdk}jar" tf "$spark"/lib/loadlock-spark-*.jar | sed -n 's/\.class$//p'
 } | awk '!seen[$0]++' >"$spark/classes.list"
-archive_classes "$spark" || true
+archive_listed_classes "$spark" || true
 finish

@@ -1,15 +1,8 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# What the program's build and its Spark module's share. The caller sets $root.
+# What the builds of the program, of its Spark module and of a release share. The caller sets $root.
 
-current=$root/.build/current
-jdk=${JAVA_HOME:+$JAVA_HOME/bin/}
 # shellcheck source=scripts/lib/launch.sh
 . "$root/scripts/lib/launch.sh"
-
-fail() {
-  echo "loadlock: $1" >&2
-  exit 2
-}
 
 # One build at a time. The system drops the lock if its holder dies.
 take_lock() {
@@ -33,11 +26,9 @@ run_maven() {
 
 # Runs a main class with $java_options, and lists in $1 the classes that it loads.
 list_classes() {
-  "${jdk}java" "${java_options[@]}" "-XX:DumpLoadedClassList=$1" "${@:2}" >>"$root/.build/log" 2>&1
+  "$java" "${java_options[@]}" "-XX:DumpLoadedClassList=$1" "${@:2}" >>"$root/.build/log" 2>&1
 }
 
-# Archives the classes of $1/classes.list, which halves the start-up time. All works without it.
-archive_classes() {
-  "${jdk}java" "${java_options[@]}" -Xshare:dump "-XX:SharedClassListFile=$1/classes.list" \
-    "-XX:SharedArchiveFile=$1/classes.jsa" >>"$root/.build/log" 2>&1
+archive_listed_classes() {
+  archive_classes "$1/classes.list" "$1/classes.jsa" >>"$root/.build/log" 2>&1
 }

@@ -37,7 +37,7 @@ rm -r org ../lib/duckdb_jdbc.jar
 set_java_options "$build"
 {
   list_classes "$build/classes.list" dev.loadlock.app.WarmUp "$build/training" "$build"/lib/{loadlock-*,postgresql}.jar &&
-    archive_classes "$build"
+    archive_listed_classes "$build"
 } || true
 rm -rf "$build/training"
 

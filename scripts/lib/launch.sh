@@ -1,11 +1,20 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# What the launcher and its build share. The caller sets $root and $current.
+# What the launcher and its build share. The caller sets $root.
+
+current=$root/.build/current
+jdk=${JAVA_HOME:+$JAVA_HOME/bin/}
+java=${jdk}java
+
+fail() {
+  echo "loadlock: $1" >&2
+  exit 2
+}
 
 # True if nothing that goes into the program has changed since its build began. Deleting a file
 # changes its folder, so that counts too.
 is_built() {
   [ -f "$current/started" ] &&
-    [ -z "$(find "$root"/pom.xml "$root"/{core,connectors/*,control,bundle,app}/{pom.xml,src/main} "$root"/scripts/lib/{launch,build*}.sh \
+    [ -z "$(find "$root"/pom.xml "$root"/{core,connectors/*,control,bundle,app}/{pom.xml,src/main} "$root"/scripts/lib/{launch,build,build-steps,build-spark}.sh \
       "$root"/examples/shop/{loadlock.toml,exports,sql} -newer "$current/started" -print -quit)" ]
 }
 
@@ -24,4 +33,9 @@ set_java_options() {
     -Dsun.misc.unsafe.memory.access=allow
     "-Djava.library.path=$1/native" "-Dorg.sqlite.lib.path=$1/native" -cp "$1/lib/*${2:+:$2/lib/*}"
   )
+}
+
+# Archives in $2 the classes that $1 lists, which halves the start-up time. All works without it.
+archive_classes() {
+  "$java" "${java_options[@]}" -Xshare:dump "-XX:SharedClassListFile=$1" "-XX:SharedArchiveFile=$2"
 }

@@ -64,10 +64,16 @@ final class SparkModule {
   private static URL[] builtJars() throws IOException, Unavailable {
     String checkout = System.getProperty("loadlock.checkout");
     String build = System.getProperty("loadlock.build");
-    if (checkout == null || build == null) {
+    if (build == null) {
       throw new Unavailable(
           "Loadlock's Spark module is not on the class path; add dev.loadlock:loadlock-spark to"
               + " your program's dependencies");
+    }
+    if (checkout == null) {
+      throw new Unavailable(
+          "Loadlock's Spark module is not installed; unpack this release's archive"
+              + " loadlock-VERSION-spark.tar.gz too, so that it adds the folder "
+              + Path.of(build, "spark"));
     }
     runBuild(Path.of(checkout, "scripts/lib/build-spark.sh").toString(), build);
     List<URL> urls = new ArrayList<>();
