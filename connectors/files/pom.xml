@@ -31,5 +31,10 @@
       <artifactId>zstd-jni</artifactId>
       <version>1.6.0-1</version>
     </dependency>
+    <dependency>
+      <groupId>dev.loadlock</groupId>
+      <artifactId>loadlock-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

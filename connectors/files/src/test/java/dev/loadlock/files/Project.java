@@ -71,6 +71,8 @@ final class Project {
   private String settings = "";
   private ZoneId zone = ZoneOffset.UTC;
   private boolean showValues = true;
+  private boolean asText;
+  private Optional<Connection> sharedEngine = Optional.empty();
 
   Project(Path root) {
     this.folder = root.resolve("project");
@@ -87,6 +89,16 @@ final class Project {
   Project pin(String column, String type) {
     pins.put(column, DuckDbTypes.parse(type));
     return this;
+  }
+
+  /** Pins every column. */
+  Project asText() {
+    asText = true;
+    return this;
+  }
+
+  void stageIn(Connection engine) {
+    sharedEngine = Optional.of(engine);
   }
 
   Project inZone(String id) {
@@ -180,7 +192,8 @@ final class Project {
     for (SourceColumn column : survey.columns()) {
       Heading heading = column.heading();
       String name = heading.text() + (heading.occurrence() > 1 ? "#" + heading.occurrence() : "");
-      ColumnType type = pins.getOrDefault(name, column.type().orElse(ColumnType.TEXT));
+      ColumnType type =
+          pins.getOrDefault(name, column.type().filter(any -> !asText).orElse(ColumnType.TEXT));
       Optional<Misfit> misfit = column.misfit(type);
       if (misfit.isPresent()) {
         throw new RunFailure(
@@ -207,8 +220,12 @@ final class Project {
   }
 
   private List<List<String>> run(String sql, List<Reading> readings, Survey survey) {
-    try (Connection engine = DuckDbEngine.inMemory(scratch);
-        Statement statement = engine.createStatement()) {
+    try (Connection own = sharedEngine.isEmpty() ? DuckDbEngine.inMemory(scratch) : null;
+        Statement statement = sharedEngine.orElse(own).createStatement()) {
+      if (own == null) {
+        return query(
+            statement, "from (select cast(columns(*) as varchar) from (" + sql + ")) order by all");
+      }
       // Stored as a target would, so that a type that DuckDB 1.0 lacks fails here too.
       Path database = folder.resolveSibling("stage.duckdb");
       database.toFile().delete();

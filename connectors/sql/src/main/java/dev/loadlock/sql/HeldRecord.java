@@ -25,7 +25,10 @@ public record HeldRecord(Held held, List<Column> stored) {
   }
 
   public static HeldRecord unpack(String attemptId, long runId, Instant until, String packed) {
-    Unpacker in = new Unpacker(packed);
+    return Unpacker.read(packed, in -> read(attemptId, runId, until, in));
+  }
+
+  private static HeldRecord read(String attemptId, long runId, Instant until, Unpacker in) {
     return new HeldRecord(
         new Held(
             attemptId,

@@ -133,14 +133,8 @@ record KeptLog(SqlSession session) {
   }
 
   private static KeptEntry read(ResultSet row) throws SQLException {
-    Unpacker packed = new Unpacker(row.getString("copies"));
     Map<KeptEntry.Role, KeptEntry.Copy> copies = new EnumMap<>(KeptEntry.Role.class);
-    packed
-        .list(
-            () ->
-                Map.entry(
-                    Words.constant(KeptEntry.Role.class, packed.text()),
-                    new KeptEntry.Copy(Packing.table(packed), Long.parseLong(packed.text()))))
+    Unpacker.read(row.getString("copies"), in -> in.list(() -> copy(in)))
         .forEach(copy -> copies.put(copy.getKey(), copy.getValue()));
     return new KeptEntry(
         new TableName(row.getString("schema_name"), row.getString("table_name")),
@@ -154,6 +148,12 @@ record KeptLog(SqlSession session) {
         copies,
         row.getString("fingerprint"),
         row.getString("details"));
+  }
+
+  private static Map.Entry<KeptEntry.Role, KeptEntry.Copy> copy(Unpacker in) {
+    return Map.entry(
+        Words.constant(KeptEntry.Role.class, in.text()),
+        new KeptEntry.Copy(Packing.table(in), Long.parseLong(in.text())));
   }
 
   private String name() {

@@ -193,7 +193,8 @@ public final class Packing {
     return switch (in.text()) {
       case "moment" -> new CursorValue.Moment(LocalDateTime.parse(in.text()), type(in));
       case "number" -> new CursorValue.Numeric(new BigDecimal(in.text()));
-      default -> new CursorValue.Textual(in.text());
+      case "text" -> new CursorValue.Textual(in.text());
+      default -> throw new IllegalArgumentException("an unknown kind of cursor");
     };
   }
 }

@@ -33,7 +33,10 @@ record UndoRecord(
     Optional<Instant> historyAt,
     boolean hadHistory) {
   static UndoRecord of(KeptEntry entry) {
-    Unpacker in = new Unpacker(entry.details());
+    return Unpacker.read(entry.details(), UndoRecord::read);
+  }
+
+  private static UndoRecord read(Unpacker in) {
     return new UndoRecord(
         Packing.write(in),
         in.list(in::text),

@@ -44,7 +44,7 @@ public record Samples(StateDatabase database) {
             handle ->
                 handle
                     .select("select packed from offenders where attempt_id = ?", run.start().id())
-                    .map((row, context) -> unpack(new Unpacker(row.getString(1))))
+                    .map((row, context) -> Unpacker.read(row.getString(1), Samples::unpack))
                     .findOne())
         .orElse(Offenders.NONE);
   }

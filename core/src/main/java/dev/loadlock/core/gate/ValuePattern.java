@@ -22,6 +22,8 @@ public record ValuePattern(String written, String portable) {
   private static final class Rewriter {
     private static final int MOST_REPEATS = 1000;
     private static final int MOST_REPEATS_AT_ONCE = 255;
+    private static final int DEEPEST = 100;
+    private static final int LONGEST = 1_000_000;
     private static final String ESCAPE =
         "\\\\(?:[pPx]\\{[^}]*+}|[pP].|x\\p{XDigit}{2}|u\\p{XDigit}{4}|[dDsSwWtnrf]|[^\\p{Alnum}])";
     private static final Pattern FLAGS = Pattern.compile("\\(\\?([is]+)\\)");
@@ -37,6 +39,7 @@ public record ValuePattern(String written, String portable) {
     private final Map<String, String> rewritten = new HashMap<>();
     private String flags = "";
     private int at;
+    private int depth;
 
     Rewriter(String text) {
       this.text = text;
@@ -60,13 +63,16 @@ public record ValuePattern(String written, String portable) {
                   .map(anchor -> anchor.group().matches("\\^|\\\\A") ? "^" : "$")
                   .orElseGet(() -> repeated(unit())));
         }
+        require(out.length() <= LONGEST, "it is too large once its repeats are written out");
       }
       return out.toString();
     }
 
     private String unit() {
       if (take(GROUP).isPresent()) {
+        require(++depth <= DEEPEST, "its groups nest more than " + DEEPEST + " deep");
         String inner = alternatives();
+        depth--;
         require(at++ < text.length(), "a parenthesis is not closed");
         return "(?:" + inner + ")";
       }
@@ -110,7 +116,7 @@ public record ValuePattern(String written, String portable) {
 
     private static int count(String digits) {
       require(
-          digits.length() < 9 && Integer.parseInt(digits) <= MOST_REPEATS,
+          digits.length() <= 4 && Integer.parseInt(digits) <= MOST_REPEATS,
           "a repeat counts to " + Words.number(MOST_REPEATS) + " at most");
       return Integer.parseInt(digits);
     }

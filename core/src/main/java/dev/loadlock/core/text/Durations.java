@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 /** Lengths of time as settings spell them: {@code 90s}, {@code 26h}, {@code 1d12h}. */
 public final class Durations {
   private static final Pattern PART = Pattern.compile("(\\d{1,9})(ms|s|m|h|d|w)");
+  private static final int MOST_DAYS = 36_500;
 
   private Durations() {}
 
@@ -17,11 +18,11 @@ public final class Durations {
     Matcher part = PART.matcher(text);
     Duration total = Duration.ZERO;
     int position = 0;
-    while (part.region(position, text.length()).lookingAt()) {
+    while (total.toDays() <= MOST_DAYS && part.region(position, text.length()).lookingAt()) {
       total = total.plus(unit(part.group(2)).multipliedBy(Long.parseLong(part.group(1))));
       position = part.end();
     }
-    boolean sane = total.toDays() <= 36_500;
+    boolean sane = total.toDays() <= MOST_DAYS;
     return position > 0 && position == text.length() && sane
         ? Optional.of(total)
         : Optional.empty();

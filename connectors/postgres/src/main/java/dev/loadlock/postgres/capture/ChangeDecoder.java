@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.core.run.RunFailure;
 import java.io.IOException;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -38,6 +39,14 @@ final class ChangeDecoder {
 
   /** Returns whether the message changed a row of the table. */
   boolean decode(ByteBuffer message) throws SnapshotNeeded, IOException {
+    try {
+      return apply(message);
+    } catch (BufferUnderflowException e) {
+      throw damaged();
+    }
+  }
+
+  private boolean apply(ByteBuffer message) throws SnapshotNeeded, IOException {
     byte kind = message.get();
     switch (kind) {
       case 'R' -> describe(message);
@@ -45,21 +54,24 @@ final class ChangeDecoder {
       case 'I', 'U', 'D' -> {
         int relation = message.getInt();
         if (relations.contains(relation)) {
+          requireSound(places.containsKey(relation));
           change(kind, message, requireNonNull(places.get(relation)));
+          requireSound(!message.hasRemaining());
           return true;
         }
       }
-      default -> {
-        // Types and origins say nothing about rows.
-      }
+      // Types and origins say nothing about rows.
+      default -> requireSound(kind == 'Y' || kind == 'O');
     }
     return false;
   }
 
   /** The relations of a Truncate message whose first byte has been read. */
   static Set<Integer> truncated(ByteBuffer message) {
+    requireSound(message.remaining() > Integer.BYTES);
     int count = message.getInt();
     message.get();
+    requireSound(message.remaining() == (long) count * Integer.BYTES);
     return IntStream.range(0, count).mapToObj(any -> message.getInt()).collect(Collectors.toSet());
   }
 
@@ -118,14 +130,16 @@ final class ChangeDecoder {
 
   private void change(byte kind, ByteBuffer message, int[] columns)
       throws SnapshotNeeded, IOException {
-    boolean hasOld = message.get() != 'N';
+    byte first = message.get();
+    boolean hasOld = first == 'K' || first == 'O';
+    requireSound(hasOld ? kind != 'I' : first == 'N' && kind != 'D');
     if (hasOld) {
       read(message, columns, before);
       if (kind == 'D') {
         changes.delete(before.key(key));
         return;
       }
-      message.get();
+      requireSound(message.get() == 'N');
     }
     read(message, columns, after);
     if (kind == 'I') {
@@ -166,10 +180,14 @@ final class ChangeDecoder {
     return new String(message.array(), start, length, UTF_8);
   }
 
-  private static void requireSound(boolean condition) {
+  static void requireSound(boolean condition) {
     if (!condition) {
-      throw RunFailure.retryable(
-          "The changes from PostgreSQL arrived damaged. Run the load again; if this recurs, check any proxy on the way.");
+      throw damaged();
     }
+  }
+
+  private static RunFailure damaged() {
+    return RunFailure.retryable(
+        "The changes from PostgreSQL arrived damaged. Run the load again; if this recurs, check any proxy on the way.");
   }
 }

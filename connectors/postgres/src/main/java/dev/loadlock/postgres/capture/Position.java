@@ -16,14 +16,23 @@ record Position(String system, long lsn, TableDefinition table) {
   private static final int FORMAT_VERSION = 1;
 
   static Position parse(String text) {
-    Unpacker in = new Unpacker(text);
+    return Unpacker.read(text, Position::read);
+  }
+
+  private static Position read(Unpacker in) {
     int version = in.integer();
     if (version > FORMAT_VERSION) {
       throw RunFailure.refused(
           "The table's stored position has format version %d, and this Loadlock reads up to %d. Upgrade Loadlock."
               .formatted(version, FORMAT_VERSION));
     }
-    return new Position(in.text(), lsnOf(in.text()), TableDefinition.unpack(in));
+    String system = in.text();
+    String lsn = in.text();
+    // The driver reads what is no position as 0/0.
+    if (version != FORMAT_VERSION || !spell(lsnOf(lsn)).equals(lsn)) {
+      throw new IllegalArgumentException(lsn);
+    }
+    return new Position(system, lsnOf(lsn), TableDefinition.unpack(in));
   }
 
   String pack() {

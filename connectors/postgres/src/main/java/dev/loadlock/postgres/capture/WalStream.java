@@ -14,6 +14,7 @@ import org.postgresql.copy.CopyDual;
  */
 final class WalStream implements AutoCloseable {
   private static final int DATA_HEADER_BYTES = 25;
+  private static final int KEEPALIVE_BYTES = 18;
   private static final int STATUS_BYTES = 34;
 
   private final Session sender;
@@ -60,6 +61,7 @@ final class WalStream implements AutoCloseable {
           throw RunFailure.retryable(
               "The source ended the stream of changes, as it does when it shuts down. Run again.");
         }
+        ChangeDecoder.requireSound(isWhole(frame));
         ByteBuffer message = ByteBuffer.wrap(frame);
         if (frame[0] == 'k') {
           if (isAtEnd(message)) {
@@ -80,6 +82,17 @@ final class WalStream implements AutoCloseable {
     } catch (SQLException e) {
       throw sender.explain(e);
     }
+  }
+
+  /**
+   * Each message has a number after its kind: a Begin its commit's position, a change its table.
+   */
+  private static boolean isWhole(byte[] frame) {
+    if (frame.length <= DATA_HEADER_BYTES) {
+      return frame.length == KEEPALIVE_BYTES && frame[0] == 'k';
+    }
+    int least = frame[DATA_HEADER_BYTES] == 'B' ? Long.BYTES : Integer.BYTES;
+    return frame[0] == 'w' && frame.length > DATA_HEADER_BYTES + least;
   }
 
   /** Of the transaction that the last message belongs to. */

@@ -49,7 +49,10 @@ public record HeldRows(
   }
 
   static HeldRows unpack(String packed) {
-    Unpacker in = new Unpacker(packed);
+    return Unpacker.read(packed, HeldRows::read);
+  }
+
+  private static HeldRows read(Unpacker in) {
     HeldRecord record =
         HeldRecord.unpack(
             in.text(), Long.parseLong(in.text()), Instant.parse(in.text()), in.text());

@@ -61,7 +61,7 @@ public final class TableLedger {
         table.orElseGet(
             () ->
                 entries.containsKey(TABLE)
-                    ? Packing.table(new Unpacker(decode(TABLE)))
+                    ? Unpacker.read(decode(TABLE), Packing::table)
                     : store.name());
   }
 

@@ -48,7 +48,10 @@ public record Version(
   }
 
   static Version unpack(String packed) {
-    Unpacker in = new Unpacker(packed);
+    return Unpacker.read(packed, Version::read);
+  }
+
+  private static Version read(Unpacker in) {
     return new Version(
         in.text(),
         Contents.unpack(in),

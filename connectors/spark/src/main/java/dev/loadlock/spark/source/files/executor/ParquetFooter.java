@@ -78,7 +78,7 @@ final class ParquetFooter {
     try {
       Thrift footer = footer(file);
       List<Thrift> schema = footer.structs(SCHEMA);
-      if (schema.size() < 2 || footer.number(ROWS, -1) < 0) {
+      if (schema.size() < 2 || !isOneTree(schema) || footer.number(ROWS, -1) < 0) {
         throw new EOFException();
       }
       List<String> keys =
@@ -95,6 +95,19 @@ final class ParquetFooter {
     } catch (IOException e) {
       throw ListedFile.unreadable(file.label(), e);
     }
+  }
+
+  /** Otherwise a column would be lost inside another. */
+  private static boolean isOneTree(List<Thrift> schema) {
+    long owed = 1;
+    for (Thrift element : schema) {
+      long children = element.number(5, 0);
+      if (owed == 0 || children < 0 || children > schema.size()) {
+        return false;
+      }
+      owed += children - 1;
+    }
+    return owed == 0;
   }
 
   private static Thrift footer(ListedFile file) throws IOException {

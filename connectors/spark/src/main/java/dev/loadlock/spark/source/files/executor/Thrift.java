@@ -17,10 +17,12 @@ record Thrift(Map<Integer, Object> fields) {
   private static final int FALSE = 2;
   private static final int LONG_LIST = 15;
   private static final int LONGEST_TEXT = 1 << 16;
+  // Far more than the schema of the widest table that is read.
+  private static final int MOST_VALUES = 1 << 20;
 
   /** Passes over the field {@code skipped} without keeping it. */
   static Thrift read(DataInputStream input, int skipped) throws IOException {
-    return struct(input, skipped, true, 0);
+    return new Reader(input).struct(skipped, true, 0);
   }
 
   boolean has(int id) {
@@ -54,74 +56,85 @@ record Thrift(Map<Integer, Object> fields) {
     return fields.keySet().stream().findFirst().orElse(0);
   }
 
-  private static Thrift struct(DataInputStream input, int skipped, boolean keep, int depth)
-      throws IOException {
-    Map<Integer, Object> fields = new HashMap<>();
-    int id = 0;
-    for (int header = input.readUnsignedByte(); header != 0; header = input.readUnsignedByte()) {
-      id = header >> 4 == 0 ? (int) signed(input) : id + (header >> 4);
-      int type = header & 0xf;
-      boolean kept = keep && id != skipped;
-      Object value =
-          type == TRUE || type == FALSE
-              ? (Object) (type == TRUE)
-              : value(input, type, kept, depth + 1);
-      if (kept) {
-        fields.put(id, value);
+  private static final class Reader {
+    private final DataInputStream input;
+    private int keptValues;
+
+    Reader(DataInputStream input) {
+      this.input = input;
+    }
+
+    Thrift struct(int skipped, boolean keep, int depth) throws IOException {
+      Map<Integer, Object> fields = new HashMap<>();
+      int id = 0;
+      for (int header = input.readUnsignedByte(); header != 0; header = input.readUnsignedByte()) {
+        id = header >> 4 == 0 ? (int) signed() : id + (header >> 4);
+        int type = header & 0xf;
+        boolean kept = keep && id != skipped;
+        Object value =
+            type == TRUE || type == FALSE ? (Object) (type == TRUE) : value(type, kept, depth + 1);
+        if (kept) {
+          fields.put(id, value);
+        }
       }
+      return new Thrift(fields);
     }
-    return new Thrift(fields);
-  }
 
-  private static Object value(DataInputStream input, int type, boolean keep, int depth)
-      throws IOException {
-    if (depth > DEEPEST) {
-      throw new EOFException("It nests too deeply");
-    }
-    return switch (type) {
-      case TRUE, FALSE, 3 -> (long) input.readByte();
-      case 4, 5, 6 -> signed(input);
-      case 7 -> input.readLong();
-      case 8 -> text(input);
-      case 9, 10 -> list(input, keep, depth);
-      case 12 -> struct(input, -1, keep, depth);
-      default -> throw new EOFException("It has a value of the unknown type " + type);
-    };
-  }
-
-  private static String text(DataInputStream input) throws IOException {
-    long length = unsigned(input);
-    byte[] start = input.readNBytes((int) Math.max(0, Math.min(length, LONGEST_TEXT)));
-    input.skipNBytes(length - start.length);
-    return new String(start, UTF_8);
-  }
-
-  private static List<Object> list(DataInputStream input, boolean keep, int depth)
-      throws IOException {
-    int header = input.readUnsignedByte();
-    long size = header >> 4 == LONG_LIST ? unsigned(input) : header >> 4;
-    List<Object> items = new ArrayList<>();
-    for (long i = 0; i < size; i++) {
-      Object item = value(input, header & 0xf, keep, depth + 1);
-      if (keep) {
-        items.add(item);
+    Object value(int type, boolean keep, int depth) throws IOException {
+      if (depth > DEEPEST || (keep && ++keptValues > MOST_VALUES)) {
+        throw new EOFException("It nests too deeply, or would fill the memory");
       }
+      return switch (type) {
+        case TRUE, FALSE, 3 -> (long) input.readByte();
+        case 4, 5, 6 -> signed();
+        case 7 -> input.readLong();
+        case 8 -> text();
+        case 9, 10 -> list(keep, depth);
+        case 12 -> struct(-1, keep, depth);
+        default -> throw new EOFException("It has a value of the unknown type " + type);
+      };
     }
-    return items;
-  }
 
-  private static long signed(DataInputStream input) throws IOException {
-    long zigzag = unsigned(input);
-    return (zigzag >>> 1) ^ -(zigzag & 1);
-  }
+    String text() throws IOException {
+      long length = size(unsigned());
+      byte[] start = input.readNBytes((int) Math.min(length, LONGEST_TEXT));
+      input.skipNBytes(length - start.length);
+      return new String(start, UTF_8);
+    }
 
-  private static long unsigned(DataInputStream input) throws IOException {
-    long value = 0;
-    for (int shift = 0; ; shift += 7) {
-      int unit = input.readUnsignedByte();
-      value |= (long) (unit & 0x7f) << shift;
-      if (unit < 0x80) {
-        return value;
+    List<Object> list(boolean keep, int depth) throws IOException {
+      int header = input.readUnsignedByte();
+      long size = header >> 4 == LONG_LIST ? size(unsigned()) : header >> 4;
+      List<Object> items = new ArrayList<>();
+      for (long i = 0; i < size; i++) {
+        Object item = value(header & 0xf, keep, depth + 1);
+        if (keep) {
+          items.add(item);
+        }
+      }
+      return items;
+    }
+
+    private static long size(long read) throws EOFException {
+      if (read < 0) {
+        throw new EOFException("It has a negative size");
+      }
+      return read;
+    }
+
+    long signed() throws IOException {
+      long zigzag = unsigned();
+      return (zigzag >>> 1) ^ -(zigzag & 1);
+    }
+
+    long unsigned() throws IOException {
+      long value = 0;
+      for (int shift = 0; ; shift += 7) {
+        int unit = input.readUnsignedByte();
+        value |= (long) (unit & 0x7f) << shift;
+        if (unit < 0x80) {
+          return value;
+        }
       }
     }
   }

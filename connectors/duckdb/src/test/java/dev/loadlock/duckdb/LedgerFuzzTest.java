@@ -1,0 +1,59 @@
+package dev.loadlock.duckdb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnOrigin;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.LoadedFile;
+import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.sql.HeldRecord;
+import dev.loadlock.testkit.Fuzz;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+/** A record of the ledger that was cut off or edited. */
+class LedgerFuzzTest {
+  private static final List<Column> COLUMNS = List.of(new Column("é:1", ColumnType.decimal(9, 2)));
+  private static final List<Write> WRITES =
+      List.of(
+          new Write.ReplaceTable(),
+          new Write.ReplaceRange(CursorRange.all("é:1")),
+          new Write.ApplyChanges(List.of("é:1"), true, List.of()));
+
+  @Test
+  void heldRowsAreReadExactlyOrRefused() throws Exception {
+    Fuzz.run(
+        "ledger records",
+        3000,
+        mutator -> {
+          String text =
+              mutator.damage(
+                  packed(mutator.pick(WRITES)), 2, List.of("-", ":", "0", "9", "+", "99999999999"));
+          assertThat(HeldRecord.unpack("a", 1, Instant.EPOCH, text).pack())
+              .isEqualToIgnoringCase(text);
+        });
+  }
+
+  private static String packed(Write write) {
+    TableShape shape =
+        new TableShape(
+            COLUMNS,
+            List.of("é:1"),
+            Map.of("é:1", new ColumnOrigin(new Heading("É", 1), true, false)));
+    Checkpoint checkpoint =
+        new Checkpoint(
+            Optional.of(new StoredCursor("é:1", "-1")), Map.of("f", new LoadedFile("f", "3/", "")));
+    Held held = new Held("a", 1, Instant.EPOCH, Instant.EPOCH, write, shape, List.of(), checkpoint);
+    return new HeldRecord(held, COLUMNS).pack();
+  }
+}
