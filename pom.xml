@@ -403,6 +403,36 @@
       </build>
     </profile>
     <profile>
+      <!-- Mutation testing:  mvn -Pmutation -pl core test-compile pitest:mutationCoverage -->
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetTests>dev.loadlock.core.*</targetTests>
+              <excludedGroups>exhaustive</excludedGroups>
+              <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Xmx256m</jvmArgs>
+              <timeoutConstant>2000</timeoutConstant>
+              <outputFormats>HTML,XML</outputFormats>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+      <properties>
+        <targetClasses>dev.loadlock.core.gate.*,dev.loadlock.core.pipeline.*</targetClasses>
+      </properties>
+    </profile>
+    <profile>
       <!-- Formatter and linter on all code, and the nullness checker on the source. -->
       <id>lint</id>
       <build>

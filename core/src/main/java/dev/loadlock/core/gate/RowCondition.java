@@ -64,7 +64,7 @@ public record RowCondition(String written, List<String> tokens) {
     }
     require(depth == 0, "a parenthesis is not closed");
     require(!tokens.isEmpty(), "it is empty");
-    require(text.indexOf('\0') < 0, "it holds a NUL character");
+    require(!text.contains("\0"), "it holds a NUL character");
     return new RowCondition(text, List.copyOf(tokens));
   }
 

@@ -38,7 +38,7 @@ record Batch(Slice slice, Write write) {
       return cut(whole, byWidth(stage, cursor.get(), width.get()), write);
     }
     long size = preset.settings().batchFiles().orElse((long) files);
-    if (preset.coverage() == Coverage.EVERYTHING || files <= size) {
+    if (preset.coverage() == Coverage.EVERYTHING) {
       return List.of(new Batch(Slice.ALL, write));
     }
     CursorRange allFiles = CursorRange.all(Extract.FILE_COLUMN);

@@ -207,7 +207,6 @@ final class ClaimedRun {
         return verdict.blocking();
       }
       if (!verdict.blocking().isEmpty()) {
-        files.markLoaded(completed);
         Batch all = new Batch(Slice.ALL, preset.write());
         new Holding(attempt, preset, checks, report)
             .hold(

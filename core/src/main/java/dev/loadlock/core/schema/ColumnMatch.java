@@ -10,6 +10,7 @@ import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Target;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -64,7 +65,7 @@ final class ColumnMatch {
     List<String> all = allNames();
     return all.stream()
         .filter(spelling::equalsIgnoreCase)
-        .findFirst()
+        .min(Comparator.comparing(name -> !name.equals(spelling)))
         .or(
             () ->
                 names.entrySet().stream()

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -89,10 +90,60 @@ class ForecastTest {
     assertThat(forecast(70).orElseThrow().allows(11_000)).isFalse();
   }
 
+  @Test
+  void aSmallTableIsAllowedTwiceTheRootOfItsCount() {
+    IntStream.range(0, 14).forEach(day -> publish(day, 25, false));
+
+    assertThat(forecast(14).orElseThrow().explain()).startsWith("15 to 35 rows");
+  }
+
+  @Test
+  void aDateCountsByItsLastRunAndNeitherEmptyNorAncientOnesDo() {
+    IntStream.range(0, 14).forEach(day -> publish(day, 1000, false));
+    publish(14, 0, false);
+    assertThat(forecast(Past.DAYS).orElseThrow().dates()).isEqualTo(14);
+    assertThat(forecast(Past.DAYS + 1)).isEmpty();
+
+    publish(14, 9, true);
+    publish(14, 500, false);
+    assertThat(forecast(15).orElseThrow().explain()).contains(": about 500 ");
+    publish(15, 1000, false);
+    publish(15, 2000, true);
+    assertThat(forecast(16).orElseThrow().explain()).contains(": about 2,000 ");
+    publish(16, 20, false);
+    publish(16, 20, false);
+    assertThat(forecast(17).orElseThrow().explain()).contains(": about 200 ");
+  }
+
+  @Test
+  void theOldLevelIsExpectedForThreeDatesAfterASkip() {
+    IntStream.range(0, 28).forEach(day -> publish(day, day < 25 ? 1000 : 100, day == 25));
+    assertThat(forecast(28).orElseThrow().explain()).startsWith("80 to 1,250 rows");
+    publish(28, 100, false);
+    assertThat(forecast(29).orElseThrow().explain()).startsWith("80 to 125 rows");
+  }
+
+  /** The manual's rates hold for this arithmetic. If it changes, they must be measured again. */
+  @Test
+  void noisyCountsGiveTheRangesThatTheRatesWereMeasuredWith() {
+    Random random = new Random(3);
+    for (int day = 0; day < 100; day++) {
+      double drift = 0.01 * day + 0.12 * random.nextGaussian() - (day % 19 == 5 ? 1 : 0);
+      publish(day, Math.round(10_000 * WEEK[day % 7] * Math.exp(drift)), day == 96);
+    }
+
+    assertThat(IntStream.of(17, 97, 100).mapToObj(day -> forecast(day).orElseThrow().explain()))
+        .containsExactly(
+            "8,716 to 20,027 rows on Thursday 2025-01-23: about 13,212 by the last 17 dates, with Thursdays at +14%, a trend of +13.4% a week and a usual error of 9.7%",
+            "6,839 to 17,479 rows on Sunday 2025-04-13: about 9,712 by the last 84 dates, with Sundays at -53%, a trend of +8.2% a week and a usual error of 12.2%",
+            "18,544 to 39,029 rows on Wednesday 2025-04-16: about 26,903 by the last 84 dates, with Wednesdays at +9%, a trend of +8.8% a week and a usual error of 13.0%");
+  }
+
   /**
    * The manual quotes these rates. Each year has a trend of its own, and one day in 25 loses 30% of
    * its rows. The guard only warns, so it learns from those days too.
    */
+  @Tag("exhaustive")
   @ParameterizedTest
   @ValueSource(ints = {2, 5, 6, 7, 10, 15})
   void theManualGivesTheRatesOfSimulatedYears(int noisePercent) throws IOException {

@@ -16,8 +16,10 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RuleTextTest {
@@ -72,7 +74,68 @@ class RuleTextTest {
     assertThatThrownBy(() -> ValuePattern.parse(text)).isInstanceOf(IllegalArgumentException.class);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " -> ",
+      quoteCharacter = '`',
+      value = {
+        "\\Aa|b\\z -> ^a|b$",
+        "(?i)k. -> [Kk][^\\n]",
+        "(?s).{ -> (?:[^a]|a)\\{",
+        "(?i)\\{ -> [\\{]",
+        "(?i){ -> [\\{]",
+        "[[:digit:]&\\]] -> [\\&0-9\\]]",
+        "\\D -> [^0-9]",
+        "(?i)é -> [Éé]",
+        "\\\\(?:a)*? -> [\\\\](?:a)*",
+        "a{2}b{1,}c{0} -> a{2,2}b{1,1}b*",
+        "a{300,1000} -> a{255,255}a{45,255}a{0,255}a{0,235}"
+      })
+  void aPatternIsRewrittenToListedCharactersAndShortRepeats(String written, String portable) {
+    assertThat(ValuePattern.parse(written).portable())
+        .isEqualTo("^(?:" + portable.replace("\\n", "\n") + ")$");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " -> ",
+      value = {
+        "\\ba -> not every engine has \\b",
+        "a{,2} -> a repeat needs its least count, as in {0,5}",
+        "a{9999999999} -> a repeat counts to 1,000 at most",
+        "\\p{Cs} -> \\p{Cs} matches no character",
+        "(a -> a parenthesis is not closed",
+        "[^\\s\\S] -> [^\\s\\S] matches no character"
+      })
+  void aRefusedPatternIsToldWhy(String written, String why) {
+    assertThatThrownBy(() -> ValuePattern.parse(written)).hasMessage(why);
+  }
+
   @Test
+  void aPatternThatWouldFillTheStackOrTheHeapIsRefused() {
+    String deepest = "(".repeat(100) + "a" + ")".repeat(100);
+    assertThat(ValuePattern.parse(deepest + deepest).portable()).hasSize(808);
+    assertThatThrownBy(() -> ValuePattern.parse("(" + deepest + ")")).hasMessageContaining("nest");
+    assertThatThrownBy(() -> ValuePattern.parse("(".repeat(40) + "a" + "){1,}".repeat(40)))
+        .hasMessageContaining("too large");
+  }
+
+  @Test
+  void aConditionKnowsItsColumnsFromItsCallsAndLiterals() {
+    RowCondition condition =
+        RowCondition.parse("\"a\"\"b\" = 'it''s' or f(7) = t.c or cast(a as d) = x");
+    assertThat(condition.literals()).containsExactly("it's", "7");
+    assertThat(condition.mentioned(List.of("a\"b", "f", "c", "d", "A", "x", "y")))
+        .containsExactly("a\"b", "A", "x");
+    assertThat(RowCondition.parse("1 + (2)").calls()).isEmpty();
+    assertThat(RowCondition.parse("a").sql()).isEqualTo("(a)");
+    assertThatThrownBy(() -> RowCondition.parse("from t")).hasMessageContaining("holds a query");
+    assertThatThrownBy(() -> RowCondition.parse("a;")).hasMessage("it holds ; outside quotes");
+    assertThatThrownBy(() -> RowCondition.parse("'\0'")).hasMessage("it holds a NUL character");
+  }
+
+  @Test
+  @Tag("exhaustive")
   void aRewrittenPatternMatchesWhatTheWrittenOneDoes() {
     List<String> units =
         List.of("a", "b", ".", "\\d", "\\W", "[^a1]", "[a-b-]", "(a|b1|)", "\\.", "é");

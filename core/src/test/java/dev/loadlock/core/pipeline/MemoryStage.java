@@ -1,0 +1,317 @@
+package dev.loadlock.core.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.gate.Clearance;
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.gate.RowRule;
+import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.review.UndoPolicy;
+import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.target.Suspects;
+import dev.loadlock.core.target.Write;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** A stage of {@link MemoryTarget}. Of the row-level checks it knows only {@code not_null}. */
+final class MemoryStage implements Stage {
+  private final MemoryTarget target;
+  private final TableShape shape;
+  private final List<Map<String, String>> rows;
+  private final List<Map<String, String>> setAside = new ArrayList<>();
+
+  MemoryStage(MemoryTarget target, TableShape shape, List<Map<String, String>> rows) {
+    this.target = target;
+    this.shape = shape;
+    this.rows = new ArrayList<>(rows);
+  }
+
+  private static int compare(String one, String other) {
+    return (one + other).matches("\\d+")
+        ? new BigDecimal(one).compareTo(new BigDecimal(other))
+        : one.compareTo(other);
+  }
+
+  private static boolean holds(CursorRange range, String value) {
+    return value == null
+        ? range.nulls() == CursorRange.Nulls.INSIDE
+        : range.from().stream().allMatch(from -> compare(value, from.text()) >= 0)
+            && range.to().stream().allMatch(to -> compare(value, to.text()) < 0);
+  }
+
+  private static List<String> key(Map<String, String> row, List<String> columns) {
+    return columns.stream().map(row::get).toList();
+  }
+
+  private static List<Map<String, String>> matching(
+      List<Map<String, String>> rows, Map<String, String> row, List<String> key) {
+    return rows.stream().filter(other -> key(other, key).equals(key(row, key))).toList();
+  }
+
+  private static Optional<Bounds> boundsOf(List<Map<String, String>> rows, String column) {
+    List<String> values =
+        rows.stream()
+            .map(row -> row.get(column))
+            .filter(Objects::nonNull)
+            .sorted(MemoryStage::compare)
+            .toList();
+    return values.stream().findFirst().map(low -> new Bounds(low, values.get(values.size() - 1)));
+  }
+
+  static List<Map<String, String>> within(List<Map<String, String>> rows, Slice slice) {
+    if (slice.range().isEmpty()) {
+      return List.copyOf(rows);
+    }
+    CursorRange range = slice.range().get();
+    Function<Map<String, String>, List<Map<String, String>>> group =
+        row ->
+            slice.keptTogether().isEmpty()
+                ? List.of(row)
+                : matching(rows, row, slice.keptTogether());
+    return rows.stream()
+        .filter(
+            row ->
+                holds(
+                    range,
+                    boundsOf(group.apply(row), range.column()).map(Bounds::highest).orElse(null)))
+        .toList();
+  }
+
+  private long drop(Predicate<Map<String, String>> unwanted) {
+    List<Map<String, String>> kept = rows.stream().filter(unwanted.negate()).toList();
+    int dropped = rows.size() - kept.size();
+    rows.clear();
+    rows.addAll(kept);
+    return dropped;
+  }
+
+  private Tally count(Predicate<Map<String, String>> wanted) {
+    return new Tally(rows.stream().filter(wanted).count(), List.of());
+  }
+
+  @Override
+  public long size() {
+    return rows.size();
+  }
+
+  @Override
+  public Tally outside(List<CursorRange> ranges) {
+    return count(
+        row -> {
+          CursorRange range = ranges.get(ranges.size() == 1 ? 0 : file(row));
+          return !holds(range, row.get(range.column()));
+        });
+  }
+
+  private static int file(Map<String, String> row) {
+    return Integer.parseInt(row.get(Extract.FILE_COLUMN));
+  }
+
+  @Override
+  public Tally keyless(List<String> key) {
+    return count(row -> key(row, key).contains(null));
+  }
+
+  @Override
+  public Optional<Bounds> bounds(String column, Slice slice) {
+    return boundsOf(within(rows, slice), column);
+  }
+
+  @Override
+  public Optional<Bounds> storedBounds(CursorRange range) {
+    return boundsOf(within(target.rows, Slice.of(range)), range.column());
+  }
+
+  @Override
+  public long countUnstored(Slice slice, List<String> key) {
+    return within(rows, slice).stream()
+        .filter(row -> matching(target.rows, row, key).isEmpty())
+        .count();
+  }
+
+  @Override
+  public long dropOutdated(List<String> key, String column) {
+    return drop(
+        row ->
+            matching(target.rows, row, key).stream()
+                .anyMatch(stored -> compare(stored.get(column), row.get(column)) > 0));
+  }
+
+  @Override
+  public long keepOnly(Slice slice) {
+    List<Map<String, String>> kept = within(rows, slice);
+    return drop(row -> !kept.contains(row));
+  }
+
+  @Override
+  public long dropStored(String cursorColumn, List<String> identity) {
+    return drop(row -> !matching(target.rows, row, identity).isEmpty());
+  }
+
+  @Override
+  public long keepNewest(
+      List<String> key, Optional<String> newestBy, Map<String, Set<Integer>> absentFrom) {
+    target.calls.add("newest by " + newestBy.orElse("file") + " " + absentFrom);
+    Comparator<Map<String, String>> age =
+        Comparator.<Map<String, String>, String>comparing(
+                row -> newestBy.map(row::get).orElse("0"), MemoryStage::compare)
+            .thenComparing(row -> row.getOrDefault(Extract.FILE_COLUMN, ""));
+    return drop(
+        row -> matching(rows, row, key).stream().anyMatch(other -> age.compare(other, row) > 0));
+  }
+
+  private List<Map<String, String>> scope(List<Map<String, String>> staged, Write write) {
+    if (write instanceof Write.ReplaceRange replace) {
+      return within(target.rows, Slice.of(replace.range()));
+    }
+    return write instanceof Write.ReplaceKeys replace
+        ? target.rows.stream()
+            .filter(row -> !matching(staged, row, replace.key()).isEmpty())
+            .toList()
+        : List.copyOf(target.rows);
+  }
+
+  private long missing(
+      List<Map<String, String>> from, List<Map<String, String>> in, List<String> key) {
+    return from.stream().filter(row -> matching(in, row, key).isEmpty()).count();
+  }
+
+  @Override
+  public Measures measure(Slice slice, Write write, Set<Measure> measures) {
+    target.call("measure");
+    List<Map<String, String>> staged = within(rows, slice);
+    Map<Measure, Tally> tallies = new HashMap<>();
+    measures.forEach(measure -> tallies.put(measure, tally(measure, staged)));
+    Optional<Measures.Delta> delta =
+        write
+            .joinKey()
+            .filter(any -> write instanceof Write.Reconcile || write instanceof Write.ApplyChanges)
+            .map(
+                key ->
+                    new Measures.Delta(
+                        missing(staged, target.rows, key), 0, missing(target.rows, staged, key)));
+    return new Measures(staged.size(), scope(staged, write).size(), tallies, delta);
+  }
+
+  private Tally tally(Measure measure, List<Map<String, String>> staged) {
+    if (measure instanceof Measure.RepeatedKeys keys) {
+      return new Tally(
+          staged.size() - staged.stream().map(row -> key(row, keys.columns())).distinct().count(),
+          List.of());
+    }
+    if (measure instanceof Measure.LostKeys keys) {
+      return new Tally(missing(target.rows, staged, keys.columns()), List.of(), target.rows.size());
+    }
+    if (measure instanceof Measure.Staleness stale) {
+      boolean isStale =
+          boundsOf(rows, stale.column().name())
+              .filter(all -> compare(all.highest(), stale.since()) < 0)
+              .isPresent();
+      return new Tally(isStale ? 1 : 0, List.of());
+    }
+    return new Tally(
+        staged.stream().filter(row -> breaks(row, Set.of(measure))).count(), List.of());
+  }
+
+  private static boolean breaks(Map<String, String> row, Set<Measure> measures) {
+    return measures.stream()
+        .anyMatch(
+            measure -> measure instanceof RowRule.Required rule && row.get(rule.key()) == null);
+  }
+
+  @Override
+  public Offenders offenders(Slice slice, Write write, Map<Measure, String> reasons, int limit) {
+    target.call("offenders");
+    return new Offenders(
+        shape.loaded(),
+        within(rows, slice).stream()
+            .filter(row -> breaks(row, reasons.keySet()))
+            .map(row -> key(row, shape.loaded()))
+            .toList());
+  }
+
+  @Override
+  public Suspects suspects(Map<Measure, String> reasons, Suspects.Repeats repeats) {
+    List<Map<String, String>> all =
+        rows.stream().filter(row -> breaks(row, reasons.keySet())).toList();
+    List<Map<String, String>> fresh =
+        all.stream()
+            .filter(
+                row ->
+                    repeats == Suspects.Repeats.QUARANTINED_AGAIN
+                        || !target.quarantine.contains(row))
+            .toList();
+    long staged = rows.size();
+    return new Suspects() {
+      @Override
+      public long staged() {
+        return staged;
+      }
+
+      @Override
+      public long fresh() {
+        return fresh.size();
+      }
+
+      @Override
+      public long known() {
+        return (long) all.size() - fresh.size();
+      }
+
+      @Override
+      public void setAside(long runId) {
+        rows.removeAll(all);
+        setAside.addAll(fresh);
+      }
+    };
+  }
+
+  @Override
+  public void publish(Clearance clearance, UndoPolicy undo) {
+    target.call("publish");
+    Commit commit = clearance.commit();
+    assertThat(commit.generation()).isEqualTo(target.state.generation());
+    List<Map<String, String>> staged = within(rows, commit.slice());
+    assertThat(staged).hasSize((int) clearance.judged().staged());
+    Write write = commit.write();
+    if (write.joinKey().isPresent()) {
+      target.rows.removeIf(row -> !matching(staged, row, write.joinKey().get()).isEmpty());
+    } else if (write.deletes()) {
+      target.rows.removeAll(scope(staged, write));
+    }
+    target.rows.addAll(staged);
+    target.quarantine.addAll(setAside);
+    target.state = target.state.after(commit, shape);
+    target.commits.add(commit);
+    target.call("reply");
+  }
+
+  @Override
+  public void hold(Held held) {
+    target.call("hold");
+    target.held = Optional.of(held);
+    target.heldRows = List.copyOf(rows);
+  }
+
+  @Override
+  public void close() {
+    target.calls.add("close stage");
+  }
+}

@@ -1,0 +1,265 @@
+package dev.loadlock.core.pipeline;
+
+import dev.loadlock.core.capture.PositionKeeper;
+import dev.loadlock.core.gate.Footprint;
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.gate.RowCondition;
+import dev.loadlock.core.gate.RowRule;
+import dev.loadlock.core.review.Difference;
+import dev.loadlock.core.review.Held;
+import dev.loadlock.core.review.KeptRows;
+import dev.loadlock.core.review.Purge;
+import dev.loadlock.core.review.Purged;
+import dev.loadlock.core.review.Undone;
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.source.Source;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.target.QueryResults;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.target.TableSize;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.core.target.TargetKind;
+import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.warehouse.Query;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One table in a list, so that the pipeline's decisions can be tested in milliseconds, as mutation
+ * testing needs. What a real target does with them is the subject of the target contract.
+ */
+final class MemoryTarget implements Target, TargetKind, Claim, KeptRows, PositionKeeper {
+  final List<Map<String, String>> rows = new ArrayList<>();
+  final List<Map<String, String>> quarantine = new ArrayList<>();
+  final List<Commit> commits = new ArrayList<>();
+  final List<String> calls = new ArrayList<>();
+  final Map<String, Runnable> hooks = new HashMap<>();
+  TableState state = TableState.absent(0);
+  Optional<Held> held = Optional.empty();
+  List<Map<String, String>> heldRows = List.of();
+  List<String> leftovers = List.of();
+  boolean isCurrent = true;
+  boolean hasPartitions;
+  StageRequest request;
+  Source queries;
+
+  /** Notes a call, and runs what the test has set for it. */
+  void call(String name) {
+    calls.add(name);
+    hooks.getOrDefault(name, () -> {}).run();
+  }
+
+  @Override
+  public String name() {
+    return "memory";
+  }
+
+  @Override
+  public Optional<Target> configure(Section connection) {
+    connection.secret("password");
+    return Optional.of(this);
+  }
+
+  @Override
+  public String description() {
+    return "memory";
+  }
+
+  @Override
+  public String route() {
+    return "into memory";
+  }
+
+  @Override
+  public int longestName() {
+    return 16;
+  }
+
+  @Override
+  public boolean hasPartitions() {
+    return hasPartitions;
+  }
+
+  @Override
+  public Claim claim(TableName table, Patience patience) {
+    call("claim");
+    return this;
+  }
+
+  @Override
+  public TableState describe(TableName table, Patience patience) {
+    return state;
+  }
+
+  @Override
+  public TableState state() {
+    return state;
+  }
+
+  @Override
+  public Past past(TableName table, Optional<String> system, LocalDate date, Patience patience) {
+    return past(system, date);
+  }
+
+  @Override
+  public Past past(Optional<String> system, LocalDate date) {
+    call("past");
+    List<Footprint> newestFirst = new ArrayList<>();
+    commits.forEach(commit -> newestFirst.add(0, commit.footprint().orElseThrow()));
+    return new Past(newestFirst);
+  }
+
+  @Override
+  public void verifyFilter(String where, List<Column> columns) {
+    call("verify " + where);
+  }
+
+  @Override
+  public void verifyMeasures(
+      TableName table, List<Column> columns, Set<Measure> measures, Patience patience) {
+    measures.forEach(measure -> call("verify " + ((RowRule) measure).flaw()));
+  }
+
+  @Override
+  public List<CommitRecord> commits(String attemptId, Patience patience) {
+    call("commits");
+    patience.cancellation().check();
+    return commits.stream()
+        .map(Commit::record)
+        .filter(record -> record.attemptId().equals(attemptId))
+        .toList();
+  }
+
+  @Override
+  public void query(String sql, Patience patience, QueryResults results) {
+    throw new AssertionError("The pipeline runs no query.");
+  }
+
+  @Override
+  public List<Parsed> parse(List<String> texts) {
+    return Collections.nCopies(texts.size(), new Parsed.Reads(Set.of()));
+  }
+
+  @Override
+  public Survey survey(Query query, SurveyRequest asked) {
+    return queries.survey(asked);
+  }
+
+  @Override
+  public Stage stage(StageRequest asked) {
+    request = asked;
+    call("stage");
+    List<Map<String, String>> extracted =
+        asked.extract().map(extract -> ((TextSource.Rows) extract).rows()).orElse(List.of());
+    if (!asked.keepsFileColumn()) {
+      extracted.forEach(row -> row.remove(Extract.FILE_COLUMN));
+    }
+    // A condition is the name of a column that must have a value.
+    return new MemoryStage(
+        this,
+        asked.shape(),
+        MemoryStage.within(extracted, new Slice(asked.range(), List.of())).stream()
+            .filter(row -> asked.where().stream().allMatch(column -> row.get(column) != null))
+            .toList());
+  }
+
+  @Override
+  public TableSize size() {
+    call("size");
+    return TableSize.of(rows.size());
+  }
+
+  @Override
+  public KeptRows kept() {
+    return this;
+  }
+
+  @Override
+  public List<String> leftovers() {
+    return leftovers;
+  }
+
+  @Override
+  public void close() {
+    call("release");
+  }
+
+  @Override
+  public void keep(StoredCursor position, CommitRecord record) {
+    call("keep " + position.value());
+  }
+
+  @Override
+  public void expire(Instant now) {
+    call("expire");
+  }
+
+  @Override
+  public Optional<Held> held(String attemptId, Instant now) {
+    return held.filter(rows -> rows.attemptId().equals(attemptId) && now.isBefore(rows.until()));
+  }
+
+  @Override
+  public boolean isCurrent(Held rows) {
+    return isCurrent;
+  }
+
+  @Override
+  public Optional<Difference> compare(Held rows, boolean showValues) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Stage restage(Held rows, long runId, boolean showValues, Path scratch) {
+    call("restage");
+    return new MemoryStage(this, rows.shape(), heldRows);
+  }
+
+  @Override
+  public void discard(Held rows) {
+    held = Optional.empty();
+  }
+
+  @Override
+  public void verifyUndo(Set<String> attemptIds, Instant now) {
+    call("verify undo");
+  }
+
+  @Override
+  public Undone undo(Set<String> attemptIds, String byAttempt, Instant now) {
+    return new Undone(new CommitRecord(byAttempt, 1, true, 2, now), 5, 2, List.of("A view stays."));
+  }
+
+  @Override
+  public void verifyPurge(RowCondition condition) {
+    call("verify purge");
+  }
+
+  @Override
+  public Purged purge(Purge purge) {
+    call("purge by " + purge.key());
+    CommitRecord record = new CommitRecord(purge.attemptId(), 1, true, 0, purge.at());
+    return new Purged(record, 5, 2, Map.of("held rows", 1L), List.of("A backup stays."));
+  }
+}
