@@ -27,7 +27,10 @@ cache_classes() (
   trap 'rm -rf "$cached"; exit 1' HUP INT TERM
   [ ! -t 2 ] || echo "Preparing a quicker start; this happens once for each release and JDK..." >&2
   find "$cache" -mindepth 1 -maxdepth 1 -mtime +30 -exec rm -rf {} + 2>/dev/null || true
-  if archive_classes "$class_list" "$cached/partial" >"$cached/log" 2>&1 </dev/null; then
+  exec >"$cached/log" 2>&1 </dev/null
+  # A newer JDK's list has lines that an older one refuses. The classes' names suit any.
+  if archive_classes "$class_list" "$cached/partial" ||
+    { sed '/^@/d' "$class_list" >"$cached/names" && archive_classes "$cached/names" "$cached/partial"; }; then
     mv "$cached/partial" "$cached/classes.jsa"
   fi
 )

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A release, away from the checkout, on every supported JDK that this machine has. */
 class ReleaseTest {
-  private static final String TOOLS = "bash cksum dirname find ls mkdir mv readlink rm uname";
+  private static final String TOOLS = "bash cksum dirname find ls mkdir mv readlink rm sed uname";
   private static final Pattern SUPPORTED = Pattern.compile("JAVA_VERSION=\"(1[7-9]|[2-9]\\d)");
   private static final String SPARK_PROJECT =
       "connections.lake = { kind = 'spark', remote = 'sc://127.0.0.1:15002', catalog = 'lake' }";
