@@ -114,7 +114,11 @@ class PatternsTest extends InMemory {
     TableName first = new TableName("raw", "a");
     assertThat(new Planner(pipeline()).planWithout(List.of(first), load, cancellation).changes())
         .containsExactly("Its columns are known once raw.a has been loaded.");
-    assertThat(new Planner(pipeline()).planWithout(List.of(first, first), load, cancellation).changes().get(0))
+    assertThat(
+            new Planner(pipeline())
+                .planWithout(List.of(first, first), load, cancellation)
+                .changes()
+                .get(0))
         .endsWith("have been loaded.");
   }
 }
