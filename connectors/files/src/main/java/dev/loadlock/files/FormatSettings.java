@@ -107,7 +107,7 @@ public record FormatSettings(
   private static Optional<DateFormat> dateFormat(Section block) {
     return block.parse(
         "date_format",
-        "a pattern with a day, a month and a year, such as \"%d/%m/%Y\" or \"%m/%d/%y %H:%M\"",
+        "a pattern with a day, a month and a year, no field twice and no gap in its time (minutes are %M or mm), such as \"%d/%m/%Y\" or \"%m/%d/%y %H:%M\"",
         DateFormat::parse);
   }
 

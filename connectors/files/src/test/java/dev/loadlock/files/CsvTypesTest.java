@@ -122,6 +122,8 @@ class CsvTypesTest extends InProject {
           %m/%d/%Y > 3/4/2024 > 2024-03-04
           dd/MM/yyyy > 03/04/2024 10:00 > 2024-04-03 10:00:00
           dd.mm.yyyy > 03.04.2024 > 2024-04-03
+          HH:mm dd/mm/yyyy > 10:05 03/04/2024 > 2024-04-03 10:05:00
+          dd-mmm-yy > 03-Apr-24 > 2024-04-03
           %Y%m%d > 20240403 > 2024-04-03
           %d-%b-%y %I:%M %p > 03-APR-70 1:05 pm > 1970-04-03 13:05:00
           %d/%m/%Y %H:%M:%S.%f%z > 03/04/2024 10:00:00.25+0200 > 2024-04-03 08:00:00.25+00
@@ -129,6 +131,23 @@ class CsvTypesTest extends InProject {
   void aDeclaredDateFormatIsUsed(String format, String written, String stored) {
     project.with("csv.date_format = '" + format + "'");
     assertThat(values(written).column("v")).containsExactly(stored);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '>',
+      textBlock =
+          """
+          YYYY-MM-DD HH:MM > 2024-04-03 10:04
+          dd MMM yyyy HH:MM > 03 Apr 2024 10:04
+          %Y-%m-%d %H:%m:%S > 2024-04-03 10:04:30
+          %Y-%m-%d %M:%S > 2024-04-03 10:04
+          %Y-%m-%d %H:%S > 2024-04-03 10:04
+          %Y-%m-%d %H:%M.%f > 2024-04-03 10:04.5
+          """)
+  void aDateFormatThatWouldDropPartOfTheTimeIsRefused(String format, String written) {
+    project.with("csv.date_format = '" + format + "'");
+    refused(() -> values(written), "date_format", "minutes are %M or mm");
   }
 
   @ParameterizedTest

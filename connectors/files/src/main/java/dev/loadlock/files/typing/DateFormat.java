@@ -1,5 +1,6 @@
 package dev.loadlock.files.typing;
 
+import java.util.Set;
 import java.io.Serializable;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class DateFormat implements Serializable {
   private static final Pattern DIRECTIVE = Pattern.compile("%-?.?|[^%]", Pattern.DOTALL);
   private static final Pattern LETTERS = Pattern.compile("'([^']*)'|([a-zA-Z])\\2*");
+  private static final Pattern LOWER_CASE_MONTH = Pattern.compile("(?<![hHm]|[hH].)m+");
   private static final Map<String, String> DIRECTIVES_BY_LETTERS = directivesByLetters();
   private static final int FIRST_TWO_DIGIT_YEAR = 1969;
 
@@ -45,7 +47,10 @@ public final class DateFormat implements Serializable {
     this.order = order;
   }
 
-  /** Reads {@code %d/%m/%Y} or {@code dd/MM/yyyy}. Empty unless it has a year, month and day. */
+  /**
+   * Reads {@code %d/%m/%Y} or {@code dd/MM/yyyy}. Empty unless it has a year, month and day, and
+   * keeps every field that it matches.
+   */
   public static Optional<DateFormat> parse(String pattern) {
     String directives = pattern.contains("%") ? pattern.replace("%-", "%") : toDirectives(pattern);
     List<String> parts = DIRECTIVE.matcher(directives).results().map(part -> part.group()).toList();
@@ -62,7 +67,7 @@ public final class DateFormat implements Serializable {
     int day = parts.indexOf("%d");
     int month = Math.max(parts.indexOf("%m"), Math.max(parts.indexOf("%b"), parts.indexOf("%B")));
     int year = Math.max(parts.indexOf("%Y"), parts.indexOf("%y"));
-    if (day < 0 || month < 0 || year < 0 || parts.contains("%I") != parts.contains("%p")) {
+    if (day < 0 || month < 0 || year < 0 || !keepsEveryField(parts)) {
       return Optional.empty();
     }
     DayOrder order = day < month ? DayOrder.DAY_FIRST : DayOrder.MONTH_FIRST;
@@ -106,6 +111,20 @@ public final class DateFormat implements Serializable {
     }
   }
 
+  // The formatter would match such a pattern, and drop the time or the minutes without a word.
+  private static boolean keepsEveryField(List<String> parts) {
+    List<String> fields =
+        parts.stream()
+            .filter(part -> part.matches("%[^%]"))
+            .map(part -> part.matches("%[bB]") ? "%m" : part)
+            .toList();
+    return Set.copyOf(fields).size() == fields.size()
+        && fields.contains("%I") == fields.contains("%p")
+        && (!fields.contains("%M") || fields.contains("%H") || fields.contains("%I"))
+        && (!fields.contains("%S") || fields.contains("%M"))
+        && (!fields.contains("%f") || fields.contains("%S"));
+  }
+
   private static boolean append(DateTimeFormatterBuilder builder, String part, int width) {
     switch (part) {
       case "%Y" -> builder.appendValue(ChronoField.YEAR, 4);
@@ -137,8 +156,11 @@ public final class DateFormat implements Serializable {
   }
 
   private static String toDirectives(String pattern) {
-    // In dd/mm/yyyy, which has no other month, nobody means minutes.
-    String letters = pattern.contains("M") ? pattern : pattern.replaceFirst("m{1,2}", "MM");
+    // As in spreadsheets, mm is the month of a pattern that has no other, unless it follows the hour.
+    String letters =
+        pattern.contains("M")
+            ? pattern
+            : LOWER_CASE_MONTH.matcher(pattern).replaceFirst(run -> "M".repeat(run.group().length()));
     return LETTERS
         .matcher(letters)
         .replaceAll(
