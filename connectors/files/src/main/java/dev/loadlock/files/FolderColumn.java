@@ -129,13 +129,18 @@ public final class FolderColumn implements SourceColumn {
   }
 
   private @Nullable String convert(String value, ColumnType type) {
+    if (type.equals(ColumnType.TEXT) || type.equals(ColumnType.BINARY)) {
+      return value;
+    }
     String unpadded = type.isExactNumber() ? value.replaceFirst("^0+(?=\\d)", "") : value;
     return profile.converter(type, zone).convert(CellKind.BARE, unpadded);
   }
 
+  /** A name whose escapes are not those of UTF-8 text stays as it is. */
   private static String decode(String text) {
     try {
-      return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+      String decoded = URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+      return decoded.contains("\ufffd") ? text : decoded;
     } catch (IllegalArgumentException e) {
       return text;
     }

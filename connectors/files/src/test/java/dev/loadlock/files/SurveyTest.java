@@ -46,6 +46,14 @@ class SurveyTest extends InProject {
   }
 
   @Test
+  void aFolderValueThatIsBlankOrNotUtf8IsKept() {
+    project.write("in/k=%20/a.csv", "id\n1\n");
+    project.write("in/k=caf%E9/a.csv", "id\n2\n");
+    project.write("in/k=caf%E8/a.csv", "id\n3\n");
+    assertThat(project.load("in").lines()).containsExactly("1| ", "2|caf%E9", "3|caf%E8");
+  }
+
+  @Test
   void thousandsOfFilesLoadAsOneTable() throws IOException {
     byte[] parquet = Files.readAllBytes(project.parquet("one.parquet", "select -1 as id"));
     for (int i = 0; i < 2000; i++) {
