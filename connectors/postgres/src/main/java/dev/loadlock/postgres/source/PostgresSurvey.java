@@ -57,10 +57,11 @@ final class PostgresSurvey implements Survey {
     return OptionalLong.empty();
   }
 
+  /** Without the columns that its index only includes. */
   @Override
   public List<String> primaryKey() {
     return snapshot.list(
-        "select attname from pg_index join pg_attribute on attrelid = indrelid and attnum = any (indkey) where indisprimary and indrelid = cast("
+        "select attname from pg_index join pg_attribute on attrelid = indrelid and attnum = any ((cast(indkey as int2[]))[0:indnkeyatts - 1]) where indisprimary and indrelid = cast("
             + Quote.literal(Relation.quoted(relation.table()))
             + " as regclass)",
         row -> row.getString(1));

@@ -42,6 +42,19 @@ class TablesTest {
   }
 
   @Test
+  void aColumnThatThePrimaryKeyOnlyIncludesDoesNotMakeARowNew() {
+    App app =
+        new App(
+            folder,
+            "create table t (id int, day int, note text, primary key (id) include (note)); insert into t values (1, 1, 'a')");
+    String[] settings = {"write_strategy = 'append'", "cursor_column = 'day'"};
+    app.load(settings);
+    app.sql("update t set note = 'b'; insert into t values (2, 1, 'c')");
+    app.load(settings);
+    assertThat(app.loaded("id, note")).containsExactly("1|a", "2|c");
+  }
+
+  @Test
   void aNameMatchesIgnoringCaseOnlyIfThatIsUnambiguous() {
     App app =
         new App(
