@@ -50,6 +50,15 @@ class XlsxTest extends InProject {
         .containsExactly("a & b\r_x0041_");
   }
 
+  @Test
+  void halfOfACharacterIsRefusedOnlyInACellThatIsLoaded() throws IOException {
+    String strings = "<si><t>_xD83D__xDE00_</t></si><si><t>_xD83D_</t></si>";
+    assertThat(cell(new Workbooks().strings(strings), "<c t='s'><v>0</v></c>").column("v"))
+        .containsExactly("😀");
+    refused(() -> cell(new Workbooks().strings(strings), "<c t='s'><v>1</v></c>"), "row 2", "half of a character");
+    refused(() -> cell(new Workbooks(), "<c t='str'><v>_xD83D_</v></c>"), "row 2", "half of a character");
+  }
+
   static Stream<Arguments> numbers() {
     return Stream.of(
         Arguments.of("1.1000000000000001", 0, "decimal(18,1)", "1.1"),

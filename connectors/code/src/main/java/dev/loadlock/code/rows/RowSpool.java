@@ -1,5 +1,6 @@
 package dev.loadlock.code.rows;
 
+import dev.loadlock.core.text.Unicode;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -59,7 +60,7 @@ public final class RowSpool implements AutoCloseable {
               + Words.count(Limits.COLUMNS, "column")
               + ", which is the limit. Put keys that are data into a nested value.");
     }
-    if (!SpoolFiles.isWellFormed(name)) {
+    if (!Unicode.isWellFormed(name)) {
       throw refusal("has a key that is not valid Unicode. Decode it with the right encoding.");
     }
     positions.put(name, position);
@@ -89,7 +90,7 @@ public final class RowSpool implements AutoCloseable {
           case DATE, TIME, TIMESTAMP, INSTANT -> kind.holding(text);
           default -> kind;
         };
-    if ((kind == ValueKind.TEXT || kind == ValueKind.NESTED) && !SpoolFiles.isWellFormed(text)) {
+    if ((kind == ValueKind.TEXT || kind == ValueKind.NESTED) && !Unicode.isWellFormed(text)) {
       throw refusal(
           column,
           "has text that is not valid Unicode (half of a surrogate pair). Decode it with the right encoding, or give it as bytes.");

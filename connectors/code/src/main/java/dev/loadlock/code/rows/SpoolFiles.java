@@ -42,16 +42,6 @@ final class SpoolFiles {
     this.scratch = scratch;
   }
 
-  /** Half of a surrogate pair would be written as a question mark. */
-  static boolean isWellFormed(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))) {
-        return new String(text.getBytes(UTF_8), UTF_8).equals(text);
-      }
-    }
-    return true;
-  }
-
   /** Names a column's values in {@link #query}. */
   static String value(int column) {
     return PlainCsv.field(FIRST_VALUE + column);

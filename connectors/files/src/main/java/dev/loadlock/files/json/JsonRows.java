@@ -2,6 +2,7 @@ package dev.loadlock.files.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadlock.core.text.Unicode;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -197,19 +198,13 @@ final class JsonRows implements RowCursor {
     return new Key(names.size() - 1);
   }
 
-  // Half a surrogate pair has no UTF-8 form, and would be encoded as a question mark.
   private String string() throws IOException {
     String text = parser.getText();
-    int i = 0;
-    while (i < text.length()) {
-      int codePoint = text.codePointAt(i);
-      if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
-        throw new RunFailure(
-            here()
-                + " has a \\u escape that is half of a character, which no table can store. Repair"
-                + " the value in the export.");
-      }
-      i += Character.charCount(codePoint);
+    if (!Unicode.isWellFormed(text)) {
+      throw new RunFailure(
+          here()
+              + " has a \\u escape that is half of a character, which no table can store. Repair"
+              + " the value in the export.");
     }
     return text;
   }

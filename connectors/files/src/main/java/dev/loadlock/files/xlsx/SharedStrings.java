@@ -2,6 +2,8 @@ package dev.loadlock.files.xlsx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.BitSet;
+import dev.loadlock.core.text.Unicode;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.files.listing.ListedFile;
@@ -13,13 +15,16 @@ import org.jspecify.annotations.Nullable;
 final class SharedStrings {
   private byte[] bytes = new byte[1 << 12];
   private int[] offsets = new int[1 << 8];
+  private final BitSet malformed = new BitSet();
   private int count;
 
   void read(Part part, ListedFile file, Cancellation cancellation) {
     for (String name = part.nextElement(); name != null; name = part.nextElement()) {
       if (name.equals("si")) {
         cancellation.check();
-        add(part.richText().getBytes(UTF_8), file);
+        String text = part.richText();
+        malformed.set(count, !Unicode.isWellFormed(text));
+        add(text.getBytes(UTF_8), file);
       }
     }
   }
@@ -29,6 +34,11 @@ final class SharedStrings {
     return index < 0 || index >= count
         ? null
         : Arrays.copyOfRange(bytes, offsets[index], offsets[index + 1]);
+  }
+
+  /** Whether that string has half of a character, which its bytes do not show. */
+  boolean isMalformed(int index) {
+    return index >= 0 && malformed.get(index);
   }
 
   private void add(byte[] text, ListedFile file) {

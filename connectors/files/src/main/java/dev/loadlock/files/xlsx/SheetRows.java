@@ -2,6 +2,8 @@ package dev.loadlock.files.xlsx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.text.Unicode;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.files.reading.Limits;
 import dev.loadlock.files.scan.Row;
@@ -140,7 +142,7 @@ final class SheetRows implements RowCursor {
       return;
     }
     switch (type) {
-      case "s" -> put(cell, CellKind.BARE, workbook.strings().get(Integer.parseInt(value.strip())));
+      case "s" -> putShared(cell, Integer.parseInt(value.strip()));
       case "b" -> put(cell, CellKind.LITERAL, value.strip().matches("1|true") ? "true" : "false");
       case "", "n" ->
           putNumber(
@@ -158,7 +160,23 @@ final class SheetRows implements RowCursor {
     }
   }
 
+  private void putShared(int cell, int index) {
+    if (workbook.strings().isMalformed(index)) {
+      throw halfACharacter();
+    }
+    put(cell, CellKind.BARE, workbook.strings().get(index));
+  }
+
+  private RunFailure halfACharacter() {
+    return new RunFailure(
+        place(number)
+            + " has text with half of a character, such as an emoji that a formula cut, which no table can store. Repair the value.");
+  }
+
   private void put(int cell, CellKind kind, String text) {
+    if (!Unicode.isWellFormed(text)) {
+      throw halfACharacter();
+    }
     put(cell, kind, text.getBytes(UTF_8));
   }
 

@@ -2,6 +2,7 @@ package dev.loadlock.jdbc.reading;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadlock.core.text.Unicode;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.duckdb.DuckDbTypes;
 import java.math.BigDecimal;
@@ -191,14 +192,7 @@ final class Carrier {
     return fits ? number.toPlainString().getBytes(UTF_8) : null;
   }
 
-  // Half of a surrogate pair would become a question mark.
   private static byte @Nullable [] utf8(String text) {
-    byte[] encoded = text.getBytes(UTF_8);
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))) {
-        return new String(encoded, UTF_8).equals(text) ? encoded : null;
-      }
-    }
-    return encoded;
+    return Unicode.isWellFormed(text) ? text.getBytes(UTF_8) : null;
   }
 }
