@@ -26,7 +26,7 @@ final class DuckDbSourceColumn implements SourceColumn {
   /** What Parquet would change, or other targets lack. */
   private static final Pattern UNPORTABLE =
       Pattern.compile(
-          "\\b(U?HUGEINT|BIGNUM|BIT|INTERVAL|TIME WITH TIME ZONE|TIME_NS|TIMESTAMPTZ_NS|UNION|TUPLE|ENUM|VARIANT|GEOMETRY|STRUCT)(?<!STRUCT)(?![\\w ])|\\bSTRUCT(?![\\w (])");
+          "\\b(U?HUGEINT|BIGNUM|BIT|INTERVAL|TIME WITH TIME ZONE|TIME_NS|TIMESTAMPTZ_NS|UNION|TUPLE|ENUM|VARIANT|GEOMETRY)(?![\\w ])|\\bSTRUCT(?![\\w (])");
 
   private final DuckDbRelation relation;
   private final Heading heading;

@@ -55,8 +55,14 @@ class XlsxTest extends InProject {
     String strings = "<si><t>_xD83D__xDE00_</t></si><si><t>_xD83D_</t></si>";
     assertThat(cell(new Workbooks().strings(strings), "<c t='s'><v>0</v></c>").column("v"))
         .containsExactly("😀");
-    refused(() -> cell(new Workbooks().strings(strings), "<c t='s'><v>1</v></c>"), "row 2", "half of a character");
-    refused(() -> cell(new Workbooks(), "<c t='str'><v>_xD83D_</v></c>"), "row 2", "half of a character");
+    refused(
+        () -> cell(new Workbooks().strings(strings), "<c t='s'><v>1</v></c>"),
+        "row 2",
+        "half of a character");
+    refused(
+        () -> cell(new Workbooks(), "<c t='str'><v>_xD83D_</v></c>"),
+        "row 2",
+        "half of a character");
   }
 
   static Stream<Arguments> numbers() {

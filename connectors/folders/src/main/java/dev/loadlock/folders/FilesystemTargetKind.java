@@ -51,6 +51,6 @@ public final class FilesystemTargetKind implements TargetKind {
   @Override
   public UnaryOperator<Target> options(Section target) {
     Optional<FileFormat> format = FolderTarget.format(target);
-    return made -> format.map(((FolderTarget) made)::writing).orElse((FolderTarget) made);
+    return made -> format.<Target>map(((FolderTarget) made)::writing).orElse(made);
   }
 }

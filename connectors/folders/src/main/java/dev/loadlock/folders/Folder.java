@@ -167,7 +167,7 @@ record Folder(String target, TableName table, TableStore store) {
     }
   }
 
-  String path(TableStore.Use use) {
+  private String path(TableStore.Use use) {
     return String.join("/", target, table.schema(), use.shownAs(table).name());
   }
 

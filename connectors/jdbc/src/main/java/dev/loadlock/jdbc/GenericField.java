@@ -4,7 +4,6 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.jdbc.reading.Bounds;
-import dev.loadlock.jdbc.reading.Cells;
 import dev.loadlock.jdbc.reading.Census;
 import dev.loadlock.jdbc.reading.Field;
 import dev.loadlock.jdbc.reading.Restriction;
@@ -20,13 +19,10 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
-import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -270,42 +266,7 @@ final class GenericField implements Field {
   }
 
   private @Nullable String array(java.sql.@Nullable Array array) throws SQLException {
-    return array == null ? null : json(array);
-  }
-
-  private String json(@Nullable Object value) throws SQLException {
-    if (value instanceof java.sql.Array nested) {
-      return json(nested.getArray());
-    }
-    if (value instanceof Object[] elements) {
-      StringJoiner list = new StringJoiner(",", "[", "]");
-      for (Object element : elements) {
-        list.add(json(element));
-      }
-      return list.toString();
-    }
-    if (value == null
-        || value instanceof Boolean
-        || value instanceof BigDecimal
-        || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
-      return String.valueOf(value);
-    }
-    if (!(value instanceof String
-        || value instanceof UUID
-        || value instanceof Number
-        || value instanceof TemporalAccessor)) {
-      throw unreadable();
-    }
-    StringBuilder quoted = new StringBuilder("\"");
-    String text = Cells.spell(value);
-    for (int i = 0; i < text.length(); i++) {
-      char letter = text.charAt(i);
-      quoted.append(
-          letter < ' '
-              ? "\\u%04x".formatted((int) letter)
-              : letter == '"' || letter == '\\' ? "\\" + letter : String.valueOf(letter));
-    }
-    return quoted.append('"').toString();
+    return array == null ? null : new JsonArrays(this::unreadable).spell(array);
   }
 
   private RunFailure unreadable() {

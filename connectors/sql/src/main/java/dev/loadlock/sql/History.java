@@ -13,7 +13,7 @@ record History(Workbench bench, TableName dimension, List<Column> dimensionColum
   private static final String KEY = TableKind.KEY.name();
   private static final String OPEN = TableKind.VALID_TO.name() + " is null";
 
-  TableName table() {
+  private TableName table() {
     return TableKind.historyOf(dimension);
   }
 

@@ -1,10 +1,10 @@
 package dev.loadlock.code.rows;
 
-import dev.loadlock.core.text.Unicode;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.text.Unicode;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.files.reading.Limits;
 import java.math.BigDecimal;

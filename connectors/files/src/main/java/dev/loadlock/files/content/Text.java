@@ -16,7 +16,6 @@ import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A file read in one encoding. Its streams yield UTF-8 without a byte-order mark. */
@@ -27,6 +26,12 @@ public final class Text {
   private final Charset charset;
   private final String block;
   private final List<String> warnings;
+
+  /** One pass over a text, which may have to be made again in another encoding. */
+  @FunctionalInterface
+  public interface Reader<T> {
+    T read(Text text) throws IOException;
+  }
 
   private Text(Content content, Charset charset, String block, List<String> warnings) {
     this.content = content;
@@ -42,11 +47,11 @@ public final class Text {
    * @param block the settings block that has {@code encoding}
    */
   public static <T> T read(
-      Content content, @Nullable Charset setting, String block, Function<Text, T> reader) {
+      Content content, @Nullable Charset setting, String block, Reader<T> reader) {
     Optional<Charset> known = known(content, setting);
     Text text = new Text(content, known.orElse(UTF_8), block, List.of());
     try {
-      return reader.apply(text);
+      return text.readBy(reader);
     } catch (Utf8Check.NotUtf8 e) {
       if (known.isPresent() || !text.looksWestern()) {
         throw text.locateFault();
@@ -56,8 +61,16 @@ public final class Text {
               + " is not UTF-8 and was read as Windows-1252. If its accents look wrong, set "
               + block
               + ".encoding.";
-      return reader.apply(
-          new Text(content, Charset.forName("windows-1252"), block, List.of(warning)));
+      return new Text(content, Charset.forName("windows-1252"), block, List.of(warning))
+          .readBy(reader);
+    }
+  }
+
+  private <T> T readBy(Reader<T> reader) {
+    try {
+      return reader.read(this);
+    } catch (IOException e) {
+      throw ListedFile.unreadable(file().label(), e);
     }
   }
 

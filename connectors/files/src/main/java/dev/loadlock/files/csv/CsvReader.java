@@ -4,7 +4,6 @@ import dev.loadlock.files.content.Content;
 import dev.loadlock.files.content.Span;
 import dev.loadlock.files.content.Text;
 import dev.loadlock.files.listing.Format;
-import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.Workspace;
 import dev.loadlock.files.scan.ScannedFile;
 import dev.loadlock.files.scan.ScannedSpan;
@@ -33,13 +32,7 @@ public final class CsvReader {
         content,
         settings.encoding().orElse(null),
         "csv",
-        text -> {
-          try {
-            return new CsvReader(text, format, settings, workspace).read();
-          } catch (IOException e) {
-            throw ListedFile.unreadable(content.file().label(), e);
-          }
-        });
+        text -> new CsvReader(text, format, settings, workspace).read());
   }
 
   /** Empty if the file must be read as a whole. So it must if this fails, to word the failure. */

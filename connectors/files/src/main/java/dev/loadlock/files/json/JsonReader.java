@@ -10,7 +10,6 @@ import dev.loadlock.files.content.Content;
 import dev.loadlock.files.content.Span;
 import dev.loadlock.files.content.Text;
 import dev.loadlock.files.listing.Format;
-import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.Workspace;
 import dev.loadlock.files.scan.ScannedFile;
 import dev.loadlock.files.scan.ScannedSpan;
@@ -35,15 +34,11 @@ public final class JsonReader {
         settings.encoding().orElse(null),
         "json",
         text -> {
-          try {
-            Wrapper wrapper =
-                settings.records().isPresent()
-                    ? new Wrapper(settings.records().get(), List.of())
-                    : format == Format.JSONL ? Wrapper.NONE : findWrapper(text, workspace);
-            return scan(text, Span.WHOLE, wrapper, settings, workspace).table();
-          } catch (IOException e) {
-            throw ListedFile.unreadable(content.file().label(), e);
-          }
+          Wrapper wrapper =
+              settings.records().isPresent()
+                  ? new Wrapper(settings.records().get(), List.of())
+                  : format == Format.JSONL ? Wrapper.NONE : findWrapper(text, workspace);
+          return scan(text, Span.WHOLE, wrapper, settings, workspace).table();
         });
   }
 

@@ -2,12 +2,12 @@ package dev.loadlock.files.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadlock.core.text.Unicode;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.text.Unicode;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.files.content.Span;
 import dev.loadlock.files.content.Text;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A file as it was when it was listed. */
 public abstract class ListedFile implements SourceFile {
-  private final String name;
+  private final String nameBelowPath;
   private final String label;
   private final long size;
   private final Instant modified;
@@ -27,8 +27,9 @@ public abstract class ListedFile implements SourceFile {
   private @Nullable Supplier<String> digester;
 
   /** {@code stamp} starts with the size and a slash. */
-  protected ListedFile(String name, String label, long size, Instant modified, String stamp) {
-    this.name = name;
+  protected ListedFile(
+      String nameBelowPath, String label, long size, Instant modified, String stamp) {
+    this.nameBelowPath = nameBelowPath;
     this.label = label;
     this.size = size;
     this.modified = modified;
@@ -75,7 +76,7 @@ public abstract class ListedFile implements SourceFile {
 
   /** The part of its path that follows the source's folder. */
   public String nameBelowPath() {
-    return name;
+    return nameBelowPath;
   }
 
   @Override

@@ -14,7 +14,7 @@ import java.util.function.Function;
 /** Spreads work over the cores. */
 public final class Parallel {
   /** Each worker may hold a row of the greatest size allowed, so there are few. */
-  public static final int WORKERS = Math.min(4, Runtime.getRuntime().availableProcessors());
+  static final int WORKERS = Math.min(4, Runtime.getRuntime().availableProcessors());
 
   private Parallel() {}
 

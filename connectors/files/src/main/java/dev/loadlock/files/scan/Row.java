@@ -64,7 +64,7 @@ public final class Row {
     return true;
   }
 
-  public void setNull(int cell) {
+  void setNull(int cell) {
     kinds[cell] = CellKind.NULL;
     ends[cell] = starts[cell];
   }

@@ -67,7 +67,7 @@ public final class ColumnValues {
 
   /** Whether all values are numbers, be they too long for a decimal. */
   public boolean areNumbers() {
-    return suggestion().filter(own -> own.isExactNumber() || own.isFloatingPoint()).isPresent();
+    return suggestion().filter(ColumnType::isNumber).isPresent();
   }
 
   /** Whether the engine may cast the values as they are spelled, given that they fit. */
@@ -112,7 +112,7 @@ public final class ColumnValues {
           "was read with a decimal comma, which is rare in a comma-separated file. If its values are lists such as \"36,38\", pin it as \"text\" in columns. Otherwise: "
               + conventions.decimalAdvice());
     }
-    if (!notation.assumed() || !(type.isExactNumber() || type.isFloatingPoint())) {
+    if (!notation.assumed() || !type.isNumber()) {
       return Optional.empty();
     }
     boolean point = notation.mark() == DecimalMark.POINT;

@@ -16,7 +16,7 @@ public final class CommonType {
     if (types.stream().allMatch(ColumnType::isInteger)) {
       return List.of(Collections.max(types, Comparator.comparingInt(ColumnType::integerDigits)));
     }
-    if (types.stream().allMatch(type -> type.isExactNumber() || type.isFloatingPoint())) {
+    if (types.stream().allMatch(ColumnType::isNumber)) {
       return numbers(types);
     }
     if (Set.of(ColumnType.DATE, ColumnType.TIMESTAMP, ColumnType.TIMESTAMP_NS).containsAll(types)) {

@@ -1,7 +1,5 @@
 package dev.loadlock.files.typing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.loadlock.core.table.ColumnType;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -40,7 +38,7 @@ public final class Converter implements Serializable {
   }
 
   /**
-   * Converts a value that is not NULL, for a type other than text and binary.
+   * Converts a value that is not NULL. Text and binary need no converter, which would lose a blank.
    *
    * @return empty for a blank, which is NULL in these types; null if the type would change it
    */
@@ -64,10 +62,7 @@ public final class Converter implements Serializable {
   /** A sentence that names the setting under which a misfit would fit, or empty. */
   public String advice(String text) {
     String value = Profile.trim(text);
-    Profile alone = new Profile(null);
-    byte[] bytes = value.getBytes(UTF_8);
-    alone.add(CellKind.BARE, bytes, 0, bytes.length);
-    int traits = alone.traits();
+    int traits = Profile.alone(value).traits();
     if (value.isEmpty() || (traits & Trait.PLACEHOLDER) != 0) {
       return conventions.nullAdvice();
     }

@@ -1,6 +1,5 @@
 package dev.loadlock.files.typing;
 
-import java.util.Set;
 import java.io.Serializable;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -156,11 +156,14 @@ public final class DateFormat implements Serializable {
   }
 
   private static String toDirectives(String pattern) {
-    // As in spreadsheets, mm is the month of a pattern that has no other, unless it follows the hour.
+    // As in spreadsheets, mm is the month of a pattern that has no other, unless it follows the
+    // hour.
     String letters =
         pattern.contains("M")
             ? pattern
-            : LOWER_CASE_MONTH.matcher(pattern).replaceFirst(run -> "M".repeat(run.group().length()));
+            : LOWER_CASE_MONTH
+                .matcher(pattern)
+                .replaceFirst(run -> "M".repeat(run.group().length()));
     return LETTERS
         .matcher(letters)
         .replaceAll(

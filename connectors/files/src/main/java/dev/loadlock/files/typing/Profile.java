@@ -40,7 +40,7 @@ public final class Profile implements Serializable {
     return alone(text).has(Trait.KINDS & ~Trait.TEXT);
   }
 
-  private static Profile alone(String text) {
+  static Profile alone(String text) {
     Profile profile = new Profile(null);
     byte[] bytes = text.getBytes(UTF_8);
     profile.add(CellKind.BARE, bytes, 0, bytes.length);

@@ -2,13 +2,13 @@ package dev.loadlock.files.xlsx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.BitSet;
-import dev.loadlock.core.text.Unicode;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.text.Unicode;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.Limits;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** The texts that cells refer to by number, packed so that millions of them fit in memory. */

@@ -51,7 +51,7 @@ public record UndoPoint(
     }
   }
 
-  public static UndoPoint of(Commit commit, UndoPolicy policy, Contents before, Contents after) {
+  static UndoPoint of(Commit commit, UndoPolicy policy, Contents before, Contents after) {
     Map<String, LoadedFile> earlier = before.checkpoint().files();
     Map<String, LoadedFile> later = after.checkpoint().files();
     Map<String, LoadedFile> forgotten = new HashMap<>(earlier);

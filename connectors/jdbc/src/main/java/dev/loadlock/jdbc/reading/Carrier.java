@@ -2,8 +2,8 @@ package dev.loadlock.jdbc.reading;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadlock.core.text.Unicode;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.text.Unicode;
 import dev.loadlock.duckdb.DuckDbTypes;
 import java.math.BigDecimal;
 import java.time.LocalDate;

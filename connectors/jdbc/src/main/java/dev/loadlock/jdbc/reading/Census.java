@@ -81,7 +81,7 @@ public final class Census {
   }
 
   /** Whether this decimal, date or time type holds every value. True if there is no value. */
-  public boolean fit(ColumnType type) {
+  private boolean fit(ColumnType type) {
     return type.kind() == ColumnType.Kind.DECIMAL
         ? hasOnly(Form.INTEGER, Form.DECIMAL, Form.FLOAT)
             && finite

@@ -3,7 +3,6 @@ package dev.loadlock.jdbc.reading;
 import dev.loadlock.core.table.ColumnType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +25,7 @@ public interface Field {
   /** Looks at the values. An engine may know a faster way than fetching each. */
   default Census census(Snapshot rows) {
     Census census = new Census();
-    rows.each(this, List.of(), census::add);
+    rows.each(this, census::add);
     return census;
   }
 

@@ -58,9 +58,9 @@ public final class Snapshot {
   }
 
   /** Hands over each value of a column, as the database stores it, but for NULLs. */
-  public void each(Field field, List<Restriction> restrictions, Consumer<Object> consumer) {
+  void each(Field field, Consumer<Object> consumer) {
     try {
-      ResultSet rows = select(List.of(field.selection(ColumnType.TEXT)), restrictions);
+      ResultSet rows = select(List.of(field.selection(ColumnType.TEXT)), List.of());
       for (long row = 1; rows.next(); row++) {
         Object value = field.read(rows, 1);
         if (value != null) {

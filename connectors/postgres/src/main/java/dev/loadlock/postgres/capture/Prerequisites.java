@@ -92,11 +92,11 @@ record Prerequisites(Session session) {
         table.quoted());
   }
 
-  String role() {
+  private String role() {
     return Quote.identifier(session.text("select current_user"));
   }
 
-  String database() {
+  private String database() {
     return Quote.identifier(session.text("select current_database()"));
   }
 

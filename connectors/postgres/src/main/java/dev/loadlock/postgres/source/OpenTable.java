@@ -46,11 +46,7 @@ public final class OpenTable {
                 new Catalog(snapshot)
                     .attributes(temporary).stream().skip(relation.attributes().size()))
             .toList();
-    return survey(
-        new Relation(
-            name(), Relation.quoted(temporary), attributes, "true", true, Optional.empty()),
-        target,
-        request);
+    return survey(Relation.whole(name(), Relation.quoted(temporary), attributes), target, request);
   }
 
   private Survey survey(Relation rows, Target target, SurveyRequest request) {

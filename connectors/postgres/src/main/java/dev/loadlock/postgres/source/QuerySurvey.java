@@ -64,13 +64,10 @@ public final class QuerySurvey implements Survey {
       snapshot.renew();
       snapshot.execute("set local time zone " + Quote.zone(zone));
       relation =
-          new Relation(
+          Relation.whole(
               new SourceTable(Optional.empty(), query.script().place(1)),
               "(" + query.whole() + ") query",
-              new Catalog(snapshot).attributes(SHAPE),
-              "true",
-              true,
-              Optional.empty());
+              new Catalog(snapshot).attributes(SHAPE));
       Typing typing = new PostgresTyping(new Conversions(zone, true), snapshot);
       Census census = new Census(snapshot, relation, typing);
       columns =
@@ -138,13 +135,7 @@ public final class QuerySurvey implements Survey {
     List<String> queries = new ArrayList<>();
     for (String slice : query.slices()) {
       Relation rows =
-          new Relation(
-              relation.table(),
-              "(" + slice + ") query",
-              relation.attributes(),
-              "true",
-              true,
-              Optional.empty());
+          Relation.whole(relation.table(), "(" + slice + ") query", relation.attributes());
       queries.add(
           "select *, %d as %s from (%s) typed"
               .formatted(

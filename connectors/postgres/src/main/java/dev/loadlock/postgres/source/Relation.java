@@ -52,6 +52,11 @@ record Relation(
     }
   }
 
+  /** All the rows of a query or of a temporary table, which cannot be read in page ranges. */
+  static Relation whole(SourceTable table, String from, List<Attribute> attributes) {
+    return new Relation(table, from, attributes, "true", true, Optional.empty());
+  }
+
   static String quoted(SourceTable table) {
     return Quote.identifier(table.schema().orElseThrow()) + "." + Quote.identifier(table.name());
   }
