@@ -135,9 +135,24 @@ public record RunLog(StateDatabase database) {
             run.warnings()
                 .forEach(warning -> note(handle, run, new Note(NoteKind.WARNING, "", warning)));
             run.steps().forEach(step -> addStep(run, step));
+            noteDecision(run);
           }
           return updated;
         });
+  }
+
+  /** An approval or an undo marks its earlier run with its own outcome, so no crash parts them. */
+  private void noteDecision(Run run) {
+    if (run.status() != RunStatus.SUCCEEDED || run.request().readsSource()) {
+      return;
+    }
+    String decision = run.request().publishes() ? Run.APPROVED : Run.UNDONE;
+    String by = "By %s, in run %d.".formatted(run.start().actor(), run.id());
+    run.request()
+        .rerunOf()
+        .flatMap(this::find)
+        .filter(earlier -> !earlier.hasStep(decision))
+        .ifPresent(earlier -> addStep(earlier, new Step(decision, by)));
   }
 
   public void addStep(Run run, Step step) {

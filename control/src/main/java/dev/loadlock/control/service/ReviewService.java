@@ -73,16 +73,13 @@ public final class ReviewService {
     RunParameters parameters =
         run.request().parameters().withMode(Gate.Mode.SKIP_GUARDS, Optional.of(required(reason)));
     RunResult approval =
-        noted(
-            run,
-            Run.APPROVED,
-            start(
-                defined,
-                parameters,
-                RunRequest.APPROVAL,
-                Optional.of(id),
-                listener,
-                (review, attempt) -> review.approve(attempt, run.start().id())));
+        start(
+            defined,
+            parameters,
+            RunRequest.APPROVAL,
+            Optional.of(id),
+            listener,
+            (review, attempt) -> review.approve(attempt, run.start().id()));
     return new SlotRelease(workspace, defined.definitions(), listener)
         .after(defined.load(), approval);
   }
@@ -116,16 +113,13 @@ public final class ReviewService {
     Run run = undoable(id);
     RunParameters parameters =
         RunParameters.on(run.request().parameters().date()).withMode(Gate.Mode.ENFORCE, reason);
-    return noted(
-        run,
-        Run.UNDONE,
-        start(
-            define(run),
-            parameters,
-            RunRequest.UNDO,
-            Optional.of(id),
-            listener,
-            (review, attempt) -> review.undo(attempt, attemptsOf(run))));
+    return start(
+        define(run),
+        parameters,
+        RunRequest.UNDO,
+        Optional.of(id),
+        listener,
+        (review, attempt) -> review.undo(attempt, attemptsOf(run)));
   }
 
   /** The run, if the caller could undo it now. */
@@ -324,20 +318,5 @@ public final class ReviewService {
                 task.apply(new Review(pipeline, load, attempt.cancellation()), attempt))
         .start(
             new RunRequest(load.name(), defined.definitions().copy(), parameters, trigger, about));
-  }
-
-  private RunResult noted(Run earlier, String step, RunResult result) {
-    if (result.kind() == Outcome.Kind.SUCCEEDED) {
-      try {
-        log.addStep(
-            earlier,
-            new Step(
-                step,
-                "By %s, in run %d.".formatted(workspace.caller().actor(), result.run().id())));
-      } catch (RunFailure e) {
-        return result.with(result.run().withWarning(e.getMessage()));
-      }
-    }
-    return result;
   }
 }

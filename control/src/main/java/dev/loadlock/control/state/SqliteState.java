@@ -5,12 +5,17 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
 
 /** A file beside the project. Its work folders' locks tell which attempts are going on. */
 record SqliteState(Path file) implements StateEngine {
   private static final int BUSY_MILLIS = 60_000;
+  private static final Set<SQLiteErrorCode> NO_ROOM =
+      Set.of(SQLiteErrorCode.SQLITE_FULL, SQLiteErrorCode.SQLITE_IOERR_WRITE);
 
   @Override
   public Connection connect() throws SQLException {
@@ -72,6 +77,13 @@ record SqliteState(Path file) implements StateEngine {
 
   @Override
   public RunFailure explain(SQLException failure) {
+    // Moving a sound log away would lose it for nothing.
+    if (failure instanceof SQLiteException sqlite && NO_ROOM.contains(sqlite.getResultCode())) {
+      return new RunFailure(
+          "Cannot write the run log %s: %s. Make room on its disk; the next command then completes the log."
+              .formatted(file, failure.getMessage()),
+          failure);
+    }
     return new RunFailure(
         "Cannot use the run log %s: %s. If it is damaged, move it away; no rows, cursors or loaded files are kept in it."
             .formatted(file, failure.getMessage()),
