@@ -10,11 +10,16 @@ import dev.loadlock.sql.Reshape;
 import dev.loadlock.sql.SqlKeptRows;
 import dev.loadlock.sql.SqlSession;
 import dev.loadlock.sql.SqlStage;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 
 /** Kept rows in PostgreSQL, where others may read and write the table at any time. */
 final class PostgresKeptRows extends SqlKeptRows {
+  // What a view, a constraint, a trigger or a missing right causes. A full disk must fail the undo.
+  private static final Pattern OBSTACLE = Pattern.compile("(0A|22|23|2B|42|P0)...|5500.");
+
   private final PostgresClaim owner;
   private final SqlSession session;
 
@@ -57,7 +62,8 @@ final class PostgresKeptRows extends SqlKeptRows {
         session.execute("set constraints all deferred");
       }
     } catch (RunFailure e) {
-      if (e.kind() == RunFailure.Kind.RETRYABLE) {
+      if (!(e.getCause() instanceof SQLException cause
+          && OBSTACLE.matcher(String.valueOf(cause.getSQLState())).matches())) {
         throw e;
       }
       reverted = false;
