@@ -4,6 +4,7 @@
 #   servers.sh install                      installs those, Chromium and the linters, if missing
 #   servers.sh spark|spark-jars|spark-java  prints the folder of Spark, of the jars that it needs, or of its JDK
 #   servers.sh install-spark                installs Spark, unless SPARK_HOME is set, and fetches those jars
+#   servers.sh install-pgloader             installs pgloader, which one benchmark runs, if missing
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd -P)
@@ -70,12 +71,16 @@ install_spark() {
 }
 
 install() {
-  local packages=() as_root=()
+  local packages=()
   postgres >/dev/null || packages+=(postgresql)
   # The core packages hold the programs, and set up no service.
   mariadb >/dev/null || packages+=(mariadb-server-core mariadb-client-core)
   for tool in chromium openssl shellcheck black flake8 python3 mypy; do command -v "$tool" >/dev/null || packages+=("$tool"); done
-  [ ${#packages[@]} -gt 0 ] || return 0
+  [ ${#packages[@]} -eq 0 ] || install_from_debian "${packages[@]}"
+}
+
+install_from_debian() {
+  local packages=("$@") as_root=()
   if ! command -v apt-get >/dev/null; then
     echo "The tests need these, and there is no apt-get to install them: ${packages[*]}" >&2
     exit 1
@@ -90,12 +95,13 @@ install() {
 case ${1:-} in
 postgres | mariadb | seaweedfs | spark | spark-jars | spark-java) "$1" || fail "$1 is not installed; scripts/test installs it." ;;
 install-spark) install_spark ;;
+install-pgloader) command -v pgloader >/dev/null || install_from_debian pgloader ;;
 install)
   install
   seaweedfs >/dev/null || install_seaweedfs
   ;;
 *)
-  echo "usage: servers.sh postgres|mariadb|seaweedfs|install|spark|spark-jars|spark-java|install-spark" >&2
+  echo "usage: servers.sh postgres|mariadb|seaweedfs|install|spark|spark-jars|spark-java|install-spark|install-pgloader" >&2
   exit 2
   ;;
 esac

@@ -44,7 +44,15 @@ public final class Bench {
               1.5,
               folder -> new FilesIntoDuckDb(folder, "csv", FilesIntoDuckDb.Start.EMPTY)),
           new Entry("postgres-duckdb", 2.1, folder -> new PostgresIntoDuckDb(folder, Scale.USUAL)),
-          new Entry("csv-postgres", 1.5, CsvIntoPostgres::new),
+          new Entry(
+              "csv-postgres",
+              1.2,
+              folder -> new CsvIntoPostgres(folder, CsvIntoPostgres.Loader.PSQL)),
+          new Entry(
+              "pgloader",
+              NO_TARGET,
+              folder -> new CsvIntoPostgres(folder, CsvIntoPostgres.Loader.PGLOADER)),
+          new Entry("replace-postgres", 0.8, ReplaceInPostgres::new),
           new Entry("python-table", 2, PythonTable::new),
           new Entry("change-capture", 3, CapturedChanges::new),
           new Entry("guards-and-undo", 1.15, GuardsAndUndo::new),
@@ -94,6 +102,7 @@ public final class Bench {
       Path folder = Files.createTempDirectory("loadlock-bench-");
       try (Case comparison = entry.create().apply(folder)) {
         print(entry, measure(comparison, rounds));
+        comparison.remark().ifPresent(remark -> System.out.println("  " + remark));
       } finally {
         Programs.run(List.of("rm", "-rf", folder.toString()));
       }

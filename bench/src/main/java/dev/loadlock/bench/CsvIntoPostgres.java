@@ -1,59 +1,70 @@
 package dev.loadlock.bench;
 
-import dev.loadlock.sql.Quote;
+import static dev.loadlock.bench.PostgresWarehouse.COLUMNS;
+import static dev.loadlock.bench.PostgresWarehouse.ROWS;
+
 import dev.loadlock.testkit.PostgresServer;
+import dev.loadlock.testkit.Programs;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.UnaryOperator;
+import java.util.List;
+import java.util.Locale;
 
-/** A first load of 1M rows of 12 columns, against {@code psql \copy} into an empty table. */
-record CsvIntoPostgres(Path folder) implements Case {
-  private static final int COLUMNS = 12;
-  private static final String DATABASE = "bench_target";
+/** A first load of 1M rows of 12 columns, against another loader that fills an empty table. */
+record CsvIntoPostgres(PostgresWarehouse warehouse, Loader other) implements Case {
+  enum Loader {
+    PSQL,
+    PGLOADER
+  }
+
+  CsvIntoPostgres(Path folder, Loader other) {
+    this(new PostgresWarehouse(folder, "beside_" + other.name().toLowerCase(Locale.ROOT)), other);
+  }
 
   @Override
   public void prepare() throws Exception {
-    PostgresServer server = PostgresServer.shared();
-    server.sql("postgres", "create database " + DATABASE);
-    BareDuckDb.run(
-        folder.resolve("bare.duckdb"),
-        "copy ("
-            + Workload.rows(1_000_000, COLUMNS)
-            + ") to "
-            + Quote.literal(folder.resolve("rows.csv").toString()));
-    Files.writeString(
-        folder.resolve("loadlock.toml"),
-        "[connections.dw]\n"
-            + server.connectionSettings(DATABASE, "postgres")
-            + "[targets.dw]\nconnection = 'dw'\n[sources.t]\nkind = 'files'\npath = 'rows.csv'\n"
-            + Workload.CHECKS);
+    if (other == Loader.PGLOADER) {
+      Programs.servers("install-pgloader");
+    }
+    warehouse.prepare(Workload.rows(ROWS, COLUMNS));
   }
 
   @Override
   public Timing baseline() throws Exception {
-    PostgresServer.shared()
-        .sql(
-            DATABASE,
-            "drop table if exists bare; create table bare with (autovacuum_enabled = off) as "
-                + Workload.rows(0, COLUMNS)
-                + "; checkpoint");
+    warehouse.sql(
+        "drop table if exists bare; create table bare with (autovacuum_enabled = off) as "
+            + Workload.rows(0, COLUMNS)
+            + "; checkpoint");
     return Timing.of(
-        folder, Psql.command(DATABASE, "\\copy bare from 'rows.csv' (format csv, header)"));
+        warehouse.folder(),
+        other == Loader.PSQL
+            ? Psql.command(warehouse.database(), PostgresWarehouse.COPY)
+            : pgloader());
+  }
+
+  // Told to stop at an error, it streams one COPY in place of batches that it could retry.
+  private List<String> pgloader() throws IOException {
+    Files.writeString(
+        warehouse.folder().resolve("rows.load"),
+        """
+        load csv from '%s' into postgresql://postgres@127.0.0.1:%d/%s target table bare
+        with skip header = 1, fields terminated by ',', fields not enclosed, on error stop;
+        """
+            .formatted(
+                PostgresWarehouse.FILE, PostgresServer.shared().port(), warehouse.database()));
+    return List.of(
+        "pgloader", "--root-dir", warehouse.folder().resolve("pgloader").toString(), "rows.load");
   }
 
   @Override
   public Timing loadlock() throws Exception {
-    PostgresServer.shared().sql(DATABASE, "drop schema if exists raw cascade; checkpoint");
-    return Workload.load(folder);
+    warehouse.sql("drop schema if exists raw cascade; checkpoint");
+    return Workload.load(warehouse.folder());
   }
 
   @Override
   public void verify() {
-    UnaryOperator<String> checksum =
-        table ->
-            PostgresServer.shared()
-                .sql(DATABASE, Workload.checksum(table, COLUMNS, Workload.Engine.POSTGRES))
-                .get(0);
-    Workload.verify(checksum.apply("bare"), checksum.apply("raw.t"));
+    warehouse.verify(Workload.rows(ROWS, COLUMNS));
   }
 }

@@ -25,6 +25,7 @@ import dev.loadlock.files.reading.Output;
 import dev.loadlock.files.reading.Parallel;
 import dev.loadlock.files.reading.Queries;
 import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.scan.PlainRows;
 import dev.loadlock.files.scan.Rereading;
 import dev.loadlock.files.scan.ScannedFile;
 import dev.loadlock.files.scan.ScannedGroup;
@@ -105,7 +106,11 @@ final class FilesSurvey implements Survey {
     }
     // Its memory is better spent on staging; it starts again if there is a failure to explain.
     parquet.close();
-    return new Extract.EmbeddedQuery(projection.over(queries));
+    List<String> names = readings.stream().map(reading -> reading.as().name()).toList();
+    boolean allScanned = typed.isEmpty() && outputs.size() == readings.size();
+    return new Extract.EmbeddedQuery(
+        projection.over(queries),
+        allScanned ? PlainRows.of(scanned, names, outputs, workspace) : Optional.empty());
   }
 
   @Override

@@ -36,18 +36,19 @@ record Fingerprints(Workbench bench, TableName table) {
       if (region.isPresent()) {
         found.put(entry.id(), region.get().fingerprintIn(version.rows(), version.columns()));
         if (!isHeld) {
-          bySystem.put(entry.system(), before(entry, region.get(), version));
+          bySystem.put(entry.system(), before(entry, version));
         }
       }
     }
     return found;
   }
 
-  private Version before(KeptEntry entry, Region region, Version after) {
+  private Version before(KeptEntry entry, Version after) {
     Optional<TableName> images = entry.copy(KeptEntry.Role.BEFORE).map(KeptEntry.Copy::table);
     if (images.isEmpty() || after.depth() == DEEPEST) {
       return after;
     }
+    Region region = UndoRecord.of(entry).replaced(bench, entry.copies()).orElseThrow();
     List<Column> columns = bench.columnsOf(images.get());
     if (region.write() instanceof Write.ReplaceTable) {
       return new Version(quoted(images.get()), columns, 0);

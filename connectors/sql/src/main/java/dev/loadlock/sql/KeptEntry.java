@@ -34,7 +34,7 @@ record KeptEntry(
   }
 
   enum Role {
-    /** Rows that are held, or that an append wrote. */
+    /** Rows that are held, or that an append or a sparing replace wrote. */
     STAGED,
     /** Held rows on their way to quarantine. */
     SUSPECTS,

@@ -49,7 +49,9 @@ record Reversal(SqlKeptRows kept, KeptEntry entry, UndoRecord record, boolean is
   Result apply() {
     verify();
     List<String> leftovers = new ArrayList<>();
-    Optional<Region> region = record.region(kept.bench, entry.copies());
+    // A replace is counted whole, whichever of its rows it had to write.
+    long spared = record.sparingKey().isEmpty() ? 0 : session().count(table()) - appended().rows();
+    Optional<Region> region = record.replaced(kept.bench, entry.copies());
     long removed = region.map(this::restore).orElseGet(this::removeAppendedRows);
     restoreHistory();
     for (Reshape companion : record.companions()) {
@@ -78,7 +80,9 @@ record Reversal(SqlKeptRows kept, KeptEntry entry, UndoRecord record, boolean is
               }
             });
     return new Result(
-        removed, entry.copy(KeptEntry.Role.BEFORE).map(KeptEntry.Copy::rows).orElse(0L), leftovers);
+        spared + removed,
+        spared + entry.copy(KeptEntry.Role.BEFORE).map(KeptEntry.Copy::rows).orElse(0L),
+        leftovers);
   }
 
   /**
@@ -108,10 +112,11 @@ record Reversal(SqlKeptRows kept, KeptEntry entry, UndoRecord record, boolean is
                           .formatted(table(), assignments, images.orElseThrow(), sameKey));
       return updated
           + delete(
+              upsert,
               "%s and not exists (select 1 from %s image where %s)"
                   .formatted(region.condition(), images.orElseThrow(), sameKey));
     }
-    long removed = delete(region.condition());
+    long removed = delete(region.write(), region.condition());
     if (revertsFirst() && !kept.revert(record.table(), () -> true)) {
       throw RunFailure.refused(
           "The columns of "
@@ -128,10 +133,10 @@ record Reversal(SqlKeptRows kept, KeptEntry entry, UndoRecord record, boolean is
     return removed;
   }
 
-  private long delete(String condition) {
+  private long delete(Write write, String condition) {
     String rows = "(select 1 from %s stored where %s)".formatted(table(), condition);
     long doomed = session().count(rows);
-    List<String> children = doomed == 0 ? List.of() : kept.cascades(record.write());
+    List<String> children = doomed == 0 ? List.of() : kept.cascades(write);
     if (!children.isEmpty()) {
       throw RunFailure.refused(
           "Deleting its rows would change %s through a cascading foreign key. Make that key ON DELETE NO ACTION."
@@ -172,6 +177,7 @@ record Reversal(SqlKeptRows kept, KeptEntry entry, UndoRecord record, boolean is
         kept.bench.scratch(
             "select * from %s matches where %s > %s".formatted(matches(), NTH, COPIES));
     delete(
+        record.write(),
         "exists (select 1 from %s appended where %s)".formatted(distinctAppended(), isAppended()));
     insert(earlier, kept.bench.columnsOf(name()));
     return appended().rows();

@@ -1,5 +1,7 @@
 package dev.loadlock.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.LoadedFile;
@@ -21,6 +23,7 @@ import java.util.Optional;
  * @param checkpoint the cursor before it, and the files whose entries it changed or dropped
  * @param historyAt when the versions that it wrote begin and end
  * @param hadHistory whether the dimension's history was up to date before it
+ * @param sparingKey that of a replace that wrote only the rows that differed; otherwise empty
  */
 record UndoRecord(
     Write write,
@@ -31,7 +34,8 @@ record UndoRecord(
     Checkpoint checkpoint,
     List<String> newFiles,
     Optional<Instant> historyAt,
-    boolean hadHistory) {
+    boolean hadHistory,
+    List<String> sparingKey) {
   static UndoRecord of(KeptEntry entry) {
     return Unpacker.read(entry.details(), UndoRecord::read);
   }
@@ -46,7 +50,8 @@ record UndoRecord(
         Packing.checkpoint(in),
         in.list(in::text),
         in.optional(() -> Instant.parse(in.text())),
-        in.flag());
+        in.flag(),
+        in.list(in::text));
   }
 
   String pack() {
@@ -60,6 +65,7 @@ record UndoRecord(
     out.list(newFiles, out::text);
     out.optional(historyAt, out::value);
     out.value(hadHistory);
+    out.list(sparingKey, out::text);
     return out.toString();
   }
 
@@ -81,6 +87,22 @@ record UndoRecord(
     return write instanceof Write.Insert
         ? Optional.empty()
         : Optional.of(new Region(bench, table.table(), table.after(), write, keys));
+  }
+
+  /** The part of its {@link #region} that gives way to the rows that were there before. */
+  Optional<Region> replaced(Workbench bench, Map<KeptEntry.Role, KeptEntry.Copy> copies) {
+    if (sparingKey.isEmpty()) {
+      return region(bench, copies);
+    }
+    String added =
+        bench.session().dialect().table(requireNonNull(copies.get(KeptEntry.Role.STAGED)).table());
+    return Optional.of(
+        new Region(
+            bench,
+            table.table(),
+            table.after(),
+            new Write.ReplaceKeys(sparingKey),
+            Optional.of(added)));
   }
 
   /** The cursor and the files, as they were before the commit that left {@code after}. */

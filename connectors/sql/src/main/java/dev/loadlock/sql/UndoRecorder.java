@@ -30,6 +30,7 @@ public final class UndoRecorder {
   private final Map<TableName, List<Column>> companions = new LinkedHashMap<>();
   private final Optional<Ledger.Dimension> dimension;
   private Write back;
+  private List<String> sparingKey = List.of();
 
   /** Call it before the commit writes to the table or to its companions. */
   UndoRecorder(SqlStage stage, Commit commit, UndoPolicy policy, List<TableName> companionTables) {
@@ -96,6 +97,21 @@ public final class UndoRecorder {
                 Conditions.list(names(stage.columns)),
                 stage.storedRows(),
                 region().condition(conditions())));
+  }
+
+  /**
+   * In place of {@link #copyWhatChanges}, for a replace that writes only the rows that differ. The
+   * queries yield all of the table's columns.
+   *
+   * @param key tells the table's rows apart
+   */
+  public void copyDifference(List<String> key, String removedRows, String addedRows) {
+    if (policy.runs() > 0) {
+      sparingKey = key;
+      copy(KeptEntry.Role.BEFORE, removedRows);
+      // Whole rows, so that a purge finds in them whatever it finds in the table.
+      copy(KeptEntry.Role.STAGED, addedRows);
+    }
   }
 
   private void copyKeys(List<String> key, String rows) {
@@ -179,7 +195,8 @@ public final class UndoRecorder {
             .map(any -> new Ledger(session).dimension(stage.claim.ledgerName()))
             .filter(Ledger.Dimension::hasHistory)
             .map(Ledger.Dimension::lastVersionAt),
-        dimension.filter(Ledger.Dimension::hasHistory).isPresent());
+        dimension.filter(Ledger.Dimension::hasHistory).isPresent(),
+        sparingKey);
   }
 
   private Region region() {

@@ -1,134 +1,188 @@
 package dev.loadlock.postgres.target;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.HexFormat;
-import java.util.List;
-import org.duckdb.DuckDBReadableVector;
 
-/** Whole rows in COPY's binary format. */
+/** Rows in COPY's binary format, which are added cell by cell. */
 final class BinaryRows {
-  private static final int LONGEST_FIXED_CELL = 40;
+  // The signature, then no flags and no extension.
+  private static final byte[] HEADER =
+      "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1);
+  private static final byte[] TRAILER = {-1, -1};
+  private static final int PARCEL_BYTES = 1 << 17;
+  private static final int NULL = -1;
   private static final int[] TENS = {1, 10, 100, 1_000, 10_000};
   private static final int GROUP = 10_000;
-  private static final short NEGATIVE = 0x4000;
+  private static final int NEGATIVE = 0x4000;
 
-  private final List<WireColumn> columns;
+  private final int width;
   // A numeric's digits in base 10,000, the lowest first.
-  private final short[] groups = new short[12];
-  private byte[] storage;
-  private ByteBuffer buffer;
+  private final int[] groups = new int[6];
+  private byte[] buffer = new byte[2 * PARCEL_BYTES];
+  private int size;
+  private int cellsToCome;
 
-  BinaryRows(List<WireColumn> columns, int capacity) {
-    this.columns = columns;
-    storage = new byte[capacity];
-    buffer = ByteBuffer.wrap(storage);
+  BinaryRows(int width) {
+    this.width = width;
   }
 
-  byte[] bytes() {
-    return storage;
+  /** Puts what {@code rows} writes between the start and the end of a stream. */
+  static CopyStream.Producer framed(CopyStream.Producer rows) {
+    return server -> {
+      server.write(HEADER);
+      rows.writeTo(server);
+      server.write(TRAILER);
+    };
   }
 
-  int size() {
-    return buffer.position();
+  boolean isFull() {
+    return size >= PARCEL_BYTES;
   }
 
-  void clear() {
-    buffer.clear();
+  /** Call it between rows. */
+  void moveTo(OutputStream server) {
+    try {
+      server.write(buffer, 0, size);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    size = 0;
   }
 
-  void add(DuckDBReadableVector[] vectors, long row) {
-    reserve(Short.BYTES);
-    buffer.putShort((short) vectors.length);
-    for (int i = 0; i < vectors.length; i++) {
-      reserve(LONGEST_FIXED_CELL);
-      if (vectors[i].isNull(row)) {
-        buffer.putInt(-1);
-      } else {
-        addCell(columns.get(i), vectors[i], row);
+  void addNull() {
+    startCell(NULL);
+  }
+
+  void addBoolean(boolean value) {
+    startCell(1);
+    buffer[size++] = (byte) (value ? 1 : 0);
+  }
+
+  void addShort(short value) {
+    startCell(Short.BYTES);
+    putShort(value);
+  }
+
+  void addInt(int value) {
+    startCell(Integer.BYTES);
+    putInt(value);
+  }
+
+  void addLong(long value) {
+    startCell(Long.BYTES);
+    putInt((int) (value >> Integer.SIZE));
+    putInt((int) value);
+  }
+
+  void addFloat(float value) {
+    addInt(Float.floatToRawIntBits(value));
+  }
+
+  void addDouble(double value) {
+    addLong(Double.doubleToRawLongBits(value));
+  }
+
+  void addText(byte[] utf8, int start, int end, Column column) {
+    for (int i = start; i < end; i++) {
+      if (utf8[i] == 0) {
+        throw new RunFailure(
+            "The column %s holds a NUL character, which PostgreSQL's text cannot. Remove it from the source, or set the column's type to \"binary\" in columns."
+                .formatted(column.name()));
       }
     }
+    addBytes(utf8, start, end);
   }
 
-  private void addCell(WireColumn column, DuckDBReadableVector vector, long row) {
-    switch (column.form()) {
-      case BOOLEAN -> buffer.putInt(1).put((byte) (vector.getBoolean(row) ? 1 : 0));
-      case SHORT -> buffer.putInt(Short.BYTES).putShort(vector.getShort(row));
-      case INT -> buffer.putInt(Integer.BYTES).putInt(vector.getInt(row));
-      case LONG -> buffer.putInt(Long.BYTES).putLong(vector.getLong(row));
-      case FLOAT -> buffer.putInt(Float.BYTES).putFloat(vector.getFloat(row));
-      case DOUBLE -> buffer.putInt(Double.BYTES).putDouble(vector.getDouble(row));
-      case DECIMAL -> addDecimal(vector.getBigDecimal(row));
-      case DECIMAL_TEXT -> addDecimal(vector.getString(row), column.column().type().scale());
-      case TEXT -> addText(vector.getString(row), column);
-      case HEX -> addBytes(HexFormat.of().parseHex(vector.getString(row)));
-    }
+  void addBytes(byte[] bytes, int start, int end) {
+    startCell(end - start);
+    System.arraycopy(bytes, start, buffer, size, end - start);
+    size += end - start;
   }
 
-  private void addText(String text, WireColumn column) {
-    if (text.indexOf('\0') >= 0) {
-      throw new RunFailure(
-          "The column %s holds a NUL character, which PostgreSQL's text cannot. Remove it from the source, or set the column's type to \"binary\" in columns."
-              .formatted(column.name()));
-    }
-    addBytes(text.getBytes(UTF_8));
-  }
-
-  private void addBytes(byte[] bytes) {
-    reserve(Integer.BYTES + bytes.length);
-    buffer.putInt(bytes.length).put(bytes);
-  }
-
-  private void addDecimal(BigDecimal value) {
+  /** Of at most 18 digits. */
+  void addDecimal(BigDecimal value) {
     int scale = value.scale();
     long rest = Math.abs(value.scaleByPowerOfTen(scale).longValue());
-    int padding = padding(scale);
+    // The zeros that fill up the last group after the point.
+    int padding = Math.floorMod(-scale, 4);
     int count = 0;
-    groups[count++] = (short) (rest % TENS[4 - padding] * TENS[padding]);
+    groups[count++] = (int) (rest % TENS[4 - padding] * TENS[padding]);
     for (rest /= TENS[4 - padding]; rest > 0; rest /= GROUP) {
-      groups[count++] = (short) (rest % GROUP);
+      groups[count++] = (int) (rest % GROUP);
     }
-    addGroups(count, value.signum(), scale);
+    startDecimal(count, count - (scale + padding) / 4, value.signum() < 0, scale);
+    while (count > 0) {
+      putShort(groups[--count]);
+    }
   }
 
-  /** The text has exactly {@code scale} digits after its point. */
-  private void addDecimal(String text, int scale) {
-    Arrays.fill(groups, (short) 0);
-    int place = padding(scale);
-    for (int i = text.length() - 1; i >= 0; i--) {
-      int digit = text.charAt(i) - '0';
-      if (digit >= 0) {
-        groups[place / 4] = (short) (groups[place / 4] + digit * TENS[place % 4]);
-        place++;
-      }
+  /** The text has no exponent, and at most {@code scale} digits after its point. */
+  void addDecimal(byte[] text, int start, int end, int scale) {
+    int first = text[start] == '-' ? start + 1 : start;
+    int point = first;
+    while (point < end && text[point] != '.') {
+      point++;
     }
-    addGroups((place + 3) / 4, text.startsWith("-") ? -1 : 1, scale);
+    int whole = (point - first + 3) / 4;
+    startDecimal(whole + (end - point + 2) / 4, whole, first > start, scale);
+    for (int from = point - 4 * whole; from < point; from += 4) {
+      putShort(group(text, Math.max(first, from), from + 4));
+    }
+    for (int from = point + 1; from < end; from += 4) {
+      int to = Math.min(end, from + 4);
+      putShort(group(text, from, to) * TENS[from + 4 - to]);
+    }
+  }
+
+  private static int group(byte[] text, int start, int end) {
+    int value = 0;
+    for (int i = start; i < end; i++) {
+      value = 10 * value + PlainText.digit(text[i]);
+    }
+    return value;
   }
 
   // The server strips leading and trailing groups of zeros itself.
-  private void addGroups(int count, int sign, int scale) {
-    int weight = count - 1 - (scale + padding(scale)) / 4;
-    buffer.putInt((4 + count) * Short.BYTES).putShort((short) count).putShort((short) weight);
-    buffer.putShort(sign < 0 ? NEGATIVE : 0).putShort((short) scale);
-    for (int i = count - 1; i >= 0; i--) {
-      buffer.putShort(groups[i]);
-    }
+  private void startDecimal(int count, int beforePoint, boolean negative, int scale) {
+    startCell((4 + count) * Short.BYTES);
+    putShort(count);
+    putShort(beforePoint - 1);
+    putShort(negative ? NEGATIVE : 0);
+    putShort(scale);
   }
 
-  /** The zeros that fill up the last group after the point. */
-  private static int padding(int scale) {
-    return Math.floorMod(-scale, 4);
+  private void startCell(int length) {
+    int room = Short.BYTES + Integer.BYTES + Math.max(0, length);
+    if (buffer.length - size < room) {
+      buffer = Arrays.copyOf(buffer, Math.addExact(buffer.length, Math.max(room, size / 2)));
+    }
+    if (cellsToCome == 0) {
+      cellsToCome = width;
+      putShort(width);
+    }
+    cellsToCome--;
+    putInt(length);
   }
 
-  private void reserve(int bytes) {
-    if (buffer.remaining() < bytes) {
-      int size = buffer.position();
-      storage = Arrays.copyOf(storage, Math.addExact(storage.length, Math.max(bytes, size / 2)));
-      buffer = ByteBuffer.wrap(storage).position(size);
-    }
+  private void putShort(int value) {
+    buffer[size] = (byte) (value >> 8);
+    buffer[size + 1] = (byte) value;
+    size += Short.BYTES;
+  }
+
+  private void putInt(int value) {
+    byte[] bytes = buffer;
+    int at = size;
+    bytes[at] = (byte) (value >> 24);
+    bytes[at + 1] = (byte) (value >> 16);
+    bytes[at + 2] = (byte) (value >> 8);
+    bytes[at + 3] = (byte) value;
+    size = at + Integer.BYTES;
   }
 }

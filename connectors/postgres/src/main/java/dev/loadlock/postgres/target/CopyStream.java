@@ -28,7 +28,8 @@ final class CopyStream extends OutputStream {
     this.server = server;
   }
 
-  static void into(SqlSession session, String statement, Producer producer) {
+  /** Returns how many rows the server took. */
+  static long into(SqlSession session, String statement, Producer producer) {
     session.cancellation().check();
     try {
       PGConnection connection = session.connection().unwrap(PGConnection.class);
@@ -38,7 +39,7 @@ final class CopyStream extends OutputStream {
         OutputStream buffered = new BufferedOutputStream(stream, BUFFER_BYTES);
         producer.writeTo(buffered);
         buffered.flush();
-        stream.server.endCopy();
+        return stream.server.endCopy();
       } finally {
         stream.abandon();
       }

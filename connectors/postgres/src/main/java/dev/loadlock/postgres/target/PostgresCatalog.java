@@ -85,6 +85,16 @@ record PostgresCatalog(SqlSession session) {
         table.name());
   }
 
+  /** Whether the table of this quoted name has these columns, in just these types. */
+  boolean hasColumns(String table, List<DeclaredColumn> columns) {
+    return session
+        .list(
+            "select attname, format_type(atttypid, atttypmod) from pg_attribute where attrelid = cast(? as regclass)",
+            row -> Quote.identifier(row.getString(1)) + " " + row.getString(2),
+            table)
+        .containsAll(columns.stream().map(DeclaredColumn::definition).toList());
+  }
+
   List<String> generatedColumns(TableName table) {
     return texts(
         "select attname from pg_attribute where attgenerated <> '' and not attisdropped and attrelid = "

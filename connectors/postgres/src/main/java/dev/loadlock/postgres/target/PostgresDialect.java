@@ -41,12 +41,12 @@ record PostgresDialect(PostgresEndpoint endpoint) implements Dialect {
     return Conversion.cast(value, asText ? "text" : type(type));
   }
 
-  // As values, 1.0 equals 1.00 and '1 day' equals '24 hours'.
+  // As values, 1.0 equals 1.00, '1 day' equals '24 hours', and under some collations a equals A.
   @Override
   public String exact(String value, ColumnType type) {
     return type.kind() == ColumnType.Kind.NATIVE
         ? Conversion.cast(value, "text")
-        : comparable(value, type);
+        : ordered(value, type);
   }
 
   @Override

@@ -19,6 +19,7 @@ import dev.loadlock.sql.UndoRecorder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,7 @@ final class PostgresStage extends TransactionalStage {
   private List<DeclaredColumn> declared = List.of();
   private boolean canBecomeTable;
   private boolean holdsScope;
+  private final StageFacts facts = new StageFacts();
   private @Nullable Set<String> withNulls;
 
   PostgresStage(
@@ -65,7 +67,7 @@ final class PostgresStage extends TransactionalStage {
             && request.write().sourceSystem().isEmpty()
             && !request.keepsFileColumn()
             && !catalog.hasPublications();
-    StageFiller filler = new StageFiller(session, tables, request, claim.table());
+    StageFiller filler = new StageFiller(session, tables, request, claim.table(), facts);
     stage =
         filler.fill(
             stagedColumns().stream()
@@ -95,7 +97,19 @@ final class PostgresStage extends TransactionalStage {
   }
 
   @Override
+  public long size() {
+    return facts.rows().orElseGet(super::size);
+  }
+
+  @Override
+  protected long dropRows(String alias, String condition) {
+    facts.forget();
+    return super.dropRows(alias, condition);
+  }
+
+  @Override
   protected void replaceRows(String query) {
+    facts.forget();
     String old = stage;
     stage =
         tables.create(
@@ -132,11 +146,19 @@ final class PostgresStage extends TransactionalStage {
   /** Sorting integers is quicker than grouping them, once the groups outgrow {@code work_mem}. */
   @Override
   protected boolean isProvenUnique(String rows, Measure.RepeatedKeys keys) {
-    return isOneInteger(keys.columns())
-        && session.number(
-                "select count(*) - count(distinct %s) from %s staged"
-                    .formatted(Conditions.list(keys.columns()), rows))
-            == 0;
+    List<String> key = keys.columns();
+    boolean whole = rows.equals(stage);
+    boolean proven =
+        isOneInteger(key)
+            && ((whole && facts.isUnique(key))
+                || session.number(
+                        "select count(*) - count(distinct %s) from %s staged"
+                            .formatted(Conditions.list(key), rows))
+                    == 0);
+    if (proven && whole) {
+      facts.proveUnique(key);
+    }
+    return proven;
   }
 
   @Override
@@ -189,8 +211,16 @@ final class PostgresStage extends TransactionalStage {
                         + ". A trigger on the table skips rows. Change or disable it, or leave those rows out with where."));
     String rows = rows(commit.slice());
     if (claim.state().exists()) {
-      undo.copyWhatChanges();
-      changeTable(clearance, writer, rows);
+      // A deferrable foreign key then minds only the keys that do not come back.
+      session.execute("set constraints all deferred");
+      Optional<DifferingRows> differing = differingRows(clearance);
+      if (differing.isPresent()) {
+        differing.get().write(columns.stream().map(Column::name).toList(), writer, undo);
+      } else {
+        undo.copyWhatChanges();
+        changeTable(clearance, writer, rows);
+      }
+      dependents.advanceSequences(rows);
     } else if (canBecomeTable && commit.slice().equals(Slice.ALL)) {
       writer.verify("written", count(stage), clearance.judged().staged());
       analyzeBriefly(stage);
@@ -216,14 +246,29 @@ final class PostgresStage extends TransactionalStage {
     session.execute("analyze " + newTable);
   }
 
+  /** Present if a replace need not write the others. */
+  private Optional<DifferingRows> differingRows(Clearance clearance) {
+    if (!(clearance.commit().write() instanceof Write.ReplaceTable)
+        || !claim.state().columns().equals(columns)) {
+      return Optional.empty();
+    }
+    return SparingKey.of(session, table, request.shape().loaded())
+        // Held rows keep their types when someone changes a column's length.
+        .filter(key -> catalog.hasColumns(stage, declared))
+        .flatMap(
+            key ->
+                new RowMatching(session, tables, table, stage, declared, key)
+                    .find(
+                        clearance.judged(),
+                        isOneInteger(key.columns()) && facts.isUnique(key.columns())));
+  }
+
   private void changeTable(Clearance clearance, RowWriter writer, String rows) {
     Write write = clearance.commit().write();
     // A dimension's deleted rows are outside its scope, and may be updated too.
     if (clearance.judged().scope() > 0 || write instanceof Write.Reconcile) {
       dependents.refuseCascades(write, conditions(), rows, storedRows());
     }
-    // A deferrable foreign key then minds only the keys that do not come back.
-    session.execute("set constraints all deferred");
     // Changing columns shuts readers out until the commit, so it waits for the DELETE where it can.
     boolean deletesFirst =
         changes.canFollowDeleting(write) && !catalog.hasDeferrableTriggers(claim.table());
@@ -235,7 +280,6 @@ final class PostgresStage extends TransactionalStage {
       changes.apply();
     }
     writer.writeStaged(clearance, rows);
-    dependents.advanceSequences(rows);
   }
 
   @Override

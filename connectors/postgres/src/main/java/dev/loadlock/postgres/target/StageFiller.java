@@ -14,12 +14,18 @@ import dev.loadlock.sql.Conditions;
 import dev.loadlock.sql.HeldExtract;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.SqlSession;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Gets an extract's rows into a new stage table, by the quickest route that its form allows. */
-record StageFiller(SqlSession session, StageTables tables, StageRequest request, TableName table) {
+record StageFiller(
+    SqlSession session,
+    StageTables tables,
+    StageRequest request,
+    TableName table,
+    StageFacts facts) {
   /** Returns the quoted name of a table with these columns and the extract's rows. */
   String fill(List<DeclaredColumn> columns, StageTables.Place place) {
     if (request.extract().isEmpty()) {
@@ -127,8 +133,11 @@ record StageFiller(SqlSession session, StageTables tables, StageRequest request,
               .formatted(stage, extracted, extracted, inPlace.sql());
       session.verbatim(statement -> statement.execute(insert));
     } else if (extract instanceof PostgresExtract.Piped piped) {
-      CopyStream.into(
-          session, "copy %s (%s) from stdin (freeze)".formatted(stage, extracted), piped::copyTo);
+      facts.copied(
+          CopyStream.into(
+              session,
+              "copy %s (%s) from stdin (freeze)".formatted(stage, extracted),
+              piped::copyTo));
     } else {
       List<WireColumn> wire =
           columns.stream()
@@ -139,16 +148,31 @@ record StageFiller(SqlSession session, StageTables tables, StageRequest request,
                           .stream())
               .toList();
       String names = Conditions.list(wire.stream().map(WireColumn::name).toList());
-      CopyStream.into(
-          session,
-          "copy %s (%s) from stdin (format binary, freeze)".formatted(stage, names),
-          server ->
-              LocalEngine.run(
-                  request,
-                  session.cancellation(),
-                  engine ->
-                      new BinaryCopy(wire, server, request.progress())
-                          .send(engine, embeddedRows(engine, extract))));
+      facts.copied(
+          CopyStream.into(
+              session,
+              "copy %s (%s) from stdin (format binary, freeze)".formatted(stage, names),
+              BinaryRows.framed(server -> send(extract, wire, server))));
+    }
+  }
+
+  private void send(Extract extract, List<WireColumn> wire, OutputStream server) {
+    List<Column> columns = wire.stream().map(WireColumn::column).toList();
+    if (extract instanceof Extract.EmbeddedQuery query
+        && query.asText().isPresent()
+        && request.where().isEmpty()
+        && !appliesRange()
+        && TextCopy.takes(columns)) {
+      TextCopy copy = new TextCopy(columns, server, request.progress());
+      copy.send(query.asText().get());
+      copy.ascending().forEach(column -> facts.proveUnique(List.of(column)));
+    } else {
+      LocalEngine.run(
+          request,
+          session.cancellation(),
+          engine ->
+              new EngineCopy(wire, server, request.progress())
+                  .send(engine, embeddedRows(engine, extract)));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.loadlock.postgres.target;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.run.Progress;
@@ -7,12 +8,10 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.sql.SqlSession;
-import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -30,13 +29,8 @@ import org.jspecify.annotations.Nullable;
  * chunk, on the engine's threads. The driver's chunked results would be simpler, but they end
  * without an error when their query fails part-way.
  */
-final class BinaryCopy {
+final class EngineCopy {
   private static final String FUNCTION = TableName.RESERVED_PREFIX + "_send";
-  // The signature, then no flags and no extension.
-  private static final byte[] HEADER =
-      "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1);
-  private static final byte[] TRAILER = {-1, -1};
-  private static final int PARCEL_BYTES = 1 << 17;
 
   private final List<WireColumn> columns;
   private final OutputStream server;
@@ -44,7 +38,7 @@ final class BinaryCopy {
   private final AtomicLong sent = new AtomicLong();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
-  BinaryCopy(List<WireColumn> columns, OutputStream server, Progress progress) {
+  EngineCopy(List<WireColumn> columns, OutputStream server, Progress progress) {
     this.columns = columns;
     this.server = server;
     this.progress = progress;
@@ -52,7 +46,6 @@ final class BinaryCopy {
 
   void send(SqlSession engine, String rows) {
     register(engine);
-    write(HEADER, HEADER.length);
     long read;
     try {
       read =
@@ -72,7 +65,6 @@ final class BinaryCopy {
           "%s were read, but %s were sent to PostgreSQL. This is a fault in Loadlock; please report it."
               .formatted(Words.count(read, "row"), Words.number(sent.get())));
     }
-    write(TRAILER, TRAILER.length);
   }
 
   private void register(SqlSession engine) {
@@ -93,14 +85,15 @@ final class BinaryCopy {
     try {
       DuckDBReadableVector[] vectors = new DuckDBReadableVector[columns.size()];
       Arrays.setAll(vectors, chunk::vector);
-      BinaryRows parcel = new BinaryRows(columns, 2 * PARCEL_BYTES);
+      BinaryRows parcel = new BinaryRows(vectors.length);
       long rows = chunk.rowCount();
       for (long row = 0; row < rows; row++) {
-        parcel.add(vectors, row);
+        for (int i = 0; i < vectors.length; i++) {
+          add(parcel, columns.get(i), vectors[i], row);
+        }
         results.setBoolean(row, true);
-        if (parcel.size() >= PARCEL_BYTES || row == rows - 1) {
-          write(parcel.bytes(), parcel.size());
-          parcel.clear();
+        if (parcel.isFull() || row == rows - 1) {
+          write(parcel);
         }
       }
       progress.report("staging", sent.addAndGet(rows));
@@ -110,11 +103,36 @@ final class BinaryCopy {
     }
   }
 
-  private synchronized void write(byte[] bytes, int length) {
-    try {
-      server.write(bytes, 0, length);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  private static void add(
+      BinaryRows parcel, WireColumn column, DuckDBReadableVector vector, long row) {
+    if (vector.isNull(row)) {
+      parcel.addNull();
+      return;
     }
+    switch (column.form()) {
+      case BOOLEAN -> parcel.addBoolean(vector.getBoolean(row));
+      case SHORT -> parcel.addShort(vector.getShort(row));
+      case INT -> parcel.addInt(vector.getInt(row));
+      case LONG -> parcel.addLong(vector.getLong(row));
+      case FLOAT -> parcel.addFloat(vector.getFloat(row));
+      case DOUBLE -> parcel.addDouble(vector.getDouble(row));
+      case DECIMAL -> parcel.addDecimal(vector.getBigDecimal(row));
+      case DECIMAL_TEXT -> {
+        byte[] text = vector.getString(row).getBytes(UTF_8);
+        parcel.addDecimal(text, 0, text.length, column.column().type().scale());
+      }
+      case TEXT -> {
+        byte[] text = vector.getString(row).getBytes(UTF_8);
+        parcel.addText(text, 0, text.length, column.column());
+      }
+      case HEX -> {
+        byte[] bytes = HexFormat.of().parseHex(vector.getString(row));
+        parcel.addBytes(bytes, 0, bytes.length);
+      }
+    }
+  }
+
+  private synchronized void write(BinaryRows parcel) {
+    parcel.moveTo(server);
   }
 }

@@ -1,0 +1,78 @@
+package dev.loadlock.files.scan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.source.TextRows;
+import dev.loadlock.files.reading.Member;
+import dev.loadlock.files.reading.Output;
+import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.typing.CellKind;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The rows of plain CSV files, none of whose values needs another spelling.
+ *
+ * @param names the target name of each output
+ */
+public record PlainRows(
+    List<Member<ScannedFile>> members,
+    List<String> names,
+    List<Output> outputs,
+    Workspace workspace)
+    implements TextRows {
+  private static final int MISSING = -1;
+  private static final int POSITION = -2;
+
+  /** Empty unless the files are such. */
+  public static Optional<TextRows> of(
+      List<ScannedGroup<ScannedFile>> groups,
+      List<String> names,
+      List<Output> outputs,
+      Workspace workspace) {
+    List<Member<ScannedFile>> members =
+        groups.stream()
+            .flatMap(group -> group.members().stream())
+            .filter(member -> member.table().rows() > 0)
+            .toList();
+    return members.stream().allMatch(member -> member.table().plain().isPresent())
+            && groups.stream()
+                .allMatch(
+                    group -> outputs.stream().allMatch(output -> group.converter(output) == null))
+        ? Optional.of(new PlainRows(members, names, outputs, workspace))
+        : Optional.empty();
+  }
+
+  @Override
+  public void read(List<String> columns, Receiver receiver) {
+    for (Member<ScannedFile> member : members) {
+      byte[] position = String.valueOf(member.position()).getBytes(UTF_8);
+      int[] cells = columns.stream().mapToInt(column -> cellOf(member, column)).toArray();
+      member
+          .table()
+          .revisit(
+              workspace,
+              (row, cursor) -> {
+                for (int column = 0; column < cells.length; column++) {
+                  int cell = cells[column];
+                  if (cell == POSITION) {
+                    receiver.cell(column, position, 0, position.length);
+                  } else if (cell == MISSING || row.kind(cell) == CellKind.NULL) {
+                    receiver.nullCell(column);
+                  } else {
+                    receiver.cell(column, row.bytes(), row.start(cell), row.end(cell));
+                  }
+                }
+                receiver.endRow();
+                return true;
+              });
+    }
+  }
+
+  private int cellOf(Member<ScannedFile> member, String column) {
+    return column.equals(Extract.FILE_COLUMN)
+        ? POSITION
+        : ScannedFile.cellOf(member, outputs.get(names.indexOf(column)).column());
+  }
+}
