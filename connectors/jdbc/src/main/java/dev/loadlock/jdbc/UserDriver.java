@@ -78,7 +78,10 @@ record UserDriver(List<Path> jars, Optional<String> className) {
       }
     }
     // Many drivers log through java.util.logging, to the terminal, and may quote their URL.
-    LogManager.getLogManager().reset();
+    // A program that uses the Java API has no launcher, and keeps its own logging.
+    if (System.getProperty("loadlock.program") != null) {
+      LogManager.getLogManager().reset();
+    }
     return new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
   }
 }
