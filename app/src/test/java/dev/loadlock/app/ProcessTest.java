@@ -2,17 +2,22 @@ package dev.loadlock.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loadlock.testkit.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real launcher, with signals and with other processes. */
 class ProcessTest {
@@ -97,15 +102,77 @@ class ProcessTest {
     assertThat(box.folder.resolve(".loadlock/work")).isEmptyDirectory();
   }
 
-  @Test
-  void processesThatStartTogetherAppendEachRowOnceInAnyLocale() throws Exception {
-    box.write(
-        "loadlock.toml",
-        "[sources.events]\nkind = 'files'\npath = 'größe'\nwrite_strategy = 'append'");
-    box.write("größe/März.csv", Files.readString(box.folder.resolve("t.csv")));
-    for (Process load : List.of(start("load"), start("load"), start("load"))) {
-      assertThat(load.waitFor()).isZero();
+  /**
+   * All eight append the files that keep arriving, and count up in a dimension by reading it. An
+   * interleaving would repeat a file or lose a step.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = {"duckdb", "postgres"})
+  void eightProcessesOnOneTableLoseAndRepeatNothingInAnyLocale(String kind, @TempDir Path folder)
+      throws Exception {
+    box = new Sandbox(folder);
+    String connection =
+        kind.equals("duckdb")
+            ? "kind = 'duckdb'\ndatabase = 'lake.duckdb'\n"
+            : PostgresServer.shared()
+                .connectionSettings(PostgresServer.shared().createDatabase("select"), "postgres");
+    String project =
+        """
+        targets.lake.connection = 'lake'
+        dimensions.counter.unique_key = ['id']
+        [connections.lake]
+        %s
+        [sources.events]
+        kind = 'files'
+        path = 'größe'
+        write_strategy = 'append'
+        lock_timeout = '5m'
+        [transformations.step]
+        table = 'counter'
+        source_system = 'test'
+        pattern = 'diff_upsert'
+        lock_timeout = '5m'
+        sql = 'select 1 as id, %s'
+        """;
+    box.write("loadlock.toml", project.formatted(connection, "0 as n"));
+    int files = 0;
+    arrive(files++);
+    box.oneRun(0, "load", "step");
+    box.write("loadlock.toml", project.formatted(connection, "n + 1 as n from mart.counter"));
+    for (int i = 0; i < 8; i++) {
+      start("load", "--from-date", "2026-03-01", "--to-date", "2026-03-03");
     }
-    assertThat(box.count("raw.events")).isEqualTo(5);
+    while (started.stream().anyMatch(Process::isAlive)) {
+      arrive(files++);
+      Thread.sleep(500);
+    }
+    assertThat(started).extracting(Process::exitValue).containsOnly(0);
+    box.oneRun(0, "load", "events");
+
+    assertThat(numbers("select id from raw.events order by 1")).isEqualTo(upTo(files));
+    assertThat(numbers("select n from mart.counter_history order by 1")).isEqualTo(upTo(8 * 3 + 1));
+    List<JsonNode> runs =
+        box.json(0, "runs", "list", "events", "--limit", "99").get("runs").valueStream().toList();
+    assertThat(runs).hasSize(8 * 3 + 1);
+    assertThat(runs.stream().mapToInt(run -> run.at("/rows/published").asInt()).sum())
+        .isEqualTo(files);
+  }
+
+  private void arrive(int id) throws IOException {
+    box.write("arriving", "id\n" + id + "\n");
+    Path events = Files.createDirectories(box.folder.resolve("größe"));
+    Files.move(box.folder.resolve("arriving"), events.resolve("März-" + id + ".csv"));
+  }
+
+  private List<Integer> numbers(String query) {
+    return box.json(0, "sql", query)
+        .get("rows")
+        .valueStream()
+        .map(row -> row.get(0).asInt())
+        .toList();
+  }
+
+  private static List<Integer> upTo(int end) {
+    return IntStream.range(0, end).boxed().toList();
   }
 }

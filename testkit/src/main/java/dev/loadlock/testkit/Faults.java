@@ -1,21 +1,11 @@
 package dev.loadlock.testkit;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** Wraps connections, and makes one chosen statement fail before or after it takes effect. */
-public final class Faults implements UnaryOperator<Connection> {
+public final class Faults extends Calls {
   /** When, and how lastingly, a statement fails. */
   public enum Moment {
     BEFORE,
@@ -33,6 +23,7 @@ public final class Faults implements UnaryOperator<Connection> {
   private int statementsLeft = -1;
   private Moment moment = Moment.BEFORE;
   private boolean fired;
+  private boolean failsAfterwards;
 
   /** Fails the statement with this number, counted from 1 and from now. */
   public synchronized void arm(int statement, Moment when) {
@@ -49,13 +40,20 @@ public final class Faults implements UnaryOperator<Connection> {
   }
 
   @Override
-  public Connection apply(Connection connection) {
-    return proxy(
-        Connection.class,
-        (proxy, method, arguments) -> {
-          Object result = call(connection, method, arguments);
-          return result instanceof PreparedStatement statement ? failing(statement) : result;
-        });
+  protected synchronized void before(String sql) throws SQLException {
+    Optional<Moment> fault = next();
+    if (fault.equals(Optional.of(Moment.BEFORE))) {
+      throw new SQLException("injected fault");
+    }
+    failsAfterwards = fault.isPresent();
+  }
+
+  @Override
+  protected synchronized void after() throws SQLException {
+    if (failsAfterwards) {
+      failsAfterwards = false;
+      throw new SQLException("injected fault");
+    }
   }
 
   /** Counts any other step as a statement, for a target without connections. */
@@ -70,42 +68,11 @@ public final class Faults implements UnaryOperator<Connection> {
     throw new IOException("injected fault");
   }
 
-  private PreparedStatement failing(PreparedStatement statement) {
-    return proxy(
-        PreparedStatement.class,
-        (proxy, method, arguments) -> {
-          if (!method.getName().startsWith("execute")) {
-            return call(statement, method, arguments);
-          }
-          Optional<Moment> fault = next();
-          Object result =
-              fault.equals(Optional.of(Moment.BEFORE)) ? null : call(statement, method, arguments);
-          if (fault.isPresent()) {
-            throw new SQLException("injected fault");
-          }
-          return result;
-        });
-  }
-
   private synchronized Optional<Moment> next() {
     if (fired) {
       return moment == Moment.FROM_THEN_ON ? Optional.of(Moment.BEFORE) : Optional.empty();
     }
     fired = statementsLeft > 0 && --statementsLeft == 0;
     return fired ? Optional.of(moment) : Optional.empty();
-  }
-
-  private static <T> T proxy(Class<T> type, InvocationHandler handler) {
-    return type.cast(
-        Proxy.newProxyInstance(Faults.class.getClassLoader(), new Class<?>[] {type}, handler));
-  }
-
-  private static @Nullable Object call(Object target, Method method, Object @Nullable [] arguments)
-      throws Throwable {
-    try {
-      return method.invoke(target, arguments);
-    } catch (InvocationTargetException e) {
-      throw requireNonNull(e.getCause());
-    }
   }
 }

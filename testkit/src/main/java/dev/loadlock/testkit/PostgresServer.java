@@ -41,7 +41,7 @@ public final class PostgresServer {
         "wal_level = logical",
         "max_replication_slots = 100",
         "max_wal_senders = 50");
-    control("pg_ctl", "-w", "-l", home.resolve("log").toString(), "start");
+    launch();
     Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
   }
 
@@ -122,8 +122,40 @@ public final class PostgresServer {
     try {
       work.run();
     } finally {
-      control("pg_ctl", "-w", "-l", home.resolve("log").toString(), "start");
+      launch();
     }
+  }
+
+  /** Fails a session's writes to any file, as a full disk would. Only for a server of one's own. */
+  public void denyWrites(int sessionPid) {
+    asOwner(List.of("prlimit", "--pid=" + sessionPid, "--fsize=0", "--core=0"));
+  }
+
+  /** Returns once the server has no session left, and is not recovering from a crash. */
+  public void awaitRecovery() throws InterruptedException {
+    for (int attempt = 0; ; attempt++) {
+      try {
+        if (sql(
+                "postgres",
+                "select 1 from pg_stat_activity where backend_type = 'client backend' and pid <> pg_backend_pid(); checkpoint")
+            .isEmpty()) {
+          return;
+        }
+      } catch (IllegalStateException e) {
+        // Its own restart can give up over the file of an unlogged table. A second start succeeds.
+        if (!Files.exists(dataFolder().resolve("postmaster.pid"))) {
+          launch();
+        }
+      }
+      if (attempt == 1200) {
+        throw new IllegalStateException("The server has not recovered; see " + home);
+      }
+      Thread.sleep(50);
+    }
+  }
+
+  private void launch() {
+    control("pg_ctl", "-w", "-l", home.resolve("log").toString(), "start");
   }
 
   private void configure(String... settings) {
@@ -137,10 +169,17 @@ public final class PostgresServer {
 
   private void control(String program, String... arguments) {
     List<String> command =
-        new ArrayList<>(Programs.isRoot() ? List.of("runuser", "-u", "postgres", "--") : List.of());
-    command.addAll(List.of(programs.resolve(program).toString(), "-D", dataFolder().toString()));
+        new ArrayList<>(
+            List.of(programs.resolve(program).toString(), "-D", dataFolder().toString()));
     command.addAll(List.of(arguments));
-    Programs.run(command);
+    asOwner(command);
+  }
+
+  private static void asOwner(List<String> command) {
+    List<String> whole =
+        new ArrayList<>(Programs.isRoot() ? List.of("runuser", "-u", "postgres", "--") : List.of());
+    whole.addAll(command);
+    Programs.run(whole);
   }
 
   private void stop() {

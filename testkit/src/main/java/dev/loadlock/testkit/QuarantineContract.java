@@ -122,23 +122,6 @@ abstract class QuarantineContract extends Contract {
     ended(Outcome.Kind.FAILED, rig.load(ids(1, 2))).contains("is not a quarantine table");
   }
 
-  @Test
-  @OfDatabases
-  @OfTransactions
-  void whicheverStatementFailsTheRowsAndTheQuarantineCommitTogether() {
-    rig.settings(HALF);
-    rig.source().put("t", "id,v/1,a/2,");
-    int statement = 0;
-    while (!rig.state().exists()) {
-      assertThat(rig.tables()).doesNotContain("t_quarantine");
-      rig.faults().arm(++statement, Faults.Moment.BEFORE);
-      rig.run();
-      rig.faults().disarm();
-    }
-    assertThat(statement).isGreaterThan(10);
-    assertThat(quarantined("id")).containsExactly("2");
-  }
-
   @ParameterizedTest
   @CsvSource({
     "dimensions, diff_delete",

@@ -1,36 +1,38 @@
 package dev.loadlock.testkit;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.table.Column;
 import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.LoadedFile;
 import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.StoredCursor;
-import dev.loadlock.core.target.TableState;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Locks, cancellation and faults. */
+/** Locks, cancellation and readers. */
 abstract class SafetyContract extends Contract {
+  private static final int ROWS = 100;
+  private static final int CHANGING_ROWS = 5;
+
   SafetyContract(Function<Path, TargetFixture> fixtures) {
     super(fixtures);
   }
@@ -96,66 +98,67 @@ abstract class SafetyContract extends Contract {
     assertThat(rig.rows()).hasSize(2);
   }
 
-  static Stream<Arguments> strategiesAndFaults() {
-    return Stream.of(
-            "", APPEND + "\ncursor_column = 'id'", MERGE, DELETE_INSERT + "\ncursor_column = 'id'")
-        .flatMap(
-            strategy ->
-                Arrays.stream(Faults.Moment.values())
-                    .map(moment -> Arguments.of(strategy, moment)));
-  }
-
-  @ParameterizedTest
-  @MethodSource("strategiesAndFaults")
+  @Test
   @OfDatabases
   @OfTransactions
-  void whicheverStatementFailsAllIsOldOrAllIsNew(String strategy, Faults.Moment moment) {
+  void aReaderSeesOnlyWholeVersions() {
+    pollThroughout(24);
+  }
+
+  @Test
+  @OfDatabases
+  @OfTransactions
+  @Tag("thorough")
+  void aReaderSeesOnlyWholeVersionsThroughout200Publishes() {
+    pollThroughout(200);
+  }
+
+  /** The strategies take turns, and halfway the table gains a primary key. */
+  private void pollThroughout(int publishes) {
     keepOpen();
-    rig.settings(strategy);
-    String first = "id,v/1,a/2,b";
-    String second = "id,v,extra/1,a,/2,b,/3,c,x";
-    Snapshot old = reset(first);
-    rig.load(second);
-    Snapshot fresh = snapshot();
-    int statement = 0;
-    boolean fired = true;
-    Snapshot now = fresh;
-    while (fired) {
-      if (now.equals(fresh)) {
-        assertThat(reset(first)).isEqualTo(old);
+    List<String> strategies = List.of("", MERGE, DELETE_INSERT + "\nreplace_key = ['id']");
+    publishVersion(0);
+    Set<String> seen = ConcurrentHashMap.newKeySet();
+    AtomicBoolean publishing = new AtomicBoolean(true);
+    FutureTask<Boolean> reader =
+        new FutureTask<>(
+            () -> {
+              while (publishing.get()) {
+                seen.addAll(rig.query("select count(*), sum(version) from raw.t"));
+              }
+            },
+            true);
+    new Thread(reader).start();
+    List<String> versions = new ArrayList<>();
+    try {
+      for (int version = 0; version <= publishes; version++) {
+        if (version == publishes / 2) {
+          rig.execute("alter table raw.t add primary key (id)");
+        }
+        if (version > 0) {
+          rig.settings(strategies.get(version % strategies.size()));
+          publishVersion(version);
+        }
+        String whole = (ROWS + version) + "," + CHANGING_ROWS * version;
+        versions.add(whole);
+        while (!seen.contains(whole) && !reader.isDone()) {
+          assertThat(rig.query("select count(*), sum(version) from raw.t")).containsExactly(whole);
+        }
       }
-      rig.faults().arm(++statement, moment);
-      Outcome outcome = rig.load(second);
-      fired = rig.faults().disarm();
-      boolean committed = !rig.commits().isEmpty();
-      now = snapshot();
-      assertThat(now).as("statement %d: %s", statement, outcome).isEqualTo(committed ? fresh : old);
-      if (outcome.kind() != Outcome.Kind.UNKNOWN || moment != Faults.Moment.FROM_THEN_ON) {
-        assertThat(outcome.kind())
-            .as("statement %d", statement)
-            .isEqualTo(committed ? Outcome.Kind.SUCCEEDED : Outcome.Kind.FAILED);
-      }
+    } finally {
+      publishing.set(false);
     }
-    // The last run was undisturbed, and started from what all the faults before it had left.
-    assertThat(statement).isGreaterThan(10);
-    assertThat(now).isEqualTo(fresh);
-    assertThat(rig.tables()).containsExactly("t");
+    assertThat(reader).succeedsWithin(Duration.ofMinutes(1));
+    assertThat(seen).containsExactlyInAnyOrderElementsOf(versions);
   }
 
-  private record Snapshot(
-      List<String> rows,
-      List<Column> columns,
-      Optional<StoredCursor> cursor,
-      Map<String, LoadedFile> files) {}
-
-  private Snapshot reset(String content) {
-    rig.execute("create schema if not exists raw; drop table if exists raw.t");
-    published(2, rig.load(content));
-    return snapshot();
-  }
-
-  private Snapshot snapshot() {
-    TableState state = rig.state();
-    return new Snapshot(rig.rows(), state.columns(), state.cursor(), state.files());
+  /** Each version has one row more than the last, and its number in the first few rows. */
+  private void publishVersion(int version) {
+    published(
+        ROWS + version,
+        rig.load(
+            IntStream.range(0, ROWS + version)
+                .mapToObj(id -> "/" + id + "," + (id < CHANGING_ROWS ? version : 0))
+                .collect(joining("", "id,version", ""))));
   }
 }

@@ -163,17 +163,4 @@ abstract class UndoContract extends Contract {
     assertThat(rig.rows("_source_system, _key", TableKind.historyOf(MART)))
         .containsExactly("erp,3");
   }
-
-  @Test
-  @OfDatabases
-  @OfTransactions
-  void whicheverStatementOfAnUndoFailsAllIsOldOrAllIsNew() {
-    String table = "dimensions.w.unique_key = ['id']";
-    feed(table, "crm", "diff_delete", "(1, 'a'), (2, 'b')) v (id, v)", "");
-    List<Object> before = rig.snapshot(MART);
-    feed(table, "crm", "diff_delete", "(1, 'x', 1), (3, 'c', 2)) v (id, v, extra)", "");
-    String run = rig.lastAttempt();
-    failEachStatement(MART, () -> rig.undo("crm", run));
-    assertThat(rig.snapshot(MART)).isEqualTo(before);
-  }
 }

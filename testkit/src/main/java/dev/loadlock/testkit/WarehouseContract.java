@@ -14,11 +14,9 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Dimensions and facts, beyond what {@link WarehouseModelContract} compares. */
@@ -282,33 +280,5 @@ abstract class WarehouseContract extends Contract {
     blocked(
         dimension("select n as id from generate_series(1, 2) g (n)", "checks.max_row_drop = '25%'"),
         "checks.max_row_drop");
-  }
-
-  @ParameterizedTest
-  @EnumSource(
-      value = Faults.Moment.class,
-      names = {"BEFORE", "FROM_THEN_ON"})
-  @OfTransactions
-  void historyCommitsWithItsDimensionOrNotAtAll(Faults.Moment moment) {
-    keepOpen();
-    Supplier<List<List<String>>> both =
-        () ->
-            List.of(
-                rig.rows("id, v, _is_deleted", TABLE),
-                rig.rows("id, v, _valid_to is null", HISTORY));
-    published(2, dimension("select * from (values (1, 'a'), (2, 'a')) v (id, v)"));
-    List<List<String>> old = both.get();
-    int statement = 0;
-    do {
-      assertThat(both.get()).as("statement %d", statement).isEqualTo(old);
-      rig.faults().arm(++statement, moment);
-      dimension("select * from (values (1, 'b'), (3, 'a')) v (id, v)");
-      rig.faults().disarm();
-    } while (rig.commits().isEmpty());
-    assertThat(statement).isGreaterThan(10);
-    assertThat(both.get())
-        .containsExactly(
-            List.of("1,b,false", "2,a,true", "3,a,false"),
-            List.of("1,a,false", "1,b,true", "2,a,false", "3,a,true"));
   }
 }

@@ -18,7 +18,7 @@ public final class DuckDbTargetKind implements TargetKind {
   }
 
   /** The interceptor wraps each connection, so that a test can make any call fail. */
-  DuckDbTargetKind(UnaryOperator<Connection> interceptor) {
+  public DuckDbTargetKind(UnaryOperator<Connection> interceptor) {
     this.interceptor = interceptor;
   }
 

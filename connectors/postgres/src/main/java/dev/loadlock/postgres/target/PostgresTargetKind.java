@@ -17,7 +17,7 @@ public final class PostgresTargetKind implements TargetKind {
   }
 
   /** The interceptor wraps each connection, so that a test can make any call fail. */
-  PostgresTargetKind(UnaryOperator<Connection> interceptor) {
+  public PostgresTargetKind(UnaryOperator<Connection> interceptor) {
     this.interceptor = interceptor;
   }
 

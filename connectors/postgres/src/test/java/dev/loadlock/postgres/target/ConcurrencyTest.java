@@ -8,6 +8,7 @@ import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.Patience;
+import dev.loadlock.testkit.PostgresProxy;
 import dev.loadlock.testkit.PostgresServer;
 import dev.loadlock.testkit.Rig;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -31,6 +33,7 @@ class ConcurrencyTest extends InDatabase {
       "select 1 from pg_locks where locktype = 'advisory' and objid = 42 and not granted";
 
   private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final CompletableFuture<Boolean> commitArrives = new CompletableFuture<>();
 
   @AfterEach
   void stopThreads() {
@@ -204,7 +207,20 @@ class ConcurrencyTest extends InDatabase {
     assertThat(rig.tables()).containsExactly("t");
   }
 
-  private Rig through(CuttingProxy proxy) {
+  /** Cuts a client off at the COMMIT of its publish, and holds that back. */
+  private PostgresProxy holdingTheCommit() throws IOException {
+    PostgresProxy proxy = new PostgresProxy(PostgresServer.shared());
+    AtomicBoolean publishing = new AtomicBoolean();
+    proxy.cutAt(
+        sent -> {
+          publishing.compareAndSet(false, sent.contains("insert into \"_loadlock\".\"commits\""));
+          return publishing.get() && sent.contains("\0commit\0");
+        },
+        commitArrives);
+    return proxy;
+  }
+
+  private Rig through(PostgresProxy proxy) {
     String settings =
         database
             .connectionSettings()
@@ -216,11 +232,11 @@ class ConcurrencyTest extends InDatabase {
   @Test
   void aCommitThatArrivesLateIsAwaitedAndFound() throws IOException {
     published(1, rig.load("id/1"));
-    try (CuttingProxy proxy = new CuttingProxy()) {
+    try (PostgresProxy proxy = holdingTheCommit()) {
       CompletableFuture<Outcome> run = start(() -> through(proxy).load("id/2"));
       await("select 1 from pg_locks where locktype = 'advisory' and not granted");
       assertThat(rig.rows()).containsExactly("1");
-      proxy.deliverCommit();
+      commitArrives.complete(true);
       published(1, run.join());
     }
     assertThat(rig.rows()).containsExactly("2");
@@ -229,11 +245,11 @@ class ConcurrencyTest extends InDatabase {
   @Test
   void aCommitThatNeverArrivesIsUnknownUntilItsTransactionHasEnded() throws IOException {
     published(1, rig.load("id/1"));
-    try (CuttingProxy proxy = new CuttingProxy()) {
+    try (PostgresProxy proxy = holdingTheCommit()) {
       Rig cut = through(proxy);
       cut.settings("lock_timeout = '300ms'");
       ended(Outcome.Kind.UNKNOWN, cut.load("id/2")).doesNotContain("nothing was published");
-      proxy.dropCommit();
+      commitArrives.complete(false);
       assertThat(cut.commits()).isEmpty();
     }
     assertThat(rig.rows()).containsExactly("1");

@@ -1,6 +1,5 @@
-package dev.loadlock.postgres.target;
+package dev.loadlock.testkit;
 
-import dev.loadlock.testkit.PostgresServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -11,32 +10,36 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Predicate;
 
-/**
- * Stands before the shared server. It cuts a client off at the first COMMIT of a publish, and holds
- * that back.
- */
-final class CuttingProxy implements AutoCloseable {
+/** Stands before a server, and cuts a client off at a chosen request. It cannot read TLS. */
+public final class PostgresProxy implements AutoCloseable {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
+  private final int serverPort;
   private final ServerSocket listener = new ServerSocket(0, 50, LOOPBACK);
   private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final CompletableFuture<Boolean> delivers = new CompletableFuture<>();
+  private volatile Cut cut = new Cut(sent -> false, new CompletableFuture<>());
 
-  CuttingProxy() throws IOException {
+  private record Cut(Predicate<String> isAt, CompletableFuture<Boolean> arrives) {}
+
+  public PostgresProxy(PostgresServer server) throws IOException {
+    serverPort = server.port();
     threads.execute(this::accept);
   }
 
-  int port() {
+  public int port() {
     return listener.getLocalPort();
   }
 
-  void deliverCommit() {
-    delivers.complete(true);
-  }
-
-  void dropCommit() {
-    delivers.complete(false);
+  /**
+   * Takes the place of any earlier cut.
+   *
+   * @param request sees whatever a client sends, with a character for each byte
+   * @param arrives whether the server gets that request; it waits until this is decided
+   */
+  public void cutAt(Predicate<String> request, CompletableFuture<Boolean> arrives) {
+    cut = new Cut(request, arrives);
   }
 
   private void accept() {
@@ -52,18 +55,24 @@ final class CuttingProxy implements AutoCloseable {
 
   private void serve(Socket client) {
     try (client;
-        Socket server = new Socket(LOOPBACK, PostgresServer.shared().port())) {
+        Socket server = new Socket(LOOPBACK, serverPort)) {
+      client.setTcpNoDelay(true);
+      server.setTcpNoDelay(true);
       Future<?> replies =
-          threads.submit(() -> server.getInputStream().transferTo(client.getOutputStream()));
+          threads.submit(
+              () -> {
+                try (client) {
+                  return server.getInputStream().transferTo(client.getOutputStream());
+                }
+              });
       byte[] buffer = new byte[1 << 16];
-      boolean publishing = false;
       for (int length; (length = client.getInputStream().read(buffer)) > 0; ) {
-        String sent = new String(buffer, 0, length, StandardCharsets.ISO_8859_1);
-        publishing |= sent.contains("insert into \"_loadlock\".\"commits\"");
-        if (publishing && sent.contains("\0commit\0")) {
+        Cut now = cut;
+        if (now.isAt().test(new String(buffer, 0, length, StandardCharsets.ISO_8859_1))) {
           client.close();
-          if (delivers.join()) {
+          if (now.arrives().join()) {
             server.getOutputStream().write(buffer, 0, length);
+            server.shutdownOutput();
             // Ends with the server's reply, which has nowhere to go.
             replies.get();
           }
@@ -78,7 +87,7 @@ final class CuttingProxy implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    dropCommit();
+    cut.arrives().complete(false);
     listener.close();
     threads.shutdown();
   }
