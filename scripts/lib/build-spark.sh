@@ -9,6 +9,8 @@ root=$(cd "$(dirname "$0")/../.." && pwd -P)
 build=$1
 spark=$build/spark
 caller=$PWD
+# The user sees the progress on standard error, and the program reads why it failed.
+exec 3>&1 1>&2 2>&3 3>&-
 
 # Nothing uses the folder until it holds this file, which tells the launcher where it is needed.
 finish() {

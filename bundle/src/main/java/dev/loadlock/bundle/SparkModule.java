@@ -86,15 +86,12 @@ final class SparkModule {
   }
 
   private static void runBuild(String... command) throws IOException, Unavailable {
-    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    Process process =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     process.getOutputStream().close();
     String cause = "its build was stopped. Run the command again.";
     for (String line; (line = process.inputReader().readLine()) != null; ) {
-      if (line.startsWith(BUILD_FAILURE)) {
-        cause = line.substring(BUILD_FAILURE.length());
-      } else {
-        System.err.println(line);
-      }
+      cause = line.startsWith(BUILD_FAILURE) ? line.substring(BUILD_FAILURE.length()) : line;
     }
     if (process.onExit().join().exitValue() != 0) {
       throw new Unavailable("Loadlock's Spark module could not be built: " + cause);

@@ -9,6 +9,7 @@ import org.apache.spark.connect.proto.ConfigResponse;
 import org.apache.spark.connect.proto.DataType;
 import org.apache.spark.connect.proto.ExecutePlanRequest;
 import org.apache.spark.connect.proto.ExecutePlanResponse;
+import org.apache.spark.connect.proto.KeyValue;
 import org.apache.spark.connect.proto.ReleaseExecuteRequest;
 import org.apache.spark.connect.proto.ReleaseExecuteResponse;
 import org.apache.spark.connect.proto.ReleaseSessionRequest;
@@ -55,6 +56,9 @@ final class CannedAnswers extends SparkConnectServiceGrpc.SparkConnectServiceImp
     // The client asks for the time zone, and whether and how to compress its plans.
     for (String key : request.getOperation().getGetOption().getKeysList()) {
       response.addPairsBuilder().setKey(key).setValue(key.endsWith("threshold") ? "-1" : "UTC");
+    }
+    for (KeyValue catalog : request.getOperation().getGetWithDefault().getPairsList()) {
+      response.addPairsBuilder().setKey(catalog.getKey()).setValue("iceberg");
     }
     finish(answer, response.build());
   }
