@@ -8,6 +8,7 @@ import dev.loadlock.sql.Dialect;
 import dev.loadlock.sql.Quote;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -16,6 +17,9 @@ import java.util.regex.Pattern;
  * @param catalog always named, since a file called {@code raw.duckdb} makes {@code raw.t} ambiguous
  */
 record DuckDbDialect(String catalog) implements Dialect {
+  private static final Pattern NO_ROOM =
+      Pattern.compile(
+          "(?s)(?:IO|TransactionContext|FATAL) Error.*(No space left on device|File too large|Disk quota exceeded).*");
   private static final Pattern QUOTES_NO_VALUE =
       Pattern.compile(
           "(Binder|Parser|Catalog|Dependency|IO|Out of Memory) Error.*", Pattern.DOTALL);
@@ -67,6 +71,11 @@ record DuckDbDialect(String catalog) implements Dialect {
   public RunFailure explain(SQLException failure, boolean showValues) {
     String message = message(failure);
     if (!showValues && !QUOTES_NO_VALUE.matcher(message).matches()) {
+      Matcher full = NO_ROOM.matcher(message);
+      if (full.matches()) {
+        return new RunFailure(
+            "DuckDB could not write a file: " + full.group(1) + ". Make room on its disk.");
+      }
       return new RunFailure(
           "DuckDB: "
               + message.split(":", 2)[0]
