@@ -92,6 +92,14 @@ public final class ClusterSession implements AutoCloseable {
         });
   }
 
+  /** Nested evenly, since a plan may only be so deep. */
+  public static Dataset<Row> union(List<Dataset<Row>> parts) {
+    int half = parts.size() / 2;
+    return half == 0
+        ? parts.get(0)
+        : union(parts.subList(0, half)).union(union(parts.subList(half, parts.size())));
+  }
+
   /** The columns of a table or view. Empty if there is none. */
   public List<Column> columnsOf(TableName table) {
     try {

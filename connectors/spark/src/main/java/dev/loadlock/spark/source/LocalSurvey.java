@@ -1,69 +1,18 @@
 package dev.loadlock.spark.source;
 
-import dev.loadlock.core.cursor.CursorRange;
-import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.source.Extract;
-import dev.loadlock.core.source.Reading;
-import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
-import java.util.List;
-import java.util.Optional;
-import java.util.OptionalLong;
 
-/**
- * The survey of a source that the cluster could not read this time.
- *
- * @param why a clause, such as {@code the cluster cannot see exports/a.csv}
- */
-public record LocalSurvey(Survey survey, String why) implements Survey {
+/** The survey of a source that the cluster could not read this time. */
+public final class LocalSurvey extends ForwardingSurvey {
+  private final String why;
 
-  @Override
-  public List<SourceColumn> columns() {
-    return survey.columns();
+  public LocalSurvey(Survey survey, String why) {
+    super(survey);
+    this.why = why;
   }
 
-  @Override
-  public OptionalLong rows() {
-    return survey.rows();
-  }
-
-  @Override
-  public List<String> warnings(List<Reading> readings) {
-    return survey.warnings(readings);
-  }
-
-  @Override
-  public Extract extract(List<Reading> readings) {
-    return survey.extract(readings);
-  }
-
-  @Override
-  public Extract extract(List<Reading> readings, CursorRange range) {
-    return survey.extract(readings, range);
-  }
-
-  @Override
-  public List<String> primaryKey() {
-    return survey.primaryKey();
-  }
-
-  @Override
-  public String route() {
-    return survey.route();
-  }
-
-  @Override
-  public void verifyUnchanged() {
-    survey.verifyUnchanged();
-  }
-
-  @Override
-  public Optional<RunFailure> explain(RunFailure failure) {
-    return survey.explain(failure);
-  }
-
-  @Override
-  public void close() {
-    survey.close();
+  /** A clause, such as {@code the cluster cannot see exports/a.csv}. */
+  public String why() {
+    return why;
   }
 }

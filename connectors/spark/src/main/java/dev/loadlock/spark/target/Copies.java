@@ -71,12 +71,10 @@ record Copies(IcebergTable table) {
                     .skip(landed.size() < 2 * VERSIONS_KEPT ? landed.size() : VERSIONS_KEPT))
             .filter(version -> !standing.current().equals(Optional.of(version)))
             .toList();
-    Set<String> needed = new HashSet<>();
+    Set<String> useless = list(standing.sight());
     standing.undo().stream()
         .filter(point -> point.until().isAfter(now))
-        .forEach(point -> point.branch().ifPresent(needed::add));
-    Set<String> useless = list(standing.sight());
-    useless.removeAll(needed);
+        .forEach(point -> point.branch().ifPresent(useless::remove));
     useless.removeIf(
         copy ->
             names().generationOf(copy).orElseThrow() >= standing.generation()
@@ -103,8 +101,8 @@ record Copies(IcebergTable table) {
   }
 
   /** Whether nobody has dropped them or changed a row since they were sealed. */
-  boolean areIntact(HeldRows rows, Sight sight) {
-    return list(sight).containsAll(rows.copies())
+  boolean areIntact(HeldRows rows, Set<String> existing) {
+    return existing.containsAll(rows.copies())
         && IntStream.range(0, rows.copies().size())
             .allMatch(i -> isAt(rows.copies().get(i), rows.snapshots().get(i)));
   }

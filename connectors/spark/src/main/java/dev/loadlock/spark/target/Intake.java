@@ -50,7 +50,8 @@ record Intake(ClusterSession cluster, StageRequest request, List<Column> staged)
     }
     if (extract instanceof Extract.InTarget queries) {
       // One statement, so that every slice reads the same snapshots.
-      Dataset<Row> all = LocalRows.union(queries.queries().stream().map(cluster::rowsOf).toList());
+      Dataset<Row> all =
+          ClusterSession.union(queries.queries().stream().map(cluster::rowsOf).toList());
       return "table "
           + cluster.view(
               cluster.in(queries.zone(), () -> cluster.store(all, request.showValues())));

@@ -168,14 +168,6 @@ record LocalRows(ClusterSession cluster, StageRequest request) {
               .formatted(Words.number(sent), Words.count(expected, "row")));
     }
     parts.add(cluster.call(request.showValues(), spark -> spark.createDataFrame(part, schema)));
-    return union(parts);
-  }
-
-  /** Nested evenly, since a plan may only be so deep. */
-  static Dataset<Row> union(List<Dataset<Row>> parts) {
-    int half = parts.size() / 2;
-    return half == 0
-        ? parts.get(0)
-        : union(parts.subList(0, half)).union(union(parts.subList(half, parts.size())));
+    return ClusterSession.union(parts);
   }
 }

@@ -33,14 +33,14 @@ record Settlement(ClusterSession cluster, String attemptId) {
     if (!open.isEmpty()) {
       open.forEach(version -> stop(table, version.route()));
       standing = Standing.read(table);
+      open = open(standing);
       String snapshot = standing.sight().snapshot();
       if (standing.contents().isAdrift()
-          && !open(standing).isEmpty()
-          && open(standing).stream()
-              .noneMatch(version -> version.route().base().equals(snapshot))) {
+          && !open.isEmpty()
+          && open.stream().noneMatch(version -> version.route().base().equals(snapshot))) {
         throw new RunFailure("The snapshots of " + table.name() + " that would tell have expired.");
       }
-      for (Version version : open(standing)) {
+      for (Version version : open) {
         Publication.abandon(table, standing.ledger(), version);
       }
     }

@@ -133,7 +133,8 @@ record SparkKeptRows(SparkClaim claim) implements KeptRows {
 
   private HeldRows whole(Held held) {
     return rowsOf(held.attemptId())
-        .filter(rows -> claim.copies().areIntact(rows, claim.standing().sight()))
+        .filter(
+            rows -> claim.copies().areIntact(rows, claim.copies().list(claim.standing().sight())))
         .orElseThrow(() -> RunFailure.refused("The held rows have been dropped or changed."));
   }
 

@@ -70,7 +70,7 @@ final class SparkPurge {
           rows.copies().stream()
               .map(name -> copy("held rows", name, rows.held().shape().columns(), false, existing))
               .toList();
-      if (parts.contains(Optional.<Copy>empty()) || !claim.copies().areIntact(rows, from.sight())) {
+      if (parts.contains(Optional.<Copy>empty()) || !claim.copies().areIntact(rows, existing)) {
         claim.copies().discard(from.ledger(), rows);
         warnings.add(Erasure.droppedWhole(rows.held().runId(), "approved"));
       } else {

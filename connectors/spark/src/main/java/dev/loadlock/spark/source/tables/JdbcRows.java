@@ -46,7 +46,8 @@ record JdbcRows(ClusterSession cluster, JdbcAccess access, List<String> types) {
           if (access.properties().containsKey("password")) {
             redactPassword(spark);
           }
-          return union(spark, partitions);
+          return ClusterSession.union(
+              partitions.stream().map(partition -> read(spark, partition)).toList());
         });
   }
 
@@ -56,15 +57,6 @@ record JdbcRows(ClusterSession cluster, JdbcAccess access, List<String> types) {
     if (!usual.contains(PASSWORD_IN_A_REQUEST)) {
       spark.conf().set(REDACTION, PASSWORD_IN_A_REQUEST + (usual.isEmpty() ? "" : "|" + usual));
     }
-  }
-
-  /** In halves, since a request may nest only so deeply. */
-  private Dataset<Row> union(SparkSession spark, List<Partition> partitions) {
-    int half = partitions.size() / 2;
-    return half == 0
-        ? read(spark, partitions.get(0))
-        : union(spark, partitions.subList(0, half))
-            .union(union(spark, partitions.subList(half, partitions.size())));
   }
 
   private Dataset<Row> read(SparkSession spark, Partition partition) {
