@@ -15,5 +15,9 @@
       <groupId>org.tomlj</groupId>
       <artifactId>tomlj</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
+    </dependency>
   </dependencies>
 </project>

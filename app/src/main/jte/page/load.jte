@@ -49,6 +49,9 @@
           @template.part.checks(load.settings().checks())
         @endif
       </section>
+      @if(feed.isEmpty())
+        @template.part.verification(visit, page.state())
+      @endif
       <section class="card" aria-label="Settings">
         <header><h2>Settings</h2></header>
         @template.part.facts(page.facts())

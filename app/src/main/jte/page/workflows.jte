@@ -31,8 +31,14 @@
           <dd>${status.next().map(slot -> WorkflowsPage.describe(visit, workflow, slot)).orElse("None")}${status.isHeld() ? ", once the schedule is released" : ""}</dd>
           <dt>Last slot</dt>
           <dd>${status.last().map(slot -> WorkflowsPage.describe(visit, workflow, slot)).orElse("None yet")}</dd>
-          <dt>Runs</dt>
-          <dd>${String.join(", ", workflow.run())}</dd>
+          @if(!workflow.run().isEmpty())
+            <dt>Runs</dt>
+            <dd>${String.join(", ", workflow.run())}</dd>
+          @endif
+          @if(!workflow.verify().isEmpty())
+            <dt>Verifies</dt>
+            <dd>${String.join(", ", workflow.verify())}</dd>
+          @endif
           <dt>Ignore Error</dt>
           <dd>${workflow.ignoreError() ? "On" : "Off"} <span class="dim">· ${workflow.ignoreError() ? "the schedule goes on after a failed run" : "a failed run holds the schedule"}</span></dd>
         </dl>

@@ -14,7 +14,12 @@
         <tr>
           <th scope="row"><a class="name" href="${Links.load(state.load().name())}">${state.load().name()}</a></th>
           <td class="wide dim">${state.load().settings().write().describe()}</td>
-          <td>@template.part.lastRun(visit, state.last())</td>
+          <td>
+            @template.part.lastRun(visit, state.last())
+            @if(state.verification().filter(found -> found.differs()).isPresent())
+              <a class="chip bad" href="${Links.run(state.verification().get().runId())}" title="${state.verification().get().describe()}">Differs from its source</a>
+            @endif
+          </td>
           @if(withRows)
             <td class="number">@template.part.tableRows(state.size())</td>
           @endif

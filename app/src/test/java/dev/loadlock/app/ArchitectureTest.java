@@ -44,7 +44,11 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat(
             JavaClass.Predicates.resideOutsideOfPackages(
-                    "dev.loadlock.core..", "java..", "org.tomlj..", "org.jspecify..")
+                    "dev.loadlock.core..",
+                    "java..",
+                    "org.tomlj..",
+                    "com.fasterxml.jackson.jr..",
+                    "org.jspecify..")
                 .or(JavaClass.Predicates.resideInAnyPackage("java.sql..", "java.net.."))
                 // It only rewrites text.
                 .and(not(JavaClass.Predicates.equivalentTo(URLEncoder.class))))

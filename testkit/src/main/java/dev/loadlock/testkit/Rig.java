@@ -132,7 +132,19 @@ public final class Rig {
         Optional.empty(),
         from.isEmpty(),
         Gate.Mode.ENFORCE,
-        Optional.empty());
+        Optional.empty(),
+        false,
+        RunParameters.Task.LOAD);
+  }
+
+  public Outcome verify() {
+    return run(ORDINARY.withTask(RunParameters.Task.VERIFY), new Cancellation());
+  }
+
+  public Outcome repair(Gate.Mode mode) {
+    return run(
+        ORDINARY.withMode(mode, Optional.empty()).withTask(RunParameters.Task.REPAIR),
+        new Cancellation());
   }
 
   /** Runs a transformation. */

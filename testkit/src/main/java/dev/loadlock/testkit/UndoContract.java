@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.warehouse.TableKind;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -87,7 +88,7 @@ abstract class UndoContract extends Contract {
     String run = load("t", ids(1, 3));
     rig.execute(change);
     List<Object> changed = rig.snapshot(RAW);
-    assertThatThrownBy(() -> rig.review("t").verifyUndo(Set.of(run)))
+    assertThatThrownBy(() -> rig.review("t").verifyUndo(Set.of(run), RunParameters.Task.LOAD))
         .hasMessageContaining("have been changed since");
     ended(Outcome.Kind.REFUSED, rig.undo("t", run)).contains("have been changed since");
     assertThat(rig.snapshot(RAW)).isEqualTo(changed);

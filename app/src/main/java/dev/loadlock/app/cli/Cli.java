@@ -33,7 +33,7 @@ import picocli.CommandLine.ScopeType;
       "0:done",
       "1:a run failed",
       "2:bad usage, bad configuration or a refused request; no table changed",
-      "3:every failure was a check or a guard",
+      "3:every failure was a check or a guard, or a table that verify found to differ",
       "4:a schedule is held",
       "75:every failure may pass on retry"
     },
@@ -50,6 +50,7 @@ public final class Cli {
           CopyCommand.class,
           PlanCommand.class,
           LoadCommand.class,
+          VerifyCommand.class,
           SqlCommand.class,
           RunsCommand.class,
           ReviewCommands.Inspect.class,

@@ -45,7 +45,7 @@ final class LiveRuns implements RunListener {
         run.request().name(),
         () -> {
           if (invocation.json().isEmpty()) {
-            print(run);
+            print(result);
           }
           result.cause().ifPresent(invocation::trace);
         });
@@ -89,7 +89,8 @@ final class LiveRuns implements RunListener {
     return status;
   }
 
-  private void print(Run run) {
+  private void print(RunResult result) {
+    Run run = result.run();
     Screen out = invocation.out();
     Table.Cell state = RunViews.state(run);
     String attempt = run.attempt() > 1 ? ", attempt " + run.attempt() : "";
@@ -113,6 +114,7 @@ final class LiveRuns implements RunListener {
         out.message("  ", Style.CAUTION, step.name() + ". " + step.message());
       }
     }
+    result.outcome().verification().ifPresent(found -> RunViews.printVerification(out, found));
     RunViews.printProblems(invocation.err(), run);
   }
 

@@ -9,7 +9,9 @@ import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.runs.RunState;
 import dev.loadlock.control.runs.RunStatus;
+import dev.loadlock.core.gate.Tally;
 import dev.loadlock.core.pipeline.RowCounts;
+import dev.loadlock.core.target.Verification;
 import dev.loadlock.core.text.Words;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -18,6 +20,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiConsumer;
 
 /** Runs, for people. */
 final class RunViews {
@@ -37,6 +40,12 @@ final class RunViews {
   }
 
   static String headline(Run run) {
+    if (RunState.of(run) == RunState.DIFFERS) {
+      return Words.count(run.rows().before(), "row")
+          + ", and "
+          + Words.number(run.rows().staged())
+          + " in the source";
+    }
     if (!run.blockedBy().isEmpty()) {
       return "by " + String.join(", ", run.blockedBy());
     }
@@ -57,6 +66,33 @@ final class RunViews {
   static void printProblems(Screen screen, Run run) {
     run.warnings().forEach(warning -> screen.message("  ", Style.CAUTION, "warning: " + warning));
     run.error().ifPresent(error -> screen.message("  ", Style.PLAIN, error));
+  }
+
+  /** The counts, each with the lowest of its keys. */
+  static void printVerification(Screen screen, Verification found) {
+    Table facts = new Table(screen, "  ");
+    BiConsumer<String, Tally> add =
+        (name, rows) -> {
+          if (!found.isEqual()) {
+            facts.addFact(
+                name,
+                Words.count(rows.count(), "row")
+                    + (rows.examples().isEmpty()
+                        ? ""
+                        : ", by "
+                            + Tally.inParentheses(found.columns())
+                            + ": "
+                            + rows.describeExamples()
+                            + (rows.count() > rows.examples().size() ? ", …" : "")));
+          }
+        };
+    add.accept("Missing", found.missing());
+    add.accept("Extra", found.extra());
+    add.accept("Changed", found.changed());
+    if (found.waiting() > 0) {
+      facts.addFact("Waiting", Words.count(found.waiting(), "row") + " for the next run");
+    }
+    facts.print();
   }
 
   static void printList(Screen screen, List<Run> runs, ZoneId zone) {

@@ -79,7 +79,10 @@ public final class Documents {
     if (given.fullRefresh()) {
       parameters.put("full_refresh", true);
     }
-    if (given.mode() != Gate.Mode.ENFORCE) {
+    if (given.task() != RunParameters.Task.LOAD) {
+      parameters.put(Words.keyword(given.task()), true);
+    }
+    if (given.mode() != Gate.Mode.ENFORCE && given.task() != RunParameters.Task.VERIFY) {
       parameters.put(Words.keyword(given.mode()), true);
     }
     given.reason().ifPresent(value -> parameters.put("reason", value));
@@ -127,6 +130,7 @@ public final class Documents {
         guards(
             overview.guards().orElseGet(() -> new LoadGuards(load.name(), "", Optional.empty()))));
     document.put("last_run", overview.lastRun().map(Documents::run));
+    document.put("last_verification", overview.verification().map(VerifyDocuments::last));
     return document;
   }
 

@@ -27,6 +27,8 @@ public final class WorkflowDocuments {
         workflow.zone().normalized().equals(ZoneOffset.UTC) ? "UTC" : workflow.zone(),
         "run",
         workflow.run(),
+        "verify",
+        workflow.verify(),
         "ignore_error",
         workflow.ignoreError(),
         "last_slot",

@@ -230,7 +230,9 @@ class PythonRunTest extends InProject {
                 Optional.empty(),
                 fullRefresh,
                 Gate.Mode.ENFORCE,
-                Optional.empty()),
+                Optional.empty(),
+                false,
+                RunParameters.Task.LOAD),
             new Cancellation(),
             Progress.NONE);
   }

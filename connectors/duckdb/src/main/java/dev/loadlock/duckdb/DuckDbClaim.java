@@ -7,10 +7,12 @@ import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.target.StoredRows;
 import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.SqlStage;
+import dev.loadlock.sql.SqlStoredRows;
 import java.time.LocalDate;
 import java.util.Optional;
 
@@ -47,6 +49,11 @@ record DuckDbClaim(Sittings.Turn turn, ClaimedTable claimed) implements Claim, P
   @Override
   public void keep(StoredCursor position, CommitRecord record) {
     claimed.moveCursor(lease().session(), position, record);
+  }
+
+  @Override
+  public StoredRows storedRows() {
+    return new SqlStoredRows(lease().session(), claimed);
   }
 
   @Override

@@ -143,6 +143,7 @@ public class DuckDbStage extends TransactionalStage {
     boolean exists = claim.state().exists();
     RowWriter writer =
         writer(
+            commit.write(),
             counts ->
                 RunFailure.retryable(counts + ", so something else changed the table. Run again."));
     boolean replacesPlainTable =

@@ -69,7 +69,11 @@ record DuckDbTarget(DuckDbFile.Location location, Sittings sittings) implements 
               ? turn.catalog().columns(table)
               : turn.catalog().columnsOutsideTransaction(table);
       return new DuckDbClaim(
-          turn, new ClaimedTable(table, key(table), state(lease, table, columns)));
+          turn,
+          new ClaimedTable(
+              table,
+              key(table),
+              new Ledger(lease.session()).state(Ledger.Format.CURRENT, key(table), columns)));
     } catch (RuntimeException e) {
       lease.close();
       throw e;
@@ -88,9 +92,7 @@ record DuckDbTarget(DuckDbFile.Location location, Sittings sittings) implements 
     }
     try (DuckDbFile.Lease lease = DuckDbFile.read(location, patience)) {
       List<Column> columns = lease.catalog().columns(table);
-      return hasLedger(lease)
-          ? state(lease, table, columns)
-          : new TableState(0, columns, Map.of(), Optional.empty(), Map.of());
+      return new Ledger(lease.session()).state(format(lease), key(table), columns);
     }
   }
 
@@ -176,7 +178,10 @@ record DuckDbTarget(DuckDbFile.Location location, Sittings sittings) implements 
 
   private void prepare(DuckDbFile.Lease lease) {
     SqlSession session = lease.session();
-    if (!hasLedger(lease)) {
+    Ledger.Format format = format(lease);
+    if (format == Ledger.Format.OLDER) {
+      session.atomically(new Ledger(session)::migrate);
+    } else if (format == Ledger.Format.NONE) {
       session.inTransaction(
           () -> {
             lease.catalog().createSchema(Ledger.SCHEMA);
@@ -193,14 +198,12 @@ record DuckDbTarget(DuckDbFile.Location location, Sittings sittings) implements 
   }
 
   private boolean hasLedger(DuckDbFile.Lease lease) {
-    boolean present = lease.catalog().hasLedger();
-    if (present) {
-      new Ledger(lease.session()).verifyFormat(description());
-    }
-    return present;
+    return format(lease) != Ledger.Format.NONE;
   }
 
-  private static TableState state(DuckDbFile.Lease lease, TableName table, List<Column> columns) {
-    return new Ledger(lease.session()).state(key(table), columns);
+  private Ledger.Format format(DuckDbFile.Lease lease) {
+    return lease.catalog().hasLedger()
+        ? new Ledger(lease.session()).format(description())
+        : Ledger.Format.NONE;
   }
 }

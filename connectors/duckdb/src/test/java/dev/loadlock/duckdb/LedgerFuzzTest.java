@@ -51,8 +51,8 @@ class LedgerFuzzTest {
             List.of("é:1"),
             Map.of("é:1", new ColumnOrigin(new Heading("É", 1), true, false)));
     Checkpoint checkpoint =
-        new Checkpoint(
-            Optional.of(new StoredCursor("é:1", "-1")), Map.of("f", new LoadedFile("f", "3/", "")));
+        Checkpoint.of(
+            Optional.of(new StoredCursor("é:1", "-1")), Map.of("f", LoadedFile.of("f", "3/", "")));
     Held held = new Held("a", 1, Instant.EPOCH, Instant.EPOCH, write, shape, List.of(), checkpoint);
     return new HeldRecord(held, COLUMNS).pack();
   }

@@ -82,22 +82,39 @@ record Folder(String target, TableName table, TableStore store) {
             .toList();
     boolean isDropped =
         contents.rows().exists() && missing.size() == contents.rows().files().size();
+    boolean isTrimmed = !isDropped && isOldest(missing, stored);
+    List<DataFile> files = contents.rows().files();
+    FileSet rows =
+        isTrimmed
+            ? contents.rows().with(files.subList(missing.size(), files.size()))
+            : contents.rows();
     FileSet quarantine = whatIsLeft(contents.quarantine());
-    boolean isAltered = isDropped || !quarantine.equals(contents.quarantine());
+    boolean isAltered = isDropped || isTrimmed || !quarantine.equals(contents.quarantine());
     Manifest manifest =
         isDropped
             ? stored
                 .with(Contents.NONE.with(FileSet.NONE, quarantine))
                 .keeping(List.of(), List.of())
             : stored
-                .with(contents.with(contents.rows(), quarantine))
-                .keeping(stored.held(), isAltered ? List.of() : stored.undo());
+                .with(contents.with(rows, quarantine))
+                .keeping(
+                    isTrimmed ? List.of() : stored.held(), isAltered ? List.of() : stored.undo());
     return new Sight(
         this,
         manifest,
         isAltered,
-        isDropped ? List.of() : missing,
+        isDropped || isTrimmed ? List.of() : missing,
         strangers(stored, contents.rows(), shown));
+  }
+
+  /** Whether these are the files of the first appends, which a rule of retention deletes. */
+  private static boolean isOldest(List<String> missing, Manifest manifest) {
+    List<String> names = manifest.contents().rows().files().stream().map(DataFile::name).toList();
+    return !missing.isEmpty()
+        && names.subList(0, missing.size()).equals(missing)
+        && !manifest
+            .revisionOf(missing.get(missing.size() - 1))
+            .equals(manifest.revisionOf(names.get(missing.size())));
   }
 
   /** Quarantined rows may be cleared away file by file. */

@@ -5,12 +5,16 @@ import dev.loadlock.core.review.KeptRows;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.Landmark;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.StoredRows;
 import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
+import dev.loadlock.folders.manifest.FileSet;
 import dev.loadlock.sql.ClaimedTable;
+import dev.loadlock.sql.SqlStoredRows;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
@@ -56,6 +60,32 @@ record FolderClaim(FolderTarget target, LockedFolder locked) implements Claim {
   @Override
   public TableSize size() {
     return TableSize.of(locked.manifest().contents().rows().rows());
+  }
+
+  /** The manifest knows every file, so it needs no sample to tell what others have done. */
+  @Override
+  public StoredRows storedRows() {
+    FileSet files = locked.manifest().contents().rows();
+    return new StoredRows() {
+      @Override
+      public long count() {
+        return files.rows();
+      }
+
+      @Override
+      public Trace trace(Landmark.Sample sample) {
+        return Trace.FOUND;
+      }
+
+      @Override
+      public Optional<String> lowest(String column) {
+        locked.sight().refuseMissing();
+        try (Workshop workshop = workshop(Optional.empty(), false)) {
+          workshop.show(table(), locked.folder().store(), files);
+          return new SqlStoredRows(workshop.session(), claimed()).lowest(column);
+        }
+      }
+    };
   }
 
   @Override

@@ -83,7 +83,10 @@ final class FolderPurge {
         request.attemptId(),
         before ->
             before
-                .with(contents.with(rows, quarantine))
+                .with(
+                    contents
+                        .with(rows, quarantine)
+                        .with(contents.checkpoint().afterPurge(rows.rows())))
                 .keeping(heldLeft, undoLeft)
                 .recording(before.journal(), record, Journal.Kind.PURGE, Optional.empty()));
     long before = contents.rows().rows();

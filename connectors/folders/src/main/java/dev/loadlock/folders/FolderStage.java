@@ -14,12 +14,17 @@ import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.ComparisonRequest;
+import dev.loadlock.core.target.Differences;
+import dev.loadlock.core.target.Landmark;
 import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.target.RangeBalance;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.target.Suspects;
+import dev.loadlock.core.target.Verification;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.duckdb.DuckDbStage;
 import dev.loadlock.folders.manifest.Contents;
@@ -130,6 +135,58 @@ final class FolderStage extends DuckDbStage {
   }
 
   @Override
+  public Optional<Stage.Bounds> storedBounds(CursorRange range) {
+    showStored(true);
+    return super.storedBounds(range);
+  }
+
+  @Override
+  public RangeBalance balance(CursorRange range, List<String> identity) {
+    showStoredFrom(range.column(), range.from().map(CursorValue::text));
+    return super.balance(range, identity);
+  }
+
+  @Override
+  public long countUnstored(Slice slice, List<String> key) {
+    showStored(true);
+    return super.countUnstored(slice, key);
+  }
+
+  @Override
+  public Optional<Landmark.Sample> sample(
+      Slice slice, Write write, Landmark.Request asked, Optional<Landmark.Sample> earlier) {
+    return Optional.empty();
+  }
+
+  /** Files cannot be patched, so a repair writes the table again. */
+  @Override
+  public Differences compare(ComparisonRequest asked) {
+    showStored(true);
+    Differences rows = super.compare(asked);
+    return new Differences() {
+      @Override
+      public Verification verification() {
+        return rows.verification();
+      }
+
+      @Override
+      public boolean isEmpty() {
+        return rows.isEmpty();
+      }
+
+      @Override
+      public Write isolate() {
+        showStored(true);
+        String kept = survivors(rows.isolate(), stage());
+        replaceRows(
+            "select %1$s from %2$s stored union all select %1$s from %3$s staged"
+                .formatted(selectionAsStored(), kept, stage()));
+        return new Write.ReplaceTable();
+      }
+    };
+  }
+
+  @Override
   public Measures measure(Slice slice, Write write, Set<Measure> measures) {
     prepare(measures);
     if (write instanceof Write.ReplaceRange replace) {
@@ -221,11 +278,13 @@ final class FolderStage extends DuckDbStage {
             commit.checkpoint().cursor().map(StoredCursor::column));
     RowWriter writer =
         writer(
+            commit.write(),
             counts -> new RunFailure(counts + ". This is a fault in Loadlock; please report it."));
-    if (!appends()) {
+    boolean replaces = commit.write() instanceof Write.ReplaceTable;
+    if (replaces) {
       writer.verify("removed", before.rows(), clearance.judged().scope());
     }
-    if (!appends() || !before.exists()) {
+    if (replaces || !before.exists()) {
       FileSet written = export.write(rows(commit.slice()), TableStore.Use.ROWS);
       writer.verify("written", written.rows(), clearance.judged().staged());
       return written;

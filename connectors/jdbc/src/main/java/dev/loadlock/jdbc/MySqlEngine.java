@@ -12,10 +12,12 @@ import dev.loadlock.sql.sharing.JdbcAccess;
 import dev.loadlock.sql.sharing.SharedTable;
 import java.security.cert.CertificateException;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -100,6 +102,25 @@ final class MySqlEngine implements SharingEngine {
       throw e;
     }
     return connection;
+  }
+
+  @Override
+  public Set<String> openWriters(Connection connection) throws SQLException {
+    Set<String> writers = new HashSet<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet rows =
+            statement.executeQuery(
+                "select trx_id from information_schema.innodb_trx where trx_rows_modified > 0")) {
+      while (rows.next()) {
+        writers.add(rows.getString(1));
+      }
+    } catch (SQLException e) {
+      // It takes the privilege PROCESS, and a server that only speaks MySQL may lack the table.
+      if (mayPass(e)) {
+        throw e;
+      }
+    }
+    return writers;
   }
 
   private String address() {

@@ -94,7 +94,7 @@ public final class ClaimedTable {
             new Amendment(
                 record,
                 new TableShape(state.columns(), List.of(), state.origins()),
-                new Checkpoint(Optional.of(cursor), state.files())));
+                state.checkpoint().withCursor(Optional.of(cursor))));
   }
 
   private Commit commitOf(Amendment amendment) {

@@ -2,15 +2,19 @@ package dev.loadlock.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.loadlock.core.gate.Footprint;
 import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Journal;
 import dev.loadlock.core.target.TableState;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -25,6 +29,13 @@ public record CommitLog(SqlSession session) {
   static final String NAME = "commits";
   static final String COLUMNS =
       "generation bigint not null, attempt_id varchar not null, commit_number integer not null, is_last boolean not null, row_count bigint not null, committed_at timestamptz not null, created_table boolean not null, source_system varchar not null, load_name varchar, run_date date, scope_rows bigint, filled_columns varchar, guards_skipped boolean not null, undone boolean not null";
+
+  private static final String FOOTPRINT =
+      "load_name, run_date, scope_rows, filled_columns, guards_skipped";
+  private static final String PROOF = "commit_number, is_last, row_count, committed_at";
+  private static final int COMMITS_BETWEEN_PRUNINGS = 500;
+  // A long backlog goes over several prunings, so that no one commit waits for it.
+  private static final int MOST_PRUNED = 20_000;
 
   // DuckDB takes twice as long to plan it with bound values, or with a * for the columns.
   private static final String PAST =
@@ -94,20 +105,93 @@ public record CommitLog(SqlSession session) {
         footprint.flatMap(left -> left.scopeRows().stream().boxed().findAny()).orElse(null),
         footprint.map(left -> joined(left.columns())).orElse(null),
         footprint.filter(Footprint::guardsSkipped).isPresent());
+    if ((commit.generation() + 1) % COMMITS_BETWEEN_PRUNINGS == 0) {
+      prune(table);
+    }
+  }
+
+  /** Drops the records that nothing will ask for again, by the rule that every target follows. */
+  private void prune(TableName table) {
+    String ofTable = name() + Ledger.OF_TABLE;
+    long created =
+        session.number(
+            "select coalesce(max(generation), 0) from "
+                + ofTable
+                + " and created_table and not undone",
+            table.schema(),
+            table.name());
+    List<Journal.Line> lines =
+        session.list(
+            "select "
+                + FOOTPRINT
+                + ", "
+                + PROOF
+                + ", attempt_id, generation, source_system, undone from "
+                + ofTable
+                + " order by generation desc",
+            row -> line(row, created),
+            table.schema(),
+            table.name());
+    long undoable =
+        new KeptLog(session)
+            .of(table).stream()
+                .filter(entry -> entry.purpose() == KeptEntry.Purpose.UNDO)
+                .mapToLong(KeptEntry::generation)
+                .min()
+                .orElse(Long.MAX_VALUE);
+    Set<Long> kept =
+        new Journal(lines)
+            .pruned(undoable).lines().stream().map(Journal.Line::generation).collect(toSet());
+    String spent =
+        lines.stream()
+            .map(Journal.Line::generation)
+            .filter(generation -> !kept.contains(generation))
+            .limit(MOST_PRUNED)
+            .map(String::valueOf)
+            .collect(joining(", "));
+    if (!spent.isEmpty()) {
+      session.execute(
+          "delete from " + ofTable + " and generation in (" + spent + ")",
+          table.schema(),
+          table.name());
+    }
+  }
+
+  private static Journal.Line line(ResultSet row, long created) throws SQLException {
+    long generation = row.getLong("generation");
+    boolean teaches =
+        row.getString("load_name") != null && !row.getBoolean("undone") && generation >= created;
+    return new Journal.Line(
+        generation,
+        proof(row, row.getString("attempt_id")),
+        Journal.Kind.LOAD,
+        row.getString("source_system"),
+        teaches ? Optional.of(footprint(row)) : Optional.empty());
+  }
+
+  private static CommitRecord proof(ResultSet row, String attemptId) throws SQLException {
+    return new CommitRecord(
+        attemptId,
+        row.getInt("commit_number"),
+        row.getBoolean("is_last"),
+        row.getLong("row_count"),
+        row.getObject("committed_at", OffsetDateTime.class).toInstant());
+  }
+
+  /** Of a row that starts with {@link #FOOTPRINT}. */
+  private static Footprint footprint(ResultSet row) throws SQLException {
+    return new Footprint(
+        row.getString(1),
+        row.getObject(2, LocalDate.class),
+        row.getString(3) == null ? OptionalLong.empty() : OptionalLong.of(row.getLong(3)),
+        split(row.getString(4)),
+        row.getBoolean(5));
   }
 
   List<CommitRecord> of(String attemptId) {
     return session.list(
-        "select commit_number, is_last, row_count, committed_at from "
-            + name()
-            + " where attempt_id = ? order by commit_number",
-        row ->
-            new CommitRecord(
-                attemptId,
-                row.getInt(1),
-                row.getBoolean(2),
-                row.getLong(3),
-                row.getObject(4, OffsetDateTime.class).toInstant()),
+        "select " + PROOF + " from " + name() + " where attempt_id = ? order by commit_number",
+        row -> proof(row, attemptId),
         attemptId);
   }
 
@@ -116,7 +200,7 @@ public record CommitLog(SqlSession session) {
     return new Past(
         session.list(
             PAST.formatted(
-                "load_name, run_date, scope_rows, filled_columns, guards_skipped",
+                FOOTPRINT,
                 name(),
                 Quote.literal(table.schema()),
                 Quote.literal(table.name()),
@@ -124,15 +208,7 @@ public record CommitLog(SqlSession session) {
                 Past.RUNS,
                 "date " + Quote.literal(date.toString()),
                 Past.DAYS),
-            row ->
-                new Footprint(
-                    row.getString(1),
-                    row.getObject(2, LocalDate.class),
-                    row.getString(3) == null
-                        ? OptionalLong.empty()
-                        : OptionalLong.of(row.getLong(3)),
-                    split(row.getString(4)),
-                    row.getBoolean(5))));
+            CommitLog::footprint));
   }
 
   // Encoded, since a name may hold any character.

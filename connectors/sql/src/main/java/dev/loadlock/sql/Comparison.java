@@ -34,6 +34,7 @@ public final class Comparison {
   private final Held held;
   private final String heldRows;
   private final Optional<KeptEntry.Copy> suspects;
+  private final Optional<KeptEntry.Copy> gone;
   private final List<Compared> compared = new ArrayList<>();
 
   /**
@@ -48,8 +49,10 @@ public final class Comparison {
       ClaimedTable claim,
       Held held,
       String heldRows,
-      Optional<KeptEntry.Copy> suspects) {
+      Optional<KeptEntry.Copy> suspects,
+      Optional<KeptEntry.Copy> gone) {
     this.suspects = suspects;
+    this.gone = gone;
     this.bench = bench;
     this.claim = claim;
     this.held = held;
@@ -79,7 +82,8 @@ public final class Comparison {
             held,
             session.dialect().table(rows),
             suspects.map(
-                table -> new KeptEntry.Copy(table, session.count(session.dialect().table(table)))))
+                table -> new KeptEntry.Copy(table, session.count(session.dialect().table(table)))),
+            Optional.empty())
         .difference();
   }
 
@@ -162,9 +166,17 @@ public final class Comparison {
                 .flatMap(part -> compared.stream().filter(column -> column.name().equals(part)))
                 .map(Compared::alias)
                 .collect(joining(", "));
+    Conditions conditions = new Conditions(session.dialect(), held.shape().columns());
+    List<String> joinKey = held.write().joinKey().orElse(List.of());
     String inScope =
-        new Conditions(session.dialect(), held.shape().columns())
-            .inScope(held.write(), "stored", heldRows);
+        gone.map(
+                rows ->
+                    conditions.hasKeyIn(
+                        Removal.touchedKeys(
+                            conditions, joinKey, heldRows, session.dialect().table(rows.table())),
+                        "stored",
+                        joinKey))
+            .orElseGet(() -> conditions.inScope(held.write(), "stored", heldRows));
     if (held.write() instanceof Write.Reconcile write && suspects.isPresent()) {
       inScope +=
           " and not "

@@ -7,6 +7,7 @@ import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.warehouse.TableKind;
@@ -22,6 +23,7 @@ import java.util.function.UnaryOperator;
  */
 public record Conditions(Dialect dialect, List<Column> columns, Predicate<String> mayBeNull) {
   static final String FOUND = "found";
+  static final String HASH = TableName.RESERVED_PREFIX + "_hash";
 
   public Conditions(Dialect dialect, List<Column> columns) {
     this(dialect, columns, column -> true);
@@ -83,6 +85,17 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
 
   String exact(String alias, String column) {
     return dialect.exact(alias + "." + Quote.identifier(column), typeOf(column));
+  }
+
+  /** An integer that stands for these values of the row called {@code alias}. */
+  String hash(String alias, List<String> names) {
+    return dialect.hash(
+        names.stream().map(name -> dialect.hashable(exact(alias, name), typeOf(name))).toList());
+  }
+
+  /** One of these rows has, in its column {@link #HASH}, this value. */
+  static String isAmong(String hashes, String hash) {
+    return some(hashes, List.of(new Match(FOUND + "." + HASH, found -> found + " = " + hash)));
   }
 
   /** A select list of these columns of the row called {@code alias}. */

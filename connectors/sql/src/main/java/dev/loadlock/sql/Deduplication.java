@@ -1,14 +1,19 @@
 package dev.loadlock.sql;
 
+import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnOrigin;
+import dev.loadlock.core.target.RangeBalance;
+import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** Takes out of a stage the rows that the table has already, or that a newer one outdates. */
@@ -45,6 +50,80 @@ record Deduplication(SqlStage stage) {
                 "select count(*) - count(%s) from %s stored"
                     .formatted(Quote.identifier(column), storedRows))
             > 0;
+  }
+
+  long dropKnown(Slice slice, List<String> identity) {
+    Conditions conditions = stage.conditions();
+    String rows = stage.rows(slice);
+    if (stage.count(rows) == 0) {
+      return 0;
+    }
+    CursorRange range = slice.range().orElseThrow();
+    // A key's rows go wherever the highest of them does, so the others may lie before the range.
+    CursorRange stored =
+        slice.keptTogether().isEmpty()
+            ? range
+            : range.to().map(CursorRange.all(range.column())::endingAt).orElse(range);
+    // In a table of their own, since a planner that underrates a range would join them in a loop.
+    String unknown =
+        stage.bench.scratch(
+            "select %1$s from (select %2$s as %1$s, 1 as side from %3$s staged union all select %4$s, -1 from %5$s stored where %6$s) sides group by %1$s having sum(side) > 0"
+                .formatted(
+                    Conditions.HASH,
+                    conditions.hash("staged", identity),
+                    rows,
+                    conditions.hash("stored", identity),
+                    stage.storedRows(),
+                    conditions.inRange(stored)));
+    String isUnknown = Conditions.isAmong(unknown, conditions.hash("staged", identity));
+    String stays =
+        slice.keptTogether().isEmpty()
+            ? isUnknown
+            : conditions.hasKeyIn(
+                "(select * from %s staged where %s)".formatted(rows, isUnknown),
+                "staged",
+                slice.keptTogether());
+    return stage.dropRows(
+        "staged", conditions.inSlice(slice, stage.stage(), "staged") + " and not " + stays);
+  }
+
+  RangeBalance balance(CursorRange range, List<String> identity) {
+    Conditions conditions = stage.conditions();
+    BiFunction<String, Integer, String> side =
+        (rows, isStaged) ->
+            "select %s as at_value, %s as hashed, %d as is_staged from %s compared where %s"
+                .formatted(
+                    conditions.ordered(range.column()),
+                    conditions.hash("compared", identity),
+                    isStaged,
+                    rows,
+                    conditions.inRange(range));
+    UnaryOperator<String> text =
+        value -> conditions.dialect().text(value, conditions.typeOf(range.column()));
+    return stage
+        .session
+        .list(
+            """
+     select coalesce(sum(alike), 0), coalesce(sum(least(gained, lost)), 0), %s, %s
+     from (
+       select at_value, sum(least(sent, kept)) as alike, sum(greatest(sent - kept, 0)) as gained, sum(greatest(kept - sent, 0)) as lost
+       from (
+         select at_value, sum(is_staged) as sent, count(*) - sum(is_staged) as kept
+         from (%s union all %s) sides group by at_value, hashed) by_row
+       group by at_value) by_value
+     """
+                .formatted(
+                    text.apply("min(case when gained > 0 and gained <> lost then at_value end)"),
+                    text.apply("max(case when lost > gained then at_value end)"),
+                    side.apply(stage.stage(), 1),
+                    side.apply(stage.storedRows(), 0)),
+            row ->
+                new RangeBalance(
+                    row.getLong(1),
+                    row.getLong(2),
+                    Optional.ofNullable(row.getString(3)),
+                    Optional.ofNullable(row.getString(4))))
+        .get(0);
   }
 
   long keepNewest(

@@ -11,7 +11,6 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.warehouse.TableKind;
@@ -113,7 +112,7 @@ public final class Erasure {
               return new ClaimedTable.Amendment(
                   new CommitRecord(request.attemptId(), 1, true, 0, request.at()),
                   new TableShape(state.columns(), List.of(), state.origins()),
-                  new Checkpoint(state.cursor(), state.files()));
+                  state.checkpoint().afterPurge(before - fromTable));
             });
     return new Purged(proof, before, fromTable, counts, warnings);
   }

@@ -3,8 +3,10 @@ package dev.loadlock.sql;
 import dev.loadlock.core.gate.Quarantine;
 import dev.loadlock.core.review.Held;
 import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.target.StateDocument;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Packer;
 import dev.loadlock.core.text.Unpacker;
@@ -29,16 +31,30 @@ public record HeldRecord(Held held, List<Column> stored) {
   }
 
   private static HeldRecord read(String attemptId, long runId, Instant until, Unpacker in) {
+    Instant at = Instant.parse(in.text());
+    Write write = Packing.write(in);
+    List<Column> columns = Packing.columns(in);
+    List<String> loaded = in.list(in::text);
+    StateDocument state;
+    List<String> key;
+    if (FirstFormat.isNext(in)) {
+      Map<String, ColumnOrigin> origins = FirstFormat.origins(in);
+      key = in.list(in::text);
+      state = new StateDocument(origins, FirstFormat.checkpoint(in));
+    } else {
+      state = Packing.state(in);
+      key = in.list(in::text);
+    }
     return new HeldRecord(
         new Held(
             attemptId,
             runId,
-            Instant.parse(in.text()),
+            at,
             until,
-            Packing.write(in),
-            new TableShape(Packing.columns(in), in.list(in::text), Packing.origins(in)),
-            in.list(in::text),
-            Packing.checkpoint(in)),
+            write,
+            new TableShape(columns, loaded, state.origins()),
+            key,
+            state.checkpoint()),
         Packing.columns(in));
   }
 
@@ -49,9 +65,9 @@ public record HeldRecord(Held held, List<Column> stored) {
     Packing.pack(out, held.write());
     Packing.packColumns(out, held.shape().columns());
     out.list(held.shape().loaded(), out::text);
-    Packing.packOrigins(out, held.shape().origins());
+    Packing.pack(out, new StateDocument(held.shape().origins(), held.checkpoint()));
     out.list(held.key(), out::text);
-    Packing.pack(out, held.checkpoint());
+
     Packing.packColumns(out, stored);
     return out.toString();
   }
@@ -77,6 +93,10 @@ public record HeldRecord(Held held, List<Column> stored) {
                 KeptEntry.Role.SUSPECTS,
                 stage.copy(
                     "select %s, %s from %s".formatted(selection, Quarantine.REASON.name(), rows))));
+    stage
+        .removal(held.write())
+        .ifPresent(
+            gone -> copies.put(KeptEntry.Role.REMOVED, stage.copy("select * from " + gone.rows())));
     KeptLog log = new KeptLog(bench.session());
     log.supersedeHeld(stage.claim.ledgerName(), held.runId());
     log.add(

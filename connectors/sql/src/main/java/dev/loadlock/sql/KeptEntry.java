@@ -38,6 +38,8 @@ record KeptEntry(
     STAGED,
     /** Held rows on their way to quarantine. */
     SUSPECTS,
+    /** Stored rows that publishing the held ones deletes. */
+    REMOVED,
     /** Stored rows, as they were before the commit. */
     BEFORE,
     /** The keys of the rows that the commit wrote. */

@@ -16,7 +16,7 @@ record KeyLoss(SqlStage stage, Write write, List<String> key) {
   /** {@code scope} is how many rows the scope has. */
   Tally tally(long scope) {
     List<String> stored = stage.claim.state().columns().stream().map(Column::name).toList();
-    if (scope == 0 || stage.request.extract().isEmpty() || !stored.containsAll(key)) {
+    if (scope == 0 || !stored.containsAll(key)) {
       return Tally.ZERO;
     }
     Conditions conditions = stage.conditions();

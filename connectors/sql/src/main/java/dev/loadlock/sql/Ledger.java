@@ -3,12 +3,11 @@ package dev.loadlock.sql;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnOrigin;
-import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.LoadedFile;
-import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.target.StateDocument;
 import dev.loadlock.core.target.TableState;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -16,18 +15,23 @@ import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What keeps loads right, in the target's {@code _loadlock} schema. It commits with the rows. */
 public record Ledger(SqlSession session) {
   public static final String SCHEMA = TableName.RESERVED_PREFIX;
-  private static final int FORMAT_VERSION = 1;
+  private static final int FORMAT_VERSION = 2;
   private static final String KEY = "schema_name varchar not null, table_name varchar not null, ";
-  private static final String OF_TABLE = " where schema_name = ? and table_name = ?";
+  static final String OF_TABLE = " where schema_name = ? and table_name = ?";
 
-  private record Head(long generation, Optional<StoredCursor> cursor) {}
+  /** What a database has of a ledger. */
+  public enum Format {
+    NONE,
+    /** It can be read, and must be migrated before it is written. */
+    OLDER,
+    CURRENT
+  }
 
   /**
    * What is remembered of a dimension.
@@ -43,15 +47,7 @@ public record Ledger(SqlSession session) {
   /** Creates the tables in an existing, empty schema. Call it in a transaction. */
   public void create() {
     create("format", "version integer not null");
-    create(
-        "tables", KEY + "generation bigint not null, cursor_column varchar, cursor_value varchar");
-    create(
-        "columns",
-        KEY
-            + "column_name varchar not null, heading varchar not null, occurrence integer not null, typed boolean not null, added_later boolean not null");
-    create(
-        "files",
-        KEY + "file_name varchar not null, stamp varchar not null, digest varchar not null");
+    create("tables", KEY + "generation bigint not null, state varchar");
     create(CommitLog.NAME, KEY + CommitLog.COLUMNS);
     create(
         "dimensions",
@@ -62,70 +58,61 @@ public record Ledger(SqlSession session) {
   }
 
   /** Refuses data that a newer release wrote. */
-  public void verifyFormat(String target) {
+  public Format format(String target) {
     long version = session.number("select max(version) from " + name("format"));
     if (version > FORMAT_VERSION) {
       throw RunFailure.refused(
           "The %s data in %s has format version %d, and this Loadlock reads up to %d. Upgrade Loadlock."
               .formatted(SCHEMA, target, version, FORMAT_VERSION));
     }
+    return version == FORMAT_VERSION ? Format.CURRENT : Format.OLDER;
+  }
+
+  /** Brings an older ledger up to date. Call it in a transaction that excludes other migrations. */
+  public void migrate() {
+    FirstFormat.migrate(this);
+    session.execute("update " + name("format") + " set version = ?", FORMAT_VERSION);
   }
 
   /** The state of a table that has these columns now. */
-  public TableState state(TableName table, List<Column> columns) {
-    Head head = head(table);
-    if (columns.isEmpty()) {
-      return TableState.absent(head.generation());
+  public TableState state(Format format, TableName table, List<Column> columns) {
+    TableState unknown = new TableState(0, columns, Map.of(), Checkpoint.NONE);
+    if (format == Format.NONE) {
+      return unknown;
     }
-    Map<String, ColumnOrigin> origins = new HashMap<>();
-    select(
-            "column_name, heading, occurrence, typed, added_later",
-            "columns",
+    boolean isCurrent = format == Format.CURRENT;
+    return select(
+            isCurrent ? "generation, state" : "generation, ''",
+            "tables",
             table,
-            row ->
-                Map.entry(
-                    row.getString(1),
-                    new ColumnOrigin(
-                        new Heading(row.getString(2), row.getInt(3)),
-                        row.getBoolean(4),
-                        row.getBoolean(5))))
-        .forEach(origin -> origins.put(origin.getKey(), origin.getValue()));
+            row -> Map.entry(row.getLong(1), row.getString(2)))
+        .stream()
+        .findFirst()
+        .map(
+            head ->
+                columns.isEmpty()
+                    ? TableState.absent(head.getKey())
+                    : state(
+                        head.getKey(),
+                        columns,
+                        isCurrent
+                            ? StateDocument.parse(head.getValue())
+                            : FirstFormat.state(this, table)))
+        .orElse(unknown);
+  }
+
+  private static TableState state(long generation, List<Column> columns, StateDocument stored) {
+    Map<String, ColumnOrigin> origins = new HashMap<>(stored.origins());
     origins.keySet().retainAll(columns.stream().map(Column::name).collect(Collectors.toSet()));
-    Map<String, LoadedFile> files = new HashMap<>();
-    select(
-            "file_name, stamp, digest",
-            "files",
-            table,
-            row -> new LoadedFile(row.getString(1), row.getString(2), row.getString(3)))
-        .forEach(file -> files.put(file.name(), file));
-    return new TableState(head.generation(), columns, origins, head.cursor(), files);
+    return new TableState(generation, columns, origins, stored.checkpoint());
   }
 
   /** Writes a commit's bookkeeping. Call it in the transaction that writes its rows. */
   public void record(TableName table, Commit commit, TableState before, TableState after) {
-    boolean isFirst = commit.generation() == 0;
     if (!advanceHead(table, commit.generation(), after)) {
       throw RunFailure.retryable(
           "Another run published to " + table + " in the meantime. Run again.");
     }
-    if (!before.exists() || !before.origins().equals(after.origins())) {
-      if (!isFirst) {
-        delete("columns", table);
-      }
-      insert(
-          "columns",
-          table,
-          after.origins().entrySet().stream()
-              .map(
-                  e ->
-                      List.of(
-                          e.getKey(),
-                          e.getValue().heading().text(),
-                          e.getValue().heading().occurrence(),
-                          e.getValue().typed(),
-                          e.getValue().addedLater())));
-    }
-    recordFiles(table, before, after, isFirst);
     new CommitLog(session).append(table, commit, before);
   }
 
@@ -162,60 +149,30 @@ public record Ledger(SqlSession session) {
 
   /** False, with nothing changed, unless the table's generation is the expected one. */
   private boolean advanceHead(TableName table, long expected, TableState after) {
-    if (expected == 0 && head(table).generation() != 0) {
+    if (expected == 0 && !select("generation", "tables", table, row -> true).isEmpty()) {
       return false;
     }
     String statement =
         expected == 0
-            ? "insert into %s (generation, cursor_column, cursor_value, schema_name, table_name) values (?, ?, ?, ?, ?)"
-            : "update %s set generation = ?, cursor_column = ?, cursor_value = ?"
+            ? "insert into %s (generation, state, schema_name, table_name) values (?, ?, ?, ?)"
+            : "update %s set generation = ?, state = ?"
                 + OF_TABLE
                 + " and generation = "
                 + expected;
     return session.execute(
             statement.formatted(name("tables")),
             after.generation(),
-            after.cursor().map(StoredCursor::column).orElse(null),
-            after.cursor().map(StoredCursor::value).orElse(null),
+            new StateDocument(after.origins(), after.checkpoint()).toJson(),
             table.schema(),
             table.name())
         > 0;
-  }
-
-  private void recordFiles(TableName table, TableState before, TableState after, boolean isFirst) {
-    boolean onlyAdds =
-        before.exists() && after.files().entrySet().containsAll(before.files().entrySet());
-    if (!onlyAdds && !isFirst) {
-      delete("files", table);
-    }
-    insert(
-        "files",
-        table,
-        after.files().values().stream()
-            .filter(file -> !onlyAdds || !before.files().containsKey(file.name()))
-            .map(file -> List.of(file.name(), file.stamp(), file.digest())));
-  }
-
-  private Head head(TableName table) {
-    List<Head> heads =
-        select(
-            "generation, cursor_column, cursor_value",
-            "tables",
-            table,
-            row ->
-                new Head(
-                    row.getLong(1),
-                    row.getString(2) == null
-                        ? Optional.empty()
-                        : Optional.of(new StoredCursor(row.getString(2), row.getString(3)))));
-    return heads.isEmpty() ? new Head(0, Optional.empty()) : heads.get(0);
   }
 
   private void create(String ledgerTable, String columns) {
     session.execute("create table " + name(ledgerTable) + " (" + columns + ")");
   }
 
-  private <T> List<T> select(
+  <T> List<T> select(
       String columns, String ledgerTable, TableName table, SqlSession.RowReader<T> reader) {
     return session.list(
         "select " + columns + " from " + name(ledgerTable) + OF_TABLE,
@@ -238,7 +195,7 @@ public record Ledger(SqlSession session) {
             .toList());
   }
 
-  private String name(String ledgerTable) {
+  String name(String ledgerTable) {
     return session.dialect().table(new TableName(SCHEMA, ledgerTable));
   }
 }

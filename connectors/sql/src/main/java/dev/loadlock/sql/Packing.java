@@ -3,13 +3,9 @@ package dev.loadlock.sql;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Checkpoint;
-import dev.loadlock.core.target.LoadedFile;
-import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.target.StateDocument;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Packer;
 import dev.loadlock.core.text.Unpacker;
@@ -19,8 +15,6 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 
 /** How the ledger stores the parts of a commit as text. A change here changes its format. */
 public final class Packing {
@@ -62,45 +56,14 @@ public final class Packing {
         ColumnType.Kind.valueOf(in.text()), in.integer(), in.integer(), in.text(), in.text());
   }
 
-  public static void packOrigins(Packer out, Map<String, ColumnOrigin> origins) {
-    out.list(
-        origins.entrySet(),
-        entry -> {
-          ColumnOrigin origin = entry.getValue();
-          List.of(
-                  entry.getKey(),
-                  origin.heading().text(),
-                  origin.heading().occurrence(),
-                  origin.typed(),
-                  origin.addedLater())
-              .forEach(out::value);
-        });
+  public static void pack(Packer out, StateDocument state) {
+    out.text(state.toJson());
   }
 
-  public static Map<String, ColumnOrigin> origins(Unpacker in) {
-    return in
-        .list(
-            () ->
-                Map.entry(
-                    in.text(),
-                    new ColumnOrigin(new Heading(in.text(), in.integer()), in.flag(), in.flag())))
-        .stream()
-        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-  }
-
-  public static void pack(Packer out, Checkpoint checkpoint) {
-    out.optional(
-        checkpoint.cursor(), cursor -> List.of(cursor.column(), cursor.value()).forEach(out::text));
-    out.list(
-        checkpoint.files().values(),
-        file -> List.of(file.name(), file.stamp(), file.digest()).forEach(out::text));
-  }
-
-  public static Checkpoint checkpoint(Unpacker in) {
-    return new Checkpoint(
-        in.optional(() -> new StoredCursor(in.text(), in.text())),
-        in.list(() -> new LoadedFile(in.text(), in.text(), in.text())).stream()
-            .collect(Collectors.toMap(LoadedFile::name, file -> file)));
+  public static StateDocument state(Unpacker in) {
+    return FirstFormat.isNext(in)
+        ? new StateDocument(FirstFormat.origins(in), FirstFormat.checkpoint(in))
+        : StateDocument.parse(in.text());
   }
 
   public static void pack(Packer out, Write write) {
@@ -126,7 +89,7 @@ public final class Packing {
       out.list(changes.key(), out::text);
       out.value(changes.truncates());
     } else if (write.joinKey().isPresent()) {
-      out.text(write.updates() ? "upsert" : "keys");
+      out.text((write.updates() ? "upsert" : "keys") + (write.removes() ? ", removing" : ""));
       out.list(write.joinKey().get(), out::text);
     } else {
       out.text(write.deletes() ? "table" : "insert");
@@ -149,6 +112,8 @@ public final class Packing {
       // Rows are held with their unsent values filled in.
       case "changes" -> new Write.ApplyChanges(in.list(in::text), in.flag(), List.of());
       case "keys" -> new Write.ReplaceKeys(in.list(in::text));
+      case "keys, removing" -> new Write.ReplaceKeys(in.list(in::text), true);
+      case "upsert, removing" -> new Write.Upsert(in.list(in::text), true);
       case "upsert" -> new Write.Upsert(in.list(in::text));
       case "system" ->
           new Write.ReplaceSystem(

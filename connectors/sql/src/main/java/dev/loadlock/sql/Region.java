@@ -68,19 +68,13 @@ record Region(
   }
 
   private String fingerprint(String rows, Conditions conditions, List<Column> later) {
-    Dialect dialect = bench.session().dialect();
+
     return bench
         .session()
         .list(
             "select count(*), cast(coalesce(sum(%s), 0) as varchar), 0%s from %s stored where %s"
                 .formatted(
-                    dialect.hash(
-                        columns.stream()
-                            .map(
-                                column ->
-                                    dialect.hashable(
-                                        conditions.exact("stored", column.name()), column.type()))
-                            .toList()),
+                    conditions.hash("stored", columns.stream().map(Column::name).toList()),
                     later.stream()
                         .map(column -> " + count(" + Quote.identifier(column.name()) + ")")
                         .collect(joining()),

@@ -110,11 +110,18 @@ record Reversal(SqlKeptRows kept, KeptEntry entry, UndoRecord record, boolean is
                   .execute(
                       "update %s as stored set %s from %s image where %s"
                           .formatted(table(), assignments, images.orElseThrow(), sameKey));
-      return updated
-          + delete(
+      long added =
+          delete(
               upsert,
               "%s and not exists (select 1 from %s image where %s)"
                   .formatted(region.condition(), images.orElseThrow(), sameKey));
+      if (upsert.removes()) {
+        insert(
+            "(select * from %s image where not exists (select 1 from %s stored where %s))"
+                .formatted(images.orElseThrow(), table(), sameKey),
+            record.table().after());
+      }
+      return updated + added;
     }
     long removed = delete(region.write(), region.condition());
     if (revertsFirst() && !kept.revert(record.table(), () -> true)) {

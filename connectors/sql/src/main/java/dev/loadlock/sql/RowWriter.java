@@ -17,6 +17,7 @@ import java.util.function.Function;
  * Applies a cleared commit's rows to a table, in the caller's transaction.
  *
  * @param mismatch finishes the sentence that says how the affected rows differ from the judged ones
+ * @param isRemoved true of the rows, called {@code stored}, that are gone from the source
  */
 public record RowWriter(
     SqlSession session,
@@ -24,7 +25,8 @@ public record RowWriter(
     TableName table,
     List<String> loaded,
     Function<String, RunFailure> mismatch,
-    Optional<Changes> changes) {
+    Optional<Changes> changes,
+    Optional<String> isRemoved) {
   public void write(Clearance clearance, String stagedRows) {
     removeScope(clearance, stagedRows);
     writeStaged(clearance, stagedRows);
@@ -33,19 +35,24 @@ public record RowWriter(
   /** The first half of {@link #write}: deletes the rows that the write replaces, if any. */
   public void removeScope(Clearance clearance, String stagedRows) {
     Write write = clearance.commit().write();
-    if (write.deletes()) {
+    if (write.deletes() || write.removes()) {
       long deleted =
-          session.execute(
-              "delete from %s as stored where %s"
-                  .formatted(
-                      session.dialect().table(table),
-                      conditions.inScope(write, "stored", stagedRows)));
+          isRemoved.map(this::delete).orElse(0L)
+              + (write.deletes() ? delete(conditions.inScope(write, "stored", stagedRows)) : 0);
       Measures judged = clearance.judged();
       verify(
           "removed",
           deleted,
-          judged.delta().map(delta -> delta.changed() + delta.missing()).orElse(judged.scope()));
+          judged
+              .delta()
+              .map(delta -> delta.missing() + (write.deletes() ? delta.changed() : 0))
+              .orElse(judged.scope()));
     }
+  }
+
+  private long delete(String condition) {
+    return session.execute(
+        "delete from %s as stored where %s".formatted(session.dialect().table(table), condition));
   }
 
   /** The second half of {@link #write}: inserts or merges the staged rows. */

@@ -97,7 +97,8 @@ public abstract class SqlKeptRows implements KeptRows {
                     claim,
                     held,
                     staged(entry),
-                    entry.copy(KeptEntry.Role.SUSPECTS))
+                    entry.copy(KeptEntry.Role.SUSPECTS),
+                    entry.copy(KeptEntry.Role.REMOVED))
                 .difference())
         : Optional.empty();
   }
@@ -117,6 +118,16 @@ public abstract class SqlKeptRows implements KeptRows {
             suspects ->
                 stage.resumeQuarantine(
                     bench.session().dialect().table(suspects.table()), suspects.rows(), runId));
+    entry
+        .copy(KeptEntry.Role.REMOVED)
+        .ifPresent(
+            gone ->
+                stage.remove(
+                    new Removal(
+                        stage,
+                        held.write().joinKey().orElseThrow(),
+                        bench.session().dialect().table(gone.table()),
+                        gone.rows())));
     return stage;
   }
 

@@ -13,7 +13,11 @@ import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.ComparisonRequest;
+import dev.loadlock.core.target.Differences;
+import dev.loadlock.core.target.Landmark;
 import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.target.RangeBalance;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
@@ -48,6 +52,7 @@ public abstract class SqlStage implements Stage {
 
   private @Nullable Reconciliation reconciliation;
   private long reconciledRows;
+  private Optional<Removal> removal = Optional.empty();
 
   protected SqlStage(ClaimedTable claim, Workbench bench, StageRequest request) {
     this.claim = claim;
@@ -85,6 +90,11 @@ public abstract class SqlStage implements Stage {
 
   /** Called before a write's scope is counted, for an engine that must keep other writers out. */
   protected void holdScope(Write write) {}
+
+  /** Whether the table may store other values than it is given, as a trigger can make it. */
+  protected boolean mayAlterRows() {
+    return false;
+  }
 
   protected Conditions conditions() {
     return new Conditions(session.dialect(), columns);
@@ -150,6 +160,17 @@ public abstract class SqlStage implements Stage {
   }
 
   @Override
+  public void dropOutside(List<CursorRange> ranges, int firstPosition) {
+    dropRows(
+        "staged",
+        "%s >= %d and not %s"
+            .formatted(
+                Extract.FILE_COLUMN,
+                firstPosition,
+                new Strays(session, conditions(), stage()).isInside(ranges)));
+  }
+
+  @Override
   public Tally keyless(List<String> key) {
     return new Strays(session, conditions(), stage()).keyless(key, request.shape().loaded());
   }
@@ -186,6 +207,26 @@ public abstract class SqlStage implements Stage {
   }
 
   @Override
+  public List<String> highest(String column, int rows) {
+    if (request.extract().isEmpty()) {
+      return List.of();
+    }
+    return session.list(
+        "select %s from (select %2$s as top_value from %3$s staged where %2$s is not null order by 1 desc limit %4$d) top_rows order by top_value desc"
+            .formatted(
+                session.dialect().text("top_value", conditions().typeOf(column)),
+                conditions().ordered(column),
+                stage(),
+                rows),
+        row -> row.getString(1));
+  }
+
+  @Override
+  public RangeBalance balance(CursorRange range, List<String> identity) {
+    return new Deduplication(this).balance(range, identity);
+  }
+
+  @Override
   public long countUnstored(Slice slice, List<String> key) {
     return session.number(
         "select count(*) from %s staged where not %s"
@@ -193,7 +234,8 @@ public abstract class SqlStage implements Stage {
   }
 
   @Override
-  public long dropOutdated(List<String> key, String column) {
+  public long dropOutdated(Slice slice, List<String> key, CursorRange versions) {
+    String column = versions.column();
     Conditions conditions = conditions();
     List<Conditions.Match> newer = new ArrayList<>();
     key.forEach(part -> newer.add(conditions.match("staged", part)));
@@ -201,7 +243,19 @@ public abstract class SqlStage implements Stage {
         new Conditions.Match(
             conditions.ordered(Conditions.FOUND, column),
             found -> found + " > " + conditions.ordered("staged", column)));
-    return dropRows("staged", Conditions.some(storedRows(), newer));
+    return dropRows(
+        "staged",
+        conditions.inSlice(slice, stage(), "staged")
+            + " and "
+            + Conditions.some(
+                "(select * from %s stored where %s)"
+                    .formatted(storedRows(), conditions.inRange(versions)),
+                newer));
+  }
+
+  @Override
+  public long dropKnown(Slice slice, List<String> identity) {
+    return new Deduplication(this).dropKnown(slice, identity);
   }
 
   @Override
@@ -244,6 +298,9 @@ public abstract class SqlStage implements Stage {
     holdScope(write);
     if (write instanceof Write.ApplyChanges changes) {
       return new AppliedChanges(this, changes).measure(staged);
+    }
+    if (write.removes()) {
+      return removal.orElseThrow().measure(write, rows, staged, measures);
     }
     long scope =
         !claim.state().exists()
@@ -288,18 +345,56 @@ public abstract class SqlStage implements Stage {
     return suspects.get();
   }
 
+  @Override
+  public void findRemoved(List<String> key, Stage sourceKeys) {
+    SqlStage source = (SqlStage) sourceKeys;
+    remove(
+        Removal.of(
+            this, key, "not " + source.conditions().hasKeyIn(source.stage(), "stored", key)));
+  }
+
+  final void remove(Removal rows) {
+    removal = Optional.of(rows);
+  }
+
+  /** The stored rows that a write deletes besides those of its scope. */
+  final Optional<Removal> removal(Write write) {
+    return removal.filter(any -> write.removes());
+  }
+
+  /** True of those rows, when they are called {@code stored}. Empty if there are none. */
+  protected final Optional<String> isRemoved(Write write) {
+    return removal(write).flatMap(Removal::condition);
+  }
+
+  @Override
+  public Differences compare(ComparisonRequest asked) {
+    return SqlDifferences.of(this, asked, suspects.flatMap(SqlSuspects::all));
+  }
+
+  @Override
+  public Optional<Landmark.Sample> sample(
+      Slice slice, Write write, Landmark.Request asked, Optional<Landmark.Sample> earlier) {
+    return new Sampling(this, asked).take(slice, write, earlier);
+  }
+
+  /** The stored rows that a write of these staged ones leaves as they are. */
+  protected final String survivors(Write write, String rows) {
+    return "(select * from %s stored where %s%s%s)"
+        .formatted(
+            storedRows(),
+            conditions().survives(write, "stored", rows),
+            isRemoved(write).map(" and not "::concat).orElse(""),
+            sparedRows().map(" union all "::concat).orElse(""));
+  }
+
   private Optional<String> sparedRows() {
     return suspects.flatMap(SqlSuspects::spared);
   }
 
   final Breaches breaches(Slice slice, Write write) {
     String rows = rows(slice);
-    String survivors =
-        "(select * from %s stored where %s%s)"
-            .formatted(
-                storedRows(),
-                conditions().survives(write, "stored", rows),
-                sparedRows().map(" union all "::concat).orElse(""));
+
     String written =
         write instanceof Write.Reconcile reconcile && reconcile.matched() == Write.Matched.IGNORE
             ? "(select * from %s staged where not %s)"
@@ -314,7 +409,8 @@ public abstract class SqlStage implements Stage {
                             "staged",
                             reconcile.key()))
             : rows;
-    return new Breaches(session, conditions(), claim.table(), rows, stage(), written, survivors);
+    return new Breaches(
+        session, conditions(), claim.table(), rows, stage(), written, survivors(write, rows));
   }
 
   /** Gives the quarantine table a commit's share of the rows that are set aside. */

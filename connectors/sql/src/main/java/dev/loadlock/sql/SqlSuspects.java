@@ -22,6 +22,7 @@ final class SqlSuspects implements Suspects {
   private final long staged;
   private String rest = "";
   private String waiting = "";
+  private String all = "";
   private long failing;
   private long fresh;
   private OptionalLong setAsideFor = OptionalLong.empty();
@@ -60,6 +61,7 @@ final class SqlSuspects implements Suspects {
                     Quarantine.REASON.name(),
                     scan.from(),
                     scan.anyTest()));
+    all = waiting;
     failing = stage.count(waiting);
     fresh = failing;
     if (failing > 0 && repeats == Repeats.LEFT_OUT) {
@@ -130,6 +132,11 @@ final class SqlSuspects implements Suspects {
           "A table that the checks read changed while rows were being quarantined. Run again.");
     }
     setAsideFor = OptionalLong.of(runId);
+  }
+
+  /** The quoted name of a table of all that were taken out of the stage, if there are any. */
+  Optional<String> all() {
+    return Optional.of(all).filter(any -> areSetAside() && failing > 0);
   }
 
   boolean areSetAside() {

@@ -16,13 +16,16 @@ record Strays(SqlSession session, Conditions conditions, String stage) {
   private static final int COLUMNS_SHOWN = 4;
 
   Tally outside(List<CursorRange> ranges) {
-    String inside =
-        ranges.size() == 1
-            ? conditions.inRange(ranges.get(0))
-            : IntStream.range(0, ranges.size())
-                .mapToObj(i -> " when " + i + " then " + conditions.inRange(ranges.get(i)))
-                .collect(joining("", "case " + Extract.FILE_COLUMN, " end"));
-    return tally("not " + inside, List.of(ranges.get(0).column()));
+    return tally("not " + isInside(ranges), List.of(ranges.get(0).column()));
+  }
+
+  /** A row lies in the range of its query's position. */
+  String isInside(List<CursorRange> ranges) {
+    return ranges.size() == 1
+        ? conditions.inRange(ranges.get(0))
+        : IntStream.range(0, ranges.size())
+            .mapToObj(i -> " when " + i + " then " + conditions.inRange(ranges.get(i)))
+            .collect(joining("", "case " + Extract.FILE_COLUMN, " end"));
   }
 
   Tally keyless(List<String> key, List<String> loaded) {

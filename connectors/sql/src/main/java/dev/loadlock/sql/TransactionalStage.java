@@ -77,8 +77,14 @@ public abstract class TransactionalStage extends SqlStage {
     }
   }
 
-  protected final RowWriter writer(Function<String, RunFailure> mismatch) {
+  protected final RowWriter writer(Write write, Function<String, RunFailure> mismatch) {
     return new RowWriter(
-        session, conditions(), claim.table(), request.shape().loaded(), mismatch, changes());
+        session,
+        conditions(),
+        claim.table(),
+        request.shape().loaded(),
+        mismatch,
+        changes(),
+        isRemoved(write));
   }
 }

@@ -3,13 +3,12 @@ package dev.loadlock.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.core.table.ColumnOrigin;
-import dev.loadlock.core.target.Checkpoint;
-import dev.loadlock.core.target.LoadedFile;
+import dev.loadlock.core.target.CheckpointChange;
+import dev.loadlock.core.target.StateDocument;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Packer;
 import dev.loadlock.core.text.Unpacker;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +19,6 @@ import java.util.Optional;
  * @param write how the copies go back: as a range, by their keys, or in place by {@code Upsert}
  * @param written the columns that the commit wrote
  * @param companions the history and quarantine tables that it wrote to
- * @param checkpoint the cursor before it, and the files whose entries it changed or dropped
  * @param historyAt when the versions that it wrote begin and end
  * @param hadHistory whether the dimension's history was up to date before it
  * @param sparingKey that of a replace that wrote only the rows that differed; otherwise empty
@@ -31,8 +29,7 @@ record UndoRecord(
     Reshape table,
     List<Reshape> companions,
     Map<String, ColumnOrigin> origins,
-    Checkpoint checkpoint,
-    List<String> newFiles,
+    CheckpointChange checkpoint,
     Optional<Instant> historyAt,
     boolean hadHistory,
     List<String> sparingKey) {
@@ -41,14 +38,18 @@ record UndoRecord(
   }
 
   private static UndoRecord read(Unpacker in) {
+    Write write = Packing.write(in);
+    List<String> written = in.list(in::text);
+    Reshape table = reshape(in);
+    List<Reshape> companions = in.list(() -> reshape(in));
+    StateDocument before = Packing.state(in);
     return new UndoRecord(
-        Packing.write(in),
-        in.list(in::text),
-        reshape(in),
-        in.list(() -> reshape(in)),
-        Packing.origins(in),
-        Packing.checkpoint(in),
-        in.list(in::text),
+        write,
+        written,
+        table,
+        companions,
+        before.origins(),
+        new CheckpointChange(before.checkpoint(), in.list(in::text)),
         in.optional(() -> Instant.parse(in.text())),
         in.flag(),
         in.list(in::text));
@@ -60,9 +61,8 @@ record UndoRecord(
     out.list(written, out::text);
     pack(out, table);
     out.list(companions, companion -> pack(out, companion));
-    Packing.packOrigins(out, origins);
-    Packing.pack(out, checkpoint);
-    out.list(newFiles, out::text);
+    Packing.pack(out, new StateDocument(origins, checkpoint.before()));
+    out.list(checkpoint.newFiles(), out::text);
     out.optional(historyAt, out::value);
     out.value(hadHistory);
     out.list(sparingKey, out::text);
@@ -103,13 +103,5 @@ record UndoRecord(
             table.after(),
             new Write.ReplaceKeys(sparingKey),
             Optional.of(added)));
-  }
-
-  /** The cursor and the files, as they were before the commit that left {@code after}. */
-  Checkpoint rewind(Checkpoint after) {
-    Map<String, LoadedFile> files = new HashMap<>(after.files());
-    newFiles.forEach(files::remove);
-    files.putAll(checkpoint.files());
-    return new Checkpoint(checkpoint.cursor(), files);
   }
 }

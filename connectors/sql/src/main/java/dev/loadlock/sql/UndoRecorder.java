@@ -3,17 +3,15 @@ package dev.loadlock.sql;
 import dev.loadlock.core.review.UndoPolicy;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.CheckpointChange;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.LoadedFile;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.warehouse.TableKind;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -134,10 +132,18 @@ public final class UndoRecorder {
                     conditions.sameKey("staged", "stored", key),
                     conditions.differ("staged", "stored", stage.request.shape().loaded()))
             : "";
+    String keys = conditions.groupedColumns("staged", key);
     copy(
         KeptEntry.Role.KEYS,
-        "select distinct %s from %s staged%s"
-            .formatted(conditions.groupedColumns("staged", key), rows, unchanged));
+        "select distinct %s from %s staged%s%s"
+            .formatted(
+                keys,
+                rows,
+                unchanged,
+                stage
+                    .removal(commit.write())
+                    .map(gone -> " union select %s from %s staged".formatted(keys, gone.rows()))
+                    .orElse("")));
   }
 
   private void copyKeys(Write.Reconcile write) {
@@ -186,9 +192,7 @@ public final class UndoRecorder {
   }
 
   private UndoRecord record() {
-    Map<String, LoadedFile> files = commit.checkpoint().files();
-    Map<String, LoadedFile> replaced = new HashMap<>(before.files());
-    replaced.values().removeIf(file -> file.equals(files.get(file.name())));
+
     List<String> written = new ArrayList<>(stage.request.shape().loaded());
     dimension.ifPresent(any -> written.add(TableKind.IS_DELETED.name()));
     return new UndoRecord(
@@ -202,8 +206,7 @@ public final class UndoRecorder {
                         table.getKey(), table.getValue(), stage.bench.columnsOf(table.getKey())))
             .toList(),
         before.origins(),
-        new Checkpoint(before.cursor(), replaced),
-        files.keySet().stream().filter(file -> !before.files().containsKey(file)).toList(),
+        CheckpointChange.between(before.checkpoint(), commit.checkpoint()),
         dimension
             .map(any -> new Ledger(session).dimension(stage.claim.ledgerName()))
             .filter(Ledger.Dimension::hasHistory)
@@ -224,6 +227,9 @@ public final class UndoRecorder {
 
   // Only a join of a lake table's keys has to know where the stage has NULLs.
   private Conditions conditions() {
+    if (commit.write().removes()) {
+      return new Conditions(session.dialect(), stage.columns);
+    }
     return commit.write() instanceof Write.Reconcile
         ? new Conditions(session.dialect(), stage.columns, column -> false)
         : stage.conditions();

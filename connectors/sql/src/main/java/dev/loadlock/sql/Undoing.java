@@ -94,7 +94,7 @@ final class Undoing {
             session,
             () -> {
               kept.lock(attemptId);
-              Checkpoint checkpoint = new Checkpoint(claim.state().cursor(), claim.state().files());
+              Checkpoint checkpoint = claim.state().checkpoint();
               Map<String, ColumnOrigin> origins = new HashMap<>(claim.state().origins());
               for (KeptEntry entry : entries) {
                 Reversal reversal = reversal(entry);
@@ -102,7 +102,7 @@ final class Undoing {
                 removed += result.removed();
                 restored += result.restored();
                 leftovers.addAll(result.leftovers());
-                checkpoint = reversal.record().rewind(checkpoint);
+                checkpoint = reversal.record().checkpoint().reverse(checkpoint, entry.system());
                 if (reversal.isNewest()) {
                   origins.putAll(reversal.record().origins());
                 }

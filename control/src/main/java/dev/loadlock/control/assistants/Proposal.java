@@ -53,6 +53,7 @@ public record Proposal(Kind kind, Map<String, String> values) {
   public static Proposal load(List<String> names, RunParameters parameters) {
     Map<String, String> values = named(names, parameters.reason());
     values.put("date", parameters.date().toString());
+    values.put("catches_up", Boolean.toString(parameters.catchesUp()));
     values.put("mode", Words.keyword(parameters.mode()));
     values.put("full_refresh", Boolean.toString(parameters.fullRefresh()));
     parameters.startCursor().ifPresent(value -> values.put("start_cursor", value));
@@ -92,7 +93,9 @@ public record Proposal(Kind kind, Map<String, String> values) {
         value("loop_increment"),
         Boolean.parseBoolean(value("full_refresh").orElseThrow()),
         Words.constant(Gate.Mode.class, value("mode").orElseThrow()),
-        reason());
+        reason(),
+        value("catches_up").map(Boolean::parseBoolean).orElse(false),
+        RunParameters.Task.LOAD);
   }
 
   /** The run that it is about. */

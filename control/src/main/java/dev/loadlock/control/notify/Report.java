@@ -3,7 +3,9 @@ package dev.loadlock.control.notify;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunState;
 import dev.loadlock.control.runs.RunStatus;
+import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.text.Words;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -33,7 +35,11 @@ public record Report(String subject, String text, Optional<Run> run) {
   public static Report of(Run run, Path project, Optional<String> schedule) {
     boolean failed = run.status() == RunStatus.FAILED;
     String outcome =
-        !failed ? "has an unknown outcome" : run.blockedBy().isEmpty() ? "failed" : "was blocked";
+        !failed
+            ? "has an unknown outcome"
+            : run.blockedBy().isEmpty()
+                ? "failed"
+                : RunState.of(run) == RunState.DIFFERS ? "found a difference" : "was blocked";
     String message = cut(run.error().orElse(""), LONGEST_MESSAGE);
     List<String> lines = new ArrayList<>(List.of(message, ""));
     schedule.ifPresent(lines::add);
@@ -50,7 +56,9 @@ public record Report(String subject, String text, Optional<Run> run) {
     return new Report(
         "Loadlock: %s %d of %s for %s %s"
             .formatted(
-                run.request().parameters().isTest() ? "test run" : "run",
+                run.request().parameters().task() == RunParameters.Task.VERIFY
+                    ? "verification"
+                    : run.request().parameters().isTest() ? "test run" : "run",
                 run.id(),
                 run.request().name(),
                 run.request().parameters().date(),

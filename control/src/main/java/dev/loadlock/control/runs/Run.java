@@ -3,6 +3,7 @@ package dev.loadlock.control.runs;
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.RowCounts;
+import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.pipeline.Step;
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
@@ -127,6 +128,9 @@ public record Run(
     } else if (request.parameters().skipsGuards()) {
       remarks.add("guards skipped");
     }
+    if (request.parameters().task() == RunParameters.Task.REPAIR) {
+      remarks.add("repair");
+    }
     if (attempt > 1) {
       remarks.add("attempt " + attempt);
     }
@@ -157,7 +161,8 @@ public record Run(
   }
 
   public boolean failedByCheck() {
-    return blockedBy.stream().anyMatch(rule -> !rule.startsWith(Finding.GUARD_PREFIX));
+    return blockedBy.stream()
+        .anyMatch(rule -> !rule.startsWith(Finding.GUARD_PREFIX) && !rule.equals(Finding.VERIFY));
   }
 
   /**

@@ -41,13 +41,17 @@ public record RunLog(StateDatabase database) {
         handle ->
             request
                 .slot()
-                .flatMap(slot -> inSlot(slot, request.name()))
+                .flatMap(slot -> inSlot(slot, request))
                 .map(earlier -> again(earlier, start))
                 .orElseGet(() -> startNew(request, start)));
   }
 
-  private Optional<Run> inSlot(long slot, String name) {
-    return select("where slot_id = ? and lower(name) = lower(?) and " + IS_LATEST, slot, name)
+  private Optional<Run> inSlot(long slot, RunRequest request) {
+    return select(
+            "where slot_id = ? and lower(name) = lower(?) and task = ? and " + IS_LATEST,
+            slot,
+            request.name(),
+            Words.keyword(request.parameters().task()))
         .stream()
         .findFirst();
   }
@@ -67,7 +71,7 @@ public record RunLog(StateDatabase database) {
           long id =
               handle
                   .select(
-                      "insert into runs (name, copy_definition, run_date, start_cursor, end_cursor, synchronize_days, loop_increment, full_refresh, mode, reason, run_trigger, rerun_of, slot_id) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) returning id",
+                      "insert into runs (name, copy_definition, run_date, start_cursor, end_cursor, synchronize_days, loop_increment, full_refresh, mode, reason, run_trigger, rerun_of, slot_id, catches_up, task) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) returning id",
                       request.name(),
                       request.copyDefinition().orElse(null),
                       parameters.date().toString(),
@@ -80,7 +84,9 @@ public record RunLog(StateDatabase database) {
                       parameters.reason().orElse(null),
                       request.trigger(),
                       request.rerunOf().orElse(null),
-                      request.slot().orElse(null))
+                      request.slot().orElse(null),
+                      parameters.catchesUp(),
+                      Words.keyword(parameters.task()))
                   .map((row, context) -> row.getLong(1))
                   .one();
           return insert(handle, Run.started(id, 1, request, start));
@@ -146,6 +152,11 @@ public record RunLog(StateDatabase database) {
     if (run.status() != RunStatus.SUCCEEDED || run.request().readsSource()) {
       return;
     }
+    run.request()
+        .rerunOf()
+        .ifPresent(
+            earlier ->
+                new Verifications(database).noteRepaired(earlier, run.request().publishes()));
     String decision = run.request().publishes() ? Run.APPROVED : Run.UNDONE;
     String by = "By %s, in run %d.".formatted(run.start().actor(), run.id());
     run.request()
@@ -354,7 +365,9 @@ public record RunLog(StateDatabase database) {
             optional(row, "loop_increment"),
             row.getBoolean("full_refresh"),
             Words.constant(Gate.Mode.class, row.getString("mode")),
-            optional(row, "reason")),
+            optional(row, "reason"),
+            row.getBoolean("catches_up"),
+            Words.constant(RunParameters.Task.class, row.getString("task"))),
         row.getString("run_trigger"),
         optional(row, "rerun_of").map(Long::valueOf),
         optional(row, "slot_id").map(Long::valueOf));

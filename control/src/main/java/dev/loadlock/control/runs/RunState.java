@@ -1,5 +1,8 @@
 package dev.loadlock.control.runs;
 
+import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.pipeline.RunParameters;
+
 /** A run's status as people are told it, which says how it succeeded or failed. */
 public enum RunState {
   RUNNING,
@@ -7,6 +10,8 @@ public enum RunState {
   RESTORED,
   PURGED,
   TESTED,
+  EQUAL,
+  DIFFERS,
   BLOCKED,
   FAILED,
   SKIPPED,
@@ -19,9 +24,15 @@ public enum RunState {
           switch (run.request().trigger()) {
             case RunRequest.UNDO -> RESTORED;
             case RunRequest.PURGE -> PURGED;
-            default -> run.request().parameters().isTest() ? TESTED : PUBLISHED;
+            default ->
+                run.request().parameters().task() == RunParameters.Task.VERIFY
+                    ? EQUAL
+                    : run.request().parameters().isTest() ? TESTED : PUBLISHED;
           };
-      case FAILED -> run.blockedBy().isEmpty() ? FAILED : BLOCKED;
+      case FAILED ->
+          run.blockedBy().isEmpty()
+              ? FAILED
+              : run.blockedBy().contains(Finding.VERIFY) ? DIFFERS : BLOCKED;
       case SKIPPED -> SKIPPED;
       case UNKNOWN -> UNKNOWN;
     };

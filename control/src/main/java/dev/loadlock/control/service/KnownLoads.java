@@ -1,5 +1,6 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.runs.PatternTables;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.Refusal;
@@ -33,12 +34,12 @@ final class KnownLoads {
     this.project = project;
   }
 
-  Known get(Cancellation cancellation) {
+  Known get(PatternTables earlier, Cancellation cancellation) {
     Project of = project.orElseThrow();
     if (of.sources().stream().allMatch(source -> source.discovery().isEmpty())) {
       return new Known(of.listedLoads(), List.of());
     }
-    long nanosToWait = askIfStale(of, cancellation);
+    long nanosToWait = askIfStale(of, earlier, cancellation);
     try {
       if (!firstAnswer.await(nanosToWait, TimeUnit.NANOSECONDS)) {
         return new Known(of.listedLoads(), List.of("A source is still listing its tables."));
@@ -52,20 +53,21 @@ final class KnownLoads {
     }
   }
 
-  private synchronized long askIfStale(Project of, Cancellation cancellation) {
+  private synchronized long askIfStale(
+      Project of, PatternTables earlier, Cancellation cancellation) {
     if (!asking && (known.isEmpty() || System.nanoTime() - askedAt > FRESH_FOR.toNanos())) {
       asking = true;
       askedAt = System.nanoTime();
-      Thread thread = new Thread(() -> remember(ask(of, cancellation)), "discovery");
+      Thread thread = new Thread(() -> remember(ask(of, earlier, cancellation)), "discovery");
       thread.setDaemon(true);
       thread.start();
     }
     return askedAt + FIRST_WAIT.toNanos() - System.nanoTime();
   }
 
-  private static Known ask(Project of, Cancellation cancellation) {
+  private static Known ask(Project of, PatternTables earlier, Cancellation cancellation) {
     try {
-      Selection all = of.select(List.of(), cancellation);
+      Selection all = of.select(List.of(), earlier::all, cancellation);
       return new Known(all.loads(), all.failures().stream().map(RunFailure::getMessage).toList());
     } catch (Refusal e) {
       return new Known(of.listedLoads(), e.reasons());

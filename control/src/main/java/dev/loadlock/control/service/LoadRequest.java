@@ -3,6 +3,7 @@ package dev.loadlock.control.service;
 import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.Refusal;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,20 @@ public record LoadRequest(
 
   public LoadRequest(List<String> names, RunParameters parameters, LocalDate lastDate, int jobs) {
     this(names, parameters, lastDate, jobs, Optional.empty());
+  }
+
+  /** The same loads, compared with their sources. A repair also publishes the difference. */
+  public LoadRequest verifying(boolean repair) {
+    if (parameters.skipsGuards() && !repair) {
+      throw new Refusal(
+          "--skip-guards goes only with --repair, since a comparison publishes nothing.");
+    }
+    return new LoadRequest(
+        names,
+        parameters.withTask(repair ? RunParameters.Task.REPAIR : RunParameters.Task.VERIFY),
+        lastDate,
+        jobs,
+        slot);
   }
 
   /** Those of the selected loads that are still to run. */

@@ -1,5 +1,6 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.runs.PatternTables;
 import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.core.pipeline.RunParameters;
@@ -31,6 +32,7 @@ final class LoadSequence {
   private final LoadGraph graph;
   private final LoadRequest request;
   private final RunListener listener;
+  private final List<Selection.Match> news;
 
   LoadSequence(
       Workspace workspace,
@@ -43,6 +45,10 @@ final class LoadSequence {
     this.request = request;
     this.listener = listener;
     graph = new LoadGraph(definitions.project(), selection);
+    news =
+        request.parameters().isTest()
+            ? List.of()
+            : new PatternTables(workspace.database()).note(selection);
   }
 
   List<RunResult> run() {
@@ -114,7 +120,16 @@ final class LoadSequence {
 
   private List<RunResult> runEachDate(Load load, List<RunResult> upstream) {
     List<RunResult> results = new ArrayList<>();
-    Runner runner = new Runner(workspace, definitions, load, listener);
+    Runner runner =
+        new Runner(
+            workspace,
+            definitions,
+            load,
+            listener,
+            (pipeline, attempt) ->
+                pipeline
+                    .run(attempt)
+                    .warningOf(results.isEmpty() ? announcements(load) : List.of()));
     RunParameters parameters = request.parameters().pinnedFor(load);
     for (LocalDate date = parameters.date();
         !date.isAfter(request.lastDate()) && workspace.caller().cancellation().reason().isEmpty();
@@ -135,7 +150,20 @@ final class LoadSequence {
     return results;
   }
 
+  private List<String> announcements(Load load) {
+    return news.stream()
+        .filter(match -> match.load().equals(load.name()))
+        .map(
+            match ->
+                "%s is new among the tables that the patterns of %s select, and is loaded from now on. To leave it out, add it to exclude."
+                    .formatted(Words.printable(match.table().toString()), match.source()))
+        .toList();
+  }
+
   private Optional<String> obstacle(Load load, RunParameters parameters, List<RunResult> upstream) {
+    if (parameters.task() == RunParameters.Task.VERIFY) {
+      return Optional.empty();
+    }
     List<String> failed =
         Stream.concat(
                 upstream.stream()

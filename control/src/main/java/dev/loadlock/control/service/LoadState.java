@@ -1,5 +1,6 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.runs.LastVerification;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.core.project.LoadDefinition;
@@ -11,7 +12,11 @@ import java.util.Optional;
  *
  * @param size of its whole table
  */
-public record LoadState(LoadDefinition load, Optional<Run> last, Optional<TableSize> size) {
+public record LoadState(
+    LoadDefinition load,
+    Optional<Run> last,
+    Optional<TableSize> size,
+    Optional<LastVerification> verification) {
   /** Whether its last run went wrong, and nobody has dismissed it. */
   public boolean needsAttention() {
     return last.filter(run -> run.status() == RunStatus.FAILED || run.status() == RunStatus.UNKNOWN)

@@ -1,11 +1,13 @@
 package dev.loadlock.control.service;
 
 import dev.loadlock.control.guards.GuardsInForce;
+import dev.loadlock.control.runs.LastVerification;
 import dev.loadlock.control.runs.LoadTotals;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunIndex;
 import dev.loadlock.control.runs.RunPage;
 import dev.loadlock.control.runs.TableSizes;
+import dev.loadlock.control.runs.Verifications;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.project.LoadDefinition;
@@ -154,9 +156,11 @@ public final class OverviewService {
                 Collectors.toMap(
                     run -> lower(run.request().name()), run -> run, (run, same) -> run));
     Function<Run, Optional<TableSize>> sizes = new TableSizes(workspace.database()).latest();
+    Function<String, Optional<LastVerification>> verifications =
+        new Verifications(workspace.database()).latest();
     return load -> {
       Optional<Run> last = Optional.ofNullable(lastRuns.get(lower(load.name())));
-      return new LoadState(load, last, last.flatMap(sizes));
+      return new LoadState(load, last, last.flatMap(sizes), verifications.apply(load.name()));
     };
   }
 
@@ -196,7 +200,7 @@ public final class OverviewService {
   }
 
   private KnownLoads.Known known() {
-    return workspace.knownLoads().get(workspace.caller().cancellation());
+    return workspace.knownLoads();
   }
 
   private Project project() {

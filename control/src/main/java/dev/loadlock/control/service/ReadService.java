@@ -1,7 +1,9 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.runs.LastVerification;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
+import dev.loadlock.control.runs.Verifications;
 import dev.loadlock.control.state.Copies;
 import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.control.users.Action;
@@ -44,7 +46,11 @@ public final class ReadService {
    * @param guards empty if an unset variable hides them
    */
   public record Overview(
-      LoadDefinition load, Subject subject, Optional<LoadGuards> guards, Optional<Run> lastRun) {}
+      LoadDefinition load,
+      Subject subject,
+      Optional<LoadGuards> guards,
+      Optional<Run> lastRun,
+      Optional<LastVerification> verification) {}
 
   /** The loads that the caller may see, and why others may be missing. */
   public record Overviews(List<Overview> loads, List<String> problems) {}
@@ -55,7 +61,7 @@ public final class ReadService {
 
   /** Reads no target, and does not wait long for a source to list its tables. */
   public Overviews loads() {
-    KnownLoads.Known known = workspace.knownLoads().get(workspace.caller().cancellation());
+    KnownLoads.Known known = workspace.knownLoads();
     return new Overviews(
         overviews(
             workspace.project(),
@@ -88,6 +94,8 @@ public final class ReadService {
         .database()
         .read(
             handle -> {
+              Function<String, Optional<LastVerification>> verifications =
+                  new Verifications(workspace.database()).latest();
               Map<String, Run> lastRuns = new HashMap<>();
               latest.apply(new RunLog(workspace.database())).stream()
                   .filter(run -> workspace.identity().may(Action.VIEW, run.start().subject()))
@@ -105,7 +113,8 @@ public final class ReadService {
                                           guards.current(
                                               definitions, load.name(), load.settings())),
                               Optional.ofNullable(
-                                  lastRuns.get(load.name().toLowerCase(Locale.ROOT)))))
+                                  lastRuns.get(load.name().toLowerCase(Locale.ROOT))),
+                              verifications.apply(load.name())))
                   .toList();
             });
   }

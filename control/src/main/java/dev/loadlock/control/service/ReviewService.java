@@ -143,7 +143,7 @@ public final class ReviewService {
         define(run),
         refused,
         review -> {
-          review.verifyUndo(attemptsOf(run));
+          review.verifyUndo(attemptsOf(run), run.request().parameters().task());
           return run;
         });
   }

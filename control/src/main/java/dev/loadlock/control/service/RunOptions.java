@@ -61,7 +61,9 @@ public record RunOptions(
             loopIncrement,
             fullRefresh,
             test ? Gate.Mode.TEST : unlessTest,
-            reason);
+            reason,
+            date.isEmpty() && fromDate.isEmpty(),
+            RunParameters.Task.LOAD);
     return new LoadRequest(names, parameters, last, jobs);
   }
 

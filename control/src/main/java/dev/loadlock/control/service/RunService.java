@@ -3,6 +3,7 @@ package dev.loadlock.control.service;
 import dev.loadlock.control.adhoc.JavaTable;
 import dev.loadlock.control.runs.LiveAttempts;
 import dev.loadlock.control.runs.LoadTotals;
+import dev.loadlock.control.runs.PatternTables;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunProgress;
@@ -14,6 +15,7 @@ import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.pipeline.Step;
+import dev.loadlock.core.pipeline.VerifyingRun;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.NotFound;
 import dev.loadlock.core.project.Project;
@@ -44,7 +46,11 @@ public final class RunService {
     }
     Definitions project = workspace.project();
     request.names().forEach(name -> refuseJavaTable(project, name));
-    Selection selection = workspace.select(project, request.names());
+    Selection named = workspace.select(project, request.names());
+    Selection selection =
+        request.parameters().task() == RunParameters.Task.LOAD
+            ? named
+            : verifiable(named, request, listener);
     new FailedListings(workspace, listener).record(selection, request);
     if (selection.loads().isEmpty() && !selection.failures().isEmpty()) {
       return new LoadResults(List.of(), selection.failures());
@@ -54,6 +60,31 @@ public final class RunService {
         new LoadSequence(workspace, project, selection, request, listener).run();
     return new LoadResults(
         new SlotRelease(workspace, project, listener).after(loads, results), selection.failures());
+  }
+
+  /** A load that cannot be compared is refused if it is named, and else passed over. */
+  private Selection verifiable(Selection named, LoadRequest request, RunListener listener) {
+    Selection comparable =
+        named.only(
+            definition -> {
+              Optional<String> obstacle =
+                  definition
+                      .load()
+                      .flatMap(VerifyingRun::obstacle)
+                      .map(why -> definition.name() + " cannot be verified: " + why + ".");
+              boolean isLake = definition.settings().write().feed().isEmpty();
+              if (obstacle.isPresent()
+                  && request.names().stream().anyMatch(definition.name()::equalsIgnoreCase)) {
+                workspace.identity().require(Action.VIEW, Subject.of(definition));
+                throw new Refusal(obstacle.get());
+              }
+              obstacle.filter(any -> isLake).ifPresent(listener::warn);
+              return isLake && obstacle.isEmpty();
+            });
+    if (comparable.loads().isEmpty() && comparable.failures().isEmpty()) {
+      throw new Refusal("There is no lake table to verify. Name one, or a source that has some.");
+    }
+    return comparable;
   }
 
   /** Runs the one load that {@code settings} defines, in the form of a project file. */
@@ -130,6 +161,7 @@ public final class RunService {
     }
     log.addStep(
         failed, new Step(Run.DISMISSED, "By " + workspace.caller().actor() + ": " + reason));
+    new PatternTables(workspace.database()).forgetIfDropped(failed.request().name());
     return find(id, Action.EXECUTE);
   }
 
@@ -268,10 +300,7 @@ public final class RunService {
     List<String> unguarded =
         loads.stream()
             .filter(
-                load ->
-                    parameters.skipsGuards()
-                        && !parameters.refreshes(load.settings().write())
-                        && !load.settings().write().hasGuards())
+                load -> parameters.skipsGuards() && !parameters.isGuarded(load.settings().write()))
             .map(
                 load ->
                     "--skip-guards does not apply to "

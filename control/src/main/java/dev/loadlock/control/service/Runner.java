@@ -6,6 +6,7 @@ import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.runs.Samples;
 import dev.loadlock.control.runs.TableSizes;
+import dev.loadlock.control.runs.Verifications;
 import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.gate.Guards;
@@ -171,6 +172,9 @@ record Runner(
               handle -> {
                 log().finish(run);
                 new TableSizes(workspace.database()).note(run, outcome.size());
+                outcome
+                    .verification()
+                    .ifPresent(found -> new Verifications(workspace.database()).note(run, found));
                 return run;
               });
       new Samples(workspace.database()).keep(run, outcome.offenders());

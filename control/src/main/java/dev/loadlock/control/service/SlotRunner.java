@@ -19,6 +19,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Runs one workflow's slots, each of them once, whoever else is ticking. */
 final class SlotRunner {
@@ -119,9 +120,31 @@ final class SlotRunner {
   }
 
   private LoadResults run(TakenSlot slot, RunListener listener) {
+    LoadResults loaded = run(slot, workflow.run(), RunParameters.Task.LOAD, listener);
+    LoadResults verified =
+        run(
+            slot,
+            isStopping() || !loaded.failures().isEmpty() ? List.of() : workflow.verify(),
+            RunParameters.Task.VERIFY,
+            listener);
+    return new LoadResults(
+        Stream.concat(loaded.runs().stream(), verified.runs().stream()).toList(),
+        Stream.concat(loaded.failures().stream(), verified.failures().stream()).toList());
+  }
+
+  private LoadResults run(
+      TakenSlot slot, List<String> names, RunParameters.Task task, RunListener listener) {
+    if (names.isEmpty()) {
+      return new LoadResults(List.of(), List.of());
+    }
+    // A table whose load has just failed is known to be behind, and is not compared.
     List<String> done =
         log.ofSlot(slot.id()).stream()
-            .filter(this::isDealtWith)
+            .filter(
+                run ->
+                    run.request().parameters().task() == task
+                        ? isDealtWith(run)
+                        : task == RunParameters.Task.VERIFY && run.status() != RunStatus.SUCCEEDED)
             .map(run -> run.request().name())
             .toList();
     LocalDate date = slot.slot().date();
@@ -130,8 +153,8 @@ final class SlotRunner {
           .runs()
           .load(
               new LoadRequest(
-                  workflow.run(),
-                  RunParameters.on(date),
+                  names,
+                  RunParameters.on(date).catchingUp().withTask(task),
                   date,
                   1,
                   Optional.of(new LoadRequest.InSlot(slot.id(), done))),

@@ -40,8 +40,8 @@ public final class WorkflowService {
 
   private boolean isVisible(Workflow workflow) {
     return workspace.identity().seesEverything()
-        || (!workflow.run().isEmpty()
-            && workflow.run().stream()
+        || (!workflow.names().isEmpty()
+            && workflow.names().stream()
                 .flatMap(name -> Subject.meantBy(name, workspace.project().project()).stream())
                 .allMatch(subject -> workspace.identity().may(Action.VIEW, subject)));
   }

@@ -3,6 +3,7 @@ package dev.loadlock.control.service;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.control.adhoc.JavaTable;
+import dev.loadlock.control.runs.PatternTables;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.state.Copies;
 import dev.loadlock.control.state.StateDatabase;
@@ -213,14 +214,16 @@ public final class Workspace implements AutoCloseable {
     return new Definitions(readProject(projectFile, caller), Optional.empty());
   }
 
-  KnownLoads knownLoads() {
-    return knownLoads;
+  KnownLoads.Known knownLoads() {
+    return knownLoads.get(new PatternTables(database), caller.cancellation());
   }
 
   /** The loads that names mean. A hint at the nearest name is only for those who see them all. */
   Selection select(Definitions definitions, List<String> names) {
     try {
-      return definitions.project().select(names, caller.cancellation());
+      return definitions
+          .project()
+          .select(names, new PatternTables(database)::all, caller.cancellation());
     } catch (NotFound e) {
       throw identity().seesEverything()
           ? e

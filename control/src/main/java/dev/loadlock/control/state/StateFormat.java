@@ -97,6 +97,16 @@ final class StateFormat {
             id SERIAL_KEY, at text not null, actor text not null, user_name text not null,
             summary text not null);
           create table copies (id SERIAL_KEY, name text not null unique, definition text not null)
+          """,
+          """
+          alter table runs add column catches_up boolean not null default false;
+          alter table runs add column task text not null default 'load';
+          create table verifications (
+            load_name text primary key, run_id bigint not null, at text not null, missing bigint not null,
+            extra bigint not null, changed bigint not null, repaired boolean not null);
+          create table pattern_tables (
+            load_name text primary key, source text not null, table_name text not null,
+            dropped boolean not null)
           """);
 
   private StateFormat() {}

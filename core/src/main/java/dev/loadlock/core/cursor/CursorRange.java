@@ -1,6 +1,8 @@
 package dev.loadlock.core.cursor;
 
+import dev.loadlock.core.table.Column;
 import dev.loadlock.core.text.Words;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +32,17 @@ public record CursorRange(
   /** Every row that has a value. */
   public static CursorRange all(String column) {
     return new CursorRange(column, Optional.empty(), Optional.empty(), Nulls.OUTSIDE);
+  }
+
+  /**
+   * Every value that is not clearly in the future. Within a day, a clock may be in another zone.
+   */
+  public static CursorRange plausible(Column column, ZonedDateTime now) {
+    return new CursorRange(
+        column.name(),
+        Optional.empty(),
+        CursorValue.firstAfter(now.plusDays(1), column.type()),
+        Nulls.OUTSIDE);
   }
 
   /** The part of this range from {@code start} on. */

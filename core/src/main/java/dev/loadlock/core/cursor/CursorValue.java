@@ -14,7 +14,9 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -49,6 +51,18 @@ public sealed interface CursorValue extends Comparable<CursorValue> {
     return type.equals(ColumnType.TEXT)
         ? Optional.of(new Textual(text))
         : Moment.parse(text, type, zone);
+  }
+
+  /** The first value that is still to come, if the type is one of dates or times. */
+  static Optional<CursorValue> firstAfter(ZonedDateTime now, ColumnType type) {
+    ZonedDateTime next = now.truncatedTo(ChronoUnit.MICROS).plus(1, ChronoUnit.MICROS);
+    LocalDateTime time =
+        type.equals(ColumnType.DATE)
+            ? now.toLocalDate().plusDays(1).atStartOfDay()
+            : next.withZoneSameInstant(
+                    type.equals(ColumnType.TIMESTAMPTZ) ? ZoneOffset.UTC : now.getZone())
+                .toLocalDateTime();
+    return type.isMoment() ? Optional.of(new Moment(time, type)) : Optional.empty();
   }
 
   /** An integer or a decimal. */

@@ -29,8 +29,8 @@ public record Checks(List<Check> all, Set<String> warnOnly, Optional<Quarantine>
         all.stream().map(check -> check.fitted(fitting)).toList(), warnOnly, quarantine);
   }
 
-  /** For rows that later ones of the same run will follow: only the last must be fresh. */
-  public Checks beforeTheLastRows() {
+  /** For a part of a run's rows, since only the newest of them all must be fresh. */
+  public Checks withoutFreshness() {
     return new Checks(
         all.stream().filter(check -> !(check instanceof Freshness)).toList(), warnOnly, quarantine);
   }
@@ -58,7 +58,7 @@ public record Checks(List<Check> all, Set<String> warnOnly, Optional<Quarantine>
     return failures(batch, check -> !warnOnly.contains(check.name()));
   }
 
-  List<Finding> warnings(Measures batch) {
+  public List<Finding> warnings(Measures batch) {
     return failures(batch, check -> warnOnly.contains(check.name()));
   }
 

@@ -9,6 +9,9 @@ package dev.loadlock.core.gate;
 public record Finding(String rule, String message) {
   public static final String GUARD_PREFIX = "guards.";
 
+  /** The rule of a table that differs from its source. */
+  public static final String VERIFY = "verify";
+
   public boolean isGuard() {
     return rule.startsWith(GUARD_PREFIX);
   }

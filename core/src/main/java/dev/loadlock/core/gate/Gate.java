@@ -29,16 +29,18 @@ public final class Gate {
   /**
    * Judges the guards, which see the whole run however many batches it has.
    *
-   * @param run the counts of all the staged rows, and of the whole scope of {@code write}
+   * @param measured the counts of all the staged rows, and of the whole scope of {@code planned}
    */
   public Gate(
       Checks checks,
       Guards guards,
       Mode mode,
       TableName table,
-      Write write,
-      Measures run,
+      Write planned,
+      Measures measured,
       Background background) {
+    Write write = planned.guarded();
+    Measures run = planned.removes() ? measured.ofWholeTable() : measured;
     this.checks = checks;
     this.mode = mode;
     footprint =
@@ -49,10 +51,13 @@ public final class Gate {
             run.staged() > 0 ? background.filled() : List.of(),
             mode == Mode.SKIP_GUARDS);
     Scope scope = Scope.of(write);
-    boolean isEmpty = run.staged() == 0 && write.deletesWhatIsMissing();
+    // An empty extract is for the empty-source guard alone, unless that would only warn.
+    boolean isSettled =
+        run.staged() == 0
+            && write.deletesWhatIsMissing()
+            && guards.of(Guard.EMPTY_SOURCE).mode() != GuardSetting.Mode.WARN;
     for (Guard guard : Guard.values()) {
-      // An empty extract is for the empty-source guard alone.
-      if (guards.isJudged(guard, write) && (!isEmpty || guard == Guard.EMPTY_SOURCE)) {
+      if (guards.isJudged(guard, write) && (!isSettled || guard == Guard.EMPTY_SOURCE)) {
         GuardSetting setting = guards.of(guard);
         List<Finding> findings =
             setting.mode() == GuardSetting.Mode.WARN ? guardWarnings : trippedGuards;

@@ -141,7 +141,8 @@ public enum Guard {
   }
 
   /** Whether it has anything to say of a write. */
-  public boolean watches(Write write) {
+  public boolean watches(Write planned) {
+    Write write = planned.guarded();
     return switch (this) {
       case DELETE_RATIO -> write.deletesWhatIsMissing() || write.deletesWhatIsNamed();
       case EROSION, VOLUME -> write.takesEverything();

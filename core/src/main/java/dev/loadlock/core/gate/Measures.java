@@ -28,6 +28,12 @@ public record Measures(
     return delta.map(Delta::missing).orElse(shrinkage());
   }
 
+  /** Of a write that removes rows: as if the source's rows replaced the whole table. */
+  Measures ofWholeTable() {
+    Delta keys = delta.orElseThrow();
+    return new Measures(scope + keys.added() - keys.missing(), scope, tallies, delta);
+  }
+
   /** By how many rows replacing the scope would shrink it. */
   long shrinkage() {
     return Math.max(0, scope - staged);

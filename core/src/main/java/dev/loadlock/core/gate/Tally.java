@@ -29,11 +29,11 @@ public record Tally(long count, List<List<String>> examples, long outOf) {
         : summary + (count > examples.size() ? ", among them " : ": ") + describeExamples();
   }
 
-  String describeExamples() {
+  public String describeExamples() {
     return examples.stream().map(Tally::inParentheses).collect(joining(", "));
   }
 
-  static String inParentheses(List<String> parts) {
+  public static String inParentheses(List<String> parts) {
     return parts.stream().map(Words::excerpt).collect(joining(", ", "(", ")"));
   }
 }

@@ -14,17 +14,34 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** The part of a stage that one commit publishes. */
 record Batch(Slice slice, Write write) {
   /** Splits a stage. The batches cover all its rows, and all of a range that is being replaced. */
-  static List<Batch> split(Stage stage, Preset preset, int files) {
-    Write write = preset.write();
+  static List<Batch> split(Staged staged, int files) {
+    List<Batch> batches =
+        new ArrayList<>(split(staged.stage(), staged.preset(), staged.write(), files));
+    // The rows that are gone from the source go once, with the last batch.
+    if (staged.write() instanceof Write.Upsert upsert) {
+      IntStream.range(0, batches.size() - 1)
+          .forEach(
+              i ->
+                  batches.set(
+                      i, new Batch(batches.get(i).slice(), new Write.Upsert(upsert.key()))));
+    }
+    return batches;
+  }
+
+  private static List<Batch> split(Stage stage, Preset preset, Write write, int files) {
     Optional<CursorWindow> cursor = preset.cursor();
     Optional<CursorStep> width = cursor.flatMap(window -> window.settings().batchSize());
     if (preset.coverage() != Coverage.EVERYTHING && width.isPresent()) {
-      CursorRange pending = cursor.get().pending();
+      CursorRange pending =
+          write instanceof Write.ReplaceRange replace
+              ? replace.range()
+              : write instanceof Write.ReplaceKeys ? cursor.get().pending() : cursor.get().reach();
       // Once a key's newest row is quarantined, the rest of its rows may lie before the cursor.
       CursorRange whole =
           write instanceof Write.ReplaceKeys
@@ -35,7 +52,7 @@ record Batch(Slice slice, Write write) {
                   pending.nulls(),
                   pending.showsValues())
               : pending;
-      return cut(whole, byWidth(stage, cursor.get(), width.get()), write);
+      return cut(whole, byWidth(stage, cursor.get(), pending, width.get()), write);
     }
     long size = preset.settings().batchFiles().orElse((long) files);
     if (preset.coverage() == Coverage.EVERYTHING) {
@@ -65,9 +82,10 @@ record Batch(Slice slice, Write write) {
   }
 
   /** Where each batch but the first starts. Stretches without rows get no batch of their own. */
-  private static List<CursorValue> byWidth(Stage stage, CursorWindow cursor, CursorStep width) {
+  private static List<CursorValue> byWidth(
+      Stage stage, CursorWindow cursor, CursorRange range, CursorStep width) {
     List<CursorValue> starts = new ArrayList<>();
-    Optional<CursorValue> origin = cursor.lowest(stage, Slice.of(cursor.pending()));
+    Optional<CursorValue> origin = cursor.lowest(stage, Slice.of(range));
     Optional<CursorValue> next = origin;
     while (next.isPresent()) {
       BigInteger steps = next.get().stepsSince(origin.orElseThrow(), width).add(BigInteger.ONE);
@@ -109,7 +127,7 @@ record Batch(Slice slice, Write write) {
 
   /** {@code 82 rows in place of 240.} */
   String effect(Measures measures) {
-    if (write.deletesWhatIsNamed()) {
+    if (write.deletesWhatIsNamed() || write.removes()) {
       Measures.Delta delta = measures.delta().orElseThrow();
       return "%s: %s new, %s changed, %s deleted."
           .formatted(

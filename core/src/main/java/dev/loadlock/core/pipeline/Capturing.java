@@ -6,8 +6,8 @@ import dev.loadlock.core.capture.PositionKeeper;
 import dev.loadlock.core.project.ColumnSettings;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.source.OpenTransactions;
 import dev.loadlock.core.source.SurveyRequest;
-import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.CommitUnknown;
@@ -49,7 +49,11 @@ public record Capturing(Load load, CapturedTable table) {
       CapturedTable.Purpose purpose) {
     ChangeSurvey survey =
         table.survey(request, positionIn(state).filter(any -> !parameters.fullRefresh()), purpose);
-    return new Surveyed(survey, Optional.of(survey), Optional.of(cursorAt(survey.position())));
+    return new Surveyed(
+        survey,
+        Optional.of(survey),
+        Optional.of(cursorAt(survey.position())),
+        OpenTransactions.UNKNOWN);
   }
 
   private StoredCursor cursorAt(String position) {
@@ -67,7 +71,7 @@ public record Capturing(Load load, CapturedTable table) {
   private String cursorName() {
     ColumnSettings columns = load.settings().columns();
     Packer name = new Packer();
-    name.text(TableName.RESERVED_PREFIX + "_position");
+    name.text(StoredCursor.POSITION);
     name.value(columns.onSchemaChange() == ColumnSettings.SchemaChange.IGNORE);
     name.list(
         columns.excluded().stream().map(ColumnSettings.Reference::name).sorted().toList(),

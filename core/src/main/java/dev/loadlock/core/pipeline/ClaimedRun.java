@@ -2,41 +2,23 @@ package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.capture.CapturedTable;
 import dev.loadlock.core.capture.ChangeSurvey;
-import dev.loadlock.core.cursor.CursorValue;
-import dev.loadlock.core.gate.Background;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Finding;
-import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.gate.Guard;
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.Verdict;
 import dev.loadlock.core.project.Load;
-import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.Survey;
-import dev.loadlock.core.source.SurveyRequest;
-import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.LoadedFile;
-import dev.loadlock.core.target.Offenders;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.target.Suspects;
-import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
-import java.time.ZoneOffset;
-import java.util.Comparator;
-import java.util.LinkedHashSet;
+import dev.loadlock.core.text.Words;
+import java.time.ZonedDateTime;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 
 /** Takes an attempt that holds its table through staging, judging and publishing. */
 final class ClaimedRun {
@@ -45,99 +27,105 @@ final class ClaimedRun {
   private final Load load;
   private final Claim claim;
   private final RunReport report;
+  private final ZonedDateTime now;
   private final Coverage coverage;
+  private final Resumption resumption;
+  private final SettingsChange change;
   private final FileSelection files;
-  private final Optional<StoredCursor> cursorAtStart;
-  private TableState state;
-  private long generation;
-  private Optional<StoredCursor> position = Optional.empty();
-  private Optional<String> highestCursor = Optional.empty();
+  private final Optional<Feeding> feeding;
+  private final Publisher publisher;
 
   ClaimedRun(Pipeline pipeline, Attempt attempt, Claim claim, RunReport report) {
     this.pipeline = pipeline;
     this.attempt = attempt;
-    this.load = attempt.load();
     this.claim = claim;
     this.report = report;
-    state = claim.state();
-    generation = state.generation();
-    cursorAtStart = state.cursor();
+    load = attempt.load();
+    now = pipeline.now();
     coverage = Coverage.of(load.settings().write(), attempt.parameters());
-    files = new FileSelection(load, coverage, state, attempt.cancellation());
+    List<SourceFile> listed = load.source().files(attempt.cancellation());
+    resumption = Resumption.of(load, claim, coverage, listed);
+    TableState state = resumption.state();
+    change = new SettingsChange(load, state);
+    files = new FileSelection(load, coverage, state, listed, attempt.cancellation());
+    feeding = Feeding.of(load, attempt.parameters(), state.checkpoint(), now);
+    publisher =
+        new Publisher(
+            pipeline, attempt, claim, report, files, new Checkpoints(load, state, files, now));
   }
 
   /** Returns the findings that stopped it; none if it went through. */
   List<Finding> run() {
+    Mending.refuse(load, resumption.damage().or(files::obstacle));
+    resumption.restart().ifPresent(report::warn);
     report.step(
         "Extract",
         files.summary()
-            + Feeding.of(load, attempt.parameters(), pipeline.zone())
-                .map(feeding -> ", for " + feeding.describe(load.source()))
-                .orElse(""));
+            + feeding.map(known -> ", for " + known.describe(load.source())).orElse(""));
     files.warnings().forEach(report::warn);
     List<List<SourceFile>> groups = files.groups();
-    for (int i = 0; i < groups.size(); i++) {
-      if (i > 0) {
-        state = claim.state();
-      }
-      List<Finding> blocking = runGroup(groups.get(i), groups.size() - 1 - i);
-      if (!blocking.isEmpty()) {
-        return blocking;
-      }
+    List<Finding> blocking = groups.size() > 1 ? judgeFreshness(groups) : List.of();
+    for (int i = 0; i < groups.size() && blocking.isEmpty(); i++) {
+      blocking = runGroup(groups.get(i), groups.size() == 1, i == groups.size() - 1);
     }
-    return List.of();
+    return blocking;
   }
 
-  private List<Finding> runGroup(List<SourceFile> group, int groupsToCome) {
-    EarlyCursor early = EarlyCursor.of(load, state, attempt.parameters(), pipeline.zone());
-    SurveyRequest request =
-        pipeline.request(
-            load,
-            group,
-            attempt.parameters(),
-            early,
-            attempt.cancellation(),
-            attempt.progress(),
-            line -> report.step("Log", line));
-    CapturedTable.Purpose purpose =
-        attempt.parameters().isTest() ? CapturedTable.Purpose.TEST : CapturedTable.Purpose.LOAD;
-    try (Surveyed surveyed = Surveyed.of(load, request, state, attempt.parameters(), purpose)) {
+  /** The newest rows are usually in the last group, so that is often the only one read twice. */
+  private List<Finding> judgeFreshness(List<List<SourceFile>> groups) {
+    RunFreshness freshness = new RunFreshness();
+    RunReport unheard = new RunReport(load.table().toString(), UnaryOperator.identity());
+    Checks checks = load.settings().checks();
+    boolean isSettled = checks.equals(checks.withoutFreshness());
+    for (int i = groups.size() - 1; i >= 0 && !isSettled; i--) {
+      try (Surveyed surveyed = survey(groups.get(i), EarlyCursor.NONE)) {
+        if (surveyed.survey().mayHaveRows()) {
+          Preset preset = preset(surveyed);
+          try (Staged staged = stage(surveyed, preset, groups.get(i), unheard)) {
+            isSettled = freshness.see(staged.stage(), pipeline.checks(load, preset.layout()));
+          }
+        }
+      }
+    }
+    return freshness.conclude(report);
+  }
+
+  private List<Finding> runGroup(List<SourceFile> group, boolean isOnly, boolean isLast) {
+    EarlyCursor early = EarlyCursor.of(load, state(), attempt.parameters(), pipeline.zone());
+    try (Surveyed surveyed = survey(group, early)) {
       Survey survey = surveyed.survey();
-      position = surveyed.position();
       files.copiesAmong(group, attempt.cancellation()).forEach(report::warn);
       List<LoadedFile> fingerprints = files.fingerprints(group);
-      Preset preset =
-          Preset.of(load, surveyed, state, cursorAtStart, attempt.parameters(), pipeline.zone());
-      if (survey.mayHaveRows() || state.exists()) {
+      Preset preset = preset(surveyed);
+      if (survey.mayHaveRows() || state().exists()) {
         early.verifyCovers(preset.cursor());
       }
+      if (preset.coverage() == Coverage.INCREMENT) {
+        Mending.refuse(
+            load,
+            change.obstacle(preset).or(() -> files.changesAmong(group).halfRow(preset, survey)));
+      }
       preset.layout().warnings().forEach(report::warn);
-      preset.layout().changes().forEach(change -> report.step("Columns", change));
+      preset.layout().changes().forEach(columns -> report.step("Columns", columns));
       if (preset.layout().shape().columns().isEmpty()) {
         report.warn("The source has no columns yet, so " + load.table() + " is not created.");
       }
       // A file without rows may be one that is still to be written.
       List<LoadedFile> completed = survey.mayHaveRows() ? fingerprints : List.of();
       Checks fitted = pipeline.checks(load, preset.layout());
-      Checks checks = groupsToCome > 0 ? fitted.beforeTheLastRows() : fitted;
-      try (Stage stage =
-          new Staging(attempt, preset, report, pipeline.scratch())
-              .stage(claim, survey, group.size())) {
-        early.warning(preset, stage).ifPresent(report::warn);
+      Checks checks = isOnly ? fitted : fitted.withoutFreshness();
+      try (Staged rows = stage(surveyed, preset, group, report)) {
+        early.warning(preset, rows.stage()).ifPresent(report::warn);
+        refuseDoubling(rows);
+        Staged staged = followDeletes(rows);
         new Sifting(attempt, report, checks)
             .sift(
-                stage,
+                staged.stage(),
                 preset.cursor().isPresent() && coverage != Coverage.EVERYTHING
                     ? Suspects.Repeats.LEFT_OUT
                     : Suspects.Repeats.QUARANTINED_AGAIN);
         List<Finding> blocking =
-            publishBatches(
-                stage,
-                preset,
-                checks,
-                Batch.split(stage, preset, group.size()),
-                completed,
-                groupsToCome);
+            publisher.publish(staged, checks, Batch.split(staged, group.size()), completed, isLast);
         if (!blocking.isEmpty()) {
           surveyed.capture().map(ChangeSurvey::backlog).ifPresent(report::backlog);
         }
@@ -146,165 +134,70 @@ final class ClaimedRun {
     }
   }
 
-  private List<Finding> publishBatches(
-      Stage stage,
-      Preset preset,
-      Checks checks,
-      List<Batch> batches,
-      List<LoadedFile> completed,
-      int groupsToCome) {
-
-    Set<Measure> needed = new LinkedHashSet<>(batches.size() == 1 ? checks.measures() : Set.of());
-    preset.repeatedKeys().ifPresent(needed::add);
-    Background background = new Guarding(attempt, preset).background(claim);
-    background.keys().ifPresent(needed::add);
-    attempt.progress().report("checking", 0);
-    Measures whole = stage.measure(Slice.ALL, preset.write(), needed);
-    report.measured(preset.write(), whole);
-    Gate gate =
-        new Gate(
-            checks,
-            attempt.guards(),
-            attempt.parameters().mode(),
-            load.table(),
-            preset.write(),
-            whole,
-            background);
-    for (int i = 0; i < batches.size(); i++) {
-      attempt.cancellation().check();
-      Batch batch = batches.get(i);
-      attempt.progress().report("publishing", report.published());
-      Measures measures =
-          batches.size() == 1
-              ? whole
-              : stage.measure(batch.slice(), batch.write(), checks.measures());
-      boolean endsStage = i == batches.size() - 1;
-      if (endsStage) {
-        files.markLoaded(completed);
-      }
-      CommitRecord record =
-          new CommitRecord(
-              attempt.id(),
-              report.nextCommitNumber(),
-              endsStage && groupsToCome == 0,
-              measures.staged(),
-              pipeline.clock().instant());
-      Checkpoint checkpoint =
-          new Checkpoint(cursorAfter(stage, preset, batch, record.last()), files.loaded());
-      Verdict verdict =
-          gate.judge(
-              new Commit(record, generation, batch.write(), batch.slice(), checkpoint), measures);
-      verdict.warnings().forEach(finding -> report.warn(finding.asWarning()));
-      if (i == 0) {
-        reportRules(verdict, preset.write(), checks);
-      }
-      // Before the guards, since skipping them would not help.
-      if (i == 0 && verdict.blocking().stream().allMatch(Finding::isGuard)) {
-        preset.refuseUnwritable(stage, whole);
-      }
-      if (verdict.blocking().stream().anyMatch(finding -> !finding.isGuard())) {
-        keepOffenders(stage, batch, checks.broken(measures));
-        return verdict.blocking();
-      }
-      if (!verdict.blocking().isEmpty()) {
-        Batch all = new Batch(Slice.ALL, preset.write());
-        new Holding(attempt, preset, checks, report)
-            .hold(
-                stage,
-                batches,
-                () -> new Checkpoint(cursorAfter(stage, preset, all, true), files.loaded()),
-                record.at());
-        return verdict.blocking();
-      }
-      publish(stage, verdict, batch, measures);
-    }
-    return List.of();
+  /** The table's columns now, with the checkpoint that the run started from. */
+  private TableState state() {
+    return claim.state().with(resumption.state().checkpoint());
   }
 
-  private void keepOffenders(Stage stage, Batch batch, Map<Measure, String> reasons) {
-    try {
-      if (!attempt.parameters().isTest()) {
-        report.offending(stage.offenders(batch.slice(), batch.write(), reasons, Offenders.MOST));
+  private Surveyed survey(List<SourceFile> group, EarlyCursor early) {
+    return Surveyed.of(
+        load,
+        pipeline.request(attempt, group, feeding, early, report),
+        state(),
+        attempt.parameters(),
+        attempt.parameters().isTest() ? CapturedTable.Purpose.TEST : CapturedTable.Purpose.LOAD);
+  }
+
+  private Preset preset(Surveyed surveyed) {
+    return Preset.of(load, surveyed, state(), coverage, attempt.parameters(), now);
+  }
+
+  private Staged stage(Surveyed surveyed, Preset preset, List<SourceFile> group, RunReport heard) {
+    return new Staging(attempt, preset, heard, pipeline.scratch(), now)
+        .stage(claim, surveyed, files.changesAmong(group), change, preset.write());
+  }
+
+  /** Without a cursor, only the rows show that another strategy has loaded them already. */
+  private void refuseDoubling(Staged staged) {
+    if (staged.write() instanceof Write.Insert
+        && staged.preset().cursor().isEmpty()
+        && resumption.state().exists()
+        && change.followsAnotherStrategy()) {
+      long rows = staged.stage().size();
+      long stored =
+          rows == 0
+              ? 0
+              : rows - staged.stage().countUnstored(Slice.ALL, staged.preset().settledColumns());
+      if (stored > 0 && 2 * stored >= Math.min(rows, claim.size().rows())) {
+        throw Mending.needed(
+            load,
+            "%s already has %s of these %s, from runs under other settings, and append would repeat them."
+                .formatted(load.table(), Words.number(stored), Words.count(rows, "row")));
       }
-    } catch (RunFailure e) {
-      report.warn("The offending rows could not be kept. " + e.getMessage());
     }
   }
 
-  private void publish(Stage stage, Verdict verdict, Batch batch, Measures measures) {
-    String effect = batch.effect(measures);
-    if (verdict.clearance().isEmpty()) {
-      report.step("Test", "A real run would publish " + effect);
-      return;
+  /** The keys are read after the rows, so a key that is missing then is gone, and not just new. */
+  private Staged followDeletes(Staged staged) {
+    Preset preset = staged.preset();
+    if (!preset.settings().followsDeletes()
+        || preset.coverage() != Coverage.INCREMENT
+        || !state().exists()) {
+      return staged;
     }
-    attempt.cancellation().check();
-    stage.publish(
-        verdict.clearance().get(),
-        load.settings().retention().undoOf(attempt.runId(), pipeline.clock().instant()));
-    generation++;
-    report.committed(verdict.clearance().get().commit().record());
-    if (batch.write() instanceof Write.ReplaceTable) {
-      report.sized(() -> TableSize.of(measures.staged()));
+    List<String> key = preset.uniqueKey();
+    if (preset.cursor().isEmpty()) {
+      staged.stage().findRemoved(key, staged.stage());
+    } else {
+      try (Survey survey =
+              load.source()
+                  .survey(pipeline.request(attempt, List.of(), feeding, EarlyCursor.NONE, report));
+          Stage keys =
+              new Staging(attempt, preset, report, pipeline.scratch(), now)
+                  .stageKeys(claim, survey, key)) {
+        staged.stage().findRemoved(key, keys);
+      }
     }
-    report.step("Publish", "Published " + effect);
-  }
-
-  /** The cursor moves only to where no unpublished row lies behind it. */
-  private Optional<StoredCursor> cursorAfter(
-      Stage stage, Preset preset, Batch batch, boolean last) {
-    if (position.isPresent()) {
-      return position;
-    }
-    Optional<StoredCursor> unmoved =
-        coverage == Coverage.EVERYTHING ? Optional.empty() : cursorAtStart;
-    if (coverage == Coverage.BACKFILL || preset.cursor().isEmpty()) {
-      return unmoved;
-    }
-    CursorWindow cursor = preset.cursor().get();
-    // A replaced range holds only what was staged, so its cursor may also move back.
-    Optional<CursorValue> floor =
-        batch.write().deletesWhatIsMissing() ? Optional.empty() : cursor.stored();
-    highestCursor =
-        Stream.of(
-                floor,
-                highestCursor.flatMap(
-                    text -> CursorValue.parse(text, cursor.column().type(), ZoneOffset.UTC)),
-                cursor.highest(stage, batch.slice()))
-            .flatMap(Optional::stream)
-            .max(Comparator.naturalOrder())
-            .map(CursorValue::text);
-    if (highestCursor.isEmpty() && batch.write() instanceof Write.ReplaceRange) {
-      // The range is now empty, perhaps of a mistyped date that would hold the cursor in the
-      // future.
-      return cursor
-          .highestBefore(stage)
-          .map(value -> new StoredCursor(cursor.column().name(), value.text()));
-    }
-    return last || batch.isInCursorOrder()
-        ? highestCursor
-            .map(text -> new StoredCursor(cursor.column().name(), text))
-            .or(() -> unmoved)
-        : unmoved;
-  }
-
-  private void reportRules(Verdict verdict, Write write, Checks checks) {
-    if (attempt.parameters().skipsGuards()) {
-      report.step(
-          Step.GUARDS_SKIPPED,
-          verdict.waived().isEmpty()
-              ? "No guard would have failed."
-              : "Skipped for this run: " + RunReport.guardMessage(verdict.waived()) + ".");
-    } else if (attempt.parameters().isTest()) {
-      verdict
-          .waived()
-          .forEach(
-              guard ->
-                  report.warn(guard.rule() + " would stop a real run: " + guard.message() + "."));
-    } else if (Guard.DELETE_RATIO.watches(write)) {
-      report.step("Guards", attempt.guards().summary());
-    }
-    if (!checks.all().isEmpty()) {
-      report.step("Checks", checks.describe());
-    }
+    return staged.writing(new Write.Upsert(key, true));
   }
 }

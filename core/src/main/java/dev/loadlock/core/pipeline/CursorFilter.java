@@ -1,73 +1,110 @@
 package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.project.CursorSettings;
+import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.RangeBalance;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * Leaves in a stage only the rows that are new by its cursor, and reports those that came too late.
- */
+/** Leaves in a stage only the rows that are new by its cursor, and those that came late. */
 record CursorFilter(
-    Stage stage, Preset preset, CursorWindow cursor, TableName table, RunReport report) {
-  /** {@code files} is 0 for a database. */
-  void apply(int files) {
+    Stage stage,
+    Preset preset,
+    CursorWindow cursor,
+    Load load,
+    FileChanges files,
+    RunReport report) {
+  /** Returns the write that publishes them. */
+  Write apply(SettingsChange change, ZonedDateTime now) {
     handleNulls();
-    boolean sentNothing = files == 0 && cursor.lowest(stage, Slice.ALL).isEmpty();
+    boolean sentNothing =
+        files.files().isEmpty() && cursor.lowest(stage, Slice.of(cursor.pending())).isEmpty();
     Write write = preset.write();
     boolean appends = preset.settings().strategy() == Strategy.APPEND;
-    if (appends && files > 1) {
+    if (appends && files.files().size() > 1) {
       settleOverlap();
     }
+    if (cursor.stored().isPresent() && change.hasMoved() && !isSameSource(sentNothing)) {
+      throw Mending.needed(load, change.anotherSource());
+    }
+    LateRows late = new LateRows(stage, preset, cursor, load, files);
     if (write instanceof Write.ReplaceKeys replace) {
       // A key's older rows must come along, or replacing the key would delete them.
-      keepPending(replace.key(), replace.key());
+      reportKept(keepReach(replace.key()) + late.dropUnchangedKeys(replace.key()));
     } else if (write instanceof Write.Upsert upsert) {
-      keepPending(upsert.key(), List.of());
+      reportKept(keepReach(List.of()) + late.dropKnownVersions(upsert.key(), now));
+    } else if (write instanceof Write.ReplaceRange && cursor.late().isPresent()) {
+      CursorRange range = late.rangeToReplace();
+      reportKept(stage.keepOnly(Slice.of(range)));
+      write = new Write.ReplaceRange(range);
     } else if (appends && preset.coverage() == Coverage.BACKFILL) {
       refuseLoadedRange();
     } else if (appends && preset.coverage() == Coverage.INCREMENT) {
-      keepUnstored(files);
+      keepUnstored(late);
     }
-    if (sentNothing && cursor.stored().isPresent() && !write.deletes()) {
+    if (sentNothing
+        && cursor.stored().isPresent()
+        && !write.deletes()
+        && !preset.settings().followsDeletes()) {
       report.warn(
           "The source has no row at or after the stored cursor. If it was emptied and "
               + column()
               + " started again, its new rows are being missed; use --full-refresh.");
     }
+    return write;
   }
 
-  private void keepUnstored(int files) {
+  /** A source that has only moved still has the table's rows, and no others among them. */
+  private boolean isSameSource(boolean sentNothing) {
+    List<String> columns = preset.settledColumns();
+    RangeBalance before =
+        cursor.late().map(late -> stage.balance(late, columns)).orElse(RangeBalance.NONE);
+    boolean hasOthers = before.rewritten() > 0 || before.lowestGained().isPresent();
+    if (load.source().hasFiles()) {
+      return !hasOthers;
+    }
+    RangeBalance pending = stage.balance(cursor.pending(), columns);
+    return !hasOthers && !sentNothing && before.matched() + pending.matched() > 0;
+  }
+
+  private void keepUnstored(LateRows late) {
+    boolean isKeyless = preset.uniqueKey().isEmpty();
+    long known = isKeyless ? late.dropRewritten() : 0;
+    long filled = late.valuesInNewColumns(Slice.ALL);
     long stored = stage.dropStored(column(), preset.comparedColumns());
-    long late = cursor.stored().isPresent() ? stage.keepOnly(Slice.of(cursor.pending())) : 0;
-    reportKept(stored + late);
-    warnOfLateRows(late);
+    if (late.valuesInNewColumns(Slice.ALL) < filled) {
+      throw Mending.needed(
+          load,
+          "The source has values in %s for rows that %s already has, and append changes no stored row."
+              .formatted(Words.printable(Words.oneOf(preset.unfilled())), load.table()));
+    }
+    reportKept(known + stored + keepReach(List.of()));
+    // A database and a file that has grown show each row once, so there equal rows can be counted.
+    if (isKeyless && stored > 0 && !load.source().filtersRows() && !files.haveOnlyGrown()) {
+      report.warn(
+          "Left out %s that the table already has. Without a unique_key, a row that is sent again cannot be told from a new one with the same values."
+              .formatted(Words.count(stored, "row")));
+    }
     // A database sends its whole range, so a stored row without a match has changed or gone.
     boolean mayRepeat =
-        files == 0 && preset.uniqueKey().isEmpty() && cursor.lowest(stage, Slice.ALL).isPresent();
+        files.files().isEmpty() && isKeyless && cursor.lowest(stage, Slice.ALL).isPresent();
     long unmatched = mayRepeat ? storedIn(cursor.pending()) - stored : 0;
     if (unmatched > 0) {
       report.warn(
           "The source no longer has %s of the table from the cursor on. A row that changed is appended again, unless unique_key is set."
               .formatted(Words.count(unmatched, "row")));
-    }
-  }
-
-  /** For a range that is replaced: the source has more rows before it than the table has. */
-  void warnIfTheRangeMisses(long sourceRowsBefore) {
-    Optional<CursorRange> before = cursor.before();
-    if (cursor.stored().isPresent() && cursor.settings().start().isEmpty() && before.isPresent()) {
-      warnOfLateRows(sourceRowsBefore - storedIn(before.get()));
     }
   }
 
@@ -110,16 +147,22 @@ record CursorFilter(
     }
   }
 
-  private void keepPending(List<String> key, List<String> keptTogether) {
-    if (cursor.stored().isPresent()) {
-      cursor
-          .before()
-          .ifPresent(
-              before ->
-                  warnOfLateRows(
-                      stage.countUnstored(new Slice(Optional.of(before), keptTogether), key)));
+  /** Rows that were deleted for their age must not come back as late ones. */
+  private long keepReach(List<String> keptTogether) {
+    CursorRange reach = cursor.reach();
+    if (keptTogether.isEmpty() && reach.from().equals(cursor.bounds().from())) {
+      return 0;
     }
-    reportKept(stage.keepOnly(new Slice(Optional.of(cursor.pending()), keptTogether)));
+    long older = stage.keepOnly(new Slice(Optional.of(reach), keptTogether));
+    if (older > 0
+        && load.source().hasFiles()
+        && !files.haveOnlyGrown()
+        && !reach.from().equals(cursor.bounds().from())) {
+      report.warn(
+          "Left out %s older than any that the table has, since its old rows have been deleted. To load them, run a backfill."
+              .formatted(Words.count(older, "row")));
+    }
+    return older;
   }
 
   /** A backfill in batches that stopped half-way has filled only the start of its range. */
@@ -140,7 +183,7 @@ record CursorFilter(
     if (stored > 0) {
       throw RunFailure.refused(
           "%s already has %s with %s, and append would repeat them. Choose a range that is not loaded, or use delete_insert."
-              .formatted(table, Words.count(stored, "row"), range));
+              .formatted(load.table(), Words.count(stored, "row"), range));
     }
   }
 
@@ -149,21 +192,18 @@ record CursorFilter(
   }
 
   private void reportKept(long leftOut) {
+    Optional<CursorValue> late =
+        cursor.late().flatMap(range -> cursor.lowest(stage, Slice.of(range)));
     report.step(
         "Cursor",
         "Kept the new rows with "
             + cursor.pending()
+            + late.map(
+                    from -> ", and late ones with " + cursor.late().orElseThrow().startingAt(from))
+                .orElse("")
             + "; left out "
             + Words.count(leftOut, "row")
             + ".");
-  }
-
-  private void warnOfLateRows(long late) {
-    if (late > 0) {
-      report.warn(
-          "Left out %s that the table does not have, since their %s is before the stored cursor. To pick up late rows, set lookback or run a backfill."
-              .formatted(Words.count(late, "row"), column()));
-    }
   }
 
   private String column() {

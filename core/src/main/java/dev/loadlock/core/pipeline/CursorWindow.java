@@ -5,6 +5,8 @@ import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.project.CursorSettings;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StoredCursor;
@@ -12,6 +14,9 @@ import dev.loadlock.core.text.Words;
 import java.math.BigInteger;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,9 +26,14 @@ import java.util.stream.Stream;
  *
  * @param bounds what the run may ever see: its explicit range, or all from {@code cursor_start}
  * @param stored where the last run stopped, if this one goes on from there
+ * @param searched where it also looks for rows that came late; may start within the pending range
  */
 record CursorWindow(
-    Column column, CursorSettings settings, CursorRange bounds, Optional<CursorValue> stored) {
+    Column column,
+    CursorSettings settings,
+    CursorRange bounds,
+    Optional<CursorValue> stored,
+    CursorRange searched) {
 
   private static final Pattern DAY_FIRST =
       Pattern.compile("\\d\\d?([/.-])\\d\\d?\\1\\d{4}|\\d\\d?/\\d\\d?/\\d\\d\\b");
@@ -33,7 +43,7 @@ record CursorWindow(
       Column column,
       Coverage coverage,
       RunParameters parameters,
-      Optional<StoredCursor> storedCursor,
+      Checkpoint checkpoint,
       ZoneId zone) {
     if (!CursorValue.supports(column.type())) {
       throw new RunFailure(
@@ -57,7 +67,7 @@ record CursorWindow(
                 + range
                 + " is empty. --end-cursor is exclusive, and must be after the start.");
       }
-      return new CursorWindow(column, settings, range, Optional.empty());
+      return new CursorWindow(column, settings, range, Optional.empty(), range);
     }
     CursorRange.Nulls nulls =
         settings.nulls() == CursorSettings.NullCursor.INCLUDE
@@ -65,16 +75,59 @@ record CursorWindow(
             : CursorRange.Nulls.OUTSIDE;
     // The value of another column, or of an earlier type, says nothing about this one.
     Optional<CursorValue> stored =
-        storedCursor
-            .filter(
-                cursor -> coverage == Coverage.INCREMENT && cursor.column().equals(column.name()))
-            .flatMap(cursor -> CursorValue.parse(cursor.value(), column.type(), ZoneOffset.UTC));
-    return new CursorWindow(
-        column, settings, new CursorRange(column.name(), start, Optional.empty(), nulls), stored);
+        checkpoint
+            .cursor()
+            .filter(any -> coverage == Coverage.INCREMENT)
+            .flatMap(cursor -> valueOf(cursor, column));
+    CursorRange bounds = new CursorRange(column.name(), start, Optional.empty(), nulls);
+    List<Optional<CursorValue>> starts =
+        checkpoint.openRanges().stream()
+            .map(
+                open ->
+                    open.from()
+                        .flatMap(text -> CursorValue.parse(text, column.type(), ZoneOffset.UTC)))
+            .toList();
+    CursorWindow window =
+        new CursorWindow(column, settings, bounds, stored, bounds).searchingAll(checkpoint);
+    return starts.contains(Optional.<CursorValue>empty())
+        ? window
+        : window.searching(
+            Stream.concat(starts.stream(), Stream.of(stored))
+                .flatMap(Optional::stream)
+                .min(Comparator.naturalOrder())
+                .map(window.searched::startingAt)
+                .orElse(bounds));
+  }
+
+  private static Optional<CursorValue> valueOf(StoredCursor cursor, Column column) {
+    return Optional.of(cursor)
+        .filter(any -> cursor.column().equals(column.name()))
+        .flatMap(any -> CursorValue.parse(cursor.value(), column.type(), ZoneOffset.UTC));
+  }
+
+  /** Looking for late rows everywhere, but where someone has deleted the table's old ones. */
+  CursorWindow searchingAll(Checkpoint checkpoint) {
+    // In text, the lowest value need not be the oldest.
+    return searching(
+        checkpoint
+            .retainedFrom()
+            .filter(any -> !isText())
+            .flatMap(oldest -> valueOf(oldest, column))
+            .map(bounds::startingAt)
+            .orElse(bounds));
+  }
+
+  private CursorWindow searching(CursorRange range) {
+    return new CursorWindow(column, settings, bounds, stored, range);
+  }
+
+  boolean isText() {
+    return column.type().equals(ColumnType.TEXT);
   }
 
   CursorWindow showingValues(boolean show) {
-    return new CursorWindow(column, settings, bounds.showingValues(show), stored);
+    return new CursorWindow(
+        column, settings, bounds.showingValues(show), stored, searched.showingValues(show));
   }
 
   /** The bounds, from the stored cursor less {@code lookback}. */
@@ -88,6 +141,40 @@ record CursorWindow(
                     .orElse(value))
         .map(bounds::startingAt)
         .orElse(bounds);
+  }
+
+  /** All that the run needs of its source: the pending range, and what it searches before that. */
+  CursorRange reach() {
+    return late().isPresent() ? searched : pending();
+  }
+
+  /**
+   * The part of its {@link #reach} before the pending range, from which it takes only what is new.
+   */
+  Optional<CursorRange> late() {
+    return pending()
+        .from()
+        .filter(
+            start ->
+                stored.isPresent()
+                    && searched.from().map(from -> from.compareTo(start) < 0).orElse(true))
+        .map(searched::endingAt);
+  }
+
+  boolean isFuture(CursorValue value, ZonedDateTime now) {
+    return CursorValue.firstAfter(now, column.type())
+        .filter(first -> value.compareTo(first) >= 0)
+        .isPresent();
+  }
+
+  /** The part of a range that is not in the future. Only that may move the cursor. */
+  CursorRange until(ZonedDateTime now, CursorRange range) {
+    return CursorValue.firstAfter(now, column.type()).map(range::endingAt).orElse(range);
+  }
+
+  /** Empty unless it is a value that a cursor can have. */
+  Optional<CursorValue> value(String text) {
+    return CursorValue.parse(text, column.type(), ZoneOffset.UTC);
   }
 
   /** Fails now, and not on some later night, if a step does not suit the column. */
@@ -106,17 +193,12 @@ record CursorWindow(
     return stage.bounds(column.name(), slice).map(found -> staged(found.highest()));
   }
 
-  /** The highest value that the table has before the pending range. */
-  Optional<CursorValue> highestBefore(Stage stage) {
-    return before().flatMap(stage::storedBounds).map(found -> staged(found.highest()));
+  /** The highest value that the table has in a range. */
+  Optional<CursorValue> highestStored(Stage stage, CursorRange range) {
+    return stage.storedBounds(range).map(found -> staged(found.highest()));
   }
 
-  /** What lies before the pending range, if anything can. */
-  Optional<CursorRange> before() {
-    return pending().from().map(bounds::endingAt);
-  }
-
-  private CursorValue staged(String text) {
+  CursorValue staged(String text) {
     if (DAY_FIRST.matcher(text).lookingAt()) {
       throw new RunFailure(
           "cursor_column "
@@ -129,7 +211,7 @@ record CursorWindow(
                 new RunFailure(
                     "cursor_column "
                         + column.name()
-                        + " holds a time outside the years 1 to 9999, which no later row could pass. Leave such rows out with where."));
+                        + " holds a time outside the years 1 to 9999, which a cursor cannot stand at. Leave such rows out with where."));
   }
 
   private static CursorValue given(String setting, String text, Column column, ZoneId zone) {

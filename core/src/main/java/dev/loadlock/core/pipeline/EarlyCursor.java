@@ -26,6 +26,8 @@ import java.util.stream.Stream;
  * @param from empty if every row is needed
  */
 record EarlyCursor(Optional<CursorValue> from) {
+  static final EarlyCursor NONE = new EarlyCursor(Optional.empty());
+
   static EarlyCursor of(Load load, TableState state, RunParameters parameters, ZoneId zone) {
     Coverage coverage = Coverage.of(load.settings().write(), parameters);
     Optional<CursorSettings> settings =
@@ -38,8 +40,8 @@ record EarlyCursor(Optional<CursorValue> from) {
                     .map(
                         column ->
                             CursorWindow.of(
-                                cursor, column, coverage, parameters, state.cursor(), zone))
-                    .flatMap(window -> window.pending().from())));
+                                cursor, column, coverage, parameters, state.checkpoint(), zone))
+                    .flatMap(window -> window.reach().from())));
   }
 
   /** Fails if the rows have shown that the run needs more than the code was asked for. */

@@ -1,11 +1,16 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.gate.Tally;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.schema.Layout;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.table.Column;
+import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.OpenDay;
+import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Durations;
@@ -14,37 +19,148 @@ import dev.loadlock.core.warehouse.Feed;
 import dev.loadlock.core.warehouse.LoadPattern;
 import dev.loadlock.core.warehouse.Transformation;
 import dev.loadlock.core.warehouse.Window;
+import dev.loadlock.core.warehouse.WindowSlice;
 import java.time.Duration;
-import java.time.ZoneId;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
  * A transformation's pattern, in one run.
  *
- * @param slices of the window; a loop has several
+ * @param window the run's own
+ * @param own the slices of that; a loop has several
+ * @param reopened those of the days before it that were left open, the earliest first
+ * @param openDay the first day that the run leaves open
  */
-record Feeding(Feed feed, Window window, List<Window> slices) {
-  static Optional<Feeding> of(Load load, RunParameters parameters, ZoneId zone) {
-    return load.settings()
-        .write()
-        .feed()
-        .map(
-            feed -> {
-              Window window =
-                  Window.endingWith(
-                      parameters.date(),
-                      parameters.synchronizeDays().orElse(feed.synchronizeDays()),
-                      zone);
-              Duration width =
-                  parameters.loopIncrement().flatMap(Durations::parse).orElse(feed.loopIncrement());
-              return new Feeding(
-                  feed,
-                  window,
-                  feed.pattern() == LoadPattern.TRUNCATE_INSERT_PERIODIC_LOOP
-                      ? window.slices(width)
-                      : List.of(window));
-            });
+record Feeding(
+    Feed feed,
+    Window window,
+    List<WindowSlice> own,
+    List<WindowSlice> reopened,
+    Optional<OpenDay> openDay) {
+  static Optional<Feeding> of(
+      Load load, RunParameters parameters, Checkpoint checkpoint, ZonedDateTime now) {
+    return load.settings().write().feed().map(feed -> of(feed, load, parameters, checkpoint, now));
+  }
+
+  private static Feeding of(
+      Feed feed, Load load, RunParameters parameters, Checkpoint checkpoint, ZonedDateTime now) {
+    int days = parameters.synchronizeDays().orElse(feed.synchronizeDays());
+    Window window = Window.endingWith(parameters.date(), days, now.getZone());
+    Duration width =
+        parameters.loopIncrement().flatMap(Durations::parse).orElse(feed.loopIncrement());
+    BiFunction<Window, LocalDate, Stream<WindowSlice>> slices =
+        (part, date) ->
+            (feed.pattern() == LoadPattern.TRUNCATE_INSERT_PERIODIC_LOOP
+                    ? part.slices(width)
+                    : List.of(part))
+                .stream().map(slice -> new WindowSlice(slice, date));
+    List<WindowSlice> own = slices.apply(window, parameters.date()).toList();
+    if (!(load.source() instanceof Transformation query) || !query.canCatchUp(days)) {
+      return new Feeding(feed, window, own, List.of(), Optional.empty());
+    }
+    Optional<LocalDate> open =
+        checkpoint.openDays().stream()
+            .filter(
+                day ->
+                    day.load().equalsIgnoreCase(load.name())
+                        && day.system().equals(feed.sourceSystem()))
+            .map(OpenDay::date)
+            .findFirst();
+    LocalDate start = window.start().toLocalDate();
+    // Each day is asked for alone, since a query may add up its whole window.
+    List<WindowSlice> reopened =
+        open.filter(first -> parameters.catchesUp() && first.isBefore(start)).stream()
+            .flatMap(first -> first.datesUntil(start))
+            .flatMap(day -> slices.apply(Window.endingWith(day, 1, now.getZone()), day))
+            .toList();
+    return new Feeding(
+        feed,
+        window,
+        own,
+        reopened,
+        leftOpen(open, start, parameters, now.toLocalDate())
+            .map(day -> new OpenDay(feed.sourceSystem(), load.name(), day)));
+  }
+
+  private static Optional<LocalDate> leftOpen(
+      Optional<LocalDate> before, LocalDate start, RunParameters parameters, LocalDate today) {
+    LocalDate date = parameters.date();
+    // A slot lies within its date, however late it is run.
+    if (parameters.catchesUp()) {
+      return Optional.of(date.isBefore(today) ? date : today);
+    }
+    Optional<LocalDate> open =
+        before.map(
+            first -> first.isBefore(start) || first.isAfter(date) ? first : date.plusDays(1));
+    return open.filter(today::isAfter)
+        .or(() -> Optional.of(today).filter(any -> open.isPresent() || !date.isBefore(today)));
+  }
+
+  /** In their order as queries. Of two that return a key, the later one decides. */
+  List<WindowSlice> slices() {
+    List<WindowSlice> all = new ArrayList<>(reopened);
+    if (feed.pattern() == LoadPattern.DIFF_UPSERT) {
+      all.addAll(own);
+    } else {
+      Collections.reverse(all);
+      all.addAll(0, own);
+    }
+    return all;
+  }
+
+  /** The window with the days that were left open before it. */
+  private Window whole() {
+    return reopened.isEmpty()
+        ? window
+        : new Window(reopened.get(0).window().start(), window.end(), window.zone());
+  }
+
+  /**
+   * Leaves each reopened day its own rows, and each key once. Returns the write that publishes
+   * them.
+   */
+  Write settleReopened(Stage stage, Layout layout, List<String> key) {
+    Optional<Column> column = dateColumn(layout);
+    // A query that has no upper bound returns the later days' rows with each.
+    column.ifPresent(date -> stage.dropOutside(ranges(date), own.size()));
+    if (feed.pattern().matchesKeys()) {
+      stage.keepNewest(key, Optional.empty(), Map.of());
+      return write(layout, key);
+    }
+    // Its input may hold only today, and then must not empty the days that it no longer has.
+    Column date = column.orElseThrow();
+    Optional<CursorValue> lowest =
+        stage
+            .bounds(date.name(), Slice.of(whole().in(date)))
+            .flatMap(found -> CursorValue.parse(found.lowest(), date.type(), ZoneOffset.UTC));
+    LocalDateTime start =
+        reopened.stream()
+            .map(WindowSlice::window)
+            .filter(
+                day ->
+                    lowest
+                        .filter(first -> first.compareTo(day.in(date).to().orElseThrow()) < 0)
+                        .isPresent())
+            .map(day -> day.start().toLocalDate().atStartOfDay())
+            .findFirst()
+            .orElse(window.start());
+    return new Write.ReplaceSystem(
+        feed.sourceSystem(),
+        Optional.of(new Write.Period(date, new Window(start, window.end(), window.zone()))));
+  }
+
+  private List<CursorRange> ranges(Column column) {
+    return slices().stream().map(slice -> slice.window().in(column)).toList();
   }
 
   Write write(Layout layout, List<String> key) {
@@ -89,13 +205,13 @@ record Feeding(Feed feed, Window window, List<Window> slices) {
         .ifPresent(
             column -> {
               refuse(
-                  stage.outside(List.of(window.in(column))),
+                  stage.outside(List.of(whole().in(column))),
                   column,
                   "is NULL or outside " + window);
-              if (slices.size() > 1) {
+              if (slices().size() > 1) {
                 // Slices that overlap, as they do with BETWEEN, would repeat rows.
                 refuse(
-                    stage.outside(slices.stream().map(slice -> slice.in(column)).toList()),
+                    stage.outside(ranges(column)),
                     column,
                     "is outside the slice of " + window + " that was asked for");
               }
@@ -117,7 +233,10 @@ record Feeding(Feed feed, Window window, List<Window> slices) {
   String describe(Source source) {
     return "source system "
         + feed.sourceSystem()
-        + (((Transformation) source).hasWindow() ? ", in " + window : "")
-        + (slices.size() > 1 ? ", in " + Words.count(slices.size(), "slice") : "");
+        + (((Transformation) source).hasWindow() ? ", in " + whole() : "")
+        + (own.size() > 1 ? ", in " + Words.count(slices().size(), "slice") : "")
+        + (reopened.isEmpty()
+            ? ""
+            : ", since " + whole().start().toLocalDate() + " has not been loaded since it ended");
   }
 }

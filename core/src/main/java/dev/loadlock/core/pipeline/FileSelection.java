@@ -4,84 +4,154 @@ import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.WriteSettings;
 import dev.loadlock.core.run.Cancellation;
-import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceFile;
-import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.LoadedFile;
+import dev.loadlock.core.target.ReadFilter;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The files that a run reads, and those that count as loaded once it has. */
 final class FileSelection {
+  private final Load load;
   private final WriteSettings write;
   private final Coverage coverage;
+  private final SettingsChange settings;
+  private final ReadFilter filter;
   private final Map<String, LoadedFile> loaded;
+  private final List<SourceFile> listed;
   private final List<SourceFile> toRead = new ArrayList<>();
+  private final Map<String, LoadedFile> changed = new LinkedHashMap<>();
+  private final Set<String> unchanged = new HashSet<>();
   private final List<String> warnings = new ArrayList<>();
   private final Map<String, String> namesByDigest = new HashMap<>();
-  private final int listed;
-  private final String source;
+  private final GoneFiles gone;
+  private Optional<String> obstacle = Optional.empty();
 
-  FileSelection(Load load, Coverage coverage, TableState state, Cancellation cancellation) {
-    this.write = load.settings().write();
+  FileSelection(
+      Load load,
+      Coverage coverage,
+      TableState state,
+      List<SourceFile> files,
+      Cancellation cancellation) {
+    this.load = load;
     this.coverage = coverage;
+    write = load.settings().write();
+    settings = new SettingsChange(load, state);
+    filter = settings.filter();
     loaded = new LinkedHashMap<>(coverage == Coverage.EVERYTHING ? Map.of() : state.files());
-    List<SourceFile> files = load.source().files(cancellation);
-    UnaryOperator<String> sizeIn = load.source()::sizeIn;
-    listed = files.size();
-    source = load.source().description();
-    List<String> changed = new ArrayList<>();
-    Map<String, LoadedFile> gone = goneByDigest(files);
-    Set<String> goneSizes =
-        gone.values().stream().map(LoadedFile::stamp).map(sizeIn).collect(Collectors.toSet());
-    for (SourceFile file : files) {
+    listed = withoutPackedCopies(files);
+    gone = new GoneFiles(loaded.values(), listed, load.source());
+    for (SourceFile file : listed) {
       cancellation.check();
-      // A digest at this point costs a remote file a download of its own.
-      String size = sizeIn.apply(file.stamp());
-      LoadedFile known = readsOnlyNewFiles() ? loaded.get(file.name()) : null;
-      LoadedFile moved =
-          known == null && goneSizes.contains(size) ? gone.remove(file.digest()) : null;
-      if (moved != null) {
-        loaded.put(file.name(), new LoadedFile(file.name(), file.stamp(), file.digest()));
-        warnings.add(
-            file.name()
-                + " is not appended, since it has the content of "
-                + moved.name()
-                + ", which was loaded and is no longer there.");
-      } else if (known == null) {
-        toRead.add(file);
-      } else if (known.stamp().equals(file.stamp())
-          || (sizeIn.apply(known.stamp()).equals(size) && known.digest().equals(file.digest()))) {
-        // Remembering the new stamp spares the next run the digest.
-        loaded.put(file.name(), new LoadedFile(file.name(), file.stamp(), known.digest()));
-      } else {
-        changed.add(file.name());
+      if (coverage != Coverage.INCREMENT || !isLoaded(file) || !readsOnlyNewFiles()) {
         toRead.add(file);
       }
     }
     if (appendsWholeFiles()) {
-      refuseChanged(changed, load.table());
+      refuseChanged();
       loaded.values().forEach(file -> namesByDigest.put(file.digest(), file.name()));
     }
   }
 
-  /** The appended files that are no longer listed. One that turns up elsewhere has only moved. */
-  private Map<String, LoadedFile> goneByDigest(List<SourceFile> files) {
-    Set<String> present = files.stream().map(SourceFile::name).collect(Collectors.toSet());
-    return loaded.values().stream()
-        .filter(file -> appendsWholeFiles() && !present.contains(file.name()))
-        .collect(
-            Collectors.toMap(
-                LoadedFile::digest, file -> file, (first, twin) -> first, HashMap::new));
+  /** {@code gzip --keep} leaves a file's rows there twice. */
+  private List<SourceFile> withoutPackedCopies(List<SourceFile> files) {
+    Map<String, SourceFile> byName = new HashMap<>();
+    files.forEach(file -> byName.put(file.name(), file));
+    List<SourceFile> distinct = new ArrayList<>();
+    for (SourceFile file : files) {
+      SourceFile plain = byName.getOrDefault(SourceFile.unpackedName(file.name()), file);
+      if (plain.name().equals(file.name()) || !plain.digest().equals(file.digest())) {
+        distinct.add(file);
+      } else {
+        warnings.add(file.name() + " is not read, since it is " + plain.name() + ", compressed.");
+      }
+    }
+    return distinct;
+  }
+
+  private boolean isLoaded(SourceFile file) {
+    LoadedFile known = loaded.get(file.name());
+    if (known == null) {
+      return gone.takeTwinOf(file).map(twin -> hasMoved(twin, file)).orElse(false);
+    }
+    verifyFilter(known);
+    // A digest at this point costs a remote file a download of its own.
+    if (known.stamp().equals(file.stamp())
+        || (readsOnlyNewFiles()
+            && gone.isSameSize(known, file)
+            && file.hasDigest(known.digest()))) {
+      remember(file, known);
+      return true;
+    }
+    changed.put(file.name(), known);
+    return false;
+  }
+
+  private boolean hasMoved(LoadedFile twin, SourceFile file) {
+    loaded.remove(twin.name());
+    boolean isRepacked =
+        SourceFile.unpackedName(twin.name()).equals(SourceFile.unpackedName(file.name()));
+    // Under another name it may be a delivery that takes rows back to what they once were.
+    if (write.strategy() != Strategy.APPEND && !isRepacked) {
+      return false;
+    }
+    verifyFilter(twin);
+    remember(file, twin);
+    if (!isRepacked) {
+      warnings.add(
+          "%s is not appended, since it has the content of %s, which was loaded and is no longer there."
+              .formatted(file.name(), twin.name()));
+    }
+    return true;
+  }
+
+  /** Remembering the new stamp spares the next run the digest. */
+  private void remember(SourceFile file, LoadedFile as) {
+    unchanged.add(file.name());
+    loaded.put(
+        file.name(),
+        new LoadedFile(
+            file.name(), file.stamp(), as.digest(), as.filter().or(() -> Optional.of(filter))));
+  }
+
+  private void verifyFilter(LoadedFile file) {
+    if (obstacle.isEmpty() && (readsOnlyNewFiles() || write.cursor().isPresent())) {
+      obstacle =
+          file.filter()
+              .flatMap(settings::changedSince)
+              .map(
+                  setting ->
+                      "%s has changed since %s was loaded into %s, and what it left out then would stay out."
+                          .formatted(setting, file.name(), load.table()));
+    }
+  }
+
+  private void refuseChanged() {
+    if (obstacle.isEmpty() && !changed.isEmpty()) {
+      obstacle =
+          Optional.of(
+              changed.keySet().iterator().next()
+                  + (changed.size() > 1
+                      ? " and " + Words.count(changed.size() - 1L, "other file")
+                      : "")
+                  + " changed after being appended to "
+                  + load.table()
+                  + ", and loading a file again would repeat its rows. Restore the old content and put new rows in a new file, or set a cursor_column if the file grows.");
+    }
+  }
+
+  /** Why going on from the loaded files would leave the table wrong. */
+  Optional<String> obstacle() {
+    return obstacle;
   }
 
   /** The files of each stage. There is always at least one group, which may be empty. */
@@ -95,8 +165,17 @@ final class FileSelection {
         .toList();
   }
 
+  List<SourceFile> listed() {
+    return listed;
+  }
+
   List<SourceFile> toRead() {
     return toRead;
+  }
+
+  /** The loaded files that the source no longer has. */
+  List<LoadedFile> gone() {
+    return gone.all();
   }
 
   List<String> warnings() {
@@ -104,8 +183,9 @@ final class FileSelection {
   }
 
   String summary() {
-    int passedOver = listed - toRead.size();
-    return listed == 0
+    int passedOver = listed.size() - toRead.size();
+    String source = load.source().description();
+    return listed.isEmpty()
         ? source
         : source
             + ": "
@@ -118,16 +198,27 @@ final class FileSelection {
     return Map.copyOf(loaded);
   }
 
+  /** How these files differ from what was loaded of them. Ask it while their survey is open. */
+  FileChanges changesAmong(List<SourceFile> files) {
+    return new FileChanges(files, changed, files.size() == listed.size() && gone.all().isEmpty());
+  }
+
   /** What to remember of these files. Call it while their survey is open, and before staging. */
   List<LoadedFile> fingerprints(List<SourceFile> files) {
-    if (coverage == Coverage.BACKFILL || write.strategy() == Strategy.DELETE_INSERT) {
+    if (coverage == Coverage.BACKFILL) {
       return List.of();
     }
-    // A replace spares itself the digests; the stamps still let the load become an append later.
-    boolean digests = write.strategy() != Strategy.REPLACE;
+    // A load that reads every row each time spares itself the digests. The stamps still let it
+    // become an append.
+    boolean digests =
+        write.strategy() != Strategy.REPLACE
+            && (write.strategy() != Strategy.DELETE_INSERT || write.cursor().isPresent());
     return files.stream()
-        .filter(file -> !file.isBlank())
-        .map(file -> new LoadedFile(file.name(), file.stamp(), digests ? file.digest() : ""))
+        .filter(file -> !file.isBlank() && !unchanged.contains(file.name()))
+        .map(
+            file ->
+                new LoadedFile(
+                    file.name(), file.stamp(), digests ? file.digest() : "", Optional.of(filter)))
         .toList();
   }
 
@@ -141,18 +232,6 @@ final class FileSelection {
 
   private boolean appendsWholeFiles() {
     return readsOnlyNewFiles() && write.strategy() == Strategy.APPEND && write.cursor().isEmpty();
-  }
-
-  private static void refuseChanged(List<String> changed, TableName table) {
-    if (!changed.isEmpty()) {
-      throw new RunFailure(
-          changed.get(0)
-              + (changed.size() > 1 ? " and " + Words.count(changed.size() - 1L, "other file") : "")
-              + " changed after being appended to "
-              + table
-              + ", and loading a file again would repeat its rows. Restore the old content and put new rows in a new file;"
-              + " set a cursor_column if the file grows; or load everything again with --full-refresh.");
-    }
   }
 
   /** Warnings of those that repeat an earlier file. Call it while their survey is open. */

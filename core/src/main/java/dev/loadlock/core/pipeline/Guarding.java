@@ -2,6 +2,8 @@ package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.gate.Background;
 import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.GuardSetting;
+import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.run.RunFailure;
@@ -9,13 +11,25 @@ import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.Write;
 import java.time.LocalDate;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Gathers what a run's guards need, and nothing for a guard that is off. */
-record Guarding(Attempt attempt, Preset preset) {
+record Guarding(Attempt attempt, Preset preset, Write write) {
+  /** A day that is loaded again is meant to grow. */
+  Guards guards() {
+    Guards guards = attempt.guards();
+    if (preset.feeding().filter(feeding -> !feeding.reopened().isEmpty()).isEmpty()) {
+      return guards;
+    }
+    Map<Guard, GuardSetting> chosen = new HashMap<>(guards.chosen());
+    chosen.put(Guard.GROWTH, guards.of(Guard.GROWTH).changedTo("off").orElseThrow());
+    return guards.choosing(chosen);
+  }
+
   Background background(Claim claim) {
-    Write write = preset.write();
     LocalDate date = attempt.parameters().date();
     boolean looksBack =
         claim.state().exists()
@@ -30,7 +44,7 @@ record Guarding(Attempt attempt, Preset preset) {
   }
 
   private boolean isJudged(Guard guard) {
-    return attempt.guards().isJudged(guard, preset.write());
+    return attempt.guards().isJudged(guard, write);
   }
 
   private Optional<Measure.LostKeys> lostKeys() {

@@ -8,6 +8,7 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.target.Write;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Keeps the rows of a run that only guards stopped, so that a person can approve them. */
-record Holding(Attempt attempt, Preset preset, Checks checks, RunReport report) {
+record Holding(Attempt attempt, Preset preset, Write write, Checks checks, RunReport report) {
   /**
    * A failure here costs only the chance to approve.
    *
@@ -37,7 +38,7 @@ record Holding(Attempt attempt, Preset preset, Checks checks, RunReport report) 
               attempt.runId(),
               now,
               until.get(),
-              preset.write(),
+              write,
               preset.layout().shape(),
               key(),
               checkpoint.get()));
@@ -48,14 +49,20 @@ record Holding(Attempt attempt, Preset preset, Checks checks, RunReport report) 
   }
 
   private void verifyChecksAsOneBatch(Stage stage) {
-    List<Finding> failed =
-        checks.blocking(stage.measure(Slice.ALL, preset.write(), checks.measures()));
+    List<Finding> failed = checks.blocking(stage.measure(Slice.ALL, write, checks.measures()));
     if (!failed.isEmpty()) {
       throw new RunFailure("An approval is one commit, and as one, " + failed.get(0).asWarning());
     }
   }
 
   private List<String> key() {
+    return pairingKey(preset, preset.uniqueKey(), checks);
+  }
+
+  /**
+   * The key by which staged and stored rows pair up: this one, else the first that a check names.
+   */
+  static List<String> pairingKey(Preset preset, List<String> own, Checks checks) {
     List<String> loaded = preset.layout().shape().loaded();
     Stream<List<String>> checked =
         checks.measures().stream()
@@ -64,7 +71,7 @@ record Holding(Attempt attempt, Preset preset, Checks checks, RunReport report) 
                     measure instanceof Measure.RepeatedKeys keys
                         ? Stream.of(keys.columns())
                         : Stream.empty());
-    return Stream.concat(Stream.of(preset.uniqueKey()), checked)
+    return Stream.concat(Stream.of(own), checked)
         .filter(key -> !key.isEmpty() && loaded.containsAll(key))
         .findFirst()
         .orElse(List.of());

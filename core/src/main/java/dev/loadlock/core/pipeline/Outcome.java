@@ -5,9 +5,11 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Offenders;
 import dev.loadlock.core.target.TableSize;
+import dev.loadlock.core.target.Verification;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * How an attempt ended.
@@ -15,6 +17,7 @@ import java.util.function.UnaryOperator;
  * @param findings of the guards and checks that stopped it
  * @param size of the table afterwards, if that is known
  * @param cause for a person who asks to see it; never stored
+ * @param verification what a comparison with the source found
  */
 public record Outcome(
     Kind kind,
@@ -25,7 +28,8 @@ public record Outcome(
     List<Step> steps,
     Optional<String> error,
     Optional<Throwable> cause,
-    Offenders offenders) {
+    Offenders offenders,
+    Optional<Verification> verification) {
   /** The ways to end. */
   public enum Kind {
     SUCCEEDED,
@@ -51,7 +55,23 @@ public record Outcome(
   public Outcome reworded(UnaryOperator<String> words) {
     List<String> newWarnings = warnings.stream().map(words).toList();
     return new Outcome(
-        kind, rows, size, findings, newWarnings, steps, error.map(words), cause, offenders);
+        kind,
+        rows,
+        size,
+        findings,
+        newWarnings,
+        steps,
+        error.map(words),
+        cause,
+        offenders,
+        verification);
+  }
+
+  /** The same outcome, with these warnings before its own. */
+  public Outcome warningOf(List<String> notices) {
+    List<String> all = Stream.concat(notices.stream(), warnings.stream()).toList();
+    return new Outcome(
+        kind, rows, size, findings, all, steps, error, cause, offenders, verification);
   }
 
   /** The outcome of an attempt whose own account is lost, from the commits that it made. */
@@ -77,6 +97,7 @@ public record Outcome(
         List.of(),
         Optional.of(why),
         Optional.empty(),
-        Offenders.NONE);
+        Offenders.NONE,
+        Optional.empty());
   }
 }

@@ -17,7 +17,9 @@ import dev.loadlock.core.target.Patience;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
@@ -29,7 +31,12 @@ import java.util.function.Consumer;
 public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) {
   /** Never throws: whatever happens, the outcome says what state the table is in. */
   public Outcome run(Attempt attempt) {
-    return claimed(attempt, (claim, report) -> new ClaimedRun(this, attempt, claim, report).run());
+    return claimed(
+        attempt,
+        (claim, report) ->
+            attempt.parameters().task() == RunParameters.Task.LOAD
+                ? new ClaimedRun(this, attempt, claim, report).run()
+                : new VerifyingRun(this, attempt, claim, report).run());
   }
 
   /** {@code work} returns the findings that stopped it. */
@@ -65,10 +72,31 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
         .fitted(new Fitting(layout::column, layout.shape(), clock.instant(), zone));
   }
 
+  ZonedDateTime now() {
+    return clock.instant().atZone(zone);
+  }
+
+  /** For an attempt, whose log is its report. */
+  SurveyRequest request(
+      Attempt attempt,
+      List<SourceFile> files,
+      Optional<Feeding> feeding,
+      EarlyCursor cursor,
+      RunReport report) {
+    return request(
+        attempt.load(),
+        files,
+        feeding,
+        cursor,
+        attempt.cancellation(),
+        attempt.progress(),
+        line -> report.step("Log", line));
+  }
+
   SurveyRequest request(
       Load load,
       List<SourceFile> files,
-      RunParameters parameters,
+      Optional<Feeding> feeding,
       EarlyCursor cursor,
       Cancellation cancellation,
       Progress progress,
@@ -82,7 +110,7 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
         load.settings().lockTimeout(),
         cancellation,
         progress,
-        Feeding.of(load, parameters, zone).map(Feeding::slices).orElse(List.of()),
+        feeding.map(Feeding::slices).orElse(List.of()),
         cursor.from(),
         log);
   }

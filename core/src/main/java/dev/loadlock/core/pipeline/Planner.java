@@ -17,8 +17,9 @@ import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.TableState;
-import java.time.LocalDate;
+import dev.loadlock.core.target.Write;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -43,16 +44,19 @@ public record Planner(Pipeline pipeline) {
       Progress progress) {
     TableSettings settings = load.settings();
     ZoneId zone = pipeline.zone();
-    RunParameters parameters = RunParameters.on(LocalDate.now(pipeline.clock().withZone(zone)));
+    RunParameters parameters = RunParameters.on(pipeline.now().toLocalDate()).catchingUp();
     Patience patience = load.patience(cancellation);
     TableState state = load.describe(cancellation);
+    Coverage coverage = Coverage.of(settings.write(), parameters);
+    ZonedDateTime now = pipeline.now();
     FileSelection files =
-        new FileSelection(load, Coverage.of(settings.write(), parameters), state, cancellation);
+        new FileSelection(load, coverage, state, load.source().files(cancellation), cancellation);
+    Mending.refuse(load, files.obstacle());
     SurveyRequest request =
         pipeline.request(
             load,
             files.toRead(),
-            parameters,
+            Feeding.of(load, parameters, state.checkpoint(), now),
             EarlyCursor.of(load, state, parameters, zone),
             cancellation,
             progress,
@@ -60,7 +64,14 @@ public record Planner(Pipeline pipeline) {
     try (Surveyed surveyed =
         Surveyed.of(load, request, state, parameters, CapturedTable.Purpose.PLAN)) {
       Survey survey = surveyed.survey();
-      Preset preset = Preset.of(load, surveyed, state, state.cursor(), parameters, zone);
+      Preset preset = Preset.of(load, surveyed, state, coverage, parameters, now);
+      if (preset.coverage() == Coverage.INCREMENT) {
+        Mending.refuse(load, new SettingsChange(load, state).obstacle(preset));
+      }
+      Write write =
+          settings.write().followsDeletes()
+              ? new Write.Upsert(preset.uniqueKey(), true)
+              : preset.write();
       Layout layout = preset.layout();
       if (settings.where().isPresent() && !load.source().filtersRows() && survey.mayHaveRows()) {
         load.target().verifyFilter(settings.where().get(), layout.extractColumns());
@@ -83,12 +94,12 @@ public record Planner(Pipeline pipeline) {
           layout.shape(),
           Partitioning.of(load, layout.shape()),
           checks,
-          state.exists() && Guard.VOLUME.watches(preset.write())
+          state.exists() && Guard.VOLUME.watches(write)
               ? load.target()
                   .past(load.table(), preset.write().sourceSystem(), parameters.date(), patience)
                   .forecast(parameters.date())
               : Optional.empty(),
-          Arrays.stream(Guard.values()).filter(guard -> !guard.watches(preset.write())).toList(),
+          Arrays.stream(Guard.values()).filter(guard -> !guard.watches(write)).toList(),
           layout.changes(),
           Stream.of(
                   files.warnings(),

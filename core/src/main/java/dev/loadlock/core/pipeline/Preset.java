@@ -1,6 +1,7 @@
 package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.capture.ChangeSurvey;
+import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.gate.Tally;
@@ -17,12 +18,12 @@ import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
-import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -30,6 +31,7 @@ import java.util.stream.Stream;
  *
  * @param sourceKey the source's primary key, where a run needs a key and the load sets none
  * @param changes present if the rows are changes to apply
+ * @param unfilled the loaded columns that the rows before the cursor were stored without
  */
 record Preset(
     WriteSettings settings,
@@ -38,23 +40,30 @@ record Preset(
     Optional<CursorWindow> cursor,
     List<String> sourceKey,
     Optional<Feeding> feeding,
-    Optional<ChangeLayout> changes) {
+    Optional<ChangeLayout> changes,
+    List<String> unfilled) {
+  // Forms of text that sort in the order in which they are made: a padded counter, ULID, UUID 7 and
+  // ObjectId.
+  private static final Pattern ASCENDING_TEXT =
+      Pattern.compile(
+          "\\D*0\\d+|0[0-9A-HJKMNP-TV-Z]{25}|[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}|[5-7][0-9a-f]{23}");
+
+  /** {@code state} has the table's columns now, and the checkpoint that the run started from. */
   static Preset of(
       Load load,
       Surveyed surveyed,
       TableState state,
-      Optional<StoredCursor> storedCursor,
+      Coverage asked,
       RunParameters parameters,
-      ZoneId zone) {
+      ZonedDateTime now) {
     WriteSettings settings = load.settings().write();
     Survey survey = surveyed.survey();
-    Coverage coverage =
-        surveyed.isSnapshot() ? Coverage.EVERYTHING : Coverage.of(settings, parameters);
+    Coverage coverage = surveyed.isSnapshot() ? Coverage.EVERYTHING : asked;
     LayoutBuilder.Types types =
         parameters.refreshes(settings)
             ? LayoutBuilder.Types.CHOOSE_AGAIN
             : LayoutBuilder.Types.KEEP;
-    Optional<Feeding> feeding = Feeding.of(load, parameters, zone);
+    Optional<Feeding> feeding = Feeding.of(load, parameters, state.checkpoint(), now);
     Layout layout;
     try {
       layout = LayoutBuilder.build(load, survey, state, types);
@@ -63,14 +72,31 @@ record Preset(
       throw feeding.flatMap(any -> survey.explain(e)).orElse(e);
     }
     feeding.ifPresent(pattern -> pattern.dateColumn(layout));
+    SettingsChange change = new SettingsChange(load, state);
+    List<String> unfilled = state.exists() ? change.unfilled(layout) : List.of();
+    boolean searchesAll =
+        !load.source().filtersRows()
+            || !settings.replaceKey().isEmpty()
+            || !unfilled.isEmpty()
+            || change.hasMoved();
     Optional<CursorWindow> cursor =
         settings
             .cursor()
             .map(
                 c ->
                     CursorWindow.of(
-                            c, layout.column(c.column()), coverage, parameters, storedCursor, zone)
-                        .showingValues(load.settings().showValues()));
+                        c,
+                        layout.column(c.column()),
+                        coverage,
+                        parameters,
+                        state.checkpoint(),
+                        now.getZone()))
+            .map(
+                window ->
+                    searchesAll || !isBound(window, layout, survey, now)
+                        ? window.searchingAll(state.checkpoint())
+                        : window)
+            .map(window -> window.showingValues(load.settings().showValues()));
     if (survey.mayHaveRows()) {
       cursor.ifPresent(CursorWindow::verifySteps);
     }
@@ -90,14 +116,34 @@ record Preset(
       changes = captured.changes().map(set -> ChangeLayout.of(set, layout, key));
       sourceKey = key;
     }
-    Preset preset = new Preset(settings, coverage, layout, cursor, sourceKey, feeding, changes);
+    Preset preset =
+        new Preset(settings, coverage, layout, cursor, sourceKey, feeding, changes, unfilled);
     if (coverage != Coverage.EVERYTHING) {
-      layout
-          .shape()
-          .retypedFrom(state.columns())
-          .forEach(column -> preset.verifyMeaningSurvives(column, state, load.table()));
+      preset.verifyMeaningSurvives(state, load.table());
     }
     return preset;
+  }
+
+  void verifyMeaningSurvives(TableState state, TableName table) {
+    layout
+        .shape()
+        .retypedFrom(state.columns())
+        .forEach(column -> verifyMeaningSurvives(column, state, table));
+  }
+
+  /** Whether new rows can be expected at or above the stored cursor. */
+  private static boolean isBound(
+      CursorWindow window, Layout layout, Survey survey, ZonedDateTime now) {
+    CursorValue stored = window.stored().orElse(null);
+    if (stored == null || !window.isText()) {
+      return stored == null || !window.isFuture(stored, now);
+    }
+    return ASCENDING_TEXT.matcher(stored.text()).matches()
+        && layout.readings().stream()
+            .anyMatch(
+                reading ->
+                    reading.as().name().equals(window.column().name())
+                        && survey.indexesByCodePoint(reading.from()));
   }
 
   /**
@@ -140,6 +186,32 @@ record Preset(
         .toList();
   }
 
+  /** The loaded columns that every stored row was given. */
+  List<String> settledColumns() {
+    return layout.shape().loaded().stream()
+        .filter(
+            name ->
+                cursor.filter(window -> window.column().name().equals(name)).isPresent()
+                    || !(unfilled.contains(name)
+                        || Optional.ofNullable(layout.shape().origins().get(name))
+                            .filter(ColumnOrigin::addedLater)
+                            .isPresent()))
+        .toList();
+  }
+
+  /** The cursor column and the load's key, as far as it has them. */
+  List<String> identity() {
+    return Stream.concat(cursor.map(window -> window.column().name()).stream(), key().stream())
+        .distinct()
+        .toList();
+  }
+
+  /** Its {@code replace_key}, else its {@link #uniqueKey}. */
+  List<String> key() {
+    return settings.replaceKey().isEmpty() ? uniqueKey() : layout.names(settings.replaceKey());
+  }
+
+  /** Staging may still widen or narrow its range. */
   Write write() {
     if (coverage == Coverage.EVERYTHING) {
       return new Write.ReplaceTable();

@@ -94,9 +94,11 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
   private List<Finding> publish(
       Attempt attempt, Claim claim, Held held, Stage stage, RunReport report) {
     // Freshness is judged as of the extract, however long the review took.
+    // What is held of a repair is not the source's newest rows.
     Checks checks =
-        load.settings()
-            .checks()
+        (held.write().removes()
+                ? load.settings().checks().withoutFreshness()
+                : load.settings().checks())
             .fitted(
                 new Fitting(name -> column(held, name), held.shape(), held.at(), pipeline.zone()));
     Measures measures = stage.measure(Slice.ALL, held.write(), checks.measures());
@@ -115,7 +117,13 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
                 Background.of(load.name(), attempt.parameters().date(), held.shape().filled()))
             .judge(
                 new Commit(
-                    record, claim.state().generation(), held.write(), Slice.ALL, held.checkpoint()),
+                    record,
+                    claim.state().generation(),
+                    held.write(),
+                    Slice.ALL,
+                    held.checkpoint()
+                        .beside(
+                            claim.state().checkpoint(), held.write().sourceSystem().orElse(""))),
                 measures);
     verdict.warnings().stream()
         .filter(finding -> !finding.isGuard())
@@ -153,8 +161,9 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
     }
   }
 
-  public void verifyUndo(Set<String> attemptIds) {
-    if (load.source() instanceof CapturedTable) {
+  /** {@code task} is that of the run whose attempts these are. */
+  public void verifyUndo(Set<String> attemptIds, RunParameters.Task task) {
+    if (load.source() instanceof CapturedTable && task != RunParameters.Task.REPAIR) {
       throw RunFailure.refused(
           "%s follows the changes of its source, whose slot lets go of those that are published, so no later run could bring them again. Put the rows right in the source, and the next run brings them."
               .formatted(load.table()));

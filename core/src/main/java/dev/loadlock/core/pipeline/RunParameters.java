@@ -10,7 +10,12 @@ import dev.loadlock.core.warehouse.Transformation;
 import java.time.LocalDate;
 import java.util.Optional;
 
-/** What a run was asked to do. A restart uses the same ones. */
+/**
+ * What a run was asked to do. A restart uses the same ones.
+ *
+ * @param catchesUp whether nobody chose its date, so that it also loads the days left open before
+ *     it
+ */
 public record RunParameters(
     LocalDate date,
     Optional<String> startCursor,
@@ -19,8 +24,19 @@ public record RunParameters(
     Optional<String> loopIncrement,
     boolean fullRefresh,
     Gate.Mode mode,
-    Optional<String> reason) {
-  /** An ordinary run. */
+    Optional<String> reason,
+    boolean catchesUp,
+    Task task) {
+  /** What a run does with its source. */
+  public enum Task {
+    LOAD,
+    /** Compares the table with it, in the mode of a test. */
+    VERIFY,
+    /** Compares them, and publishes the difference. */
+    REPAIR
+  }
+
+  /** An ordinary run for a date that someone chose. */
   public static RunParameters on(LocalDate date) {
     return new RunParameters(
         date,
@@ -30,12 +46,23 @@ public record RunParameters(
         Optional.empty(),
         false,
         Gate.Mode.ENFORCE,
-        Optional.empty());
+        Optional.empty(),
+        false,
+        Task.LOAD);
   }
 
   public RunParameters withDate(LocalDate newDate) {
     return new RunParameters(
-        newDate, startCursor, endCursor, synchronizeDays, loopIncrement, fullRefresh, mode, reason);
+        newDate,
+        startCursor,
+        endCursor,
+        synchronizeDays,
+        loopIncrement,
+        fullRefresh,
+        mode,
+        reason,
+        catchesUp,
+        task);
   }
 
   public RunParameters withMode(Gate.Mode newMode, Optional<String> newReason) {
@@ -47,7 +74,37 @@ public record RunParameters(
         loopIncrement,
         fullRefresh,
         newMode,
-        newReason);
+        newReason,
+        catchesUp,
+        task);
+  }
+
+  public RunParameters catchingUp() {
+    return new RunParameters(
+        date,
+        startCursor,
+        endCursor,
+        synchronizeDays,
+        loopIncrement,
+        fullRefresh,
+        mode,
+        reason,
+        true,
+        task);
+  }
+
+  public RunParameters withTask(Task other) {
+    return new RunParameters(
+        date,
+        startCursor,
+        endCursor,
+        synchronizeDays,
+        loopIncrement,
+        fullRefresh,
+        other == Task.VERIFY ? Gate.Mode.TEST : mode,
+        reason,
+        catchesUp,
+        other);
   }
 
   /** With the days and increment that a load has now, so that a repeat covers the same window. */
@@ -66,7 +123,9 @@ public record RunParameters(
             : loopIncrement,
         fullRefresh,
         mode,
-        reason);
+        reason,
+        catchesUp,
+        task);
   }
 
   public boolean hasCursorBounds() {
@@ -79,6 +138,11 @@ public record RunParameters(
 
   public boolean isTest() {
     return mode == Gate.Mode.TEST;
+  }
+
+  /** Whether a run of such a load is judged by guards. */
+  public boolean isGuarded(WriteSettings write) {
+    return write.hasGuards() || refreshes(write) || task == Task.REPAIR;
   }
 
   /** A transformation shares its table, so {@code --full-refresh} passes over it. */

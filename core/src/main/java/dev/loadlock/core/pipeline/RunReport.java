@@ -4,10 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.gate.Tally;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Offenders;
 import dev.loadlock.core.target.TableSize;
+import dev.loadlock.core.target.Verification;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
 import java.time.Instant;
@@ -42,6 +44,7 @@ final class RunReport {
   private boolean held;
   private Optional<String> backlog = Optional.empty();
   private Offenders offenders = Offenders.NONE;
+  private Optional<Verification> verification = Optional.empty();
 
   RunReport(String table, UnaryOperator<String> hideSecrets) {
     this.table = table;
@@ -68,7 +71,7 @@ final class RunReport {
     counted(
         stage.scope(),
         stage.staged(),
-        write.deletes() || write.deletesWhatIsMissing() ? stage.wouldRemove() : 0);
+        write.deletes() || write.guarded().deletesWhatIsMissing() ? stage.wouldRemove() : 0);
   }
 
   void counted(long scope, long rows, long removed) {
@@ -99,6 +102,23 @@ final class RunReport {
       cells.add(cell == null ? null : hideSecrets.apply(cell));
     }
     return cells;
+  }
+
+  void verified(Verification found) {
+    verification =
+        Optional.of(
+            new Verification(
+                withoutSecrets(found.missing()),
+                withoutSecrets(found.extra()),
+                withoutSecrets(found.changed()),
+                found.waiting(),
+                found.columns()));
+  }
+
+  private Tally withoutSecrets(Tally rows) {
+    return new Tally(
+        rows.count(),
+        rows.examples().stream().map(key -> key.stream().map(hideSecrets).toList()).toList());
   }
 
   long published() {
@@ -135,6 +155,10 @@ final class RunReport {
   }
 
   Outcome blocked(List<Finding> findings, long runId) {
+    if (findings.get(0).rule().equals(Finding.VERIFY)) {
+      return outcome(
+          Outcome.Kind.BLOCKED, findings, Optional.of(findings.get(0).message()), Optional.empty());
+    }
     List<String> lines = new ArrayList<>();
     List<Finding> guards = findings.stream().filter(Finding::isGuard).toList();
     if (!guards.isEmpty()) {
@@ -230,6 +254,7 @@ final class RunReport {
         allSteps,
         error.map(hideSecrets),
         cause,
-        offenders);
+        offenders,
+        verification);
   }
 }

@@ -2,18 +2,23 @@ package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.project.CursorSettings;
+import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Strategy;
-import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
 import java.nio.file.Path;
+import java.time.ZonedDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,24 +26,107 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Fills a stage with exactly the rows that a run means to publish. */
-record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
-  Stage stage(Claim claim, Survey survey, int files) {
-    TableSettings settings = attempt.load().settings();
-    boolean hasRows = survey.mayHaveRows();
+record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, ZonedDateTime now) {
+  /** {@code expected} tells the target what kind of write will follow. */
+  Staged stage(
+      Claim claim, Surveyed surveyed, FileChanges files, SettingsChange change, Write expected) {
+    Survey survey = surveyed.survey();
+    Load load = attempt.load();
+    int count = files.files().size();
     StageRequest request =
-        new StageRequest(
-            hasRows ? Optional.of(extract(survey)) : Optional.empty(),
-            preset.readings().stream().map(Reading::as).toList(),
+        request(
+            survey.mayHaveRows() ? Optional.of(extract(survey)) : Optional.empty(),
+            preset.readings(),
             preset.layout().shape(),
-            Partitioning.of(attempt.load(), preset.layout().shape()),
-            settings.where().filter(where -> !attempt.load().source().filtersRows()),
             preset.cursor().flatMap(this::rangeToStage),
-            preset.write(),
-            needsPositions(files),
-            settings.showValues(),
-            survey.rows(),
-            scratch,
-            attempt.progress());
+            expected,
+            needsPositions(count),
+            survey);
+    Stage stage = fill(claim, survey, request);
+    try {
+      verifyCount(stage, request);
+      Optional<OpenRanges> open =
+          preset.cursor().map(cursor -> OpenRanges.of(cursor, stage, load.source(), now));
+      Write write = preset.write();
+      if (survey.mayHaveRows()) {
+        if (preset.cursor().isPresent()) {
+          write =
+              new CursorFilter(stage, preset, preset.cursor().get(), load, files, report)
+                  .apply(change, now);
+          warnOfRowsAhead(stage, preset.cursor().get(), open.orElseThrow());
+        }
+        if (preset.feeding().filter(feeding -> !feeding.reopened().isEmpty()).isPresent()) {
+          write = preset.feeding().get().settleReopened(stage, preset.layout(), preset.uniqueKey());
+        }
+        keepNewest(stage, count);
+        keepStoredIfNewer(stage);
+      }
+      return new Staged(stage, preset, surveyed, write, open);
+    } catch (RuntimeException e) {
+      stage.close();
+      throw e;
+    }
+  }
+
+  /** A stage with only the key of every row that the source has. */
+  Stage stageKeys(Claim claim, Survey survey, List<String> key) {
+    List<Reading> readings =
+        preset.layout().readings().stream()
+            .filter(reading -> key.contains(reading.as().name()))
+            .map(reading -> new Reading(sameColumn(survey, reading), reading.as()))
+            .toList();
+    TableShape shape = preset.layout().shape();
+    return fill(
+        claim,
+        survey,
+        request(
+            Optional.of(survey.extract(readings)),
+            readings,
+            new TableShape(shape.columns(), key, shape.origins()),
+            Optional.empty(),
+            new Write.Upsert(key),
+            false,
+            survey));
+  }
+
+  private static SourceColumn sameColumn(Survey later, Reading reading) {
+    return later.columns().stream()
+        .filter(column -> column.heading().equals(reading.from().heading()))
+        .filter(column -> column.misfit(reading.as().type()).isEmpty())
+        .findFirst()
+        .orElseThrow(
+            () ->
+                RunFailure.retryable(
+                    "The source's column "
+                        + reading.as().name()
+                        + " changed while it was being read. Run again."));
+  }
+
+  private StageRequest request(
+      Optional<Extract> extract,
+      List<Reading> readings,
+      TableShape shape,
+      Optional<CursorRange> range,
+      Write write,
+      boolean keepsPositions,
+      Survey survey) {
+    Load load = attempt.load();
+    return new StageRequest(
+        extract,
+        readings.stream().map(Reading::as).toList(),
+        shape,
+        Partitioning.of(load, preset.layout().shape()),
+        load.settings().where().filter(where -> !load.source().filtersRows()),
+        range,
+        write,
+        keepsPositions,
+        load.settings().showValues(),
+        survey.rows(),
+        scratch,
+        attempt.progress());
+  }
+
+  private Stage fill(Claim claim, Survey survey, StageRequest request) {
     Stage stage;
     try {
       stage = claim.stage(request);
@@ -49,27 +137,26 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
     }
     try {
       survey.verifyUnchanged();
-      long leftOut = verifyCount(stage, request);
-      if (hasRows) {
-        Optional<CursorFilter> filter =
-            preset
-                .cursor()
-                .map(
-                    cursor ->
-                        new CursorFilter(stage, preset, cursor, attempt.load().table(), report));
-        filter.ifPresent(byCursor -> byCursor.apply(files));
-        if (preset.write() instanceof Write.ReplaceRange
-            && settings.where().isEmpty()
-            && leftOut > 0) {
-          filter.orElseThrow().warnIfTheRangeMisses(leftOut);
-        }
-        keepNewest(stage, files);
-        keepStoredIfNewer(stage);
-      }
       return stage;
     } catch (RuntimeException e) {
       stage.close();
       throw e;
+    }
+  }
+
+  private void warnOfRowsAhead(Stage stage, CursorWindow cursor, OpenRanges open) {
+    String column = cursor.column().name();
+    if (CursorRange.plausible(cursor.column(), now)
+        .to()
+        .flatMap(first -> stage.bounds(column, Slice.of(CursorRange.all(column).startingAt(first))))
+        .isPresent()) {
+      report.warn(
+          "Some rows have a %s in the future. They are loaded, and the cursor stays before them."
+              .formatted(column));
+    } else if (open.bringsOutlier()) {
+      report.warn(
+          "Some rows have a %s far above the others. They are loaded, and later runs still look for rows below them."
+              .formatted(column));
     }
   }
 
@@ -78,7 +165,9 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
     Strategy strategy = preset.settings().strategy();
     boolean filesMatter =
         strategy == Strategy.MERGE
-            || (strategy == Strategy.APPEND && preset.cursor().isPresent())
+            || (strategy == Strategy.APPEND
+                && (preset.cursor().isPresent()
+                    || attempt.parameters().task() != RunParameters.Task.LOAD))
             || preset.settings().batchFiles().isPresent();
     return preset
         .feeding()
@@ -92,7 +181,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
     return preset
         .cursor()
         .filter(cursor -> !(preset.write() instanceof Write.ReplaceKeys))
-        .map(cursor -> survey.extract(readings, cursor.pending().with(CursorRange.Nulls.INSIDE)))
+        .map(cursor -> survey.extract(readings, cursor.reach().with(CursorRange.Nulls.INSIDE)))
         .orElseGet(() -> survey.extract(readings));
   }
 
@@ -100,13 +189,12 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
     if (preset.write() instanceof Write.ReplaceKeys) {
       return Optional.empty();
     }
-    CursorRange range = preset.write().deletes() ? cursor.pending() : cursor.bounds();
+    CursorRange range = preset.write().deletes() ? cursor.reach() : cursor.bounds();
     // NULLs are staged whatever becomes of them, so that they can be counted.
     return Optional.of(range.with(CursorRange.Nulls.INSIDE));
   }
 
-  /** Returns how many of the source's rows were not staged, where it has counted them. */
-  private long verifyCount(Stage stage, StageRequest request) {
+  private void verifyCount(Stage stage, StageRequest request) {
     long staged = stage.size();
     long read = request.expectedRows().orElse(staged);
     boolean filtered = request.where().isPresent() || request.range().isPresent();
@@ -124,7 +212,6 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
                 : "; "
                     + Words.number(read - staged)
                     + " more are outside where or the cursor range."));
-    return read - staged;
   }
 
   private void keepNewest(Stage stage, int files) {
@@ -156,7 +243,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
 
   /** A late file or a backfill must not bring back an old version of a row. */
   private void keepStoredIfNewer(Stage stage) {
-    Optional<String> version =
+    Optional<Column> version =
         preset
             .settings()
             .newestBy()
@@ -167,15 +254,16 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch) {
                         .cursor()
                         .filter(any -> preset.coverage() == Coverage.BACKFILL)
                         .map(CursorSettings::column))
-            .map(name -> preset.layout().column(name).name());
+            .map(preset.layout()::column);
     if (version.isPresent() && preset.write() instanceof Write.Upsert upsert) {
-      long outdated = stage.dropOutdated(upsert.key(), version.get());
+      long outdated =
+          stage.dropOutdated(Slice.ALL, upsert.key(), CursorRange.plausible(version.get(), now));
       if (outdated > 0) {
         report.warn(
             "Left out "
                 + Words.count(outdated, "row")
                 + " whose key the table has with a later "
-                + version.get()
+                + version.get().name()
                 + ".");
       }
     }

@@ -3,6 +3,7 @@ package dev.loadlock.core.pipeline;
 import dev.loadlock.core.capture.CapturedTable;
 import dev.loadlock.core.capture.ChangeSurvey;
 import dev.loadlock.core.project.Load;
+import dev.loadlock.core.source.OpenTransactions;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.target.StoredCursor;
@@ -14,8 +15,13 @@ import java.util.Optional;
  *
  * @param capture the same survey, if its table follows a stream of changes
  * @param position what such a table stores once these rows are published
+ * @param open when it began, if its load has a cursor
  */
-record Surveyed(Survey survey, Optional<ChangeSurvey> capture, Optional<StoredCursor> position)
+record Surveyed(
+    Survey survey,
+    Optional<ChangeSurvey> capture,
+    Optional<StoredCursor> position,
+    OpenTransactions open)
     implements AutoCloseable {
   static Surveyed of(
       Load load,
@@ -25,8 +31,26 @@ record Surveyed(Survey survey, Optional<ChangeSurvey> capture, Optional<StoredCu
       CapturedTable.Purpose purpose) {
     return Capturing.of(load)
         .map(capturing -> capturing.survey(request, state, parameters, purpose))
-        .orElseGet(
-            () -> new Surveyed(load.source().survey(request), Optional.empty(), Optional.empty()));
+        .orElseGet(() -> of(load, load.source().survey(request)));
+  }
+
+  private static Surveyed of(Load load, Survey survey) {
+    try {
+      return new Surveyed(
+          survey,
+          Optional.empty(),
+          Optional.empty(),
+          load.settings().write().cursor().isPresent()
+              ? survey.openTransactions()
+              : OpenTransactions.UNKNOWN);
+    } catch (RuntimeException e) {
+      survey.close();
+      throw e;
+    }
+  }
+
+  Surveyed at(Optional<StoredCursor> other) {
+    return new Surveyed(survey, capture, other, open);
   }
 
   /** Whether the rows are all of a captured table, and not its changes. */

@@ -1,6 +1,7 @@
 package dev.loadlock.core.project;
 
 import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.source.SourceTable;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,4 +19,17 @@ public interface Discovery {
 
   /** The names of the loads that chose their own. Empty if the source cannot say just now. */
   Optional<List<String>> chosenNames();
+
+  /** Whether a pattern finds its loads, so that one may go without anyone's edit. */
+  default boolean matchesPatterns() {
+    return false;
+  }
+
+  /**
+   * A load that fails, for a table that was found before and is not now. Empty if it is no longer
+   * asked for.
+   */
+  default Optional<LoadDefinition> dropped(SourceTable table) {
+    return Optional.empty();
+  }
 }

@@ -2,6 +2,7 @@ package dev.loadlock.core.project;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.source.Source;
+import dev.loadlock.core.source.SourceId;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.TableState;
@@ -9,7 +10,12 @@ import dev.loadlock.core.target.Target;
 
 /** A table, with all that it takes to fill it. */
 public record Load(
-    String name, TableName table, Source source, Target target, TableSettings settings) {
+    String name,
+    TableName table,
+    Source source,
+    SourceId sourceId,
+    Target target,
+    TableSettings settings) {
   public Patience patience(Cancellation cancellation) {
     return new Patience(settings.lockTimeout(), cancellation);
   }

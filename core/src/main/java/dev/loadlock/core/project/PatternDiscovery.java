@@ -62,7 +62,7 @@ final class PatternDiscovery implements Discovery {
     }
     List<SourceTable> found =
         all.stream()
-            .filter(table -> matchesAny(include, table) && !matchesAny(exclude, table))
+            .filter(table -> selects(include, exclude, table))
             .filter(table -> listed.stream().noneMatch(entry -> means(entry, table, all)))
             .sorted(Comparator.comparing(SourceTable::toString))
             .toList();
@@ -90,6 +90,22 @@ final class PatternDiscovery implements Discovery {
   }
 
   @Override
+  public boolean matchesPatterns() {
+    return true;
+  }
+
+  @Override
+  public Optional<LoadDefinition> dropped(SourceTable table) {
+    return Optional.of(table)
+        .filter(
+            any ->
+                selects(include, exclude, table)
+                    && listed.stream().noneMatch(entry -> means(entry, table, List.of(table))))
+        .map(define)
+        .map(definition -> DroppedTable.instead(definition, table));
+  }
+
+  @Override
   public Optional<List<String>> chosenNames() {
     return Optional.of(List.of());
   }
@@ -110,6 +126,10 @@ final class PatternDiscovery implements Discovery {
 
   static boolean isPattern(String text) {
     return text.contains("*") || text.contains("?");
+  }
+
+  static boolean selects(List<String> include, List<String> exclude, SourceTable table) {
+    return matchesAny(include, table) && !matchesAny(exclude, table);
   }
 
   static boolean matchesAny(List<String> patterns, SourceTable table) {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -69,7 +70,15 @@ public record Project(
    * no names.
    */
   public Selection select(List<String> names, Cancellation cancellation) {
-    return new Selector(this, names).select(cancellation);
+    return select(names, List::of, cancellation);
+  }
+
+  /**
+   * The same, with a load that fails for each table that a pattern has selected and that is gone.
+   */
+  public Selection select(
+      List<String> names, Supplier<List<Selection.Match>> earlier, Cancellation cancellation) {
+    return new Selector(this, names, earlier).select(cancellation);
   }
 
   /** The sources that read this stream's slot. */

@@ -46,6 +46,10 @@ public record Retention(Optional<Duration> blocked, int undoRuns, Duration undo)
     return new Retention(blocked, 0, undo);
   }
 
+  public Retention withLastRun() {
+    return new Retention(blocked, Math.max(1, undoRuns), undo);
+  }
+
   public UndoPolicy undoOf(long runId, Instant now) {
     return new UndoPolicy(runId, undoRuns, now.plus(undo));
   }

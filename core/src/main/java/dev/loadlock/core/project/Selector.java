@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -11,6 +12,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -18,11 +21,15 @@ import java.util.stream.Stream;
 final class Selector {
   private final Project project;
   private final List<String> names;
+  private final Supplier<List<Selection.Match>> earlier;
   private final Set<String> unknown;
+  private final List<Selection.Match> matches = new ArrayList<>();
   private final List<RunFailure> failures = new ArrayList<>();
   private final List<Selection.Unlisted> unlisted = new ArrayList<>();
 
-  Selector(Project project, List<String> names) {
+  /** {@code earlier} are the tables that patterns have selected before. */
+  Selector(Project project, List<String> names, Supplier<List<Selection.Match>> earlier) {
+    this.earlier = earlier;
     this.project = project;
     this.names = names;
     unknown = new LinkedHashSet<>(names);
@@ -45,7 +52,7 @@ final class Selector {
       chosen.addAll(choose(table.loads(), isChosenWhole(table.name())));
     }
     refuseUnknown(known);
-    return new Selection(withoutClashes(chosen, known), failures, unlisted);
+    return new Selection(withoutClashes(chosen, known), failures, unlisted, matches);
   }
 
   /** A name that a load has too means that load. */
@@ -71,7 +78,10 @@ final class Selector {
 
   private List<LoadDefinition> discover(SourceDefinition source, Cancellation cancellation) {
     try {
-      return source.discovery().map(discovery -> discovery.find(cancellation)).orElse(List.of());
+      return source
+          .discovery()
+          .map(discovery -> withDropped(source, discovery, discovery.find(cancellation)))
+          .orElse(List.of());
     } catch (RunFailure e) {
       RunFailure failure =
           e.reworded(
@@ -84,6 +94,41 @@ final class Selector {
       unlisted.add(new Selection.Unlisted(source, failure));
       return List.of();
     }
+  }
+
+  private List<LoadDefinition> withDropped(
+      SourceDefinition source, Discovery discovery, List<LoadDefinition> found) {
+    if (!discovery.matchesPatterns()) {
+      return found;
+    }
+    List<LoadDefinition> all = new ArrayList<>(found);
+    Set<String> present = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (LoadDefinition load : found) {
+      present.add(load.name());
+      load.load()
+          .ifPresent(
+              ready ->
+                  matches.add(
+                      new Selection.Match(
+                          source.name(),
+                          load.name(),
+                          SourceTable.parse(ready.sourceId().table()),
+                          false)));
+    }
+    for (Selection.Match match : earlier.get()) {
+      if (match.source().equals(source.name())
+          && !present.contains(match.load())
+          && project.findListed(match.load()).isEmpty()) {
+        discovery
+            .dropped(match.table())
+            .ifPresent(
+                load -> {
+                  all.add(load);
+                  matches.add(new Selection.Match(source.name(), load.name(), match.table(), true));
+                });
+      }
+    }
+    return all;
   }
 
   private void refuseUnknown(List<LoadDefinition> known) {

@@ -11,6 +11,7 @@ import dev.loadlock.core.source.ObjectStoreKind;
 import dev.loadlock.core.source.Program;
 import dev.loadlock.core.source.ProgramKind;
 import dev.loadlock.core.source.Source;
+import dev.loadlock.core.source.SourceId;
 import dev.loadlock.core.source.SourceKind;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.table.ColumnNames;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Reads the entries of {@code [sources]} into loads. */
@@ -46,7 +48,8 @@ final class SourceReader {
       Optional<TargetDefinition> target,
       List<Problem> unset,
       boolean guardsKnown) {
-    LoadDefinition define(String name, String origin, Function<Target, Optional<Source>> source) {
+    LoadDefinition define(
+        String name, String origin, SourceId id, Function<Target, Optional<Source>> source) {
       Optional<Load> load =
           target
               .filter(found -> unset.isEmpty())
@@ -64,6 +67,7 @@ final class SourceReader {
                                                   name,
                                                   new TableName(found.loaderSchema(), name),
                                                   into.reading(from),
+                                                  id,
                                                   into,
                                                   settings))));
       return new LoadDefinition(name, origin, settings, unset, guardsKnown, load);
@@ -132,9 +136,14 @@ final class SourceReader {
     List<Problem> unset =
         connection.map(found -> found.section().unsetVariables()).orElse(List.of());
     String name = Entry.identifier(section, "name").orElse(ColumnNames.snakeCase(entry.name()));
+    refuseFollowingDeletes(section);
     LoadDefinition load =
         template(section, unset, settings::report)
-            .define(name, "sources." + entry.name(), target -> source);
+            .define(
+                name,
+                "sources." + entry.name(),
+                new SourceId("", section.digestOf("connection", "path")),
+                target -> source);
     return new SourceDefinition(
         entry.name(), List.of(registered(load, entry.block(), entry.name())), Optional.empty());
   }
@@ -151,8 +160,11 @@ final class SourceReader {
       tableTemplate(table.section().withoutOwnKeys(), unset, unmet -> {});
     }
     ProgramDiscovery.Definer definer =
-        (table, name, origin, rows) ->
-            tableTemplate(table, unset, table::report).define(name, origin, target -> rows);
+        (table, name, origin, rows) -> {
+          refuseFollowingDeletes(table);
+          return tableTemplate(table, unset, table::report)
+              .define(name, origin, new SourceId(name, ""), target -> rows);
+        };
     return new SourceDefinition(
         entry.name(),
         List.of(),
@@ -172,14 +184,25 @@ final class SourceReader {
     Optional<ChangeStream> stream =
         capture.flatMap(changes -> changes.configure(entry.name(), source, database));
     capture.ifPresent(any -> unset.addAll(source.unsetVariables("slot", "publication")));
+    List<Entry> entries = Entry.all(List.of(source), "tables");
+    List<String> selected = include.orElse(entries.isEmpty() ? List.of("*") : List.of());
+    List<String> patterns = selected.stream().filter(PatternDiscovery::isPattern).toList();
+    Map<SourceTable, LoadDefinition> listed = new LinkedHashMap<>();
     DatabaseSource tables =
         new DatabaseSource(
-            entry.name(), capture.isPresent() ? stream.map(Database.class::cast) : database);
+            entry.name(),
+            capture.isPresent() ? stream.map(Database.class::cast) : database,
+            connection
+                .map(found -> found.section().digestOf("kind", "host", "port", "database", "url"))
+                .orElse(""),
+            table ->
+                !patterns.isEmpty()
+                    && (PatternDiscovery.selects(patterns, exclude, table)
+                        || listed.keySet().stream().anyMatch(other -> sameTable(other, table))));
     List<Problem> unmet = new ArrayList<>();
     Template defaults = tableTemplate(source.withoutOwnKeys(), capture, unset, unmet::add);
 
-    Map<SourceTable, LoadDefinition> listed = new LinkedHashMap<>();
-    for (Entry table : Entry.all(List.of(source), "tables")) {
+    for (Entry table : entries) {
       SourceTable from = SourceTable.parse(table.name());
       String name = Entry.identifier(table.section(), "name").orElse(tables.loadName(from));
       Template own =
@@ -191,7 +214,7 @@ final class SourceReader {
           "include",
           "is empty, and there is no entry in tables; name a table or a pattern such as \"*\"");
     }
-    List<String> selected = include.orElse(listed.isEmpty() ? List.of("*") : List.of());
+
     // A table that is named in full is a load even while it is missing, so that its absence fails a
     // run.
     for (String plain :
@@ -205,7 +228,6 @@ final class SourceReader {
             registered(tables.define(defaults, tables.loadName(from), from), source, "include"));
       }
     }
-    List<String> patterns = selected.stream().filter(PatternDiscovery::isPattern).toList();
     Discovery discovery =
         new PatternDiscovery(
             patterns,
@@ -222,7 +244,9 @@ final class SourceReader {
         stream);
   }
 
-  private record DatabaseSource(String name, Optional<Database> database) {
+  /** {@code hasOwnLoad} is true of the tables that a source with patterns selects. */
+  private record DatabaseSource(
+      String name, Optional<Database> database, String place, Predicate<SourceTable> hasOwnLoad) {
     String loadName(SourceTable table) {
       return SourceDefinition.prefix(name) + ColumnNames.snakeCase(table.name());
     }
@@ -231,7 +255,22 @@ final class SourceReader {
       return template.define(
           load,
           from + " of sources." + name,
-          target -> database.map(found -> found.table(from, template.settings().where(), target)));
+          new SourceId(from.toString(), place),
+          target ->
+              database.map(
+                  found ->
+                      found
+                          .loadingApart(hasOwnLoad)
+                          .table(from, template.settings().where(), target)));
+    }
+  }
+
+  /** Files and code need not hold every row that they once gave. */
+  private static void refuseFollowingDeletes(Section table) {
+    if (table.value("on_source_delete").filter("delete"::equals).isPresent()) {
+      table.problem(
+          "on_source_delete",
+          "goes only with a database source; if each delivery has all the rows, use replace");
     }
   }
 

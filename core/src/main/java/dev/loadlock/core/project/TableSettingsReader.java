@@ -27,6 +27,11 @@ final class TableSettingsReader {
   private final Consumer<Problem> unmet;
   private final List<ColumnSettings.Reference> references = new ArrayList<>();
 
+  private enum OnSourceDelete {
+    KEEP,
+    DELETE
+  }
+
   private TableSettingsReader(Section table, Consumer<Problem> unmet) {
     this.table = table;
     this.unmet = unmet;
@@ -69,6 +74,7 @@ final class TableSettingsReader {
         "unique_key",
         "replace_key",
         "newest_by",
+        "on_source_delete",
         "cursor_column",
         "cursor_start",
         "lookback",
@@ -86,6 +92,7 @@ final class TableSettingsReader {
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
+            false,
             Optional.empty());
     return reader.read(write, Optional.empty(), Optional.empty(), partitions(table));
   }
@@ -202,6 +209,9 @@ final class TableSettingsReader {
                         batchSize,
                         nulls)),
         table.number("batch_files", 1, Integer.MAX_VALUE),
+        table
+            .choice("on_source_delete", OnSourceDelete.class)
+            .equals(Optional.of(OnSourceDelete.DELETE)),
         Optional.empty());
   }
 
@@ -221,7 +231,7 @@ final class TableSettingsReader {
       refuse("needs a cursor_column", "cursor_start", "lookback", "null_cursor");
     }
     if (strategy != Strategy.MERGE) {
-      refuse("goes only with write_strategy = \"merge\"", "newest_by");
+      refuse("goes only with write_strategy = \"merge\"", "newest_by", "on_source_delete");
     } else if (!table.has("unique_key")) {
       unmet.accept(
           table.problemAt(

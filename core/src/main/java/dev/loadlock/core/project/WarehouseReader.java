@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.settings.SettingsReader;
+import dev.loadlock.core.source.SourceId;
 import dev.loadlock.core.table.Partition;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Target;
@@ -234,6 +235,7 @@ final class WarehouseReader {
                                             new TableName(
                                                 definition.warehouseSchema(), feed.table()),
                                             new Transformation(feed, sql, target),
+                                            SourceId.NONE,
                                             target,
                                             own))));
     table

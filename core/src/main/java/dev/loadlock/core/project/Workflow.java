@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  *
  * @param schedule a cron expression, read on the clocks of {@code zone}
  * @param run names of loads or sources
+ * @param verify names of those to compare with their sources afterwards
  * @param ignoreError whether the schedule goes on after a failed run
  * @param unsetVariables what keeps it from running, and makes the other values unreliable
  */
@@ -22,6 +23,7 @@ public record Workflow(
     String schedule,
     ZoneId zone,
     List<String> run,
+    List<String> verify,
     boolean ignoreError,
     List<Problem> unsetVariables) {
   static Workflow read(
@@ -32,26 +34,41 @@ public record Workflow(
       List<WarehouseTable> warehouse) {
     Section section = entry.section();
     section.require("schedule", "\"0 2 * * *\"");
-    section.require("run", "[\"NAME\"], with the loads or sources to run");
+    if (!section.has("verify")) {
+      section.require("run", "[\"NAME\"], with the loads or sources to run");
+    }
     Optional<String> schedule =
         section.parse(
             "schedule",
             "five cron fields (minute, hour, day of month, month, day of week) that name a day that exists, such as \"0 2 * * *\"",
             text -> Optional.of(text).filter(isSchedule));
-    Optional<List<String>> run = section.texts("run");
-    if (run.filter(List::isEmpty).isPresent()) {
-      section.problem("run", "must name at least one load or source");
-    }
-    if (section.unsetVariables("run").isEmpty()) {
-      run.ifPresent(names -> checkNames(section, names, sources, warehouse));
-    }
+    List<String> run = names(section, "run", sources, warehouse);
+    List<String> verify = names(section, "verify", sources, warehouse);
     return new Workflow(
         entry.name(),
         schedule.orElse(""),
         ProjectReader.zone(section).orElse(projectZone),
-        run.orElse(List.of()),
+        run,
+        verify,
         section.flag("ignore_error").orElse(false),
         section.unsetVariables());
+  }
+
+  /** All that it names. */
+  public List<String> names() {
+    return Stream.concat(run.stream(), verify.stream()).toList();
+  }
+
+  private static List<String> names(
+      Section section, String key, List<SourceDefinition> sources, List<WarehouseTable> warehouse) {
+    Optional<List<String>> names = section.texts(key);
+    if (names.filter(List::isEmpty).isPresent()) {
+      section.problem(key, "must name at least one load or source");
+    }
+    if (section.unsetVariables(key).isEmpty()) {
+      names.ifPresent(given -> checkNames(section, key, given, sources, warehouse));
+    }
+    return names.orElse(List.of());
   }
 
   /**
@@ -59,6 +76,7 @@ public record Workflow(
    */
   private static void checkNames(
       Section section,
+      String key,
       List<String> names,
       List<SourceDefinition> sources,
       List<WarehouseTable> warehouse) {
@@ -84,7 +102,7 @@ public record Workflow(
               || sources.stream().anyMatch(source -> source.mayDiscover(name));
       if (!found) {
         section.problem(
-            "run",
+            key,
             "names "
                 + Words.printable(name)
                 + ", which is no load or source"

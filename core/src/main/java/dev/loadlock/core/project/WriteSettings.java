@@ -7,7 +7,11 @@ import dev.loadlock.core.warehouse.Feed;
 import java.util.List;
 import java.util.Optional;
 
-/** How a load's rows reach its table. A key that is not set is empty. */
+/**
+ * How a load's rows reach its table. A key that is not set is empty.
+ *
+ * @param followsDeletes whether a merge deletes the rows whose key the source no longer has
+ */
 public record WriteSettings(
     Strategy strategy,
     List<String> uniqueKey,
@@ -15,6 +19,7 @@ public record WriteSettings(
     Optional<String> newestBy,
     Optional<CursorSettings> cursor,
     Optional<Long> batchFiles,
+    boolean followsDeletes,
     Optional<Feed> feed) {
   static WriteSettings of(Feed feed, List<String> uniqueKey) {
     return new WriteSettings(
@@ -24,11 +29,13 @@ public record WriteSettings(
         Optional.empty(),
         Optional.empty(),
         Optional.empty(),
+        false,
         Optional.of(feed));
   }
 
   public boolean hasGuards() {
     return feed.filter(known -> known.pattern().hasGuards()).isPresent()
+        || followsDeletes
         || strategy == Strategy.REPLACE
         || strategy == Strategy.CHANGE_CAPTURE
         || (strategy == Strategy.DELETE_INSERT && replaceKey.isEmpty());

@@ -1,12 +1,15 @@
 package dev.loadlock.core.settings;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.text.Digests;
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -267,6 +270,24 @@ public final class Section {
           .ifPresent(child -> all.addAll(child.unsetVariables()));
     }
     return all;
+  }
+
+  /**
+   * A digest of those of these settings that its reader has taken, without their secrets. Empty
+   * text for settings that come from no file.
+   */
+  public String digestOf(String... keys) {
+    return file.isEmpty()
+        ? ""
+        : Digests.of(
+            Arrays.stream(keys)
+                .filter(asked::contains)
+                .flatMap(
+                    key ->
+                        value(key)
+                            .map(value -> key + "=" + withoutSecrets(value.toString()))
+                            .stream())
+                .collect(joining("\n")));
   }
 
   /** Its keys with their values as TOML, and with no variable expanded. */

@@ -4,6 +4,7 @@ import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.target.Target;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * A database whose tables are loaded. It keeps nothing open between calls but its surveys. Every
@@ -20,4 +21,12 @@ public interface Database {
    * @param target where the rows go, which decides their types and their route
    */
   Source table(SourceTable table, Optional<String> where, Target target);
+
+  /**
+   * The same database, in which a table does not show the rows of those that inherit from it if
+   * they have loads of their own.
+   */
+  default Database loadingApart(Predicate<SourceTable> hasOwnLoad) {
+    return this;
+  }
 }

@@ -24,6 +24,11 @@ public interface Source {
     return "";
   }
 
+  /** Whether its rows lie in files, of which there may be none at the moment. */
+  default boolean hasFiles() {
+    return !filtersRows() && !startsAtCursor();
+  }
+
   /** Whether it applies {@code where} itself, so that the target need not. */
   default boolean filtersRows() {
     return false;

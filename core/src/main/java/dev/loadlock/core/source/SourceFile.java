@@ -1,7 +1,12 @@
 package dev.loadlock.core.source;
 
+import java.util.regex.Pattern;
+
 /** One file of a source, as it was when it was listed. */
 public interface SourceFile {
+  /** The endings of gzip and zstd files. */
+  Pattern COMPRESSED = Pattern.compile("(?i)\\.(gz|gzip|zst|zstd)$");
+
   /** Its path, from the project's folder if it is inside that, so that the project can move. */
   String name();
 
@@ -13,6 +18,34 @@ public interface SourceFile {
   /** Cheap to get, and different whenever the content may have changed. */
   String stamp();
 
-  /** A digest of the content. Reads the file, once; a remote one from an open survey's copy. */
+  /**
+   * A digest of the unpacked content. Reads the file, once; a remote one from an open survey's
+   * copy.
+   */
   String digest();
+
+  /** Whether its content is that with this digest, which format 1 took of the packed bytes. */
+  default boolean hasDigest(String other) {
+    return digest().equals(other);
+  }
+
+  /** Whether it is a copy away, so that reading it before the survey costs a download. */
+  default boolean isRemote() {
+    return false;
+  }
+
+  /** Whether it has only grown since it had this stamp and digest. Ask while its survey is open. */
+  default boolean startsWith(String stamp, String digest) {
+    return false;
+  }
+
+  /** Whether one of its lines goes on where it ended when it had this stamp. Ask likewise. */
+  default boolean continuesLine(String stamp) {
+    return false;
+  }
+
+  /** A file's name without the ending that compressing it adds. */
+  static String unpackedName(String name) {
+    return COMPRESSED.matcher(name).replaceFirst("");
+  }
 }

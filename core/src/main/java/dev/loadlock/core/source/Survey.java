@@ -46,6 +46,16 @@ public interface Survey extends AutoCloseable {
     return List.of();
   }
 
+  /** What may still commit rows that this survey does not see. Ask as soon as it is open. */
+  default OpenTransactions openTransactions() {
+    return OpenTransactions.UNKNOWN;
+  }
+
+  /** Whether an index has this text column in the order of code points. Ask before extracting. */
+  default boolean indexesByCodePoint(SourceColumn column) {
+    return false;
+  }
+
   /** How the rows leave the source, for {@code plan}. */
   default String route() {
     return "DuckDB reads the files";

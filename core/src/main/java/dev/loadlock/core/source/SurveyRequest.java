@@ -3,7 +3,7 @@ package dev.loadlock.core.source;
 import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
-import dev.loadlock.core.warehouse.Window;
+import dev.loadlock.core.warehouse.WindowSlice;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -35,6 +35,6 @@ public record SurveyRequest(
     Duration lockTimeout,
     Cancellation cancellation,
     Progress progress,
-    List<Window> slices,
+    List<WindowSlice> slices,
     Optional<CursorValue> cursor,
     Consumer<String> log) {}

@@ -1,11 +1,79 @@
 package dev.loadlock.core.target;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * Where the next run starts. It commits with the rows.
+ * Where the next run starts, and what that depends on. It commits with the rows.
  *
  * @param files all the files that count as loaded, by name
+ * @param openRanges where rows before the cursor may still arrive
+ * @param retainedFrom the table's lowest cursor value, once someone has deleted older rows
+ * @param basis empty until an incremental run has stored it
+ * @param landmark empty for a load that would not miss the table's rows
  */
-public record Checkpoint(Optional<StoredCursor> cursor, Map<String, LoadedFile> files) {}
+public record Checkpoint(
+    Optional<StoredCursor> cursor,
+    Map<String, LoadedFile> files,
+    List<OpenRange> openRanges,
+    Optional<StoredCursor> retainedFrom,
+    Optional<Basis> basis,
+    Optional<Landmark> landmark,
+    List<OpenDay> openDays) {
+  public static final Checkpoint NONE = of(Optional.empty(), Map.of());
+
+  /** One that knows only the cursor and the files. */
+  public static Checkpoint of(Optional<StoredCursor> cursor, Map<String, LoadedFile> files) {
+    return new Checkpoint(
+        cursor, files, List.of(), Optional.empty(), Optional.empty(), Optional.empty(), List.of());
+  }
+
+  /** Whether a run that goes on from here would pass over some of its source. */
+  public boolean remembersRows() {
+    return cursor.isPresent() || !files.isEmpty();
+  }
+
+  public Checkpoint withCursor(Optional<StoredCursor> other) {
+    return new Checkpoint(other, files, openRanges, retainedFrom, basis, landmark, openDays);
+  }
+
+  public Checkpoint withFiles(Map<String, LoadedFile> others) {
+    return new Checkpoint(cursor, others, openRanges, retainedFrom, basis, landmark, openDays);
+  }
+
+  public Checkpoint withRetainedFrom(Optional<StoredCursor> lowest) {
+    return new Checkpoint(cursor, files, openRanges, lowest, basis, landmark, openDays);
+  }
+
+  public Checkpoint withLandmark(Optional<Landmark> other) {
+    return new Checkpoint(cursor, files, openRanges, retainedFrom, basis, other, openDays);
+  }
+
+  /** Once a purge has left so many rows. The landmark's may be among the erased ones. */
+  public Checkpoint afterPurge(long rowsLeft) {
+    return withLandmark(landmark.map(any -> Landmark.counting(rowsLeft)));
+  }
+
+  /** This one for a source system, and {@code current} for the others that share its table. */
+  public Checkpoint beside(Checkpoint current, String system) {
+    List<OpenDay> days =
+        Stream.concat(
+                openDays.stream().filter(day -> day.system().equals(system)),
+                current.openDays.stream().filter(day -> !day.system().equals(system)))
+            .toList();
+    return new Checkpoint(cursor, files, openRanges, retainedFrom, basis, landmark, days);
+  }
+
+  /** This one, as an undo of a source system's run puts it in place of {@code current}. */
+  public Checkpoint restoredOver(Checkpoint current, String system) {
+    // A purge since then may have erased the landmark's rows.
+    boolean mayBePurged = current.landmark.filter(mark -> mark.sample().isEmpty()).isPresent();
+    // A slot has let go of the changes before the current position.
+    boolean isPosition = current.cursor.filter(StoredCursor::isPosition).isPresent();
+    return beside(current, system)
+        .withLandmark(landmark.filter(any -> !mayBePurged))
+        .withCursor(isPosition ? current.cursor : cursor);
+  }
+}

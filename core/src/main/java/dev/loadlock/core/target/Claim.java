@@ -20,6 +20,8 @@ public interface Claim extends AutoCloseable {
   /** No rows, if there is no such table. */
   TableSize size();
 
+  StoredRows storedRows();
+
   KeptRows kept();
 
   /** What its commits could not clean up and a reader may notice, as sentences. */

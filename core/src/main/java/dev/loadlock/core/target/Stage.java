@@ -25,6 +25,9 @@ public interface Stage extends AutoCloseable {
    */
   Tally outside(List<CursorRange> ranges);
 
+  /** Drops those of the {@link #outside} rows whose query has this position or a later one. */
+  void dropOutside(List<CursorRange> ranges, int firstPosition);
+
   /** The rows with a NULL in a key, with their first columns as examples. */
   Tally keyless(List<String> key);
 
@@ -34,13 +37,26 @@ public interface Stage extends AutoCloseable {
   /** The same, of the stored rows in a range. */
   Optional<Bounds> storedBounds(CursorRange range);
 
+  /** The values of the rows that are highest in a column, as text, the highest first. */
+  List<String> highest(String column, int rows);
+
+  /** Compares the staged rows of a range with the stored ones, by these columns. */
+  RangeBalance balance(CursorRange range, List<String> identity);
+
   /** Counts the rows of a slice whose key the table does not have. */
   long countUnstored(Slice slice, List<String> key);
 
   /**
-   * Drops the rows whose key is stored with a higher value in {@code column}, and returns how many.
+   * Drops the rows of a slice whose key is stored with a higher value, if that lies in {@code
+   * versions}, and returns how many.
    */
-  long dropOutdated(List<String> key, String column);
+  long dropOutdated(Slice slice, List<String> key, CursorRange versions);
+
+  /**
+   * Drops the rows of a slice that agree with stored ones on {@code identity}, and returns how
+   * many. Rows that are kept together stay if one of them has no stored row of its own.
+   */
+  long dropKnown(Slice slice, List<String> identity);
 
   /** Drops the rows outside a slice, and returns how many. */
   long keepOnly(Slice slice);
@@ -76,6 +92,22 @@ public interface Stage extends AutoCloseable {
 
   /** Finds the rows that break these measures, as {@code Checks.quarantined} gives them. */
   Suspects suspects(Map<Measure, String> reasons, Suspects.Repeats repeats);
+
+  /**
+   * Finds the stored rows whose key is neither staged nor among {@code sourceKeys}, which is a
+   * stage of the same claim. A write that {@link Write#removes} deletes them.
+   */
+  void findRemoved(List<String> key, Stage sourceKeys);
+
+  /** Compares the table with these rows, which are all that its source has. */
+  Differences compare(ComparisonRequest request);
+
+  /**
+   * Rows that the table will be known by: those of a slice that it does not have yet, else {@code
+   * earlier}, else others that outlast the write. Empty if the target can tell by other means.
+   */
+  Optional<Landmark.Sample> sample(
+      Slice slice, Write write, Landmark.Request request, Optional<Landmark.Sample> earlier);
 
   /**
    * Makes one commit of the rows, the columns, the checkpoint and the commit record, or of none of

@@ -13,29 +13,40 @@ import java.util.Optional;
  * @param generation counts its commits, and goes on counting if the table is dropped
  * @param columns empty if there is no such table
  * @param origins by column name, for the columns that a source has filled
- * @param files the loaded ones, by name
  */
 public record TableState(
     long generation,
     List<Column> columns,
     Map<String, ColumnOrigin> origins,
-    Optional<StoredCursor> cursor,
-    Map<String, LoadedFile> files) {
+    Checkpoint checkpoint) {
   public static TableState absent(long generation) {
-    return new TableState(generation, List.of(), Map.of(), Optional.empty(), Map.of());
+    return new TableState(generation, List.of(), Map.of(), Checkpoint.NONE);
   }
 
   /** The state once a commit has given the table this shape. */
   public TableState after(Commit commit, TableShape shape) {
     return new TableState(
-        commit.generation() + 1,
-        shape.columns(),
-        shape.origins(),
-        commit.checkpoint().cursor(),
-        commit.checkpoint().files());
+        commit.generation() + 1, shape.columns(), shape.origins(), commit.checkpoint());
+  }
+
+  public TableState with(Checkpoint other) {
+    return new TableState(generation, columns, origins, other);
   }
 
   public boolean exists() {
     return !columns.isEmpty();
+  }
+
+  public Optional<Column> column(String name) {
+    return columns.stream().filter(column -> column.name().equals(name)).findFirst();
+  }
+
+  public Optional<StoredCursor> cursor() {
+    return checkpoint.cursor();
+  }
+
+  /** The loaded ones, by name. */
+  public Map<String, LoadedFile> files() {
+    return checkpoint.files();
   }
 }

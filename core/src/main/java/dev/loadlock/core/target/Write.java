@@ -20,10 +20,18 @@ public sealed interface Write {
   record ReplaceRange(CursorRange range) implements Write {}
 
   /** Deletes the stored rows that share a key with a staged row, and inserts the staged ones. */
-  record ReplaceKeys(List<String> key) implements Write {}
+  record ReplaceKeys(List<String> key, boolean removes) implements Write {
+    public ReplaceKeys(List<String> key) {
+      this(key, false);
+    }
+  }
 
   /** Updates the loaded columns of stored rows that share a key, and inserts the rest. */
-  record Upsert(List<String> key) implements Write {}
+  record Upsert(List<String> key, boolean removes) implements Write {
+    public Upsert(List<String> key) {
+      this(key, false);
+    }
+  }
 
   /** Inserts the staged rows. */
   record Insert() implements Write {}
@@ -153,6 +161,20 @@ public sealed interface Write {
         || this instanceof ReplaceRange
         || this instanceof ReplaceSystem
         || (this instanceof Reconcile reconcile && reconcile.missing() == Missing.MARK);
+  }
+
+  /**
+   * Whether it also deletes the stored rows that its stage has found to be gone from the source.
+   */
+  default boolean removes() {
+    return false;
+  }
+
+  /**
+   * As guards see it. One that removes leaves the table with the source's rows, as a replace does.
+   */
+  default Write guarded() {
+    return removes() ? new ReplaceTable() : this;
   }
 
   /** Whether its source names the rows that are to go. */

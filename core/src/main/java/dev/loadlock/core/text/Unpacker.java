@@ -29,10 +29,21 @@ public final class Unpacker {
     } catch (RunFailure e) {
       throw e;
     } catch (RuntimeException e) {
-      // The cause stays out, since it may quote a cell.
-      throw new RunFailure(
-          "One of Loadlock's stored records is damaged: it was cut off or edited. Restore the schema _loadlock, or the run log, from a backup.");
+      throw damaged();
     }
+  }
+
+  /**
+   * The failure for a stored record that cannot be read. It has no cause, which may quote a cell.
+   */
+  public static RunFailure damaged() {
+    return new RunFailure(
+        "One of Loadlock's stored records is damaged: it was cut off or edited. Restore the schema _loadlock, or the run log, from a backup.");
+  }
+
+  /** Whether the next value starts with this text. It stays the next. */
+  public boolean isAt(String start) {
+    return packed.startsWith(start, packed.indexOf(':', position) + 1);
   }
 
   public @Nullable String textOrNull() {

@@ -22,6 +22,8 @@ public record Script(String text, String file, int firstLine, boolean spansLines
   private static final String END = "window_end";
   private static final List<String> NAMES = List.of(START, END, "run_date");
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{\\s*(\\w+)\\s*}}");
+  private static final Pattern CONDITION = Pattern.compile("(?i)where|on|having");
+
   // Only tells placeholders and a closing semicolon from text that looks like them. Engines vet the
   // rest.
   private static final Pattern TOKEN =
@@ -65,6 +67,21 @@ public record Script(String text, String file, int firstLine, boolean spansLines
 
   boolean usesWindow() {
     return placeholders().containsKey(START);
+  }
+
+  /** False of a query that only labels today's rows with a date, as a daily snapshot does. */
+  boolean selectsByDate() {
+    boolean isInCondition = false;
+    Matcher token = TOKEN.matcher(text);
+    while (token.find()) {
+      isInCondition |= CONDITION.matcher(token.group()).matches();
+      if (isInCondition
+          && token.group("comment") == null
+          && PLACEHOLDER.matcher(token.group()).find()) {
+        return true;
+      }
+    }
+    return placeholders().keySet().containsAll(List.of(START, END));
   }
 
   /** Where each placeholder first stands. */

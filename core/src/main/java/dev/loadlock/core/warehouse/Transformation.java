@@ -49,7 +49,11 @@ public record Transformation(Feed feed, Supplier<Script> script, Target target)
 
   /** Its query for some day. The tables that it reads are the same for all. */
   public Query sample() {
-    return query(script.get(), List.of(Window.endingWith(LocalDate.EPOCH, 1, ZoneOffset.UTC)));
+    return query(
+        script.get(),
+        List.of(
+            new WindowSlice(
+                Window.endingWith(LocalDate.EPOCH, 1, ZoneOffset.UTC), LocalDate.EPOCH)));
   }
 
   /** Whether {@code synchronize_days} has any say. */
@@ -57,8 +61,16 @@ public record Transformation(Feed feed, Supplier<Script> script, Target target)
     return feed.pattern().isPeriodic() || script.get().usesWindow();
   }
 
-  private static Query query(Script script, List<Window> slices) {
-    LocalDate runDate = slices.get(slices.size() - 1).end().toLocalDate().minusDays(1);
-    return new Query(script, slices.stream().map(slice -> script.render(slice, runDate)).toList());
+  /** Whether its query can be asked for a day that has passed, and then returns that day's rows. */
+  public boolean canCatchUp(int synchronizeDays) {
+    return hasWindow()
+        && script.get().selectsByDate()
+        && (script.get().usesWindow() || synchronizeDays == 1);
+  }
+
+  private static Query query(Script script, List<WindowSlice> slices) {
+    return new Query(
+        script,
+        slices.stream().map(slice -> script.render(slice.window(), slice.runDate())).toList());
   }
 }

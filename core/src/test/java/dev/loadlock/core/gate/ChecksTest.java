@@ -192,7 +192,7 @@ class ChecksTest {
         .hasToString(
             "{unique=[id], unique_in_table=[v], rule={id=raw.u.k}, not_null=[v], warn=[not_null], quarantine={checks=[rule], max=2%}}");
     assertThat(Checks.NONE.settings()).isEmpty();
-    assertThat(new Checks(List.of(fresh("day"), all.get(0)), Set.of()).beforeTheLastRows().all())
+    assertThat(new Checks(List.of(fresh("day"), all.get(0)), Set.of()).withoutFreshness().all())
         .containsExactly(all.get(0));
   }
 }

@@ -12,7 +12,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -35,7 +34,7 @@ class GateTest {
             0,
             write,
             Slice.ALL,
-            new Checkpoint(Optional.empty(), Map.of()));
+            Checkpoint.NONE);
     return new Gate(
             checks,
             guards,

@@ -63,9 +63,7 @@ class GuardsTest {
             write,
             run,
             background)
-        .judge(
-            new Commit(record, 0, write, Slice.ALL, new Checkpoint(Optional.empty(), Map.of())),
-            run);
+        .judge(new Commit(record, 0, write, Slice.ALL, Checkpoint.NONE), run);
   }
 
   private String blocked(Write write, long staged, long scope) {

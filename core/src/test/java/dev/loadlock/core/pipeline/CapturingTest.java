@@ -102,6 +102,7 @@ class CapturingTest extends InMemory {
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
+            false,
             Optional.empty());
     TableSettings settings =
         new TableSettings(
@@ -117,7 +118,7 @@ class CapturingTest extends InMemory {
             read.timeout(),
             read.lockTimeout(),
             true);
-    load = new Load("t", load.table(), new Captured(), target, settings);
+    load = new Load("t", load.table(), new Captured(), load.sourceId(), target, settings);
   }
 
   @Test
@@ -128,7 +129,7 @@ class CapturingTest extends InMemory {
     load("id,v/1,a/3,c");
     assertThat(calls).contains("LOAD from p1");
     assertThat(steps("Publish"))
-        .containsExactly("Published 2 changed rows: 1 new, 0 changed, 1 deleted.");
+        .containsExactly("Published 2 changed rows: 1 new, 1 changed, 0 deleted.");
     assertThat(target.request.extractColumns())
         .extracting(Column::name)
         .containsExactly("id", "v", "_loadlock_fate");
@@ -142,7 +143,10 @@ class CapturingTest extends InMemory {
 
     load("id,v/9,z");
     ended(Outcome.Kind.BLOCKED, "The slot keeps 1 MB.");
-    assertThatThrownBy(() -> new Review(pipeline(), load, cancellation).verifyUndo(Set.of()))
+    assertThatThrownBy(
+            () ->
+                new Review(pipeline(), load, cancellation)
+                    .verifyUndo(Set.of(), RunParameters.Task.LOAD))
         .hasMessageContaining("follows the changes");
   }
 

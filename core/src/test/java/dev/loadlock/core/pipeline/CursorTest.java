@@ -14,16 +14,18 @@ class CursorTest extends InMemory {
   private static final String BY_KEY = DELETE_INSERT + "\nreplace_key = ['id']";
 
   @Test
-  void anAppendTakesTiesOnceAndReportsLateRows() {
+  void anAppendTakesTiesAndLateRowsOnce() {
     settings(APPEND, CURSOR);
     load("n,v/1,a/2,b");
     warned();
     load("n,v/1,a/1,late/2,b/2,tie/3,c");
-    holds("1,a/2,b/2,tie/3,c");
-    warned("Left out 1 row that the table does not have");
-    assertThat(steps("Cursor")).containsExactly("Kept the new rows with n >= 2; left out 3 rows.");
+    holds("1,a/1,late/2,b/2,tie/3,c");
+    warned("Left out 2 rows that the table already has. Without a unique_key");
+    assertThat(steps("Cursor"))
+        .containsExactly(
+            "Kept the new rows with n >= 2, and late ones with n >= 1 and n < 2; left out 2 rows.");
     load("n,v/1,a");
-    warned();
+    holds("1,a/1,late/2,b/2,tie/3,c");
     assertThat(cursors()).isEqualTo("2 3 3");
   }
 
@@ -90,7 +92,9 @@ class CursorTest extends InMemory {
     assertThat(steps("Cursor")).startsWith("Left out 1 row whose n is NULL.");
     settings(APPEND, CURSOR, "null_cursor = 'include'");
     load("u", "n,v/,c");
-    holds(",c/1,a");
+    failed("null_cursor has changed since t was loaded", "verify t --repair");
+    fullRefresh();
+    holds(",b/,c/1,a");
   }
 
   @Test
@@ -98,14 +102,13 @@ class CursorTest extends InMemory {
     settings(MERGE, CURSOR, "lookback = 1");
     load("id,n/1,5");
     load("id,n/1,5/2,4/3,3");
-    holds("1,5/2,4");
-    warned("Left out 1 row that the table does not have");
-    assertThat(steps("Cursor")).containsExactly("Kept the new rows with n >= 4; left out 1 row.");
-    load("id,n/1,4");
-    holds("1,4/2,4");
-    source.put("t", "id,n/1,2/3,3");
-    backfill("", "4");
+    holds("1,5/2,4/3,3");
+    load("id,n/1,4/2,1/3,3");
     holds("1,4/2,4/3,3");
+    assertThat(steps("Cursor")).containsExactly("Kept the new rows with n >= 4; left out 2 rows.");
+    source.put("t", "id,n/1,2/5,3");
+    backfill("", "4");
+    holds("1,4/2,4/3,3/5,3");
     warned("Left out 1 row whose key the table has with a later n.");
     assertThat(cursors()).isEqualTo("5 5 5 5");
   }
@@ -122,14 +125,13 @@ class CursorTest extends InMemory {
     holds("1/2");
     warned();
     load("n/0/1/2/9");
-    warned("Left out 1 row that the table does not have");
+    holds("0/1/2/9");
     load("n/1/2");
-    holds("1/2");
+    holds("0/1/2");
     assertThat(cursors()).isEqualTo("3 2 9 2");
-    assertThat(target.state.files()).isEmpty();
     load("n/0");
-    holds("");
-    assertThat(cursors()).endsWith("-");
+    holds("0");
+    assertThat(cursors()).endsWith(" 0");
   }
 
   @Test
@@ -139,9 +141,12 @@ class CursorTest extends InMemory {
     run();
     holds("2,a/3,b");
     warned();
-    settings(DELETE_INSERT, CURSOR, "where = 'v'");
+    settings(DELETE_INSERT, CURSOR, "cursor_start = 3");
     run();
-    warned();
+    holds("2,a/3,b");
+    settings(DELETE_INSERT, CURSOR, "cursor_start = 1");
+    run();
+    failed("cursor_start has changed");
     settings(DELETE_INSERT, CURSOR);
     backfill("3", "");
     warned();
@@ -153,12 +158,11 @@ class CursorTest extends InMemory {
     settings(BY_KEY, CURSOR);
     load("id,n/1,1/2,2/2,3");
     load("id,n/1,1/1,4/2,2/9,1");
-    holds("1,1/1,4/2,2/2,3");
-    warned("Left out 1 row that the table does not have");
-    assertThat(outcome.rows()).isEqualTo(new RowCounts(1, 2, 0, 2));
+    holds("1,1/1,4/2,2/2,3/9,1");
+    assertThat(outcome.rows()).isEqualTo(new RowCounts(1, 3, 0, 3));
     settings(BY_KEY, CURSOR, "batch_size = 1");
     load("id,n/1,1/1,5/2,6");
-    holds("1,1/1,5/2,6");
+    holds("1,1/1,5/2,6/9,1");
     assertThat(cursors()).isEqualTo("3 4 4 6");
     assertThat(target.commits.get(2).slice().range().orElseThrow()).hasToString("n < 6");
     assertThat(steps("Publish"))
@@ -234,10 +238,10 @@ class CursorTest extends InMemory {
     settings(MERGE, CURSOR);
     load("id,n/1,5");
     settings(MERGE, "cursor_column = 'id'");
-    load("id,n");
-    assertThat(cursors()).isEqualTo("5 5");
-    load("id,n/2,6");
-    holds("1,5/2,6");
+    load("id,n/1,5/2,6");
+    failed("cursor_column is id, but raw.t was loaded by n");
+    fullRefresh();
+    assertThat(cursors()).isEqualTo("5 2");
   }
 
   @ParameterizedTest

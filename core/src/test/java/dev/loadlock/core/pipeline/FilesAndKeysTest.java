@@ -54,7 +54,8 @@ class FilesAndKeysTest extends InMemory {
   void aStopIsNoticedBetweenDigests() {
     settings(APPEND);
     source.put("a", "n/1");
-    FileSelection files = new FileSelection(load, Coverage.INCREMENT, target.state, cancellation);
+    FileSelection files =
+        new FileSelection(load, Coverage.INCREMENT, target.state, source.files(), cancellation);
     cancellation.cancel("Stopped.");
     assertThatThrownBy(() -> files.copiesAmong(files.toRead(), cancellation))
         .hasMessage("Stopped.");
@@ -118,11 +119,15 @@ class FilesAndKeysTest extends InMemory {
   }
 
   @Test
-  void onlyTheLastGroupMustBeFresh() {
+  void freshnessIsJudgedOverAllGroupsBeforeTheFirstCommits() {
     settings(APPEND, "batch_files = 1", "checks = { freshness = { day = '1d' } }");
     source.put("a", "day/2020-01-01");
     load("b", "day/2020-01-02");
-    ended(Outcome.Kind.BLOCKED, "checks.freshness", "earlier commits published 1 row");
+    ended(Outcome.Kind.BLOCKED, "checks.freshness", "nothing was published");
+    load("z", "day");
+    ended(Outcome.Kind.BLOCKED, "checks.freshness", "nothing was published");
+    load("a2", "day/2026-03-05");
+    holds("2020-01-01/2020-01-02/2026-03-05");
   }
 
   @Test
@@ -173,6 +178,8 @@ class FilesAndKeysTest extends InMemory {
     failed("day of raw.t cannot change from date to timestamptz");
     fullRefresh();
     holds("2026-01-02,2026-01-02,1");
+    settings(MERGE.replace("id", "n"), "columns = { day = 'timestamptz' }");
+    fullRefresh();
     settings(MERGE.replace("id", "n"), "columns = { day = 'text', n = 'text' }");
     load("id,day,n,late/2026-01-02,x,1,");
     holds("2026-01-02,x,1,");

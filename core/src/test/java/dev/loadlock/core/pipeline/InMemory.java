@@ -120,7 +120,9 @@ abstract class InMemory {
         Optional.empty(),
         fullRefresh,
         Gate.Mode.ENFORCE,
-        Optional.empty());
+        Optional.empty(),
+        false,
+        RunParameters.Task.LOAD);
   }
 
   LoadPlan plan() {

@@ -11,9 +11,14 @@ import dev.loadlock.core.gate.Tally;
 import dev.loadlock.core.review.Held;
 import dev.loadlock.core.review.UndoPolicy;
 import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.ComparisonRequest;
+import dev.loadlock.core.target.Differences;
+import dev.loadlock.core.target.Landmark;
 import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.target.RangeBalance;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.Suspects;
@@ -56,7 +61,7 @@ final class MemoryStage implements Stage {
             && range.to().stream().allMatch(to -> compare(value, to.text()) < 0);
   }
 
-  private static List<String> key(Map<String, String> row, List<String> columns) {
+  static List<String> key(Map<String, String> row, List<String> columns) {
     return columns.stream().map(row::get).toList();
   }
 
@@ -65,7 +70,7 @@ final class MemoryStage implements Stage {
     return rows.stream().filter(other -> key(other, key).equals(key(row, key))).toList();
   }
 
-  private static Optional<Bounds> boundsOf(List<Map<String, String>> rows, String column) {
+  static Optional<Bounds> boundsOf(List<Map<String, String>> rows, String column) {
     List<String> values =
         rows.stream()
             .map(row -> row.get(column))
@@ -147,11 +152,110 @@ final class MemoryStage implements Stage {
   }
 
   @Override
-  public long dropOutdated(List<String> key, String column) {
+  public void dropOutside(List<CursorRange> ranges, int firstPosition) {
+    drop(
+        row ->
+            file(row) >= firstPosition
+                && !holds(ranges.get(file(row)), row.get(ranges.get(0).column())));
+  }
+
+  @Override
+  public List<String> highest(String column, int limit) {
+    return rows.stream()
+        .map(row -> row.get(column))
+        .filter(Objects::nonNull)
+        .sorted((one, other) -> compare(other, one))
+        .limit(limit)
+        .toList();
+  }
+
+  /** Those of {@code some} that have no row of their own among {@code others}. */
+  private static List<Map<String, String>> unmatched(
+      List<Map<String, String>> some, List<Map<String, String>> others, List<String> identity) {
+    List<List<String>> left =
+        new ArrayList<>(others.stream().map(row -> key(row, identity)).toList());
+    return some.stream().filter(row -> !left.remove(key(row, identity))).toList();
+  }
+
+  @Override
+  public RangeBalance balance(CursorRange range, List<String> identity) {
+    List<Map<String, String>> staged = within(rows, Slice.of(range));
+    List<Map<String, String>> stored = within(target.rows, Slice.of(range));
+    List<Map<String, String>> gained = unmatched(staged, stored, identity);
+    List<Map<String, String>> lost = unmatched(stored, staged, identity);
+    List<String> value = List.of(range.column());
+    return new RangeBalance(
+        staged.size() - gained.size(),
+        gained.size() - unmatched(gained, lost, value).size(),
+        boundsOf(
+                gained.stream()
+                    .filter(
+                        row ->
+                            matching(gained, row, value).size()
+                                != matching(lost, row, value).size())
+                    .toList(),
+                range.column())
+            .map(Bounds::lowest),
+        boundsOf(unmatched(lost, gained, value), range.column()).map(Bounds::highest));
+  }
+
+  @Override
+  public long dropKnown(Slice slice, List<String> identity) {
+    List<Map<String, String>> sliced = within(rows, slice);
+    List<Map<String, String>> unknown = unmatched(sliced, target.rows, identity);
+    List<String> together = slice.keptTogether().isEmpty() ? identity : slice.keptTogether();
+    return drop(row -> sliced.contains(row) && matching(unknown, row, together).isEmpty());
+  }
+
+  @Override
+  public void findRemoved(List<String> key, Stage sourceKeys) {
+    throw new AssertionError("The target contract has the writes that remove rows.");
+  }
+
+  @Override
+  public Differences compare(ComparisonRequest request) {
+    throw new AssertionError("The target contract has the comparisons.");
+  }
+
+  @Override
+  public Optional<Landmark.Sample> sample(
+      Slice slice, Write write, Landmark.Request request, Optional<Landmark.Sample> earlier) {
+    List<Map<String, String>> staged = within(rows, slice);
+    List<Map<String, String>> fresh =
+        write instanceof Write.ReplaceTable
+            ? staged
+            : unmatched(staged, target.rows, request.compared());
+    return fresh.isEmpty()
+        ? earlier
+        : Optional.of(
+            new Landmark.Sample(
+                shape.columns().stream()
+                    .filter(column -> request.compared().contains(column.name()))
+                    .toList(),
+                fresh.stream()
+                    .map(
+                        row ->
+                            key(
+                                    row,
+                                    shape.columns().stream()
+                                        .map(Column::name)
+                                        .filter(request.compared()::contains)
+                                        .toList())
+                                .toString())
+                    .toList(),
+                "",
+                List.of()));
+  }
+
+  @Override
+  public long dropOutdated(Slice slice, List<String> key, CursorRange versions) {
+    String column = versions.column();
+    List<Map<String, String>> sliced = within(rows, slice);
     return drop(
         row ->
-            matching(target.rows, row, key).stream()
-                .anyMatch(stored -> compare(stored.get(column), row.get(column)) > 0));
+            sliced.contains(row)
+                && matching(within(target.rows, Slice.of(versions)), row, key).stream()
+                    .anyMatch(stored -> compare(stored.get(column), row.get(column)) > 0));
   }
 
   @Override
@@ -206,7 +310,11 @@ final class MemoryStage implements Stage {
             .map(
                 key ->
                     new Measures.Delta(
-                        missing(staged, target.rows, key), 0, missing(target.rows, staged, key)));
+                        missing(staged, target.rows, key),
+                        write instanceof Write.Reconcile
+                            ? 0
+                            : staged.size() - missing(staged, target.rows, key),
+                        write instanceof Write.Reconcile ? missing(target.rows, staged, key) : 0));
     return new Measures(staged.size(), scope(staged, write).size(), tallies, delta);
   }
 

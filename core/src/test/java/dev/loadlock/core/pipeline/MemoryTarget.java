@@ -22,12 +22,14 @@ import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.Landmark;
 import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.QueryResults;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.target.StoredRows;
 import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Target;
@@ -188,6 +190,31 @@ final class MemoryTarget implements Target, TargetKind, Claim, KeptRows, Positio
   public TableSize size() {
     call("size");
     return TableSize.of(rows.size());
+  }
+
+  @Override
+  public StoredRows storedRows() {
+    return new StoredRows() {
+      @Override
+      public long count() {
+        return rows.size();
+      }
+
+      @Override
+      public Trace trace(Landmark.Sample sample) {
+        call("trace");
+        List<String> columns = sample.columns().stream().map(Column::name).toList();
+        return rows.stream()
+                .anyMatch(row -> sample.hashes().contains(MemoryStage.key(row, columns).toString()))
+            ? Trace.FOUND
+            : Trace.GONE;
+      }
+
+      @Override
+      public Optional<String> lowest(String column) {
+        return MemoryStage.boundsOf(rows, column).map(Stage.Bounds::lowest);
+      }
+    };
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.CommitUnknown;
 import dev.loadlock.core.target.TableSize;
@@ -298,13 +299,17 @@ class OutcomeTest extends InMemory {
     String checks = "checks = { not_null = ['v'], quarantine = { checks = ['not_null'] } }";
     source.put("t", "v/a");
     project("[sources.t]\nkind = 'text'\nnaming = 'source'\n" + checks);
-    load = new Load("t", new TableName("raw", "fifth"), source, target, load.settings());
+    load =
+        new Load(
+            "t", new TableName("raw", "fifth"), source, load.sourceId(), target, load.settings());
     run();
     holds("a");
     assertThat(steps("Quarantine")).isEmpty();
     load("v,_Reason/a,b");
     failed("needs the column _reason for itself");
-    load = new Load("t", new TableName("raw", "longer"), source, target, load.settings());
+    load =
+        new Load(
+            "t", new TableName("raw", "longer"), source, load.sourceId(), target, load.settings());
     run();
     failed("raw.longer_quarantine is too long");
   }
@@ -331,7 +336,7 @@ class OutcomeTest extends InMemory {
         column ->
             origins.put(
                 column.name(), new ColumnOrigin(new Heading(column.name(), 1), true, false)));
-    target.state = new TableState(1, columns, origins, Optional.empty(), Map.of());
+    target.state = new TableState(1, columns, origins, Checkpoint.NONE);
     settings("unique_key = ['id']");
     load("ID,id/1,1");
     load("ID,id/1,2");

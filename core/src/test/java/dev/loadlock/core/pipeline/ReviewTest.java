@@ -107,7 +107,7 @@ class ReviewTest extends InMemory {
 
   @Test
   void anUndoReportsWhatTheTargetDid() {
-    review().verifyUndo(Set.of("a1"));
+    review().verifyUndo(Set.of("a1"), RunParameters.Task.LOAD);
     assertThat(calls).contains("verify undo");
     outcome = review().undo(attempt(ORDINARY), Set.of("a1"));
     assertThat(steps()).containsExactly("Undo: Put back 2 rows in place of 5.");

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.loadlock.app.web.Exchange;
+import dev.loadlock.control.runs.LastVerification;
 import dev.loadlock.control.runs.LoadTotals;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunStatus;
@@ -47,6 +48,8 @@ final class Metrics {
     LAST_RUN_FAILED("1 if the load's last run failed and nobody has dismissed it."),
     LAST_RUN_DURATION_SECONDS("How long the load's last run took."),
     LAST_RUN_PUBLISHED_ROWS("How many rows the load's last run published."),
+    LAST_VERIFY_TIMESTAMP_SECONDS("When the load's table was last compared with its source."),
+    LAST_VERIFY_DIFFERING_ROWS("The rows in which that comparison left them different, by kind."),
     OPEN_RUNS("Runs that are running, or whose outcome is unknown."),
     WORKFLOW_HELD("1 if a run holds the workflow's schedule."),
     WORKFLOW_NEXT_SLOT_TIMESTAMP_SECONDS("The slot that the workflow runs next."),
@@ -95,7 +98,19 @@ final class Metrics {
           labels,
           seconds(total.lastSuccess().orElse(Instant.EPOCH)));
       load.lastRun().ifPresent(run -> addLastRun(labels, run));
+      load.verification().ifPresent(found -> addVerification(labels, found));
     }
+  }
+
+  private void addVerification(Labels labels, LastVerification found) {
+    set(Gauge.LAST_VERIFY_TIMESTAMP_SECONDS, labels, seconds(found.at()));
+    Map.of("missing", found.missing(), "extra", found.extra(), "changed", found.changed())
+        .forEach(
+            (kind, rows) ->
+                set(
+                    Gauge.LAST_VERIFY_DIFFERING_ROWS,
+                    labels.add("kind", kind),
+                    found.repaired() ? 0 : rows.doubleValue()));
   }
 
   private void addLastRun(Labels labels, Run run) {

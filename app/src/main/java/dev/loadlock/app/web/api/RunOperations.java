@@ -17,8 +17,11 @@ import dev.loadlock.control.service.LoadResults;
 import dev.loadlock.control.service.OverviewService;
 import dev.loadlock.control.service.RunOptions;
 import dev.loadlock.control.users.Action;
+import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Refusal;
 import io.javalin.http.HttpStatus;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -79,6 +82,18 @@ final class RunOperations {
             FLAGS,
             STARTED,
             RunOperations::load),
+        new Operation(
+            "verifyLoad",
+            POST,
+            "/loads/{name}/verify",
+            "Compare a lake table, or those of a source, with the source. The result is each load's last_verification. Needs execute.",
+            List.of(
+                Field.optional("repair", Field.Type.FLAG, "Publish the difference."),
+                Field.optional(
+                    "skip_guards", Field.Type.FLAG, "Skip the repair's guards. Also needs edit."),
+                ANY_REASON),
+            STARTED,
+            RunOperations::verify),
         new Operation(
             "showRun",
             GET,
@@ -207,6 +222,20 @@ final class RunOperations {
                 input.names("name"),
                 exchange.workspace().today(),
                 atMost(MOST_JOBS, input, "jobs").orElse(1));
+    return start(exchange, (workspace, listener) -> workspace.runs().load(request, listener));
+  }
+
+  private static Map<String, Object> verify(Exchange exchange, Input input) {
+    String name = LoadOperations.name(exchange, Action.EXECUTE);
+    LocalDate today = exchange.workspace().today();
+    RunParameters parameters =
+        RunParameters.on(today)
+            .withMode(
+                input.flag("skip_guards").orElse(false) ? Gate.Mode.SKIP_GUARDS : Gate.Mode.ENFORCE,
+                input.text("reason"));
+    LoadRequest request =
+        new LoadRequest(List.of(name), parameters, today, 1)
+            .verifying(input.flag("repair").orElse(false));
     return start(exchange, (workspace, listener) -> workspace.runs().load(request, listener));
   }
 

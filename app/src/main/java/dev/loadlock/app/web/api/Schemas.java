@@ -186,7 +186,22 @@ final class Schemas {
             "guard_origins",
             ORIGINS,
             "last_run",
-            orNull(named("Run"))));
+            orNull(named("Run")),
+            "last_verification",
+            orNull(
+                object(
+                    "run_id",
+                    NUMBER,
+                    "at",
+                    TIME,
+                    "missing",
+                    NUMBER,
+                    "extra",
+                    NUMBER,
+                    "changed",
+                    NUMBER,
+                    "repaired",
+                    FLAG))));
     all.put("Loads", answer("loads", listOf(named("Load")), "warnings", TEXTS));
     all.put(
         "Plan",
@@ -345,6 +360,8 @@ final class Schemas {
                     "timezone",
                     TEXT,
                     "run",
+                    TEXTS,
+                    "verify",
                     TEXTS,
                     "ignore_error",
                     FLAG,

@@ -3,14 +3,17 @@ package dev.loadlock.app.web.console;
 import dev.loadlock.app.web.Route;
 import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.runs.RunPage;
+import dev.loadlock.control.service.LoadRequest;
 import dev.loadlock.control.service.LoadState;
 import dev.loadlock.control.service.OverviewService;
 import dev.loadlock.control.service.TableState;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.core.gate.Checks;
+import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.WriteSettings;
 import dev.loadlock.core.text.Words;
+import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +40,7 @@ public final class LoadPages {
   static List<Route> routes() {
     return List.of(
         Console.page("/loads/{name}", LoadPages::showLoad),
+        Console.form("/loads/{name}/verify", LoadPages::verify),
         Console.page("/tables/{name}", LoadPages::showTable),
         Console.page("/loads/{name}/copy", LoadPages::offerCopy),
         Console.form("/loads/{name}/copy", LoadPages::copy));
@@ -100,6 +104,15 @@ public final class LoadPages {
     write.cursor().ifPresent(cursor -> facts.put("Cursor", cursor.column()));
     state.size().ifPresent(size -> facts.put("Rows in the table", size.describe()));
     return facts;
+  }
+
+  private static void verify(Visit visit) {
+    LocalDate today = visit.workspace().today();
+    LoadRequest request =
+        new LoadRequest(
+                List.of(visit.load(Action.EXECUTE).name()), RunParameters.on(today), today, 1)
+            .verifying(/* repair= */ false);
+    visit.start((workspace, listener) -> workspace.runs().load(request, listener));
   }
 
   private static void offerCopy(Visit visit) {

@@ -19,6 +19,8 @@ public record RunLook(RunState state, String tone, String icon) {
       case PUBLISHED -> new RunLook(state, "good", "check");
       case RESTORED -> new RunLook(state, "good", "undo");
       case PURGED -> new RunLook(state, "good", "bin");
+      case EQUAL -> new RunLook(state, "good", "check");
+      case DIFFERS -> new RunLook(state, "bad", "alert");
       case TESTED -> new RunLook(state, "neutral", "check");
       case BLOCKED -> new RunLook(state, "bad", "barred");
       case FAILED -> new RunLook(state, "bad", "close");

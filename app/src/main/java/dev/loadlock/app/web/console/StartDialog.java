@@ -95,7 +95,8 @@ public record StartDialog(String name, LocalDate today, List<Feed> feeds, boolea
     }
     RunOptions options =
         new RunOptions(
-            visit.field("date"),
+            // The dialog offers today, which nobody has chosen.
+            visit.field("date").filter(date -> !date.equals(visit.workspace().today().toString())),
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),

@@ -3,6 +3,7 @@ package dev.loadlock.files.content;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.files.listing.Compression;
 import dev.loadlock.files.listing.Format;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.Limits;
@@ -13,19 +14,11 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A file's bytes, unpacked if they are compressed. Compression is told by content, not by name. */
 public final class Content {
   private static final int HEAD_BYTES = 1024;
-  private static final Pattern ZSTD = Pattern.compile("\\(\u00b5/\u00fd|[P-_]\\*M\u0018");
-
-  private enum Compression {
-    NONE,
-    GZIP,
-    ZSTD
-  }
 
   private final ListedFile file;
   private final Workspace workspace;
@@ -37,10 +30,7 @@ public final class Content {
     this.workspace = workspace;
     try (InputStream raw = file.open(0)) {
       String start = head(raw);
-      this.compression =
-          start.startsWith("\u001f\u008b")
-              ? Compression.GZIP
-              : ZSTD.matcher(start).lookingAt() ? Compression.ZSTD : Compression.NONE;
+      this.compression = Compression.of(start);
       if (compression != Compression.NONE) {
         try (InputStream unpacked = open()) {
           start = head(unpacked);
@@ -97,11 +87,7 @@ public final class Content {
   InputStream open() throws IOException {
     InputStream raw = file.open(0);
     try {
-      return switch (compression) {
-        case NONE -> raw;
-        case GZIP -> new Unpacked(Archives.gzip(raw));
-        case ZSTD -> new Unpacked(Archives.zstd(raw));
-      };
+      return isCompressed() ? new Unpacked(compression.unpack(raw)) : raw;
     } catch (IOException e) {
       raw.close();
       throw damaged(e);

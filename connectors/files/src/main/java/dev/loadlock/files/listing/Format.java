@@ -1,11 +1,11 @@
 package dev.loadlock.files.listing;
 
+import dev.loadlock.core.source.SourceFile;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** The values of the {@code format} setting. */
 public enum Format {
@@ -15,8 +15,6 @@ public enum Format {
   JSONL("jsonl ndjson jsonlines ldjson"),
   PARQUET("parquet parq pq"),
   XLSX("xlsx xlsm");
-
-  private static final Pattern COMPRESSED = Pattern.compile("\\.(gz|gzip|zst|zstd)$");
 
   private final String extensions;
 
@@ -34,12 +32,12 @@ public enum Format {
 
   /** Whether the name ends as that of a gzip or zstd file. */
   public static boolean isNamedCompressed(String fileName) {
-    return COMPRESSED.matcher(fileName.toLowerCase(Locale.ROOT)).find();
+    return SourceFile.COMPRESSED.matcher(fileName).find();
   }
 
   /** In lower case, and not counting that of a compression. Empty if there is none. */
   static String extension(String fileName) {
-    String name = COMPRESSED.matcher(fileName.toLowerCase(Locale.ROOT)).replaceFirst("");
+    String name = SourceFile.unpackedName(fileName).toLowerCase(Locale.ROOT);
     int dot = name.lastIndexOf('.');
     return dot < 0 ? "" : name.substring(dot + 1);
   }

@@ -1,11 +1,15 @@
 package dev.loadlock.files.listing;
 
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.ObjectStore;
 import dev.loadlock.core.source.SourceFile;
+import dev.loadlock.files.reading.Limits;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -97,11 +101,7 @@ public abstract class ListedFile implements SourceFile {
   @Override
   public synchronized String digest() {
     if (digest == null) {
-      try {
-        digest = digester == null ? readDigest() : digester.get();
-      } catch (IOException e) {
-        throw unreadable(label, e);
-      }
+      digest = digester == null ? reading(this::unpackedDigest) : digester.get();
     }
     return digest;
   }
@@ -134,14 +134,89 @@ public abstract class ListedFile implements SourceFile {
         label + " cannot be read (" + reason + "). Check that this user may read it.", cause);
   }
 
-  protected abstract String readDigest() throws IOException;
+  @Override
+  public boolean hasDigest(String other) {
+    return digest().equals(other) || (isPacked() && startsWith(size, other));
+  }
 
-  public static String sha256(InputStream content) throws IOException {
+  @Override
+  public boolean startsWith(String earlierStamp, String earlierDigest) {
+    long length = Long.parseLong(sizeIn(earlierStamp));
+    return length < size && startsWith(length, earlierDigest);
+  }
+
+  private boolean startsWith(long length, String digestOfStart) {
+    return !digestOfStart.isEmpty()
+        && reading(content -> sha256(content, length)).equals(digestOfStart);
+  }
+
+  @Override
+  public boolean continuesLine(String earlierStamp) {
+    long length = Long.parseLong(sizeIn(earlierStamp));
+    return length >= 2
+        && length < size
+        && reading(
+            content -> {
+              content.skipNBytes(length - 2);
+              // UTF-16 has a zero byte beside each of these characters.
+              String before =
+                  new String(content.readNBytes(2), StandardCharsets.ISO_8859_1).replace("\0", "");
+              String after =
+                  new String(content.readNBytes(2), StandardCharsets.ISO_8859_1).replace("\0", "");
+              return !before.endsWith("\n")
+                  && !before.endsWith("\r")
+                  && !after.startsWith("\n")
+                  && !after.startsWith("\r");
+            });
+  }
+
+  private boolean isPacked() {
+    return Format.isNamedCompressed(nameBelowPath);
+  }
+
+  private <T> T reading(ObjectStore.Receiver<T> receiver) {
+    try {
+      return read(receiver);
+    } catch (IOException e) {
+      throw unreadable(label, e);
+    }
+  }
+
+  /** Hands over its bytes, and fails if they are not those that were listed. */
+  protected <T> T read(ObjectStore.Receiver<T> receiver) throws IOException {
+    try (InputStream content = open(0)) {
+      return receiver.receive(content);
+    } finally {
+      verifyUnchanged();
+    }
+  }
+
+  private String unpackedDigest(InputStream bytes) throws IOException {
+    BufferedInputStream content = new BufferedInputStream(bytes);
+    Compression compression = Compression.of(content);
+    if (compression == Compression.NONE) {
+      return sha256(content, Long.MAX_VALUE);
+    }
+    try (InputStream unpacked = compression.unpack(content)) {
+      return sha256(unpacked, Limits.mostUnpacked(size));
+    } catch (IOException e) {
+      // It equals no other file, and its survey says what is wrong with it.
+      return "damaged " + stamp;
+    }
+  }
+
+  /** Of no more than so many bytes. */
+  public static String sha256(InputStream content, long length) throws IOException {
     try {
       MessageDigest sha256 = MessageDigest.getInstance("SHA-256");
       byte[] buffer = new byte[1 << 16];
-      for (int count = content.read(buffer); count >= 0; count = content.read(buffer)) {
+      for (long left = length; left > 0; ) {
+        int count = content.read(buffer, 0, (int) Math.min(buffer.length, left));
+        if (count < 0) {
+          break;
+        }
         sha256.update(buffer, 0, count);
+        left -= count;
       }
       return HexFormat.of().formatHex(sha256.digest());
     } catch (NoSuchAlgorithmException e) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.core.run.RunFailure;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -32,15 +31,6 @@ public final class LocalFile extends ListedFile {
   @Override
   public Path path() {
     return path;
-  }
-
-  @Override
-  protected String readDigest() throws IOException {
-    try (InputStream content = Files.newInputStream(path)) {
-      return sha256(content);
-    } finally {
-      verifyUnchanged();
-    }
   }
 
   @Override

@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNull;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.source.ObjectStore;
 import dev.loadlock.core.source.StoredObject;
+import java.io.FilterInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,14 +78,31 @@ public final class ObjectFile extends ListedFile {
     return object.size() + "/" + object.etag().replace("\"", "");
   }
 
-  // An ETag would not do: it differs for equal content that was encrypted or sent in parts.
   @Override
-  protected String readDigest() throws IOException {
-    if (copy == null) {
-      return store.fetch(object, cancellation, ListedFile::sha256);
+  public boolean isRemote() {
+    return true;
+  }
+
+  // For a digest, an ETag would not do: it differs for equal content that was encrypted or sent in
+  // parts.
+  @Override
+  protected <T> T read(ObjectStore.Receiver<T> receiver) throws IOException {
+    if (copy != null) {
+      return super.read(receiver);
     }
-    try (InputStream content = Files.newInputStream(path())) {
-      return sha256(content);
-    }
+    return store.fetch(
+        object,
+        cancellation,
+        content -> {
+          // The store checks that every byte has arrived, so the receiver must not end the stream.
+          T result =
+              receiver.receive(
+                  new FilterInputStream(content) {
+                    @Override
+                    public void close() {}
+                  });
+          content.transferTo(OutputStream.nullOutputStream());
+          return result;
+        });
   }
 }

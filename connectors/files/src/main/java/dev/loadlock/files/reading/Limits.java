@@ -35,9 +35,14 @@ public final class Limits {
             + " value out of the export.");
   }
 
+  /** The most that an archive of this size may unpack to. */
+  public static long mostUnpacked(long packedBytes) {
+    return Math.max(FREE_EXPANSION_BYTES, (packedBytes + 1) * EXPANSION_RATIO - 1);
+  }
+
   /** Fails once an archive has unpacked to more than its size allows. */
   public static void checkExpansion(ListedFile archive, long unpacked) {
-    if (unpacked > FREE_EXPANSION_BYTES && unpacked / EXPANSION_RATIO > archive.size()) {
+    if (unpacked > mostUnpacked(archive.size())) {
       throw new RunFailure(
           archive.label()
               + " unpacks to more than "

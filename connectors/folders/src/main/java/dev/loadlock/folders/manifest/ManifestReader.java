@@ -1,19 +1,19 @@
 package dev.loadlock.folders.manifest;
 
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loadlock.core.gate.Footprint;
 import dev.loadlock.core.review.Held;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.CheckpointChange;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Journal;
-import dev.loadlock.core.target.LoadedFile;
+import dev.loadlock.core.target.StateDocument;
 import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
@@ -21,7 +21,6 @@ import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,16 +43,20 @@ public final class ManifestReader {
             "%s has format version %d, and this Loadlock reads up to %d. Upgrade Loadlock."
                 .formatted(place, version, ManifestWriter.FORMAT_VERSION));
       }
+      StateDocument state = state(json);
       return new Manifest(
           text(json, "id"),
           number(json, "revision"),
           number(json, "generation"),
           new Contents(
-              fileSet(json), fileSet(json.required("quarantine")), origins(json), checkpoint(json)),
+              fileSet(json),
+              fileSet(json.required("quarantine")),
+              state.origins(),
+              state.checkpoint()),
           list(json, "held", ManifestReader::held),
           list(json, "undo", ManifestReader::undoPoint),
           new Journal(list(json, "commits", ManifestReader::commit)));
-    } catch (IOException | IllegalArgumentException | DateTimeException e) {
+    } catch (IOException | IllegalArgumentException | ClassCastException | DateTimeException e) {
       // The parser's own words may quote a cursor value.
       throw new RunFailure(
           place
@@ -90,29 +93,18 @@ public final class ManifestReader {
         .map(cursor -> new StoredCursor(text(cursor, "column"), text(cursor, "value")));
   }
 
-  private static Map<String, ColumnOrigin> origins(JsonNode json) {
-    Map<String, ColumnOrigin> origins = new HashMap<>();
-    for (JsonNode origin : json.required("origins")) {
-      origins.put(
-          text(origin, "column"),
-          new ColumnOrigin(
-              new Heading(text(origin, "heading"), (int) number(origin, "occurrence")),
-              flag(origin, "typed"),
-              flag(origin, "added_later")));
-    }
-    return origins;
-  }
-
-  private static Checkpoint checkpoint(JsonNode json) {
-    Map<String, LoadedFile> files = new HashMap<>();
-    for (JsonNode file : json.required("loaded_files")) {
-      String name = text(file, "name");
-      files.put(name, new LoadedFile(name, text(file, "stamp"), text(file, "digest")));
-    }
-    return new Checkpoint(cursor(json, "cursor"), files);
+  private static StateDocument state(JsonNode json) {
+    // Format 1 had the document's first fields among the manifest's own.
+    ObjectNode state =
+        json.has("state")
+            ? (ObjectNode) json.get("state")
+            : json.<ObjectNode>deepCopy().put("format_version", 1);
+    state.required(json.has("state") ? "format_version" : "loaded_files");
+    return StateDocument.of(JSON.convertValue(state, new TypeReference<Map<String, Object>>() {}));
   }
 
   private static HeldFiles held(JsonNode json) {
+    StateDocument state = state(json);
     FileSet rows = fileSet(json.required("rows"));
     return new HeldFiles(
         new Held(
@@ -123,14 +115,15 @@ public final class ManifestReader {
             // The one write here that has guards.
             new Write.ReplaceTable(),
             new TableShape(
-                rows.columns(), list(json, "loaded_columns", JsonNode::asText), origins(json)),
+                rows.columns(), list(json, "loaded_columns", JsonNode::asText), state.origins()),
             list(json, "key", JsonNode::asText),
-            checkpoint(json)),
+            state.checkpoint()),
         rows,
         fileSet(json.required("suspects")));
   }
 
   private static UndoPoint undoPoint(JsonNode json) {
+    StateDocument state = state(json);
     return new UndoPoint(
         number(json, "run_id"),
         number(json, "generation"),
@@ -138,9 +131,8 @@ public final class ManifestReader {
         flag(json, "replaced"),
         earlier(json.required("rows")),
         earlier(json.required("quarantine")),
-        origins(json),
-        checkpoint(json),
-        list(json, "newly_loaded", JsonNode::asText));
+        state.origins(),
+        new CheckpointChange(state.checkpoint(), list(json, "newly_loaded", JsonNode::asText)));
   }
 
   private static UndoPoint.Earlier earlier(JsonNode json) {

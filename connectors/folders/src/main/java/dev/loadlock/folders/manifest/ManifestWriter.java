@@ -11,6 +11,7 @@ import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Journal;
+import dev.loadlock.core.target.StateDocument;
 import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.text.Words;
 import java.io.IOException;
@@ -18,12 +19,11 @@ import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 
 /** Spells a manifest as JSON. A change here changes the stored format. */
 public final class ManifestWriter {
-  static final int FORMAT_VERSION = 1;
+  static final int FORMAT_VERSION = 2;
 
   private ManifestWriter() {}
 
@@ -37,7 +37,7 @@ public final class ManifestWriter {
             .put("generation", manifest.generation());
     json.setAll(fileSet(contents.rows()));
     json.set("quarantine", fileSet(contents.quarantine()));
-    putMemory(json, contents.origins(), contents.checkpoint());
+    putState(json, contents.origins(), contents.checkpoint());
     json.set("held", array(manifest.held(), ManifestWriter::held));
     json.set("undo", array(manifest.undo(), ManifestWriter::undoPoint));
     json.set("commits", array(manifest.journal().lines(), ManifestWriter::commit));
@@ -70,29 +70,9 @@ public final class ManifestWriter {
     return object().put("column", cursor.column()).put("value", cursor.value());
   }
 
-  private static void putMemory(
+  private static void putState(
       ObjectNode json, Map<String, ColumnOrigin> origins, Checkpoint checkpoint) {
-    json.set(
-        "origins",
-        array(
-            new TreeMap<>(origins).entrySet(),
-            origin ->
-                object()
-                    .put("column", origin.getKey())
-                    .put("heading", origin.getValue().heading().text())
-                    .put("occurrence", origin.getValue().heading().occurrence())
-                    .put("typed", origin.getValue().typed())
-                    .put("added_later", origin.getValue().addedLater())));
-    checkpoint.cursor().ifPresent(cursor -> json.set("cursor", cursor(cursor)));
-    json.set(
-        "loaded_files",
-        array(
-            new TreeMap<>(checkpoint.files()).values(),
-            file ->
-                object()
-                    .put("name", file.name())
-                    .put("stamp", file.stamp())
-                    .put("digest", file.digest())));
+    json.putPOJO("state", new StateDocument(origins, checkpoint).toMap());
   }
 
   private static ObjectNode held(HeldFiles files) {
@@ -107,7 +87,7 @@ public final class ManifestWriter {
     json.set("suspects", fileSet(files.suspects()));
     json.set("loaded_columns", texts(held.shape().loaded()));
     json.set("key", texts(held.key()));
-    putMemory(json, held.shape().origins(), held.checkpoint());
+    putState(json, held.shape().origins(), held.checkpoint());
     return json;
   }
 
@@ -120,8 +100,8 @@ public final class ManifestWriter {
             .put("replaced", point.replaced());
     json.set("rows", earlier(point.rows()));
     json.set("quarantine", earlier(point.quarantine()));
-    putMemory(json, point.origins(), point.checkpoint());
-    return json.set("newly_loaded", texts(point.newlyLoaded()));
+    putState(json, point.origins(), point.checkpoint().before());
+    return json.set("newly_loaded", texts(point.checkpoint().newFiles()));
   }
 
   private static ObjectNode earlier(UndoPoint.Earlier earlier) {

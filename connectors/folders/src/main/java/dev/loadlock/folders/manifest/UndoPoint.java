@@ -2,11 +2,9 @@ package dev.loadlock.folders.manifest;
 
 import dev.loadlock.core.review.UndoPolicy;
 import dev.loadlock.core.table.ColumnOrigin;
-import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.CheckpointChange;
 import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.LoadedFile;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -18,8 +16,6 @@ import java.util.stream.Stream;
  *
  * @param generation the one that the commit made
  * @param replaced whether the commit's rows took the place of the table's
- * @param checkpoint the earlier cursor, and the loaded files that the commit forgot or changed
- * @param newlyLoaded the names of those that it added
  */
 public record UndoPoint(
     long runId,
@@ -29,8 +25,7 @@ public record UndoPoint(
     Earlier rows,
     Earlier quarantine,
     Map<String, ColumnOrigin> origins,
-    Checkpoint checkpoint,
-    List<String> newlyLoaded) {
+    CheckpointChange checkpoint) {
 
   /**
    * A set of files before a commit. The count survives a purge, which rewrites files one for one.
@@ -52,10 +47,7 @@ public record UndoPoint(
   }
 
   static UndoPoint of(Commit commit, UndoPolicy policy, Contents before, Contents after) {
-    Map<String, LoadedFile> earlier = before.checkpoint().files();
-    Map<String, LoadedFile> later = after.checkpoint().files();
-    Map<String, LoadedFile> forgotten = new HashMap<>(earlier);
-    forgotten.entrySet().removeIf(later.entrySet()::contains);
+
     return new UndoPoint(
         policy.runId(),
         commit.generation() + 1,
@@ -64,20 +56,17 @@ public record UndoPoint(
         Earlier.of(before.rows(), after.rows()),
         Earlier.of(before.quarantine(), after.quarantine()),
         before.origins(),
-        new Checkpoint(before.checkpoint().cursor(), forgotten),
-        later.keySet().stream().filter(name -> !earlier.containsKey(name)).toList());
+        CheckpointChange.between(before.checkpoint(), after.checkpoint()));
   }
 
   /** The contents before the commit, from those that it left. */
   public Contents reverse(Contents after) {
-    Map<String, LoadedFile> loaded = new HashMap<>(after.checkpoint().files());
-    newlyLoaded.forEach(loaded::remove);
-    loaded.putAll(checkpoint.files());
+
     return new Contents(
         rows.from(after.rows()),
         quarantine.from(after.quarantine()),
         origins,
-        new Checkpoint(checkpoint.cursor(), loaded));
+        checkpoint.reverse(after.checkpoint(), ""));
   }
 
   /** The files that only it needs. */
@@ -94,7 +83,6 @@ public record UndoPoint(
         new Earlier(rows.stayed(), change.apply(rows.left())),
         new Earlier(quarantine.stayed(), change.apply(quarantine.left())),
         origins,
-        checkpoint,
-        newlyLoaded);
+        checkpoint);
   }
 }

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** What differs between the databases that are read through JDBC. */
 public interface Engine {
@@ -25,6 +26,13 @@ public interface Engine {
 
   /** The user's {@code where}, once it is known to be one condition. */
   String condition(Connection connection, String where) throws SQLException;
+
+  /**
+   * Names the other transactions that have written something and not ended, as far as it can tell.
+   */
+  default Set<String> openWriters(Connection connection) throws SQLException {
+    return Set.of();
+  }
 
   /** Whether the same run may pass later. */
   boolean mayPass(SQLException failure);

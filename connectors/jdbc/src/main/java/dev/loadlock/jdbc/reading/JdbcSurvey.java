@@ -3,6 +3,7 @@ package dev.loadlock.jdbc.reading;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.source.OpenTransactions;
 import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.SourceTable;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** One snapshot of a table, whose rows stream into the embedded engine. */
@@ -87,6 +89,12 @@ public final class JdbcSurvey implements Survey {
           }
           return key;
         });
+  }
+
+  @Override
+  public OpenTransactions openTransactions() {
+    Set<String> writers = session.call(session.engine()::openWriters);
+    return new OpenTransactions(0, 0, writers, !writers.isEmpty(), false);
   }
 
   @Override

@@ -76,6 +76,10 @@ final class Session implements AutoCloseable {
     }
   }
 
+  Engine engine() {
+    return engine;
+  }
+
   /** For calls that read no cell. */
   <T> T call(Call<T> call) {
     cancellation.check();

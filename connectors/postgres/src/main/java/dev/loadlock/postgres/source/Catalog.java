@@ -9,9 +9,12 @@ import dev.loadlock.core.text.Words;
 import dev.loadlock.sql.Quote;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds and describes tables. */
@@ -43,6 +46,16 @@ record Catalog(Snapshot snapshot) {
           then pg_relation_size(c.oid) / current_setting('block_size')::int else 0 end) size (pages)
       where pid = pg_backend_pid() and locktype = 'relation' and relkind is distinct from 'i'
         and (c.oid is not null or pg_relation_filenode(relation) is not null)""";
+
+  private static final String HEIRS =
+      """
+      with recursive heirs (oid, parent, depth) as (
+        select cast(cast(%s as regclass) as oid), cast(0 as oid), 0
+        union all select inhrelid, inhparent, depth + 1 from pg_inherits join heirs on inhparent = heirs.oid)
+      select c.oid, parent, nspname, relname from heirs join pg_class c using (oid) join pg_namespace n on n.oid = relnamespace
+      where depth > 0 and not relispartition order by depth""";
+
+  private record Heir(long oid, long parent, SourceTable table) {}
 
   private record Locked(boolean rewritten, Optional<Relation.Storage> storage) {}
 
@@ -81,6 +94,34 @@ record Catalog(Snapshot snapshot) {
     throw RunFailure.retryable(
         wanted
             + " is being truncated or rewritten again and again. Run the load when that has finished.");
+  }
+
+  /** Without the rows that a table shows of those that inherit from it and are loaded apart. */
+  Relation withoutHeirs(Relation parent, Predicate<SourceTable> hasOwnLoad) {
+    // A table without heirs locks one relation, which spares most runs the question.
+    if (!hasOwnLoad.test(parent.table())
+        || parent.storage().filter(files -> !files.oids().contains(",")).isPresent()) {
+      return parent;
+    }
+    List<Heir> heirs =
+        snapshot.list(
+            HEIRS.formatted(Quote.literal(parent.from())),
+            row ->
+                new Heir(
+                    row.getLong(1),
+                    row.getLong(2),
+                    new SourceTable(Optional.of(row.getString(3)), row.getString(4))));
+    // Parents come first. An heir without a load goes with its parent's.
+    Set<Long> apart = new LinkedHashSet<>();
+    for (Heir heir : heirs) {
+      if (hasOwnLoad.test(heir.table()) || apart.contains(heir.parent())) {
+        apart.add(heir.oid());
+      }
+    }
+    return apart.isEmpty()
+        ? parent
+        : parent.and(
+            apart.stream().map(String::valueOf).collect(joining(", ", "tableoid not in (", ")")));
   }
 
   private Locked locked(SourceTable table) {

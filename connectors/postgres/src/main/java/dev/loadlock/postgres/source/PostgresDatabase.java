@@ -12,12 +12,19 @@ import dev.loadlock.postgres.PostgresEndpoint;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A connection, as a source's tables see it. */
-public record PostgresDatabase(PostgresEndpoint endpoint, Spare<Connection> spare)
+public record PostgresDatabase(
+    PostgresEndpoint endpoint, Spare<Connection> spare, Predicate<SourceTable> hasOwnLoad)
     implements Database {
   public PostgresDatabase(PostgresEndpoint endpoint) {
-    this(endpoint, new Spare<>(Session::disconnect));
+    this(endpoint, new Spare<>(Session::disconnect), table -> false);
+  }
+
+  @Override
+  public Database loadingApart(Predicate<SourceTable> selected) {
+    return new PostgresDatabase(endpoint, spare, selected);
   }
 
   @Override
@@ -31,6 +38,6 @@ public record PostgresDatabase(PostgresEndpoint endpoint, Spare<Connection> spar
 
   @Override
   public Source table(SourceTable table, Optional<String> where, Target target) {
-    return new PostgresSource(endpoint, spare, table, where, target);
+    return new PostgresSource(endpoint, spare, table, where, hasOwnLoad, target);
   }
 }

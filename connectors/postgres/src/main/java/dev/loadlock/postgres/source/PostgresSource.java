@@ -14,6 +14,7 @@ import dev.loadlock.sql.sharing.SharedTable;
 import java.sql.Connection;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 
 /** One table or view. */
 record PostgresSource(
@@ -21,6 +22,7 @@ record PostgresSource(
     Spare<Connection> spare,
     SourceTable table,
     Optional<String> where,
+    Predicate<SourceTable> hasOwnLoad,
     Target target)
     implements ShareableTable {
   @Override
@@ -69,7 +71,8 @@ record PostgresSource(
             new Patience(request.lockTimeout(), request.cancellation()),
             request.showValues());
     try {
-      return reader.apply(snapshot, new Catalog(snapshot).open(table, filter));
+      Catalog catalog = new Catalog(snapshot);
+      return reader.apply(snapshot, catalog.withoutHeirs(catalog.open(table, filter), hasOwnLoad));
     } catch (RuntimeException e) {
       snapshot.close();
       throw e;

@@ -3,6 +3,7 @@ package dev.loadlock.postgres.source;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.source.OpenTransactions;
 import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
@@ -65,6 +66,23 @@ final class PostgresSurvey implements Survey {
             + Quote.literal(Relation.quoted(relation.table()))
             + " as regclass)",
         row -> row.getString(1));
+  }
+
+  @Override
+  public OpenTransactions openTransactions() {
+    return new Transactions(snapshot)
+        .open(relation.storage().isPresent() && !(route instanceof InPlaceRoute));
+  }
+
+  @Override
+  public boolean indexesByCodePoint(SourceColumn column) {
+    Relation.Attribute attribute = ((PostgresColumn) column).attribute();
+    return attribute.sortsByByte()
+        && snapshot.holds(
+            "exists (select from pg_index join pg_attribute on attrelid = indrelid and attnum = indkey[0] where indrelid = cast(%s as regclass) and attname = %s)"
+                .formatted(
+                    Quote.literal(Relation.quoted(relation.table())),
+                    Quote.literal(attribute.name())));
   }
 
   @Override

@@ -61,6 +61,12 @@ record Relation(
     return Quote.identifier(table.schema().orElseThrow()) + "." + Quote.identifier(table.name());
   }
 
+  /** Only those of its rows that also meet a plain condition. */
+  Relation and(String further) {
+    return new Relation(
+        table, from, attributes, condition + " and " + further, hasPlainCondition, storage);
+  }
+
   /** Whether every session of a snapshot finds the same rows. They do not share its clock. */
   boolean isRepeatable() {
     return storage.isPresent() && hasPlainCondition && !CLOCK.matcher(condition).find();

@@ -64,7 +64,7 @@ record ColumnChanges(
     List<String> used =
         write instanceof Write.ReplaceRange replace
             ? List.of(replace.range().column())
-            : write.joinKey().filter(any -> write.deletes()).orElse(List.of());
+            : write.joinKey().filter(any -> write.deletes() || write.removes()).orElse(List.of());
     return Stream.concat(added().stream(), retyped().stream())
         .map(Column::name)
         .noneMatch(used::contains);

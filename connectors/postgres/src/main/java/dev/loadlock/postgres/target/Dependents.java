@@ -61,19 +61,25 @@ record Dependents(SqlSession session, TableName table, TableShape shape) {
   private record Sequence(String column, String name, boolean ascends, long lowest, long highest) {}
 
   /** Fails if the write would reach rows that were not judged. Call it with the table locked. */
-  void refuseCascades(Write write, Conditions conditions, String stagedRows, String storedRows) {
+  void refuseCascadingDeletes(Write write) {
     for (Reference reference : references(session, table)) {
-      if (write.deletes() && reference.reachesBeyond(write)) {
+      if (reference.reachesBeyond(write)) {
         throw cascade(
             "Deleting",
             reference,
-            (write instanceof Write.ApplyChanges
+            (write instanceof Write.ApplyChanges || write.removes()
                     ? "Make"
                     : "Use write_strategy = \"merge\", or make")
                 + " the key ON DELETE NO ACTION DEFERRABLE.");
       }
-      if (write.updates()
-          && reference.actsOnUpdate()
+    }
+  }
+
+  /** The same, of a write that updates rows. */
+  void refuseCascadingUpdates(
+      Write write, Conditions conditions, String stagedRows, String storedRows) {
+    for (Reference reference : references(session, table)) {
+      if (reference.actsOnUpdate()
           && (reference.generated()
               || changes(
                   reference.column(),

@@ -135,8 +135,7 @@ record PostgresCatalog(SqlSession session) {
             return;
           }
           new Ledger(session).create();
-          for (String name :
-              List.of("tables", "columns", "files", "dimensions", "kept", "commits")) {
+          for (String name : List.of("tables", "dimensions", "kept", "commits")) {
             String table = session.dialect().table(new TableName(Ledger.SCHEMA, name));
             session.execute("create index on " + table + " (schema_name, table_name)");
             // Without this, a publication of all tables would forbid deleting from it.
@@ -147,6 +146,35 @@ record PostgresCatalog(SqlSession session) {
                   + session.dialect().table(new TableName(Ledger.SCHEMA, "commits"))
                   + " (attempt_id)");
         });
+  }
+
+  void migrateLedger(String target) {
+    Ledger ledger = new Ledger(session);
+    try {
+      alone(
+          () -> {
+            if (ledger.format(target) == Ledger.Format.OLDER) {
+              ledger.migrate();
+            }
+          });
+    } catch (RunFailure e) {
+      throw new RunFailure(
+          e.kind(),
+          "The schema %s is an older release's, and could not be upgraded; that takes one run by the role that owns its tables. %s"
+              .formatted(Ledger.SCHEMA, e.getMessage()),
+          e);
+    }
+  }
+
+  /**
+   * Whether a trigger of the user's own, also one of a partition, may change a row that is written.
+   */
+  boolean hasRowTriggers(TableName table) {
+    return !texts(
+            "select tgname from pg_trigger, %s t (id) where not tgisinternal and tgrelid in (select t.id union select relid from pg_partition_tree(t.id))"
+                .formatted(TABLE),
+            table)
+        .isEmpty();
   }
 
   // Looks first, since even IF NOT EXISTS needs the right to create schemas.

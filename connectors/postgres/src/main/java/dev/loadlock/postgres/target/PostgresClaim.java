@@ -8,11 +8,13 @@ import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.StageRequest;
 import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.target.StoredRows;
 import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.SqlSession;
 import dev.loadlock.sql.SqlStage;
+import dev.loadlock.sql.SqlStoredRows;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -58,6 +60,11 @@ record PostgresClaim(
   @Override
   public void keep(StoredCursor position, CommitRecord record) {
     claimed.moveCursor(session, position, record);
+  }
+
+  @Override
+  public StoredRows storedRows() {
+    return new SqlStoredRows(session, claimed);
   }
 
   @Override

@@ -162,13 +162,18 @@ final class PostgresStage extends TransactionalStage {
   }
 
   @Override
+  protected boolean mayAlterRows() {
+    return claim.state().exists() && catalog.hasRowTriggers(claim.table());
+  }
+
+  @Override
   protected boolean isProvenFull(String column) {
     return facts.digest().filter(digest -> digest.isFull(column)).isPresent();
   }
 
   @Override
   protected void holdScope(Write write) {
-    if ((write.deletes() || write instanceof Write.Reconcile)
+    if ((write.deletes() || write.removes() || write instanceof Write.Reconcile)
         && claim.state().exists()
         && !holdsScope) {
       holdsScope = true;
@@ -210,6 +215,7 @@ final class PostgresStage extends TransactionalStage {
     Commit commit = clearance.commit();
     RowWriter writer =
         writer(
+            commit.write(),
             counts ->
                 new RunFailure(
                     counts
@@ -281,7 +287,20 @@ final class PostgresStage extends TransactionalStage {
     Write write = clearance.commit().write();
     // A dimension's deleted rows are outside its scope, and may be updated too.
     if (clearance.judged().scope() > 0 || write instanceof Write.Reconcile) {
-      dependents.refuseCascades(write, conditions(), rows, storedRows());
+      boolean deletes =
+          write.removes()
+              ? clearance
+                  .judged()
+                  .delta()
+                  .filter(delta -> delta.missing() + (write.deletes() ? delta.changed() : 0) > 0)
+                  .isPresent()
+              : write.deletes();
+      if (deletes) {
+        dependents.refuseCascadingDeletes(write);
+      }
+      if (write.updates()) {
+        dependents.refuseCascadingUpdates(write, conditions(), rows, storedRows());
+      }
     }
     // Changing columns shuts readers out until the commit, so it waits for the DELETE where it can.
     boolean deletesFirst =

@@ -32,7 +32,6 @@ import dev.loadlock.sql.SqlSession;
 import java.sql.Connection;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -95,11 +94,15 @@ record PostgresTarget(PostgresEndpoint endpoint, UnaryOperator<Connection> inter
         throw patience.exhaustedOn(table);
       }
       PostgresCatalog catalog = new PostgresCatalog(session);
-      if (!hasLedger(session)) {
+      Ledger.Format format = format(session);
+      if (format == Ledger.Format.NONE) {
         catalog.createLedger();
+      } else if (format == Ledger.Format.OLDER) {
+        catalog.migrateLedger(description());
       }
       StageTables.dropAbandoned(session);
-      TableState state = new Ledger(session).state(table, catalog.columns(table));
+      TableState state =
+          new Ledger(session).state(Ledger.Format.CURRENT, table, catalog.columns(table));
       return new PostgresClaim(
           session,
           new ClaimedTable(table, table, state),
@@ -118,9 +121,7 @@ record PostgresTarget(PostgresEndpoint endpoint, UnaryOperator<Connection> inter
         patience,
         session -> {
           List<Column> columns = new PostgresCatalog(session).columns(table);
-          return hasLedger(session)
-              ? new Ledger(session).state(table, columns)
-              : new TableState(0, columns, Map.of(), Optional.empty(), Map.of());
+          return new Ledger(session).state(format(session), table, columns);
         });
   }
 
@@ -181,11 +182,13 @@ record PostgresTarget(PostgresEndpoint endpoint, UnaryOperator<Connection> inter
   }
 
   private boolean hasLedger(SqlSession session) {
-    boolean present = new PostgresCatalog(session).hasLedger();
-    if (present) {
-      new Ledger(session).verifyFormat(description());
-    }
-    return present;
+    return format(session) != Ledger.Format.NONE;
+  }
+
+  private Ledger.Format format(SqlSession session) {
+    return new PostgresCatalog(session).hasLedger()
+        ? new Ledger(session).format(description())
+        : Ledger.Format.NONE;
   }
 
   // The server would cut the name short, and two loads could then share a table.

@@ -66,9 +66,12 @@ record SparkDialect(ClusterSession cluster) implements Dialect {
     return comparable(value, type);
   }
 
+  // The function passes over a NULL, and a sum of bigints would overflow.
   @Override
   public String hash(List<String> values) {
-    return "xxhash64(" + String.join(", ", values) + ")";
+    return values.stream()
+        .map(value -> value + ", isnull(" + value + ")")
+        .collect(joining(", ", "cast(xxhash64(", ") as decimal(20, 0))"));
   }
 
   // Java's $ would also match before a last line end.

@@ -2,11 +2,11 @@ package dev.loadlock.spark.ledger;
 
 import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.StateDocument;
 import dev.loadlock.core.text.Packer;
 import dev.loadlock.core.text.Unpacker;
 import dev.loadlock.sql.Packing;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * What a run changes besides rows and columns, and undo puts back.
@@ -14,21 +14,24 @@ import java.util.Optional;
  * @param isAdrift whether what has been loaded cannot be told, so that only a full load is safe
  */
 public record Contents(Map<String, ColumnOrigin> origins, Checkpoint checkpoint, boolean isAdrift) {
-  public static final Contents NONE =
-      new Contents(Map.of(), new Checkpoint(Optional.empty(), Map.of()), false);
+  public static final Contents NONE = new Contents(Map.of(), Checkpoint.NONE, false);
 
   /** Of a table whose rows may be any part of these. */
   Contents doubted() {
-    return new Contents(origins, NONE.checkpoint, isAdrift || !checkpoint.equals(NONE.checkpoint));
+    return new Contents(origins, NONE.checkpoint, isAdrift || checkpoint.remembersRows());
+  }
+
+  public Contents with(Checkpoint other) {
+    return new Contents(origins, other, isAdrift);
   }
 
   void pack(Packer out) {
-    Packing.packOrigins(out, origins);
-    Packing.pack(out, checkpoint);
+    Packing.pack(out, new StateDocument(origins, checkpoint));
     out.value(isAdrift);
   }
 
   static Contents unpack(Unpacker in) {
-    return new Contents(Packing.origins(in), Packing.checkpoint(in), in.flag());
+    StateDocument state = Packing.state(in);
+    return new Contents(state.origins(), state.checkpoint(), in.flag());
   }
 }

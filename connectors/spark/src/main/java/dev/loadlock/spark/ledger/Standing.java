@@ -68,7 +68,7 @@ public record Standing(
                       "",
                       new Contents(
                           newest.origins(),
-                          new Checkpoint(stamp.cursor(), Map.of()),
+                          Checkpoint.of(stamp.cursor(), Map.of()),
                           landed.isEmpty()
                               || newest.isAdrift()
                               || !newest.checkpoint().files().isEmpty())));
@@ -166,12 +166,7 @@ public record Standing(
 
   public TableState state() {
     return sight.exists()
-        ? new TableState(
-            generation(),
-            sight.columns(),
-            contents.origins(),
-            contents.checkpoint().cursor(),
-            contents.checkpoint().files())
+        ? new TableState(generation(), sight.columns(), contents.origins(), contents.checkpoint())
         : TableState.absent(generation());
   }
 }

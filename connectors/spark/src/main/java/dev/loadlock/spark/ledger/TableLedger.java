@@ -36,7 +36,7 @@ import java.util.zip.GZIPOutputStream;
  * its own and is written once, so runs that race overwrite nothing of each other's.
  */
 public final class TableLedger {
-  static final int FORMAT_VERSION = 1;
+  static final int FORMAT_VERSION = 2;
   private static final String FORMAT = "loadlock.format";
   private static final String TABLE = "loadlock.table";
   private static final String VERSION = "loadlock.version.";
@@ -138,8 +138,10 @@ public final class TableLedger {
     if (entries.isEmpty()) {
       create();
     }
-    store.alter("set tblproperties " + TableSchema.assignments(Map.of(key, value)));
-    entries.put(key, value);
+    // Entries of an older format stay as they are. An older release must refuse this one, though.
+    Map<String, String> added = Map.of(key, value, FORMAT, String.valueOf(FORMAT_VERSION));
+    store.alter("set tblproperties " + TableSchema.assignments(added));
+    entries.putAll(added);
   }
 
   private void create() {

@@ -3,6 +3,7 @@ package dev.loadlock.spark.source;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.source.OpenTransactions;
 import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
@@ -66,5 +67,10 @@ public abstract class ForwardingSurvey implements Survey {
   @Override
   public void close() {
     survey.close();
+  }
+
+  @Override
+  public OpenTransactions openTransactions() {
+    return survey.openTransactions();
   }
 }

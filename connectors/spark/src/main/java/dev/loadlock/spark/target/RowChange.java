@@ -21,6 +21,7 @@ import java.util.function.Consumer;
  * @param copy ready to follow INTO
  * @param stored the table's rows, which are still main's
  * @param selection gives staged rows the table's columns
+ * @param isRemoved true of the rows, called {@code stored}, that are gone from the source
  */
 record RowChange(
     SqlSession session,
@@ -30,7 +31,8 @@ record RowChange(
     String copy,
     String stored,
     String staged,
-    String selection) {
+    String selection,
+    Optional<String> isRemoved) {
 
   /**
    * Returns by how many rows the table grows.
@@ -43,6 +45,8 @@ record RowChange(
       reconcile(changes.get(), judged, last);
       return changes.get().delta().added();
     }
+    isRemoved.ifPresent(this::delete);
+    long missing = judged.delta().map(Measures.Delta::missing).orElse(0L);
     if (write instanceof Write.Upsert upsert) {
       String isNew = " where not " + conditions.hasKeyIn(stored, "staged", upsert.key());
       long added =
@@ -53,19 +57,24 @@ record RowChange(
         update(upsert.key(), judged.staged() - added);
       }
       last.accept(insert + isNew);
-      return added;
+      return added - missing;
     }
     if (write instanceof Write.ReplaceTable) {
       last.accept(insert.replaceFirst("into", "overwrite"));
     } else {
       if (write.deletes() && judged.scope() > 0) {
-        session.execute(
-            "delete from %s as stored where %s"
-                .formatted(copy, conditions.inScope(write, "stored", staged)));
+        delete(conditions.inScope(write, "stored", staged));
       }
       last.accept(insert);
     }
-    return judged.staged() - (write.deletes() ? judged.scope() : 0);
+    return judged
+        .delta()
+        .map(delta -> delta.added() - missing)
+        .orElse(judged.staged() - (write.deletes() ? judged.scope() : 0));
+  }
+
+  private void delete(String condition) {
+    session.execute("delete from %s as stored where %s".formatted(copy, condition));
   }
 
   private void update(List<String> key, long keys) {

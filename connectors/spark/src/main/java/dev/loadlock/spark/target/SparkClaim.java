@@ -8,9 +8,11 @@ import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Claim;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Journal;
+import dev.loadlock.core.target.Landmark;
 import dev.loadlock.core.target.Patience;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.target.StoredRows;
 import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
@@ -22,6 +24,7 @@ import dev.loadlock.spark.ledger.Sequel;
 import dev.loadlock.spark.ledger.Standing;
 import dev.loadlock.spark.ledger.Version;
 import dev.loadlock.sql.ClaimedTable;
+import dev.loadlock.sql.SqlStoredRows;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -246,6 +249,22 @@ final class SparkClaim implements Claim {
   /** Spares a count that a commit has just verified. */
   void noteSize(long rows) {
     size = OptionalLong.of(rows);
+  }
+
+  /** Each question is a job, and Iceberg tells whether anyone else has written at all. */
+  @Override
+  public StoredRows storedRows() {
+    return new SqlStoredRows(table.cluster().sql(false), claimed) {
+      @Override
+      public long count() {
+        return size().rows();
+      }
+
+      @Override
+      public Trace trace(Landmark.Sample sample) {
+        return standing.isAsLeft() ? Trace.FOUND : super.trace(sample);
+      }
+    };
   }
 
   @Override

@@ -219,6 +219,14 @@ final class SparkPurge {
 
   private Purged commit(Optional<DoomedRows.Place> own, List<UndoPoint> undo) {
     long before = claim.size().rows();
+    long left =
+        own.isEmpty() || from.contents().checkpoint().landmark().isEmpty()
+            ? 0
+            : bench
+                .session()
+                .number(
+                    "select count(*) from %s stored where not coalesce(%s, false)"
+                        .formatted(table.quoted(), request.condition().sql()));
     AtomicLong erased = new AtomicLong();
     CommitRecord record = new CommitRecord(request.attemptId(), 1, true, 0, request.at());
     String work = claim.newBranch("work");
@@ -230,7 +238,7 @@ final class SparkPurge {
             false)
         .commit(
             new Publication.Entry(
-                from.contents(),
+                from.contents().with(from.contents().checkpoint().afterPurge(left)),
                 from.dimension(),
                 undo,
                 from.journal(),

@@ -262,11 +262,15 @@ final class SparkStage extends SqlStage {
         into,
         storedRows(),
         rows(commit.slice()),
-        selectionAsStored());
+        selectionAsStored(),
+        isRemoved(commit.write()));
   }
 
   @Override
   public void hold(Held held) {
+    if (held.write().removes()) {
+      throw new RunFailure("A spark target holds no run that deletes single rows.");
+    }
     Standing standing = owner.standing();
     List<String> made = new ArrayList<>();
     try {

@@ -164,7 +164,12 @@ record SparkUndo(
             false)
         .commit(
             new Publication.Entry(
-                isAlone ? first().before() : from.contents(),
+                (isAlone ? first().before() : from.contents())
+                    .with(
+                        first()
+                            .before()
+                            .checkpoint()
+                            .restoredOver(from.contents().checkpoint(), first().system())),
                 new Ledger.Dimension(dimension.lastKey(), false, dimension.lastVersionAt()),
                 from.undo().stream().filter(point -> !points.contains(point)).toList(),
                 from.journal()

@@ -115,12 +115,5 @@ record BucketAddress(
         throw unreadable(label(), e);
       }
     }
-
-    @Override
-    protected String readDigest() throws IOException {
-      try (InputStream content = open(0)) {
-        return sha256(content);
-      }
-    }
   }
 }

@@ -74,7 +74,8 @@ record DiskAddress(String path, String name, String label, long size, String sta
       return ListedFile.sha256(
           new SequenceInputStream(
               new ByteArrayInputStream(head.readNBytes(END_BYTES)),
-              new ByteArrayInputStream(tail.readNBytes(END_BYTES))));
+              new ByteArrayInputStream(tail.readNBytes(END_BYTES))),
+          Long.MAX_VALUE);
     }
   }
 }

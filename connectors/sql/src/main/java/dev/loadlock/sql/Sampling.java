@@ -1,0 +1,111 @@
+package dev.loadlock.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.target.Landmark;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.Write;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the sample by which a later run recognises what a commit left. */
+record Sampling(SqlStage stage, Landmark.Request request) {
+  Optional<Landmark.Sample> take(Slice slice, Write write, Optional<Landmark.Sample> earlier) {
+    List<String> compared =
+        request.compared().equals(request.identity()) || !stage.mayAlterRows()
+            ? request.compared()
+            : request.identity();
+    if (compared.isEmpty()) {
+      return Optional.empty();
+    }
+    String rows = stage.rows(slice);
+    String written = write instanceof Write.ApplyChanges ? AppliedChanges.written(rows) : rows;
+    if (write instanceof Write.ReplaceTable || !stage.claim.state().exists()) {
+      return of(written, compared);
+    }
+    boolean hasRows = stage.request.extract().isPresent() && stage.count(written) > 0;
+    return (hasRows
+            ? of(unstored(written, write, compared), compared)
+            : Optional.<Landmark.Sample>empty())
+        .or(() -> earlier)
+        .or(() -> hasRows ? of(written, compared) : of(stage.survivors(write, rows), compared));
+  }
+
+  private String unstored(String written, Write write, List<String> compared) {
+    if (write instanceof Write.Insert) {
+      return written;
+    }
+    Conditions conditions = stage.conditions();
+    Write scope = write.joinKey().<Write>map(Write.ReplaceKeys::new).orElse(write);
+    String replaced =
+        stage.bench.scratch(
+            "select %s as %s from %s stored where %s"
+                .formatted(
+                    conditions.hash("stored", compared),
+                    Conditions.HASH,
+                    stage.storedRows(),
+                    conditions.inScope(scope, "stored", written)));
+    return "(select * from %s staged where not %s)"
+        .formatted(written, Conditions.isAmong(replaced, conditions.hash("staged", compared)));
+  }
+
+  private Optional<Landmark.Sample> of(String rows, List<String> compared) {
+    Conditions conditions = stage.conditions();
+    Dialect dialect = conditions.dialect();
+    List<Column> ages = columns(request.ages());
+    List<String> selection =
+        new ArrayList<>(
+            List.of(
+                "cast(" + conditions.hash("newest", compared) + " as varchar)", probe(dialect)));
+    for (Column age : ages) {
+      for (String end : List.of("min", "max")) {
+        selection.add(
+            dialect.text(end + "(" + conditions.ordered(age.name()) + ") over ()", age.type()));
+      }
+    }
+    List<List<@Nullable String>> found =
+        stage.session.texts(
+            "select %s from (select * from %s staged%s limit %d) newest"
+                .formatted(
+                    String.join(", ", selection),
+                    rows,
+                    ages.isEmpty()
+                        ? ""
+                        : " order by "
+                            + conditions.ordered(ages.get(0).name())
+                            + " desc nulls last",
+                    Landmark.SAMPLE_ROWS));
+    if (found.isEmpty()) {
+      return Optional.empty();
+    }
+    List<@Nullable String> first = found.get(0);
+    List<Landmark.Span> spans = new ArrayList<>();
+    for (int i = 0; i < ages.size(); i++) {
+      String lowest = first.get(2 + 2 * i);
+      if (lowest != null) {
+        spans.add(new Landmark.Span(ages.get(i), lowest, requireNonNull(first.get(3 + 2 * i))));
+      }
+    }
+    return Optional.of(
+        new Landmark.Sample(
+            columns(compared),
+            found.stream().map(row -> requireNonNull(row.get(0))).sorted().toList(),
+            requireNonNull(first.get(1)),
+            spans));
+  }
+
+  private List<Column> columns(List<String> names) {
+    return names.stream().map(name -> new Column(name, stage.conditions().typeOf(name))).toList();
+  }
+
+  /** The engine's hash of some constants, as text. */
+  static String probe(Dialect dialect) {
+    return "cast(%s as varchar)"
+        .formatted(
+            dialect.hash(
+                List.of("cast('a text that is not short' as varchar)", "cast(1 as bigint)")));
+  }
+}

@@ -1,0 +1,28 @@
+package dev.loadlock.control.runs;
+
+import dev.loadlock.core.target.Verification;
+import java.time.Instant;
+
+/**
+ * What the latest comparison of a load's table with its source found.
+ *
+ * @param repaired whether its run went on to publish the difference
+ */
+public record LastVerification(
+    long runId, Instant at, long missing, long extra, long changed, boolean repaired) {
+  /** Whether that run left the table unlike its source. */
+  public boolean differs() {
+    return !repaired && hasFindings();
+  }
+
+  /** {@code Equal to its source}, or the counts. */
+  public String describe() {
+    return hasFindings()
+        ? (repaired ? "Repaired: " : "Differs: ") + Verification.describe(missing, extra, changed)
+        : "Equal to its source";
+  }
+
+  private boolean hasFindings() {
+    return missing + extra + changed > 0;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.loadlock.control.runs;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.loadlock.control.state.StateDatabase;
+import dev.loadlock.core.project.LoadDefinition;
+import dev.loadlock.core.project.Selection;
+import dev.loadlock.core.source.SourceTable;
+import java.util.List;
+import java.util.Set;
+
+/** The tables that patterns have selected, so that a new one and a dropped one are both noticed. */
+public record PatternTables(StateDatabase database) {
+  public List<Selection.Match> all() {
+    return database.read(
+        handle ->
+            handle
+                .select(
+                    "select source, load_name, table_name, dropped from pattern_tables order by load_name")
+                .map(
+                    (row, context) ->
+                        new Selection.Match(
+                            row.getString(1),
+                            row.getString(2),
+                            SourceTable.parse(row.getString(3)),
+                            row.getBoolean(4)))
+                .list());
+  }
+
+  /** Remembers the tables of loads that are about to run, and returns those that are news. */
+  public List<Selection.Match> note(Selection selection) {
+    if (selection.matches().isEmpty()) {
+      return List.of();
+    }
+    Set<String> meant = selection.loads().stream().map(LoadDefinition::name).collect(toSet());
+    return database.transaction(
+        handle -> {
+          Set<Selection.Match> known = Set.copyOf(all());
+          Set<String> sources = known.stream().map(Selection.Match::source).collect(toSet());
+          Set<String> loads = known.stream().map(Selection.Match::load).collect(toSet());
+          // The tables that a source has at first are no news, whichever of them run.
+          List<Selection.Match> changed =
+              selection.matches().stream()
+                  .filter(match -> !known.contains(match))
+                  .filter(
+                      match -> meant.contains(match.load()) || !sources.contains(match.source()))
+                  .toList();
+          changed.forEach(this::remember);
+          return changed.stream()
+              .filter(match -> sources.contains(match.source()) && !loads.contains(match.load()))
+              .toList();
+        });
+  }
+
+  private void remember(Selection.Match match) {
+    database.execute(
+        "insert into pattern_tables (load_name, source, table_name, dropped) values (?, ?, ?, ?) on conflict (load_name) do update set source = excluded.source, table_name = excluded.table_name, dropped = excluded.dropped",
+        match.load(),
+        match.source(),
+        match.table().toString(),
+        match.isDropped());
+  }
+
+  /** Once someone has dismissed a run of this load. */
+  public void forgetIfDropped(String load) {
+    database.execute("delete from pattern_tables where load_name = ? and dropped", load);
+  }
+}

@@ -1,0 +1,139 @@
+package dev.loadlock.core.pipeline;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.gate.RowRule;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.target.RangeBalance;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.text.Words;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Tells, among the staged rows before the pending range, those that came late from those that were
+ * only read again. A change that left a row's cursor value as it was is no late row.
+ */
+record LateRows(Stage stage, Preset preset, CursorWindow cursor, Load load, FileChanges files) {
+  /** For a merge. Returns how many rows it dropped. */
+  long dropKnownVersions(List<String> key, ZonedDateTime now) {
+    // Of two versions in files, only their order in time can say which is the newer.
+    if (cursor.late().isEmpty() || (cursor.isText() && !load.source().filtersRows())) {
+      return 0;
+    }
+    Slice late = Slice.of(cursor.late().get());
+    long outdated =
+        load.source().filtersRows()
+            ? 0
+            : stage.dropOutdated(late, key, CursorRange.plausible(cursor.column(), now));
+    boolean mayHaveChanged = valuesInNewColumns(late) > 0 || files.withHalfRow().isPresent();
+    return outdated
+        + stage.dropKnown(
+            late, mayHaveChanged ? preset.layout().shape().loaded() : preset.identity());
+  }
+
+  /** For a write that replaces all rows of each key. Returns how many rows it dropped. */
+  long dropUnchangedKeys(List<String> key) {
+    return cursor
+        .late()
+        .map(late -> new Slice(Optional.of(late), key))
+        .map(
+            late ->
+                stage.dropKnown(
+                    late,
+                    valuesInNewColumns(late) > 0
+                        ? preset.layout().shape().loaded()
+                        : preset.identity()))
+        .orElse(0L);
+  }
+
+  /** The pending range, from the first late row on. */
+  CursorRange rangeToReplace() {
+    Optional<CursorRange> late = staged();
+    if (late.isEmpty()) {
+      return cursor.pending();
+    }
+    RangeBalance balance = stage.balance(late.get(), preset.settledColumns());
+    Optional<CursorValue> start =
+        valuesInNewColumns(Slice.of(late.get())) > 0
+            ? late.get().from()
+            : balance.lowestGained().map(cursor::staged);
+    if (start.isEmpty()) {
+      return cursor.pending();
+    }
+    CursorRange range = cursor.reach().startingAt(start.get());
+    // Only a database is known to show all that it has.
+    if (!load.source().filtersRows()
+        && balance
+            .highestLost()
+            .map(cursor::staged)
+            .filter(lost -> lost.compareTo(start.get()) >= 0)
+            .isPresent()) {
+      throw Mending.needed(
+          load,
+          "The source has rows that belong before the stored cursor, but not all the others with %s, so replacing that range would delete rows of %s."
+              .formatted(range, load.table()));
+    }
+    return range;
+  }
+
+  /**
+   * For an append without a key, which would take a row that has changed for a new one. Returns how
+   * many rows it dropped.
+   */
+  long dropRewritten() {
+    Optional<CursorRange> late = staged();
+    if (late.isEmpty() || files.haveOnlyGrown()) {
+      return 0;
+    }
+    List<String> columns = preset.settledColumns();
+    CursorRange range = late.get();
+    long dropped = 0;
+    if (load.source().filtersRows() && preset.unfilled().isEmpty()) {
+      Optional<CursorValue> first =
+          stage.balance(range, columns).lowestGained().map(cursor::staged);
+      dropped =
+          stage.keepOnly(Slice.of(first.map(cursor.reach()::startingAt).orElse(cursor.pending())));
+      if (first.isEmpty()) {
+        return dropped;
+      }
+    } else if (load.source().hasFiles() && files.isWholeSource()) {
+      range = cursor.reach().startingAt(range.from().orElseThrow());
+    }
+    RangeBalance balance = stage.balance(range, columns);
+    // A delivery that repeats no stored row is not a new version of them.
+    if (balance.rewritten() > 0 && (balance.matched() > 0 || load.source().filtersRows())) {
+      throw Mending.needed(
+          load,
+          "The source has %s in place of others with the same %s in %s. They may be new or changed, and without a unique_key append cannot tell. Set unique_key, or mend the table."
+              .formatted(
+                  Words.count(balance.rewritten(), "row"), cursor.column().name(), load.table()));
+    }
+    return dropped;
+  }
+
+  /** How many values the rows of a slice have in columns that the table's were stored without. */
+  long valuesInNewColumns(Slice slice) {
+    if (preset.unfilled().isEmpty()) {
+      return 0;
+    }
+    Set<Measure> nulls = preset.unfilled().stream().map(RowRule.Required::new).collect(toSet());
+    Measures counts = stage.measure(slice, new Write.Insert(), nulls);
+    return nulls.stream().mapToLong(column -> counts.staged() - counts.of(column).count()).sum();
+  }
+
+  /** The late range, from its lowest staged row on. Empty if it has none. */
+  private Optional<CursorRange> staged() {
+    return cursor
+        .late()
+        .flatMap(late -> cursor.lowest(stage, Slice.of(late)).map(late::startingAt));
+  }
+}

@@ -1,0 +1,197 @@
+package dev.loadlock.core.pipeline;
+
+import dev.loadlock.core.capture.CapturedTable;
+import dev.loadlock.core.gate.Background;
+import dev.loadlock.core.gate.Checks;
+import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.gate.Verdict;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.Retention;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.LoadedFile;
+import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.target.TableSize;
+import dev.loadlock.core.target.Write;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Judges a run's stages, and publishes them batch by batch. */
+final class Publisher {
+  private final Pipeline pipeline;
+  private final Attempt attempt;
+  private final Load load;
+  private final Claim claim;
+  private final RunReport report;
+  private final FileSelection files;
+  private final Checkpoints checkpoints;
+  private long generation;
+
+  Publisher(
+      Pipeline pipeline,
+      Attempt attempt,
+      Claim claim,
+      RunReport report,
+      FileSelection files,
+      Checkpoints checkpoints) {
+    this.pipeline = pipeline;
+    this.attempt = attempt;
+    this.claim = claim;
+    this.report = report;
+    this.files = files;
+    this.checkpoints = checkpoints;
+    load = attempt.load();
+    generation = claim.state().generation();
+  }
+
+  /**
+   * Returns the findings that stopped it.
+   *
+   * @param completed the files that count as loaded once all of the stage is published
+   * @param endsRun whether no other stage follows
+   */
+  List<Finding> publish(
+      Staged staged,
+      Checks checks,
+      List<Batch> batches,
+      List<LoadedFile> completed,
+      boolean endsRun) {
+    Stage stage = staged.stage();
+    Preset preset = staged.preset();
+    Write write = staged.write();
+    Set<Measure> needed = new LinkedHashSet<>(batches.size() == 1 ? checks.measures() : Set.of());
+    preset.repeatedKeys().ifPresent(needed::add);
+    Guarding guarding = new Guarding(attempt, preset, write);
+    Background background = guarding.background(claim);
+    background.keys().ifPresent(needed::add);
+    attempt.progress().report("checking", 0);
+    Measures whole = stage.measure(Slice.ALL, write, needed);
+    report.measured(write, whole);
+    Gate gate =
+        new Gate(
+            checks,
+            guarding.guards(),
+            attempt.parameters().mode(),
+            load.table(),
+            write,
+            whole,
+            background);
+    for (int i = 0; i < batches.size(); i++) {
+      attempt.cancellation().check();
+      Batch batch = batches.get(i);
+      attempt.progress().report("publishing", report.published());
+      Measures measures =
+          batches.size() == 1
+              ? whole
+              : stage.measure(batch.slice(), batch.write(), checks.measures());
+      boolean endsStage = i == batches.size() - 1;
+      if (endsStage) {
+        files.markLoaded(completed);
+      }
+      CommitRecord record =
+          new CommitRecord(
+              attempt.id(),
+              report.nextCommitNumber(),
+              endsStage && endsRun,
+              measures.staged(),
+              pipeline.clock().instant());
+      Checkpoint checkpoint = checkpoints.after(staged, batch, measures, record.last());
+      Verdict verdict =
+          gate.judge(
+              new Commit(record, generation, batch.write(), batch.slice(), checkpoint), measures);
+      verdict.warnings().forEach(finding -> report.warn(finding.asWarning()));
+      if (i == 0) {
+        reportRules(verdict, write, checks);
+      }
+      // Before the guards, since skipping them would not help.
+      if (i == 0 && verdict.blocking().stream().allMatch(Finding::isGuard)) {
+        preset.refuseUnwritable(stage, whole);
+      }
+      if (verdict.blocking().stream().anyMatch(finding -> !finding.isGuard())) {
+        keepOffenders(stage, batch, checks.broken(measures));
+        return verdict.blocking();
+      }
+      if (!verdict.blocking().isEmpty()) {
+        files.markLoaded(completed);
+        new Holding(attempt, preset, write, checks, report)
+            .hold(
+                stage,
+                batches,
+                () ->
+                    endsStage
+                        ? checkpoint
+                        : checkpoints.after(staged, new Batch(Slice.ALL, write), whole, true),
+                record.at());
+        return verdict.blocking();
+      }
+      commit(stage, verdict, batch, measures);
+    }
+    return List.of();
+  }
+
+  private void keepOffenders(Stage stage, Batch batch, Map<Measure, String> reasons) {
+    try {
+      if (!attempt.parameters().isTest()) {
+        report.offending(stage.offenders(batch.slice(), batch.write(), reasons, Offenders.MOST));
+      }
+    } catch (RunFailure e) {
+      report.warn("The offending rows could not be kept. " + e.getMessage());
+    }
+  }
+
+  private void commit(Stage stage, Verdict verdict, Batch batch, Measures measures) {
+    String effect = batch.effect(measures);
+    if (verdict.clearance().isEmpty()) {
+      report.step("Test", "A real run would publish " + effect);
+      return;
+    }
+    attempt.cancellation().check();
+    Commit commit = verdict.clearance().get().commit();
+    Retention retention = load.settings().retention();
+    // A repair moves no position in a stream of changes, so it can be undone there too.
+    boolean keepsPosition = batch.write().removes() && load.source() instanceof CapturedTable;
+    stage.publish(
+        verdict.clearance().get(),
+        (keepsPosition ? retention.withLastRun() : retention)
+            .undoOf(attempt.runId(), pipeline.clock().instant()));
+    generation++;
+    checkpoints.committed(commit.checkpoint());
+    report.committed(commit.record());
+    if (batch.write() instanceof Write.ReplaceTable) {
+      report.sized(() -> TableSize.of(measures.staged()));
+    }
+    report.step("Publish", "Published " + effect);
+  }
+
+  private void reportRules(Verdict verdict, Write write, Checks checks) {
+    if (attempt.parameters().skipsGuards()) {
+      report.step(
+          Step.GUARDS_SKIPPED,
+          verdict.waived().isEmpty()
+              ? "No guard would have failed."
+              : "Skipped for this run: " + RunReport.guardMessage(verdict.waived()) + ".");
+    } else if (attempt.parameters().isTest()) {
+      verdict
+          .waived()
+          .forEach(
+              guard ->
+                  report.warn(guard.rule() + " would stop a real run: " + guard.message() + "."));
+    } else if (Guard.DELETE_RATIO.watches(write)) {
+      report.step("Guards", attempt.guards().summary());
+    }
+    if (!checks.all().isEmpty()) {
+      report.step("Checks", checks.describe());
+    }
+  }
+}

@@ -1,0 +1,360 @@
+package dev.loadlock.core.pipeline;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.loadlock.core.capture.CapturedTable;
+import dev.loadlock.core.capture.ChangeSurvey;
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.gate.Checks;
+import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.Strategy;
+import dev.loadlock.core.project.WriteSettings;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.SourceColumn;
+import dev.loadlock.core.source.SourceFile;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.target.Checkpoint;
+import dev.loadlock.core.target.Claim;
+import dev.loadlock.core.target.ComparisonRequest;
+import dev.loadlock.core.target.Differences;
+import dev.loadlock.core.target.LoadedFile;
+import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.target.Suspects;
+import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.target.Verification;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.text.Words;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Compares a claimed table with all the rows of its source, and may publish the difference. */
+public final class VerifyingRun {
+  private static final int SHOWN_COLUMNS = 3;
+
+  private final Pipeline pipeline;
+  private final Attempt attempt;
+  private final Load load;
+  private final Claim claim;
+  private final RunReport report;
+  private final ZonedDateTime now;
+  private final Resumption resumption;
+  private final TableState state;
+  private final SettingsChange change;
+  private final FileSelection next;
+  private final FileSelection all;
+
+  VerifyingRun(Pipeline pipeline, Attempt attempt, Claim claim, RunReport report) {
+    this.pipeline = pipeline;
+    this.attempt = attempt;
+    this.claim = claim;
+    this.report = report;
+    load = attempt.load();
+    now = pipeline.now();
+    obstacle(load)
+        .ifPresent(
+            why -> {
+              throw RunFailure.refused(load.name() + " cannot be verified: " + why + ".");
+            });
+    Coverage coverage = Coverage.of(load.settings().write(), attempt.parameters());
+    List<SourceFile> listed = load.source().files(attempt.cancellation());
+    resumption = Resumption.of(load, claim, coverage, listed);
+    state = resumption.state();
+    change = new SettingsChange(load, state);
+    next = new FileSelection(load, coverage, state, listed, attempt.cancellation());
+    all = new FileSelection(load, Coverage.EVERYTHING, state, listed, attempt.cancellation());
+  }
+
+  /** Why a load's table cannot be compared with its source, as a clause. */
+  public static Optional<String> obstacle(Load load) {
+    WriteSettings write = load.settings().write();
+    if (write.feed().isPresent()) {
+      return Optional.of("it is a transformation, and only a lake table has a source to equal");
+    }
+    return Optional.of(
+            "it appends all that its source returns on each run, so the source does not have the table's rows")
+        .filter(any -> write.strategy() == Strategy.APPEND && !Resumption.passesOverRows(load));
+  }
+
+  /** Returns the findings that stopped it, or the one that says how the table differs. */
+  List<Finding> run() {
+    report.step("Extract", all.summary());
+    if (state.generation() == 0 && !state.exists()) {
+      report.warn(
+          load.table() + " has not been loaded yet, so all of its rows wait for the next run.");
+      report.verified(Verification.EQUAL);
+      return repairs() ? loadAsUsual() : List.of();
+    }
+    return compare().orElseGet(this::loadAsUsual);
+  }
+
+  /** Empty if it takes an ordinary run to repair the table. */
+  private Optional<List<Finding>> compare() {
+    TableState unread = state.with(Checkpoint.NONE);
+    try (Surveyed whole = survey(all.toRead(), unread)) {
+      Preset preset = Preset.of(load, whole, state, Coverage.EVERYTHING, attempt.parameters(), now);
+      preset.verifyMeaningSurvives(state, load.table());
+      preset.layout().warnings().forEach(report::warn);
+      // What the next run would do says which rows merely wait for it.
+      Optional<Preset> upcoming = upcoming(whole);
+
+      List<LoadedFile> fingerprints = repairs() ? all.fingerprints(all.toRead()) : List.of();
+      Checks checks = pipeline.checks(load, preset.layout());
+      List<String> key = key(preset, whole.survey(), checks);
+      Optional<List<String>> partner = extrasNeedPartner(preset, whole.survey(), key);
+      try (Staged staged =
+          new Staging(attempt, preset, report, pipeline.scratch(), now)
+              .stage(claim, whole, all.changesAmong(all.toRead()), change, expectedWrite(preset))) {
+        new Sifting(attempt, report, checks).sift(staged.stage(), Suspects.Repeats.LEFT_OUT);
+        Optional<Differences> found = differences(staged, key, partner, upcoming);
+        Verification result = found.map(Differences::verification).orElse(Verification.EQUAL);
+        report.verified(result);
+
+        report.step(
+            "Verify",
+            "Found "
+                + result.describe()
+                + "; "
+                + Words.count(result.waiting(), "row")
+                + " of the source can wait for the next run.");
+        if (!repairs()) {
+          report.counted(claim.size().rows(), staged.stage().size(), 0);
+          return Optional.of(result.isEqual() ? List.of() : List.of(difference(result)));
+        }
+        boolean lacksPosition = whole.capture().isPresent() && state.cursor().isEmpty();
+        if (found.isEmpty() || lacksPosition || !state.exists()) {
+          return Optional.empty();
+        }
+        if (found.get().isEmpty() && isCurrent(preset, upcoming)) {
+          report.step("Publish", "There is nothing to repair.");
+          return Optional.of(List.of());
+        }
+        return Optional.of(repair(staged, found.get(), checks, fingerprints));
+      }
+    }
+  }
+
+  /** Whether the next run could go on from the checkpoint as well as from a new one. */
+  private boolean isCurrent(Preset preset, Optional<Preset> upcoming) {
+    boolean goesOn =
+        upcoming.isPresent()
+            || !Resumption.passesOverRows(load)
+            || load.source() instanceof CapturedTable;
+    return goesOn
+        && (next.toRead().isEmpty() || preset.settings().strategy() != Strategy.APPEND)
+        && state.checkpoint().basis().equals(Optional.of(change.basis(preset.layout())));
+  }
+
+  private Surveyed survey(List<SourceFile> files, TableState from) {
+    return Surveyed.of(
+        load,
+        pipeline.request(attempt, files, Optional.empty(), EarlyCursor.NONE, report),
+        from,
+        attempt.parameters(),
+        CapturedTable.Purpose.TEST);
+  }
+
+  /** Empty if that run would stop, start afresh or read everything anyway. */
+  private Optional<Preset> upcoming(Surveyed whole) {
+    if (!Resumption.passesOverRows(load)
+        || whole.capture().isPresent()
+        || !state.exists()
+        || resumption.damage().or(resumption::restart).or(next::obstacle).isPresent()) {
+      return Optional.empty();
+    }
+    return Optional.of(Preset.of(load, whole, state, Coverage.INCREMENT, attempt.parameters(), now))
+        .filter(preset -> change.obstacle(preset).isEmpty())
+        .filter(
+            preset -> next.changesAmong(next.toRead()).halfRow(preset, whole.survey()).isEmpty());
+  }
+
+  private List<String> key(Preset preset, Survey survey, Checks checks) {
+    boolean appends = preset.settings().strategy() == Strategy.APPEND;
+    // An append may hold a key many times: once for each cursor value, or for each file.
+    if (appends && preset.cursor().isPresent() && !preset.key().isEmpty()) {
+      return preset.identity();
+    }
+    if (appends && !next.gone().isEmpty()) {
+      return List.of();
+    }
+    return Holding.pairingKey(
+        preset,
+        preset.key().isEmpty() ? preset.layout().loadedAs(survey.primaryKey()) : preset.key(),
+        checks);
+  }
+
+  /** Only a replace is published whole, and only a merge keeps what a file lacks. */
+  private Write expectedWrite(Preset preset) {
+    return switch (preset.settings().strategy()) {
+      case REPLACE -> repairs() ? new Write.ReplaceTable() : new Write.Insert();
+      case MERGE -> new Write.Upsert(preset.uniqueKey());
+      case APPEND, DELETE_INSERT, CHANGE_CAPTURE, PATTERN -> new Write.Insert();
+    };
+  }
+
+  /** Empty if the next run replaces a captured table, so that every row waits for it. */
+  private Optional<Differences> differences(
+      Staged staged, List<String> key, Optional<List<String>> partner, Optional<Preset> upcoming) {
+    attempt.progress().report("comparing", 0);
+    Preset preset = staged.preset();
+    List<String> shown =
+        Stream.concat(preset.identity().stream(), preset.layout().shape().loaded().stream())
+            .distinct()
+            .limit(SHOWN_COLUMNS)
+            .toList();
+    Function<Optional<Stage>, Optional<Differences>> compare =
+        changes ->
+            Optional.of(
+                staged
+                    .stage()
+                    .compare(
+                        new ComparisonRequest(
+                            key,
+                            key.isEmpty() ? shown : key,
+                            upcoming.map(this::backlog).orElse(ComparisonRequest.Backlog.NONE),
+                            partner,
+                            changes)));
+    if (staged.surveyed().capture().isEmpty() || state.cursor().isEmpty()) {
+      return compare.apply(Optional.empty());
+    }
+    // Read after the snapshot, these changes name every key in which it is ahead of the table.
+    try (Surveyed changes = survey(List.of(), state)) {
+      if (changes
+          .capture()
+          .flatMap(ChangeSurvey::changes)
+          .filter(set -> !set.truncates())
+          .isEmpty()) {
+        report.warn(
+            "The next run replaces all of " + load.table() + ", so its rows were not compared.");
+        return Optional.empty();
+      }
+
+      try (Stage keys =
+          new Staging(attempt, preset, report, pipeline.scratch(), now)
+              .stageKeys(claim, changes.survey(), key)) {
+        return compare.apply(Optional.of(keys));
+      }
+    }
+  }
+
+  private Optional<List<String>> extrasNeedPartner(Preset preset, Survey survey, List<String> key) {
+    List<LoadedFile> gone = next.gone();
+    if (gone.isEmpty()) {
+      return Optional.empty();
+    }
+    report.warn(
+        "The source no longer has %s that %s loaded, so rows that only the table has are not counted, and stay."
+            .formatted(Words.count(gone.size(), "file"), gone.size() == 1 ? "was" : "were"));
+    if (!key.isEmpty() || next.changesAmong(next.toRead()).withHalfRow().isEmpty()) {
+      return Optional.of(key);
+    }
+    // A half-written row is the whole one, but for its last field.
+    SourceColumn last = survey.columns().get(survey.columns().size() - 1);
+    return Optional.of(
+        preset.layout().shape().loaded().stream()
+            .filter(
+                name ->
+                    !preset.layout().shape().headingOf(name).equals(Optional.of(last.heading())))
+            .toList());
+  }
+
+  private ComparisonRequest.Backlog backlog(Preset upcoming) {
+    Write write = upcoming.write();
+    Set<String> unread = next.toRead().stream().map(SourceFile::name).collect(toSet());
+    List<SourceFile> files = all.toRead();
+    Optional<Set<Integer>> positions =
+        Optional.of(
+                IntStream.range(0, files.size())
+                    .filter(i -> unread.contains(files.get(i).name()))
+                    .boxed()
+                    .collect(toSet()))
+            .filter(any -> load.source().hasFiles() && !write.deletes());
+    if (upcoming.cursor().isEmpty()) {
+      return write.deletes()
+          ? ComparisonRequest.Backlog.NONE
+          : new ComparisonRequest.Backlog(
+              positions, Optional.of(Slice.ALL), Optional.empty(), List.of(), write);
+    }
+    CursorWindow cursor = upcoming.cursor().get();
+    boolean skipsKnownKeys = write instanceof Write.Insert && !upcoming.uniqueKey().isEmpty();
+    Slice due =
+        new Slice(
+            Optional.of(cursor.pending()),
+            write instanceof Write.ReplaceKeys keys ? keys.key() : List.of());
+    return new ComparisonRequest.Backlog(
+        positions,
+        Optional.of(due).filter(any -> !skipsKnownKeys),
+        Optional.of(searched(cursor)),
+        upcoming.identity(),
+        write instanceof Write.Upsert upsert
+            ? new Write.Upsert(upsert.key(), upcoming.settings().followsDeletes())
+            : write);
+  }
+
+  /** A row that someone has deleted here, or that is older than all others, did not come late. */
+  private CursorRange searched(CursorWindow cursor) {
+    if (resumption.hasShrunk() || change.hasMoved()) {
+      return cursor.pending();
+    }
+    if (cursor.late().isEmpty() || load.source().hasFiles() || cursor.isText()) {
+      return cursor.reach();
+    }
+    CursorValue start = cursor.pending().from().orElseThrow();
+    return claim
+        .storedRows()
+        .lowest(cursor.column().name())
+        .flatMap(cursor::value)
+        .map(oldest -> cursor.reach().startingAt(oldest.compareTo(start) < 0 ? oldest : start))
+        .orElse(cursor.reach());
+  }
+
+  private List<Finding> repair(
+      Staged staged, Differences differences, Checks checks, List<LoadedFile> fingerprints) {
+    Checkpoints checkpoints = new Checkpoints(load, state, all, now);
+    Publisher publisher = new Publisher(pipeline, attempt, claim, report, all, checkpoints);
+    all.markLoaded(next.gone());
+    if (staged.preset().settings().strategy() == Strategy.REPLACE) {
+      return publisher.publish(staged, checks, Batch.split(staged, 0), fingerprints, true);
+    }
+    RunFreshness freshness = new RunFreshness();
+    freshness.see(staged.stage(), checks);
+    List<Finding> stale = freshness.conclude(report);
+    if (!stale.isEmpty()) {
+      return stale;
+    }
+    staged
+        .preset()
+        .cursor()
+        .ifPresent(cursor -> checkpoints.pass(staged.stage(), cursor, Slice.ALL));
+    // The changes that wait are not in the repair, so the position stays.
+    Surveyed unmoved =
+        staged.surveyed().at(staged.surveyed().position().flatMap(any -> state.cursor()));
+    Staged difference =
+        new Staged(
+            staged.stage(), staged.preset(), unmoved, differences.isolate(), staged.openRanges());
+    return publisher.publish(
+        difference, checks.withoutFreshness(), Batch.split(difference, 0), fingerprints, true);
+  }
+
+  private List<Finding> loadAsUsual() {
+    return new ClaimedRun(pipeline, attempt, claim, report).run();
+  }
+
+  private Finding difference(Verification result) {
+    return new Finding(
+        Finding.VERIFY,
+        "%s differs from its source: %s.\n  To publish the difference:  loadlock verify %s --repair"
+            .formatted(load.table(), result.describe(), Words.shellWord(load.name())));
+  }
+
+  private boolean repairs() {
+    return attempt.parameters().task() == RunParameters.Task.REPAIR;
+  }
+}
