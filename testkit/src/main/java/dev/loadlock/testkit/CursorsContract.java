@@ -9,6 +9,7 @@ import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.target.CommitRecord;
+import dev.loadlock.core.target.StoredCursor;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -47,26 +48,51 @@ abstract class CursorsContract extends Contract {
   void aTieIsRecognisedAfterTheSourceGainsAColumn() {
     rig.settings(APPEND, BY_AT);
     published(1, rig.load("id,at/1,5"));
-    published(1, rig.load("id,at,note/1,5,x/2,5,y"));
+    published(1, rig.load("id,at,note/1,5,/2,5,y"));
   }
 
   @Test
-  void aLateRowIsReportedUnlessLookbackFindsIt() {
+  void aLateRowArrivesOnce() {
     rig.settings(APPEND, BY_AT);
     published(1, rig.load("id,at/1,2026-03-05"));
-    Outcome late = rig.load("id,at/1,2026-03-05/2,2026-03-04");
-    published(0, late);
-    assertThat(late.warnings())
-        .anyMatch(warning -> warning.contains("1 row") && warning.contains("lookback"));
-    rig.settings(APPEND, BY_AT, "lookback = '1d'");
-    published(1, rig.load("id,at/2,2026-03-04/1,2026-03-05"));
+    published(1, rig.load("id,at/1,2026-03-05/2,2026-03-04"));
+    published(1, rig.load("other", "id,at/3,2026-03-04"));
+    published(0, rig.load("id,at/2,2026-03-04/1,2026-03-05"));
+  }
+
+  @Test
+  void aKeylessAppendSaysHowManyEqualRowsItLeavesOut() {
+    rig.settings(APPEND, BY_AT);
+    published(2, rig.load("a", "kind,at/view,1/click,1"));
+    Outcome again = rig.load("b", "kind,at/click,1/click,2");
+    published(1, again);
+    assertThat(again.warnings()).singleElement().asString().contains("1 row", "unique_key");
+  }
+
+  @Test
+  void aKeylessAppendStopsAtARowThatHasChanged() {
+    rig.settings(APPEND, BY_AT);
+    published(3, rig.load("at,v/1,a/2,b/3,c"));
+    ended(Outcome.Kind.FAILED, rig.load("at,v/1,a/2,edited/3,c/4,d"))
+        .contains("1 row in place of", "unique_key");
+    rig.settings(APPEND, BY_AT, "unique_key = ['at']");
+    published(1, rig.run());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"a1/B1/C1", "98/99x/100", "2026-03-05T09:00/2026-03-05T10:00/2026-03-05 11:00"})
+  void newTextThatSortsBelowTheCursorArrives(String values) {
+    rig.settings(APPEND, BY_AT);
+    published(2, rig.load("at/" + values.substring(0, values.lastIndexOf('/'))));
+    published(1, rig.load("at/" + values));
   }
 
   @Test
   void rowsStoredBeforeAColumnCameAreStillRecognisedOnLaterNights() {
     rig.settings(APPEND, BY_AT, "lookback = 9");
     published(2, rig.load("id,at/1,1/2,2"));
-    published(1, rig.load("id,at,c/1,1,x/2,2,x/3,3,x"));
+    published(1, rig.load("id,at,c/1,1,/2,2,/3,3,x"));
     published(1, rig.load("id,at,c/1,1,x/2,2,x/3,3,x/4,4,x"));
   }
 
@@ -97,25 +123,40 @@ abstract class CursorsContract extends Contract {
   @ParameterizedTest
   @ValueSource(strings = {MERGE, DELETE_INSERT, DELETE_INSERT + "\nreplace_key = ['id']"})
   @OfDatabases
-  void everyStrategyReportsALateRow(String strategy) {
-    rig.settings(strategy, BY_AT);
+  void everyStrategyTakesALateRow(String strategy) {
+    rig.settings(strategy, BY_AT, "batch_size = 1");
     published(2, rig.load("id,at/1,3/2,5"));
-    assertThat(rig.load("id,at/2,5/1,3").warnings()).isEmpty();
-    assertThat(rig.load("id,at/1,3/2,5/3,4").warnings())
-        .singleElement()
-        .asString()
-        .contains("Left out 1 row", "lookback");
+    published(1, rig.load("id,at/2,5/1,3"));
+    published(2, rig.load("id,at/1,3/2,5/3,4"));
+    assertThat(rig.rows()).containsExactly("1,3", "2,5", "3,4");
   }
 
   @Test
   @OfDatabases
-  void aCursorComesBackFromAMistypedDate() {
+  void aLateRowReplacesNoRangeThatTheFilesNoLongerHave() {
     rig.settings(DELETE_INSERT, BY_AT);
-    published(2, rig.load("id,at/1,2026-01-01/2,2062-01-02"));
-    blocked(rig.load("id,at/1,2026-01-01/2,2026-01-02"), "guards.empty_source");
-    published(0, rig.run(Gate.Mode.SKIP_GUARDS));
-    published(2, rig.run());
-    assertThat(rig.rows()).containsExactly("1,2026-01-01", "2,2026-01-02");
+    published(4, rig.load("a", "id,at/1,1/2,1/3,2/4,3"));
+    rig.source().remove("a");
+    ended(Outcome.Kind.FAILED, rig.load("b", "id,at/4,3/5,1"))
+        .contains("would delete rows", "--repair");
+    published(1, rig.repair(Gate.Mode.ENFORCE));
+    published(1, rig.run());
+    assertThat(rig.rows()).hasSize(5);
+  }
+
+  @Test
+  @OfDatabases
+  void aDateInTheFutureIsLoadedAndMovesNoCursor() {
+    for (String strategy : List.of(DELETE_INSERT, MERGE + "\nnewest_by = 'at'")) {
+      rig.settings(strategy, BY_AT);
+      Outcome typo = rig.load("id,at/1,2026-01-01/2,2162-01-02");
+      published(2, typo);
+      assertThat(typo.warnings()).singleElement().asString().contains("in the future");
+      assertThat(rig.state().cursor()).contains(new StoredCursor("at", "2026-01-01"));
+      published(2, rig.load("id,at/1,2026-01-01/2,2026-01-02"));
+      assertThat(rig.rows()).containsExactly("1,2026-01-01", "2,2026-01-02");
+      rig.execute("drop table raw.t");
+    }
   }
 
   @Test
@@ -159,7 +200,8 @@ abstract class CursorsContract extends Contract {
     rig.settings(APPEND, BY_AT, "null_cursor = 'ignore'");
     published(1, rig.run());
     rig.settings(APPEND, BY_AT, "null_cursor = 'include'");
-    published(2, rig.load("id,at/1,1/2,/3,2"));
+    published(2, rig.fullRefresh());
+    published(1, rig.load("id,at/1,1/2,/3,2"));
     published(1, rig.load("id,at/1,1/2,/3,2/4,"));
   }
 

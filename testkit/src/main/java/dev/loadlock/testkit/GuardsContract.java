@@ -168,4 +168,13 @@ abstract class GuardsContract extends Contract {
             row + ") r (d) where d < {{window_end}} and d >= {{window_start}}",
             "guards.erosion = '0%'"));
   }
+
+  @Test
+  void aWarningAboutAnEmptySourceLeavesTheOtherGuardsOn() {
+    rig.settings("unique_key = ['id']", "guards = { empty_source = 'warn' }");
+    published(3, rig.load(ids(1, 3)));
+    blocked(rig.load("id,v"), "guards.delete_ratio", "guards.key_loss");
+    rig.settings("unique_key = ['id']", "guards = { empty_source = false }");
+    published(0, rig.run());
+  }
 }

@@ -184,6 +184,10 @@ public final class MemorySource implements Source, SourceKind {
     files.put(name, new File(name, content));
   }
 
+  public void remove(String name) {
+    files.remove(name);
+  }
+
   /** Runs something in the middle of each run, while its table is claimed. */
   public void onSurvey(Runnable action) {
     onSurvey = action;

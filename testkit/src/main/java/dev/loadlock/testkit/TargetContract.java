@@ -114,4 +114,42 @@ public abstract class TargetContract {
       super(TargetContract.this::fixture);
     }
   }
+
+  @Nested
+  final class HandEdits extends HandEditsContract {
+    HandEdits() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
+  final class ChangedSettings extends ChangedSettingsContract {
+    ChangedSettings() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
+  final class Verifying extends VerifyContract {
+    Verifying() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
+  @OfDatabases
+  final class CatchingUp extends CatchUpContract {
+    CatchingUp() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
+  @OfDatabases
+  @OfTransactions
+  final class LedgerFormat extends LedgerContract {
+    LedgerFormat() {
+      super(TargetContract.this::fixture);
+    }
+  }
 }
