@@ -8,6 +8,6 @@ root=$(cd "$(dirname "$0")/../.." && pwd -P)
 is_built || "$root/scripts/lib/build.sh"
 
 mkdir -p "$1/scripts/lib"
-cp -R "$current"/{lib,native,classes.list} "$root"/{loadlock,README.md,docs} "$1"
+cp -R "$current"/{lib,native,classes.list} "$root"/{loadlock,README.md,CHANGELOG.md,docs} "$1"
 cp "$root"/scripts/lib/launch{,-release}.sh "$1/scripts/lib"
 uname -sm >"$1/platform"

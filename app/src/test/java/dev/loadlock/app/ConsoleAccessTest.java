@@ -47,6 +47,7 @@ class ConsoleAccessTest {
       vx FORM /loads/{name}/run test=on
       wvx FORM /tables/{table}/run test=on
       vex POST /loads/{name}/run skip_guards=on
+      vx POST /loads/{name}/verify
       vx FORM /runs/{id}/restart
       vx FORM /runs/{id}/stop
       vx FORM /runs/{id}/dismiss reason=seen

@@ -133,7 +133,7 @@ class GrowingFilesTest {
     box.write("in/a.csv", "id,n\n5,5\n");
     box.oneRun(0, "load");
     box = new Sandbox(Files.move(box.folder, box.folder.resolveSibling("moved")));
-    for (int id : new int[] {2, 1}) {
+    for (int id : new int[] {2, 90, 1}) {
       box.write(id + ".csv", "id,n\n" + id + ",0\n");
       box.oneRun(
           0,
@@ -149,7 +149,7 @@ class GrowingFilesTest {
     }
     box.write("in/b.csv", "id,n\n6,6\n");
     box.oneRun(0, "load", "t");
-    assertThat(rows()).isEqualTo("[[1,0],[2,0],[5,5],[6,6]]");
+    assertThat(rows()).isEqualTo("[[1,0],[2,0],[5,5],[6,6],[90,0]]");
   }
 
   @Test

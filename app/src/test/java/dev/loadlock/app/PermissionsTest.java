@@ -49,6 +49,8 @@ class PermissionsTest {
           new Case(
               "e", "PUT /api/v1/guards", "{'names':['{name}'],'guards':{'empty_source':true}}"),
           new Case("e", "POST /api/v1/loads/{name}/copy", "{'name':'from_shop'}"),
+          new Case("x", "POST /api/v1/loads/{name}/verify", "{'repair':true}"),
+          new Case("ex", "POST /api/v1/loads/{name}/verify", "{'repair':true,'skip_guards':true}"),
           new Case("x", "POST /api/v1/runs/{id}/restart"),
           new Case("x", "POST /api/v1/runs/{id}/stop"),
           new Case("x", "POST /api/v1/runs/{id}/dismiss", "{'reason':'seen'}"),

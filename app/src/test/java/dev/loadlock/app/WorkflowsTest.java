@@ -304,4 +304,20 @@ class WorkflowsTest {
     assertThat(box.refused("workflows", "tick", "--now", "2026-03-01").get(0))
         .contains("with its offset");
   }
+
+  @Test
+  void aNightlySlotLoadsTheRestOfTheDayBefore() {
+    box.source(
+        NIGHTLY,
+        "run = ['t', 'sales']",
+        "[facts.f]\ndate_column = 'at'",
+        "[transformations.sales]\ntable = 'f'\nsource_system = 's'\npattern = 'truncate_insert_periodic'",
+        "sql = 'select * from raw.t where \"at\" >= {{window_start}} and \"at\" < {{window_end}}'");
+    String night = "id,at\n1,2026-03-01 01:00:00\n";
+    box.write("t.csv", night);
+    tick(1, 0);
+    box.write("t.csv", night + "2,2026-03-01 15:00:00\n3,2026-03-02 01:00:00\n");
+    tick(2, 0);
+    assertThat(box.count("mart.f")).isEqualTo(3);
+  }
 }

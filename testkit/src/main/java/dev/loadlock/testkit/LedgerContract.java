@@ -102,6 +102,6 @@ abstract class LedgerContract extends Contract {
                 "select count(*), max(generation) from _loadlock.commits where generation >= 20"))
         .containsExactly("1000,1500");
     assertThat(rig.query("select count(*) from _loadlock.commits where generation < 20"))
-        .containsExactly("19");
+        .containsExactly("18");
   }
 }

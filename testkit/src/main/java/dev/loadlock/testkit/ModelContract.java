@@ -77,9 +77,13 @@ abstract class ModelContract extends Contract {
         Predicate<Row> range = row -> row.at() >= from && row.at() < from + 4;
         expectGuarded(rig.backfill("" + from, "" + (from + 4)), range, export, 50);
       } else {
-        int from = cursor - LOOKBACK;
+        int from = rangeStart(export);
         boolean skip = random.nextBoolean();
-        if (expectGuarded(
+        if (IntStream.range(from, cursor - LOOKBACK)
+            .anyMatch(at -> count(table, at) > count(export, at))) {
+          Outcomes.failed(run("t", export, skip)).contains("would delete rows");
+          expectTable();
+        } else if (expectGuarded(
             run("t", export, skip), row -> row.at() >= from, export, skip ? -1 : 50)) {
           cursor = table.stream().mapToInt(Row::at).max().orElse(Integer.MIN_VALUE / 2);
         }
@@ -189,5 +193,21 @@ abstract class ModelContract extends Contract {
 
   private void expectTable() {
     assertThat(rig.rows()).isEqualTo(table.stream().map(Row::toString).sorted().toList());
+  }
+
+  /** At the first late row, unless the export has nothing from the cursor's window on. */
+  private int rangeStart(List<Row> export) {
+    int window = cursor - LOOKBACK;
+    return export.stream()
+        .filter(row -> row.at() < window && !table.contains(row))
+        .mapToInt(Row::at)
+        .filter(at -> count(export, at) != count(table, at))
+        .filter(at -> export.stream().anyMatch(row -> row.at() >= window))
+        .min()
+        .orElse(window);
+  }
+
+  private static long count(List<Row> rows, int at) {
+    return rows.stream().filter(row -> row.at() == at).count();
   }
 }

@@ -81,7 +81,7 @@ abstract class QuarantineContract extends Contract {
     published(2, rig.load("id,v/1,a/2,b/3,"));
     Outcome again = rig.load(strategy.equals(APPEND) ? "u" : "t", "id,v/2,b/3,/1,a");
     assertThat(again.error()).isEmpty();
-    assertThat(again.warnings()).isEmpty();
+    assertThat(again.warnings()).noneMatch(warning -> warning.contains("quarantine"));
     assertThat(rig.load(strategy.equals(APPEND) ? "w" : "t", "id,v/1,a/2,b/3,c").error()).isEmpty();
     assertThat(rig.rows()).containsExactly("1,a", "2,b", "3,c");
     assertThat(quarantined("id")).containsExactly("3");

@@ -40,6 +40,13 @@ public record SourceRig(
     return with(settings, "write_strategy = 'append'", "cursor_column = '" + column + "'");
   }
 
+  /** Loads until no run looks for late rows any more. */
+  public void settle() {
+    for (int run = 0; run < 4; run++) {
+      load();
+    }
+  }
+
   public SourceRig where(String condition) {
     return with(
         settings,

@@ -97,7 +97,7 @@ abstract class VerifyContract extends Contract {
         "delete from raw.t where id = 1; insert into raw.t values (1, 'a'), (2, null), (2, null), (null, null)");
     List<String> spoiled = rig.rows();
     verified(1, 3, 0);
-    assertThat(rig.repair(Gate.Mode.ENFORCE).rows().wouldRemove()).isEqualTo(3);
+    assertThat(rig.repair(Gate.Mode.ENFORCE).rows().wouldRemove()).isEqualTo(2);
     assertThat(rig.rows()).isEqualTo(right);
     assertThat(rig.undo("t", rig.lastAttempt()).error()).isEmpty();
     assertThat(rig.rows()).isEqualTo(spoiled);

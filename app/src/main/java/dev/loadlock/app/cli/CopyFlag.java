@@ -76,6 +76,11 @@ record CopyFlag(String key, Form form, String label, String description) {
               "The most rows to set aside (default: 1%%)."),
           new CopyFlag(
               "unique_key", Form.LIST, "COLUMN", "The key by which merge and key_loss know a row."),
+          new CopyFlag(
+              "on_source_delete",
+              Form.TEXT,
+              "RULE",
+              "keep (default) or delete, for a merge from a database."),
           new CopyFlag("newest_by", Form.TEXT, "COLUMN", "Decides between rows with one key."),
           new CopyFlag(
               "replace_key",

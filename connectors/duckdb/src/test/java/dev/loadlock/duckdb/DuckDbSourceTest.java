@@ -178,7 +178,7 @@ class DuckDbSourceTest {
   void onlyTheCursorsRangeLeavesTheSource() {
     SourceRig rig =
         rig("app.duckdb", "create table t as select range id from range(100)").following("id");
-    rig.load();
+    rig.settle();
     execute("app.duckdb", "insert into t values (100)");
     assertThat(rig.fetched()).isEqualTo(2);
   }

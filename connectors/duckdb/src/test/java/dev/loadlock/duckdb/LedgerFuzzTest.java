@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 
 /** A record of the ledger that was cut off or edited. */
 class LedgerFuzzTest {
+  private static final String DOCUMENT = "(?s)\\d+:\\{.*}";
   private static final List<Column> COLUMNS = List.of(new Column("é:1", ColumnType.decimal(9, 2)));
   private static final List<Write> WRITES =
       List.of(
@@ -39,8 +40,11 @@ class LedgerFuzzTest {
           String text =
               mutator.damage(
                   packed(mutator.pick(WRITES)), 2, List.of("-", ":", "0", "9", "+", "99999999999"));
-          assertThat(HeldRecord.unpack("a", 1, Instant.EPOCH, text).pack())
-              .isEqualToIgnoringCase(text);
+          String read = HeldRecord.unpack("a", 1, Instant.EPOCH, text).pack();
+          // JSON has many spellings, and a field of another name is passed over.
+          assertThat(read.replaceAll(DOCUMENT, ""))
+              .isEqualToIgnoringCase(text.replaceAll(DOCUMENT, ""));
+          assertThat(HeldRecord.unpack("a", 1, Instant.EPOCH, read).pack()).isEqualTo(read);
         });
   }
 

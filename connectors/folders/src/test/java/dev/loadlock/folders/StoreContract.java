@@ -149,7 +149,7 @@ abstract class StoreContract<F extends FolderFixture> {
     rig.settings(APPEND);
     published(1, rig.load("a", "id/1"));
     published(1, rig.load("b", "id/2"));
-    place.delete("raw/t/" + place.list("raw/t").get(0));
+    place.delete("raw/t/" + place.list("raw/t").get(1));
     ended(Outcome.Kind.FAILED, rig.load("c", "id/3")).contains("lost 1 of", "--full-refresh");
     assertThatThrownBy(rig::rows).hasMessageContaining("lost 1 of");
     published(3, rig.fullRefresh());
@@ -224,5 +224,16 @@ abstract class StoreContract<F extends FolderFixture> {
     assertThatThrownBy(() -> late.store().commit(stale.nextRevision()))
         .hasMessageContaining("in the meantime");
     assertThat(rig.rows()).containsExactly("2");
+  }
+
+  @Test
+  void theOldestFilesMayBeDeletedForRetention() {
+    rig.settings(APPEND);
+    published(1, rig.load("a", "id/1"));
+    published(1, rig.load("b", "id/2"));
+    place.delete("raw/t/" + place.list("raw/t").get(0));
+    published(1, rig.load("c", "id/3"));
+    assertThat(place.listedRows()).containsExactly("2", "3");
+    assertThat(rig.rows()).containsExactly("2", "3");
   }
 }

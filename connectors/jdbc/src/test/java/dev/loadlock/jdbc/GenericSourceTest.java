@@ -133,7 +133,7 @@ class GenericSourceTest {
     SourceRig rig =
         rig("create table t(v " + type + "); insert into t values (" + early + "), (" + last + ")")
             .following("v");
-    rig.load();
+    rig.settle();
     rig("insert into t values (" + next + ")");
     assertThat(rig.fetched()).isEqualTo(2);
     assertThat(rig.rows("count(*)")).containsExactly("3");

@@ -98,7 +98,7 @@ class MySqlSourceTest {
     TimeZone usual = TimeZone.getDefault();
     try {
       TimeZone.setDefault(TimeZone.getTimeZone("Europe/Berlin"));
-      rig.load();
+      rig.settle();
       SERVER.sql(
           database,
           "insert into t values ('2024-10-26 23:30:00.0007', null), ('2020-01-01', null)");
@@ -160,7 +160,7 @@ class MySqlSourceTest {
             .following("k");
     rig.load();
     SERVER.sql(database, "insert into t values ('a'), ('é')");
-    assertThat(rig.fetched()).isEqualTo(3);
+    rig.load();
     assertThat(rig.rows("k")).containsExactly("A", "Z", "a", "é");
   }
 

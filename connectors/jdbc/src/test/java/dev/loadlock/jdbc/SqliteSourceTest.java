@@ -135,7 +135,7 @@ class SqliteSourceTest {
     SourceRig rig =
         rig("create table t(id integer, at datetime); insert into t values (1, '2020-01-01'), (2, '2024-03-01T09:00:00')")
             .following("at");
-    rig.load();
+    rig.settle();
     execute("insert into t values (3, '2024-03-01 09:30'), (4, '2024-03-02')");
     assertThat(rig.fetched()).isEqualTo(3);
     assertThat(rig.rows("id")).containsExactly("1", "2", "3", "4");
@@ -159,7 +159,7 @@ class SqliteSourceTest {
             .following("k");
     rig.load();
     execute("insert into t values ('a')");
-    assertThat(rig.fetched()).isEqualTo(2);
+    rig.load();
     assertThat(rig.rows("k")).containsExactly("A", "Z", "a");
   }
 

@@ -10,7 +10,6 @@ import dev.loadlock.core.target.Differences;
 import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Verification;
 import dev.loadlock.core.target.Write;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -185,13 +184,7 @@ final class SqlDifferences implements Differences {
   private void dropBacklog(String rows, String all) {
     ComparisonRequest.Backlog backlog = request.backlog();
     Write write = backlog.write();
-    List<String> waiting = new ArrayList<>(List.of(DUE));
-    if (backlog.searched().isPresent()) {
-      waiting.add(SEARCHED + " and not " + hasKeyIn(only(all, IS_STORED), backlog.identity()));
-    }
-    for (String waits : waiting) {
-      drop(rows, write.joinKey().map(key -> hasKeyIn(only(all, waits), key)).orElse(waits));
-    }
+    dropWaiting(rows, all, DUE);
     if (write instanceof Write.ReplaceRange replace) {
       drop(rows, conditions.inRange(replace.range()));
     } else if (write instanceof Write.ReplaceKeys replace) {
@@ -199,6 +192,28 @@ final class SqlDifferences implements Differences {
     } else if (write.removes()) {
       drop(rows, "not " + hasKeyIn(stage.stage(), write.joinKey().orElseThrow()));
     }
+    // Extra rows may make up the count for rows that someone has deleted, which did not come late.
+    if (backlog.searched().isPresent() && (backlog.files().isPresent() || !hasExtras(rows))) {
+      dropWaiting(
+          rows, all, SEARCHED + " and not " + hasKeyIn(only(all, IS_STORED), backlog.identity()));
+    }
+  }
+
+  private void dropWaiting(String rows, String all, String waits) {
+    drop(
+        rows,
+        request
+            .backlog()
+            .write()
+            .joinKey()
+            .map(key -> hasKeyIn(only(all, waits), key))
+            .orElse(waits));
+  }
+
+  private boolean hasExtras(String rows) {
+    String unpaired =
+        request.key().isEmpty() ? "" : " and not " + hasKeyIn(only(rows, IS_STAGED), request.key());
+    return stage.count(only(rows, IS_STORED + unpaired)) > 0;
   }
 
   private Tally tally(String keys, String rows) {

@@ -97,11 +97,11 @@ final class Checkpoints {
   private Optional<StoredCursor> cursor(
       Staged staged, Batch batch, Optional<StoredCursor> unmoved, boolean last) {
     Preset preset = staged.preset();
-    if (preset.coverage() == Coverage.BACKFILL) {
+    if (preset.coverage() == Coverage.BACKFILL || isVisitor()) {
       return unmoved;
     }
     if (preset.cursor().isEmpty()) {
-      return unmoved.filter(any -> isVisitor());
+      return Optional.empty();
     }
     CursorWindow cursor = preset.cursor().get();
     String column = cursor.column().name();

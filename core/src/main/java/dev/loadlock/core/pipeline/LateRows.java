@@ -58,7 +58,10 @@ record LateRows(Stage stage, Preset preset, CursorWindow cursor, Load load, File
   /** The pending range, from the first late row on. */
   CursorRange rangeToReplace() {
     Optional<CursorRange> late = staged();
-    if (late.isEmpty()) {
+    // An old export has no pending rows. A wider range would hide that from the guards.
+    boolean isOld =
+        !load.source().filtersRows() && cursor.lowest(stage, Slice.of(cursor.pending())).isEmpty();
+    if (late.isEmpty() || isOld) {
       return cursor.pending();
     }
     RangeBalance balance = stage.balance(late.get(), preset.settledColumns());

@@ -141,7 +141,8 @@ class CapturingTest extends InMemory {
     assertThat(calls).contains("LOAD from a snapshot");
     assertThat(cursors()).isEqualTo("p1 p2 p5");
 
-    load("id,v/9,z");
+    capture("checks = { not_null = ['v'] }");
+    load("id,v/9,");
     ended(Outcome.Kind.BLOCKED, "The slot keeps 1 MB.");
     assertThatThrownBy(
             () ->
