@@ -54,6 +54,7 @@ class ApiTest {
     useUsers();
     useRequests();
     useReviews();
+    assertThat(server.finished(admin, "POST /loads/u/verify").get("name").asText()).isEqualTo("u");
     assertThat(api(200, "GET /workflows").at("/workflows/0/name").asText()).isEqualTo("yearly");
     assertThat(api(200, "GET /status").get("user").asText()).isEqualTo("admin");
 

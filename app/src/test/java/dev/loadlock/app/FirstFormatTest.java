@@ -127,7 +127,7 @@ class FirstFormatTest {
     String columns =
         "select table_name, column_name from information_schema.columns where table_schema = '_loadlock' order by 1, 2";
     List<String> before = server.sql(project.database(), columns);
-    box.oneRun(1, "load", "orders");
+    box.oneRun(75, "load", "orders");
     assertThat(server.sql(project.database(), columns)).isEqualTo(before);
     server.sql(project.database(), "drop function die cascade");
     assertThat(published("orders")).isZero();

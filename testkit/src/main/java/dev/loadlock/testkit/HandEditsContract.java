@@ -74,7 +74,9 @@ abstract class HandEditsContract extends Contract {
     rig.settings(strategy);
     published(40, rig.load(ids(1, 40)));
     rig.execute("delete from raw.t where id <= 38");
-    assertThat(rig.load(ids(1, 41)).error()).isEmpty();
+    Outcome outcome = rig.load(ids(1, 41));
+    assertThat(outcome.error()).isEmpty();
+    assertThat(outcome.warnings()).anyMatch(warning -> warning.contains("They stay deleted"));
     assertThat(rig.load(ids(1, 42)).error()).isEmpty();
     assertThat(rig.rows()).containsExactly("39,v39", "40,v40", "41,v41", "42,v42");
   }

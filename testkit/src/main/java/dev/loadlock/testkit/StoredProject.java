@@ -72,6 +72,7 @@ public final class StoredProject {
   private final Target target;
   private final Path folder;
   private String database = "";
+  private String spark = "";
 
   private StoredProject(Target target, Path folder) {
     this.target = target;
@@ -98,6 +99,7 @@ public final class StoredProject {
     if (target == Target.POSTGRES) {
       project.postgresProgram("psql", "-Xq", "-v", "ON_ERROR_STOP=1", "-f", DUMP);
     }
+    project.moveRuns();
     return project;
   }
 
@@ -115,16 +117,33 @@ public final class StoredProject {
   }
 
   public void addOrder(int id) {
-    try (Connection shop = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("shop.db"));
+    editSqlite("shop.db", "insert into orders values (%d, 'item %<d')".formatted(id));
+  }
+
+  /** A run remembers its server's port and database, which are others in each test. */
+  private void moveRuns() {
+    if (target == Target.POSTGRES) {
+      PostgresServer server = PostgresServer.shared();
+      server.sql(
+          database,
+          "update _loadlock_state.attempts set target = regexp_replace(target, ':[0-9]+/db[0-9]+', ':%d/%s')"
+              .formatted(server.port(), database));
+    } else if (target == Target.SPARK) {
+      editSqlite(".loadlock/state.db", "update attempts set target = '" + spark + "/stored'");
+    }
+  }
+
+  private void editSqlite(String file, String sql) {
+    try (Connection shop = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve(file));
         Statement statement = shop.createStatement()) {
-      statement.execute("create table if not exists orders (id integer primary key, item text)");
-      statement.execute("insert into orders values (%d, 'item %<d')".formatted(id));
+      statement.execute(sql);
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }
   }
 
   private void fill(String launcher) {
+    editSqlite("shop.db", "create table orders (id integer primary key, item text)");
     addOrder(1);
     addOrder(2);
     String prelude = "launcher=$1; ll() { LOADLOCK_ACTOR=etl \"$launcher\" \"$@\"; }\n";
@@ -175,7 +194,7 @@ public final class StoredProject {
                 .formatted(format, target.name().toLowerCase(Locale.ROOT)));
   }
 
-  private void connect(Supplier<String> spark) {
+  private void connect(Supplier<String> sparkServer) {
     String connection =
         switch (target) {
           case DUCKDB -> "kind = 'duckdb'\ndatabase = 'warehouse.duckdb'\n";
@@ -185,7 +204,10 @@ public final class StoredProject {
             yield PostgresServer.shared().connectionSettings(database, "postgres")
                 + "[state]\nconnection = 'lake'\n";
           }
-          case SPARK -> sparkSettings(spark.get());
+          case SPARK -> {
+            spark = sparkServer.get();
+            yield sparkSettings();
+          }
         };
     SampleFiles.write(
         folder.resolve("loadlock.toml"),
@@ -193,7 +215,7 @@ public final class StoredProject {
   }
 
   // Iceberg stores whole paths. Behind a mount point they are the same in any folder.
-  private String sparkSettings(String address) {
+  private String sparkSettings() {
     return """
         kind = 'spark'
         remote = '%1$s'
@@ -206,7 +228,7 @@ public final class StoredProject {
         '%2$s.warehouse' = 'viewfs://stored/project/tables'
         '%2$s.hadoop.fs.viewfs.mounttable.stored.link./project' = 'file://%3$s'
         """
-        .formatted(address, "spark.sql.catalog.stored", folder);
+        .formatted(spark, "spark.sql.catalog.stored", folder);
   }
 
   private void postgresProgram(String program, String... arguments) {

@@ -93,7 +93,12 @@ enum Scenario {
       write(project.folder(), database, "1.csv", OLD_ROWS.replace("04,d", "04,x/5,2026-03-05,e"));
       return;
     }
-    write(project.folder(), database, this == APPEND ? "2.csv" : "1.csv", NEW_ROWS);
+    // A file that repeats one stored row and changes another would stop an append by cursor.
+    write(
+        project.folder(),
+        database,
+        this == APPEND || this == APPEND_BY_CURSOR ? "2.csv" : "1.csv",
+        this == APPEND_BY_CURSOR ? NEW_ROWS.replace("/3,2026-03-04,c,p", "") : NEW_ROWS);
     if (List.of(APPROVE, UNDO, UNDO_OF_A_DIMENSION, PURGE).contains(this)) {
       project.yesterday(workspace -> load(workspace, TODAY, RunListener.NONE));
     }

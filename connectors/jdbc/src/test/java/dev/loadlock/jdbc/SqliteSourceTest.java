@@ -133,7 +133,7 @@ class SqliteSourceTest {
   @Test
   void aCursorFindsEverySpellingOfALaterTime() {
     SourceRig rig =
-        rig("create table t(id integer, at datetime); insert into t values (1, '2020-01-01'), (2, '2024-03-01T09:00:00')")
+        rig("create table t(id integer, at datetime); insert into t values (1, '2024-01-01'), (2, '2024-03-01T09:00:00')")
             .following("at");
     rig.settle();
     execute("insert into t values (3, '2024-03-01 09:30'), (4, '2024-03-02')");

@@ -75,7 +75,9 @@ public final class RunService {
               boolean isLake = definition.settings().write().feed().isEmpty();
               if (obstacle.isPresent()
                   && request.names().stream().anyMatch(definition.name()::equalsIgnoreCase)) {
-                workspace.identity().require(Action.VIEW, Subject.of(definition));
+                workspace
+                    .identity()
+                    .require(Action.toRun(request.parameters()), Subject.of(definition));
                 throw new Refusal(obstacle.get());
               }
               obstacle.filter(any -> isLake).ifPresent(listener::warn);

@@ -57,7 +57,7 @@ final class ClaimedRun {
   /** Returns the findings that stopped it; none if it went through. */
   List<Finding> run() {
     Mending.refuse(load, resumption.damage().or(files::obstacle));
-    resumption.restart().ifPresent(report::warn);
+    resumption.warning(load).ifPresent(report::warn);
     report.step(
         "Extract",
         files.summary()

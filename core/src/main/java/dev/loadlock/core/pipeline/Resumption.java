@@ -27,6 +27,17 @@ import java.util.Set;
  */
 record Resumption(
     TableState state, boolean hasShrunk, Optional<String> restart, Optional<String> damage) {
+
+  /** What the run has to say of it. */
+  Optional<String> warning(Load load) {
+    return restart.or(
+        () ->
+            Optional.of(
+                    "%s has fewer rows than its last run left. They stay deleted; unless that is meant, run: loadlock verify %s"
+                        .formatted(load.table(), Words.shellWord(load.name())))
+                .filter(any -> hasShrunk));
+  }
+
   static Resumption of(Load load, Claim claim, Coverage coverage, List<SourceFile> listed) {
     TableState state = claim.state();
     if (!state.exists() || coverage == Coverage.EVERYTHING || !passesOverRows(load)) {

@@ -151,11 +151,11 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
         .flatMap(first -> stage.bounds(column, Slice.of(CursorRange.all(column).startingAt(first))))
         .isPresent()) {
       report.warn(
-          "Some rows have a %s in the future. They are loaded, and the cursor stays before them."
+          "In some rows, %s is in the future. They are loaded, and the cursor stays before them."
               .formatted(column));
     } else if (open.bringsOutlier()) {
       report.warn(
-          "Some rows have a %s far above the others. They are loaded, and later runs still look for rows below them."
+          "In some rows, %s is far above the others. They are loaded, and later runs still look for rows below them."
               .formatted(column));
     }
   }

@@ -29,6 +29,7 @@ class CapturingTest extends InMemory {
   private static final CommitRecord RECORD = new CommitRecord("skip", 1, true, 0, NOW);
 
   private int surveys;
+  private boolean truncates;
   private List<String> added = List.of();
   private List<String> unsent = List.of();
 
@@ -70,7 +71,7 @@ class CapturingTest extends InMemory {
     public Optional<ChangeSet> changes() {
       return Optional.of(
               new ChangeSet(
-                  false,
+                  truncates,
                   added.stream().map(this::column).toList(),
                   column("fate"),
                   unsent.stream().collect(Collectors.toMap(this::column, name -> column("flag"))),
@@ -141,8 +142,8 @@ class CapturingTest extends InMemory {
     assertThat(calls).contains("LOAD from a snapshot");
     assertThat(cursors()).isEqualTo("p1 p2 p5");
 
-    capture("checks = { not_null = ['v'] }");
-    load("id,v/9,");
+    truncates = true;
+    load("id,v/9,z");
     ended(Outcome.Kind.BLOCKED, "The slot keeps 1 MB.");
     assertThatThrownBy(
             () ->

@@ -314,7 +314,9 @@ final class MemoryStage implements Stage {
                         write instanceof Write.Reconcile
                             ? 0
                             : staged.size() - missing(staged, target.rows, key),
-                        write instanceof Write.Reconcile ? missing(target.rows, staged, key) : 0));
+                        write instanceof Write.ApplyChanges changes && !changes.truncates()
+                            ? 0
+                            : missing(target.rows, staged, key)));
     return new Measures(staged.size(), scope(staged, write).size(), tallies, delta);
   }
 
