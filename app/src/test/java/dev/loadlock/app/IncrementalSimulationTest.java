@@ -64,7 +64,7 @@ class IncrementalSimulationTest {
     app =
         new SourceApp(
             folder,
-            CapturedApp.Into.values()[seed % 2],
+            seed % 2 == 0 ? CapturedApp.Into.DUCKDB : CapturedApp.Into.POSTGRES,
             TABLE + "insert into o (v) select i from generate_series(1, 12) i");
     strategy = STRATEGIES.get(seed % STRATEGIES.size());
     configure();

@@ -25,6 +25,7 @@ import dev.loadlock.core.target.Suspects;
 import dev.loadlock.core.target.Write;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -164,7 +165,7 @@ final class MemoryStage implements Stage {
     return rows.stream()
         .map(row -> row.get(column))
         .filter(Objects::nonNull)
-        .sorted((one, other) -> compare(other, one))
+        .sorted(Collections.reverseOrder(MemoryStage::compare))
         .limit(limit)
         .toList();
   }
