@@ -93,6 +93,19 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
         names.stream().map(name -> dialect.hashable(exact(alias, name), typeOf(name))).toList());
   }
 
+  /**
+   * All rows of a table that share a key with some staged ones, and perhaps more. To find which of
+   * a few staged rows have no partner, PostgreSQL would otherwise hash the whole table.
+   */
+  String partners(SqlSession session, String table, String stagedRows, List<String> key) {
+    int many = 100_000;
+    return session.count("(select 1 as one from %s staged limit %d)".formatted(stagedRows, many))
+            == many
+        ? table
+        : "(select * from %s stored where %s)"
+            .formatted(table, hasKeyIn(stagedRows, "stored", key));
+  }
+
   /** One of these rows has, in its column {@link #HASH}, this value. */
   static String isAmong(String hashes, String hash) {
     return some(hashes, List.of(new Match(FOUND + "." + HASH, found -> found + " = " + hash)));

@@ -94,7 +94,10 @@ public record RowWriter(
       written +=
           session.execute(
               "%s where not exists (select 1 from %s stored where %s)"
-                  .formatted(insert, name, conditions.sameKey("staged", "stored", upsert.key())));
+                  .formatted(
+                      insert,
+                      conditions.partners(session, name, stagedRows, upsert.key()),
+                      conditions.sameKey("staged", "stored", upsert.key())));
       if (written > clearance.judged().staged()) {
         throw repeatsIn(table);
       }

@@ -16,8 +16,9 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Compares a stage with its table by a hash of each row. Equal rows cancel out, first by the
- * thousand and then one by one, so two equal sides cost one scan of each and little memory.
+ * Compares a stage with its table by a hash of each row. Two equal sides cost one scan of each.
+ * Otherwise equal rows cancel out, first by the thousand and then one by one, which takes little
+ * memory.
  */
 final class SqlDifferences implements Differences {
   private static final String OWN = TableName.RESERVED_PREFIX + "_";
@@ -53,7 +54,7 @@ final class SqlDifferences implements Differences {
   }
 
   private Optional<String> findUnequal() {
-    if (loaded.isEmpty()) {
+    if (loaded.isEmpty() || total(stage.stage()).equals(total(stage.storedRows()))) {
       return Optional.empty();
     }
     String hashes = sides("", "");
@@ -61,9 +62,7 @@ final class SqlDifferences implements Differences {
         stage.bench.scratch(
             "select %1$s as %2$s from %3$s sides group by %1$s having sum(%4$s) <> 0 or sum(case when %5$s then %2$s else 0 end) <> sum(case when %5$s then 0 else %2$s end)"
                 .formatted(BUCKET, HASH, hashes, SIDE, IS_STAGED));
-    if (stage.count(buckets) == 0) {
-      return Optional.empty();
-    }
+
     String surplus =
         stage.bench.scratch(
             "select %1$s, sum(%2$s) as surplus from %3$s sides where %4$s group by %1$s having sum(%2$s) <> 0"
@@ -85,6 +84,12 @@ final class SqlDifferences implements Differences {
                     sides(values + backlogFlags(), values + ", false, false"),
                     surplus,
                     SIDE)));
+  }
+
+  private List<List<String>> total(String rows) {
+    return stage.session.texts(
+        "select cast(count(*) as varchar), cast(coalesce(sum(%s), 0) as varchar) from %s compared"
+            .formatted(conditions.hash("compared", loaded), rows));
   }
 
   /** Both sides' hashes, with further columns. */

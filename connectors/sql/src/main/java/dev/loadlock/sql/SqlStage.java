@@ -230,7 +230,13 @@ public abstract class SqlStage implements Stage {
   public long countUnstored(Slice slice, List<String> key) {
     return session.number(
         "select count(*) from %s staged where not %s"
-            .formatted(rows(slice), conditions().hasKeyIn(storedRows(), "staged", key)));
+            .formatted(
+                rows(slice),
+                conditions()
+                    .hasKeyIn(
+                        conditions().partners(session, storedRows(), rows(slice), key),
+                        "staged",
+                        key)));
   }
 
   @Override

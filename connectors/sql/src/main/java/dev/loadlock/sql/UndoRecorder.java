@@ -128,7 +128,7 @@ public final class UndoRecorder {
         commit.write().updates()
             ? " where not exists (select 1 from %s stored where %s and not %s)"
                 .formatted(
-                    stage.storedRows(),
+                    conditions.partners(stage.session, stage.storedRows(), rows, key),
                     conditions.sameKey("staged", "stored", key),
                     conditions.differ("staged", "stored", stage.request.shape().loaded()))
             : "";

@@ -46,14 +46,17 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
     try {
       verifyCount(stage, request);
       Optional<OpenRanges> open =
-          preset.cursor().map(cursor -> OpenRanges.of(cursor, stage, load.source(), now));
+          preset
+              .cursor()
+              .filter(any -> attempt.parameters().task() != RunParameters.Task.VERIFY)
+              .map(cursor -> OpenRanges.of(cursor, stage, load.source(), now));
       Write write = preset.write();
       if (survey.mayHaveRows()) {
         if (preset.cursor().isPresent()) {
           write =
               new CursorFilter(stage, preset, preset.cursor().get(), load, files, report)
                   .apply(change, now);
-          warnOfRowsAhead(stage, preset.cursor().get(), open.orElseThrow());
+          open.ifPresent(ranges -> warnOfRowsAhead(stage, preset.cursor().get(), ranges));
         }
         if (preset.feeding().filter(feeding -> !feeding.reopened().isEmpty()).isPresent()) {
           write = preset.feeding().get().settleReopened(stage, preset.layout(), preset.uniqueKey());

@@ -125,7 +125,7 @@ public final class VerifyingRun {
                 + Words.count(result.waiting(), "row")
                 + " of the source can wait for the next run.");
         if (!repairs()) {
-          report.counted(claim.size().rows(), staged.stage().size(), 0);
+          report.counted(state.exists() ? claim.storedRows().count() : 0, staged.stage().size(), 0);
           return Optional.of(result.isEqual() ? List.of() : List.of(difference(result)));
         }
         boolean lacksPosition = whole.capture().isPresent() && state.cursor().isEmpty();

@@ -75,7 +75,11 @@ final class PostgresStage extends TransactionalStage {
                 .toList(),
             canBecomeTable ? StageTables.Place.BESIDE : StageTables.Place.ASIDE);
     if (!filler.appliesRange()) {
-      request.range().map(Slice::of).ifPresent(this::keepOnly);
+      request
+          .range()
+          .filter(range -> range.from().or(range::to).isPresent())
+          .map(Slice::of)
+          .ifPresent(this::keepOnly);
     }
     analyzeForJoins();
   }
