@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real files that grow, get packed, move, or are copied into a table one by one. */
@@ -160,5 +161,77 @@ class GrowingFilesTest {
     box.source(APPEND + BY_ID);
     box.write("t.csv", "id,n\n1,7\n2,8\n3,9\n");
     assertThat(box.oneRun(1, "load").get("error").asText()).contains("another source than t.csv");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "in/log.csv, true",
+    "in/log.1.csv, false",
+    "in/log-0301.csv, true",
+    "in/log.1.csv, true"
+  })
+  void aFileThatGrewBeforeItWasRotatedIsStillKnown(String name, boolean packs) throws IOException {
+    for (String strategy : List.of(APPEND, APPEND + BY_ID)) {
+      box = new Sandbox(box.folder.resolveSibling("project" + strategy.length()));
+      folder(strategy);
+      box.write("in/log.csv", "id,n\n1,1\n3,12");
+      box.oneRun(0, "load");
+      Files.delete(box.folder.resolve("in/log.csv"));
+      box.write(name, "id,n\n1,1\n3,12345\n4,5\n");
+      if (packs) {
+        gzip(name);
+        Files.delete(box.folder.resolve(name));
+      }
+      box.oneRun(1, "load");
+      box.oneRun(0, "verify", "--repair");
+      assertThat(rows()).isEqualTo("[[1,1],[3,12345],[4,5]]");
+    }
+  }
+
+  @Test
+  void aNewLogMayTakeTheNameOfARotatedOne() throws IOException {
+    folder(APPEND);
+    box.write("in/app.csv", "id,n\n1,1\n");
+    box.oneRun(0, "load");
+    Files.move(box.folder.resolve("in/app.csv"), box.folder.resolve("in/app.1.csv"));
+    box.write("in/app.csv", "id,n\n2,2\n");
+    box.oneRun(0, "load");
+    box.oneRun(0, "load");
+    assertThat(rows()).isEqualTo("[[1,1],[2,2]]");
+  }
+
+  @Test
+  void movingAnOldFileTakesNoMergedRowBack() throws IOException {
+    folder(MERGE);
+    box.write("in/d1.csv", "id,n\n1,1\n");
+    box.write("in/d2.csv", "id,n\n1,2\n");
+    box.oneRun(0, "load");
+    Files.move(box.folder.resolve("in/d1.csv"), box.folder.resolve("in/d0.csv"));
+    box.oneRun(0, "load");
+    assertThat(rows()).isEqualTo("[[1,2]]");
+  }
+
+  @Test
+  void anExportThatIsSentAgainWithAnotherValueInEachRowStopsAKeylessAppend() {
+    folder(APPEND + BY_ID);
+    box.write("in/mon.csv", "id,n\n1,1\n2,1\n3,1\n");
+    box.oneRun(0, "load");
+    box.write("in/tue.csv", "id,n\n1,2\n2,2\n3,2\n4,2\n");
+    assertThat(box.oneRun(1, "load").get("error").asText()).contains("unique_key");
+  }
+
+  @Test
+  void aRepairThatWouldLeaveTheOldRowsOfACorrectedFileIsRefused() throws IOException {
+    folder(APPEND);
+    box.write("in/a.csv", "id,n\n1,1\n");
+    box.write("in/b.csv", "id,n\n2,2\n");
+    box.oneRun(0, "load");
+    Files.delete(box.folder.resolve("in/a.csv"));
+    box.write("in/b.csv", "id,n\n2,22\n");
+    assertThat(box.oneRun(1, "verify", "--repair").get("error").asText()).contains("purge");
+    box.json(0, "purge", "t", "--where", "id = 2", "--reason", "corrected");
+    box.oneRun(0, "verify", "t", "--repair", "--skip-guards");
+    box.oneRun(0, "load");
+    assertThat(rows()).isEqualTo("[[1,1],[2,22]]");
   }
 }

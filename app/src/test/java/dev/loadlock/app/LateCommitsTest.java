@@ -198,4 +198,19 @@ class LateCommitsTest {
       assertThat(staged(box.oneRun(0, "load"))).isEqualTo(1);
     }
   }
+
+  @Test
+  void retentionHidesNoRowOfAnOpenTransaction() throws Exception {
+    SourceApp app = app(TABLE + NEXT + ";" + NEXT, APPEND);
+    app.load();
+    try (Connection late = app.begin(LATE)) {
+      app.sql(NEXT);
+      app.load();
+      app.editTarget("delete from raw.t where id <= 2");
+      app.load();
+      late.commit();
+    }
+    app.load();
+    assertThat(app.loaded("id, v")).contains("3,late", "4,next").doesNotContain("1,next");
+  }
 }

@@ -126,4 +126,18 @@ class VerifyTest {
     app.load();
     app.assertEqual("t", "id, v");
   }
+
+  @Test
+  void aRestoreIsNoticedAfterARunThatOnlyDeleted() {
+    CapturedApp app = new CapturedApp(folder, CapturedApp.Into.POSTGRES, CapturedApp.TEN_ROWS);
+    app.load();
+    app.editTarget("create table raw.backup as table raw.app__t");
+    app.sql("update t set v = 'b' where id < 4; insert into t values (11, 'a')");
+    app.load();
+    app.sql("delete from t where id = 11");
+    app.load();
+    app.editTarget("truncate raw.app__t; insert into raw.app__t table raw.backup");
+    app.load();
+    app.assertEqual("t", "id, v");
+  }
 }

@@ -76,7 +76,7 @@ abstract class HandEditsContract extends Contract {
     rig.execute("delete from raw.t where id <= 38");
     Outcome outcome = rig.load(ids(1, 41));
     assertThat(outcome.error()).isEmpty();
-    assertThat(outcome.warnings()).anyMatch(warning -> warning.contains("They stay deleted"));
+    assertThat(outcome.warnings()).anyMatch(warning -> warning.contains("has fewer rows"));
     assertThat(rig.load(ids(1, 42)).error()).isEmpty();
     assertThat(rig.rows()).containsExactly("39,v39", "40,v40", "41,v41", "42,v42");
   }

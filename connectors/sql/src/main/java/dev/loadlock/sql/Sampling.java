@@ -9,6 +9,7 @@ import dev.loadlock.core.target.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the sample by which a later run recognises what a commit left. */
@@ -30,8 +31,26 @@ record Sampling(SqlStage stage, Landmark.Request request) {
     return (hasRows
             ? of(unstored(written, write, compared), compared)
             : Optional.<Landmark.Sample>empty())
-        .or(() -> earlier)
+        .or(
+            () ->
+                earlier.filter(
+                    sample ->
+                        outlasts(
+                            sample,
+                            write,
+                            rows,
+                            hasRows ? Optional.of(written) : Optional.empty())))
         .or(() -> hasRows ? of(written, compared) : of(stage.survivors(write, rows), compared));
+  }
+
+  /** Whether the table will still have one of an earlier sample's rows. */
+  private boolean outlasts(
+      Landmark.Sample sample, Write write, String rows, Optional<String> written) {
+    return (!write.deletes() && !write.removes())
+        || Stream.concat(written.stream(), Stream.of(stage.survivors(write, rows)))
+            .anyMatch(
+                part ->
+                    new SqlStoredRows(stage.session, stage.conditions(), part).hasRowOf(sample));
   }
 
   private String unstored(String written, Write write, List<String> compared) {

@@ -161,7 +161,10 @@ final class SqlDifferences implements Differences {
     }
     String rows = stage.bench.scratch("select * from " + unequal.get());
     dropBacklog(rows, unequal.get());
-    long waiting = stage.count(only(unequal.get(), IS_STAGED)) - stage.count(only(rows, IS_STAGED));
+    long waiting =
+        stage.count(only(unequal.get(), IS_STAGED))
+            - stage.count(only(rows, IS_STAGED))
+            + (request.backlog().write().removes() ? extras(unequal.get()) - extras(rows) : 0);
     List<String> shown = request.shown();
     List<String> parts = Breaches.parts(shown.size());
     List<String> values = shown.stream().map(conditions::ordered).toList();
@@ -198,7 +201,7 @@ final class SqlDifferences implements Differences {
       drop(rows, "not " + hasKeyIn(stage.stage(), write.joinKey().orElseThrow()));
     }
     // Extra rows may make up the count for rows that someone has deleted, which did not come late.
-    if (backlog.searched().isPresent() && (backlog.files().isPresent() || !hasExtras(rows))) {
+    if (backlog.searched().isPresent() && (backlog.files().isPresent() || extras(rows) == 0)) {
       dropWaiting(
           rows, all, SEARCHED + " and not " + hasKeyIn(only(all, IS_STORED), backlog.identity()));
     }
@@ -215,10 +218,10 @@ final class SqlDifferences implements Differences {
             .orElse(waits));
   }
 
-  private boolean hasExtras(String rows) {
+  private long extras(String rows) {
     String unpaired =
         request.key().isEmpty() ? "" : " and not " + hasKeyIn(only(rows, IS_STAGED), request.key());
-    return stage.count(only(rows, IS_STORED + unpaired)) > 0;
+    return stage.count(only(rows, IS_STORED + unpaired));
   }
 
   private Tally tally(String keys, String rows) {

@@ -15,9 +15,16 @@ public class SqlStoredRows implements StoredRows {
   private final String table;
 
   public SqlStoredRows(SqlSession session, ClaimedTable claim) {
+    this(
+        session,
+        new Conditions(session.dialect(), claim.state().columns()),
+        session.dialect().table(claim.table()));
+  }
+
+  SqlStoredRows(SqlSession session, Conditions conditions, String table) {
     this.session = session;
-    conditions = new Conditions(session.dialect(), claim.state().columns());
-    table = session.dialect().table(claim.table());
+    this.conditions = conditions;
+    this.table = table;
   }
 
   @Override
@@ -27,12 +34,9 @@ public class SqlStoredRows implements StoredRows {
 
   @Override
   public Trace trace(Landmark.Sample sample) {
-    List<Landmark.Span> spans =
-        sample.spans().stream()
-            .filter(span -> conditions.columns().contains(span.column()))
-            .toList();
+    List<Landmark.Span> spans = spans(sample);
     boolean isRecognisable = conditions.columns().containsAll(sample.columns());
-    if (isRecognisable && has(isOf(sample, spans))) {
+    if (isRecognisable && hasRowOf(sample)) {
       return Trace.FOUND;
     }
     if (spans.stream()
@@ -71,6 +75,16 @@ public class SqlStoredRows implements StoredRows {
             .formatted(
                 conditions.hash("stored", sample.columns().stream().map(Column::name).toList()),
                 sample.hashes().stream().map(Quote::literal).collect(joining(", ")));
+  }
+
+  boolean hasRowOf(Landmark.Sample sample) {
+    return has(isOf(sample, spans(sample)));
+  }
+
+  private List<Landmark.Span> spans(Landmark.Sample sample) {
+    return sample.spans().stream()
+        .filter(span -> conditions.columns().contains(span.column()))
+        .toList();
   }
 
   private String bound(Landmark.Span span, String operator, String value) {

@@ -177,11 +177,10 @@ final class Checkpoints {
         write instanceof Write.ReplaceTable
             ? measures.staged()
             : landmark.rows() + growth(staged.stage(), batch, measures);
-    // With nothing new, as many rows are the same rows.
     Optional<Landmark.Sample> earlier =
         landmark
             .sample()
-            .filter(sample -> rows == landmark.rows() && !(write instanceof Write.ReplaceTable))
+            .filter(any -> !(write instanceof Write.ReplaceTable))
             .filter(sample -> preset.layout().shape().columns().containsAll(sample.columns()));
     return Optional.of(
         new Landmark(

@@ -171,8 +171,14 @@ final class ClaimedRun {
       if (stored > 0 && 2 * stored >= Math.min(rows, claim.size().rows())) {
         throw Mending.needed(
             load,
-            "%s already has %s of these %s, from runs under other settings, and append would repeat them."
-                .formatted(load.table(), Words.number(stored), Words.count(rows, "row")));
+            "%s already has %s of these %s, from runs under other settings, and append would repeat them.%s"
+                .formatted(
+                    load.table(),
+                    Words.number(stored),
+                    Words.count(rows, "row"),
+                    load.source().hasFiles()
+                        ? ""
+                        : " Without a cursor_column it does so on every run, so set one."));
       }
     }
   }

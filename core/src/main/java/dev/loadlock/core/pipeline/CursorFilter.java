@@ -87,7 +87,7 @@ record CursorFilter(
     if (late.valuesInNewColumns(Slice.ALL) < filled) {
       throw Mending.needed(
           load,
-          "The source has values in %s for rows that %s already has, and append changes no stored row."
+          "The source has values in %s for rows that %s already has, and append changes no stored row. To go on as before, add it to exclude_columns; merge would fill it in."
               .formatted(Words.printable(Words.oneOf(preset.unfilled())), load.table()));
     }
     reportKept(known + stored + keepReach(List.of()));

@@ -89,14 +89,24 @@ record CursorWindow(
             .toList();
     CursorWindow window =
         new CursorWindow(column, settings, bounds, stored, bounds).searchingAll(checkpoint);
-    return starts.contains(Optional.<CursorValue>empty())
-        ? window
-        : window.searching(
-            Stream.concat(starts.stream(), Stream.of(stored))
+    CursorRange searched =
+        starts.contains(Optional.<CursorValue>empty())
+            ? window.searched
+            : Stream.concat(starts.stream(), Stream.of(stored))
                 .flatMap(Optional::stream)
                 .min(Comparator.naturalOrder())
                 .map(window.searched::startingAt)
-                .orElse(bounds));
+                .orElse(bounds);
+    // A transaction that is known to be open is waited for, even among rows that were deleted for
+    // their age.
+    return window.searching(
+        checkpoint.openRanges().stream()
+            .filter(open -> !open.transactions().isEmpty())
+            .flatMap(open -> open.from().flatMap(window::value).stream())
+            .filter(held -> searched.from().filter(from -> held.compareTo(from) < 0).isPresent())
+            .min(Comparator.naturalOrder())
+            .map(bounds::startingAt)
+            .orElse(searched));
   }
 
   private static Optional<CursorValue> valueOf(StoredCursor cursor, Column column) {

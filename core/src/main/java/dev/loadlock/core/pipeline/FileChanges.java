@@ -24,9 +24,8 @@ record FileChanges(List<SourceFile> files, Map<String, LoadedFile> changed, bool
 
   /** Why a run cannot put right a row that was loaded half written, if there is one. */
   Optional<String> halfRow(Preset preset, Survey survey) {
-    // Only a row's last field can have been cut, since a row that lacks one is refused. Other files
-    // and
-    // key=value folders add columns after it.
+    // Only a row's last field can have been cut, since a row that lacks one is refused.
+    // Other files and key=value folders add columns after it.
     boolean isMended =
         preset.settings().strategy() == Strategy.MERGE
             && files.size() == 1
@@ -52,6 +51,11 @@ record FileChanges(List<SourceFile> files, Map<String, LoadedFile> changed, bool
         .filter(file -> earlier(file).filter(was -> file.continuesLine(was.stamp())).isPresent())
         .filter(this::hasGrown)
         .findFirst();
+  }
+
+  /** One that no longer starts with what was loaded of it. */
+  Optional<SourceFile> rewritten() {
+    return files.stream().filter(file -> earlier(file).isPresent() && !hasGrown(file)).findFirst();
   }
 
   private boolean hasGrown(SourceFile file) {

@@ -47,8 +47,10 @@ final class FileSelection {
     write = load.settings().write();
     settings = new SettingsChange(load, state);
     filter = settings.filter();
-    loaded = new LinkedHashMap<>(coverage == Coverage.EVERYTHING ? Map.of() : state.files());
     listed = withoutPackedCopies(files);
+    loaded =
+        Rotations.follow(
+            coverage == Coverage.EVERYTHING ? Map.of() : state.files(), listed, cancellation);
     gone = new GoneFiles(loaded.values(), listed, load.source());
     for (SourceFile file : listed) {
       cancellation.check();
@@ -100,16 +102,21 @@ final class FileSelection {
     loaded.remove(twin.name());
     boolean isRepacked =
         SourceFile.unpackedName(twin.name()).equals(SourceFile.unpackedName(file.name()));
-    // Under another name it may be a delivery that takes rows back to what they once were.
-    if (write.strategy() != Strategy.APPEND && !isRepacked) {
+    // Unless it has kept its time, it may be a delivery that takes rows back to what they once
+    // were.
+
+    if (write.strategy() != Strategy.APPEND && !isRepacked && !file.wasWrittenAt(twin.stamp())) {
       return false;
     }
     verifyFilter(twin);
     remember(file, twin);
     if (!isRepacked) {
       warnings.add(
-          "%s is not appended, since it has the content of %s, which was loaded and is no longer there."
-              .formatted(file.name(), twin.name()));
+          "%s is not %s, since it has the content of %s, which was loaded and is no longer there."
+              .formatted(
+                  file.name(),
+                  write.strategy() == Strategy.APPEND ? "appended" : "new",
+                  twin.name()));
     }
     return true;
   }
@@ -130,7 +137,7 @@ final class FileSelection {
               .flatMap(settings::changedSince)
               .map(
                   setting ->
-                      "%s has changed since %s was loaded into %s, and what it left out then would stay out."
+                      "%s has changed since %s was loaded into %s, so the table may not have the rows that it selects now."
                           .formatted(setting, file.name(), load.table()));
     }
   }

@@ -73,7 +73,7 @@ final class GoneFiles {
     return !SourceFile.unpackedName(name).equals(name);
   }
 
-  private static String lastPart(String name) {
+  static String lastPart(String name) {
     return SourceFile.unpackedName(name.substring(name.lastIndexOf('/') + 1));
   }
 }

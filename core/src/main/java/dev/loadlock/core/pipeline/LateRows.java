@@ -112,8 +112,12 @@ record LateRows(Stage stage, Preset preset, CursorWindow cursor, Load load, File
       range = cursor.reach().startingAt(range.from().orElseThrow());
     }
     RangeBalance balance = stage.balance(range, columns);
-    // A delivery that repeats no stored row is not a new version of them.
-    if (balance.rewritten() > 0 && (balance.matched() > 0 || load.source().filtersRows())) {
+    // A delivery that neither repeats a stored row nor has one for each is not a new version of
+    // them.
+    if (balance.rewritten() > 0
+        && (balance.matched() > 0
+            || load.source().filtersRows()
+            || standsForAllFrom(range, columns))) {
       throw Mending.needed(
           load,
           "The source has %s in place of others with the same %s in %s. They may be new or changed, and without a unique_key append cannot tell. Set unique_key, or mend the table."
@@ -121,6 +125,12 @@ record LateRows(Stage stage, Preset preset, CursorWindow cursor, Load load, File
                   Words.count(balance.rewritten(), "row"), cursor.column().name(), load.table()));
     }
     return dropped;
+  }
+
+  /** As when an export is sent again, with the time of the export in each row. */
+  private boolean standsForAllFrom(CursorRange late, List<String> columns) {
+    RangeBalance all = stage.balance(cursor.reach().startingAt(late.from().orElseThrow()), columns);
+    return all.rewritten() > 1 && all.highestLost().isEmpty();
   }
 
   /** How many values the rows of a slice have in columns that the table's were stored without. */

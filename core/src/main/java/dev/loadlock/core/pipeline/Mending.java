@@ -32,6 +32,7 @@ final class Mending {
                 + "\n  To mend the table:         loadlock verify "
                 + name
                 + " --repair"
-                + refresh);
+                + refresh
+                + "\nThe last two also delete the rows that the source no longer has.");
   }
 }

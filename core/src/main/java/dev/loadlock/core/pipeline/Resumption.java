@@ -33,7 +33,7 @@ record Resumption(
     return restart.or(
         () ->
             Optional.of(
-                    "%s has fewer rows than its last run left. They stay deleted; unless that is meant, run: loadlock verify %s"
+                    "%s has fewer rows than its last run left. Unless they were meant to go, run: loadlock verify %s"
                         .formatted(load.table(), Words.shellWord(load.name())))
                 .filter(any -> hasShrunk));
   }

@@ -123,7 +123,7 @@ public final class VerifyingRun {
                 + result.describe()
                 + "; "
                 + Words.count(result.waiting(), "row")
-                + " of the source can wait for the next run.");
+                + " can wait for the next run.");
         if (!repairs()) {
           report.counted(state.exists() ? claim.storedRows().count() : 0, staged.stage().size(), 0);
           return Optional.of(result.isEqual() ? List.of() : List.of(difference(result)));
@@ -252,7 +252,21 @@ public final class VerifyingRun {
     report.warn(
         "The source no longer has %s that %s loaded, so rows that only the table has are not counted, and stay."
             .formatted(Words.count(gone.size(), "file"), gone.size() == 1 ? "was" : "were"));
-    if (!key.isEmpty() || next.changesAmong(next.toRead()).withHalfRow().isEmpty()) {
+    FileChanges changes = next.changesAmong(next.toRead());
+    if (repairs()
+        && key.isEmpty()
+        && preset.cursor().isEmpty()
+        && !attempt.parameters().skipsGuards()) {
+      changes
+          .rewritten()
+          .ifPresent(
+              file -> {
+                throw new RunFailure(
+                    "%s has changed, and its old rows cannot be told from those of the files that are gone, so a repair would leave them. Remove them with loadlock purge, then repair with --skip-guards."
+                        .formatted(file.name()));
+              });
+    }
+    if (!key.isEmpty() || changes.withHalfRow().isEmpty()) {
       return Optional.of(key);
     }
     // A half-written row is the whole one, but for its last field.
@@ -350,8 +364,14 @@ public final class VerifyingRun {
   private Finding difference(Verification result) {
     return new Finding(
         Finding.VERIFY,
-        "%s differs from its source: %s.\n  To publish the difference:  loadlock verify %s --repair"
-            .formatted(load.table(), result.describe(), Words.shellWord(load.name())));
+        "%s differs from its source: %s.%s\n  To publish the difference:  loadlock verify %s --repair"
+            .formatted(
+                load.table(),
+                result.describe(),
+                result.extra().count() == 0
+                    ? ""
+                    : " A repair deletes the extra rows, so leave it if the table is meant to keep what its source has dropped.",
+                Words.shellWord(load.name())));
   }
 
   private boolean repairs() {

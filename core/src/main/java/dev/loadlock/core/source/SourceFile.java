@@ -29,6 +29,11 @@ public interface SourceFile {
     return digest().equals(other);
   }
 
+  /** Whether it was last written at the time that this stamp tells, which moving it keeps. */
+  default boolean wasWrittenAt(String stamp) {
+    return false;
+  }
+
   /** Whether it is a copy away, so that reading it before the survey costs a download. */
   default boolean isRemote() {
     return false;

@@ -10,7 +10,7 @@ import java.util.List;
  * @param missing rows that only the source has
  * @param extra rows that only the table has
  * @param changed rows that both have, with other values
- * @param waiting the source's rows that the next run brings, and that are no difference
+ * @param waiting rows that the next run brings or deletes, and that are no difference
  */
 public record Verification(
     Tally missing, Tally extra, Tally changed, long waiting, List<String> columns) {

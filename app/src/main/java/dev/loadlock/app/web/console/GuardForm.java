@@ -25,7 +25,7 @@ public final class GuardForm {
               joining(
                   ", ",
                   "Guards go with the patterns ",
-                  ", and with the strategies replace, change_capture and delete_insert (without replace_key)."));
+                  ", and with the strategies replace, change_capture, delete_insert (without replace_key) and merge (with on_source_delete)."));
 
   private GuardForm() {}
 

@@ -136,26 +136,25 @@ public abstract class ListedFile implements SourceFile {
 
   @Override
   public boolean hasDigest(String other) {
-    return digest().equals(other) || (isPacked() && startsWith(size, other));
+    return digest().equals(other)
+        || (isPacked() && reading(bytes -> sha256(bytes, size)).equals(other));
   }
 
   @Override
   public boolean startsWith(String earlierStamp, String earlierDigest) {
     long length = Long.parseLong(sizeIn(earlierStamp));
-    return length < size && startsWith(length, earlierDigest);
-  }
-
-  private boolean startsWith(long length, String digestOfStart) {
-    return !digestOfStart.isEmpty()
-        && reading(content -> sha256(content, length)).equals(digestOfStart);
+    return !earlierDigest.isEmpty()
+        && goesBeyond(
+            length,
+            content -> sha256(content, length).equals(earlierDigest) && content.read() >= 0);
   }
 
   @Override
   public boolean continuesLine(String earlierStamp) {
     long length = Long.parseLong(sizeIn(earlierStamp));
     return length >= 2
-        && length < size
-        && reading(
+        && goesBeyond(
+            length,
             content -> {
               content.skipNBytes(length - 2);
               // UTF-16 has a zero byte beside each of these characters.
@@ -168,6 +167,23 @@ public abstract class ListedFile implements SourceFile {
                   && !after.startsWith("\n")
                   && !after.startsWith("\r");
             });
+  }
+
+  /** Tests its unpacked content, unless that is known to be no longer than this. */
+  private boolean goesBeyond(long length, ObjectStore.Receiver<Boolean> test) {
+    if (!isPacked()) {
+      return length < size && reading(test);
+    }
+    return reading(
+        bytes -> {
+          BufferedInputStream content = new BufferedInputStream(bytes);
+          try (InputStream unpacked = Compression.of(content).unpack(content)) {
+            return test.receive(unpacked);
+          } catch (IOException e) {
+            // It is shorter, or its survey says what is wrong with it.
+            return false;
+          }
+        });
   }
 
   private boolean isPacked() {

@@ -55,6 +55,11 @@ public final class LocalFile extends ListedFile {
         path, unix ? "unix:size,lastModifiedTime,ctime" : "size,lastModifiedTime");
   }
 
+  @Override
+  public boolean wasWrittenAt(String earlierStamp) {
+    return earlierStamp.startsWith(stamp().substring(0, stamp().lastIndexOf('/') + 1));
+  }
+
   private static String stampOf(Map<String, Object> attributes) {
     return attributes.get("size")
         + "/"
