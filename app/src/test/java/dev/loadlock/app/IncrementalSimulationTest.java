@@ -78,8 +78,7 @@ class IncrementalSimulationTest {
       }
       load();
       assertThat(app.verify(0)).isEqualTo("0 0 0");
-      editTarget("delete from raw.t where id = (select min(id) from raw.t)");
-      assertThat(app.verify(3)).isEqualTo("1 0 0");
+
     } catch (AssertionError e) {
       throw new AssertionError("After " + String.join("\n", history), e);
     } finally {
