@@ -3,10 +3,11 @@
 @import dev.loadlock.app.web.console.RunPages
 @import dev.loadlock.app.web.console.Visit
 @import dev.loadlock.control.runs.Run
+@import dev.loadlock.core.gate.Gate
 @param Visit visit
 @param RunPages.Proposal page
 !{Run run = page.run();}
-@template.part.formDialog(visit = visit, title = RunAction.RERUN.label(), submit = "Continue", content = @`
+@template.part.formDialog(visit = visit, title = RunAction.RERUN.label(run), submit = "Continue", content = @`
   <p><strong>${run.request().name()}</strong> for ${run.request().parameters().date().toString()}</p>
   <p>${page.action().explain(run)}</p>
   !{var holds = RunPages.holds(visit, run);}
@@ -14,7 +15,7 @@
     <p>The workflow <strong>${holds.get()}</strong> stays held until run #${run.id()} is dismissed.</p>
   @endif
   @template.part.notice(tone = "caution", content = @`
-    <p><strong>Rows can be removed.</strong> ${RunLook.headline(run)}</p>
+    <p><strong>${run.overruling() == Gate.Mode.SKIP_GUARDS ? "Rows can be removed." : "Unusual values will be published."}</strong> ${RunLook.headline(run)}</p>
   `)
   @template.part.field(label = "Reason", name = "reason", hint = "Optional. It goes into the guard history, with your name.", first = true)
 `)

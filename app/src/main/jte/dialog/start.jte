@@ -12,6 +12,7 @@
   @template.part.choice("Test run", "test", "Stages and checks the rows, and publishes nothing.")
   @if(page.maySkipGuards())
     @template.part.choice("Skip safety guards for this run", "skip_guards", "Rows can be removed. Checks still apply, and the guard history records it.")
+    @template.part.choice("Accept drift for this run", "accept_drift", "Unusual values are published, and become the norm. Guards and checks still apply.")
   @endif
   @template.part.field(label = "Reason", name = "reason", hint = "Optional. It is kept with the run.")
 `)

@@ -5,8 +5,9 @@
 @import dev.loadlock.app.web.console.Section
 @import dev.loadlock.app.web.console.Visit
 @import dev.loadlock.control.service.LoadGuards
-@import dev.loadlock.core.gate.Guard
 @import dev.loadlock.core.gate.GuardSetting
+@import dev.loadlock.core.gate.Rule
+@import dev.loadlock.core.guard.DeleteRatioGuard
 @import dev.loadlock.core.text.Words
 @param Visit visit
 @param BatchPage page
@@ -41,7 +42,7 @@
               <tr class="all">
                 <th scope="row"><strong>Set all shown</strong></th>
                 <td class="wide"></td>
-                @for(Guard guard : BatchPage.COLUMNS)
+                @for(Rule guard : BatchPage.COLUMNS)
                   <td>
                     <select data-fills="${guard.key()}" aria-label="${guard.title()} guard of all shown">
                       <option value="">–</option>
@@ -55,15 +56,15 @@
               </tr>
             @endif
             @for(LoadGuards row : page.rows())
-              <tr data-row="${row.inForce().isPresent() ? row.load() : null}">
+              <tr data-row="${row.hasGuards() ? row.load() : null}">
                 <th scope="row"><a class="name" href="${Links.load(row.load())}">${row.load()}</a></th>
                 <td class="wide dim">${row.strategy()}</td>
-                @if(row.inForce().isPresent())
+                @if(row.hasGuards())
                   !{var guards = row.inForce().get().guards();}
-                  @for(Guard guard : BatchPage.COLUMNS)
+                  @for(Rule guard : BatchPage.COLUMNS)
                     <td>@template.part.modeSelect(BatchPage.field(row.load(), guard), guard.title() + " guard of " + row.load(), guard, guards.of(guard))</td>
                   @endfor
-                  <td><input class="percent" name="${BatchPage.field(row.load(), Guard.DELETE_RATIO)}.limit" type="number" min="0" max="100" required data-column="limit" aria-label="Delete ratio % of ${row.load()}" value="${guards.of(Guard.DELETE_RATIO).limit().get().value()}"></td>
+                  <td><input class="percent" name="${BatchPage.field(row.load(), DeleteRatioGuard.RULE)}.limit" type="number" min="0" max="100" required data-column="limit" aria-label="Delete ratio % of ${row.load()}" value="${guards.of(DeleteRatioGuard.RULE).limit().get().value()}"></td>
                 @elseif(page.hasGuards())
                   @for(int column = 0; column < 3; column++)
                     <td class="dim" title="${GuardForm.WHICH_HAVE_GUARDS}" aria-describedby="unguarded">–</td>

@@ -37,6 +37,16 @@
       <header><h2>Rows per run</h2></header>
       @template.part.chart(page.chart())
     </section>
+    !{int shownColumns = 4;}
+    <section class="card" aria-label="Columns per run">
+      <header>
+        <h2>Columns per run</h2>
+        @if(page.drift().columnCount() > shownColumns)
+          <a class="button" href="${Links.load(load.name())}/drift">All ${page.drift().columnCount()} columns</a>
+        @endif
+      </header>
+      @template.part.driftColumns(page.drift(), shownColumns)
+    </section>
   </div>
   <div class="columns">
     @template.part.guards(visit, load, page.guards())

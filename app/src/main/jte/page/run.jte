@@ -20,7 +20,7 @@
       </div>
       <div class="row">
         @for(RunAction action : page.actions())
-          <a class="button" href="${action.path(run)}" data-dialog>@template.part.icon(action.icon())${action.label()}</a>
+          <a class="button" href="${action.path(run)}" data-dialog>@template.part.icon(action.icon())${action.label(run)}</a>
         @endfor
       </div>
     </div>

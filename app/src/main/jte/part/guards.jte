@@ -3,8 +3,8 @@
 @import dev.loadlock.app.web.console.Visit
 @import dev.loadlock.control.guards.GuardsInForce
 @import dev.loadlock.control.users.Action
-@import dev.loadlock.core.gate.Guard
-@import dev.loadlock.core.gate.GuardSetting
+@import dev.loadlock.core.gate.Rule
+@import dev.loadlock.core.gate.Rules
 @import dev.loadlock.core.project.LoadDefinition
 @import java.util.Optional
 @param Visit visit
@@ -18,43 +18,34 @@
       <a class="button" href="${path}/history" data-dialog="Safety guard history">@template.part.icon("clock")History</a>
     @endif
   </header>
-  @if(!load.guardsKnown())
+  @if(inForce.isEmpty())
     @template.part.empty(icon = "shield", title = "Its guards are not known", content = @`They depend on a variable that is not set where the server runs.`)
-  @elseif(inForce.isEmpty())
-    @template.part.empty(icon = "shield", title = "No guards", content = @`${GuardForm.whyNone(load)}`)
   @else
     <p class="summary">${inForce.get().guards().summary()}</p>
     <form method="post" action="${path}" data-done="The guards are saved." autocomplete="off">
       <fieldset disabled="${!editable}">
         <ul class="list">
-          @for(Guard guard : Guard.values())
-            !{GuardSetting setting = inForce.get().guards().of(guard); String key = guard.key(); var obstacle = GuardForm.obstacle(load, guard);}
-            @if(guard == Guard.KEY_LOSS)
-              <li class="heading">Further guards</li>
-            @endif
-            <li class="guard">
-              <input type="hidden" name="${key}.was" value="${GuardForm.spell(setting)}">
-              <div class="choice grow">
-                <input id="guard-${key}" name="${key}" type="checkbox" role="switch" aria-describedby="hint-${key}" disabled="${obstacle.isPresent() && setting.mode() == GuardSetting.Mode.OFF}" checked="${setting.mode() != GuardSetting.Mode.OFF}">
-                <div>
-                  <label for="guard-${key}">${GuardForm.label(guard)}</label>
-                  @if(inForce.get().originOf(guard) == GuardsInForce.Origin.OVERRIDE)
-                    <span class="chip active" title="Set here, until the project file's own value changes">Override</span>
-                  @elseif(inForce.get().originOf(guard) == GuardsInForce.Origin.FILE)
-                    <span class="chip neutral">Project file</span>
-                  @endif
-                  <p id="hint-${key}" class="hint">${obstacle.map(why -> "It " + why + ".").orElse(GuardForm.hint(guard))}</p>
-                </div>
-              </div>
-              <div class="options" role="group" aria-label="${guard.title()} options">
-                @if(setting.limit().isPresent())
-                  <label>Limit (%) <input class="percent" name="${key}.limit" type="number" min="0" max="100" required value="${setting.limit().get().value()}"></label>
-                @endif
-                <label><input name="${key}.warn" type="checkbox" data-warn checked="${setting.mode() == GuardSetting.Mode.WARN}"> Only warn</label>
-              </div>
-            </li>
-          @endfor
+          @if(!inForce.get().guards().hasGuards())
+            <li><p class="hint"><strong>No guards.</strong> ${GuardForm.whyNone(load)}</p></li>
+          @else
+            @for(Rule guard : Rules.GUARDS)
+              @if(guard.equals(Rules.GUARDS.get(Rules.MAIN.size())))
+                <li class="heading">Further guards</li>
+              @endif
+              @template.part.ruleSwitch(load, inForce.get(), guard)
+            @endfor
+          @endif
+          <li class="heading">Values</li>
+          @template.part.ruleSwitch(load, inForce.get(), Rule.DRIFT)
         </ul>
+        <details class="ruled">
+          <summary>Single drift rules</summary>
+          <ul class="list ruled">
+            @for(Rule rule : Rules.DRIFT_RULES)
+              @template.part.ruleSwitch(load, inForce.get(), rule)
+            @endfor
+          </ul>
+        </details>
       </fieldset>
       @if(editable)
         <footer>

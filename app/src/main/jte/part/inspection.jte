@@ -3,6 +3,7 @@
 @import dev.loadlock.app.web.console.Visit
 @import dev.loadlock.control.runs.Run
 @import dev.loadlock.control.service.Inspection
+@import dev.loadlock.core.drift.DriftReport
 @import dev.loadlock.core.review.Cluster
 @import dev.loadlock.core.review.Difference
 @import dev.loadlock.core.review.Held
@@ -12,6 +13,27 @@
 @param Visit visit
 @param Inspection inspection
 !{Run run = inspection.run(); List<RowSample> samples = RowSample.of(inspection);}
+@if(inspection.drift().isPresent())
+  !{DriftReport drift = inspection.drift().get(); var drifted = drift.columns().stream().filter(column -> drift.isFlagged(column.name())).toList();}
+  <dl class="body facts">
+    @for(DriftReport.Cause cause : drift.causes())
+      <dt>Likely cause</dt>
+      <dd><strong>${cause.explanation()}</strong> <span class="chip neutral">${cause.rule()}</span></dd>
+    @endfor
+  </dl>
+  @if(!drifted.isEmpty())
+    <div class="scroll ruled drifted" role="region" aria-label="Usual against staged" tabindex="0">
+      <table>
+        <thead><tr><th scope="col">Column</th><th scope="col">Usual</th><th scope="col">Staged</th></tr></thead>
+        <tbody>
+          @for(DriftReport.ColumnReport column : drifted)
+            <tr><th scope="row"><span class="name">${column.name()}</span></th><td>${column.usual()}</td><td><strong>${column.staged()}</strong></td></tr>
+          @endfor
+        </tbody>
+      </table>
+    </div>
+  @endif
+@endif
 @if(inspection.difference().isPresent())
   !{Difference difference = inspection.difference().get(); Held held = inspection.preview().get().held();}
   <dl class="body facts">

@@ -1,11 +1,11 @@
 @import dev.loadlock.app.web.console.GuardForm
 @import dev.loadlock.app.web.console.Labels
-@import dev.loadlock.core.gate.Guard
 @import dev.loadlock.core.gate.GuardSetting
+@import dev.loadlock.core.gate.Rule
 @import dev.loadlock.core.text.Words
 @param String name
 @param String label
-@param Guard guard
+@param Rule guard
 @param GuardSetting setting
 <input type="hidden" name="${name}.was" value="${GuardForm.spell(setting)}">
 <select name="${name}" aria-label="${label}" data-column="${guard.key()}">

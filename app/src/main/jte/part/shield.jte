@@ -4,5 +4,5 @@
 @param Visit visit
 @param Run run
 @if(RunAction.RERUN.isOffered(visit, run))
-  <a class="button bare shield" href="${RunAction.RERUN.path(run)}" data-dialog aria-label="${RunAction.RERUN.label()}" title="${RunAction.RERUN.label()}">@template.part.icon("shield")</a>
+  <a class="button bare shield" href="${RunAction.RERUN.path(run)}" data-dialog aria-label="${RunAction.RERUN.label(run)}" title="${RunAction.RERUN.label(run)}">@template.part.icon("shield")</a>
 @endif

@@ -138,6 +138,17 @@ public final class Check {
   }
 
   /**
+   * A condition on the totals of the staged rows is not false.
+   *
+   * @param name by which messages know it
+   * @param condition in the target's SQL, such as {@code "sum(debit) = sum(credit)"}
+   * @return the check
+   */
+  public static Check aggregate(String name, String condition) {
+    return of("aggregate", condition, name);
+  }
+
+  /**
    * The newest staged value is recent.
    *
    * @param column of dates or timestamps

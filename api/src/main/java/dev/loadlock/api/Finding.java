@@ -1,6 +1,6 @@
 package dev.loadlock.api;
 
-/** A check or a guard that did not pass. */
+/** A check, a guard or a drift rule that did not pass. */
 public final class Finding {
   private final dev.loadlock.core.gate.Finding finding;
 
@@ -16,6 +16,11 @@ public final class Finding {
   /** {@return whether the rule is a guard, which can be overruled as a check cannot} */
   public boolean isGuard() {
     return finding.isGuard();
+  }
+
+  /** {@return whether the rule is one of drift's, which can be overruled too} */
+  public boolean isDrift() {
+    return finding.isDrift();
   }
 
   /** {@return what was counted, for a person} The wording may change in any release. */

@@ -187,7 +187,7 @@ public final class Loadlock {
   }
 
   /**
-   * Publishes exactly the rows that a guard stopped, as a new run. The checks still apply.
+   * Publishes exactly the rows that a guard or drift stopped, as a new run. The checks still apply.
    *
    * @param runId of a run whose {@linkplain Outcome.Blocked#rowsAreHeld rows are held}
    * @param reason for the guards' history
@@ -200,7 +200,7 @@ public final class Loadlock {
   }
 
   /**
-   * Drops the rows that a guard stopped. The table stays as it is.
+   * Drops the rows that a guard or drift stopped. The table stays as it is.
    *
    * @param runId of a run whose {@linkplain Outcome.Blocked#rowsAreHeld rows are held}
    * @throws RefusedException if it has none

@@ -97,7 +97,7 @@ public abstract sealed class Outcome {
     }
   }
 
-  /** A check or a guard stopped the run. The rows that it judged did not reach the table. */
+  /** A check, a guard or drift stopped the run. The rows that it judged did not reach the table. */
   public static final class Blocked extends Outcome {
     private final List<Finding> findings;
     private final boolean held;

@@ -19,6 +19,7 @@ public final class RunOptions {
     TEST,
     FULL_REFRESH,
     SKIP_GUARDS,
+    ACCEPT_DRIFT,
     DATE,
     START_CURSOR,
     END_CURSOR,
@@ -57,13 +58,24 @@ public final class RunOptions {
   }
 
   /**
-   * Skips the guards, for this run alone. Checks still apply.
+   * Skips the guards and drift, for this run alone. Checks still apply.
    *
    * @param reason for the guards' history
    * @return a copy with this option
    */
   public RunOptions skipGuards(String reason) {
     return with(Option.SKIP_GUARDS, reason);
+  }
+
+  /**
+   * Publishes this run whatever drift finds, which makes its values the norm. Guards and checks
+   * still apply.
+   *
+   * @param reason for the guards' history
+   * @return a copy with this option
+   */
+  public RunOptions acceptDrift(String reason) {
+    return with(Option.ACCEPT_DRIFT, reason);
   }
 
   /**
@@ -127,9 +139,13 @@ public final class RunOptions {
   }
 
   LoadRequest request(List<String> names, LocalDate today) {
-    if (names.isEmpty() && given.containsKey(Option.SKIP_GUARDS)) {
+    if (names.isEmpty()
+        && (given.containsKey(Option.SKIP_GUARDS) || given.containsKey(Option.ACCEPT_DRIFT))) {
       throw new RefusedException(
-          "RunOptions.skipGuards needs the names of the loads that it is meant for.");
+          (given.containsKey(Option.SKIP_GUARDS)
+                  ? "RunOptions.skipGuards"
+                  : "RunOptions.acceptDrift")
+              + " needs the names of the loads that it is meant for.");
     }
     return new dev.loadlock.control.service.RunOptions(
             get(Option.DATE),
@@ -141,7 +157,8 @@ public final class RunOptions {
             get(Option.LOOP_INCREMENT),
             given.containsKey(Option.FULL_REFRESH),
             given.containsKey(Option.SKIP_GUARDS),
-            get(Option.SKIP_GUARDS),
+            given.containsKey(Option.ACCEPT_DRIFT),
+            get(Option.SKIP_GUARDS).or(() -> get(Option.ACCEPT_DRIFT)),
             given.containsKey(Option.TEST))
         .request(names, today, get(Option.JOBS).map(Integer::valueOf).orElse(1));
   }

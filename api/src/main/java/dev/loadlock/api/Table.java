@@ -247,6 +247,33 @@ public final class Table {
   }
 
   /**
+   * Sets drift rules. Those that are left out block.
+   *
+   * @param rules such as {@code Drift.ALL.warn()} or {@code Drift.SCALE.off()}
+   * @return a copy with this setting
+   */
+  public Table drift(Drift.Setting... rules) {
+    Table table = this;
+    for (Drift.Setting setting : rules) {
+      table =
+          table.with(
+              List.of("drift", setting.rule == Drift.ALL ? "mode" : Words.keyword(setting.rule)),
+              setting.value);
+    }
+    return table;
+  }
+
+  /**
+   * Keeps drift from judging columns. They are still loaded.
+   *
+   * @param columns their names
+   * @return a copy with this setting
+   */
+  public Table excludeFromDrift(String... columns) {
+    return with(List.of("drift", "exclude_columns"), List.of(columns));
+  }
+
+  /**
    * Pins a column's type, which is otherwise inferred. A project file does so under "columns".
    *
    * @param column its name

@@ -10,13 +10,17 @@ import com.tngtech.archunit.core.domain.JavaType;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.project.ColumnSettings;
 import dev.loadlock.core.project.CursorSettings;
+import dev.loadlock.core.text.Words;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.slf4j.spi.SLF4JServiceProvider;
 
@@ -68,7 +72,10 @@ class SurfaceTest {
 
   @Test
   void everyGuardAndChoiceOfTheProjectFileHasItsConstant() {
-    assertThat(names(Guard.values())).isEqualTo(names(dev.loadlock.core.gate.Guard.values()));
+    assertThat(Stream.of(Guard.values()).map(Words::keyword))
+        .containsExactlyElementsOf(Rules.GUARDS.stream().map(Rule::key).toList());
+    assertThat(Stream.of(Drift.values()).skip(1).map(Words::keyword))
+        .containsExactlyElementsOf(Rules.DRIFT_RULES.stream().map(Rule::name).toList());
     assertThat(names(Table.NullCursor.values()))
         .isEqualTo(names(CursorSettings.NullCursor.values()));
     assertThat(names(Table.Naming.values())).isEqualTo(names(ColumnSettings.Naming.values()));

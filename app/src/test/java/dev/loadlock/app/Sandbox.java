@@ -10,7 +10,7 @@ import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Terminal;
 import dev.loadlock.control.assistants.Proposal;
 import dev.loadlock.control.service.Workspace;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.guard.DeleteRatioGuard;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.testkit.SampleFiles;
 import java.io.ByteArrayInputStream;
@@ -91,7 +91,7 @@ final class Sandbox {
           .requests()
           .propose(
               Proposal.setGuards(
-                  List.of(load), Map.of(Guard.DELETE_RATIO, change), Optional.of(reason)),
+                  List.of(load), Map.of(DeleteRatioGuard.RULE, change), Optional.of(reason)),
               unasked -> Optional.empty());
     }
   }

@@ -8,7 +8,7 @@ import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Terminal;
 import dev.loadlock.control.assistants.Proposal;
 import dev.loadlock.control.service.Workspace;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.guard.EmptySourceGuard;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.testkit.Polling;
 import java.io.IOException;
@@ -84,7 +84,7 @@ final class Served implements AutoCloseable {
           .requests()
           .propose(
               Proposal.setGuards(
-                  List.of(load), Map.of(Guard.EMPTY_SOURCE, "off"), Optional.of("a sale")),
+                  List.of(load), Map.of(EmptySourceGuard.RULE, "off"), Optional.of("a sale")),
               unasked -> Optional.empty())
           .request()
           .orElseThrow()

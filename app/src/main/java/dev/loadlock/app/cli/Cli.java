@@ -51,6 +51,7 @@ public final class Cli {
           PlanCommand.class,
           LoadCommand.class,
           VerifyCommand.class,
+          BacktestCommand.class,
           SqlCommand.class,
           RunsCommand.class,
           ReviewCommands.Inspect.class,

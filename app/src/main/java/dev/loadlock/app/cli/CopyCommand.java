@@ -63,8 +63,6 @@ final class CopyCommand implements Subcommand.OfRuns {
   @Option(names = "--driver", paramLabel = "JAR", description = "The driver of a jdbc: URL.")
   @Nullable String driver;
 
-  @Mixin GuardFlags guards = new GuardFlags();
-
   @Mixin RunFlags flags = new RunFlags();
 
   @Spec CommandSpec spec = CommandSpec.create();
@@ -112,7 +110,7 @@ final class CopyCommand implements Subcommand.OfRuns {
     boolean namesTheSource = from.isPresent() && sourceTable == null;
     settings.into(
         into, namesTheSource ? ColumnNames.snakeCase(SourceTable.parse(table).name()) : table);
-    settings.addFlags(guards.changes(), spec);
+    settings.addFlags(GuardFlags.changes(spec), spec);
     try (Workspace workspace =
         Workspace.openForCopy(folder, invocation.caller().withEnvironment(environment))) {
       LiveRuns live = new LiveRuns(invocation);

@@ -52,6 +52,11 @@ record CopyFlag(String key, Form form, String label, String description) {
               "NAME=SQL",
               "Check that a condition is false of no row. Repeatable."),
           new CopyFlag(
+              "checks.aggregate",
+              Form.PAIRS,
+              "NAME=SQL",
+              "Check a condition on totals. Repeatable."),
+          new CopyFlag(
               "checks.not_null",
               Form.LIST,
               "COLUMN",
@@ -74,6 +79,8 @@ record CopyFlag(String key, Form form, String label, String description) {
               Form.TEXT,
               "N%",
               "The most rows to set aside (default: 1%%)."),
+          new CopyFlag(
+              "drift.exclude_columns", Form.LIST, "COLUMN", "Drift does not judge these columns."),
           new CopyFlag(
               "unique_key", Form.LIST, "COLUMN", "The key by which merge and key_loss know a row."),
           new CopyFlag(
@@ -156,7 +163,7 @@ record CopyFlag(String key, Form form, String label, String description) {
                 })
                 .build());
       }
-      return command;
+      return new GuardFlags().transform(command);
     }
   }
 

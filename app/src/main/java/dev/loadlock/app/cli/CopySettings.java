@@ -4,7 +4,7 @@ import static dev.loadlock.core.settings.TomlText.quoted;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.control.adhoc.CopyDatabase;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.settings.TomlText;
 import dev.loadlock.core.source.SourceTable;
@@ -61,9 +61,14 @@ final class CopySettings {
     lines.add(table + "name = " + quoted(parts.name()));
   }
 
-  void addFlags(Map<Guard, String> guards, CommandSpec command) {
+  void addFlags(Map<Rule, String> guards, CommandSpec command) {
     guards.forEach(
-        (guard, change) -> lines.add(table + "guards." + guard.key() + " = " + quoted(change)));
+        (guard, change) ->
+            lines.add(
+                table
+                    + (guard.equals(Rule.DRIFT) ? "drift.mode" : guard.id())
+                    + " = "
+                    + quoted(change)));
     for (CopyFlag flag : CopyFlag.ALL) {
       Object value = command.findOption(flag.name()).getValue();
       String key = table + flag.key();
@@ -102,6 +107,7 @@ final class CopySettings {
     }
     return setting
         .replaceFirst("^guards\\.key_loss needs a unique_key", "--key-loss needs a --unique-key")
+        .replaceFirst("^drift\\.mode ", "--drift ")
         .replaceFirst("^(name|targets\\.copy\\.loader_schema) ", "--table ")
         .replaceFirst("^connections\\.(SRC|DST)\\.", "In $1, ");
   }

@@ -1,71 +1,72 @@
 package dev.loadlock.app.cli;
 
-import dev.loadlock.core.gate.Guard;
-import java.util.EnumMap;
+import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.gate.Rules;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.text.Words;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
-/** A flag for each guard. */
-final class GuardFlags {
-  @Option(
-      names = "--empty-source",
-      paramLabel = "on|off|warn",
-      description = "Stop a run whose source is empty.")
-  @Nullable String emptySource;
+/** A flag for each guard and for drift, and one for drift's single rules. */
+final class GuardFlags implements CommandLine.IModelTransformer {
+  private static final String DRIFT_RULE = "--drift-rule";
+  private static final List<Rule> FLAGGED =
+      Stream.concat(Rules.GUARDS.stream(), Stream.of(Rule.DRIFT)).toList();
 
-  @Option(
-      names = "--delete-ratio",
-      paramLabel = "N%|on|off|warn",
-      description = "Stop a run that would remove more than this share.")
-  @Nullable String deleteRatio;
+  @Override
+  public CommandSpec transform(CommandSpec command) {
+    for (Rule rule : FLAGGED) {
+      command.addOption(
+          OptionSpec.builder(nameOf(rule))
+              .paramLabel((rule.byDefault().limit().isPresent() ? "N%|" : "") + "on|off|warn")
+              .description(rule.description())
+              .type(String.class)
+              .build());
+    }
+    return command.addOption(
+        OptionSpec.builder(DRIFT_RULE)
+            .paramLabel("RULE=on|off|warn")
+            .description("One drift rule, such as scale=warn. Repeatable.")
+            .type(Map.class)
+            .auxiliaryTypes(String.class, String.class)
+            .build());
+  }
 
-  @Option(
-      names = "--key-loss",
-      paramLabel = "N%|on|off|warn",
-      description = "Stop a run that lacks more than this share of the stored keys.")
-  @Nullable String keyLoss;
-
-  @Option(
-      names = "--lost-column",
-      paramLabel = "on|off|warn",
-      description = "Stop a run that lacks a column which the last one filled.")
-  @Nullable String lostColumn;
-
-  @Option(
-      names = "--growth",
-      paramLabel = "N%|on|off|warn",
-      description = "Stop a run that would add more than this share.")
-  @Nullable String growth;
-
-  @Option(
-      names = "--erosion",
-      paramLabel = "N%|on|off|warn",
-      description = "Stop a run that ends this far below the recent peak.")
-  @Nullable String erosion;
-
-  @Option(
-      names = "--volume",
-      paramLabel = "on|off|warn",
-      description = "Stop a run whose row count is far from the forecast.")
-  @Nullable String volume;
-
-  Map<Guard, String> changes() {
-    Map<Guard, String> changes = new EnumMap<>(Guard.class);
-    for (Guard guard : Guard.values()) {
-      String change =
-          switch (guard) {
-            case EMPTY_SOURCE -> emptySource;
-            case DELETE_RATIO -> deleteRatio;
-            case KEY_LOSS -> keyLoss;
-            case LOST_COLUMN -> lostColumn;
-            case GROWTH -> growth;
-            case EROSION -> erosion;
-            case VOLUME -> volume;
-          };
-      Optional.ofNullable(change).ifPresent(given -> changes.put(guard, given));
+  /** What the flags of this command say. */
+  static Map<Rule, String> changes(CommandSpec command) {
+    Map<Rule, String> changes = new LinkedHashMap<>();
+    FLAGGED.forEach(
+        rule ->
+            Optional.ofNullable(command.findOption(nameOf(rule)).<String>getValue())
+                .ifPresent(given -> changes.put(rule, given)));
+    Map<String, String> single = command.findOption(DRIFT_RULE).getValue();
+    if (single != null) {
+      single.forEach((name, given) -> changes.put(driftRule(name), given));
     }
     return changes;
+  }
+
+  private static Rule driftRule(String name) {
+    return Rules.find(Finding.DRIFT_PREFIX + name)
+        .or(() -> Rules.find(name).filter(Rule::isDrift))
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    "There is no drift rule "
+                        + Words.excerpt(name)
+                        + Words.suggestion(
+                            name, Rules.DRIFT_RULES.stream().map(Rule::name).toList())
+                        + "."));
+  }
+
+  private static String nameOf(Rule rule) {
+    return "--" + rule.key().replace('_', '-');
   }
 }

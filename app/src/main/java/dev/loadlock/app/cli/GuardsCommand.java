@@ -5,10 +5,12 @@ import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
 import dev.loadlock.app.terminal.Table;
 import dev.loadlock.app.terminal.Table.Cell;
+import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.service.LoadGuards;
 import dev.loadlock.control.service.Workspace;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.text.Words;
 import java.time.ZoneId;
@@ -17,12 +19,13 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "guards",
-    description = "Show and change the safety guards, and read their history.",
+    description = "Show and change the safety guards and drift, and read their history.",
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       GuardsCommand.Show.class,
@@ -53,10 +56,12 @@ final class GuardsCommand {
 
   @Command(
       name = "set",
-      description = "Override guards, until the project file's own value changes.",
+      modelTransformer = GuardFlags.class,
+      description = "Override guards and drift, until the project file's own value changes.",
       footer = {
         "  loadlock guards set prices --delete-ratio 70%%",
-        "  loadlock guards set prices stock --empty-source off"
+        "  loadlock guards set prices stock --empty-source off",
+        "  loadlock guards set orders --drift-rule scale=warn"
       })
   static final class Change implements Subcommand {
     @Parameters(
@@ -65,16 +70,16 @@ final class GuardsCommand {
         description = "Loads or sources. All of them change, or none.")
     List<String> names = new ArrayList<>();
 
-    @Mixin GuardFlags flags = new GuardFlags();
+    @Spec CommandSpec spec = CommandSpec.create();
 
     @Override
     public ExitStatus run(Invocation invocation) {
-      if (flags.changes().isEmpty()) {
+      if (GuardFlags.changes(spec).isEmpty()) {
         throw new Refusal(
             "Say what to change, with a flag such as --empty-source or --delete-ratio.");
       }
       try (Workspace workspace = invocation.open()) {
-        return answer(invocation, workspace.guards().set(names, flags.changes()));
+        return answer(invocation, workspace.guards().set(names, GuardFlags.changes(spec)));
       }
     }
   }
@@ -134,24 +139,29 @@ final class GuardsCommand {
     }
   }
 
-  /** A line for each guard, under the labels of {@code table}. */
-  static void describe(LoadGuards load, Table table, Function<Guard, String> remark) {
-    if (load.inForce().isEmpty()) {
+  /** A line for each guard, for drift, and for each of its rules that someone has set. */
+  static void describe(LoadGuards load, Table table, Function<Rule, String> remark) {
+    GuardsInForce inForce = load.inForce().orElseThrow();
+    if (!load.hasGuards()) {
       table.addFact(
           "Guards",
           "none, since " + load.strategy() + " removes no row just because it is missing");
-      return;
     }
-    for (Guard guard : Guard.values()) {
+    for (Rule rule : inForce.guards().settable()) {
       String origin =
-          switch (load.inForce().get().originOf(guard)) {
+          switch (inForce.originOf(rule)) {
             case DEFAULT -> "the default";
             case FILE -> "from the project file";
             case OVERRIDE -> "an override, from guards set";
           };
-      table.addFact(
-          guard.title(),
-          load.inForce().get().guards().of(guard) + ", " + origin + remark.apply(guard));
+      if (!Rules.DRIFT_RULES.contains(rule)
+          || inForce.originOf(rule) != GuardsInForce.Origin.DEFAULT) {
+        table.addFact(
+            rule.fullTitle(), inForce.guards().of(rule) + ", " + origin + remark.apply(rule));
+      }
+    }
+    if (!inForce.guards().unwatched().isEmpty()) {
+      table.addFact("Drift leaves out", String.join(", ", inForce.guards().unwatched()));
     }
   }
 

@@ -7,6 +7,7 @@ import dev.loadlock.app.terminal.Style;
 import dev.loadlock.app.terminal.Table;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.service.Inspection;
+import dev.loadlock.core.drift.DriftReport;
 import dev.loadlock.core.review.Cluster;
 import dev.loadlock.core.review.Difference;
 import dev.loadlock.core.review.Held;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +56,7 @@ record InspectionView(Screen screen, Inspection inspection, ZoneId zone, int lim
             + screen.styled(Style.BAD, "blocked")
             + " "
             + screen.styled(Style.PLAIN, RunViews.headline(run)));
+    inspection.drift().ifPresent(this::print);
     inspection
         .preview()
         .ifPresent(
@@ -62,6 +65,43 @@ record InspectionView(Screen screen, Inspection inspection, ZoneId zone, int lim
     if (run.failedByCheck()) {
       printOffenders(run, inspection.offenders());
     }
+  }
+
+  private void print(DriftReport drift) {
+    Table causes = new Table(screen, INDENT);
+    inspection.run().error().stream()
+        .flatMap(String::lines)
+        .filter(line -> line.startsWith("Drift: "))
+        .forEach(
+            line ->
+                causes.addFact(
+                    "Drift", line.replaceAll("^Drift: |; nothing was published(?=\\.$)", "")));
+    drift
+        .causes()
+        .forEach(
+            cause ->
+                causes.add(
+                    Table.Cell.of("Likely cause", Style.DIM),
+                    Table.Cell.of(cause.explanation(), Style.CAUTION)));
+    causes.print();
+    List<DriftReport.ColumnReport> flagged =
+        drift.columns().stream()
+            .filter(column -> drift.isFlagged(column.name()))
+            .limit(2L * SAMPLES)
+            .toList();
+    if (!flagged.isEmpty()) {
+      screen.blank();
+      Table columns = new Table(screen, INDENT);
+      columns.add(Stream.of("Column", "Usual", "Staged").map(Table.Cell::heading).toList());
+      flagged.forEach(
+          column ->
+              columns.add(
+                  Table.Cell.of(column.name()),
+                  Table.Cell.of(column.usual()),
+                  Table.Cell.of(column.staged(), Style.CAUTION)));
+      columns.print();
+    }
+    screen.blank();
   }
 
   private void print(Held held, Difference difference) {

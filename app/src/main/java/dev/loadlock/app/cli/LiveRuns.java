@@ -110,7 +110,7 @@ final class LiveRuns implements RunListener {
       if (List.of("Columns", "Test", "Undo", "Purge").contains(step.name())
           && run.status() == RunStatus.SUCCEEDED) {
         out.message("  ", Style.PLAIN, step.message());
-      } else if (step.name().equals(Step.GUARDS_SKIPPED)) {
+      } else if (List.of(Step.GUARDS_SKIPPED, Step.DRIFT_ACCEPTED).contains(step.name())) {
         out.message("  ", Style.CAUTION, step.name() + ". " + step.message());
       }
     }

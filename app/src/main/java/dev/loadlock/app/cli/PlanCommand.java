@@ -9,8 +9,10 @@ import dev.loadlock.app.terminal.Table;
 import dev.loadlock.app.terminal.Table.Cell;
 import dev.loadlock.control.service.ReadService;
 import dev.loadlock.control.service.Workspace;
+import dev.loadlock.core.drift.ColumnEvidence;
 import dev.loadlock.core.gate.Forecast;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.guard.VolumeGuard;
 import dev.loadlock.core.pipeline.LoadPlan;
 import dev.loadlock.core.project.CursorSettings;
 import dev.loadlock.core.project.Load;
@@ -166,13 +168,28 @@ final class PlanCommand implements Subcommand {
     return String.join(", ", parts);
   }
 
-  private static String remark(LoadPlan plan, Guard guard) {
+  private static String remark(LoadPlan plan, Rule guard) {
+    if (guard.equals(Rule.DRIFT)) {
+      LoadPlan.Learned learned = plan.learned();
+      return (plan.load().settings().write().strategy() == Strategy.CHANGE_CAPTURE
+              ? "; it judges only a snapshot"
+              : "")
+          + (learned.runs() == 0
+              ? "; nothing is learned yet"
+              : "; learned from " + Words.count(learned.runs(), "run"))
+          + (learned.runs() > 0 && learned.runs() < ColumnEvidence.FEWEST_RUNS
+              ? ", and most rules need " + ColumnEvidence.FEWEST_RUNS
+              : "")
+          + (learned.key().isEmpty()
+              ? ""
+              : "; rows are told apart by (" + String.join(", ", learned.key()) + ")");
+    }
     if (plan.idleGuards().contains(guard)) {
       return plan.load().settings().write().strategy() == Strategy.CHANGE_CAPTURE
           ? "; it judges only a snapshot"
           : "; it does not judge a range or a window";
     }
-    return guard != Guard.VOLUME
+    return !guard.equals(VolumeGuard.RULE)
         ? ""
         : plan.volume()
             .map(forecast -> "; expects " + forecast.explain())
@@ -191,7 +208,11 @@ final class PlanCommand implements Subcommand {
     Table table = new Table(screen, "  ");
     table.add(
         Stream.of(
-                "Column", "Type", "In the source", plan.sourceTypes().isEmpty() ? "" : "Type there")
+                "Column",
+                "Type",
+                "In the source",
+                plan.sourceTypes().isEmpty() ? "" : "Type there",
+                plan.learned().columns().isEmpty() ? "" : "Usual")
             .map(Cell::heading)
             .toList());
     for (Column column : shape.columns()) {
@@ -212,7 +233,8 @@ final class PlanCommand implements Subcommand {
                           ? "(filled by Loadlock)"
                           : "(not loaded)"),
               Style.DIM),
-          Cell.of(plan.sourceTypes().getOrDefault(column.name(), ""), Style.DIM));
+          Cell.of(plan.sourceTypes().getOrDefault(column.name(), ""), Style.DIM),
+          Cell.of(plan.learned().columns().getOrDefault(column.name(), "")));
     }
     table.print();
   }

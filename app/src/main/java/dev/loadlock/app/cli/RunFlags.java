@@ -56,8 +56,13 @@ final class RunFlags {
 
   @Option(
       names = "--skip-guards",
-      description = "Skip the safety guards for this run. Checks still apply.")
+      description = "Skip the safety guards and drift for this run. Checks still apply.")
   boolean skipGuards;
+
+  @Option(
+      names = "--accept-drift",
+      description = "Publish this run whatever drift finds, and learn from it.")
+  boolean acceptDrift;
 
   @Option(
       names = "--reason",
@@ -79,6 +84,7 @@ final class RunFlags {
             Optional.ofNullable(loopIncrement),
             fullRefresh,
             skipGuards,
+            acceptDrift,
             Optional.ofNullable(reason),
             test)
         .request(names, today, jobs);

@@ -5,6 +5,7 @@ import dev.loadlock.app.terminal.Style;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.service.LoadResults;
 import dev.loadlock.control.service.Workspace;
+import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.project.Refusal;
 import java.time.Duration;
 import java.util.List;
@@ -110,28 +111,37 @@ final class RunsCommand {
 
   @Command(
       name = "rerun",
-      description = "Run once without guards, after a guard stopped a run.",
+      description = "Run once without guards or drift, after they stopped a run.",
       footer = "  loadlock runs rerun 7 --skip-guards --reason 'old products removed'")
   static final class Rerun extends OfOneRun {
-    @Option(
-        names = "--skip-guards",
-        required = true,
-        description = "Confirms that rows may be removed.")
+    @Option(names = "--skip-guards", description = "Confirms that rows may be removed.")
     boolean skipGuards;
+
+    @Option(
+        names = "--accept-drift",
+        description = "Gets past drift alone. The guards still apply.")
+    boolean acceptDrift;
 
     @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the guard history.")
     @Nullable String reason;
 
     @Override
     ExitStatus run(Invocation invocation, Workspace workspace) {
-      if (!skipGuards) {
+      if (!skipGuards && !acceptDrift) {
         throw new Refusal(
-            "rerun always skips the guards. To keep them: loadlock runs restart " + id);
+            "rerun needs --skip-guards or --accept-drift. To keep the rules: loadlock runs restart "
+                + id);
       }
       LiveRuns live = new LiveRuns(invocation);
       return live.conclude(
           LoadResults.of(
-              workspace.runs().rerunWithoutGuards(id, Optional.ofNullable(reason), live)));
+              workspace
+                  .runs()
+                  .rerun(
+                      id,
+                      Optional.of(skipGuards ? Gate.Mode.SKIP_GUARDS : Gate.Mode.ACCEPT_DRIFT),
+                      Optional.ofNullable(reason),
+                      live)));
     }
   }
 

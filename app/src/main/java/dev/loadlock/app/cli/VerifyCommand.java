@@ -32,6 +32,9 @@ final class VerifyCommand implements Subcommand.OfRuns {
       description = "Skip the safety guards for this repair. Checks still apply.")
   boolean skipGuards;
 
+  @Option(names = "--accept-drift", description = "Publish this repair whatever drift finds.")
+  boolean acceptDrift;
+
   @Option(
       names = "--reason",
       paramLabel = "TEXT",
@@ -50,6 +53,7 @@ final class VerifyCommand implements Subcommand.OfRuns {
       LiveRuns live = new LiveRuns(invocation);
       RunFlags flags = new RunFlags();
       flags.skipGuards = skipGuards;
+      flags.acceptDrift = acceptDrift;
       flags.reason = reason;
       LoadResults results =
           workspace

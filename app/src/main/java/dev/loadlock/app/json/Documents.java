@@ -1,5 +1,6 @@
 package dev.loadlock.app.json;
 
+import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunRequest;
@@ -7,7 +8,7 @@ import dev.loadlock.control.service.LoadGuards;
 import dev.loadlock.control.service.ReadService;
 import dev.loadlock.control.service.TransformationService;
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.pipeline.LoadPlan;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.pipeline.RunParameters;
@@ -101,15 +102,31 @@ public final class Documents {
   public static Map<String, Object> guards(LoadGuards load) {
     Map<String, Object> values = new LinkedHashMap<>();
     Map<String, Object> origins = new LinkedHashMap<>();
+    Map<String, Object> driftOrigins = new LinkedHashMap<>();
     load.inForce()
         .ifPresent(
             inForce -> {
-              for (Guard guard : Guard.values()) {
-                values.put(guard.key(), inForce.guards().of(guard).value());
-                origins.put(guard.key(), inForce.originOf(guard));
+              for (Rule rule : inForce.guards().settable()) {
+                if (!rule.isDrift()) {
+                  values.put(rule.key(), inForce.guards().of(rule).value());
+                  origins.put(rule.key(), inForce.originOf(rule));
+                } else if (rule.equals(Rule.DRIFT)
+                    || inForce.originOf(rule) != GuardsInForce.Origin.DEFAULT) {
+                  driftOrigins.put(rule.setting(), inForce.originOf(rule));
+                }
               }
             });
-    return object("name", load.load(), "guards", values, "guard_origins", origins);
+    return object(
+        "name",
+        load.load(),
+        "guards",
+        values,
+        "guard_origins",
+        origins,
+        "drift",
+        load.inForce().map(inForce -> inForce.guards().driftValue()),
+        "drift_origins",
+        driftOrigins);
   }
 
   /** The answer about one or more loads' guards. Those of a single load are also at its top. */
@@ -207,6 +224,14 @@ public final class Documents {
                             forecast.high(),
                             "explanation",
                             forecast.explain())),
+            "learned",
+            object(
+                "runs",
+                plan.learned().runs(),
+                "key",
+                plan.learned().key(),
+                "columns",
+                plan.learned().columns()),
             "warnings",
             plan.warnings());
     document.putAll(guards(planned.guards()));

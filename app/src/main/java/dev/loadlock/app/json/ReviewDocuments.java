@@ -1,6 +1,7 @@
 package dev.loadlock.app.json;
 
 import dev.loadlock.control.service.Inspection;
+import dev.loadlock.core.drift.DriftReport;
 import dev.loadlock.core.review.Cluster;
 import dev.loadlock.core.review.Difference;
 import dev.loadlock.core.target.Offenders;
@@ -45,12 +46,44 @@ public final class ReviewDocuments {
         difference.map(Difference::clusters).orElse(List.of()).stream()
             .map(ReviewDocuments::cluster)
             .toList(),
+        "drift",
+        inspection.drift().map(ReviewDocuments::drift),
         "samples",
         samples(
             difference
                 .map(Difference::samples)
                 .orElse(new Difference.Samples(List.of(), List.of(), List.of(), List.of())),
             inspection.offenders()));
+  }
+
+  private static Map<String, Object> drift(DriftReport report) {
+    return Documents.object(
+        "causes",
+            report.causes().stream()
+                .map(
+                    cause ->
+                        Documents.object(
+                            "rule",
+                            cause.rule(),
+                            "columns",
+                            cause.columns(),
+                            "likely_cause",
+                            cause.explanation()))
+                .toList(),
+        "columns",
+            report.columns().stream()
+                .map(
+                    column ->
+                        Documents.object(
+                            "name",
+                            column.name(),
+                            "usual",
+                            column.usual(),
+                            "staged",
+                            column.staged(),
+                            "drifted",
+                            report.isFlagged(column.name())))
+                .toList());
   }
 
   private static Map<String, Object> cluster(Cluster cluster) {

@@ -1,13 +1,11 @@
 package dev.loadlock.app.mcp;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.loadlock.control.assistants.Proposal;
 import dev.loadlock.control.service.RequestService;
 import dev.loadlock.control.service.Workspace;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.project.Refusal;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -58,17 +56,10 @@ record Call(
         : List.of();
   }
 
-  Map<Guard, String> guards() {
-    Map<?, ?> given = (Map<?, ?>) requireNonNull(arguments.get("guards"));
-    Map<Guard, String> changes = new EnumMap<>(Guard.class);
-    for (Guard guard : Guard.values()) {
-      Object change = given.get(guard.key());
-      if (change != null) {
-        changes.put(guard, change instanceof Boolean on ? (on ? "on" : "off") : change.toString());
-      }
-    }
+  Map<Rule, String> guards() {
+    Map<Rule, String> changes = Rules.changes(arguments.get("guards"), arguments.get("drift"));
     if (changes.isEmpty()) {
-      throw new Refusal("Name at least one guard in guards.");
+      throw new Refusal("Name at least one guard in guards, or set drift.");
     }
     return changes;
   }

@@ -7,14 +7,17 @@ import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.text.Durations;
+import dev.loadlock.files.listing.GivenFiles;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.listing.Listing;
 import dev.loadlock.files.listing.Place;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The files that one {@code path} names. */
 public final class FilesSource implements Source {
@@ -75,6 +78,19 @@ public final class FilesSource implements Source {
   @Override
   public Survey survey(SurveyRequest request) {
     return FilesSurvey.of(request, formats, listingWarnings);
+  }
+
+  @Override
+  public Optional<Source> delivering(List<Path> earlier, Path file) {
+    Stream<Path> kept =
+        pick == Pick.LATEST || place.isOneFile() ? Stream.empty() : earlier.stream();
+    return Optional.of(
+        new FilesSource(
+            new GivenFiles(Stream.concat(kept, Stream.of(file)).distinct().toList()),
+            Pick.ALL,
+            Optional.empty(),
+            formats,
+            clock));
   }
 
   public FormatSettings formats() {

@@ -51,6 +51,8 @@ import java.util.stream.Stream;
  * downloaded.
  */
 final class FolderStage extends DuckDbStage {
+  private static final long MOST_BYTES_READ_FOR_DRIFT = 256L << 20;
+
   private final FolderClaim owner;
   private final LockedFolder locked;
   private final Workshop workshop;
@@ -85,6 +87,14 @@ final class FolderStage extends DuckDbStage {
 
   private FileSet stored() {
     return locked.manifest().contents().rows();
+  }
+
+  @Override
+  protected boolean openStoredRows() {
+    boolean isCheap =
+        stored().files().stream().mapToLong(DataFile::bytes).sum() <= MOST_BYTES_READ_FOR_DRIFT;
+    showStored(isCheap);
+    return isCheap;
   }
 
   private void showStored(boolean withValues) {

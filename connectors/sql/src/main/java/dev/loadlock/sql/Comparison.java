@@ -122,6 +122,16 @@ public final class Comparison {
   Difference difference() {
     String written =
         held.write() instanceof Write.ApplyChanges ? AppliedChanges.written(heldRows) : heldRows;
+    if (held.write() instanceof Write.Reconcile write && write.matched() == Write.Matched.IGNORE) {
+      // It leaves the keys that are stored as they are.
+      Conditions conditions = new Conditions(session.dialect(), held.shape().columns());
+      String stored =
+          "(select * from %s stored where %s)"
+              .formatted(storedRows(), Conditions.ofSystem("stored", write.system()));
+      written =
+          "(select * from %s staged where not %s)"
+              .formatted(heldRows, conditions.hasKeyIn(stored, "staged", write.key()));
+    }
     String staged =
         "(select %s from %s staged)"
             .formatted(each(column -> column.staged() + " as " + column.alias()), written);
@@ -176,7 +186,7 @@ public final class Comparison {
                             conditions, joinKey, heldRows, session.dialect().table(rows.table())),
                         "stored",
                         joinKey))
-            .orElseGet(() -> conditions.inScope(held.write(), "stored", heldRows));
+            .orElseGet(() -> touched(conditions));
     if (held.write() instanceof Write.Reconcile write && suspects.isPresent()) {
       inScope +=
           " and not "
@@ -204,6 +214,22 @@ public final class Comparison {
             %5$s) numbered
         """
         .formatted(all, key, staged, stored, session.dialect().repeats("abs(surplus)"));
+  }
+
+  /**
+   * True of the stored rows that the write replaces, updates or marks deleted. It leaves the others
+   * as they are.
+   */
+  private String touched(Conditions conditions) {
+    Write write = held.write();
+    String inScope = conditions.inScope(write, "stored", heldRows);
+    return write.deletes() || write.deletesWhatIsMissing()
+        ? inScope
+        : write
+            .joinKey()
+            .filter(any -> write.updates())
+            .map(key -> inScope + " and " + conditions.hasKeyIn(heldRows, "stored", key))
+            .orElse("false");
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.loadlock.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.drift.Profiler;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.gate.RowRule;
@@ -318,6 +319,10 @@ public abstract class SqlStage implements Stage {
     for (Measure measure : measures) {
       if (measure instanceof Measure.LostKeys keys) {
         staged.tallies().put(keys, new KeyLoss(this, write, keys.columns()).tally(scope));
+      } else if (measure instanceof Measure.SettledRows settled) {
+        staged
+            .tallies()
+            .put(settled, scope == 0 ? Tally.ZERO : settledRows(settled.column(), rows, inScope));
       }
     }
     if (!(write instanceof Write.Reconcile reconcile)) {
@@ -332,10 +337,38 @@ public abstract class SqlStage implements Stage {
         staged.rows(), scope, staged.tallies(), Optional.of(reconciliation.changes().delta()));
   }
 
+  private Tally settledRows(String column, String rows, String inScope) {
+    String scope = "(select * from %s stored where %s)".formatted(storedRows(), inScope);
+    String below =
+        "(select count(*) from %2$s counted where %1$s < (select max(%1$s) from %3$s scope_rows))";
+    String value = conditions().ordered(column);
+    return session
+        .list(
+            "select "
+                + below.formatted(value, rows, scope)
+                + ", "
+                + below.formatted(value, scope, scope),
+            row -> new Tally(row.getLong(1), List.of(), row.getLong(2)))
+        .get(0);
+  }
+
   private boolean isProvenZero(String rows, Measure measure) {
     return measure instanceof Measure.RepeatedKeys keys
         ? isProvenUnique(rows, keys)
         : measure instanceof RowRule.Required required && isProvenFull(required.key());
+  }
+
+  @Override
+  public Profiler profiler(Write write) {
+    return new SqlProfiler(this, write);
+  }
+
+  /**
+   * Makes the stored rows readable. Returns false if that would cost too much for what drift learns
+   * from them.
+   */
+  protected boolean openStoredRows() {
+    return true;
   }
 
   @Override

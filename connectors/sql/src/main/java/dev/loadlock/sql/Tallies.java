@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.gate.RowCondition;
 import dev.loadlock.core.gate.RowRule;
 import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.Offenders;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,7 +35,7 @@ record Tallies(Breaches breaches) {
   }
 
   /**
-   * Measures the rows. Lost keys are left to {@link KeyLoss}.
+   * Measures the rows. What concerns the stored rows of the scope is left to the stage.
    *
    * @param provenZero an engine's quicker way to tell that no row breaks a rule
    * @param rows counts them, if no rule needs a scan
@@ -48,7 +50,9 @@ record Tallies(Breaches breaches) {
         perRow.add(rule);
       } else if (measure instanceof Measure.Staleness staleness) {
         tallies.put(staleness, staleness(staleness));
-      } else if (!(measure instanceof Measure.LostKeys)) {
+      } else if (measure instanceof Measure.Aggregate aggregate) {
+        tallies.put(aggregate, aggregate(aggregate));
+      } else if (measure instanceof Measure.RepeatedKeys || measure instanceof Measure.TakenKeys) {
         tallies.put(
             measure, lowest(breaches.repeatedKeys(measure), Breaches.keyOf(measure).size()));
       }
@@ -119,6 +123,46 @@ record Tallies(Breaches breaches) {
             "(select distinct %s from %s where %s)".formatted(values, scan.from(), scan.test(rule)),
             parts.size())
         .examples();
+  }
+
+  private Tally aggregate(Measure.Aggregate measure) {
+    SqlSession session = breaches.session();
+    String from = " from " + breaches.rows() + " " + Breaches.ROW;
+    try {
+      Breaches.refuseUnsafeCalls(session, measure.condition());
+      // Beside count(*), an engine refuses a column that stands outside every total.
+      boolean holds =
+          session
+              .list(
+                  "select count(*), case when not " + measure.sql() + " then 0 else 1 end" + from,
+                  row -> row.getInt(2) == 1)
+              .get(0);
+      List<String> totals = measure.condition().totals().stream().map(RowCondition::sql).toList();
+      if (holds) {
+        return Tally.ZERO;
+      }
+      boolean canShow =
+          session.showValues()
+              && !totals.isEmpty()
+              && measure.sql().equals(measure.condition().sql());
+      return new Tally(
+          1,
+          !canShow
+              ? List.of()
+              : List.of(
+                  session.texts("select " + asText(totals) + from).get(0).stream()
+                      .map(total -> Objects.requireNonNullElse(total, "NULL"))
+                      .toList()));
+    } catch (RunFailure e) {
+      throw e.kind() != RunFailure.Kind.PERMANENT
+          ? e
+          : new RunFailure(
+              "checks.aggregate."
+                  + measure.name()
+                  + " cannot be used. It must be a condition on totals, such as sum(debit) = sum(credit). "
+                  + e.getMessage(),
+              e);
+    }
   }
 
   private Tally staleness(Measure.Staleness measure) {

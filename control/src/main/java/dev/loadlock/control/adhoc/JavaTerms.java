@@ -10,7 +10,7 @@ public final class JavaTerms {
   // A value follows a quote or a parenthesis, and stays as it is.
   private static final Pattern FLAG =
       Pattern.compile(
-          "(?<!\\S)--(full-refresh|skip-guards|start-cursor|end-cursor|synchronize-days|loop-increment|jobs|test)\\b");
+          "(?<!\\S)--(full-refresh|skip-guards|accept-drift|start-cursor|end-cursor|synchronize-days|loop-increment|jobs|test)\\b");
   private static final Pattern SETTING =
       Pattern.compile(Pattern.quote(JavaTable.KEYS) + "(checks\\.|guards\\.)?(\\w+)");
   private static final Pattern OTHER_SETTING =
@@ -31,6 +31,9 @@ public final class JavaTerms {
             .replaceAll(
                 "loadlock runs rerun \\d+ --skip-guards",
                 "run the table from its Java program, with RunOptions.skipGuards")
+            .replaceAll(
+                "loadlock runs rerun \\d+ --accept-drift",
+                "run the table from its Java program, with RunOptions.acceptDrift")
             .replaceAll(
                 "(?m)(?<=: |:  )loadlock (runs restart \\d+|load .*)$",
                 "run the table again from its Java program")

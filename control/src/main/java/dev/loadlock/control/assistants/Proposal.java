@@ -1,7 +1,8 @@
 package dev.loadlock.control.assistants;
 
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.text.Words;
@@ -10,8 +11,8 @@ import java.io.StringReader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.time.LocalDate;
-import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,7 +41,7 @@ public record Proposal(Kind kind, Map<String, String> values) {
   }
 
   public static Proposal setGuards(
-      List<String> names, Map<Guard, String> changes, Optional<String> reason) {
+      List<String> names, Map<Rule, String> changes, Optional<String> reason) {
     Map<String, String> values = named(names, reason);
     changes.forEach((guard, change) -> values.put(guard.key(), change));
     return new Proposal(Kind.SET_GUARDS, values);
@@ -76,9 +77,9 @@ public record Proposal(Kind kind, Map<String, String> values) {
     return value(NAMES).stream().flatMap(String::lines).toList();
   }
 
-  public Map<Guard, String> changes() {
-    Map<Guard, String> changes = new EnumMap<>(Guard.class);
-    for (Guard guard : Guard.values()) {
+  public Map<Rule, String> changes() {
+    Map<Rule, String> changes = new LinkedHashMap<>();
+    for (Rule guard : Rules.ALL) {
       value(guard.key()).ifPresent(change -> changes.put(guard, change));
     }
     return changes;

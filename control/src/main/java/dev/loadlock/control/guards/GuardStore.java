@@ -1,17 +1,19 @@
 package dev.loadlock.control.guards;
 
 import dev.loadlock.control.state.StateDatabase;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.gate.GuardSetting;
 import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.gate.Percent;
+import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.text.Packer;
+import dev.loadlock.core.text.Unpacker;
 import dev.loadlock.core.text.Words;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,24 +22,28 @@ import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Keeps each load's guards in step with its project file. An override lasts until the file's own
- * value for that guard changes.
+ * Keeps each load's guards and drift rules in step with its project file. An override lasts until
+ * the file's own value for that guard changes.
  */
 public record GuardStore(StateDatabase database, Clock clock, String actor) {
+  /** Its row holds the columns that drift leaves out, which only the project file sets. */
+  private static final Rule UNWATCHED = Rule.ofDrift("exclude_columns", "", "");
+
   private record Stored(String fileValue, GuardSetting setting, boolean overridden) {}
 
   /** The guards in force. Notes any edit of the file that has not been seen before. */
   public GuardsInForce current(String load, Guards file) {
     Map<String, Stored> rows = database.read(handle -> read(handle, load));
-    Map<Guard, Stored> seen = new EnumMap<>(Guard.class);
-    Arrays.stream(Guard.values()).forEach(guard -> seen.put(guard, stored(rows, guard, file)));
+    Map<Rule, Stored> seen = new LinkedHashMap<>();
+    file.settable().forEach(guard -> seen.put(guard, stored(rows, guard, file)));
     return seen.entrySet().stream().anyMatch(one -> isEdited(file, one.getKey(), one.getValue()))
+            || !unwatched(rows).equals(file.unwatched())
         ? update(load, file, (guard, stored) -> stored)
         : inForce(seen, file);
   }
 
   /** Overrides guards. Each change is one that {@link GuardSetting#changedTo} accepts. */
-  public GuardsInForce set(String load, Guards file, Map<Guard, String> changes) {
+  public GuardsInForce set(String load, Guards file, Map<Rule, String> changes) {
     current(load, file);
     return update(
         load,
@@ -69,6 +75,7 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
             + subject
             + " for "
             + parameters.date()
+            + (parameters.mode() == Gate.Mode.ACCEPT_DRIFT ? ", drift only" : "")
             + parameters.reason().map(": "::concat).orElse(""),
         Optional.of(runId));
   }
@@ -92,13 +99,13 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
                 .list());
   }
 
-  private GuardsInForce update(String load, Guards file, BiFunction<Guard, Stored, Stored> change) {
+  private GuardsInForce update(String load, Guards file, BiFunction<Rule, Stored, Stored> change) {
     return database.transaction(
         handle -> {
           Map<String, Stored> rows = read(handle, load);
-          Map<Guard, Stored> before = new EnumMap<>(Guard.class);
-          Map<Guard, Stored> after = new EnumMap<>(Guard.class);
-          for (Guard guard : Guard.values()) {
+          Map<Rule, Stored> before = new LinkedHashMap<>();
+          Map<Rule, Stored> after = new LinkedHashMap<>();
+          for (Rule guard : file.settable()) {
             Stored old = stored(rows, guard, file);
             Stored updated =
                 change.apply(
@@ -109,27 +116,45 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
             before.put(guard, old);
             after.put(guard, updated);
           }
+          if (!unwatched(rows).equals(file.unwatched())) {
+            Packer names = new Packer();
+            names.list(file.unwatched(), names::text);
+            write(
+                handle,
+                load,
+                UNWATCHED,
+                new Stored(names.toString(), UNWATCHED.byDefault(), false));
+          }
           GuardsInForce inForce = inForce(after, file);
           String summary = inForce.guards().summary();
-          if (!summary.equals(inForce(before, file).guards().summary())) {
+          if (!summary.equals(
+              inForce(before, new Guards(file.chosen(), file.kind(), unwatched(rows)))
+                  .guards()
+                  .summary())) {
             append(load, HistoryEntry.Kind.CHANGED, summary, Optional.empty());
           }
           return inForce;
         });
   }
 
-  private static Stored stored(Map<String, Stored> rows, Guard guard, Guards file) {
+  private static Stored stored(Map<String, Stored> rows, Rule guard, Guards file) {
     return rows.getOrDefault(
         guard.key(), new Stored(file.defaultOf(guard).toString(), file.defaultOf(guard), false));
   }
 
-  private static boolean isEdited(Guards file, Guard guard, Stored stored) {
+  private static List<String> unwatched(Map<String, Stored> rows) {
+    return Optional.ofNullable(rows.get(UNWATCHED.key()))
+        .map(row -> Unpacker.read(row.fileValue(), in -> in.list(in::text)))
+        .orElse(List.of());
+  }
+
+  private static boolean isEdited(Guards file, Rule guard, Stored stored) {
     return !stored.fileValue().equals(file.of(guard).toString());
   }
 
-  private static GuardsInForce inForce(Map<Guard, Stored> stored, Guards file) {
-    Map<Guard, GuardSetting> settings = new EnumMap<>(Guard.class);
-    Map<Guard, GuardsInForce.Origin> origins = new EnumMap<>(Guard.class);
+  private static GuardsInForce inForce(Map<Rule, Stored> stored, Guards file) {
+    Map<Rule, GuardSetting> settings = new LinkedHashMap<>();
+    Map<Rule, GuardsInForce.Origin> origins = new LinkedHashMap<>();
     stored.forEach(
         (guard, one) -> {
           settings.put(guard, one.setting());
@@ -170,7 +195,7 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  private static void write(Handle handle, String load, Guard guard, Stored stored) {
+  private static void write(Handle handle, String load, Rule guard, Stored stored) {
     handle.execute(
         "delete from guard_settings where load_key = ? and guard = ?", load, guard.key());
     handle.execute(

@@ -1,11 +1,11 @@
 package dev.loadlock.control.guards;
 
-import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.Guards;
+import dev.loadlock.core.gate.Rule;
 import java.util.Map;
 
 /** A load's guards, and where each value comes from. */
-public record GuardsInForce(Guards guards, Map<Guard, Origin> origins) {
+public record GuardsInForce(Guards guards, Map<Rule, Origin> origins) {
   /** Where a value comes from. */
   public enum Origin {
     DEFAULT,
@@ -13,7 +13,7 @@ public record GuardsInForce(Guards guards, Map<Guard, Origin> origins) {
     OVERRIDE
   }
 
-  public Origin originOf(Guard guard) {
+  public Origin originOf(Rule guard) {
     return origins.getOrDefault(guard, Origin.DEFAULT);
   }
 }

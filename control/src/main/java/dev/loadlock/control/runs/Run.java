@@ -1,6 +1,7 @@
 package dev.loadlock.control.runs;
 
 import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.pipeline.RunParameters;
@@ -127,6 +128,8 @@ public record Run(
                   remarks.add((request.publishes() ? "approves" : "undoes") + " run " + other));
     } else if (request.parameters().skipsGuards()) {
       remarks.add("guards skipped");
+    } else if (request.parameters().overrules()) {
+      remarks.add("drift accepted");
     }
     if (request.parameters().task() == RunParameters.Task.REPAIR) {
       remarks.add("repair");
@@ -151,9 +154,16 @@ public record Run(
         .toList();
   }
 
+  /** Whether a guard or drift stopped it, which a person can overrule. */
   public boolean failedByGuard() {
-    return status == RunStatus.FAILED
-        && blockedBy.stream().anyMatch(rule -> rule.startsWith(Finding.GUARD_PREFIX));
+    return status == RunStatus.FAILED && blockedBy.stream().anyMatch(Finding::canBeOverruled);
+  }
+
+  /** The least that it takes to get past what stopped it. */
+  public Gate.Mode overruling() {
+    return blockedBy.stream().anyMatch(rule -> rule.startsWith(Finding.GUARD_PREFIX))
+        ? Gate.Mode.SKIP_GUARDS
+        : Gate.Mode.ACCEPT_DRIFT;
   }
 
   public boolean isDismissed() {
@@ -162,7 +172,7 @@ public record Run(
 
   public boolean failedByCheck() {
     return blockedBy.stream()
-        .anyMatch(rule -> !rule.startsWith(Finding.GUARD_PREFIX) && !rule.equals(Finding.VERIFY));
+        .anyMatch(rule -> !Finding.canBeOverruled(rule) && !rule.equals(Finding.VERIFY));
   }
 
   /**

@@ -63,7 +63,10 @@ public record Samples(StateDatabase database) {
             }));
   }
 
-  /** Drops a table's offending rows, and takes examples and these values out of its messages. */
+  /**
+   * Drops a table's offending rows and drift's reports, and takes examples and these values out of
+   * its messages.
+   */
   public void erase(String target, String table, Set<String> values) {
     // The longest first, since one may hold another.
     List<String> shown =
@@ -75,8 +78,10 @@ public record Samples(StateDatabase database) {
             .toList();
     database.transaction(
         handle -> {
-          handle.execute(
-              "delete from offenders where attempt_id in (" + OF_TABLE + ")", target, table);
+          for (String store : List.of("offenders", "drift_reports")) {
+            handle.execute(
+                "delete from " + store + " where attempt_id in (" + OF_TABLE + ")", target, table);
+          }
           redact(handle, "attempts", "attempt_id", "error", shown, target, table);
           redact(handle, "notes", "id", "message", shown, target, table);
           return true;

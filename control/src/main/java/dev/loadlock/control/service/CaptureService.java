@@ -30,9 +30,9 @@ public final class CaptureService {
    */
   public LoadResults follow(LoadRequest request, RunListener listener) {
     RunParameters parameters = request.parameters();
-    if (parameters.skipsGuards()) {
+    if (parameters.overrules()) {
       throw new Refusal(
-          "--skip-guards cannot go with --follow: guards are skipped for one run only.");
+          parameters.overrulingFlag() + " cannot go with --follow: it is meant for one run only.");
     }
     if (parameters.isTest()) {
       throw new Refusal(

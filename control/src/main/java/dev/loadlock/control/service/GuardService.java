@@ -6,9 +6,8 @@ import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.users.Action;
-import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.Guards;
-import dev.loadlock.core.gate.Percent;
+import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Refusal;
@@ -19,12 +18,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Shows and changes guards. Every change reaches the history. */
+/** Shows and changes guards and drift rules. Every change reaches the history. */
 public final class GuardService {
   private final Workspace workspace;
   private final GuardStore store;
@@ -51,35 +51,32 @@ public final class GuardService {
   }
 
   /** One batch edit, applied to all of the loads or to none. */
-  public List<LoadGuards> set(List<String> names, Map<Guard, String> changes) {
+  public List<LoadGuards> set(List<String> names, Map<Rule, String> changes) {
     return set(names, changes, edits -> {});
   }
 
   /** The veto runs in the edit's transaction, and undoes it by throwing. */
-  List<LoadGuards> set(List<String> names, Map<Guard, String> changes, Consumer<List<Edit>> veto) {
+  List<LoadGuards> set(List<String> names, Map<Rule, String> changes, Consumer<List<Edit>> veto) {
     verify(changes);
-    return edit(names, veto, named -> override(named, changes));
+    return edit(names, veto, any -> changes.keySet(), named -> override(named, changes));
   }
 
-  private GuardsInForce override(Named named, Map<Guard, String> changes) {
+  private GuardsInForce override(Named named, Map<Rule, String> changes) {
     changes.forEach((guard, change) -> refuseObstacle(named.load(), guard, change));
     return store.set(named.key(), named.load().settings().guards(), changes);
   }
 
-  private static void verify(Map<Guard, String> changes) {
+  private static void verify(Map<Rule, String> changes) {
     changes.forEach(
         (guard, change) -> {
           if (guard.byDefault().changedTo(change).isEmpty()) {
             throw new Refusal(
-                guard.title()
-                    + " must be "
-                    + (guard.byDefault().limit().isPresent() ? Percent.EXPECTED + ", " : "")
-                    + "on, off or warn.");
+                guard.fullTitle() + " must be " + guard.limitHint() + "on, off or warn.");
           }
         });
   }
 
-  private static void refuseObstacle(LoadDefinition load, Guard guard, String change) {
+  private static void refuseObstacle(LoadDefinition load, Rule guard, String change) {
     Optional<String> obstacle =
         load.settings()
             .write()
@@ -91,11 +88,12 @@ public final class GuardService {
   }
 
   /** One batch edit in which each load has changes of its own. */
-  public List<LoadGuards> setEach(Map<String, Map<Guard, String>> changes) {
+  public List<LoadGuards> setEach(Map<String, Map<Rule, String>> changes) {
     changes.values().forEach(GuardService::verify);
     return edit(
         List.copyOf(changes.keySet()),
         edits -> {},
+        load -> changes.getOrDefault(load.name(), Map.of()).keySet(),
         named ->
             override(
                 named,
@@ -111,7 +109,11 @@ public final class GuardService {
   }
 
   List<LoadGuards> reset(List<String> names, Consumer<List<Edit>> veto) {
-    return edit(names, veto, named -> store.reset(named.key(), named.load().settings().guards()));
+    return edit(
+        names,
+        veto,
+        any -> Set.of(),
+        named -> store.reset(named.key(), named.load().settings().guards()));
   }
 
   /** Newest first. */
@@ -139,11 +141,12 @@ public final class GuardService {
     definitions
         .project()
         .findListed(name)
-        .filter(load -> load.settings().write().hasGuards())
         .ifPresent(load -> store.reset(definitions.guardKey(name), load.settings().guards()));
   }
 
-  /** For a run that skips the guards, or that publishes rows which they stopped. */
+  /**
+   * For a run that skips the guards or accepts drift, or that publishes rows which they stopped.
+   */
   void noteOverruling(Definitions definitions, Run run) {
     RunRequest request = run.request();
     boolean skips = request.readsSource();
@@ -155,25 +158,22 @@ public final class GuardService {
         request.parameters());
   }
 
-  /** A load without guards of its own gets the defaults when it is fully refreshed. */
   Guards enforced(Definitions definitions, Load load) {
-    return current(definitions, load.name(), load.settings())
-        .inForce()
-        .map(GuardsInForce::guards)
-        .orElse(Guards.DEFAULT);
+    return store.current(definitions.guardKey(load.name()), load.settings().guards()).guards();
   }
 
   LoadGuards current(Definitions definitions, String load, TableSettings settings) {
     return new LoadGuards(
         load,
         settings.write().describe(),
-        settings.write().hasGuards()
-            ? Optional.of(store.current(definitions.guardKey(load), settings.guards()))
-            : Optional.empty());
+        Optional.of(store.current(definitions.guardKey(load), settings.guards())));
   }
 
   private List<LoadGuards> edit(
-      List<String> names, Consumer<List<Edit>> veto, Function<Named, GuardsInForce> change) {
+      List<String> names,
+      Consumer<List<Edit>> veto,
+      Function<LoadDefinition, Set<Rule>> changed,
+      Function<Named, GuardsInForce> change) {
     List<Named> loads =
         List.copyOf(
             names.stream()
@@ -185,7 +185,7 @@ public final class GuardService {
     List<String> unguarded =
         loads.stream()
             .map(Named::load)
-            .filter(load -> !load.settings().write().hasGuards())
+            .filter(load -> !load.settings().guards().settable().containsAll(changed.apply(load)))
             .map(
                 load ->
                     load.name()

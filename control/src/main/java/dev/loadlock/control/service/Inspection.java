@@ -1,6 +1,7 @@
 package dev.loadlock.control.service;
 
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.core.drift.DriftReport;
 import dev.loadlock.core.review.Difference;
 import dev.loadlock.core.review.Preview;
 import dev.loadlock.core.target.Offenders;
@@ -11,10 +12,15 @@ import java.util.Optional;
  *
  * @param preview of its held rows
  * @param offenders the rows that failed a check
+ * @param drift the staged values beside the usual ones, if a drift rule objected
  * @param obstacle why it cannot be approved, if it cannot
  */
 public record Inspection(
-    Run run, Optional<Preview> preview, Offenders offenders, Optional<String> obstacle) {
+    Run run,
+    Optional<Preview> preview,
+    Offenders offenders,
+    Optional<DriftReport> drift,
+    Optional<String> obstacle) {
   public Optional<Difference> difference() {
     return preview.flatMap(Preview::difference);
   }

@@ -3,5 +3,10 @@ package dev.loadlock.control.service;
 import dev.loadlock.control.guards.GuardsInForce;
 import java.util.Optional;
 
-/** A load's guards; none if its strategy has none. */
-public record LoadGuards(String load, String strategy, Optional<GuardsInForce> inForce) {}
+/** A load's guards and drift rules; none if an unset variable hides them. */
+public record LoadGuards(String load, String strategy, Optional<GuardsInForce> inForce) {
+  /** False if its strategy has only drift. */
+  public boolean hasGuards() {
+    return inForce.filter(known -> known.guards().hasGuards()).isPresent();
+  }
+}

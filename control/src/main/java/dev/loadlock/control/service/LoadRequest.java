@@ -31,9 +31,10 @@ public record LoadRequest(
 
   /** The same loads, compared with their sources. A repair also publishes the difference. */
   public LoadRequest verifying(boolean repair) {
-    if (parameters.skipsGuards() && !repair) {
+    if (parameters.overrules() && !repair) {
       throw new Refusal(
-          "--skip-guards goes only with --repair, since a comparison publishes nothing.");
+          parameters.overrulingFlag()
+              + " goes only with --repair, since a comparison publishes nothing.");
     }
     return new LoadRequest(
         names,

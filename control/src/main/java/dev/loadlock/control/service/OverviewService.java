@@ -1,6 +1,7 @@
 package dev.loadlock.control.service;
 
 import dev.loadlock.control.guards.GuardsInForce;
+import dev.loadlock.control.runs.DriftReports;
 import dev.loadlock.control.runs.LastVerification;
 import dev.loadlock.control.runs.LoadTotals;
 import dev.loadlock.control.runs.Run;
@@ -98,7 +99,7 @@ public final class OverviewService {
     return new TableState(table, table.loads().stream().map(states(names(table.loads()))).toList());
   }
 
-  /** Empty for a load that has no guards, or whose guards an unset variable hides. */
+  /** Empty for a load whose guards an unset variable hides. */
   public Optional<GuardsInForce> guards(LoadDefinition load) {
     workspace.identity().require(Action.VIEW, Subject.of(load));
     return load.guardsKnown()
@@ -126,6 +127,12 @@ public final class OverviewService {
         .filter(run -> run.request().publishes())
         .sorted(Comparator.comparingLong(Run::id))
         .toList();
+  }
+
+  /** Those of its latest runs whose values drift has measured, oldest first. */
+  public List<DriftReports.Entry> drift(LoadDefinition load) {
+    workspace.identity().require(Action.VIEW, Subject.of(load));
+    return new DriftReports(workspace.database()).of(series(load, DriftReports.MOST_RUNS));
   }
 
   /** The runs of these loads. */

@@ -5,8 +5,10 @@ import dev.loadlock.control.assistants.Proposal;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.gate.GuardSetting;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Refusal;
@@ -41,14 +43,14 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
     List<String> lines = new ArrayList<>();
     boolean weakens = false;
     for (GuardService.Edit edit : edits) {
-      for (Guard guard : Guard.values()) {
+      for (Rule guard : Rules.ALL) {
         GuardSetting before = edit.before().of(guard);
         GuardSetting after = edit.after().of(guard);
         weakens |= after.isWeakerThan(before);
         if (!after.toString().equals(before.toString())) {
           lines.add(
               "Change the guard %s of %s from %s to %s."
-                  .formatted(guard.title(), edit.load().name(), before, after));
+                  .formatted(guard.fullTitle(), edit.load().name(), before, after));
         }
       }
     }
@@ -63,14 +65,17 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
   private LoadResults load(Proposal proposal) {
     RunParameters parameters = proposal.parameters();
     List<String> names = proposal.names();
-    if (parameters.skipsGuards() && !names.isEmpty()) {
+    if (parameters.overrules() && !names.isEmpty()) {
       List<Load> loads =
           workspace.runs().admit(workspace.select(workspace.project(), names).whole(), parameters);
       // A source may gain a table, and only those that the person was shown may skip their guards.
       names = loads.stream().map(Load::name).toList();
       veto.accept(
           new Effect(
-              "Load " + String.join(", ", names) + " without guards" + describe(parameters),
+              "Load "
+                  + String.join(", ", names)
+                  + without(parameters.mode())
+                  + describe(parameters),
               loads.stream().map(Subject::of).toList()));
     }
     return workspace
@@ -80,13 +85,15 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
 
   private RunResult restart(long id) {
     Run run = workspace.runs().restartable(id);
-    if (run.request().parameters().skipsGuards()) {
+    if (run.request().parameters().overrules()) {
       workspace.identity().require(Action.OVERRULE, run.start().subject());
       ask(
           run,
           "Restart "
               + title(run)
-              + ", which skips the guards"
+              + (run.request().parameters().skipsGuards()
+                  ? ", which skips the guards"
+                  : ", which accepts drift")
               + describe(run.request().parameters()));
     }
     return workspace.runs().restart(id, listener);
@@ -98,11 +105,15 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
         run,
         "Repeat "
             + title(run)
-            + " without guards"
+            + without(run.overruling())
             + describe(run.request().parameters())
             + "\n"
             + whatStopped(run));
-    return workspace.runs().rerunWithoutGuards(id, reason, listener);
+    return workspace.runs().rerun(id, Optional.of(run.overruling()), reason, listener);
+  }
+
+  private static String without(Gate.Mode mode) {
+    return mode == Gate.Mode.SKIP_GUARDS ? " without guards" : " whatever drift finds";
   }
 
   private RunResult approve(long id, String reason) {
@@ -148,7 +159,7 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
 
   // Not the run's message, whose examples a purge would not reach here.
   private static String whatStopped(Run run) {
-    return "It had %s for %s in place of %s, and was stopped by %s."
+    return "It had %s for %s, against %s there, and was stopped by %s."
         .formatted(
             Words.count(run.rows().staged(), "row"),
             run.start().table(),

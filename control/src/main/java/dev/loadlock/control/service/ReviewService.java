@@ -1,5 +1,6 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.runs.DriftReports;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunRequest;
@@ -51,7 +52,11 @@ public final class ReviewService {
     Run run = workspace.runs().find(id, Action.OVERRULE);
     if (run.failedByCheck()) {
       return new Inspection(
-          run, Optional.empty(), new Samples(workspace.database()).of(run), whyNotHeld(run));
+          run,
+          Optional.empty(),
+          new Samples(workspace.database()).of(run),
+          Optional.empty(),
+          whyNotHeld(run));
     }
     String refused = "Run " + id + " has no rows to inspect. ";
     refuseUnlessHeld(run, refused);
@@ -63,6 +68,7 @@ public final class ReviewService {
         run,
         Optional.of(preview),
         Offenders.NONE,
+        new DriftReports(workspace.database()).of(run).filter(report -> !report.causes().isEmpty()),
         preview.isCurrent() ? Optional.empty() : Optional.of(changed(run)));
   }
 
@@ -218,7 +224,7 @@ public final class ReviewService {
                       + run.id()));
     }
     if (!run.failedByGuard()) {
-      return Optional.of("No guard stopped it.");
+      return Optional.of("No guard stopped it, and no drift rule.");
     }
     if (log.isApproved(run.id())) {
       return Optional.of("It has already been approved.");

@@ -22,6 +22,7 @@ public record RunOptions(
     Optional<String> loopIncrement,
     boolean fullRefresh,
     boolean skipGuards,
+    boolean acceptDrift,
     Optional<String> reason,
     boolean test) {
   private static final int MOST_DATES = 3660;
@@ -33,6 +34,9 @@ public record RunOptions(
     }
     if (skipGuards && test) {
       throw new Refusal("--skip-guards cannot go with --test: a test run has no guards to skip.");
+    }
+    if (acceptDrift && test) {
+      throw new Refusal("--accept-drift cannot go with --test: drift stops no test run.");
     }
     if (fromDate.isPresent() != toDate.isPresent() || (date.isPresent() && fromDate.isPresent())) {
       throw new Refusal("Give either --date, or both --from-date and --to-date.");
@@ -51,7 +55,10 @@ public record RunOptions(
               + Words.count(MOST_DATES - 1, "day")
               + " after it.");
     }
-    Gate.Mode unlessTest = skipGuards ? Gate.Mode.SKIP_GUARDS : Gate.Mode.ENFORCE;
+    Gate.Mode unlessTest =
+        skipGuards
+            ? Gate.Mode.SKIP_GUARDS
+            : acceptDrift ? Gate.Mode.ACCEPT_DRIFT : Gate.Mode.ENFORCE;
     RunParameters parameters =
         new RunParameters(
             first,

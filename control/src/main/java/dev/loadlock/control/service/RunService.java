@@ -40,9 +40,10 @@ public final class RunService {
 
   /** Runs loads of the project. One failure does not stop the others. */
   public LoadResults load(LoadRequest request, RunListener listener) {
-    if (request.parameters().skipsGuards() && request.names().isEmpty()) {
+    if (request.parameters().overrules() && request.names().isEmpty()) {
       throw new Refusal(
-          "--skip-guards needs the names of the loads that it is meant for: loadlock load NAME --skip-guards");
+          "%1$s needs the names of the loads that it is meant for: loadlock load NAME %1$s"
+              .formatted(request.parameters().overrulingFlag()));
     }
     Definitions project = workspace.project();
     request.names().forEach(name -> refuseJavaTable(project, name));
@@ -140,12 +141,16 @@ public final class RunService {
     return new SlotRelease(workspace, definitions, listener).after(load, result);
   }
 
-  /** "Run once without guards": a new run, with the parameters of one that a guard stopped. */
-  public RunResult rerunWithoutGuards(long id, Optional<String> reason, RunListener listener) {
+  /**
+   * "Run once without guards": a new run, with the parameters of one that a guard or drift stopped.
+   * Without a {@code mode}, it overrules no more than it must.
+   */
+  public RunResult rerun(
+      long id, Optional<Gate.Mode> mode, Optional<String> reason, RunListener listener) {
     Run blocked = blocked(id);
     Definitions definitions = workspace.defining(blocked);
     RunParameters parameters =
-        blocked.request().parameters().withMode(Gate.Mode.SKIP_GUARDS, reason);
+        blocked.request().parameters().withMode(mode.orElse(blocked.overruling()), reason);
     Load load = admit(select(definitions, List.of(blocked.request().name())), parameters).get(0);
     RunResult result =
         new Runner(workspace, definitions, load, listener)
@@ -222,12 +227,18 @@ public final class RunService {
   /** A run that a guard stopped, for a caller who may overrule that. */
   Run blocked(long id) {
     Run blocked = find(id, Action.OVERRULE);
-    refuseJavaTable(blocked, blocked.failedByGuard() ? ", with RunOptions.skipGuards" : "");
+    refuseJavaTable(
+        blocked,
+        !blocked.failedByGuard()
+            ? ""
+            : blocked.overruling() == Gate.Mode.SKIP_GUARDS
+                ? ", with RunOptions.skipGuards"
+                : ", with RunOptions.acceptDrift");
     if (!blocked.failedByGuard()) {
       throw new Refusal(
           "Run "
               + id
-              + " was not stopped by a guard, so there are none to run without."
+              + " was not stopped by a guard or by drift, so there is nothing to overrule."
               + (blocked.status() == RunStatus.FAILED
                   ? " Fix what failed it, then: loadlock runs restart " + id
                   : ""));
@@ -309,7 +320,7 @@ public final class RunService {
                         + load.name()
                         + ": "
                         + load.settings().write().describe()
-                        + " has no guards.")
+                        + " has no guards. To get past drift, use --accept-drift.")
             .toList();
     if (!unguarded.isEmpty()) {
       throw new Refusal(unguarded);

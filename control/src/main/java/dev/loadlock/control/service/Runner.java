@@ -1,6 +1,7 @@
 package dev.loadlock.control.service;
 
 import dev.loadlock.control.runs.AttemptStart;
+import dev.loadlock.control.runs.DriftReports;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunRequest;
@@ -79,7 +80,7 @@ record Runner(
         .transaction(
             handle -> {
               Run run = log().start(request, start);
-              if (request.parameters().skipsGuards()) {
+              if (request.parameters().overrules()) {
                 workspace.guards().noteOverruling(definitions, run);
               }
               return run;
@@ -175,6 +176,10 @@ record Runner(
                 outcome
                     .verification()
                     .ifPresent(found -> new Verifications(workspace.database()).note(run, found));
+                outcome
+                    .drift()
+                    .filter(any -> !run.request().parameters().isTest())
+                    .ifPresent(report -> new DriftReports(workspace.database()).keep(run, report));
                 return run;
               });
       new Samples(workspace.database()).keep(run, outcome.offenders());

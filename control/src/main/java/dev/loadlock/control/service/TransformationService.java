@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.NotFound;
@@ -19,7 +19,6 @@ import dev.loadlock.core.warehouse.Transformation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +62,15 @@ public final class TransformationService {
         .guards()
         .current(definitions, original.load().name(), original.load().settings())
         .inForce()
-        .ifPresent(inForce -> settings.put("guards", spelled(inForce)));
+        .ifPresent(
+            inForce -> {
+              if (inForce.guards().hasGuards()) {
+                settings.put("guards", spelled(inForce));
+              }
+              if (settings.containsKey("drift") || !inForce.guards().driftValue().equals(true)) {
+                settings.put("drift", TomlText.value(inForce.guards().driftValue()));
+              }
+            });
     files.put(
         file,
         settings.entrySet().stream()
@@ -123,8 +130,11 @@ public final class TransformationService {
   /** The two main guards, and each further one that somebody has set. */
   private static String spelled(GuardsInForce inForce) {
     Map<String, Object> values = new LinkedHashMap<>();
-    Arrays.stream(Guard.values())
-        .filter(guard -> guard.isMain() || inForce.originOf(guard) != GuardsInForce.Origin.DEFAULT)
+    Rules.GUARDS.stream()
+        .filter(
+            guard ->
+                Rules.MAIN.contains(guard)
+                    || inForce.originOf(guard) != GuardsInForce.Origin.DEFAULT)
         .forEach(guard -> values.put(guard.key(), inForce.guards().of(guard).value()));
     return TomlText.value(values);
   }

@@ -155,6 +155,10 @@ public final class Workspace implements AutoCloseable {
     return new ReviewService(this);
   }
 
+  public BacktestService backtests() {
+    return new BacktestService(this);
+  }
+
   public GuardService guards() {
     return new GuardService(this);
   }

@@ -107,6 +107,12 @@ final class StateFormat {
           create table pattern_tables (
             load_name text primary key, source text not null, table_name text not null,
             dropped boolean not null)
+          """,
+          """
+          create table drift_reports (
+            run_id bigint primary key, attempt_id text not null, load_name text not null,
+            packed text not null);
+          create index drift_reports_by_load on drift_reports (load_name, run_id)
           """);
 
   private StateFormat() {}

@@ -12,12 +12,12 @@ public enum Action {
   EDIT,
   /** Start, stop, restart or dismiss a run. */
   EXECUTE,
-  /** Skip guards, inspect, approve, discard, undo or purge. */
+  /** Skip guards, accept drift, inspect, approve, discard, undo or purge. */
   OVERRULE;
 
   /** What it takes to start or restart a run with these parameters. */
   public static Action toRun(RunParameters parameters) {
-    return parameters.skipsGuards() ? OVERRULE : EXECUTE;
+    return parameters.overrules() ? OVERRULE : EXECUTE;
   }
 
   List<Right> needs() {

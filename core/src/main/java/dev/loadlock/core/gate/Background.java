@@ -1,25 +1,24 @@
 package dev.loadlock.core.gate;
 
+import dev.loadlock.core.table.TableShape;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * What guards know of a run besides its counts.
  *
- * @param filled the columns that its source fills
  * @param absent the table's columns that its source lacks, and that are not excluded
- * @param keys among the run's measures, if {@code key_loss} is to be judged
+ * @param key the table's {@code unique_key}
  */
 public record Background(
     String load,
     LocalDate date,
-    List<String> filled,
+    TableShape shape,
     List<String> absent,
-    Optional<Measure.LostKeys> keys,
+    List<String> key,
     Past past) {
   /** For a run that only its counts can stop. */
-  public static Background of(String load, LocalDate date, List<String> filled) {
-    return new Background(load, date, filled, List.of(), Optional.empty(), Past.NONE);
+  public static Background of(String load, LocalDate date, TableShape shape) {
+    return new Background(load, date, shape, List.of(), List.of(), Past.NONE);
   }
 }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** A rule about the staged rows. It is never skipped. */
 public sealed interface Check
-    permits Check.Unique, Check.MinRows, Check.MaxRowDrop, EachRow, Freshness {
+    permits Check.Unique, Check.MinRows, Check.MaxRowDrop, EachRow, Freshness, Aggregates {
   /** Its key in {@code checks}. */
   String name();
 

@@ -35,6 +35,17 @@ public record Checks(List<Check> all, Set<String> warnOnly, Optional<Quarantine>
         all.stream().filter(check -> !(check instanceof Freshness)).toList(), warnOnly, quarantine);
   }
 
+  /** For rows away from the target, where the tables that {@code references} reads are not. */
+  public Checks withoutReferences() {
+    return new Checks(
+        all.stream()
+            .filter(
+                check -> check.measures().stream().noneMatch(RowRule.Referring.class::isInstance))
+            .toList(),
+        warnOnly,
+        quarantine);
+  }
+
   public Set<Measure> measures() {
     Set<Measure> measures = new LinkedHashSet<>();
     all.forEach(check -> measures.addAll(check.measures()));

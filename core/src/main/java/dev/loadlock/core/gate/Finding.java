@@ -3,11 +3,13 @@ package dev.loadlock.core.gate;
 /**
  * A rule that did not pass.
  *
- * @param rule such as {@code checks.unique} or {@code guards.delete_ratio}
+ * @param rule such as {@code checks.unique}, {@code guards.delete_ratio} or {@code drift.scale}
  * @param message what was counted, without a full stop
  */
 public record Finding(String rule, String message) {
   public static final String GUARD_PREFIX = "guards.";
+
+  public static final String DRIFT_PREFIX = "drift.";
 
   /** The rule of a table that differs from its source. */
   public static final String VERIFY = "verify";
@@ -16,8 +18,21 @@ public record Finding(String rule, String message) {
     return rule.startsWith(GUARD_PREFIX);
   }
 
-  boolean isFrom(Guard guard) {
-    return rule.equals(GUARD_PREFIX + guard.key());
+  public boolean isDrift() {
+    return rule.startsWith(DRIFT_PREFIX);
+  }
+
+  /** Whether a person may publish the rows in spite of a finding of this rule. */
+  public static boolean canBeOverruled(String rule) {
+    return rule.startsWith(GUARD_PREFIX) || rule.startsWith(DRIFT_PREFIX);
+  }
+
+  public boolean canBeOverruled() {
+    return canBeOverruled(rule);
+  }
+
+  boolean isFrom(Rule other) {
+    return rule.equals(other.id());
   }
 
   /** As a warning, which names its rule. */

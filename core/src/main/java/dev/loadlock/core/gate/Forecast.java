@@ -1,21 +1,25 @@
 package dev.loadlock.core.gate;
 
+import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.format.TextStyle;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
  * The row counts that earlier dates make plausible for a date.
  *
- * @param dates how many it was learned from
+ * @param dates how many it was learned from, or how many runs
+ * @param isSeasoned whether it knows trend and weekdays; if not, it expects what the last runs had
  * @param weekdayShare how this weekday differs from a typical day: -0.4 for 40% fewer rows
  * @param weeklyTrend the growth in a week, in the same form
  * @param usualError how far such forecasts have been off, in the same form
+ * @param rareError a factor by which none came near to being off
  */
 public record Forecast(
     LocalDate date,
@@ -25,9 +29,12 @@ public record Forecast(
     int dates,
     double weekdayShare,
     double weeklyTrend,
-    double usualError) {
+    double usualError,
+    double rareError,
+    boolean isSeasoned) {
   public static final int FEWEST_DATES = 14;
-  private static final int MOST_DATES = 84;
+  public static final int MOST_DATES = 84;
+  private static final int FEWEST_RUNS = 3;
   private static final int WEEK = 7;
   private static final int[] LEVEL_SPANS = {3, 14};
   private static final double NARROWEST = -Math.log(0.8);
@@ -44,7 +51,7 @@ public record Forecast(
    *
    * @param earlier one for each date, oldest first, each above zero
    */
-  static Optional<Forecast> of(LocalDate date, List<Count> earlier) {
+  public static Optional<Forecast> of(LocalDate date, List<Count> earlier) {
     List<Count> counts = earlier.subList(Math.max(0, earlier.size() - MOST_DATES), earlier.size());
     if (counts.size() < FEWEST_DATES) {
       return Optional.empty();
@@ -75,7 +82,52 @@ public record Forecast(
             counts.size(),
             Math.expm1(rhythm.weekdayEffect(date)),
             Math.expm1(rhythm.dailyTrend() * WEEK),
-            Math.expm1(best.spread())));
+            Math.expm1(best.spread()),
+            Math.exp(1.5 * Arrays.stream(best.sizes()).max().orElse(0)),
+            true));
+  }
+
+  /** Empty while there are too few runs. They are oldest first, each above zero. */
+  static Optional<Forecast> ofRuns(LocalDate date, List<Count> earlier) {
+    List<Count> runs = earlier.subList(Math.max(0, earlier.size() - MOST_DATES), earlier.size());
+    if (runs.size() < FEWEST_RUNS || (isWeekend(date) && skipsWeekends(runs))) {
+      return Optional.empty();
+    }
+    double step =
+        IntStream.range(1, runs.size())
+            .filter(i -> !runs.get(i).vouched())
+            .mapToDouble(
+                i -> Math.abs(Math.log((double) runs.get(i).rows() / runs.get(i - 1).rows())))
+            .max()
+            .orElse(0);
+    // The fewer the steps, the likelier it is that a larger one is still to come.
+    double rare = Math.exp(step * (runs.size() < WEEK ? 5 : 3));
+    LongSummaryStatistics recent =
+        runs.stream().skip(runs.size() - FEWEST_RUNS).mapToLong(Count::rows).summaryStatistics();
+    return Optional.of(
+        new Forecast(
+            date,
+            Math.round(recent.getMin() / rare),
+            runs.get(runs.size() - 1).rows(),
+            Math.round(recent.getMax() * rare),
+            runs.size(),
+            0,
+            0,
+            Math.expm1(step),
+            rare,
+            false));
+  }
+
+  /** Whether the counts vary, and have yet to show what a weekend does to them. */
+  private static boolean skipsWeekends(List<Count> runs) {
+    LocalDate first = runs.get(0).date();
+    return runs.stream()
+            .noneMatch(run -> isWeekend(run.date()) || run.date().isAfter(first.plusDays(WEEK)))
+        && runs.stream().map(Count::rows).distinct().count() > 1;
+  }
+
+  private static boolean isWeekend(LocalDate date) {
+    return date.getDayOfWeek().compareTo(DayOfWeek.SATURDAY) >= 0;
   }
 
   /** A count that a person vouched for is a new level or a one-off; at first both are expected. */
@@ -125,8 +177,13 @@ public record Forecast(
     }
   }
 
-  boolean allows(long rows) {
+  public boolean allows(long rows) {
     return low <= rows && rows <= high;
+  }
+
+  /** Whether a count is outside the range, and further off than any forecast has come near. */
+  public boolean rulesOut(long rows) {
+    return !allows(rows) && (rows * rareError < expected || rows > expected * rareError);
   }
 
   /** The range, and what it rests on. */

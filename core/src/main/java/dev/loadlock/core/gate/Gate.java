@@ -1,5 +1,11 @@
 package dev.loadlock.core.gate;
 
+import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.guard.DeleteRatioGuard;
+import dev.loadlock.core.guard.EmptySourceGuard;
+import dev.loadlock.core.guard.ErosionGuard;
+import dev.loadlock.core.guard.Guard;
+import dev.loadlock.core.guard.GuardedRun;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.Write;
@@ -15,21 +21,25 @@ public final class Gate {
   /** How strictly a run is judged. Checks apply in every mode. */
   public enum Mode {
     ENFORCE,
+    /** Drift only reports. */
+    ACCEPT_DRIFT,
+    /** Guards and drift only report. */
     SKIP_GUARDS,
-    /** Guards only report, and nothing is cleared. */
+    /** They only report, and nothing is cleared. */
     TEST
   }
 
   private final Checks checks;
   private final Mode mode;
   private final Footprint footprint;
-  private final List<Finding> trippedGuards = new ArrayList<>();
-  private final List<Finding> guardWarnings = new ArrayList<>();
+  private final List<Finding> tripped = new ArrayList<>();
+  private final List<Finding> warned = new ArrayList<>();
 
   /**
    * Judges the guards, which see the whole run however many batches it has.
    *
    * @param measured the counts of all the staged rows, and of the whole scope of {@code planned}
+   * @param drift how those rows differ from what is usual
    */
   public Gate(
       Checks checks,
@@ -38,31 +48,52 @@ public final class Gate {
       TableName table,
       Write planned,
       Measures measured,
-      Background background) {
+      Background background,
+      List<Deviation> drift) {
+    this(checks, mode, planned, measured, background);
     Write write = planned.guarded();
-    Measures run = planned.removes() ? measured.ofWholeTable() : measured;
+    judgeGuards(
+        guards, table, write, planned.removes() ? measured.ofWholeTable() : measured, background);
+    List<Deviation> standing =
+        drift.stream().filter(deviation -> !isLeftToGuards(deviation, guards, write)).toList();
+    // One cause gives one message.
+    standing.forEach(
+        deviation ->
+            warned.removeIf(finding -> deviation.guards().stream().anyMatch(finding::isFrom)));
+    Deviation.byRule(standing).forEach((rule, message) -> note(guards, rule, message));
+  }
+
+  private Gate(Checks checks, Mode mode, Write planned, Measures measured, Background background) {
     this.checks = checks;
     this.mode = mode;
+    long rows = (planned.removes() ? measured.ofWholeTable() : measured).staged();
     footprint =
         new Footprint(
             background.load(),
             background.date(),
-            write.takesEverything() ? OptionalLong.of(run.staged()) : OptionalLong.empty(),
-            run.staged() > 0 ? background.filled() : List.of(),
-            mode == Mode.SKIP_GUARDS);
+            planned.guarded().takesEverything() ? OptionalLong.of(rows) : OptionalLong.empty(),
+            rows > 0 ? background.shape().filled() : List.of(),
+            mode == Mode.SKIP_GUARDS || mode == Mode.ACCEPT_DRIFT);
+  }
+
+  /** For held rows that a person has approved, which only the checks judge. */
+  public static Gate approving(
+      Checks checks, Write write, Measures measured, Background background) {
+    return new Gate(checks, Mode.SKIP_GUARDS, write, measured, background);
+  }
+
+  private void judgeGuards(
+      Guards guards, TableName table, Write write, Measures run, Background background) {
     Scope scope = Scope.of(write);
     // An empty extract is for the empty-source guard alone, unless that would only warn.
     boolean isSettled =
         run.staged() == 0
             && write.deletesWhatIsMissing()
-            && guards.of(Guard.EMPTY_SOURCE).mode() != GuardSetting.Mode.WARN;
-    for (Guard guard : Guard.values()) {
-      if (guards.isJudged(guard, write) && (!isSettled || guard == Guard.EMPTY_SOURCE)) {
-        GuardSetting setting = guards.of(guard);
-        List<Finding> findings =
-            setting.mode() == GuardSetting.Mode.WARN ? guardWarnings : trippedGuards;
+            && guards.modeOf(EmptySourceGuard.RULE) != GuardSetting.Mode.WARN;
+    for (Guard guard : guards.watching(write)) {
+      if (!isSettled || guard.rule().equals(EmptySourceGuard.RULE)) {
         guard
-            .judge(run, background, setting, scope.name())
+            .judge(new GuardedRun(write, run, background, guards.of(guard.rule()), scope.name()))
             .map(
                 effect ->
                     "the source returned %s for %s%s, which has %s. %s"
@@ -72,25 +103,53 @@ public final class Gate {
                             scope.part(),
                             Words.number(run.scope()),
                             effect))
-            .ifPresent(text -> findings.add(new Finding(Finding.GUARD_PREFIX + guard.key(), text)));
+            .ifPresent(message -> note(guards, guard.rule(), message));
       }
     }
     // Beside a drop that is too large for one run, a warning of erosion says nothing new.
-    if (trippedGuards.stream().anyMatch(finding -> finding.isFrom(Guard.DELETE_RATIO))) {
-      guardWarnings.removeIf(finding -> finding.isFrom(Guard.EROSION));
+    if (hasTripped(DeleteRatioGuard.RULE)) {
+      warned.removeIf(finding -> finding.isFrom(ErosionGuard.RULE));
     }
   }
 
+  /**
+   * True if a guard has stopped the run for the same cause, or has been loosened to let it pass.
+   */
+  private boolean isLeftToGuards(Deviation deviation, Guards guards, Write write) {
+    return deviation.guards().stream().anyMatch(this::hasTripped)
+        || (write.deletesWhatIsMissing()
+            && deviation.guards().stream()
+                .filter(rule -> guards.defaultOf(rule).mode() == GuardSetting.Mode.ON)
+                .anyMatch(rule -> guards.of(rule).isWeakerThan(guards.defaultOf(rule))));
+  }
+
+  private boolean hasTripped(Rule rule) {
+    return tripped.stream().anyMatch(finding -> finding.isFrom(rule));
+  }
+
+  private void note(Guards guards, Rule rule, String message) {
+    (guards.modeOf(rule) == GuardSetting.Mode.WARN ? warned : tripped)
+        .add(new Finding(rule.id(), message));
+  }
+
+  private boolean isEnforced(Finding finding) {
+    return mode == Mode.ENFORCE || (mode == Mode.ACCEPT_DRIFT && finding.isGuard());
+  }
+
   public Verdict judge(Commit commit, Measures batch) {
-    List<Finding> blocking = new ArrayList<>(mode == Mode.ENFORCE ? trippedGuards : List.of());
-    List<Finding> warnings = new ArrayList<>(guardWarnings);
-    blocking.addAll(checks.blocking(batch));
+    List<Finding> failedChecks = checks.blocking(batch);
+    // A failed check has already said what is wrong with the values.
+    List<Finding> standing =
+        tripped.stream().filter(finding -> finding.isGuard() || failedChecks.isEmpty()).toList();
+    List<Finding> blocking = new ArrayList<>(standing.stream().filter(this::isEnforced).toList());
+    List<Finding> warnings = new ArrayList<>(warned);
+    blocking.addAll(failedChecks);
     warnings.addAll(checks.warnings(batch));
     boolean cleared = blocking.isEmpty() && mode != Mode.TEST;
     return new Verdict(
         blocking,
         warnings,
-        mode == Mode.ENFORCE ? List.of() : List.copyOf(trippedGuards),
+        standing.stream().filter(finding -> !isEnforced(finding)).toList(),
         cleared ? Optional.of(new Clearance(commit.leaving(footprint), batch)) : Optional.empty());
   }
 

@@ -4,7 +4,7 @@ import dev.loadlock.core.text.Words;
 import java.util.Optional;
 
 /**
- * How one guard is set.
+ * How one guard or drift rule is set.
  *
  * @param limit of a guard that has one; it is remembered while the guard is off
  */
@@ -14,6 +14,11 @@ public record GuardSetting(Mode mode, Optional<Percent> limit) {
     ON,
     WARN,
     OFF
+  }
+
+  /** A Boolean or a String of a project file or of JSON, as {@link #changedTo} takes it. */
+  public static String spell(Object value) {
+    return value instanceof Boolean on ? (on ? "on" : "off") : value.toString();
   }
 
   /** This setting after {@code on}, {@code off}, {@code warn} or a limit. Empty for other text. */

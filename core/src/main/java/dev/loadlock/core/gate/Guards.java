@@ -2,47 +2,118 @@ package dev.loadlock.core.gate;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.guard.Guard;
 import dev.loadlock.core.target.Write;
-import java.util.Arrays;
+import dev.loadlock.core.text.Words;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
- * A load's guards. One that {@code chosen} leaves out has its default.
+ * How a load's guards and drift rules are set. One that {@code chosen} leaves out has its default.
  *
- * @param keyLossByDefault the mode that {@code key_loss} then has, which depends on the load
+ * @param unwatched the columns that drift leaves out, as the project file spells them
  */
-public record Guards(Map<Guard, GuardSetting> chosen, GuardSetting.Mode keyLossByDefault) {
-  public static final Guards DEFAULT = new Guards(Map.of(), GuardSetting.Mode.OFF);
+public record Guards(Map<Rule, GuardSetting> chosen, Kind kind, List<String> unwatched) {
+  public static final Guards DEFAULT = new Guards(Map.of(), Kind.GUARDED, List.of());
+
+  /** What the load's strategy makes of the guards. */
+  public enum Kind {
+    /** It has none to set, and gets the defaults when it replaces its table. */
+    UNGUARDED,
+    GUARDED,
+    /** Those that need a key are on by default too. */
+    KEYED
+  }
 
   /** Other choices, for the same load. */
-  public Guards choosing(Map<Guard, GuardSetting> settings) {
-    return new Guards(settings, keyLossByDefault);
+  public Guards choosing(Map<Rule, GuardSetting> settings) {
+    return new Guards(settings, kind, unwatched);
   }
 
-  public GuardSetting of(Guard guard) {
-    return chosen.getOrDefault(guard, defaultOf(guard));
+  public Guards turningOff(Rule rule) {
+    Map<Rule, GuardSetting> settings = new HashMap<>(chosen);
+    settings.put(rule, of(rule).changedTo("off").orElseThrow());
+    return choosing(settings);
   }
 
-  public GuardSetting defaultOf(Guard guard) {
-    return guard == Guard.KEY_LOSS
-        ? new GuardSetting(keyLossByDefault, guard.byDefault().limit())
-        : guard.byDefault();
+  public boolean hasGuards() {
+    return kind != Kind.UNGUARDED;
   }
 
-  /** Whether a guard is not off, and has anything to say of this write. */
-  public boolean isJudged(Guard guard, Write write) {
-    return guard.watches(write) && of(guard).mode() != GuardSetting.Mode.OFF;
+  /** The rules that can be set on this load. */
+  public List<Rule> settable() {
+    return hasGuards() ? Rules.ALL : Rules.OF_DRIFT;
+  }
+
+  public GuardSetting of(Rule rule) {
+    return chosen.getOrDefault(rule, defaultOf(rule));
+  }
+
+  public GuardSetting defaultOf(Rule rule) {
+    return rule.needsKey() && kind != Kind.KEYED
+        ? new GuardSetting(GuardSetting.Mode.OFF, rule.byDefault().limit())
+        : rule.byDefault();
+  }
+
+  /** What tripping a rule does. */
+  public GuardSetting.Mode modeOf(Rule rule) {
+    GuardSetting.Mode own = of(rule).mode();
+    return rule.isDrift() ? Collections.max(List.of(own, of(Rule.DRIFT).mode())) : own;
+  }
+
+  public boolean isOn(Rule rule) {
+    return modeOf(rule) != GuardSetting.Mode.OFF;
+  }
+
+  /** The guards that are not off, and have anything to say of this write. */
+  public List<Guard> watching(Write write) {
+    return Rules.EACH_GUARD.stream()
+        .filter(guard -> guard.watches(write.guarded()) && isOn(guard.rule()))
+        .toList();
   }
 
   /**
-   * {@code Empty source: On · Delete ratio: On (50%)}, and each further guard that is not at its
+   * {@code Empty source: On · Delete ratio: On (50%)}, and each further rule that is not at its
    * default.
    */
   public String summary() {
-    return Arrays.stream(Guard.values())
-        .filter(
-            guard -> guard.isMain() || !of(guard).toString().equals(defaultOf(guard).toString()))
-        .map(guard -> guard.title() + ": " + of(guard))
-        .collect(joining(" · "));
+    List<Rule> always = hasGuards() ? Rules.MAIN : List.of(Rule.DRIFT);
+    return settable().stream()
+            .filter(rule -> always.contains(rule) || !isDefault(rule))
+            .map(rule -> rule.fullTitle() + ": " + of(rule))
+            .collect(joining(" · "))
+        + (unwatched.isEmpty()
+            ? ""
+            : " · Drift leaves out: " + Words.printable(String.join(", ", unwatched)));
+  }
+
+  /** The same, for a run that replaces the table, whatever its load's strategy. */
+  public String summaryWhenGuarded() {
+    return new Guards(chosen, hasGuards() ? kind : Kind.GUARDED, unwatched).summary();
+  }
+
+  /** As the setting {@code drift} spells it: a Boolean, a String or a Map. */
+  public Object driftValue() {
+    Map<String, Object> block = new LinkedHashMap<>();
+    Rules.DRIFT_RULES.stream()
+        .filter(rule -> !isDefault(rule))
+        .forEach(rule -> block.put(rule.name(), of(rule).value()));
+    if (!unwatched.isEmpty()) {
+      block.put("exclude_columns", unwatched);
+    }
+    if (block.isEmpty()) {
+      return of(Rule.DRIFT).value();
+    }
+    if (!isDefault(Rule.DRIFT)) {
+      block.put(Rule.DRIFT.setting(), of(Rule.DRIFT).value());
+    }
+    return block;
+  }
+
+  private boolean isDefault(Rule rule) {
+    return of(rule).toString().equals(defaultOf(rule).toString());
   }
 }

@@ -5,7 +5,13 @@ import java.util.List;
 
 /** A count that a rule needs from the staged rows. */
 public sealed interface Measure
-    permits RowRule, Measure.RepeatedKeys, Measure.TakenKeys, Measure.LostKeys, Measure.Staleness {
+    permits RowRule,
+        Measure.RepeatedKeys,
+        Measure.TakenKeys,
+        Measure.LostKeys,
+        Measure.Staleness,
+        Measure.SettledRows,
+        Measure.Aggregate {
   /** The most examples that a tally carries. */
   int EXAMPLES = 5;
 
@@ -23,6 +29,16 @@ public sealed interface Measure
    * example.
    */
   record Staleness(Column column, String since) implements Measure {}
+
+  /**
+   * The staged rows below the scope's highest value of a column, out of the stored ones below it.
+   */
+  record SettledRows(String column) implements Measure {}
+
+  /**
+   * 1 if a condition on all the rows is false, with the value of each of its totals as the example.
+   */
+  record Aggregate(String name, RowCondition condition, String sql) implements Measure {}
 
   /** How a key with a NULL in it is counted. */
   enum NullParts {

@@ -2,6 +2,7 @@ package dev.loadlock.core.gate;
 
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ public record Past(List<Footprint> footprints) {
   public static final int DAYS = 500;
 
   /** What this load's last run with rows filled. */
-  List<String> columnsOf(String load) {
+  public List<String> columnsOf(String load) {
     return footprints.stream()
         .filter(run -> run.load().equals(load) && !run.columns().isEmpty())
         .findFirst()
@@ -32,7 +33,7 @@ public record Past(List<Footprint> footprints) {
   }
 
   /** The largest of the last runs, back to one that skipped the guards. */
-  Optional<Footprint> peak() {
+  public Optional<Footprint> peak() {
     List<Footprint> recent = new ArrayList<>();
     for (Footprint run : counted().limit(RUNS).toList()) {
       recent.add(run);
@@ -43,23 +44,30 @@ public record Past(List<Footprint> footprints) {
     return recent.stream().max(Comparator.comparingLong(run -> run.scopeRows().orElseThrow()));
   }
 
-  /** Empty until enough earlier dates have a count. */
+  /** From earlier dates where there are enough, else from the last few runs. */
   public Optional<Forecast> forecast(LocalDate date) {
+    List<Forecast.Count> runs =
+        new ArrayList<>(
+            counted()
+                .map(
+                    run ->
+                        new Forecast.Count(
+                            run.date(), run.scopeRows().orElseThrow(), run.guardsSkipped()))
+                .toList());
+    Collections.reverse(runs);
     Map<LocalDate, Forecast.Count> byDate = new TreeMap<>();
-    counted()
+    runs.stream()
         .filter(run -> run.date().isBefore(date) && !run.date().isBefore(date.minusDays(DAYS)))
-        .map(
-            run ->
-                new Forecast.Count(run.date(), run.scopeRows().orElseThrow(), run.guardsSkipped()))
         .forEach(
             count ->
                 byDate.merge(
                     count.date(),
                     count,
-                    (last, earlier) ->
+                    (earlier, last) ->
                         new Forecast.Count(
                             last.date(), last.rows(), last.vouched() || earlier.vouched())));
-    return Forecast.of(date, byDate.values().stream().filter(count -> count.rows() > 0).toList());
+    return Forecast.of(date, byDate.values().stream().filter(count -> count.rows() > 0).toList())
+        .or(() -> Forecast.ofRuns(date, runs.stream().filter(count -> count.rows() > 0).toList()));
   }
 
   private Stream<Footprint> counted() {

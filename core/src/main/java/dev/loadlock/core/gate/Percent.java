@@ -22,13 +22,13 @@ public record Percent(int value) {
   }
 
   /** Exact, so a limit that is met is not exceeded. */
-  boolean isExceededBy(long part, long whole) {
+  public boolean isExceededBy(long part, long whole) {
     BigDecimal allowed = BigDecimal.valueOf(whole).multiply(BigDecimal.valueOf(value));
     return BigDecimal.valueOf(part).multiply(HUNDRED).compareTo(allowed) > 0;
   }
 
   /** {@code 65.6%; the limit is 50%}, with as many digits as it takes to show the excess. */
-  String describeExcess(long part, long whole) {
+  public String describeExcess(long part, long whole) {
     BigDecimal hundredfold = BigDecimal.valueOf(part).multiply(HUNDRED);
     BigDecimal share;
     int scale = 1;

@@ -13,8 +13,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * A user's SQL condition on one row. It cannot leave the parentheses around it and has no subquery,
- * so it can reach further only through a function; the target vets {@link #calls}.
+ * A user's SQL condition on one row, or on the totals of many. It cannot leave the parentheses
+ * around it and has no subquery, so it can reach further only through a function; the target vets
+ * {@link #calls}.
  */
 public record RowCondition(String written, List<String> tokens) {
   private static final String WORD = "[A-Za-z_\\x{80}-\\x{10FFFF}][\\w\\x{80}-\\x{10FFFF}]*+";
@@ -91,6 +92,34 @@ public record RowCondition(String written, List<String> tokens) {
         .toList();
   }
 
+  /** Its plain calls of sum, count, min, max and avg. */
+  public List<RowCondition> totals() {
+    List<RowCondition> totals = new ArrayList<>();
+    for (int start = 0; start < tokens.size(); start++) {
+      if (at(start).matches("(?i)sum|count|min|max|avg") && at(start + 1).equals("(")) {
+        int end = closing(start + 1);
+        end =
+            at(end + 1).equalsIgnoreCase("filter") && at(end + 2).equals("(")
+                ? closing(end + 2)
+                : end;
+        List<String> call = tokens.subList(start, end + 1);
+        totals.add(
+            new RowCondition(
+                String.join(" ", call).replaceAll(" ?\\( ", "(").replace(" )", ")"), call));
+      }
+    }
+    return totals.stream().distinct().toList();
+  }
+
+  private int closing(int opening) {
+    int end = opening;
+    for (int depth = 1; depth > 0; ) {
+      end++;
+      depth += at(end).equals("(") ? 1 : at(end).equals(")") ? -1 : 0;
+    }
+    return end;
+  }
+
   public String sql() {
     return sql(List.of());
   }
@@ -110,8 +139,12 @@ public record RowCondition(String written, List<String> tokens) {
    * @param untyped columns that hold only NULL, and become a NULL that suits any type
    */
   String sql(List<String> untyped) {
+    return sql(untyped, "null");
+  }
+
+  String sql(List<String> untyped, String nothing) {
     return IntStream.range(0, tokens.size())
-        .mapToObj(i -> untyped.stream().anyMatch(column -> isColumn(i, column)) ? "null" : at(i))
+        .mapToObj(i -> untyped.stream().anyMatch(column -> isColumn(i, column)) ? nothing : at(i))
         .collect(joining(" ", "(", ")"));
   }
 

@@ -7,7 +7,7 @@ import java.util.Optional;
  * What the gate found.
  *
  * @param blocking guards first
- * @param waived guards that would have blocked, had they been enforced
+ * @param waived guards and drift rules that would have blocked, had they been enforced
  * @param clearance present if nothing blocks and the run is no test
  */
 public record Verdict(

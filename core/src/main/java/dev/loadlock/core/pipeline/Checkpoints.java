@@ -2,6 +2,8 @@ package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.drift.DriftHistory;
+import dev.loadlock.core.drift.DriftMemory;
 import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Strategy;
@@ -32,6 +34,7 @@ final class Checkpoints {
   private final FileSelection files;
   private final ZonedDateTime now;
   private Landmark landmark;
+  private DriftMemory drift;
   private Optional<String> highest = Optional.empty();
 
   /** {@code now} is no later than the source's snapshot. */
@@ -41,6 +44,17 @@ final class Checkpoints {
     this.files = files;
     this.now = now;
     landmark = atStart.checkpoint().landmark().orElse(Landmark.counting(0));
+    drift = atStart.checkpoint().drift();
+  }
+
+  /** What drift has learned, with the stages of this run so far. */
+  DriftMemory drift() {
+    return drift;
+  }
+
+  /** For the commits of the next stage. */
+  void learn(DriftHistory history) {
+    drift = drift.with(history);
   }
 
   /** {@code last} is whether the commit completes the run. */
@@ -58,7 +72,8 @@ final class Checkpoints {
             .preset()
             .feeding()
             .map(feeding -> openDays(feeding, before.openDays()))
-            .orElse(List.of()));
+            .orElse(List.of()),
+        drift);
   }
 
   void committed(Checkpoint checkpoint) {

@@ -11,10 +11,15 @@ import java.util.Optional;
 /**
  * How the files of one stage differ from what was loaded of them. There are none for a database.
  *
+ * @param fresh those that are new, or have been written since they were loaded
  * @param changed by name, what was loaded of those that have other content now
  * @param isWholeSource whether every stored row came from these files
  */
-record FileChanges(List<SourceFile> files, Map<String, LoadedFile> changed, boolean isWholeSource) {
+record FileChanges(
+    List<SourceFile> files,
+    List<SourceFile> fresh,
+    Map<String, LoadedFile> changed,
+    boolean isWholeSource) {
   /**
    * Whether each is a loaded file with more at its end, so that its old rows are the stored ones.
    */

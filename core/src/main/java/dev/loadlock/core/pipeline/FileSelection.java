@@ -26,6 +26,7 @@ final class FileSelection {
   private final Coverage coverage;
   private final SettingsChange settings;
   private final ReadFilter filter;
+  private final Map<String, LoadedFile> stored;
   private final Map<String, LoadedFile> loaded;
   private final List<SourceFile> listed;
   private final List<SourceFile> toRead = new ArrayList<>();
@@ -48,6 +49,7 @@ final class FileSelection {
     settings = new SettingsChange(load, state);
     filter = settings.filter();
     listed = withoutPackedCopies(files);
+    stored = state.files();
     loaded =
         Rotations.follow(
             coverage == Coverage.EVERYTHING ? Map.of() : state.files(), listed, cancellation);
@@ -207,7 +209,17 @@ final class FileSelection {
 
   /** How these files differ from what was loaded of them. Ask it while their survey is open. */
   FileChanges changesAmong(List<SourceFile> files) {
-    return new FileChanges(files, changed, files.size() == listed.size() && gone.all().isEmpty());
+    List<SourceFile> fresh =
+        files.stream()
+            .filter(file -> !unchanged.contains(file.name()))
+            .filter(
+                file ->
+                    Optional.ofNullable(stored.get(file.name()))
+                        .filter(known -> known.stamp().equals(file.stamp()))
+                        .isEmpty())
+            .toList();
+    return new FileChanges(
+        files, fresh, changed, files.size() == listed.size() && gone.all().isEmpty());
   }
 
   /** What to remember of these files. Call it while their survey is open, and before staging. */

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Keeps the rows of a run that only guards stopped, so that a person can approve them. */
+/** Keeps the rows of a run that only guards or drift stopped, so that a person can approve them. */
 record Holding(Attempt attempt, Preset preset, Write write, Checks checks, RunReport report) {
   /**
    * A failure here costs only the chance to approve.

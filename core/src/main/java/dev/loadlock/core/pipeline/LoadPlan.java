@@ -3,7 +3,7 @@ package dev.loadlock.core.pipeline;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Forecast;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.table.Partition;
 import dev.loadlock.core.table.TableShape;
@@ -35,6 +35,18 @@ public record LoadPlan(
     List<Partition> partitions,
     Checks checks,
     Optional<Forecast> volume,
-    List<Guard> idleGuards,
+    List<Rule> idleGuards,
+    Learned learned,
     List<String> changes,
-    List<String> warnings) {}
+    List<String> warnings) {
+
+  /**
+   * What drift has learned.
+   *
+   * @param key by which it pairs rows, if the load names none
+   * @param columns what is usual for each
+   */
+  public record Learned(int runs, List<String> key, Map<String, String> columns) {
+    static final Learned NOTHING = new Learned(0, List.of(), Map.of());
+  }
+}

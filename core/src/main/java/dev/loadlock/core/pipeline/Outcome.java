@@ -1,5 +1,6 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.drift.DriftReport;
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.CommitRecord;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
  * @param size of the table afterwards, if that is known
  * @param cause for a person who asks to see it; never stored
  * @param verification what a comparison with the source found
+ * @param drift the staged rows beside what is usual
  */
 public record Outcome(
     Kind kind,
@@ -29,7 +31,8 @@ public record Outcome(
     Optional<String> error,
     Optional<Throwable> cause,
     Offenders offenders,
-    Optional<Verification> verification) {
+    Optional<Verification> verification,
+    Optional<DriftReport> drift) {
   /** The ways to end. */
   public enum Kind {
     SUCCEEDED,
@@ -64,14 +67,15 @@ public record Outcome(
         error.map(words),
         cause,
         offenders,
-        verification);
+        verification,
+        drift);
   }
 
   /** The same outcome, with these warnings before its own. */
   public Outcome warningOf(List<String> notices) {
     List<String> all = Stream.concat(notices.stream(), warnings.stream()).toList();
     return new Outcome(
-        kind, rows, size, findings, all, steps, error, cause, offenders, verification);
+        kind, rows, size, findings, all, steps, error, cause, offenders, verification, drift);
   }
 
   /** The outcome of an attempt whose own account is lost, from the commits that it made. */
@@ -98,6 +102,7 @@ public record Outcome(
         Optional.of(why),
         Optional.empty(),
         Offenders.NONE,
+        Optional.empty(),
         Optional.empty());
   }
 }

@@ -1,10 +1,14 @@
 package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.capture.CapturedTable;
+import dev.loadlock.core.drift.DriftReport;
 import dev.loadlock.core.gate.Checks;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Forecast;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.RowRule;
+import dev.loadlock.core.gate.Rules;
+import dev.loadlock.core.guard.Guard;
+import dev.loadlock.core.guard.VolumeGuard;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
@@ -20,8 +24,8 @@ import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.target.Write;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -94,12 +98,17 @@ public record Planner(Pipeline pipeline) {
           layout.shape(),
           Partitioning.of(load, layout.shape()),
           checks,
-          state.exists() && Guard.VOLUME.watches(write)
+          state.exists() && new VolumeGuard().watches(write.guarded())
               ? load.target()
                   .past(load.table(), preset.write().sourceSystem(), parameters.date(), patience)
                   .forecast(parameters.date())
+                  .filter(Forecast::isSeasoned)
               : Optional.empty(),
-          Arrays.stream(Guard.values()).filter(guard -> !guard.watches(write)).toList(),
+          Rules.EACH_GUARD.stream()
+              .filter(guard -> !guard.watches(write.guarded()))
+              .map(Guard::rule)
+              .toList(),
+          learned(load, state, write),
           layout.changes(),
           Stream.of(
                   files.warnings(),
@@ -133,6 +142,7 @@ public record Planner(Pipeline pipeline) {
         settings.checks(),
         Optional.empty(),
         List.of(),
+        LoadPlan.Learned.NOTHING,
         List.of(
             "Its columns are known once "
                 + missing
@@ -141,13 +151,36 @@ public record Planner(Pipeline pipeline) {
         List.of());
   }
 
+  private static LoadPlan.Learned learned(Load load, TableState state, Write write) {
+    return DriftWatch.history(load, state.checkpoint().drift())
+        .map(
+            history -> {
+              Map<String, String> columns = new LinkedHashMap<>();
+              history
+                  .table()
+                  .keySet()
+                  .forEach(
+                      name ->
+                          columns.put(
+                              name,
+                              DriftReport.describe(
+                                  history,
+                                  name,
+                                  !write.takesEverything(),
+                                  load.settings().showValues())));
+              columns.values().removeIf(String::isEmpty);
+              return new LoadPlan.Learned(history.runs(), history.key(), columns);
+            })
+        .orElse(LoadPlan.Learned.NOTHING);
+  }
+
   /** The measures that only the target can find fault with. */
   private static Set<Measure> verifiable(
       Checks checks, Load load, Predicate<TableName> isStillToBeLoaded) {
     Set<Measure> measures = checks.measures();
     measures.removeIf(
         measure ->
-            !(measure instanceof RowRule)
+            !(measure instanceof RowRule || measure instanceof Measure.Aggregate)
                 || measure instanceof RowRule.Required
                 || (measure instanceof RowRule.Referring rule
                     && !rule.table().equals(load.table())

@@ -1,14 +1,15 @@
 package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.capture.CapturedTable;
+import dev.loadlock.core.drift.Drift;
 import dev.loadlock.core.gate.Background;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.gate.Verdict;
+import dev.loadlock.core.guard.DeleteRatioGuard;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Retention;
 import dev.loadlock.core.run.RunFailure;
@@ -25,6 +26,7 @@ import dev.loadlock.core.target.Write;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Judges a run's stages, and publishes them batch by batch. */
@@ -74,10 +76,15 @@ final class Publisher {
     preset.repeatedKeys().ifPresent(needed::add);
     Guarding guarding = new Guarding(attempt, preset, write);
     Background background = guarding.background(claim);
-    background.keys().ifPresent(needed::add);
+    needed.addAll(guarding.measures(background));
     attempt.progress().report("checking", 0);
     Measures whole = stage.measure(Slice.ALL, write, needed);
     report.measured(write, whole);
+    Optional<Drift> drift =
+        new DriftWatch(attempt, staged, checks)
+            .judge(checkpoints.drift(), whole, background.past());
+    drift.map(Drift::learned).ifPresent(checkpoints::learn);
+    drift.flatMap(Drift::report).ifPresent(report::profiled);
     Gate gate =
         new Gate(
             checks,
@@ -86,7 +93,8 @@ final class Publisher {
             load.table(),
             write,
             whole,
-            background);
+            background,
+            drift.map(Drift::deviations).orElse(List.of()));
     for (int i = 0; i < batches.size(); i++) {
       attempt.cancellation().check();
       Batch batch = batches.get(i);
@@ -115,10 +123,10 @@ final class Publisher {
         reportRules(verdict, write, checks);
       }
       // Before the guards, since skipping them would not help.
-      if (i == 0 && verdict.blocking().stream().allMatch(Finding::isGuard)) {
+      if (i == 0 && verdict.blocking().stream().allMatch(Finding::canBeOverruled)) {
         preset.refuseUnwritable(stage, whole);
       }
-      if (verdict.blocking().stream().anyMatch(finding -> !finding.isGuard())) {
+      if (verdict.blocking().stream().anyMatch(finding -> !finding.canBeOverruled())) {
         keepOffenders(stage, batch, checks.broken(measures));
         return verdict.blocking();
       }
@@ -181,14 +189,20 @@ final class Publisher {
           verdict.waived().isEmpty()
               ? "No guard would have failed."
               : "Skipped for this run: " + RunReport.guardMessage(verdict.waived()) + ".");
+    } else if (attempt.parameters().mode() == Gate.Mode.ACCEPT_DRIFT) {
+      report.step(
+          Step.DRIFT_ACCEPTED,
+          verdict.waived().isEmpty()
+              ? "No drift rule would have failed."
+              : "Accepted for this run: " + RunReport.guardMessage(verdict.waived()) + ".");
     } else if (attempt.parameters().isTest()) {
       verdict
           .waived()
           .forEach(
               guard ->
                   report.warn(guard.rule() + " would stop a real run: " + guard.message() + "."));
-    } else if (Guard.DELETE_RATIO.watches(write)) {
-      report.step("Guards", attempt.guards().summary());
+    } else if (new DeleteRatioGuard().watches(write.guarded())) {
+      report.step("Guards", attempt.guards().summaryWhenGuarded());
     }
     if (!checks.all().isEmpty()) {
       report.step("Checks", checks.describe());

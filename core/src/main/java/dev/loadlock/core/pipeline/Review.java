@@ -107,14 +107,11 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
     refuseStale(claim.kept(), held);
     CommitRecord record = new CommitRecord(attempt.id(), 1, true, measures.staged(), now());
     Verdict verdict =
-        new Gate(
+        Gate.approving(
                 checks,
-                attempt.guards(),
-                Gate.Mode.SKIP_GUARDS,
-                load.table(),
                 held.write(),
                 measures,
-                Background.of(load.name(), attempt.parameters().date(), held.shape().filled()))
+                Background.of(load.name(), attempt.parameters().date(), held.shape()))
             .judge(
                 new Commit(
                     record,
@@ -125,9 +122,7 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
                         .beside(
                             claim.state().checkpoint(), held.write().sourceSystem().orElse(""))),
                 measures);
-    verdict.warnings().stream()
-        .filter(finding -> !finding.isGuard())
-        .forEach(finding -> report.warn(finding.asWarning()));
+    verdict.warnings().forEach(finding -> report.warn(finding.asWarning()));
     report.step(
         "Stage", "Took the held rows of run " + held.runId() + ", without reading the source.");
     if (!checks.all().isEmpty()) {

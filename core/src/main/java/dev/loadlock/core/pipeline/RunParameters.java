@@ -136,6 +136,16 @@ public record RunParameters(
     return mode == Gate.Mode.SKIP_GUARDS;
   }
 
+  /** Whether it takes a person's word over a guard's or drift's. */
+  public boolean overrules() {
+    return skipsGuards() || mode == Gate.Mode.ACCEPT_DRIFT;
+  }
+
+  /** The flag that it {@link #overrules} by. */
+  public String overrulingFlag() {
+    return skipsGuards() ? "--skip-guards" : "--accept-drift";
+  }
+
   public boolean isTest() {
     return mode == Gate.Mode.TEST;
   }

@@ -2,6 +2,7 @@ package dev.loadlock.core.pipeline;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.drift.DriftReport;
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.gate.Tally;
@@ -45,6 +46,7 @@ final class RunReport {
   private Optional<String> backlog = Optional.empty();
   private Offenders offenders = Offenders.NONE;
   private Optional<Verification> verification = Optional.empty();
+  private Optional<DriftReport> drift = Optional.empty();
 
   RunReport(String table, UnaryOperator<String> hideSecrets) {
     this.table = table;
@@ -104,6 +106,10 @@ final class RunReport {
     return cells;
   }
 
+  void profiled(DriftReport report) {
+    drift = Optional.of(report);
+  }
+
   void verified(Verification found) {
     verification =
         Optional.of(
@@ -160,7 +166,7 @@ final class RunReport {
           Outcome.Kind.BLOCKED, findings, Optional.of(findings.get(0).message()), Optional.empty());
     }
     List<String> lines = new ArrayList<>();
-    List<Finding> guards = findings.stream().filter(Finding::isGuard).toList();
+    List<Finding> guards = findings.stream().filter(Finding::canBeOverruled).toList();
     if (!guards.isEmpty()) {
       lines.add(guardMessage(guards) + "; nothing was published.");
       backlog.ifPresent(lines::add);
@@ -168,16 +174,22 @@ final class RunReport {
         lines.add("  To see what it would change:           loadlock inspect " + runId);
       }
       lines.add("  If the source is wrong, fix it, then:  loadlock runs restart " + runId);
-      String rerun = "loadlock runs rerun " + runId + " --skip-guards";
+      boolean isOnlyDrift = guards.stream().allMatch(Finding::isDrift);
+      String rerun =
+          "loadlock runs rerun " + runId + (isOnlyDrift ? " --accept-drift" : " --skip-guards");
       lines.add(
           "  If this is expected:                   "
               + (held ? "loadlock approve " + runId + " --reason TEXT" : rerun));
       if (held) {
-        lines.add("  To read again, without guards:         " + rerun);
+        lines.add(
+            (isOnlyDrift
+                    ? "  To read again, and accept it:          "
+                    : "  To read again, without guards:         ")
+                + rerun);
       }
     }
     findings.stream()
-        .filter(finding -> !finding.isGuard())
+        .filter(finding -> !finding.canBeOverruled())
         .map(Finding::asWarning)
         .forEach(lines::add);
     if (!offenders.rows().isEmpty()) {
@@ -222,7 +234,9 @@ final class RunReport {
   }
 
   static String guardMessage(List<Finding> guards) {
-    return guards.stream().map(guard -> "Safety guard: " + guard.message()).collect(joining(".\n"));
+    return guards.stream()
+        .map(guard -> (guard.isDrift() ? "Drift: " : "Safety guard: ") + guard.message())
+        .collect(joining(".\n"));
   }
 
   private String tableState() {
@@ -255,6 +269,7 @@ final class RunReport {
         error.map(hideSecrets),
         cause,
         offenders,
-        verification);
+        verification,
+        drift);
   }
 }

@@ -11,10 +11,15 @@ import java.util.Optional;
  * @param openRanges present if the load has a cursor
  */
 record Staged(
-    Stage stage, Preset preset, Surveyed surveyed, Write write, Optional<OpenRanges> openRanges)
+    Stage stage,
+    Preset preset,
+    Surveyed surveyed,
+    FileChanges files,
+    Write write,
+    Optional<OpenRanges> openRanges)
     implements AutoCloseable {
   Staged writing(Write other) {
-    return new Staged(stage, preset, surveyed, other, openRanges);
+    return new Staged(stage, preset, surveyed, files, other, openRanges);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.project.CursorSettings;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Strategy;
@@ -40,7 +41,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
             preset.layout().shape(),
             preset.cursor().flatMap(this::rangeToStage),
             expected,
-            needsPositions(count),
+            needsPositions(count, claim.state().exists()),
             survey);
     Stage stage = fill(claim, survey, request);
     try {
@@ -64,7 +65,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
         keepNewest(stage, count);
         keepStoredIfNewer(stage);
       }
-      return new Staged(stage, preset, surveyed, write, open);
+      return new Staged(stage, preset, surveyed, files, write, open);
     } catch (RuntimeException e) {
       stage.close();
       throw e;
@@ -164,12 +165,15 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
   }
 
   /** Whether each row must remember which file or slice it came from. */
-  private boolean needsPositions(int files) {
+  private boolean needsPositions(int files, boolean hasTable) {
     Strategy strategy = preset.settings().strategy();
     boolean filesMatter =
         strategy == Strategy.MERGE
             || (strategy == Strategy.APPEND
                 && (preset.cursor().isPresent()
+                    || (hasTable
+                        && preset.coverage() != Coverage.EVERYTHING
+                        && attempt.guards().isOn(Rule.DRIFT))
                     || attempt.parameters().task() != RunParameters.Task.LOAD))
             || preset.settings().batchFiles().isPresent();
     return preset

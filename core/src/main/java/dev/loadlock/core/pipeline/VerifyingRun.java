@@ -352,7 +352,12 @@ public final class VerifyingRun {
         staged.surveyed().at(staged.surveyed().position().flatMap(any -> state.cursor()));
     Staged difference =
         new Staged(
-            staged.stage(), staged.preset(), unmoved, differences.isolate(), staged.openRanges());
+            staged.stage(),
+            staged.preset(),
+            unmoved,
+            staged.files(),
+            differences.isolate(),
+            staged.openRanges());
     return publisher.publish(
         difference, checks.withoutFreshness(), Batch.split(difference, 0), fingerprints, true);
   }

@@ -1,9 +1,11 @@
 package dev.loadlock.core.project;
 
+import dev.loadlock.core.gate.Aggregates;
 import dev.loadlock.core.gate.Check;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.EachRow;
 import dev.loadlock.core.gate.Freshness;
+import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Percent;
 import dev.loadlock.core.gate.Quarantine;
 import dev.loadlock.core.gate.RowCondition;
@@ -91,6 +93,9 @@ final class ChecksReader {
         .filter(limits -> !limits.isEmpty())
         .ifPresent(limits -> all.add(new Freshness(limits)));
     add("expression", entries("expression", ChecksReader::holding));
+    Optional.of(entries("aggregate", ChecksReader::aggregate))
+        .filter(conditions -> !conditions.isEmpty())
+        .ifPresent(conditions -> all.add(new Aggregates(conditions)));
     block.number("min_rows", 0, Long.MAX_VALUE).ifPresent(rows -> all.add(new Check.MinRows(rows)));
     block
         .parse("max_row_drop", Percent.EXPECTED, Percent::parse)
@@ -219,13 +224,19 @@ final class ChecksReader {
   }
 
   private static Optional<RowRule> holding(Section check, String name) {
+    return condition(check, name).map(condition -> new RowRule.Holding(name, condition));
+  }
+
+  private static Optional<Measure.Aggregate> aggregate(Section check, String name) {
+    return condition(check, name)
+        .map(condition -> new Measure.Aggregate(name, condition, condition.sql()));
+  }
+
+  private static Optional<RowCondition> condition(Section check, String name) {
     return vetted(check, name, "one SQL condition", RowCondition::parse)
         .map(
             condition ->
-                new RowRule.Holding(
-                    name,
-                    new RowCondition(
-                        check.withoutSecrets(condition.written()), condition.tokens())));
+                new RowCondition(check.withoutSecrets(condition.written()), condition.tokens()));
   }
 
   private static <T> Optional<T> vetted(

@@ -1,45 +1,80 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.GuardSetting;
 import dev.loadlock.core.gate.Guards;
-import dev.loadlock.core.gate.Percent;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
-import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.tomlj.TomlTable;
 
-/** Reads a {@code guards} block. */
+/** Reads the settings {@code guards} and {@code drift}. */
 final class GuardsReader {
+  private static final String MODES = "true, false or \"warn\"";
+
   private GuardsReader() {}
 
-  /** {@code unmet} hears of a guard that needs what the load lacks. */
-  static Guards read(Section load, WriteSettings write, Consumer<Problem> unmet) {
-    Map<Guard, GuardSetting> chosen = new EnumMap<>(Guard.class);
+  /**
+   * {@code unmet} hears of a guard that needs what the load lacks, and {@code references} of the
+   * columns that drift leaves out.
+   */
+  static Guards read(
+      Section load,
+      WriteSettings write,
+      Consumer<Problem> unmet,
+      Consumer<ColumnSettings.Reference> references) {
+    Map<Rule, GuardSetting> chosen = new HashMap<>();
     Optional<Section> block = load.section("guards");
-    for (Guard guard : Guard.values()) {
-      String expected =
-          (guard.byDefault().limit().isPresent() ? Percent.EXPECTED + ", " : "")
-              + "true, false or \"warn\"";
+    for (Rule guard : Rules.GUARDS) {
       Optional<GuardSetting> setting =
-          block.flatMap(found -> found.read(guard.key(), expected, value -> setting(guard, value)));
+          block.flatMap(found -> read(found, guard.name(), guard)).filter(any -> write.hasGuards());
       Optional<String> obstacle = setting.flatMap(wanted -> write.obstacleTo(guard, wanted));
       if (obstacle.isEmpty()) {
         setting.ifPresent(wanted -> chosen.put(guard, wanted));
-      } else if (write.hasGuards() && !load.inherits("guards")) {
-        unmet.accept(block.orElseThrow().problemAt(guard.key(), obstacle.get()));
+      } else if (!load.inherits("guards")) {
+        unmet.accept(block.orElseThrow().problemAt(guard.name(), obstacle.get()));
       }
     }
-    boolean keyed = write.strategy() == Strategy.REPLACE && !write.uniqueKey().isEmpty();
-    return new Guards(chosen, keyed ? GuardSetting.Mode.ON : GuardSetting.Mode.OFF);
+    List<String> unwatched = readDrift(load, chosen, references);
+    Guards.Kind guarded =
+        write.strategy() == Strategy.REPLACE && !write.uniqueKey().isEmpty()
+            ? Guards.Kind.KEYED
+            : Guards.Kind.GUARDED;
+    return new Guards(chosen, write.hasGuards() ? guarded : Guards.Kind.UNGUARDED, unwatched);
   }
 
-  private static Optional<GuardSetting> setting(Guard guard, Object value) {
-    if (value instanceof Boolean on) {
-      return guard.byDefault().changedTo(on ? "on" : "off");
+  /** Returns the columns that it leaves out. */
+  private static List<String> readDrift(
+      Section load, Map<Rule, GuardSetting> chosen, Consumer<ColumnSettings.Reference> references) {
+    if (load.value("drift").filter(TomlTable.class::isInstance).isEmpty()) {
+      load.read(
+              "drift",
+              "true, false, \"warn\" or a block such as { scale = \"warn\" }",
+              value -> setting(Rule.DRIFT, value))
+          .ifPresent(setting -> chosen.put(Rule.DRIFT, setting));
+      return List.of();
     }
-    return value instanceof String text ? guard.byDefault().changedTo(text) : Optional.empty();
+    Section block = load.section("drift").orElseThrow();
+    for (Rule rule : Rules.OF_DRIFT) {
+      read(block, rule.setting(), rule).ifPresent(setting -> chosen.put(rule, setting));
+    }
+    // A source's block may name a column that only some of its tables have.
+    return ColumnSettings.Reference.list(
+        block, "exclude_columns", load.inherits("drift") ? any -> {} : references);
+  }
+
+  private static Optional<GuardSetting> read(Section block, String key, Rule rule) {
+    return block.read(key, rule.limitHint() + MODES, value -> setting(rule, value));
+  }
+
+  private static Optional<GuardSetting> setting(Rule rule, Object value) {
+    return value instanceof Boolean || value instanceof String
+        ? rule.byDefault().changedTo(GuardSetting.spell(value))
+        : Optional.empty();
   }
 }

@@ -17,6 +17,7 @@ public record Retention(Optional<Duration> blocked, int undoRuns, Duration undo)
   private static final Duration WEEK = Duration.ofDays(7);
   private static final String PERIOD = "a length of time above zero, such as \"7d\"";
   private static final int MOST_RUNS = 1_000;
+  static final Retention NOTHING = new Retention(Optional.empty(), 0, WEEK);
 
   static Retention read(Section table) {
     Optional<Duration> blocked =

@@ -322,7 +322,7 @@ final class SourceReader {
         tableSettings,
         target,
         unset,
-        table.unsetVariables("name", "write_strategy", "guards").isEmpty());
+        table.unsetVariables("name", "write_strategy", "guards", "drift").isEmpty());
   }
 
   private LoadDefinition registered(LoadDefinition load, Section where, String key) {

@@ -23,6 +23,23 @@ public record TableSettings(
     boolean showValues) {
   public static final Duration DEFAULT_LOCK_TIMEOUT = Duration.ofSeconds(60);
 
+  /** For rows that go to a scratch target, where nothing is kept and no other table is. */
+  public TableSettings inScratch() {
+    return new TableSettings(
+        description,
+        write,
+        columns,
+        List.of(),
+        where,
+        checks.withoutReferences(),
+        guards,
+        Retention.NOTHING,
+        0,
+        timeout,
+        lockTimeout,
+        showValues);
+  }
+
   /** The pause before a retry, counted from 0: it doubles from a second to a minute. */
   public static Duration pauseBefore(int retry) {
     return Duration.ofSeconds(Math.min(60, 1L << Math.min(retry, 6)));

@@ -142,7 +142,7 @@ final class TableSettingsReader {
                             + " stages only part of the table"),
             unmet,
             references::add);
-    Guards guards = GuardsReader.read(table, write, unmet);
+    Guards guards = GuardsReader.read(table, write, unmet, references::add);
     if (strategy.isPresent() && !write.hasGuards()) {
       refuse("cannot be set: " + write.describe() + " has no guards", "guards");
     }

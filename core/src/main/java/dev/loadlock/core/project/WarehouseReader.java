@@ -248,7 +248,7 @@ final class WarehouseReader {
                     origin,
                     own,
                     unset,
-                    section.unsetVariables("pattern", "guards").isEmpty(),
+                    section.unsetVariables("pattern", "guards", "drift").isEmpty(),
                     load),
                 section));
   }

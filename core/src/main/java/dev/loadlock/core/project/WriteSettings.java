@@ -1,7 +1,7 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.GuardSetting;
+import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.Feed;
 import java.util.List;
@@ -53,10 +53,8 @@ public record WriteSettings(
   }
 
   /** What keeps a guard from being set this way. It follows the guard's name. */
-  public Optional<String> obstacleTo(Guard guard, GuardSetting setting) {
-    return (guard == Guard.KEY_LOSS
-            && setting.mode() != GuardSetting.Mode.OFF
-            && uniqueKey.isEmpty())
+  public Optional<String> obstacleTo(Rule guard, GuardSetting setting) {
+    return (guard.needsKey() && setting.mode() != GuardSetting.Mode.OFF && uniqueKey.isEmpty())
         ? Optional.of("needs a unique_key, which the table does not have")
         : Optional.empty();
   }

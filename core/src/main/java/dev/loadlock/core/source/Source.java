@@ -1,7 +1,9 @@
 package dev.loadlock.core.source;
 
 import dev.loadlock.core.run.Cancellation;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The rows of one load. An implementation throws {@code RunFailure} for anything that would make an
@@ -37,6 +39,16 @@ public interface Source {
   /** Whether it may leave out the rows before {@link SurveyRequest#cursor}. */
   default boolean startsAtCursor() {
     return false;
+  }
+
+  /**
+   * This source as it would be once a file on this machine had been delivered. Empty unless it
+   * reads files.
+   *
+   * @param earlier the deliveries before it, which a folder would still hold
+   */
+  default Optional<Source> delivering(List<Path> earlier, Path file) {
+    return Optional.empty();
   }
 
   /** Until the registration ends, a survey may leave things open for one that follows at once. */

@@ -49,6 +49,22 @@ public interface SourceFile {
     return false;
   }
 
+  /** How a file of delimited text ends. */
+  enum Ending {
+    LINE_END,
+    /** Without a line end, in a field like those above it. */
+    WHOLE_FIELD,
+    /** Without a line end, in a field that is shorter than most above it. */
+    SHORT_FIELD,
+    /** It has another format, which shows a cut by itself. */
+    UNKNOWN
+  }
+
+  /** Ask while its survey is open. */
+  default Ending ending() {
+    return Ending.UNKNOWN;
+  }
+
   /** A file's name without the ending that compressing it adds. */
   static String unpackedName(String name) {
     return COMPRESSED.matcher(name).replaceFirst("");

@@ -1,5 +1,6 @@
 package dev.loadlock.core.target;
 
+import dev.loadlock.core.drift.DriftMemory;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,13 +22,21 @@ public record Checkpoint(
     Optional<StoredCursor> retainedFrom,
     Optional<Basis> basis,
     Optional<Landmark> landmark,
-    List<OpenDay> openDays) {
+    List<OpenDay> openDays,
+    DriftMemory drift) {
   public static final Checkpoint NONE = of(Optional.empty(), Map.of());
 
   /** One that knows only the cursor and the files. */
   public static Checkpoint of(Optional<StoredCursor> cursor, Map<String, LoadedFile> files) {
     return new Checkpoint(
-        cursor, files, List.of(), Optional.empty(), Optional.empty(), Optional.empty(), List.of());
+        cursor,
+        files,
+        List.of(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        List.of(),
+        DriftMemory.NONE);
   }
 
   /** Whether a run that goes on from here would pass over some of its source. */
@@ -36,24 +45,31 @@ public record Checkpoint(
   }
 
   public Checkpoint withCursor(Optional<StoredCursor> other) {
-    return new Checkpoint(other, files, openRanges, retainedFrom, basis, landmark, openDays);
+    return new Checkpoint(other, files, openRanges, retainedFrom, basis, landmark, openDays, drift);
   }
 
   public Checkpoint withFiles(Map<String, LoadedFile> others) {
-    return new Checkpoint(cursor, others, openRanges, retainedFrom, basis, landmark, openDays);
+    return new Checkpoint(
+        cursor, others, openRanges, retainedFrom, basis, landmark, openDays, drift);
   }
 
   public Checkpoint withRetainedFrom(Optional<StoredCursor> lowest) {
-    return new Checkpoint(cursor, files, openRanges, lowest, basis, landmark, openDays);
+    return new Checkpoint(cursor, files, openRanges, lowest, basis, landmark, openDays, drift);
   }
 
   public Checkpoint withLandmark(Optional<Landmark> other) {
-    return new Checkpoint(cursor, files, openRanges, retainedFrom, basis, other, openDays);
+    return new Checkpoint(cursor, files, openRanges, retainedFrom, basis, other, openDays, drift);
+  }
+
+  public Checkpoint withDrift(DriftMemory other) {
+    return new Checkpoint(
+        cursor, files, openRanges, retainedFrom, basis, landmark, openDays, other);
   }
 
   /** Once a purge has left so many rows. The landmark's may be among the erased ones. */
   public Checkpoint afterPurge(long rowsLeft) {
-    return withLandmark(landmark.map(any -> Landmark.counting(rowsLeft)));
+    return withLandmark(landmark.map(any -> Landmark.counting(rowsLeft)))
+        .withDrift(drift.afterPurge());
   }
 
   /** This one for a source system, and {@code current} for the others that share its table. */
@@ -63,7 +79,15 @@ public record Checkpoint(
                 openDays.stream().filter(day -> day.system().equals(system)),
                 current.openDays.stream().filter(day -> !day.system().equals(system)))
             .toList();
-    return new Checkpoint(cursor, files, openRanges, retainedFrom, basis, landmark, days);
+    return new Checkpoint(
+        cursor,
+        files,
+        openRanges,
+        retainedFrom,
+        basis,
+        landmark,
+        days,
+        drift.beside(current.drift, system));
   }
 
   /** This one, as an undo of a source system's run puts it in place of {@code current}. */

@@ -1,6 +1,7 @@
 package dev.loadlock.core.target;
 
 import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.drift.Profiler;
 import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
@@ -83,6 +84,9 @@ public interface Stage extends AutoCloseable {
    * Counts a slice, the stored rows that {@code write} concerns, and the measures, in few scans.
    */
   Measures measure(Slice slice, Write write, Set<Measure> measures);
+
+  /** For drift, once {@code write} has been measured. */
+  Profiler profiler(Write write);
 
   /**
    * Up to {@code limit} rows of a slice that break these measures, as {@code Checks.broken} gives

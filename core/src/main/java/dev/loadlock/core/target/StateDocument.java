@@ -1,5 +1,7 @@
 package dev.loadlock.core.target;
 
+import dev.loadlock.core.drift.DriftDocument;
+import dev.loadlock.core.drift.DriftMemory;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceId;
 import dev.loadlock.core.table.Column;
@@ -27,7 +29,7 @@ import java.util.stream.Collectors;
 public record StateDocument(Map<String, ColumnOrigin> origins, Checkpoint checkpoint) {
   public static final StateDocument NONE = new StateDocument(Map.of(), Checkpoint.NONE);
 
-  private static final int FORMAT_VERSION = 2;
+  private static final int FORMAT_VERSION = 3;
 
   public static StateDocument parse(String json) {
     return read(() -> Fields.parse(json));
@@ -77,7 +79,12 @@ public record StateDocument(Map<String, ColumnOrigin> origins, Checkpoint checkp
         .put("retained_from", checkpoint.retainedFrom().map(StateDocument::cursor))
         .put("basis", checkpoint.basis().map(StateDocument::basis))
         .put("landmark", checkpoint.landmark().map(StateDocument::landmark))
-        .put("open_days", each(checkpoint.openDays(), StateDocument::day));
+        .put("open_days", each(checkpoint.openDays(), StateDocument::day))
+        .put(
+            "drift",
+            Optional.of(checkpoint.drift())
+                .filter(memory -> !memory.equals(DriftMemory.NONE))
+                .map(DriftDocument::write));
   }
 
   private static Checkpoint checkpoint(Fields json) {
@@ -89,7 +96,8 @@ public record StateDocument(Map<String, ColumnOrigin> origins, Checkpoint checkp
         json.object("retained_from").map(StateDocument::cursor),
         json.object("basis").map(StateDocument::basis),
         json.object("landmark").map(StateDocument::landmark),
-        json.objects("open_days").map(StateDocument::day).toList());
+        json.objects("open_days").map(StateDocument::day).toList(),
+        json.object("drift").map(DriftDocument::read).orElse(DriftMemory.NONE));
   }
 
   private static Fields origin(Map.Entry<String, ColumnOrigin> entry) {

@@ -17,7 +17,12 @@ public sealed interface Write {
   record ReplaceTable() implements Write {}
 
   /** Deletes the stored rows in a range, and inserts the staged ones. */
-  record ReplaceRange(CursorRange range) implements Write {}
+  record ReplaceRange(CursorRange range) implements Write {
+    @Override
+    public Optional<CursorRange> replacedRange() {
+      return Optional.of(range);
+    }
+  }
 
   /** Deletes the stored rows that share a key with a staged row, and inserts the staged ones. */
   record ReplaceKeys(List<String> key, boolean removes) implements Write {
@@ -87,6 +92,11 @@ public sealed interface Write {
   /** Deletes a source system's rows, or those of them in a period, and inserts the staged ones. */
   record ReplaceSystem(String system, Optional<Period> period) implements Write {
     @Override
+    public Optional<CursorRange> replacedRange() {
+      return period.map(Period::range);
+    }
+
+    @Override
     public Optional<String> sourceSystem() {
       return Optional.of(system);
     }
@@ -127,6 +137,11 @@ public sealed interface Write {
 
   /** In a warehouse table, the only rows that it touches or counts. */
   default Optional<String> sourceSystem() {
+    return Optional.empty();
+  }
+
+  /** The range or the window that it replaces, if it replaces one. */
+  default Optional<CursorRange> replacedRange() {
     return Optional.empty();
   }
 

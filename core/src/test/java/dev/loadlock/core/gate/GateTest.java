@@ -2,7 +2,10 @@ package dev.loadlock.core.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadlock.core.guard.DeleteRatioGuard;
+import dev.loadlock.core.guard.EmptySourceGuard;
 import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.CommitRecord;
@@ -27,7 +30,8 @@ class GateTest {
 
   private static Verdict judge(
       Checks checks, Guards guards, Gate.Mode mode, Write write, long staged, long scope) {
-    Measures measures = new Measures(staged, scope, Map.of());
+    Measures measures =
+        new Measures(staged, scope, Map.of(new Measure.SettledRows("n"), Tally.ZERO));
     Commit commit =
         new Commit(
             new CommitRecord("attempt", 1, true, staged, Instant.EPOCH),
@@ -42,7 +46,9 @@ class GateTest {
             TABLE,
             write,
             measures,
-            Background.of("prices", LocalDate.EPOCH, List.of()))
+            Background.of(
+                "prices", LocalDate.EPOCH, new TableShape(List.of(), List.of(), Map.of())),
+            List.of())
         .judge(commit, measures);
   }
 
@@ -50,7 +56,7 @@ class GateTest {
     return judge(Checks.NONE, guards, Gate.Mode.ENFORCE, REPLACE, staged, scope);
   }
 
-  private static Guards with(Guard guard, String change) {
+  private static Guards with(Rule guard, String change) {
     return Guards.DEFAULT.choosing(
         Map.of(guard, guard.byDefault().changedTo(change).orElseThrow()));
   }
@@ -61,7 +67,7 @@ class GateTest {
       @ForAll @IntRange(min = 0, max = 100) int limit) {
     long mostRemovable = scope / 100 * limit + scope % 100 * limit / 100;
     long fewestStaged = Math.max(1, scope - mostRemovable);
-    Guards guards = with(Guard.DELETE_RATIO, limit + "%");
+    Guards guards = with(DeleteRatioGuard.RULE, limit + "%");
     assertThat(guarded(guards, fewestStaged, scope).clearance()).isPresent();
     assertThat(guarded(guards, fewestStaged - 1, scope).blocking())
         .extracting(Finding::rule)
@@ -102,8 +108,8 @@ class GateTest {
 
   @Test
   void anEmptyExtractIsForTheEmptySourceGuardAlone() {
-    assertThat(guarded(with(Guard.EMPTY_SOURCE, "off"), 0, 100).clearance()).isPresent();
-    assertThat(guarded(with(Guard.DELETE_RATIO, "off"), 0, 100).clearance()).isEmpty();
+    assertThat(guarded(with(EmptySourceGuard.RULE, "off"), 0, 100).clearance()).isPresent();
+    assertThat(guarded(with(DeleteRatioGuard.RULE, "off"), 0, 100).clearance()).isEmpty();
     assertThat(guarded(Guards.DEFAULT, 0, 0).clearance()).isPresent();
   }
 
@@ -111,7 +117,7 @@ class GateTest {
   void aRuleThatOnlyWarnsClearsTheRun() {
     Checks checks = new Checks(List.of(new Check.MinRows(5)), Set.of("min_rows"));
     Verdict verdict =
-        judge(checks, with(Guard.DELETE_RATIO, "warn"), Gate.Mode.ENFORCE, REPLACE, 1, 100);
+        judge(checks, with(DeleteRatioGuard.RULE, "warn"), Gate.Mode.ENFORCE, REPLACE, 1, 100);
     assertThat(verdict.clearance()).isPresent();
     assertThat(verdict.warnings())
         .extracting(Finding::rule)

@@ -5,9 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.guard.DeleteRatioGuard;
+import dev.loadlock.core.guard.ErosionGuard;
+import dev.loadlock.core.guard.GrowthGuard;
+import dev.loadlock.core.guard.Guard;
+import dev.loadlock.core.guard.VolumeGuard;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.target.Checkpoint;
 import dev.loadlock.core.target.Commit;
 import dev.loadlock.core.target.CommitRecord;
@@ -19,7 +25,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,7 +58,13 @@ class GuardsTest {
   private Verdict judge(Write write, long staged, long scope) {
     Measures run = new Measures(staged, scope, Map.of());
     Background background =
-        new Background("t", TODAY, List.of("id"), absent, Optional.empty(), new Past(past));
+        new Background(
+            "t",
+            TODAY,
+            new TableShape(List.of(), List.of("id"), Map.of()),
+            absent,
+            List.of(),
+            new Past(past));
     CommitRecord record = new CommitRecord("a", 1, true, staged, Instant.EPOCH);
     return new Gate(
             Checks.NONE,
@@ -62,7 +73,8 @@ class GuardsTest {
             new TableName("raw", "t"),
             write,
             run,
-            background)
+            background,
+            List.of())
         .judge(new Commit(record, 0, write, Slice.ALL, Checkpoint.NONE), run);
   }
 
@@ -79,7 +91,7 @@ class GuardsTest {
   }
 
   private static GuardSetting ratio(String text) {
-    return Guard.DELETE_RATIO.byDefault().changedTo(text).orElseThrow();
+    return DeleteRatioGuard.RULE.byDefault().changedTo(text).orElseThrow();
   }
 
   @Test
@@ -108,12 +120,13 @@ class GuardsTest {
     assertThat(blocked(CHANGES, 0, 4))
         .startsWith("the source returned a TRUNCATE and 0 changed rows")
         .endsWith("remove 4 (100%; the limit is 50%) of the whole table");
-    assertThat(Arrays.stream(Guard.values()).filter(guard -> guard.watches(CHANGES)))
-        .containsExactly(Guard.DELETE_RATIO);
+    assertThat(Rules.EACH_GUARD.stream().filter(guard -> guard.watches(CHANGES)).map(Guard::rule))
+        .containsExactly(DeleteRatioGuard.RULE);
     assertThat(
-            Arrays.stream(Guard.values())
-                .filter(guard -> !guard.watches(new Write.ReplaceRange(CursorRange.all("n")))))
-        .containsExactly(Guard.EROSION, Guard.VOLUME);
+            Rules.EACH_GUARD.stream()
+                .filter(guard -> !guard.watches(new Write.ReplaceRange(CursorRange.all("n"))))
+                .map(Guard::rule))
+        .containsExactly(ErosionGuard.RULE, VolumeGuard.RULE);
   }
 
   @Test
@@ -169,8 +182,8 @@ class GuardsTest {
                 .map(text -> ratio(text).value() + " " + ratio(text)))
         .containsExactly(
             "50% On (50%)", "0% On (0%)", "100% On (100%)", "warn Warn (50%)", "false Off");
-    assertThat(Guard.VOLUME.byDefault().changedTo("5%")).isEmpty();
-    assertThat(Guards.DEFAULT.choosing(Map.of(Guard.GROWTH, ratio("off"))).summary())
+    assertThat(VolumeGuard.RULE.byDefault().changedTo("5%")).isEmpty();
+    assertThat(Guards.DEFAULT.choosing(Map.of(GrowthGuard.RULE, ratio("off"))).summary())
         .isEqualTo("Empty source: On · Delete ratio: On (50%) · Growth: Off");
     assertThatThrownBy(() -> new Percent(101)).isInstanceOf(IllegalArgumentException.class);
     assertThatThrownBy(() -> new Percent(-1)).isInstanceOf(IllegalArgumentException.class);

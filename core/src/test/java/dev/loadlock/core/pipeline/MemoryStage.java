@@ -3,6 +3,8 @@ package dev.loadlock.core.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.drift.MemoryProfiler;
+import dev.loadlock.core.drift.Profiler;
 import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
@@ -321,7 +323,25 @@ final class MemoryStage implements Stage {
     return new Measures(staged.size(), scope(staged, write).size(), tallies, delta);
   }
 
+  @Override
+  public Profiler profiler(Write write) {
+    List<Map<String, String>> touched =
+        write.deletes() || write.deletesWhatIsMissing()
+            ? scope(rows, write)
+            : write.joinKey().map(key -> scope(rows, new Write.ReplaceKeys(key))).orElse(List.of());
+    return new MemoryProfiler(rows, target.state.columns(), target.rows, touched);
+  }
+
   private Tally tally(Measure measure, List<Map<String, String>> staged) {
+    if (measure instanceof Measure.SettledRows settled) {
+      String last = boundsOf(target.rows, settled.column()).map(Bounds::highest).orElse("");
+      Predicate<Map<String, String>> isSettled =
+          row -> row.get(settled.column()) != null && compare(row.get(settled.column()), last) < 0;
+      return new Tally(
+          staged.stream().filter(isSettled).count(),
+          List.of(),
+          target.rows.stream().filter(isSettled).count());
+    }
     if (measure instanceof Measure.RepeatedKeys keys) {
       return new Tally(
           staged.size() - staged.stream().map(row -> key(row, keys.columns())).distinct().count(),

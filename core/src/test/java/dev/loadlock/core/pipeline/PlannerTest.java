@@ -3,7 +3,7 @@ package dev.loadlock.core.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.gate.Forecast;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Rules;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -54,7 +54,7 @@ class PlannerTest extends InMemory {
     assertThat(plan().volume().map(Forecast::expected)).contains(1L);
     settings(APPEND, CURSOR);
     assertThat(plan().volume()).isEmpty();
-    assertThat(plan().idleGuards()).containsExactly(Guard.values());
+    assertThat(plan().idleGuards()).isEqualTo(Rules.GUARDS);
     assertThat(plan().warnings()).isEmpty();
   }
 }

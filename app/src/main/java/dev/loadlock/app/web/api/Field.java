@@ -10,7 +10,8 @@ record Field(String name, Type type, boolean required, String description) {
     COUNT("a whole number from 1 to 999999999"),
     CURSOR("a string or a whole number"),
     TEXTS("a string or a list of strings"),
-    GUARDS("an object such as {\"empty_source\": true, \"delete_ratio\": \"50%\"}");
+    GUARDS("an object such as {\"empty_source\": true, \"delete_ratio\": \"50%\"}"),
+    DRIFT("true, false, \"warn\" or an object such as {\"scale\": \"warn\"}");
 
     private final String expected;
 

@@ -2,7 +2,8 @@ package dev.loadlock.app.web.api;
 
 import com.fasterxml.jackson.core.JsonToken;
 import dev.loadlock.app.web.HttpFailure;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.text.Words;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -10,8 +11,6 @@ import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +21,6 @@ import java.util.Optional;
  * "tset": true} that was passed over would publish rows.
  */
 final class Input {
-  private static final List<String> GUARD_KEYS =
-      Arrays.stream(Guard.values()).map(Guard::key).toList();
 
   private final List<Field> fields;
   private final Map<String, Object> values = new HashMap<>();
@@ -77,16 +74,11 @@ final class Input {
   }
 
   /** As {@code guards set} spells them. */
-  Map<Guard, String> guardChanges(String name) {
-    if (!(values.get(name) instanceof Map<?, ?> given) || given.isEmpty()) {
-      throw missing(name);
+  Map<Rule, String> guardChanges() {
+    Map<Rule, String> changes = Rules.changes(values.get("guards"), values.get("drift"));
+    if (changes.isEmpty()) {
+      throw missing("guards");
     }
-    Map<Guard, String> changes = new EnumMap<>(Guard.class);
-    given.forEach(
-        (key, value) ->
-            changes.put(
-                Words.constant(Guard.class, key.toString()),
-                value instanceof Boolean on ? (on ? "on" : "off") : value.toString()));
     return changes;
   }
 
@@ -115,15 +107,21 @@ final class Input {
       if (!fits(field.get().type(), value)) {
         problems.add("\"" + name + "\" must be " + field.get().type().expected() + ".");
       } else if (value instanceof Map<?, ?> guards) {
-        guards.forEach((key, setting) -> checkGuard(key.toString(), setting));
+        guards.forEach(
+            (key, setting) ->
+                checkGuard(
+                    field.get().type() == Field.Type.DRIFT ? Rules.OF_DRIFT : Rules.GUARDS,
+                    key.toString(),
+                    setting));
       }
       values.put(name, value);
     }
   }
 
-  private void checkGuard(String key, Object setting) {
-    if (!GUARD_KEYS.contains(key)) {
-      problems.add(unknown("guard", key, GUARD_KEYS));
+  private void checkGuard(List<Rule> rules, String key, Object setting) {
+    List<String> keys = rules.stream().map(Rule::setting).toList();
+    if (!keys.contains(key)) {
+      problems.add(unknown(rules.get(0).isDrift() ? "drift rule" : "guard", key, keys));
     } else if (!(setting instanceof Boolean) && !(setting instanceof String)) {
       problems.add("\"" + key + "\" must be true, false, \"warn\", or a limit such as \"50%\".");
     }
@@ -138,6 +136,7 @@ final class Input {
       case CURSOR -> isText(value) || value instanceof BigInteger;
       case TEXTS -> asList(value).stream().allMatch(Input::isText);
       case GUARDS -> value instanceof Map;
+      case DRIFT -> value instanceof Map || value instanceof Boolean || isText(value);
     };
   }
 

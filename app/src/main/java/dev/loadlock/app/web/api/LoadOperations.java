@@ -18,8 +18,11 @@ import java.util.Map;
 /** Loads, their plans and their guards. */
 final class LoadOperations {
   private static final Field GUARDS =
-      Field.required(
+      Field.optional(
           "guards", Field.Type.GUARDS, "Only these change. true brings back a guard's last limit.");
+  private static final Field DRIFT =
+      Field.optional(
+          "drift", Field.Type.DRIFT, "All of drift, or single rules. Give this, guards or both.");
 
   private LoadOperations() {}
 
@@ -79,7 +82,7 @@ final class LoadOperations {
             PUT,
             "/loads/{name}/guards",
             "Override guards. Needs edit.",
-            List.of(GUARDS),
+            List.of(GUARDS, DRIFT),
             Answer.ok("Guards"),
             (exchange, input) -> setGuards(exchange, List.of(name(exchange)), input)),
         new Operation(
@@ -97,7 +100,7 @@ final class LoadOperations {
             PUT,
             "/guards",
             "Override the guards of several loads, all or none. Needs edit on each.",
-            List.of(Field.required("names", Field.Type.TEXTS, "Loads or sources."), GUARDS),
+            List.of(Field.required("names", Field.Type.TEXTS, "Loads or sources."), GUARDS, DRIFT),
             Answer.ok("Guards"),
             (exchange, input) -> setGuards(exchange, input.names("names"), input)),
         new Operation(
@@ -128,8 +131,7 @@ final class LoadOperations {
   }
 
   private static Map<String, Object> setGuards(Exchange exchange, List<String> names, Input input) {
-    return Documents.guardsOfAll(
-        exchange.workspace().guards().set(names, input.guardChanges("guards")));
+    return Documents.guardsOfAll(exchange.workspace().guards().set(names, input.guardChanges()));
   }
 
   static String name(Exchange exchange) {

@@ -20,11 +20,13 @@ import dev.loadlock.control.users.Action;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.text.Words;
 import io.javalin.http.HttpStatus;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Starts, shows and repeats runs. */
 final class RunOperations {
@@ -34,6 +36,9 @@ final class RunOperations {
   private static final int USUAL_LIMIT = 100;
   private static final int HIGHEST_LIMIT = 1000;
   private static final int MOST_JOBS = 64;
+  private static final Field ACCEPT_DRIFT =
+      Field.optional(
+          "accept_drift", Field.Type.FLAG, "Publish whatever drift finds. Also needs edit.");
   private static final Field ANY_REASON =
       Field.optional("reason", Field.Type.TEXT, "Why, for the run log and the guard history.");
   private static final List<Field> FLAGS =
@@ -51,6 +56,7 @@ final class RunOperations {
           Field.optional(
               "full_refresh", Field.Type.FLAG, "Ignore the cursor, and replace the table."),
           Field.optional("skip_guards", Field.Type.FLAG, "Skip the guards. Also needs edit."),
+          ACCEPT_DRIFT,
           ANY_REASON,
           Field.optional("test", Field.Type.FLAG, "Stage and check the rows, and publish nothing."),
           Field.optional(
@@ -91,6 +97,7 @@ final class RunOperations {
                 Field.optional("repair", Field.Type.FLAG, "Publish the difference."),
                 Field.optional(
                     "skip_guards", Field.Type.FLAG, "Skip the repair's guards. Also needs edit."),
+                ACCEPT_DRIFT,
                 ANY_REASON),
             STARTED,
             RunOperations::verify),
@@ -119,9 +126,11 @@ final class RunOperations {
             "rerunWithoutGuards",
             POST,
             "/runs/{id}/rerun",
-            "Run once without guards, after a guard stopped a run. Needs edit and execute.",
+            "Run once without guards, or accepting drift if only that stopped the run. Needs edit and execute.",
             List.of(
-                ANY_REASON, Field.optional("skip_guards", Field.Type.FLAG, "Can only be true.")),
+                ANY_REASON,
+                Field.optional("skip_guards", Field.Type.FLAG, "Can only be true."),
+                ACCEPT_DRIFT),
             STARTED,
             RunOperations::rerun),
         new Operation(
@@ -216,6 +225,7 @@ final class RunOperations {
                 input.text("loop_increment"),
                 input.flag("full_refresh").orElse(false),
                 input.flag("skip_guards").orElse(false),
+                input.flag("accept_drift").orElse(false),
                 input.text("reason"),
                 input.flag("test").orElse(false))
             .request(
@@ -230,9 +240,7 @@ final class RunOperations {
     LocalDate today = exchange.workspace().today();
     RunParameters parameters =
         RunParameters.on(today)
-            .withMode(
-                input.flag("skip_guards").orElse(false) ? Gate.Mode.SKIP_GUARDS : Gate.Mode.ENFORCE,
-                input.text("reason"));
+            .withMode(overruling(input).orElse(Gate.Mode.ENFORCE), input.text("reason"));
     LoadRequest request =
         new LoadRequest(List.of(name), parameters, today, 1)
             .verifying(input.flag("repair").orElse(false));
@@ -241,14 +249,20 @@ final class RunOperations {
 
   private static Map<String, Object> rerun(Exchange exchange, Input input) {
     long id = id(exchange, Action.OVERRULE);
-    if (!input.flag("skip_guards").orElse(true)) {
+    if (!input.flag("skip_guards").orElse(true) && overruling(input).isEmpty()) {
       throw new Refusal("rerun always skips the guards. To keep them, restart the run.");
     }
     return start(
         exchange,
         (workspace, listener) ->
             LoadResults.of(
-                workspace.runs().rerunWithoutGuards(id, input.text("reason"), listener)));
+                workspace.runs().rerun(id, overruling(input), input.text("reason"), listener)));
+  }
+
+  private static Optional<Gate.Mode> overruling(Input input) {
+    return Stream.of(Gate.Mode.SKIP_GUARDS, Gate.Mode.ACCEPT_DRIFT)
+        .filter(mode -> input.flag(Words.keyword(mode)).orElse(false))
+        .findFirst();
   }
 
   private static Optional<Integer> atMost(int highest, Input input, String name) {

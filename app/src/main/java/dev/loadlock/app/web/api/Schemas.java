@@ -7,7 +7,8 @@ import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.users.Subject;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.review.Cluster;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -28,9 +29,13 @@ final class Schemas {
   private static final Map<String, Object> TIME =
       Documents.object("type", "string", "format", "date-time");
   private static final Map<String, Object> TEXTS = listOf(TEXT);
-  private static final Map<String, Object> GUARDS = ofEachGuard(anyOf(FLAG, TEXT));
+  private static final Map<String, Object> GUARDS = ofEach(Rules.GUARDS, anyOf(FLAG, TEXT));
+  private static final Map<String, Object> DRIFT =
+      anyOf(anyOf(FLAG, TEXT), ofEach(Rules.OF_DRIFT, anyOf(FLAG, TEXT)));
+  private static final Map<String, Object> DRIFT_ORIGINS =
+      ofEach(Rules.OF_DRIFT, keyword(GuardsInForce.Origin.values()));
   private static final Map<String, Object> ORIGINS =
-      ofEachGuard(keyword(GuardsInForce.Origin.values()));
+      ofEach(Rules.GUARDS, keyword(GuardsInForce.Origin.values()));
 
   private Schemas() {}
 
@@ -43,6 +48,7 @@ final class Schemas {
       case CURSOR -> anyOf(TEXT, NUMBER);
       case TEXTS -> anyOf(TEXT, TEXTS);
       case GUARDS -> GUARDS;
+      case DRIFT -> DRIFT;
     };
   }
 
@@ -159,6 +165,13 @@ final class Schemas {
                     NUMBER,
                     "summary",
                     TEXT)),
+            "drift",
+            orNull(
+                object(
+                    "causes",
+                    listOf(object("rule", TEXT, "columns", TEXTS, "likely_cause", TEXT)),
+                    "columns",
+                    listOf(object("name", TEXT, "usual", TEXT, "staged", TEXT, "drifted", FLAG)))),
             "samples",
             object(
                 "added",
@@ -185,6 +198,10 @@ final class Schemas {
             GUARDS,
             "guard_origins",
             ORIGINS,
+            "drift",
+            orNull(DRIFT),
+            "drift_origins",
+            DRIFT_ORIGINS,
             "last_run",
             orNull(named("Run")),
             "last_verification",
@@ -249,12 +266,24 @@ final class Schemas {
             OPEN,
             "expected_rows",
             orNull(object("low", NUMBER, "expected", NUMBER, "high", NUMBER, "explanation", TEXT)),
+            "learned",
+            object(
+                "runs",
+                NUMBER,
+                "key",
+                TEXTS,
+                "columns",
+                Documents.object("type", "object", "additionalProperties", TEXT)),
             "warnings",
             TEXTS,
             "guards",
             GUARDS,
             "guard_origins",
-            ORIGINS));
+            ORIGINS,
+            "drift",
+            orNull(DRIFT),
+            "drift_origins",
+            DRIFT_ORIGINS));
     all.put("Copy", answer("name", TEXT, "file", TEXT));
     all.put("Plans", answer("loads", listOf(named("Plan"))));
     Map<String, Object> guards =
@@ -265,8 +294,23 @@ final class Schemas {
             GUARDS,
             "guard_origins",
             ORIGINS,
+            "drift",
+            orNull(DRIFT),
+            "drift_origins",
+            DRIFT_ORIGINS,
             "loads",
-            listOf(object("name", TEXT, "guards", GUARDS, "guard_origins", ORIGINS)));
+            listOf(
+                object(
+                    "name",
+                    TEXT,
+                    "guards",
+                    GUARDS,
+                    "guard_origins",
+                    ORIGINS,
+                    "drift",
+                    orNull(DRIFT),
+                    "drift_origins",
+                    DRIFT_ORIGINS)));
     guards.put("required", List.of("schema_version", "ok", "errors", "loads"));
     guards.put("description", "The guards of a single load are also at the top.");
     all.put("Guards", guards);
@@ -392,9 +436,9 @@ final class Schemas {
         "type", "object", "properties", properties, "required", List.copyOf(properties.keySet()));
   }
 
-  private static Map<String, Object> ofEachGuard(Map<String, Object> value) {
+  private static Map<String, Object> ofEach(List<Rule> rules, Map<String, Object> value) {
     Map<String, Object> properties = new LinkedHashMap<>();
-    Arrays.stream(Guard.values()).forEach(guard -> properties.put(guard.key(), value));
+    rules.forEach(rule -> properties.put(rule.setting(), value));
     return Documents.object("type", "object", "properties", properties);
   }
 

@@ -4,33 +4,33 @@ import dev.loadlock.app.web.Route;
 import dev.loadlock.control.service.LoadGuards;
 import dev.loadlock.control.service.OverviewService;
 import dev.loadlock.control.users.Action;
-import dev.loadlock.core.gate.Guard;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Refusal;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** "Batch edit": the two main guards of every load that the person may edit. */
 public record BatchPage(String query, List<LoadGuards> rows) {
-  public static final List<Guard> COLUMNS = List.of(Guard.EMPTY_SOURCE, Guard.DELETE_RATIO);
+  public static final List<Rule> COLUMNS = Rules.MAIN;
 
   static List<Route> routes() {
     return List.of(
         Console.page("/batch", BatchPage::show), Console.form("/batch", BatchPage::save));
   }
 
-  public static String field(String load, Guard guard) {
+  public static String field(String load, Rule guard) {
     return load + ":" + guard.key();
   }
 
   public boolean hasGuards() {
-    return rows.stream().anyMatch(row -> row.inForce().isPresent());
+    return rows.stream().anyMatch(LoadGuards::hasGuards);
   }
 
   public boolean hasUnguarded() {
-    return rows.stream().anyMatch(row -> row.inForce().isEmpty());
+    return rows.stream().anyMatch(row -> !row.hasGuards());
   }
 
   private static void show(Visit visit) {
@@ -50,16 +50,16 @@ public record BatchPage(String query, List<LoadGuards> rows) {
 
   // The form names the loads, so one that is no longer the person's to edit refuses the whole edit.
   private static void save(Visit visit) {
-    Map<String, Map<Guard, String>> changes = new LinkedHashMap<>();
+    Map<String, Map<Rule, String>> changes = new LinkedHashMap<>();
     for (String field : visit.exchange().http().formParamMap().keySet()) {
-      for (Guard guard : COLUMNS) {
+      for (Rule guard : COLUMNS) {
         if (field.endsWith(field("", guard))) {
           String load = field.substring(0, field.lastIndexOf(':'));
           GuardForm.change(visit, field, visit.raw(field))
               .ifPresent(
                   change ->
                       changes
-                          .computeIfAbsent(load, any -> new EnumMap<>(Guard.class))
+                          .computeIfAbsent(load, any -> new LinkedHashMap<>())
                           .put(guard, change));
         }
       }

@@ -23,6 +23,7 @@ public final class Console implements Site {
             SignInPages.routes(),
             OverviewPage.routes(),
             LoadPages.routes(),
+            DriftPage.routes(),
             GuardForm.routes(),
             BatchPage.routes(),
             StartDialog.routes(),

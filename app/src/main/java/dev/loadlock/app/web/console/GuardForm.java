@@ -4,18 +4,20 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.app.web.Route;
 import dev.loadlock.control.users.Action;
-import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.GuardSetting;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.gate.Rules;
+import dev.loadlock.core.guard.EmptySourceGuard;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.LoadPattern;
 import java.util.Arrays;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** "Data safety guards" and their history. */
+/** "Data safety guards", drift's switches, and their history. */
 public final class GuardForm {
   public static final String WHICH_HAVE_GUARDS =
       Arrays.stream(LoadPattern.values())
@@ -42,25 +44,12 @@ public final class GuardForm {
         Console.form("/loads/{name}/guards/reset", GuardForm::reset));
   }
 
-  public static String label(Guard guard) {
-    return guard == Guard.EMPTY_SOURCE ? "Fail on empty source" : guard.title();
-  }
-
-  /** What trips the guard. */
-  public static String hint(Guard guard) {
-    return switch (guard) {
-      case EMPTY_SOURCE -> "No rows arrive, and the table has some.";
-      case DELETE_RATIO -> "The run would remove more than the limit.";
-      case KEY_LOSS -> "More stored keys than the limit are missing.";
-      case LOST_COLUMN -> "A column that was filled is gone from the source.";
-      case GROWTH -> "The table would grow by more than the limit.";
-      case EROSION -> "The table is far below its recent peak. Not for a window or range.";
-      case VOLUME -> "The row count is far from the forecast. Not for a window or range.";
-    };
+  public static String label(Rule guard) {
+    return guard.equals(EmptySourceGuard.RULE) ? "Fail on empty source" : guard.title();
   }
 
   /** Why the load cannot have this guard on. */
-  public static Optional<String> obstacle(LoadDefinition load, Guard guard) {
+  public static Optional<String> obstacle(LoadDefinition load, Rule guard) {
     return load.settings()
         .write()
         .obstacleTo(guard, new GuardSetting(GuardSetting.Mode.ON, guard.byDefault().limit()));
@@ -94,8 +83,8 @@ public final class GuardForm {
 
   private static void save(Visit visit) {
     String load = visit.load(Action.EDIT).name();
-    Map<Guard, String> changes = new EnumMap<>(Guard.class);
-    for (Guard guard : Guard.values()) {
+    Map<Rule, String> changes = new LinkedHashMap<>();
+    for (Rule guard : Rules.ALL) {
       String unlessOff = visit.field(guard.key() + ".warn").isPresent() ? "warn" : "on";
       change(visit, guard.key(), visit.field(guard.key()).isPresent() ? unlessOff : "off")
           .ifPresent(change -> changes.put(guard, change));

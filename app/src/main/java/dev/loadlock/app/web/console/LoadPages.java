@@ -26,6 +26,7 @@ public final class LoadPages {
       LoadState state,
       Optional<GuardsInForce> guards,
       RowChart chart,
+      DriftPage drift,
       Map<String, String> facts,
       RunPage log) {}
 
@@ -56,6 +57,7 @@ public final class LoadPages {
             state,
             guards,
             RowChart.of(overview.series(state.load(), RowChart.MOST_RUNS), guards),
+            DriftPage.of(visit, state.load()),
             facts(state),
             overview.runs(List.of(state.load()), RunPages.wanted(visit))));
   }
@@ -76,7 +78,12 @@ public final class LoadPages {
     Optional<GuardsInForce> guards = overview.guards(load);
     Checks checks = load.settings().checks();
     Map<String, String> rules = new LinkedHashMap<>();
-    rules.put("Guards", guards.map(inForce -> inForce.guards().summary()).orElse("None"));
+    rules.put(
+        "Guards",
+        guards
+            .filter(inForce -> inForce.guards().hasGuards())
+            .map(inForce -> inForce.guards().summary())
+            .orElse("None"));
     rules.put("Checks", checks.all().isEmpty() ? "None" : checks.describe());
     return new Feeder(load, RowChart.of(overview.series(load, RowChart.MOST_RUNS), guards), rules);
   }

@@ -4,9 +4,9 @@ import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunState;
 import dev.loadlock.control.runs.RunStatus;
-import dev.loadlock.core.gate.Guard;
 import dev.loadlock.core.gate.GuardSetting;
 import dev.loadlock.core.gate.Percent;
+import dev.loadlock.core.guard.DeleteRatioGuard;
 import dev.loadlock.core.text.Words;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -80,7 +80,8 @@ public record RowChart(List<Run> runs, Optional<Percent> limit) {
     return new RowChart(
         runs,
         guards
-            .map(inForce -> inForce.guards().of(Guard.DELETE_RATIO))
+            .filter(inForce -> inForce.guards().hasGuards())
+            .map(inForce -> inForce.guards().of(DeleteRatioGuard.RULE))
             .filter(setting -> setting.mode() != GuardSetting.Mode.OFF)
             .flatMap(GuardSetting::limit));
   }
@@ -160,7 +161,7 @@ public record RowChart(List<Run> runs, Optional<Percent> limit) {
         + List.of("", "k", "M", "B", "T").get(thousands);
   }
 
-  private static String percent(double share) {
+  static String percent(double share) {
     return BigDecimal.valueOf(Math.round(share * 10_000), 2).toPlainString() + "%";
   }
 }

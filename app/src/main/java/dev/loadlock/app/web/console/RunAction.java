@@ -4,6 +4,7 @@ import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.service.LoadResults;
 import dev.loadlock.control.users.Action;
+import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.text.Words;
 import java.util.Optional;
 
@@ -27,6 +28,12 @@ public enum RunAction {
 
   public String label() {
     return label;
+  }
+
+  public String label(Run run) {
+    return this == RERUN && run.overruling() == Gate.Mode.ACCEPT_DRIFT
+        ? "Run once, accepting drift"
+        : label;
   }
 
   public String icon() {
@@ -65,14 +72,19 @@ public enum RunAction {
           "This makes another attempt, with the same date and parameters. "
               + (run.request().parameters().skipsGuards()
                   ? "It skips the guards again, so rows can be removed."
-                  : "Today's guards judge it.");
+                  : run.request().parameters().overrules()
+                      ? "It accepts drift again."
+                      : "Today's guards judge it.");
       case RERUN ->
           "This starts a new run, which reads the source again. Its checks still apply, and later runs keep their guards.";
       case DISMISS -> "The run stays failed, but no longer needs attention or holds a schedule.";
       case APPROVE ->
-          "This publishes exactly the held rows, as a new run: %s in place of %s. The checks still apply."
+          "This publishes exactly the held rows, as a new run: %s%s. The checks still apply."
               .formatted(
-                  Words.count(run.rows().staged(), "row"), Words.number(run.rows().before()));
+                  Words.count(run.rows().staged(), "row"),
+                  run.overruling() == Gate.Mode.SKIP_GUARDS
+                      ? " in place of " + Words.number(run.rows().before())
+                      : ", whose values become the norm");
       case DISCARD ->
           "The held rows are dropped for good. The table stays as it is, and the run stays failed.";
       case UNDO ->
@@ -112,7 +124,7 @@ public enum RunAction {
       case RERUN ->
           visit.start(
               (workspace, listener) ->
-                  LoadResults.of(workspace.runs().rerunWithoutGuards(id, reason, listener)));
+                  LoadResults.of(workspace.runs().rerun(id, Optional.empty(), reason, listener)));
       case APPROVE ->
           visit.start(
               (workspace, listener) ->

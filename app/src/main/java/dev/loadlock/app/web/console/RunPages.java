@@ -6,6 +6,7 @@ import dev.loadlock.control.runs.RunPage;
 import dev.loadlock.control.runs.RunProgress;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.users.Action;
+import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Refusal;
@@ -143,7 +144,9 @@ public final class RunPages {
               + run.id()
               + " has been restarted meanwhile, so nothing was done. Look at it again.");
     }
-    if (action == RunAction.RERUN && visit.field("confirmed").isEmpty()) {
+    if (action == RunAction.RERUN
+        && run.overruling() == Gate.Mode.SKIP_GUARDS
+        && visit.field("confirmed").isEmpty()) {
       visit.show("dialog/confirmRerun", run);
     } else {
       action.perform(visit, run.id());

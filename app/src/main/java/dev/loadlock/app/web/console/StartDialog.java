@@ -82,6 +82,7 @@ public record StartDialog(String name, LocalDate today, List<Feed> feeds, boolea
   private static String withLabels(String reason) {
     return reason
         .replace("--skip-guards", "\"Skip safety guards for this run\"")
+        .replace("--accept-drift", "\"Accept drift for this run\"")
         .replace("--test", "\"Test run\"")
         .replace("--synchronize-days", "Synchronize days")
         .replace("--loop-increment", "Loop increment")
@@ -105,6 +106,7 @@ public record StartDialog(String name, LocalDate today, List<Feed> feeds, boolea
             visit.field("loop_increment"),
             /* fullRefresh= */ false,
             visit.field("skip_guards").isPresent(),
+            visit.field("accept_drift").isPresent(),
             visit.field("reason"),
             visit.field("test").isPresent());
     return options.request(names, visit.workspace().today(), 1);

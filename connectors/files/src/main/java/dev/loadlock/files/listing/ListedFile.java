@@ -12,6 +12,7 @@ import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -167,6 +168,30 @@ public abstract class ListedFile implements SourceFile {
                   && !after.startsWith("\n")
                   && !after.startsWith("\r");
             });
+  }
+
+  @Override
+  public Ending ending() {
+    if (isPacked()
+        || Format.byName(nameBelowPath).filter(Format.CSV::isLike).isEmpty()
+        || !isAtHand()) {
+      return Ending.UNKNOWN;
+    }
+    try (InputStream tail = open(Math.max(0, size - LastField.BYTES))) {
+      return LastField.of(
+          new String(
+              tail.readNBytes((int) Math.min(size, LastField.BYTES)), StandardCharsets.ISO_8859_1));
+    } catch (NoSuchFileException e) {
+      // Its rows are staged, and someone has archived it since.
+      return Ending.UNKNOWN;
+    } catch (IOException e) {
+      throw unreadable(label, e);
+    }
+  }
+
+  /** Whether {@link #path} has its bytes. */
+  protected boolean isAtHand() {
+    return true;
   }
 
   /** Tests its unpacked content, unless that is known to be no longer than this. */

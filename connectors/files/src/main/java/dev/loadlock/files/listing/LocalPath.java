@@ -38,6 +38,11 @@ public final class LocalPath implements Place {
   }
 
   @Override
+  public boolean isOneFile() {
+    return Place.super.isOneFile() || Files.isRegularFile(project.resolve(setting));
+  }
+
+  @Override
   public Listing list(Cancellation cancellation) {
     try {
       Path path = project.resolve(setting).normalize();

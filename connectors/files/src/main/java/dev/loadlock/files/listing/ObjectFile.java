@@ -70,6 +70,11 @@ public final class ObjectFile extends ListedFile {
   }
 
   @Override
+  protected boolean isAtHand() {
+    return copy != null;
+  }
+
+  @Override
   public void verifyUnchanged() {
     // The download was checked at its end, and nobody else writes the copy.
   }

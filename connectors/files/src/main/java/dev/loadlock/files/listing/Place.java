@@ -7,5 +7,10 @@ public interface Place {
   /** How messages name it. */
   String label();
 
+  /** Whether it names one file, which each delivery replaces. */
+  default boolean isOneFile() {
+    return Glob.in(label()).isEmpty() && Format.byName(label()).isPresent();
+  }
+
   Listing list(Cancellation cancellation);
 }

@@ -112,8 +112,7 @@ public final class ManifestReader {
             number(json, "run_id"),
             Instant.parse(text(json, "at")),
             Instant.parse(text(json, "until")),
-            // The one write here that has guards.
-            new Write.ReplaceTable(),
+            json.path("appends").asBoolean() ? new Write.Insert() : new Write.ReplaceTable(),
             new TableShape(
                 rows.columns(), list(json, "loaded_columns", JsonNode::asText), state.origins()),
             list(json, "key", JsonNode::asText),

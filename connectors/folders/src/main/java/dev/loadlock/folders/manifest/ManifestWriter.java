@@ -13,6 +13,7 @@ import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Journal;
 import dev.loadlock.core.target.StateDocument;
 import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -82,7 +83,8 @@ public final class ManifestWriter {
             .put("attempt_id", held.attemptId())
             .put("run_id", held.runId())
             .put("at", held.at().toString())
-            .put("until", held.until().toString());
+            .put("until", held.until().toString())
+            .put("appends", held.write() instanceof Write.Insert);
     json.set("rows", fileSet(files.rows()));
     json.set("suspects", fileSet(files.suspects()));
     json.set("loaded_columns", texts(held.shape().loaded()));

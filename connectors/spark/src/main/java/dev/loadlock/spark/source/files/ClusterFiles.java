@@ -10,7 +10,9 @@ import dev.loadlock.spark.connect.ClusterSession;
 import dev.loadlock.spark.connect.Remote;
 import dev.loadlock.spark.source.LocalSurvey;
 import dev.loadlock.spark.source.files.executor.OutOfReach;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** A files source that Loadlock lists and the cluster reads, unless it cannot. */
@@ -50,6 +52,11 @@ public final class ClusterFiles implements Source {
   @Override
   public String sizeIn(String stamp) {
     return files.sizeIn(stamp);
+  }
+
+  @Override
+  public Optional<Source> delivering(List<Path> earlier, Path file) {
+    return files.delivering(earlier, file);
   }
 
   @Override

@@ -1,0 +1,26 @@
+package dev.loadlock.files.listing;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.text.Words;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Files on this machine that someone has named one by one. There is at least one. */
+public record GivenFiles(List<Path> paths) implements Place {
+  @Override
+  public String label() {
+    return Words.printable(paths.get(paths.size() - 1).toString());
+  }
+
+  @Override
+  public Listing list(Cancellation cancellation) {
+    Path here = Path.of("");
+    return new Listing(
+        paths.stream()
+            .flatMap(
+                path ->
+                    new LocalPath(here, path.toString(), null).list(cancellation).files().stream())
+            .toList(),
+        List.of());
+  }
+}

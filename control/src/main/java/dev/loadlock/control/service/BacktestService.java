@@ -1,0 +1,187 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.control.state.WorkFolder;
+import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.gate.Guards;
+import dev.loadlock.core.pipeline.Attempt;
+import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.Pipeline;
+import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.project.Project;
+import dev.loadlock.core.project.ProjectFiles;
+import dev.loadlock.core.project.ProjectReader;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.Progress;
+import dev.loadlock.core.target.Target;
+import dev.loadlock.core.text.Words;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Replays old exports of a load in a scratch target, under the rules in force. It changes no table
+ * and logs no run.
+ */
+public final class BacktestService {
+  private static final Pattern DATE_IN_A_NAME =
+      Pattern.compile("(?<!\\d)((?:19|20)\\d\\d)([-_.]?)(\\d\\d)\\2(\\d\\d)");
+
+  private final Workspace workspace;
+
+  /** What becomes of a file that a guard or drift stops. */
+  public enum Stopped {
+    /** It teaches nothing, as if it had been discarded. */
+    LEFT_OUT,
+    /** It is then published, as if it had been approved. */
+    APPROVED
+  }
+
+  /**
+   * What would have become of one file. {@code reasons} are without commands, since there is no run
+   * to act on.
+   */
+  public record Verdict(Path file, LocalDate date, Outcome outcome, List<String> reasons) {}
+
+  BacktestService(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  /** {@code files} are oldest first. {@code listener} hears of each as soon as it is judged. */
+  public List<Verdict> replay(
+      String name, List<Path> files, Stopped stopped, Consumer<Verdict> listener) {
+    // It reads any file that the process can.
+    workspace.identity().requireAdmin();
+    Definitions definitions = workspace.defining(name);
+    Load load = fileLoad(definitions, name, files);
+    Guards guards = workspace.guards().enforced(definitions, load);
+    List<Verdict> verdicts = new ArrayList<>();
+    List<Path> published = new ArrayList<>();
+    try (WorkFolder work = workspace.newWorkFolder()) {
+      Target target =
+          ProjectReader.read(
+                  new ProjectFiles(work.scratch(), Map.of(ProjectFiles.MAIN, "")),
+                  workspace.caller().connectors(),
+                  Map.of())
+              .target(Optional.empty());
+      try (Cancellation.Registration open = target.keepOpen()) {
+        for (Path file : files) {
+          workspace.caller().cancellation().check();
+          Load replayed =
+              new Load(
+                  load.name(),
+                  load.table(),
+                  load.source().delivering(published, file).orElseThrow(),
+                  load.sourceId(),
+                  target,
+                  load.settings().inScratch());
+          LocalDate date = dateOf(file, verdicts);
+          Outcome outcome =
+              run(definitions.project(), work, replayed, guards, RunParameters.on(date));
+          boolean approves =
+              stopped == Stopped.APPROVED
+                  && !outcome.findings().isEmpty()
+                  && outcome.findings().stream().allMatch(Finding::canBeOverruled);
+          Outcome last =
+              approves
+                  ? run(
+                      definitions.project(),
+                      work,
+                      replayed,
+                      guards,
+                      RunParameters.on(date).withMode(Gate.Mode.SKIP_GUARDS, Optional.empty()))
+                  : outcome;
+          if (last.kind() == Outcome.Kind.SUCCEEDED) {
+            published.add(file);
+          }
+          verdicts.add(new Verdict(file, date, outcome, reasons(outcome)));
+          listener.accept(verdicts.get(verdicts.size() - 1));
+        }
+      }
+    }
+    return verdicts;
+  }
+
+  private Load fileLoad(Definitions definitions, String name, List<Path> files) {
+    List<Load> loads = workspace.select(definitions, List.of(name)).whole().ready();
+    if (loads.size() != 1 || loads.get(0).source().delivering(List.of(), files.get(0)).isEmpty()) {
+      throw new Refusal(
+          name
+              + " is not a files source, and a backtest replays files. To try exports of it, declare a files source with the same settings.");
+    }
+    List<String> missing =
+        files.stream()
+            .filter(file -> !Files.isRegularFile(file))
+            .map(file -> Words.printable(file.toString()) + " is not a file.")
+            .toList();
+    if (!missing.isEmpty()) {
+      throw new Refusal(missing);
+    }
+    return loads.get(0);
+  }
+
+  /** At noon of the run's date, so that {@code freshness} judges the file as of then. */
+  private Outcome run(
+      Project project, WorkFolder work, Load load, Guards guards, RunParameters parameters) {
+    Clock then =
+        Clock.fixed(
+            parameters.date().atTime(LocalTime.NOON).atZone(project.zone()).toInstant(),
+            project.zone());
+    return new Pipeline(then, project.zone(), work.scratch(), project.secrets())
+        .run(
+            new Attempt(
+                workspace.caller().ids().get(),
+                0,
+                load,
+                parameters,
+                guards,
+                workspace.caller().cancellation(),
+                Progress.NONE));
+  }
+
+  private static List<String> reasons(Outcome outcome) {
+    return outcome.findings().isEmpty()
+        ? outcome.error().map(error -> error.lines().findFirst().orElse("")).stream().toList()
+        : outcome.findings().stream().map(Finding::asWarning).toList();
+  }
+
+  /**
+   * The date in its path, else the day on which it was last written, but never before that of the
+   * file before it.
+   */
+  private LocalDate dateOf(Path file, List<Verdict> earlier) {
+    LocalDate written =
+        LocalDate.ofInstant(Instant.ofEpochMilli(file.toFile().lastModified()), workspace.zone());
+    LocalDate least = earlier.isEmpty() ? written : earlier.get(earlier.size() - 1).date();
+    return DATE_IN_A_NAME
+        .matcher(file.subpath(Math.max(0, file.getNameCount() - 2), file.getNameCount()).toString())
+        .results()
+        .flatMap(BacktestService::date)
+        .reduce((first, last) -> last)
+        .orElse(written.isBefore(least) ? least : written);
+  }
+
+  private static Stream<LocalDate> date(MatchResult found) {
+    try {
+      return Stream.of(
+          LocalDate.parse(found.group(1) + "-" + found.group(3) + "-" + found.group(4)));
+    } catch (DateTimeParseException e) {
+      // Eight digits need not be a date.
+      return Stream.empty();
+    }
+  }
+}

@@ -1,0 +1,282 @@
+package dev.loadlock.core.drift;
+
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.text.Words;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One column of a portion, beside what is usual for it. */
+public final class ColumnEvidence {
+  /** After so many runs, rules that need a habit begin to judge. */
+  public static final int FEWEST_RUNS = 3;
+
+  private final Portion portion;
+  private final int position;
+  private final SampledColumn values;
+  private final ColumnHabits ofStage;
+  private final ColumnHabits ofValues;
+  private final Map<Character, Optional<Observation>> observed = new HashMap<>();
+  private @Nullable List<Pairing.Change> changes;
+
+  private ColumnEvidence(
+      Portion portion,
+      int position,
+      SampledColumn values,
+      ColumnHabits ofStage,
+      ColumnHabits ofValues) {
+    this.portion = portion;
+    this.position = position;
+    this.values = values;
+    this.ofStage = ofStage;
+    this.ofValues = ofValues;
+  }
+
+  static ColumnEvidence of(Portion portion, int position) {
+    Column column = portion.delivery().run().columns().get(position);
+    DriftHistory history = portion.delivery().history();
+    ColumnKind kind = ColumnKind.of(column.type());
+    ColumnHabits none = ColumnHabits.none(kind);
+    ColumnHabits ofStage = history.table().getOrDefault(column.name(), none).as(kind);
+    return new ColumnEvidence(
+        portion,
+        position,
+        new SampledColumn(kind, portion.rows(), position),
+        ofStage,
+        portion.isStage() ? ofStage : history.fresh().getOrDefault(column.name(), none).as(kind));
+  }
+
+  /** The same values, as if these were the column's habits. */
+  public ColumnEvidence against(ColumnHabits other) {
+    return new ColumnEvidence(
+        portion, position, values, portion.isStage() ? other : ofStage, other);
+  }
+
+  public Column column() {
+    return run().columns().get(position);
+  }
+
+  /** As a message spells it. */
+  public String name() {
+    return Words.printable(column().name());
+  }
+
+  public int position() {
+    return position;
+  }
+
+  public ColumnKind kind() {
+    return ofValues.kind();
+  }
+
+  public Portion portion() {
+    return portion;
+  }
+
+  public DriftRun run() {
+    return portion.delivery().run();
+  }
+
+  public DriftHistory history() {
+    return portion.delivery().history();
+  }
+
+  public SampledColumn values() {
+    return values;
+  }
+
+  /** Those of rows like the portion's. */
+  public ColumnHabits habits() {
+    return ofValues;
+  }
+
+  /** Those of all that earlier runs staged. */
+  public ColumnHabits stageHabits() {
+    return ofStage;
+  }
+
+  /** Whether its numbers only name or count rows, so that their size means nothing. */
+  public boolean isIdentifier() {
+    Column column = column();
+    return run().key().contains(column.name())
+        || run().cursor().equals(Optional.of(column))
+        || run().partKey().filter(key -> key.columns().contains(column.name())).isPresent()
+        || (column.type().isInteger()
+            && ((position == 0 && history().key().contains(column.name()))
+                || KeyGuess.isNamedAsIdentifier(column)));
+  }
+
+  /**
+   * Whether rows that were there have gained values, which may be unlike those that the column had.
+   */
+  public boolean hasFilledGaps() {
+    return portion.isOfSameRows()
+        && earlyShift(Metrics.NULLS)
+            .filter(nulls -> nulls.value() <= nulls.habit().last() - 0.1)
+            .isPresent();
+  }
+
+  /** The same, unless it has no gap left, as when a stand-in has taken the place of NULL. */
+  public boolean hasFilledSomeGaps() {
+    return hasFilledGaps() && values.filled() < values.rows();
+  }
+
+  public Optional<Observation> observe(Metric<ColumnEvidence> metric) {
+    Optional<Observation> known = observed.get(metric.code());
+    if (known == null) {
+      known = metric.observer().apply(this);
+      observed.put(metric.code(), known);
+    }
+    return known;
+  }
+
+  public Optional<Habit> habit(Metric<ColumnEvidence> metric) {
+    return (metric.scope() == Metric.Scope.VALUES ? ofValues : ofStage).of(metric);
+  }
+
+  /** Empty while there are too few runs or rows to tell. */
+  public Optional<Shift> shift(Metric<ColumnEvidence> metric) {
+    return earlyShift(metric)
+        .filter(
+            shift ->
+                (shift.habit().count() >= FEWEST_RUNS
+                        || (portion.isStage() && history().runs() >= FEWEST_RUNS))
+                    && (metric.scope() != Metric.Scope.VALUES
+                        || values.rows() >= Portion.FEWEST_ROWS
+                        || (shift.isSettled() && shift.isOfSameRows())));
+  }
+
+  /** The same, from the second run on. */
+  public Optional<Shift> earlyShift(Metric<ColumnEvidence> metric) {
+    Optional<Habit> habit = habit(metric);
+    return habit.isEmpty() || !concerns(metric)
+        ? Optional.empty()
+        : observe(metric).map(now -> new Shift(now, habit.get(), portion.isOfSameRows()));
+  }
+
+  private boolean concerns(Metric<ColumnEvidence> metric) {
+    return switch (metric.scope()) {
+      case VALUES -> portion.hasComparableValues();
+      case STAGE -> portion.isStage();
+      case ANY -> true;
+    };
+  }
+
+  /** The column's habits once they have learned these values. */
+  ColumnHabits learned(List<Metric<ColumnEvidence>> metrics, boolean isVouched) {
+    Map<Character, Habit> habits = new TreeMap<>(ofValues.habits());
+    for (Metric<ColumnEvidence> metric : metrics) {
+      if (metric.scope() == Metric.Scope.VALUES
+          ? portion.hasComparableValues()
+          : portion.isStage()) {
+        Optional<Observation> seen = observe(metric);
+        if (seen.isPresent()) {
+          metric.teach(habits, seen.get(), isVouched);
+        }
+      }
+    }
+    boolean hasWords =
+        kind() == ColumnKind.TEXT && portion.hasComparableValues() && values.filled() > 0;
+    return new ColumnHabits(
+        kind(), habits, hasWords ? ofValues.vocabulary().plus(values) : ofValues.vocabulary());
+  }
+
+  /** The lowest and highest number or date. Those of the stage are exact, however large it is. */
+  public Optional<Stage.Bounds> extremes() {
+    return portion.isStage()
+        ? portion.delivery().extremes(column()).or(values::extremes)
+        : values.extremes();
+  }
+
+  public OptionalDouble newestDay() {
+    return day(Stage.Bounds::highest);
+  }
+
+  public OptionalDouble oldestDay() {
+    return day(Stage.Bounds::lowest);
+  }
+
+  private OptionalDouble day(Function<Stage.Bounds, String> end) {
+    double day =
+        kind() == ColumnKind.DATE
+            ? SampledColumn.rank(kind(), extremes().map(end).orElse(null))
+            : Double.NaN;
+    return Double.isNaN(day) ? OptionalDouble.empty() : OptionalDouble.of(day);
+  }
+
+  /** Of the keys that are both staged and stored, those that differ in this column. */
+  public List<Pairing.Change> changes() {
+    if (changes == null) {
+      changes = new ArrayList<>();
+      Optional<Pairing> pairing = pairing();
+      for (Pairing.Change change : pairing.map(Pairing::changes).orElse(List.of())) {
+        if (pairing.orElseThrow().differsAt(change, position)) {
+          changes.add(change);
+        }
+      }
+    }
+    return changes;
+  }
+
+  /** The share of those keys whose value has changed in this way. */
+  public Optional<Observation> shareOfPairs(Predicate<Pairing.Change> test) {
+    int found = 0;
+    for (Pairing.Change change : changes()) {
+      found += test.test(change) ? 1 : 0;
+    }
+    return Observation.share(found, pairing().map(Pairing::pairs).orElse(0));
+  }
+
+  private Optional<Pairing> pairing() {
+    return portion.isStage()
+        ? portion.delivery().comparison().filter(pairing -> pairing.compares(position))
+        : Optional.empty();
+  }
+
+  /** A row's number or day in this column, or NaN. */
+  public double rank(Profiler.Row row) {
+    return SampledColumn.rank(kind(), row.cells().get(position));
+  }
+
+  /** {@code , such as (a), (b)}: a few values that pass a test. */
+  public String suchAs(Predicate<String> test) {
+    return run().suchAs(values.examples(test));
+  }
+
+  /** The same, of some changes: {@code (a → b)}. */
+  public String suchAsChanges(Predicate<Pairing.Change> test) {
+    return run()
+        .suchAs(
+            changes().stream()
+                .filter(test)
+                .limit(2)
+                .map(change -> cell(change.before()) + " → " + cell(change.after()))
+                .toList());
+  }
+
+  private String cell(Profiler.Row row) {
+    return Objects.requireNonNullElse(row.cells().get(position), "NULL");
+  }
+
+  /** {@code clause} follows the column's name. */
+  public Optional<Deviation> deviates(Rule rule, String clause, String cause) {
+    return Optional.of(
+        new Deviation(
+            rule,
+            List.of(column().name()),
+            portion.place() + name() + " " + clause,
+            cause,
+            List.of(),
+            false));
+  }
+}

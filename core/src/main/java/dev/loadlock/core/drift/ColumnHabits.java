@@ -1,0 +1,40 @@
+package dev.loadlock.core.drift;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** What has been learned of one column, by the code of each metric. */
+public record ColumnHabits(ColumnKind kind, Map<Character, Habit> habits, Vocabulary vocabulary) {
+  static ColumnHabits none(ColumnKind kind) {
+    return new ColumnHabits(kind, Map.of(), Vocabulary.NONE);
+  }
+
+  public Optional<Habit> of(Metric<ColumnEvidence> metric) {
+    return Optional.ofNullable(habits.get(metric.code()));
+  }
+
+  /** Once a column has another type, only how often it is empty still holds. */
+  ColumnHabits as(ColumnKind now) {
+    return now == kind
+        ? this
+        : new ColumnHabits(
+            now,
+            of(Metrics.NULLS).map(habit -> Map.of(Metrics.NULLS.code(), habit)).orElse(Map.of()),
+            Vocabulary.NONE);
+  }
+
+  ColumnHabits aged() {
+    Map<Character, Habit> aged = new TreeMap<>(habits);
+    aged.replaceAll((code, habit) -> habit.aged());
+    return new ColumnHabits(kind, aged, vocabulary);
+  }
+
+  /** Without the days of its newest rows, which are all that it has of single rows. */
+  ColumnHabits afterPurge() {
+    Map<Character, Habit> left = new TreeMap<>(habits);
+    left.keySet().removeAll(List.of(Metrics.NEWEST.code(), Metrics.AGE.code()));
+    return new ColumnHabits(kind, left, vocabulary);
+  }
+}

@@ -1,0 +1,28 @@
+package dev.loadlock.core.drift;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A drift rule that judges each column of each portion by itself. */
+public interface ColumnRule extends DriftRule {
+  Optional<Deviation> judge(ColumnEvidence column);
+
+  @Override
+  default List<Deviation> judge(Delivery delivery) {
+    List<Deviation> found = new ArrayList<>();
+    for (Portion portion : delivery.portions()) {
+      for (ColumnEvidence column : portion.columns()) {
+        Optional<Deviation> deviation = judge(column);
+        // A table may gain rows that are unlike its last new ones, and like its old ones.
+        if (deviation.isPresent()
+            && (portion.isStage()
+                || !delivery.run().isWhole()
+                || judge(column.against(column.stageHabits())).isPresent())) {
+          found.add(deviation.get());
+        }
+      }
+    }
+    return found;
+  }
+}

@@ -1,0 +1,269 @@
+package dev.loadlock.core.drift;
+
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.target.Write;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** All that the drift rules see of one run. */
+public final class Delivery {
+  private final DriftRun run;
+  private final DriftHistory history;
+  private final Profiler profiler;
+  private final Map<String, Stage.Bounds> extremes;
+  private final Sample sample;
+  private final Portion stage;
+  private final Map<Character, Optional<Observation>> observed = new HashMap<>();
+  private @Nullable List<Profiler.Part> changedParts;
+  private NewRows.@Nullable Portions newRows;
+
+  private Delivery(
+      DriftRun run,
+      DriftHistory history,
+      Profiler profiler,
+      Sample sample,
+      Map<String, Stage.Bounds> extremes) {
+    this.run = run;
+    this.history = history;
+    this.profiler = profiler;
+    this.sample = sample;
+    this.extremes = extremes;
+    stage = new Portion(this, Portion.Role.STAGE, "", sample.rows());
+  }
+
+  /** Of a stage that has rows. */
+  static Delivery measure(DriftRun run, DriftHistory history, Profiler profiler, Set<Need> needs) {
+    Sampler sampler = new Sampler(run, profiler);
+    Sample sample = sampler.take(history, needs.contains(Need.STORED_ROWS));
+    if (sample.isEverything()) {
+      return new Delivery(run, history, profiler, sample, Map.of());
+    }
+    List<Column> ordered =
+        run.columns().stream()
+            .filter(
+                column ->
+                    !run.unwatched().contains(column.name())
+                        && (column.type().isMoment()
+                            || ColumnKind.of(column.type()) == ColumnKind.NUMBER))
+            .toList();
+    Delivery evenly =
+        new Delivery(
+            run,
+            history,
+            profiler,
+            sample,
+            needs.contains(Need.EXTREMES) ? profiler.extremes(ordered) : Map.of());
+    Delivery closely =
+        new Delivery(run, history, profiler, evenly.withLatestRows(sampler), evenly.extremes);
+    closely.changedParts = evenly.changedParts;
+    return closely;
+  }
+
+  private Sample withLatestRows(Sampler sampler) {
+    if (run.partKey().isPresent() && run.counts().scope() > 0) {
+      return sampler.withRowsIn(sample, run.partKey().get(), changedParts());
+    }
+    return clock()
+        .filter(any -> sample.pairing().isPresent())
+        .flatMap(
+            column -> {
+              double before = newestBefore(column).orElseThrow().last();
+              return extremes(column)
+                  .filter(bounds -> SampledColumn.rank(ColumnKind.DATE, bounds.highest()) > before)
+                  .map(
+                      any ->
+                          sampler.withRowsAfter(
+                              sample, column, LocalDate.ofEpochDay((long) before)));
+            })
+        .orElse(sample);
+  }
+
+  /**
+   * The stored rows as if a run had just staged them, for a table that was loaded before drift
+   * watched it.
+   */
+  Optional<Delivery> ofStoredRows() {
+    return sample
+        .pairing()
+        .filter(pairing -> run.isWhole() && profiler.storedColumns().containsAll(run.columns()))
+        .map(
+            pairing -> {
+              List<Profiler.Row> rows =
+                  pairing.stored().stream()
+                      .map(
+                          row ->
+                              new Profiler.Row(
+                                  row.cells(), Integer.toString(row.cells().hashCode()), 0))
+                      .toList();
+              return new Delivery(
+                  run,
+                  history,
+                  profiler,
+                  new Sample(
+                      rows, sample.isEverything(), sample.key(), Optional.empty(), List.of()),
+                  Map.of());
+            });
+  }
+
+  Delivery after(DriftHistory other) {
+    return new Delivery(run, other, profiler, sample, extremes);
+  }
+
+  public DriftRun run() {
+    return run;
+  }
+
+  public DriftHistory history() {
+    return history;
+  }
+
+  /** For what a rule asks only once it suspects something. */
+  public Profiler profiler() {
+    return profiler;
+  }
+
+  public Portion stage() {
+    return stage;
+  }
+
+  /** The stage, then each part of the new rows, then those as a whole. */
+  public List<Portion> portions() {
+    List<Portion> all = new ArrayList<>(List.of(stage));
+    // What a table gains only now and then is another kind of row each time.
+    boolean gainsOften =
+        history.fresh().values().stream()
+            .flatMap(habits -> habits.of(Metrics.NULLS).stream())
+            .anyMatch(habit -> 3 * habit.count() >= 2 * history.versions().size());
+    if (!run.isWhole() || gainsOften) {
+      all.addAll(newRows().parts());
+      newRows().pooled().ifPresent(all::add);
+    }
+    return all;
+  }
+
+  NewRows.Portions newRows() {
+    if (newRows == null) {
+      newRows = new NewRows(this, sample).split();
+    }
+    return newRows;
+  }
+
+  public Optional<Pairing> pairing() {
+    return sample.pairing();
+  }
+
+  /**
+   * The pairing, if the table is a fair measure of this run: not under a repair, or after a run
+   * that may need one.
+   */
+  public Optional<Pairing> comparison() {
+    boolean leavesPairs =
+        run.write() instanceof Write.Reconcile write && write.matched() == Write.Matched.IGNORE;
+    return sample.pairing().filter(any -> followsOn() && !leavesPairs);
+  }
+
+  /** Whether this is the next delivery after one that drift passed. */
+  public boolean followsOn() {
+    return run.purpose() == DriftRun.Purpose.NEXT && !history.course().isUnjudged();
+  }
+
+  Optional<Stage.Bounds> extremes(Column column) {
+    return Optional.ofNullable(extremes.get(column.name()));
+  }
+
+  /** The pieces that the write replaces with other rows. */
+  public List<Profiler.Part> changedParts() {
+    if (changedParts == null) {
+      changedParts =
+          run.partKey()
+              .filter(any -> run.counts().scope() >= Portion.FEWEST_ROWS)
+              .map(key -> profiler.changedParts(key, Portion.FEWEST_ROWS))
+              .orElse(List.of());
+    }
+    return changedParts;
+  }
+
+  /** The first date column whose newest day has moved on over the last runs. */
+  public Optional<Column> clock() {
+    return run.columns().stream()
+        .filter(
+            column ->
+                newestBefore(column)
+                    .filter(newest -> newest.last() > newest.recent().get(0))
+                    .isPresent())
+        .findFirst();
+  }
+
+  private Optional<Habit> newestBefore(Column column) {
+    return column.type().isMoment()
+        ? Optional.ofNullable(history.table().get(column.name()))
+            .flatMap(habits -> habits.of(Metrics.NEWEST))
+        : Optional.empty();
+  }
+
+  /** About how many of the staged rows the table does not have yet. */
+  public long newRowCount() {
+    return sample
+        .pairing()
+        .map(
+            pairing ->
+                run.counts().staged()
+                    * pairing.differing().size()
+                    / Math.max(1, sample.rows().size()))
+        .orElse(run.counts().staged());
+  }
+
+  /** The same for equal deliveries, whatever the order of their rows. */
+  public int fingerprint() {
+    int sum = Long.hashCode(run.counts().staged());
+    for (Profiler.Row row : sample.rows()) {
+      sum += Integer.rotateLeft(row.hash().hashCode() * 0x9E3779B1, 15) * 0x85EBCA6B;
+    }
+    return sum;
+  }
+
+  /** Whether it is the last delivery again, which says nothing of how deliveries differ. */
+  boolean bringsNothing() {
+    return !(run.write() instanceof Write.Insert)
+        && (history.versions().lastIndexOf(fingerprint()) == history.versions().size() - 1
+            || sample
+                .pairing()
+                .filter(
+                    pairing ->
+                        sample.isEverything()
+                            && pairing.differing().isEmpty()
+                            && pairing.lost().isEmpty())
+                .isPresent())
+        && !history.versions().isEmpty()
+        && history
+            .table()
+            .keySet()
+            .containsAll(stage.columns().stream().map(column -> column.column().name()).toList());
+  }
+
+  public Optional<Observation> observe(Metric<Delivery> metric) {
+    Optional<Observation> known = observed.get(metric.code());
+    if (known == null) {
+      known = metric.observer().apply(this);
+      observed.put(metric.code(), known);
+    }
+    return known;
+  }
+
+  public Optional<Habit> habit(Metric<Delivery> metric) {
+    return Optional.ofNullable(history.rows().get(metric.code()));
+  }
+
+  /** Empty until the metric has been observed once. */
+  public Optional<Shift> shift(Metric<Delivery> metric) {
+    return habit(metric)
+        .flatMap(habit -> observe(metric).map(now -> new Shift(now, habit, stage.isOfSameRows())));
+  }
+}

@@ -1,0 +1,165 @@
+package dev.loadlock.core.drift;
+
+import dev.loadlock.core.gate.Rule;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A delivery beside what was usual, for people. It holds no cell's value but a newest day.
+ *
+ * @param runs how many had been learned from
+ * @param causes the likely ones, the most telling first
+ */
+public record DriftReport(int runs, List<ColumnReport> columns, List<Cause> causes) {
+  /** What most often lies behind a rule's finding. */
+  public record Cause(String rule, List<String> columns, String explanation) {}
+
+  /**
+   * One column.
+   *
+   * @param usual empty text if nothing had been learned of it
+   * @param empty the share of the rows that have no value
+   * @param level its typical number, its typical length, or the age of its newest day
+   */
+  public record ColumnReport(
+      String name,
+      ColumnKind kind,
+      String usual,
+      String staged,
+      double empty,
+      OptionalDouble level) {}
+
+  static DriftReport of(Delivery delivery, List<Deviation> deviations) {
+    Map<Rule, Cause> causes = new LinkedHashMap<>();
+    for (Deviation deviation : deviations) {
+      causes.merge(
+          deviation.rule(),
+          new Cause(deviation.rule().id(), deviation.columns(), deviation.cause()),
+          (first, next) ->
+              new Cause(
+                  first.rule(),
+                  Stream.concat(first.columns().stream(), next.columns().stream()).toList(),
+                  first.explanation()));
+    }
+    // Of the portions that deviate, the first is the one that the message speaks of.
+    Portion usual =
+        delivery.run().isWhole()
+            ? delivery.stage()
+            : delivery.newRows().pooled().orElse(delivery.stage());
+    Map<String, Portion> deviating = new HashMap<>();
+    for (Deviation deviation : deviations) {
+      delivery.portions().stream()
+          .filter(
+              portion ->
+                  !portion.place().isEmpty() && deviation.message().startsWith(portion.place()))
+          .findFirst()
+          .ifPresent(portion -> deviation.columns().forEach(name -> deviating.put(name, portion)));
+    }
+    List<ColumnReport> columns = new ArrayList<>();
+    for (int i = 0; i < usual.columns().size(); i++) {
+      columns.add(
+          column(
+              deviating
+                  .getOrDefault(usual.columns().get(i).column().name(), usual)
+                  .columns()
+                  .get(i)));
+    }
+    return new DriftReport(delivery.history().runs(), columns, List.copyOf(causes.values()));
+  }
+
+  private static ColumnReport column(ColumnEvidence column) {
+    boolean showValues = column.run().showValues();
+    Optional<Double> level =
+        column.kind() == ColumnKind.DATE
+            ? column.observe(Metrics.AGE).map(Observation::value)
+            : column
+                .observe(Metrics.SIZE)
+                .map(size -> Double.valueOf(Phrases.level(size.value()).replace(",", "")));
+    Map<Character, Habit> now = new HashMap<>();
+    Metrics.ALL.forEach(
+        metric -> column.observe(metric).ifPresent(seen -> metric.teach(now, seen, false)));
+    return new ColumnReport(
+        column.column().name(),
+        column.kind(),
+        describe(
+            column.history(),
+            column.column().name(),
+            !column.portion().isStage() || !column.run().isWhole(),
+            showValues),
+        describe(column.kind(), metric -> Optional.ofNullable(now.get(metric.code())), showValues),
+        column.observe(Metrics.NULLS).map(Observation::value).orElse(0.0),
+        level.isPresent() && (showValues || column.kind() == ColumnKind.TEXT)
+            ? OptionalDouble.of(level.get())
+            : OptionalDouble.empty());
+  }
+
+  /**
+   * What has been learned of a column: of its new rows, or of the whole table. Empty text if
+   * nothing has.
+   */
+  public static String describe(
+      DriftHistory history, String column, boolean ofNewRows, boolean showValues) {
+    Optional<ColumnHabits> ofStage = Optional.ofNullable(history.table().get(column));
+    Optional<ColumnHabits> ofValues =
+        ofNewRows ? Optional.ofNullable(history.fresh().get(column)) : ofStage;
+    return ofStage
+        .map(
+            known ->
+                describe(
+                    known.kind(),
+                    metric ->
+                        (metric.scope() == Metric.Scope.VALUES ? ofValues : ofStage)
+                            .flatMap(habits -> habits.of(metric)),
+                    showValues))
+        .orElse("");
+  }
+
+  private static String describe(
+      ColumnKind kind,
+      Function<Metric<ColumnEvidence>, Optional<Habit>> habits,
+      boolean showValues) {
+    List<String> parts = new ArrayList<>();
+    habits
+        .apply(Metrics.NULLS)
+        .ifPresent(
+            nulls ->
+                parts.add(
+                    nulls.high() == 0
+                        ? "never empty"
+                        : range(Phrases.percent(nulls.low()), Phrases.percent(nulls.high()))
+                            + " empty"));
+    habits
+        .apply(Metrics.SIZE)
+        .filter(any -> showValues || kind == ColumnKind.TEXT)
+        .ifPresent(
+            size ->
+                parts.add(
+                    "typically "
+                        + range(
+                            Phrases.level(Collections.min(size.recent())),
+                            Phrases.level(Collections.max(size.recent())))
+                        + (kind == ColumnKind.TEXT ? " characters" : "")));
+    habits
+        .apply(Metrics.NEWEST)
+        .filter(any -> showValues)
+        .ifPresent(newest -> parts.add("up to " + LocalDate.ofEpochDay((long) newest.last())));
+    return String.join("; ", parts);
+  }
+
+  private static String range(String low, String high) {
+    return low.equals(high) ? low : low + " to " + high;
+  }
+
+  public boolean isFlagged(String column) {
+    return causes.stream().anyMatch(cause -> cause.columns().contains(column));
+  }
+}

@@ -1,0 +1,155 @@
+package dev.loadlock.core.drift;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.target.Write;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Takes a run's {@link Sample}. What it costs beside one scan of each side does not grow with the
+ * rows.
+ */
+final class Sampler {
+  private static final int MOST_CELLS_READ_WHOLE = 100_000;
+  private static final int MOST_ROWS_READ_WHOLE = 20_000;
+  private static final int SAMPLED_CELLS = 24_000;
+  private static final int FEWEST_ROWS = 100;
+  private static final int MOST_ROWS = 3_000;
+  private static final int ROWS_PER_FILE = 60;
+  private static final int MOST_HASHED_COLUMNS = 12;
+  private static final int MOST_LATEST_PARTS = 12;
+
+  private final DriftRun run;
+  private final Profiler profiler;
+  private final long wanted;
+  private final long oneIn;
+
+  Sampler(DriftRun run, Profiler profiler) {
+    this.run = run;
+    this.profiler = profiler;
+    long rows = run.counts().staged();
+    long usual = Math.max(FEWEST_ROWS, Math.min(MOST_ROWS, SAMPLED_CELLS / run.columns().size()));
+    wanted =
+        Math.max(
+            usual,
+            Math.min(
+                4 * usual, (long) ROWS_PER_FILE * (run.isWhole() ? 1 : run.newFiles().size())));
+    oneIn =
+        rows <= MOST_ROWS_READ_WHOLE && rows * run.columns().size() <= MOST_CELLS_READ_WHOLE
+            ? 1
+            : prime(rows / wanted);
+  }
+
+  Sample take(DriftHistory history, boolean pairs) {
+    List<String> names = run.columns().stream().map(Column::name).toList();
+    List<String> key =
+        run.key().isEmpty() && names.containsAll(history.key()) ? history.key() : run.key();
+    List<String> by = key.isEmpty() ? names.stream().limit(MOST_HASHED_COLUMNS).toList() : key;
+    List<Profiler.Row> rows = profiler.staged(sampling(run.columns(), by, oneIn));
+    double expected = (double) run.counts().staged() / oneIn;
+    if (!by.equals(names) && Math.abs(rows.size() - expected) > 5 * Math.sqrt(expected)) {
+      // Many rows share a value there, perhaps NULL, and were taken or left as one.
+      return new Sample(
+          profiler.staged(sampling(run.columns(), names, oneIn)),
+          false,
+          key,
+          Optional.empty(),
+          List.of());
+    }
+    return new Sample(
+        rows, oneIn == 1, key, pairs ? pair(rows, key, by) : Optional.empty(), List.of());
+  }
+
+  private Optional<Pairing> pair(List<Profiler.Row> staged, List<String> key, List<String> by) {
+    // The scope of a write that only updates is the whole table, of which it reads its own keys.
+    boolean readsScope = run.write().deletes() || run.write().deletesWhatIsMissing();
+    if (run.write() instanceof Write.Insert
+        || run.counts().scope() == 0
+        || (readsScope && run.counts().scope() / oneIn >= limit())) {
+      return Optional.empty();
+    }
+    Map<String, Column> stored =
+        profiler.storedColumns().stream().collect(toMap(Column::name, column -> column));
+    List<Column> shared =
+        run.columns().stream()
+            .flatMap(column -> Stream.ofNullable(stored.get(column.name())))
+            .toList();
+    boolean picksAlike =
+        oneIn == 1
+            || by.stream()
+                .allMatch(name -> run.column(name).equals(Optional.ofNullable(stored.get(name))));
+    if (shared.isEmpty() || !picksAlike || !stored.keySet().containsAll(key)) {
+      return Optional.empty();
+    }
+    List<Profiler.Row> rows = profiler.stored(sampling(shared, by, oneIn));
+    return rows.isEmpty() || rows.size() == limit()
+        ? Optional.empty()
+        : Optional.of(new Pairing(run.columns(), staged, shared, rows, key));
+  }
+
+  /** In a large stage, one new day is too few of the sample's rows to be judged. */
+  Sample withRowsAfter(Sample sample, Column clock, LocalDate day) {
+    int position = run.positionOf(clock.name());
+    long found =
+        sample.rows().stream()
+            .filter(
+                row ->
+                    SampledColumn.rank(ColumnKind.DATE, row.cells().get(position))
+                        > day.toEpochDay())
+            .count();
+    return found >= wanted / 4
+        ? sample
+        : with(sample, profiler.stagedAfter(closer(sample, (found + 1) * oneIn), clock, day));
+  }
+
+  /** The same, for the pieces that a write changes. */
+  Sample withRowsIn(Sample sample, Profiler.PartKey key, List<Profiler.Part> changed) {
+    List<Profiler.Part> parts = changed.stream().filter(part -> part.staged() > 0).toList();
+    long rows = parts.stream().mapToLong(Profiler.Part::staged).sum();
+    return parts.isEmpty() || parts.size() > MOST_LATEST_PARTS || 4 * rows >= run.counts().staged()
+        ? sample
+        : with(sample, profiler.stagedIn(closer(sample, rows), key, parts));
+  }
+
+  private Profiler.Sampling closer(Sample sample, long rows) {
+    return sampling(
+        run.columns(),
+        sample.key().isEmpty() ? run.columns().stream().map(Column::name).toList() : sample.key(),
+        prime(2 * rows / wanted));
+  }
+
+  private static Sample with(Sample sample, List<Profiler.Row> latest) {
+    return new Sample(sample.rows(), sample.isEverything(), sample.key(), sample.pairing(), latest);
+  }
+
+  private Profiler.Sampling sampling(List<Column> columns, List<String> by, long share) {
+    return new Profiler.Sampling(columns, by, share, limit());
+  }
+
+  private int limit() {
+    return (int) (3 * Math.max(wanted, run.counts().staged() / oneIn));
+  }
+
+  /** Ids often go in steps, with which a prime does not fall in. */
+  private static long prime(long least) {
+    long candidate = Math.max(1, least);
+    while (hasDivisor(candidate)) {
+      candidate++;
+    }
+    return candidate;
+  }
+
+  private static boolean hasDivisor(long number) {
+    for (long divisor = 2; divisor * divisor <= number; divisor++) {
+      if (number % divisor == 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

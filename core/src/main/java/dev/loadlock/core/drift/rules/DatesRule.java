@@ -1,0 +1,230 @@
+package dev.loadlock.core.drift.rules;
+
+import dev.loadlock.core.drift.ColumnEvidence;
+import dev.loadlock.core.drift.Delivery;
+import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftRule;
+import dev.loadlock.core.drift.DriftRun;
+import dev.loadlock.core.drift.Habit;
+import dev.loadlock.core.drift.Metric;
+import dev.loadlock.core.drift.Metrics;
+import dev.loadlock.core.drift.Need;
+import dev.loadlock.core.drift.Observation;
+import dev.loadlock.core.drift.Pairing;
+import dev.loadlock.core.drift.Portion;
+import dev.loadlock.core.drift.Shift;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.text.Words;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Stops dates that go back where they have always gone on, or that leap far ahead. */
+final class DatesRule implements DriftRule {
+  private static final Rule RULE =
+      Rule.ofDrift("dates", "Dates", "The newest date has gone back, or leapt far ahead.");
+
+  private static final int MONTH = 30;
+  private static final int WEEK = 7;
+
+  /** By how many days the newest one is before that of the last run. */
+  private static final Metric<ColumnEvidence> RETREAT =
+      new Metric<>(
+          'v',
+          Metric.Unit.BOUND,
+          Metric.Scope.STAGE,
+          column ->
+              column
+                  .earlyShift(Metrics.NEWEST)
+                  .map(
+                      newest ->
+                          new Observation(Math.max(0, newest.habit().last() - newest.value()), 1)));
+
+  @Override
+  public Rule rule() {
+    return RULE;
+  }
+
+  @Override
+  public Set<Need> needs() {
+    return Set.of(Need.EXTREMES);
+  }
+
+  @Override
+  public List<Metric<ColumnEvidence>> columnMetrics() {
+    return List.of(RETREAT);
+  }
+
+  @Override
+  public List<Deviation> judge(Delivery delivery) {
+    List<Deviation> found = new ArrayList<>();
+    for (Portion portion : delivery.portions()) {
+      for (ColumnEvidence column : portion.columns()) {
+        if (column.newestDay().isPresent()
+            && column
+                .habit(Metrics.NEWEST)
+                .filter(habit -> habit.count() >= ColumnEvidence.FEWEST_RUNS)
+                .isPresent()) {
+          (portion.isStage() ? ahead(column).or(() -> tableBack(column)) : newRowsBack(column))
+              .ifPresent(found::add);
+        }
+      }
+    }
+    return found;
+  }
+
+  private static Optional<Deviation> ahead(ColumnEvidence column) {
+    Habit newest = column.habit(Metrics.NEWEST).orElseThrow();
+    double day = column.newestDay().orElseThrow();
+    double lead = day - column.run().date().toEpochDay();
+    double usualLead = Math.max(0, -column.habit(Metrics.AGE).orElseThrow().low());
+    // A column of due dates may look as far ahead as it likes, within reason.
+    double margin = usualLead > 2 ? 10 * 365 : MONTH;
+    return lead <= 2 * usualLead + margin
+            || day - newest.high() <= Math.min(4 * newest.step(), 10 * 365) + margin
+        ? Optional.empty()
+        : column.deviates(
+            RULE,
+            "reaches "
+                + days(lead)
+                + " past the run's date, and before "
+                + (usualLead == 0 ? "never passed it" : "at most " + days(usualLead))
+                + example(column),
+            "A mistyped year, day and month in the wrong order, or a timestamp in another unit.");
+  }
+
+  private static Optional<Deviation> tableBack(ColumnEvidence column) {
+    double back = behind(column);
+    Habit newest = column.habit(Metrics.NEWEST).orElseThrow();
+    // A date that lay in the future may have been put right, or called off.
+    boolean isCorrected = newest.last() > column.history().course().last().toEpochDay() + 1;
+    boolean goesBack =
+        column.run().isWhole()
+            && column.portion().delivery().followsOn()
+            && !isCorrected
+            && back > 2 * usualRetreat(column)
+            && (newest.keepsRising()
+                ? isMoreThanAnEdit(column, newest)
+                : back > 300 + 4 * newest.step() && hasMoved(column));
+    return !goesBack
+        ? Optional.empty()
+        : Optional.of(
+            Deviation.ofMissingRows(
+                RULE,
+                List.of(column.column().name()),
+                column.name()
+                    + " ends "
+                    + days(back)
+                    + " earlier than in the last run, and usually goes on"
+                    + example(column),
+                "An old snapshot has been sent again, or the export has lost its newest rows."));
+  }
+
+  /** Someone may take back the last edit of a row, and a few batches may have risen by chance. */
+  private static boolean isMoreThanAnEdit(ColumnEvidence column, Habit newest) {
+    Delivery delivery = column.portion().delivery();
+    if (!column.portion().isOfSameRows()) {
+      return newest.count() >= Shift.SETTLED
+          || column.habit(Metrics.AGE).filter(age -> age.high() - age.low() <= WEEK).isPresent();
+    }
+    Pairing pairing = delivery.pairing().orElseThrow();
+    boolean isSeries =
+        pairing.key().contains(column.column())
+            || column.habit(Metrics.AGE).filter(age -> age.high() - age.low() <= WEEK).isPresent();
+    return isSeries
+        || pairing.lost().size() >= Portion.FEWEST_ROWS
+        || pairing.differing().size() >= 0.1 * column.values().rows();
+  }
+
+  /** Whether the dates of most rows went back, and not just the newest row. */
+  private static boolean hasMoved(ColumnEvidence column) {
+    return column
+        .shareOfPairs(change -> column.rank(change.after()) < column.rank(change.before()))
+        .map(share -> share.value() >= 0.5)
+        .orElse(!column.portion().isOfSameRows());
+  }
+
+  /**
+   * Late files and days that are sent again have old dates too. But theirs lie among the table's.
+   */
+  private static Optional<Deviation> newRowsBack(ColumnEvidence column) {
+    Delivery delivery = column.portion().delivery();
+    DriftRun run = column.run();
+    Habit newest = column.habit(Metrics.NEWEST).orElseThrow();
+    double back = behind(column);
+    if (run.isWhole()
+        || run.purpose() != DriftRun.Purpose.NEXT
+        || !newest.keepsRising()
+        || back <= 2 * Math.max(usualRetreat(column), newest.step()) + 1) {
+      return Optional.empty();
+    }
+    // The other old rows of the run may join these to the table's.
+    double reach =
+        delivery.portions().stream()
+            .filter(portion -> !portion.isStage())
+            .mapToDouble(
+                portion ->
+                    portion
+                        .columns()
+                        .get(column.portion().columns().indexOf(column))
+                        .newestDay()
+                        .orElse(0))
+            .filter(day -> day < newest.last())
+            .max()
+            .orElseThrow();
+    LocalDate first = LocalDate.ofEpochDay((long) column.oldestDay().orElseThrow());
+    LocalDate last = LocalDate.ofEpochDay((long) column.newestDay().orElseThrow());
+    long gap = WEEK + (long) newest.step();
+    boolean isAstray =
+        !delivery
+            .profiler()
+            .hasStoredBetween(
+                column.column(), first.minusDays(gap), LocalDate.ofEpochDay((long) reach + gap));
+    return !isAstray
+            && !(isPunctual(column)
+                && delivery.profiler().hasStoredBetween(column.column(), first, last))
+        ? Optional.empty()
+        : column.deviates(
+            RULE,
+            "ends "
+                + days(back)
+                + " before the newest date so far, and usually goes on"
+                + example(column),
+            "An old export has been sent again, or its dates are misread. If it is a backfill, give the run its own date with --date.");
+  }
+
+  /**
+   * Whether each run has brought the rows of its own date, and this one adds only rows of older
+   * dates.
+   */
+  private static boolean isPunctual(ColumnEvidence column) {
+    Delivery delivery = column.portion().delivery();
+    Habit age = column.habit(Metrics.AGE).orElseThrow();
+    ColumnEvidence ofStage =
+        delivery.stage().columns().get(column.portion().columns().indexOf(column));
+    return age.high() - age.low() <= 1
+        && behind(ofStage) > 0
+        && column.run().cursor().isEmpty()
+        && column.run().partKey().isEmpty()
+        && column.run().date().isAfter(column.history().course().last())
+        && delivery.pairing().filter(pairing -> pairing.pairs() > 0).isEmpty();
+  }
+
+  private static double behind(ColumnEvidence column) {
+    return column.habit(Metrics.NEWEST).orElseThrow().last() - column.newestDay().orElseThrow();
+  }
+
+  private static double usualRetreat(ColumnEvidence column) {
+    return column.habit(RETREAT).map(Habit::high).orElse(0.0);
+  }
+
+  private static String days(double days) {
+    return Words.count(Math.round(days), "day");
+  }
+
+  private static String example(ColumnEvidence column) {
+    return column.run().suchAs(List.of(column.extremes().orElseThrow().highest()));
+  }
+}

@@ -1,0 +1,258 @@
+package dev.loadlock.core.drift.rules;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.drift.ColumnEvidence;
+import dev.loadlock.core.drift.ColumnKind;
+import dev.loadlock.core.drift.Delivery;
+import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftRule;
+import dev.loadlock.core.drift.DriftRun;
+import dev.loadlock.core.drift.Habit;
+import dev.loadlock.core.drift.Metric;
+import dev.loadlock.core.drift.Metrics;
+import dev.loadlock.core.drift.Observation;
+import dev.loadlock.core.drift.Pairing;
+import dev.loadlock.core.drift.Phrases;
+import dev.loadlock.core.drift.Portion;
+import dev.loadlock.core.drift.Profiler;
+import dev.loadlock.core.drift.SampledColumn;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.target.Write;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Stops rows that come twice, or that the table already has, where none did before. */
+final class DuplicatesRule implements DriftRule {
+  private static final Rule RULE =
+      Rule.ofDrift("duplicates", "Duplicates", "Rows or keys repeat, and never did before.");
+
+  private static final int FEWEST = 10;
+  private static final long LARGEST_TABLE_ALWAYS_SEARCHED = 1_000_000;
+
+  private static final Metric<Delivery> REPEATED =
+      Metric.share(
+          'd',
+          Metric.Scope.STAGE,
+          delivery ->
+              Observation.share(
+                  repeats(delivery.stage().rows()).size(), delivery.stage().rows().size()));
+
+  private static final Metric<Delivery> REPEATED_KEYS =
+      Metric.share('k', Metric.Scope.STAGE, DuplicatesRule::repeatedKeys);
+  private static final Metric<Delivery> SENT_AGAIN =
+      Metric.share('a', Metric.Scope.STAGE, DuplicatesRule::sentAgain);
+
+  @Override
+  public Rule rule() {
+    return RULE;
+  }
+
+  @Override
+  public List<Metric<Delivery>> rowMetrics() {
+    return List.of(REPEATED, REPEATED_KEYS, SENT_AGAIN);
+  }
+
+  @Override
+  public List<Deviation> judge(Delivery delivery) {
+    return withinStage(delivery).or(() -> ofTable(delivery)).or(() -> ofKeys(delivery)).stream()
+        .toList();
+  }
+
+  private static Optional<Deviation> withinStage(Delivery delivery) {
+    double usual = delivery.habit(REPEATED).map(Habit::high).orElse(1.0);
+    Set<Profiler.Row> repeats = repeats(delivery.stage().rows());
+    for (Portion portion : repeats.isEmpty() ? List.<Portion>of() : delivery.portions()) {
+      List<Profiler.Row> found = portion.rows().stream().filter(repeats::contains).toList();
+      double share = (double) found.size() / portion.rows().size();
+      double least =
+          usual == 0 && portion.isStage()
+              ? (portion.isOfSameRows() ? 0.01 : portion.rows().size() >= 100 ? 0.05 : 0.3)
+              : Math.max(0.3, Math.min(0.25 + usual, 0.45 + usual / 2));
+      if (share >= least
+          && (found.size() >= FEWEST || isDoubled(portion, found.size()))
+          && !repeatsByChance(delivery.stage())) {
+        return Optional.of(
+            Deviation.ofExtraRows(
+                RULE,
+                portion.place()
+                    + Phrases.percent(share)
+                    + " of the rows repeat another row, and "
+                    + (usual == 0 ? "none did before" : "before at most " + Phrases.percent(usual))
+                    + delivery
+                        .run()
+                        .suchAs(
+                            List.of(
+                                found.get(0).cells().stream()
+                                    .limit(4)
+                                    .map(String::valueOf)
+                                    .collect(joining(", ")))),
+                "The export was written twice into one file, or a page of it was fetched twice."));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isDoubled(Portion portion, int repeats) {
+    return portion.isStage()
+        && repeats >= 2
+        && 2 * repeats == portion.rows().size()
+        && portion.columns().size() >= 2
+        && portion.rows().stream()
+            .collect(Collectors.groupingBy(Profiler.Row::hash, Collectors.counting()))
+            .values()
+            .stream()
+            .allMatch(count -> count == 2);
+  }
+
+  /** A few columns of a few values each must repeat once the rows are many. */
+  private static boolean repeatsByChance(Portion stage) {
+    long distinct = stage.rows().stream().map(Profiler.Row::hash).distinct().count();
+    double combinations = 1;
+    int most = 0;
+    for (ColumnEvidence column : stage.columns()) {
+      combinations *= Math.max(1, column.values().distinct().size());
+      most = Math.max(most, column.values().distinct().size());
+    }
+    boolean isEven =
+        stage.rows().stream()
+                .collect(Collectors.groupingBy(Profiler.Row::hash, Collectors.counting()))
+                .values()
+                .stream()
+                .distinct()
+                .count()
+            <= 2;
+    return combinations < 10.0 * distinct && !(isEven && most == distinct);
+  }
+
+  /** All but the first of each set of equal rows. */
+  private static Set<Profiler.Row> repeats(List<Profiler.Row> rows) {
+    Set<String> seen = new HashSet<>();
+    Set<Profiler.Row> repeats = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Profiler.Row row : rows) {
+      if (!seen.add(row.hash())) {
+        repeats.add(row);
+      }
+    }
+    return repeats;
+  }
+
+  private static Optional<Deviation> ofTable(Delivery delivery) {
+    double usual = delivery.habit(SENT_AGAIN).map(Habit::high).orElse(0.0);
+    return delivery
+        .observe(SENT_AGAIN)
+        .filter(
+            again ->
+                again.value() * again.size() >= FEWEST
+                    && again.value() >= (usual == 0 ? 0.1 : 0.3 + usual)
+                    && !repeatsByChance(delivery.stage()))
+        .map(
+            again ->
+                Deviation.ofExtraRows(
+                    RULE,
+                    "the table already has "
+                        + Phrases.percent(again.value())
+                        + " of the rows to be appended, and "
+                        + (usual == 0
+                            ? "had none of earlier ones"
+                            : "before at most " + Phrases.percent(usual)),
+                    "An export has been sent again under another name, or two exports overlap."));
+  }
+
+  /**
+   * A cursor has already left such rows out. A large table is searched only if the rows look old.
+   */
+  private static Optional<Observation> sentAgain(Delivery delivery) {
+    DriftRun run = delivery.run();
+    long rows = run.counts().staged();
+    if (!(run.write() instanceof Write.Insert)
+        || run.cursor().isPresent()
+        || run.counts().scope() == 0
+        || rows < FEWEST) {
+      return Optional.empty();
+    }
+    boolean isSuspect =
+        delivery.history().versions().contains(delivery.fingerprint())
+            || hasOldRows(delivery, run.counts().scope() <= LARGEST_TABLE_ALWAYS_SEARCHED ? 0 : 1)
+                .orElse(run.counts().scope() <= LARGEST_TABLE_ALWAYS_SEARCHED);
+    List<String> compared =
+        run.columns().stream()
+            .map(Column::name)
+            .filter(delivery.history().table()::containsKey)
+            .toList();
+    long stored = isSuspect && !compared.isEmpty() ? delivery.profiler().countStored(compared) : 0;
+    return Optional.of(
+        new Observation((double) stored / rows, (int) Math.min(rows, Integer.MAX_VALUE)));
+  }
+
+  /**
+   * Whether many rows are at least so many days older than the newest that has been published.
+   * Empty without a clock.
+   */
+  private static Optional<Boolean> hasOldRows(Delivery delivery, int days) {
+    return delivery
+        .clock()
+        .flatMap(
+            clock ->
+                delivery.stage().columns().stream()
+                    .filter(column -> column.column().equals(clock))
+                    .findFirst())
+        .flatMap(
+            column ->
+                column
+                    .habit(Metrics.NEWEST)
+                    .map(
+                        newest ->
+                            column
+                                    .values()
+                                    .count(
+                                        value ->
+                                            SampledColumn.rank(ColumnKind.DATE, value)
+                                                <= newest.last() - days)
+                                >= 0.08 * column.values().rows()));
+  }
+
+  private static Optional<Deviation> ofKeys(Delivery delivery) {
+    return delivery
+        .shift(REPEATED_KEYS)
+        .filter(shift -> shift.isSettled() && shift.habit().high() <= 0.01 && shift.rises(0.3))
+        .map(
+            shift ->
+                Deviation.ofExtraRows(
+                    RULE,
+                    Phrases.percent(shift.value())
+                        + " of the rows repeat the "
+                        + Phrases.some(key(delivery), 4)
+                        + " of another row, which used to tell them apart",
+                    "A join upstream now finds several partners for a row."));
+  }
+
+  /** Only for a whole table. */
+  private static Optional<Observation> repeatedKeys(Delivery delivery) {
+    List<String> key = key(delivery);
+    List<ColumnEvidence> parts =
+        delivery.stage().columns().stream()
+            .filter(column -> key.contains(column.column().name()))
+            .toList();
+    if (!delivery.run().isWhole()
+        || key.isEmpty()
+        || parts.size() < key.size()
+        || parts.stream().anyMatch(part -> part.values().filled() < part.values().rows())) {
+      return Optional.empty();
+    }
+    List<Profiler.Row> rows = delivery.stage().rows();
+    List<Integer> positions = parts.stream().map(ColumnEvidence::position).toList();
+    long distinct = rows.stream().map(row -> Pairing.cellsAt(row, positions)).distinct().count();
+    return Observation.share((int) (rows.size() - distinct), rows.size());
+  }
+
+  private static List<String> key(Delivery delivery) {
+    return delivery.run().key().isEmpty() ? delivery.history().key() : delivery.run().key();
+  }
+}

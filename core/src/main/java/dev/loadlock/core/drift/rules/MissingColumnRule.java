@@ -1,0 +1,74 @@
+package dev.loadlock.core.drift.rules;
+
+import dev.loadlock.core.drift.Delivery;
+import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftHistory;
+import dev.loadlock.core.drift.DriftRule;
+import dev.loadlock.core.drift.DriftRun;
+import dev.loadlock.core.drift.Metrics;
+import dev.loadlock.core.drift.Phrases;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.guard.LostColumnGuard;
+import dev.loadlock.core.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Stops a delivery, or one file of it, that lacks a column which has always been there. */
+final class MissingColumnRule implements DriftRule {
+  private static final Rule RULE =
+      Rule.ofDrift(
+          "missing_column",
+          "Missing column",
+          "A delivery or a new file lacks a column that was always filled.");
+
+  private static final String CAUSE =
+      "The source has renamed or dropped the column. If it is gone for good, approve the run.";
+  private static final int FEWEST_VALUES = 5;
+
+  @Override
+  public Rule rule() {
+    return RULE;
+  }
+
+  @Override
+  public List<Deviation> judge(Delivery delivery) {
+    DriftRun run = delivery.run();
+    List<Deviation> found = new ArrayList<>();
+    // Old rows may be from before a column began.
+    if (run.purpose() != DriftRun.Purpose.BACKFILL) {
+      run.absent().forEach(column -> missing(delivery, column, "the source").ifPresent(found::add));
+      run.lacking()
+          .forEach((column, file) -> missing(delivery, column, file).ifPresent(found::add));
+    }
+    return found;
+  }
+
+  /** JSON leaves out a field that has no value, so the rows must be enough to expect some. */
+  private static Optional<Deviation> missing(Delivery delivery, String column, String from) {
+    DriftHistory history = delivery.history();
+    return Optional.ofNullable(
+            (delivery.run().isWhole() ? history.table() : history.fresh()).get(column))
+        .flatMap(habits -> habits.of(Metrics.NULLS))
+        .filter(
+            nulls ->
+                nulls.high() <= 0.9
+                    && (nulls.count() >= 2 || nulls.high() <= 0.1)
+                    && (1 - nulls.high()) * delivery.run().counts().staged() >= FEWEST_VALUES)
+        .map(
+            nulls ->
+                new Deviation(
+                    RULE,
+                    List.of(column),
+                    from
+                        + " lacks the column "
+                        + Words.printable(column)
+                        + ", which earlier runs filled in "
+                        + (nulls.high() == 0
+                            ? "every row"
+                            : "at least " + Phrases.percent(1 - nulls.high()) + " of the rows"),
+                    CAUSE,
+                    from.equals("the source") ? List.of(LostColumnGuard.RULE) : List.of(),
+                    false));
+  }
+}

@@ -1,0 +1,54 @@
+package dev.loadlock.core.drift.rules;
+
+import dev.loadlock.core.drift.ColumnEvidence;
+import dev.loadlock.core.drift.ColumnRule;
+import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.Metrics;
+import dev.loadlock.core.drift.Phrases;
+import dev.loadlock.core.drift.Portion;
+import dev.loadlock.core.drift.Shift;
+import dev.loadlock.core.gate.Rule;
+import java.util.Optional;
+
+/** Stops a column that is NULL or blank far more often than it ever was. */
+final class NullsRule implements ColumnRule {
+  private static final Rule RULE =
+      Rule.ofDrift("nulls", "Nulls", "A column is empty far more often than usual.");
+
+  @Override
+  public Rule rule() {
+    return RULE;
+  }
+
+  @Override
+  public Optional<Deviation> judge(ColumnEvidence column) {
+    return column
+        .shift(Metrics.NULLS)
+        .filter(shift -> shift.rises(0.08) || isAllGone(shift, 0.8))
+        // A column that is wholly empty is as good as lost, and needs no habit.
+        .or(
+            () ->
+                column
+                    .earlyShift(Metrics.NULLS)
+                    .filter(
+                        shift ->
+                            column.portion().isStage()
+                                && shift.now().size()
+                                    >= (shift.isSettled()
+                                        ? Portion.FEWEST_ROWS / 2
+                                        : Portion.FEWEST_ROWS)
+                                && isAllGone(shift, 0.1)))
+        .flatMap(
+            shift ->
+                column.deviates(
+                    RULE,
+                    "is empty " + Phrases.inShare(shift, "the rows"),
+                    shift.value() == 1
+                        ? "The source has renamed, moved or stopped filling this field, or the export has lost the right to read it."
+                        : "A lookup or a join upstream has failed for a part of the rows."));
+  }
+
+  private static boolean isAllGone(Shift shift, double mostBefore) {
+    return shift.value() == 1 && shift.habit().high() <= mostBefore && shift.isBeyondChance();
+  }
+}

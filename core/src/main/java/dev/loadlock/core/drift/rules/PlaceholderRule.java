@@ -1,0 +1,185 @@
+package dev.loadlock.core.drift.rules;
+
+import dev.loadlock.core.drift.ColumnEvidence;
+import dev.loadlock.core.drift.ColumnKind;
+import dev.loadlock.core.drift.ColumnRule;
+import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.Metric;
+import dev.loadlock.core.drift.Observation;
+import dev.loadlock.core.drift.Phrases;
+import dev.loadlock.core.drift.SampledColumn;
+import dev.loadlock.core.drift.Shift;
+import dev.loadlock.core.gate.Rule;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Stops a column that one value, or the usual stand-ins for no value, has taken over. */
+final class PlaceholderRule implements ColumnRule {
+  private static final Rule RULE =
+      Rule.ofDrift(
+          "placeholder", "Placeholder", "One value, such as N/A or -1, has taken over a column.");
+
+  private static final String CAUSE =
+      "The source gives a default where it has no value, or one value has been copied down the column.";
+  private static final int LONGEST = 16;
+  private static final Set<String> WORDS =
+      Set.of(
+          "n/a",
+          "n.a.",
+          "na",
+          "null",
+          "(null)",
+          "\\n",
+          "none",
+          "nil",
+          "nan",
+          "nat",
+          "unknown",
+          "undefined",
+          "missing",
+          "not available",
+          "tbd",
+          "error",
+          "-",
+          "--",
+          "?",
+          "...",
+          "xxx",
+          "0",
+          "0000-00-00");
+  private static final Set<Double> NUMBERS =
+      Set.of(-1.0, -99.0, -999.0, -9999.0, 9999.0, 99999.0, 999999.0, 2147483647.0);
+  // Seconds that are read as milliseconds fall in January 1970.
+  private static final List<String> DAYS =
+      List.of(
+          "1970-01-",
+          "1969-12-31",
+          "1900-01-0",
+          "1899-12-3",
+          "1753-01-01",
+          "0001-01-01",
+          "9999-12-31");
+  private static final Pattern DATE = Pattern.compile(".*\\d[-/.:]\\d+[-/.:]\\d.*");
+
+  private static final Metric<ColumnEvidence> STAND_INS =
+      Metric.share(
+          'p',
+          Metric.Scope.VALUES,
+          column ->
+              Observation.share(
+                  column.kind() == ColumnKind.NUMBER
+                      ? column.values().countNumbers(PlaceholderRule::isStandIn)
+                      : column.values().count(value -> isStandIn(column.kind(), value)),
+                  column.values().filled()));
+
+  private static final Metric<ColumnEvidence> COMMONEST =
+      Metric.share(
+          'c',
+          Metric.Scope.VALUES,
+          column ->
+              column
+                  .values()
+                  .commonest()
+                  .flatMap(
+                      value ->
+                          Observation.share(
+                              column.values().count(value), column.values().filled())));
+
+  @Override
+  public Rule rule() {
+    return RULE;
+  }
+
+  @Override
+  public List<Metric<ColumnEvidence>> columnMetrics() {
+    return List.of(STAND_INS, COMMONEST);
+  }
+
+  @Override
+  public Optional<Deviation> judge(ColumnEvidence column) {
+    return column
+        .shift(STAND_INS)
+        .filter(shift -> shift.rises(0.08))
+        .flatMap(
+            shift ->
+                column.deviates(
+                    RULE,
+                    "has a stand-in for no value "
+                        + Phrases.inShare(shift, "its values")
+                        + column.suchAs(value -> isStandIn(column.kind(), value)),
+                    CAUSE))
+        .or(
+            () ->
+                column
+                    .shift(COMMONEST)
+                    .filter(
+                        shift ->
+                            !column.hasFilledSomeGaps()
+                                && hasTakenOver(column, shift)
+                                && !isOfOneParty(column))
+                    .flatMap(
+                        shift ->
+                            column.deviates(
+                                RULE,
+                                "has one and the same value "
+                                    + Phrases.inShare(shift, "its values")
+                                    + column
+                                        .run()
+                                        .suchAs(column.values().commonest().stream().toList()),
+                                CAUSE)));
+  }
+
+  /** When one customer or one place fills a batch, other columns have one value too. */
+  private static boolean isOfOneParty(ColumnEvidence column) {
+    return !column.portion().isOfSameRows()
+        && column.portion().columns().stream()
+            .anyMatch(
+                other ->
+                    !other.equals(column)
+                        && other.kind() == ColumnKind.TEXT
+                        && other
+                            .shift(COMMONEST)
+                            .filter(shift -> shift.value() >= shift.habit().high() + 0.2)
+                            .isPresent());
+  }
+
+  private static boolean hasTakenOver(ColumnEvidence column, Shift shift) {
+    String value = column.values().commonest().orElseThrow();
+    // Many rows share a time when they are updated at once, and zeros have a rule of their own.
+    if (column.kind() == ColumnKind.DATE
+        || DATE.matcher(value).matches()
+        || (column.kind() == ColumnKind.NUMBER && SampledColumn.number(value) == 0)
+        || column
+            .run()
+            .partKey()
+            .filter(key -> key.columns().contains(column.column().name()))
+            .isPresent()) {
+      return false;
+    }
+    // Where one customer or one event may fill a batch, it must fill it all.
+    if (shift.habit().high() > 0.1 || shift.swing() > 0.1) {
+      return shift.value() == 1
+          && shift.habit().high() <= 0.8
+          && shift.swing() < 0.15
+          && shift.isBeyondChance();
+    }
+    return shift.rises(shift.isOfSameRows() ? 0.08 : 0.3);
+  }
+
+  private static boolean isStandIn(ColumnKind kind, String value) {
+    return switch (kind) {
+      case NUMBER -> isStandIn(SampledColumn.number(value));
+      case TEXT ->
+          value.length() <= LONGEST && WORDS.contains(value.strip().toLowerCase(Locale.ROOT));
+      case DATE -> !value.startsWith("2") && DAYS.stream().anyMatch(value::startsWith);
+      case OTHER -> false;
+    };
+  }
+
+  private static boolean isStandIn(double number) {
+    return !Double.isFinite(number) || (number == Math.rint(number) && NUMBERS.contains(number));
+  }
+}

@@ -1,0 +1,138 @@
+package dev.loadlock.core.drift.rules;
+
+import dev.loadlock.core.drift.ColumnEvidence;
+import dev.loadlock.core.drift.ColumnKind;
+import dev.loadlock.core.drift.Delivery;
+import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftRule;
+import dev.loadlock.core.drift.Metric;
+import dev.loadlock.core.drift.Need;
+import dev.loadlock.core.drift.Observation;
+import dev.loadlock.core.drift.Pairing;
+import dev.loadlock.core.drift.Phrases;
+import dev.loadlock.core.drift.Portion;
+import dev.loadlock.core.gate.Rule;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Stops new values in rows that have always kept theirs. */
+final class RewrittenRule implements DriftRule {
+  private static final Rule RULE =
+      Rule.ofDrift(
+          "rewritten", "Rewritten", "A column has changed in many old rows, and never did before.");
+
+  // A number that moves by less has only been rounded or revised.
+  private static final double LEAST_CHANGE = 0.03;
+  private static final int FEWEST_VALUES = 4;
+
+  private static final Metric<ColumnEvidence> CHANGED =
+      Metric.share(
+          'C',
+          Metric.Scope.STAGE,
+          column -> column.shareOfPairs(change -> isRewritten(column, change)));
+
+  private static final Metric<Delivery> CHANGED_ROWS =
+      Metric.share(
+          'w',
+          Metric.Scope.STAGE,
+          delivery ->
+              delivery
+                  .comparison()
+                  .filter(Pairing::hasKey)
+                  .flatMap(
+                      pairing -> Observation.share(pairing.changes().size(), pairing.pairs())));
+
+  @Override
+  public Rule rule() {
+    return RULE;
+  }
+
+  @Override
+  public Set<Need> needs() {
+    return Set.of(Need.STORED_ROWS);
+  }
+
+  @Override
+  public List<Metric<ColumnEvidence>> columnMetrics() {
+    return List.of(CHANGED);
+  }
+
+  @Override
+  public List<Metric<Delivery>> rowMetrics() {
+    return List.of(CHANGED_ROWS);
+  }
+
+  @Override
+  public List<Deviation> judge(Delivery delivery) {
+    // Where figures change with every run, one that has not yet may be updated weekly or quarterly.
+    boolean keepsItsPast =
+        delivery.habit(CHANGED_ROWS).filter(habit -> habit.high() <= 0.25).isPresent();
+    List<Deviation> found =
+        delivery.stage().columns().stream()
+            .filter(column -> column.kind() == ColumnKind.TEXT || keepsItsPast)
+            .flatMap(column -> judge(column).stream())
+            .toList();
+    return found.isEmpty() || delivery.comparison().orElseThrow().isRenumbered()
+        ? List.of()
+        : found;
+  }
+
+  private static Optional<Deviation> judge(ColumnEvidence column) {
+    return column
+        .shift(CHANGED)
+        .filter(any -> !column.hasFilledGaps())
+        .filter(
+            shift ->
+                shift.habit().count() >= 4
+                    && shift.habit().high() <= 0.05
+                    && shift.now().size() >= Portion.FEWEST_ROWS
+                    && shift.rises(0.4))
+        // A stamp or a status that many rows get at once is not their past.
+        .filter(
+            shift ->
+                column.changes().stream()
+                        .map(change -> change.after().cells().get(column.position()))
+                        .distinct()
+                        .count()
+                    >= FEWEST_VALUES)
+        .flatMap(
+            shift ->
+                column.deviates(
+                    RULE,
+                    "has changed "
+                        + Phrases.inShare(shift, "the rows that were there")
+                        + column.suchAsChanges(change -> isRewritten(column, change)),
+                    "The source has restated its past, or this column was sorted apart from the others."));
+  }
+
+  /** Filling a gap rewrites nothing, and a time of last change is meant to go on. */
+  private static boolean isRewritten(ColumnEvidence column, Pairing.Change change) {
+    if (change.before().cells().get(column.position()) == null) {
+      return false;
+    }
+    double now = column.rank(change.after());
+    double was = column.rank(change.before());
+    return switch (column.kind()) {
+      case NUMBER -> !(Math.abs(now - was) <= LEAST_CHANGE * Math.abs(was));
+      case DATE ->
+          now != was && !(now > was && now >= column.history().course().last().toEpochDay() - 1);
+      case TEXT ->
+          !isRestyled(
+              change.before().cells().get(column.position()),
+              change.after().cells().get(column.position()));
+      case OTHER -> true;
+    };
+  }
+
+  /**
+   * Whether one only says more than the other, as a company's name does with or without its legal
+   * form.
+   */
+  private static boolean isRestyled(@Nullable String was, @Nullable String now) {
+    return was != null
+        && now != null
+        && was.regionMatches(true, 0, now, 0, Math.min(was.length(), now.length()));
+  }
+}

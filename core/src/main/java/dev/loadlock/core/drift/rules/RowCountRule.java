@@ -1,0 +1,239 @@
+package dev.loadlock.core.drift.rules;
+
+import dev.loadlock.core.drift.ColumnEvidence;
+import dev.loadlock.core.drift.Delivery;
+import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftRule;
+import dev.loadlock.core.drift.DriftRun;
+import dev.loadlock.core.drift.Habit;
+import dev.loadlock.core.drift.Metric;
+import dev.loadlock.core.drift.Need;
+import dev.loadlock.core.drift.Observation;
+import dev.loadlock.core.drift.Phrases;
+import dev.loadlock.core.drift.Portion;
+import dev.loadlock.core.drift.Profiler;
+import dev.loadlock.core.drift.Shift;
+import dev.loadlock.core.gate.Forecast;
+import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.text.Words;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Stops a table, a day's file or a piece that is sent again, with a count far from its habit. */
+final class RowCountRule implements DriftRule {
+  private static final Rule RULE =
+      Rule.ofDrift(
+          "row_count",
+          "Row count",
+          "The table, a daily file or a day that is sent again has far fewer or more rows than usual.");
+
+  private static final String CUT =
+      "The export was cut off, or ran before its source was complete.";
+  private static final int FEWEST_ROWS = 10;
+
+  /** The largest share of its rows that a replaced piece loses. */
+  private static final Metric<Delivery> PART_LOSS =
+      Metric.share(
+          's',
+          Metric.Scope.STAGE,
+          delivery ->
+              delivery.run().partKey().isEmpty()
+                      || delivery.run().counts().scope() < Portion.FEWEST_ROWS
+                  ? Optional.empty()
+                  : Optional.of(
+                      new Observation(shrunk(delivery).map(RowCountRule::loss).orElse(0.0), 1)));
+
+  @Override
+  public Rule rule() {
+    return RULE;
+  }
+
+  @Override
+  public Set<Need> needs() {
+    return Set.of(Need.PAST_COUNTS, Need.STORED_ROWS);
+  }
+
+  @Override
+  public List<Metric<Delivery>> rowMetrics() {
+    return List.of(PART_LOSS);
+  }
+
+  @Override
+  public List<Deviation> judge(Delivery delivery) {
+    return (delivery.run().isWhole()
+            ? ofTable(delivery)
+            : ofPart(delivery).or(() -> ofFile(delivery)))
+        .stream().toList();
+  }
+
+  private static Optional<Deviation> ofTable(Delivery delivery) {
+    DriftRun run = delivery.run();
+    long rows = run.counts().staged();
+    long stored = run.counts().scope();
+    int changes = delivery.history().versions().size();
+    // Unless the rows stay, a count that has never changed has only not had the chance.
+    boolean staysPut =
+        delivery
+            .pairing()
+            .filter(
+                pairing ->
+                    2 * pairing.pairs()
+                        >= Math.min(pairing.stored().size(), delivery.stage().rows().size()))
+            .isPresent();
+    if (run.purpose() != DriftRun.Purpose.NEXT
+        || (!staysPut && changes < Shift.SETTLED)
+        || Math.abs(rows - stored)
+            < (staysPut
+                ? Math.min(FEWEST_ROWS, Math.max(3, stored / 4))
+                : 4 * Math.sqrt((double) stored))
+        || stored < (changes < Shift.SETTLED ? Portion.FEWEST_ROWS : 0)) {
+      return Optional.empty();
+    }
+    return run.past()
+        .forecast(run.date())
+        .filter(forecast -> forecast.rulesOut(rows))
+        .flatMap(
+            forecast -> {
+              boolean isSettled = forecast.dates() >= Shift.SETTLED;
+              String message =
+                  "the source returned "
+                      + Words.count(rows, "row")
+                      + ", and "
+                      + (forecast.isSeasoned()
+                          ? "published runs predict " + forecast.explain()
+                          : "the last run "
+                              + Words.number(forecast.expected())
+                              + "; the count has never changed by more than "
+                              + Phrases.percent(forecast.usualError()));
+              if (rows
+                  < Math.min(stored, forecast.expected()) * (isSettled && staysPut ? 0.85 : 0.72)) {
+                return Optional.of(Deviation.ofMissingRows(RULE, List.of(), message, CUT))
+                    .filter(any -> !shedsDuplicates(delivery, stored - rows));
+              }
+              return isSettled && rows > 1.8 * Math.max(stored, forecast.expected())
+                  ? Optional.of(
+                      Deviation.ofExtraRows(
+                          RULE,
+                          message,
+                          "A filter upstream has been lost, or a join now finds several partners for a row."))
+                  : Optional.empty();
+            });
+  }
+
+  /**
+   * A key has no guard, so losing half needs no habit. In a range, rows may move to a later day.
+   */
+  private static Optional<Deviation> ofPart(Delivery delivery) {
+    DriftRun run = delivery.run();
+    Optional<Habit> habit = delivery.habit(PART_LOSS);
+    boolean isKnown =
+        habit.filter(known -> known.count() >= ColumnEvidence.FEWEST_RUNS).isPresent();
+    boolean byKey = run.partKey().filter(key -> !key.byDay()).isPresent();
+    if (byKey ? run.write().removes() : !isKnown || !delivery.followsOn()) {
+      return Optional.empty();
+    }
+    double usual = habit.map(Habit::high).orElse(0.0);
+    return shrunk(delivery)
+        .filter(
+            part ->
+                part.stored() - part.staged() >= FEWEST_ROWS
+                    && loss(part)
+                        > Math.max(
+                            isKnown || (byKey && delivery.history().runs() >= Shift.SETTLED)
+                                ? 0.25
+                                : 0.5,
+                            Math.min(3 * usual, (1 + usual) / 2)))
+        .filter(part -> !shedsDuplicates(delivery, part.stored() - part.staged()))
+        .map(
+            part ->
+                Deviation.ofMissingRows(
+                    RULE,
+                    List.of(),
+                    (part.label().isEmpty()
+                            ? "the keys that are sent again"
+                            : Phrases.part(
+                                run, run.partKey().orElseThrow().columns(), part.label()))
+                        + " would go from "
+                        + Words.number(part.stored())
+                        + " to "
+                        + Words.count(part.staged(), "row")
+                        + ", and "
+                        + (usual == 0
+                            ? "none has shrunk before"
+                            : "none has lost more than " + Phrases.percent(usual) + " before"),
+                    CUT));
+  }
+
+  /** Whether the table's own rows repeat by as much as it loses, so that this is their repair. */
+  private static boolean shedsDuplicates(Delivery delivery, long lost) {
+    return delivery
+        .pairing()
+        .filter(
+            pairing -> {
+              long repeats =
+                  pairing.stored().size()
+                      - pairing.stored().stream().map(Profiler.Row::cells).distinct().count();
+              return repeats * delivery.run().counts().scope()
+                  >= 0.8 * lost * pairing.stored().size();
+            })
+        .isPresent();
+  }
+
+  /**
+   * The piece that loses the largest share. Keys that are each small count as one piece, without a
+   * label.
+   */
+  private static Optional<Profiler.Part> shrunk(Delivery delivery) {
+    Measures counts = delivery.run().counts();
+    return Stream.concat(
+            delivery.changedParts().stream(),
+            delivery
+                .run()
+                .partKey()
+                .filter(key -> !key.byDay())
+                .map(key -> new Profiler.Part("", counts.staged(), counts.scope()))
+                .stream())
+        .filter(part -> part.stored() >= Portion.FEWEST_ROWS && part.staged() < part.stored())
+        .reduce((worst, next) -> loss(next) > loss(worst) ? next : worst);
+  }
+
+  private static double loss(Profiler.Part part) {
+    return 1 - (double) part.staged() / part.stored();
+  }
+
+  /**
+   * An increment may be as small as it likes, unless each date has long had one of a steady size.
+   */
+  private static Optional<Deviation> ofFile(Delivery delivery) {
+    DriftRun run = delivery.run();
+    List<Forecast.Count> counts = delivery.history().counts();
+    long rows = delivery.newRowCount();
+    boolean isNextFile =
+        run.purpose() == DriftRun.Purpose.NEXT
+            && !run.newFiles().isEmpty()
+            && rows > 0
+            && !counts.isEmpty()
+            && counts.get(counts.size() - 1).date().isBefore(run.date());
+    return !isNextFile
+        ? Optional.empty()
+        : Forecast.of(run.date(), counts)
+            .filter(
+                forecast ->
+                    forecast.rulesOut(rows)
+                        && rows < 0.65 * forecast.expected()
+                        && forecast.expected() >= 100)
+            .map(
+                forecast ->
+                    Deviation.ofMissingRows(
+                        RULE,
+                        List.of(),
+                        "the source brought "
+                            + Words.count(rows, "new row")
+                            + ", and published runs predict "
+                            + forecast.explain(),
+                        CUT));
+  }
+}

@@ -1,0 +1,225 @@
+package dev.loadlock.core.drift.rules;
+
+import dev.loadlock.core.drift.ColumnEvidence;
+import dev.loadlock.core.drift.ColumnKind;
+import dev.loadlock.core.drift.ColumnRule;
+import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.Habit;
+import dev.loadlock.core.drift.Metric;
+import dev.loadlock.core.drift.Metrics;
+import dev.loadlock.core.drift.Need;
+import dev.loadlock.core.drift.Observation;
+import dev.loadlock.core.drift.Pairing;
+import dev.loadlock.core.drift.Phrases;
+import dev.loadlock.core.drift.Portion;
+import dev.loadlock.core.drift.SampledColumn;
+import dev.loadlock.core.drift.Shift;
+import dev.loadlock.core.gate.Rule;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.DoublePredicate;
+
+/** Stops numbers that come in another unit or with another sign, in all rows or in many. */
+final class ScaleRule implements ColumnRule {
+  private static final Rule RULE =
+      Rule.ofDrift("scale", "Scale", "Numbers come in another size, unit or sign.");
+
+  private static final double JUMP = 5;
+  // How far beyond the usual numbers one must lie to be of another order, as a logarithm.
+  private static final double MARGIN = 0.5;
+
+  private static final Metric<ColumnEvidence> NEGATIVE =
+      Metric.share(
+          'm',
+          Metric.Scope.VALUES,
+          column ->
+              column.kind() == ColumnKind.NUMBER
+                  ? Observation.share(
+                      column.values().countNumbers(number -> number < 0), column.values().sized())
+                  : Optional.empty());
+
+  private static final Metric<ColumnEvidence> OUT_OF_ORDER =
+      Metric.share(
+          'o',
+          Metric.Scope.VALUES,
+          column ->
+              isOfAnotherOrder(column)
+                  .flatMap(
+                      test ->
+                          Observation.share(
+                              column.values().countNumbers(test), column.values().sized())));
+
+  private static final Metric<ColumnEvidence> JUMPED =
+      Metric.share('j', Metric.Scope.STAGE, ScaleRule::jumped);
+
+  @Override
+  public Rule rule() {
+    return RULE;
+  }
+
+  @Override
+  public Set<Need> needs() {
+    return Set.of(Need.STORED_ROWS);
+  }
+
+  @Override
+  public List<Metric<ColumnEvidence>> columnMetrics() {
+    return List.of(NEGATIVE, OUT_OF_ORDER, JUMPED);
+  }
+
+  @Override
+  public Optional<Deviation> judge(ColumnEvidence column) {
+    if (column.kind() != ColumnKind.NUMBER || column.isIdentifier() || column.hasFilledGaps()) {
+      return Optional.empty();
+    }
+    return level(column).or(() -> jumps(column)).or(() -> someRows(column)).or(() -> sign(column));
+  }
+
+  private static Optional<Deviation> level(ColumnEvidence column) {
+    return column
+        .shift(Metrics.SIZE)
+        .filter(
+            shift ->
+                shift.moves(
+                    Math.log10(leastFactor(column, shift)), column.values().sizeDeviation()))
+        .flatMap(
+            shift -> {
+              double change = shift.value() - shift.habit().last();
+              String levels =
+                  column.run().showValues()
+                      ? ": typically "
+                          + Phrases.level(shift.value())
+                          + ", and before "
+                          + Phrases.level(shift.habit().last())
+                      : "";
+              return column.deviates(
+                  RULE,
+                  "is about "
+                      + Phrases.level(roundedFactor(change))
+                      + " times "
+                      + (change > 0 ? "larger" : "smaller")
+                      + " than usual"
+                      + levels
+                      + column.suchAs(any -> true),
+                  cause(change));
+            });
+  }
+
+  /** The steadier a level has been, and the longer, the smaller the change that counts. */
+  private static double leastFactor(ColumnEvidence column, Shift shift) {
+    Habit habit = shift.habit();
+    if (habit.count() < ColumnEvidence.FEWEST_RUNS) {
+      return 7;
+    }
+    if (habit.step() > 0.08) {
+      return column.history().knowsAWeek() ? 4 : 7;
+    }
+    return !shift.isSettled() ? 4 : habit.count() >= 8 && habit.step() <= 0.03 ? 1.5 : 2.1;
+  }
+
+  /** Near a power of ten, that is what happened. */
+  private static double roundedFactor(double change) {
+    double size = Math.abs(change);
+    return size > 0.5 && Math.abs(size - Math.rint(size)) < 0.1 ? Math.rint(size) : size;
+  }
+
+  private static String cause(double change) {
+    double factor = roundedFactor(change);
+    if (factor == 2) {
+      return "A change of unit by a factor of 100, as between cents and whole units, or between a percentage and a fraction.";
+    }
+    return factor == Math.rint(factor)
+        ? "A change of unit by a power of ten, or a decimal mark that was lost or misread."
+        : "A change of unit or currency, or another measure under this column's name.";
+  }
+
+  private static Optional<Deviation> jumps(ColumnEvidence column) {
+    return column
+        .shift(JUMPED)
+        .filter(
+            shift ->
+                (shift.now().size() >= Portion.FEWEST_ROWS || shift.isSettled())
+                    && shift.habit().high() < 0.3
+                    && shift.rises(shift.habit().high() < 0.1 ? 0.08 : 0.5))
+        .flatMap(
+            shift ->
+                column.deviates(
+                    RULE,
+                    "has changed by a factor of 5 or more "
+                        + Phrases.inShare(shift, "the rows that were there")
+                        + column.suchAsChanges(change -> jump(column, change) != 0),
+                    "Some rows come in another unit, as when one of several sources has changed."));
+  }
+
+  /** Those that went the same way. */
+  private static Optional<Observation> jumped(ColumnEvidence column) {
+    if (column.kind() != ColumnKind.NUMBER) {
+      return Optional.empty();
+    }
+    int balance = 0;
+    for (Pairing.Change change : column.changes()) {
+      balance += jump(column, change);
+    }
+    int direction = balance < 0 ? -1 : 1;
+    return column.shareOfPairs(change -> jump(column, change) == direction);
+  }
+
+  private static int jump(ColumnEvidence column, Pairing.Change change) {
+    double ratio = Math.abs(column.rank(change.after()) / column.rank(change.before()));
+    return !Double.isFinite(ratio) || ratio == 0
+        ? 0
+        : ratio >= JUMP ? 1 : ratio <= 1 / JUMP ? -1 : 0;
+  }
+
+  private static Optional<Deviation> someRows(ColumnEvidence column) {
+    return column
+        .shift(OUT_OF_ORDER)
+        .filter(shift -> shift.habit().high() < 0.1 && shift.rises(0.06))
+        .flatMap(
+            shift ->
+                column.deviates(
+                    RULE,
+                    "is far outside its usual range "
+                        + Phrases.inShare(shift, "its values")
+                        + column.suchAs(
+                            value ->
+                                isOfAnotherOrder(column)
+                                    .orElseThrow()
+                                    .test(SampledColumn.number(value))),
+                    "Some rows come in another unit, as when one of several sources has changed."));
+  }
+
+  private static Optional<DoublePredicate> isOfAnotherOrder(ColumnEvidence column) {
+    return column
+        .habit(Metrics.SMALL)
+        .filter(any -> column.kind() == ColumnKind.NUMBER)
+        .flatMap(
+            small ->
+                column
+                    .habit(Metrics.LARGE)
+                    .map(
+                        large -> {
+                          double least = Math.pow(10, small.low() - MARGIN);
+                          double most = Math.pow(10, large.high() + MARGIN);
+                          return number ->
+                              number != 0 && (Math.abs(number) < least || Math.abs(number) > most);
+                        }));
+  }
+
+  private static Optional<Deviation> sign(ColumnEvidence column) {
+    return column
+        .shift(NEGATIVE)
+        .filter(
+            shift ->
+                shift.habit().high() <= 0.05 && shift.rises(shift.habit().high() == 0 ? 0.08 : 0.4))
+        .flatMap(
+            shift ->
+                column.deviates(
+                    RULE,
+                    "is negative "
+                        + Phrases.inShare(shift, "its values")
+                        + column.suchAs(value -> value.startsWith("-")),
+                    "The sign has been flipped, as between debits and credits."));
+  }
+}

@@ -1,0 +1,177 @@
+package dev.loadlock.core.drift.rules;
+
+import dev.loadlock.core.drift.ColumnEvidence;
+import dev.loadlock.core.drift.ColumnKind;
+import dev.loadlock.core.drift.Delivery;
+import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftRule;
+import dev.loadlock.core.drift.Metric;
+import dev.loadlock.core.drift.Need;
+import dev.loadlock.core.drift.Observation;
+import dev.loadlock.core.drift.Pairing;
+import dev.loadlock.core.drift.Phrases;
+import dev.loadlock.core.drift.Portion;
+import dev.loadlock.core.drift.Shift;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.text.Words;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+
+/** Stops an old snapshot in which no date column gives its age away. */
+final class StaleRule implements DriftRule {
+  private static final Rule RULE =
+      Rule.ofDrift(
+          "stale",
+          "Stale",
+          "An earlier delivery has come back, or totals that only rise have fallen.");
+
+  private static final String CAUSE =
+      "An old snapshot has been sent again, from a cache or a restored backup.";
+
+  /** The share of the staged rows that the table does not have as they are. */
+  private static final Metric<Delivery> DIFFERING =
+      Metric.share(
+          'c',
+          Metric.Scope.STAGE,
+          delivery ->
+              delivery
+                  .pairing()
+                  .flatMap(
+                      pairing ->
+                          Observation.share(
+                              pairing.differing().size(), delivery.stage().rows().size())));
+
+  /** 1 if the table has more rows than before. */
+  private static final Metric<Delivery> GREW =
+      Metric.share(
+          'g',
+          Metric.Scope.STAGE,
+          delivery ->
+              delivery.run().counts().scope() == 0
+                  ? Optional.empty()
+                  : Observation.share(
+                      delivery.run().counts().staged() > delivery.run().counts().scope() ? 1 : 0,
+                      1));
+
+  private static final Metric<Delivery> RETURNED =
+      Metric.share(
+          'r',
+          Metric.Scope.STAGE,
+          delivery -> Observation.share(stepsBack(delivery) > 0 ? 1 : 0, 1));
+
+  private static final Metric<ColumnEvidence> ROSE =
+      ofPairs('R', (column, change) -> column.rank(change.after()) > column.rank(change.before()));
+  private static final Metric<ColumnEvidence> FELL = ofPairs('F', StaleRule::fell);
+
+  @Override
+  public Rule rule() {
+    return RULE;
+  }
+
+  @Override
+  public Set<Need> needs() {
+    return Set.of(Need.STORED_ROWS);
+  }
+
+  @Override
+  public List<Metric<ColumnEvidence>> columnMetrics() {
+    return List.of(ROSE, FELL);
+  }
+
+  @Override
+  public List<Metric<Delivery>> rowMetrics() {
+    return List.of(DIFFERING, GREW, RETURNED);
+  }
+
+  @Override
+  public List<Deviation> judge(Delivery delivery) {
+    return !delivery.followsOn()
+        ? List.of()
+        : returned(delivery)
+            .or(
+                () ->
+                    delivery.stage().columns().stream()
+                        .flatMap(column -> fallen(column).stream())
+                        .findFirst())
+            .stream()
+            .toList();
+  }
+
+  /** Someone may take back a small edit, so the table must be one that moves on with every run. */
+  private static Optional<Deviation> returned(Delivery delivery) {
+    int steps = stepsBack(delivery);
+    boolean movesOn =
+        delivery
+                .habit(DIFFERING)
+                .filter(habit -> habit.count() >= ColumnEvidence.FEWEST_RUNS && habit.low() >= 0.2)
+                .isPresent()
+            || delivery
+                .habit(GREW)
+                .filter(habit -> habit.count() >= ColumnEvidence.FEWEST_RUNS && habit.low() > 0.5)
+                .isPresent();
+    boolean isFarBack = steps >= 3 && delivery.history().versions().size() >= Shift.SETTLED;
+    return steps == 0
+            || !delivery.run().isWhole()
+            || delivery.stage().rows().size() < Shift.SETTLED
+            || !(movesOn || isFarBack)
+            || delivery.habit(RETURNED).filter(habit -> habit.high() > 0).isPresent()
+        ? Optional.empty()
+        : Optional.of(
+            Deviation.ofMissingRows(
+                RULE,
+                List.of(),
+                "the rows are exactly those of "
+                    + Words.count(steps, "change")
+                    + " ago, and no delivery has come back before",
+                CAUSE));
+  }
+
+  /** How many changes ago the table had these rows. 0 if it never had, or still has. */
+  private static int stepsBack(Delivery delivery) {
+    List<Integer> versions = delivery.history().versions();
+    int position = versions.lastIndexOf(delivery.fingerprint());
+    return position < 0 ? 0 : versions.size() - 1 - position;
+  }
+
+  private static Optional<Deviation> fallen(ColumnEvidence column) {
+    return column
+        .shift(FELL)
+        .filter(
+            shift ->
+                shift.isSettled()
+                    && shift.habit().high() <= 0.05
+                    && shift.now().size() >= Portion.FEWEST_ROWS
+                    && shift.rises(0.5))
+        .filter(shift -> column.habit(ROSE).filter(rose -> rose.low() >= 0.3).isPresent())
+        .map(
+            shift ->
+                Deviation.ofMissingRows(
+                    RULE,
+                    List.of(column.column().name()),
+                    column.name()
+                        + " has gone back "
+                        + Phrases.inShare(shift, "the rows")
+                        + column.suchAsChanges(change -> fell(column, change)),
+                    CAUSE));
+  }
+
+  /** A counter that starts afresh falls much further. */
+  private static boolean fell(ColumnEvidence column, Pairing.Change change) {
+    double now = column.rank(change.after());
+    double was = column.rank(change.before());
+    return now < was && now >= 0.4 * was;
+  }
+
+  private static Metric<ColumnEvidence> ofPairs(
+      char code, BiPredicate<ColumnEvidence, Pairing.Change> test) {
+    return Metric.share(
+        code,
+        Metric.Scope.STAGE,
+        column ->
+            column.kind() == ColumnKind.NUMBER || column.kind() == ColumnKind.DATE
+                ? column.shareOfPairs(change -> test.test(column, change))
+                : Optional.empty());
+  }
+}

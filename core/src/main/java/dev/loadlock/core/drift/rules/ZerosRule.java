@@ -1,0 +1,57 @@
+package dev.loadlock.core.drift.rules;
+
+import dev.loadlock.core.drift.ColumnEvidence;
+import dev.loadlock.core.drift.ColumnKind;
+import dev.loadlock.core.drift.ColumnRule;
+import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.Metric;
+import dev.loadlock.core.drift.Observation;
+import dev.loadlock.core.drift.Phrases;
+import dev.loadlock.core.gate.Rule;
+import java.util.List;
+import java.util.Optional;
+
+/** Stops a number column that zeros have taken over. */
+final class ZerosRule implements ColumnRule {
+  private static final Rule RULE =
+      Rule.ofDrift("zeros", "Zeros", "A number is zero far more often than usual.");
+
+  private static final Metric<ColumnEvidence> ZEROS =
+      Metric.share(
+          'z',
+          Metric.Scope.VALUES,
+          column ->
+              column.kind() == ColumnKind.NUMBER
+                  ? Observation.share(
+                      column.values().countNumbers(number -> number == 0), column.values().filled())
+                  : Optional.empty());
+
+  @Override
+  public Rule rule() {
+    return RULE;
+  }
+
+  @Override
+  public List<Metric<ColumnEvidence>> columnMetrics() {
+    return List.of(ZEROS);
+  }
+
+  @Override
+  public Optional<Deviation> judge(ColumnEvidence column) {
+    return column
+        .shift(ZEROS)
+        .filter(any -> !column.hasFilledSomeGaps())
+        // Where zero is an ordinary value, a day off may bring many.
+        .filter(
+            shift ->
+                shift.habit().high() < 0.02
+                    ? shift.rises(0.08)
+                    : shift.takesOver() || (column.history().knowsAWeek() && shift.rises(0.4)))
+        .flatMap(
+            shift ->
+                column.deviates(
+                    RULE,
+                    "is zero " + Phrases.inShare(shift, "its values"),
+                    "The source gives zero where it has no value, as when an export runs before its figures are ready."));
+  }
+}

@@ -1,0 +1,74 @@
+package dev.loadlock.core.gate;
+
+import dev.loadlock.core.drift.DriftRule;
+import dev.loadlock.core.drift.rules.DriftRules;
+import dev.loadlock.core.guard.DeleteRatioGuard;
+import dev.loadlock.core.guard.EmptySourceGuard;
+import dev.loadlock.core.guard.ErosionGuard;
+import dev.loadlock.core.guard.GrowthGuard;
+import dev.loadlock.core.guard.Guard;
+import dev.loadlock.core.guard.KeyLossGuard;
+import dev.loadlock.core.guard.LostColumnGuard;
+import dev.loadlock.core.guard.VolumeGuard;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Every rule that can be set. */
+public final class Rules {
+  /** The two that every summary names. */
+  public static final List<Rule> MAIN = List.of(EmptySourceGuard.RULE, DeleteRatioGuard.RULE);
+
+  public static final List<Guard> EACH_GUARD =
+      List.of(
+          new EmptySourceGuard(),
+          new DeleteRatioGuard(),
+          new KeyLossGuard(),
+          new LostColumnGuard(),
+          new GrowthGuard(),
+          new ErosionGuard(),
+          new VolumeGuard());
+
+  public static final List<Rule> GUARDS = EACH_GUARD.stream().map(Guard::rule).toList();
+
+  /** Without {@link Rule#DRIFT} itself. */
+  public static final List<Rule> DRIFT_RULES =
+      DriftRules.ALL.stream().map(DriftRule::rule).toList();
+
+  /** Drift as a whole, then its rules. */
+  public static final List<Rule> OF_DRIFT =
+      Stream.concat(Stream.of(Rule.DRIFT), DRIFT_RULES.stream()).toList();
+
+  public static final List<Rule> ALL = Stream.concat(GUARDS.stream(), OF_DRIFT.stream()).toList();
+
+  private Rules() {}
+
+  public static Optional<Rule> find(String key) {
+    return ALL.stream().filter(rule -> rule.key().equals(key)).findFirst();
+  }
+
+  /**
+   * The changes that two fields of a request name: {@code guards}, an object, and {@code drift}, a
+   * mode or an object. Keys that name no rule are passed over.
+   */
+  public static Map<Rule, String> changes(@Nullable Object guards, @Nullable Object drift) {
+    Map<?, ?> ofDrift =
+        drift instanceof Map<?, ?> block
+            ? block
+            : drift == null ? Map.of() : Map.of(Rule.DRIFT.setting(), drift);
+    Map<Rule, String> changes = new LinkedHashMap<>();
+    for (Rule rule : ALL) {
+      Object given =
+          rule.isDrift()
+              ? ofDrift.get(rule.setting())
+              : guards instanceof Map<?, ?> block ? block.get(rule.setting()) : null;
+      if (given != null) {
+        changes.put(rule, GuardSetting.spell(given));
+      }
+    }
+    return changes;
+  }
+}

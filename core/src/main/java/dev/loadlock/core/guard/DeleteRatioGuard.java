@@ -1,0 +1,33 @@
+package dev.loadlock.core.guard;
+
+import dev.loadlock.core.gate.GuardSetting;
+import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.target.Write;
+import java.util.Optional;
+
+/** Stops a run that would remove more than a share of its scope. */
+public final class DeleteRatioGuard implements Guard {
+  public static final Rule RULE =
+      Rule.of(
+              "delete_ratio",
+              "Delete ratio",
+              "The run would remove more than the limit.",
+              GuardSetting.Mode.ON)
+          .withLimit(50);
+
+  @Override
+  public Rule rule() {
+    return RULE;
+  }
+
+  @Override
+  public boolean watches(Write write) {
+    return write.deletesWhatIsMissing() || write.deletesWhatIsNamed();
+  }
+
+  @Override
+  public Optional<String> judge(GuardedRun run) {
+    return run.excess(run.counts().wouldRemove(), run.counts().scope())
+        .map(removed -> "Publishing would remove " + removed + " of " + run.scope());
+  }
+}

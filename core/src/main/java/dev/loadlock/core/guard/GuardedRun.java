@@ -1,0 +1,25 @@
+package dev.loadlock.core.guard;
+
+import dev.loadlock.core.gate.Background;
+import dev.loadlock.core.gate.GuardSetting;
+import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.gate.Percent;
+import dev.loadlock.core.target.Write;
+import dev.loadlock.core.text.Words;
+import java.util.Optional;
+
+/**
+ * A run as one guard sees it.
+ *
+ * @param scope how a sentence names the write's scope
+ */
+public record GuardedRun(
+    Write write, Measures counts, Background background, GuardSetting setting, String scope) {
+  /** {@code 1,517 (65.6%; the limit is 50%)}, if that is over the guard's limit. */
+  Optional<String> excess(long part, long whole) {
+    Percent limit = setting.limit().orElseThrow();
+    return whole > 0 && limit.isExceededBy(part, whole)
+        ? Optional.of(Words.number(part) + " (" + limit.describeExcess(part, whole) + ")")
+        : Optional.empty();
+  }
+}
