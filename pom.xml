@@ -459,7 +459,7 @@
         </plugins>
       </build>
       <properties>
-        <targetClasses>dev.loadlock.core.gate.*,dev.loadlock.core.pipeline.*</targetClasses>
+        <targetClasses>dev.loadlock.core.gate.*,dev.loadlock.core.guard.*,dev.loadlock.core.pipeline.*</targetClasses>
       </properties>
     </profile>
     <profile>

@@ -17,10 +17,10 @@ public enum Drift {
   NULLS,
   /** A number is zero far more often than usual. */
   ZEROS,
-  /** Numbers come in another size, unit or sign. */
-  SCALE,
   /** One value has taken over a column. */
-  PLACEHOLDER,
+PLACEHOLDER,
+/** Numbers come in another size, unit or sign. */
+SCALE,
   /** Text comes in another case, length or pattern, or has lost its leading zeros. */
   FORMAT,
   /** Rows or keys repeat, and never did before. */

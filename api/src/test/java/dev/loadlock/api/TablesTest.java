@@ -24,6 +24,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -138,6 +141,38 @@ class TablesTest {
     assertThat(loadlock.undo(approved.runId(), "they did not").orThrow().message())
         .isEqualTo("raw.users is as it was before run 3.");
     assertThat(warehouse.count("raw.users")).isEqualTo(10);
+  }
+
+  @Test
+  void driftStopsAJavaTableUnlessItIsAcceptedOrSetNotTo() {
+    record Price(long id, long cents) {}
+    IntFunction<Table> prices =
+        factor ->
+            Table.ofRecords(
+                "prices",
+                Price.class,
+                Rows.of(
+                    LongStream.range(0, 50)
+                        .mapToObj(id -> new Price(id, factor * (100 + id)))
+                        .toList()));
+    IntStream.range(0, 3).forEach(run -> loadlock.run(prices.apply(1)).orThrow());
+
+    Outcome.Blocked blocked = (Outcome.Blocked) loadlock.run(prices.apply(100));
+    assertThat(blocked.findings())
+        .singleElement()
+        .matches(finding -> finding.isDrift() && !finding.isGuard());
+    assertThat(blocked.message()).contains("RunOptions.acceptDrift").doesNotContain("runs rerun");
+    for (Table lenient :
+        List.of(
+            prices.apply(100).drift(Drift.SCALE.off()),
+            prices.apply(100).drift(Drift.ALL.warn()),
+            prices.apply(100).excludeFromDrift("cents"))) {
+      loadlock.undo(loadlock.run(lenient).orThrow().runId(), "a trial").orThrow();
+    }
+    assertThat(loadlock.run(prices.apply(1).checks(Check.aggregate("free", "sum(cents) = 0"))))
+        .isInstanceOf(Outcome.Blocked.class);
+    loadlock.run(prices.apply(100), RunOptions.defaults().acceptDrift("now in cents")).orThrow();
+    loadlock.run(prices.apply(100)).orThrow();
   }
 
   @Test

@@ -125,6 +125,17 @@ class AssistantsTest {
     return reply.at("/request/id").asLong();
   }
 
+  @Test
+  void weakeningOrAcceptingDriftWaitsForAPerson() {
+    connect(UnaryOperator.identity());
+    pending("set_guards", "{'names': ['t'], 'drift': false}");
+    pending("set_guards", "{'names': ['t'], 'drift': {'scale': 'warn'}}");
+    long id = pending("run_load", "{'names': ['t'], 'accept_drift': true}");
+    assertThat(server.requests().show(id).summary()).startsWith("Load t whatever drift finds");
+    assertThat(call("set_guards", "{'names': ['t'], 'drift': 'on'}").get("drift").asBoolean())
+        .isTrue();
+  }
+
   private String signIn(String user, String grants) {
     server.users().add(user, Grant.parseAll(List.of(grants)), Optional.of(PASSWORD));
     return server.users().signIn(user, PASSWORD, "127.0.0.1").orElseThrow();

@@ -38,6 +38,7 @@ class ConsoleAccessTest {
       - GET /requests
       v GET /loads/{name}
       v GET /loads/{name}/guards/history
+      v GET /loads/{name}/drift
       v GET /runs/{id}
       wv GET /tables/{table}
       ve POST /loads/{name}/guards
@@ -47,6 +48,7 @@ class ConsoleAccessTest {
       vx FORM /loads/{name}/run test=on
       wvx FORM /tables/{table}/run test=on
       vex POST /loads/{name}/run skip_guards=on
+      vex POST /loads/{name}/run accept_drift=on
       vx POST /loads/{name}/verify
       vx FORM /runs/{id}/restart
       vx FORM /runs/{id}/stop

@@ -17,7 +17,7 @@ class FirstStepsTest {
   }
 
   @Test
-  void theDemoStopsACutOffExportAndCanBePlayedAgain() {
+  void theDemoStopsACutOffExportAndPricesInCentsAndCanBePlayedAgain() {
     box.json(0, "demo");
     Sandbox.Result demo = box.run("demo");
     assertThat(demo.status()).isZero();
@@ -29,9 +29,10 @@ class FirstStepsTest {
     assertThat(demo.all())
         .contains(
             "Safety guard: the source returned 82 rows",
-            "loadlock runs restart 22 -c loadlock-demo",
+            "loadlock runs restart 25 -c loadlock-demo",
             "158 of 158 removed rows have sku >",
-            "Put back 240 rows in place of 82");
+            "Put back 240 rows in place of 82",
+            "Drift: unit_price is about 100 times larger than usual");
     assertThat(
             box.json(0, "sql", "select count(*) from raw.prices", "-c", "loadlock-demo")
                 .at("/rows/0/0")

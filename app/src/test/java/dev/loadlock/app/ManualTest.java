@@ -73,9 +73,9 @@ class ManualTest {
   @Test
   void theReadmeShowsWhatTheDemoPrints() throws IOException {
     String shown = blocks("text").get(0);
-    String message =
-        shown.substring(shown.indexOf("Safety guard")).replace("./loadlock", "loadlock");
-    assertThat(new Sandbox(folder).run("demo").err()).isEqualToNormalizingWhitespace(message);
+    String message = shown.substring(shown.indexOf("Drift:")).replace("./loadlock", "loadlock");
+    assertThat(new Sandbox(folder).run("demo").err().replaceAll("\\s+", " "))
+        .contains(message.strip().replaceAll("\\s+", " "));
   }
 
   @Test

@@ -57,6 +57,18 @@ public final class Bench {
           new Entry("python-table", 2, PythonTable::new),
           new Entry("change-capture", 3, CapturedChanges::new),
           new Entry("guards-and-undo", 1.15, GuardsAndUndo::new),
+          new Entry(
+              "drift-parquet",
+              1.1,
+              folder -> new DriftCost(folder, DriftCost.Route.PARQUET_INTO_DUCKDB)),
+          new Entry(
+              "drift-postgres",
+              1.1,
+              folder -> new DriftCost(folder, DriftCost.Route.CSV_INTO_POSTGRES)),
+          new Entry(
+              "drift-500-columns",
+              1.1,
+              folder -> new DriftCost(folder, DriftCost.Route.WIDE_INTO_DUCKDB)),
           new Entry("java-table", NO_TARGET, JavaTableIntoDuckDb::new),
           new Entry("ten-checks", 1.5, TenChecks::new),
           new Entry("dimension-diff-delete", 1.5, ChangedDimension::new),

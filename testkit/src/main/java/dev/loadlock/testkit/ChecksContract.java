@@ -256,4 +256,19 @@ abstract class ChecksContract extends Contract {
         feed(table, "a", "diff_insert_periodic", "(2, 'z'), (4, 'x')" + today, check),
         "checks.unique_in_table");
   }
+
+  @Test
+  void anAggregateIsAConditionOnAllTheStagedRows() {
+    rig.settings("checks.aggregate.balanced = 'sum(debit) = sum(credit)'");
+    published(1, rig.load("debit,credit/5,"));
+    published(2, rig.load("debit,credit/5,0/0,5"));
+    blocked(rig.load("debit,credit/5,0/0,4"), "checks.aggregate")
+        .contains(
+            "balanced (sum(debit) = sum(credit)) is false: (sum(debit), sum(credit)) = (5, 4)");
+    rig.settings("checks.aggregate.balanced = 'sum(debit) = sum(credit)'", "show_values = false");
+    blocked(rig.run(), "checks.aggregate").doesNotContain("(5, 4)");
+    rig.settings("checks.aggregate.balanced = 'debit = credit'");
+    Outcomes.failed(rig.run())
+        .contains("checks.aggregate.balanced cannot be used. It must be a condition on totals");
+  }
 }

@@ -83,6 +83,20 @@ abstract class GuardsContract extends Contract {
   }
 
   @Test
+  @OfDatabases
+  void growthJudgesARangeOnlyBeforeItsLastStoredValue() {
+    rig.settings(DELETE_INSERT, "cursor_column = 'id'", "lookback = 2");
+    published(5, rig.load(ids(1, 5)));
+    assertThat(rig.load(ids(1, 40)).warnings()).isEmpty();
+    assertThat(rig.load(ids(1, 41) + "/38,x/39,x").warnings())
+        .singleElement()
+        .asString()
+        .contains(
+            "guards.growth",
+            "add 2 (100%; the limit is 80%) to that range, before its last stored value");
+  }
+
+  @Test
   void erosionWarnsOnlyOfWhatTheDeleteRatioLetsThrough() {
     published(10, rig.load(ids(1, 10)));
     assertThat(rig.load(ids(1, 4)).warnings()).isEmpty();

@@ -37,6 +37,13 @@ public abstract class TargetContract {
   }
 
   @Nested
+  final class Drifting extends DriftContract {
+    Drifting() {
+      super(TargetContract.this::fixture);
+    }
+  }
+
+  @Nested
   final class Strategies extends StrategiesContract {
     Strategies() {
       super(TargetContract.this::fixture);

@@ -21,7 +21,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "demo",
-    description = "Load a sample project, then stop, inspect, approve and undo a cut-off export.",
+    description =
+        "Load a sample project, then stop a cut-off export and prices that arrive in cents.",
     footer = {"  loadlock demo", "  loadlock demo try-loadlock"})
 final class DemoCommand implements Subcommand.OfRuns {
 
@@ -61,17 +62,10 @@ final class DemoCommand implements Subcommand.OfRuns {
           "\n2. The next night, the price export stops after "
               + SampleShop.PRICES_WHEN_CUT_OFF
               + " rows:\n");
-      List<RunResult> nextNight =
-          workspace
-              .runs()
-              .load(new LoadRequest(List.of("prices"), today, today.date(), 1), live)
-              .runs();
+      List<RunResult> nextNight = loadPrices(workspace, live);
       runs.addAll(nextNight);
       if (nextNight.isEmpty() || nextNight.get(0).kind() != Outcome.Kind.BLOCKED) {
-        invocation.error(
-            "The cut-off export was not stopped by a guard. If you changed this demo's guards, start it in a new folder.");
-        live.conclude(new LoadResults(runs, List.of()));
-        return ExitStatus.FAILED;
+        return notStopped(invocation, live, runs, "The cut-off export was not stopped by a guard.");
       }
       Run blocked = nextNight.get(0).run();
       runs.addAll(review(invocation, workspace, blocked, live));
@@ -85,11 +79,25 @@ final class DemoCommand implements Subcommand.OfRuns {
               + blocked.start().table()
               + " has its "
               + Words.count(blocked.rows().before(), "row")
-              + " again. The export is still cut off, so try it yourself:\n");
+              + " again. Two good nights follow. On the third, every row is there, but the prices are in cents:\n");
+      shop.restorePrices();
+      runs.addAll(loadPrices(workspace, live));
+      runs.addAll(loadPrices(workspace, live));
+      shop.putPricesInCents();
+      runs.addAll(loadPrices(workspace, live));
+      if (runs.get(runs.size() - 1).kind() != Outcome.Kind.BLOCKED) {
+        return notStopped(invocation, live, runs, "The prices in cents were not stopped by drift.");
+      }
+      say(
+          invocation,
+          Style.BOLD,
+          "\n7. No setting asked for that. The export is still in cents, so try it yourself:\n");
       say(
           invocation,
           Style.PLAIN,
-          "    loadlock load prices\n    loadlock runs list prices\n    loadlock sql 'select count(*) from raw.prices'");
+          "    loadlock inspect "
+              + runs.get(runs.size() - 1).run().id()
+              + "\n    loadlock plan prices\n    loadlock sql 'select max(unit_price) from raw.prices'");
       invocation.answer(Map::of, screen -> DemoConsole.invite(workspace, screen));
       invocation
           .json()
@@ -98,6 +106,25 @@ final class DemoCommand implements Subcommand.OfRuns {
                   json.field("runs", runs.stream().map(run -> Documents.run(run.run())).toList()));
       return ExitStatus.DONE;
     }
+  }
+
+  private static List<RunResult> loadPrices(Workspace workspace, LiveRuns live) {
+    return workspace
+        .runs()
+        .load(
+            new LoadRequest(
+                List.of("prices"), RunParameters.on(SampleShop.LAST_DAY), SampleShop.LAST_DAY, 1),
+            live)
+        .runs();
+  }
+
+  private static ExitStatus notStopped(
+      Invocation invocation, LiveRuns live, List<RunResult> runs, String what) {
+    invocation.error(
+        what
+            + " If you changed this demo's guards or approved its runs, start it in a new folder.");
+    live.conclude(new LoadResults(runs, List.of()));
+    return ExitStatus.FAILED;
   }
 
   private static List<RunResult> review(

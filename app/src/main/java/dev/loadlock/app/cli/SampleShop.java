@@ -51,6 +51,15 @@ record SampleShop(Path home) {
         text(PRICES).lines().limit(1L + PRICES_WHEN_CUT_OFF).collect(joining("\n", "", "\n")));
   }
 
+  void restorePrices() {
+    Starters.write(home.resolve(PRICES), text(PRICES));
+  }
+
+  void putPricesInCents() {
+    Starters.write(
+        home.resolve(PRICES), text(PRICES).replaceAll("(?m),0*(\\d*)\\.(\\d\\d)$", ",$1$2"));
+  }
+
   private static String text(String name) {
     return Starters.template("shop/" + name);
   }

@@ -140,7 +140,7 @@ public final class Delivery {
     boolean gainsOften =
         history.fresh().values().stream()
             .flatMap(habits -> habits.of(Metrics.NULLS).stream())
-            .anyMatch(habit -> 3 * habit.count() >= 2 * history.versions().size());
+            .anyMatch(habit -> 3 * (habit.count() + 2) >= 2 * history.versions().size());
     if (!run.isWhole() || gainsOften) {
       all.addAll(newRows().parts());
       newRows().pooled().ifPresent(all::add);

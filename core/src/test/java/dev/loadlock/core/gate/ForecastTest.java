@@ -31,7 +31,7 @@ class ForecastTest {
   }
 
   private Optional<Forecast> forecast(int day) {
-    return new Past(published).forecast(MONDAY.plusDays(day));
+    return new Past(published).forecast(MONDAY.plusDays(day)).filter(Forecast::isSeasoned);
   }
 
   private void publishWeeks(int weeks) {

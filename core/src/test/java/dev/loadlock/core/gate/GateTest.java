@@ -100,10 +100,11 @@ class GateTest {
             staged,
             scope);
     boolean guardTrips = staged * 2 < scope;
-    boolean blocked = staged < minimum || (guardTrips && mode == Gate.Mode.ENFORCE);
+    boolean isEnforced = mode == Gate.Mode.ENFORCE || mode == Gate.Mode.ACCEPT_DRIFT;
+    boolean blocked = staged < minimum || (guardTrips && isEnforced);
     assertThat(verdict.blocking().isEmpty()).isEqualTo(!blocked);
     assertThat(verdict.clearance().isPresent()).isEqualTo(!blocked && mode != Gate.Mode.TEST);
-    assertThat(verdict.waived()).hasSize(guardTrips && mode != Gate.Mode.ENFORCE ? 1 : 0);
+    assertThat(verdict.waived()).hasSize(guardTrips && !isEnforced ? 1 : 0);
   }
 
   @Test

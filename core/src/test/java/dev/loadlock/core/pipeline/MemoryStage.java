@@ -336,7 +336,10 @@ final class MemoryStage implements Stage {
     if (measure instanceof Measure.SettledRows settled) {
       String last = boundsOf(target.rows, settled.column()).map(Bounds::highest).orElse("");
       Predicate<Map<String, String>> isSettled =
-          row -> row.get(settled.column()) != null && compare(row.get(settled.column()), last) < 0;
+          row ->
+              !last.isEmpty()
+                  && row.get(settled.column()) != null
+                  && compare(row.get(settled.column()), last) < 0;
       return new Tally(
           staged.stream().filter(isSettled).count(),
           List.of(),

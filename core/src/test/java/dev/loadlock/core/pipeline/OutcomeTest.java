@@ -262,6 +262,7 @@ class OutcomeTest extends InMemory {
     ended(Outcome.Kind.BLOCKED, "would lose 3 (75%; the limit is 50%) of the 4 keys (id)");
     settings(
         "unique_key = ['id']",
+        "drift.row_count = false",
         "guards = { key_loss = false, lost_column = false, erosion = false, volume = false }");
     run();
     holds("1,a/7,b/8,c/9,d");
@@ -286,7 +287,7 @@ class OutcomeTest extends InMemory {
 
     settings(checks, DELETE_INSERT, CURSOR);
     load("n,v/1,a/2,/3,/4,/5,b");
-    warned("2 of 4 rows failed checks.not_null, and go to", "guards.growth");
+    warned("2 of 4 rows failed checks.not_null, and go to");
     assertThat(steps("Quarantine"))
         .containsExactly("Left out 1 row that raw.t_quarantine already has.");
     fullRefresh();

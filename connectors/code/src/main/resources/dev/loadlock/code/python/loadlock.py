@@ -34,9 +34,9 @@ def table(function: object = None, /, **settings: object) -> object:
     """Declares a table whose rows the decorated function yields, as dicts.
 
     The settings are those of a table in the project file, such as write_strategy,
-    checks and guards. A function with a parameter named cursor is given the lowest
-    value of cursor_column that the run needs, and must yield every row from that
-    value on. The function itself is returned unchanged.
+    checks, guards and drift. A function with a parameter named cursor is given the
+    lowest value of cursor_column that the run needs, and must yield every row from
+    that value on. The function itself is returned unchanged.
     """
     caller = sys._getframe(1)
     file, line = caller.f_code.co_filename, caller.f_lineno

@@ -28,6 +28,7 @@ final class DatesRule implements DriftRule {
 
   private static final int MONTH = 30;
   private static final int WEEK = 7;
+  private static final int FEWEST_LOST = 5;
 
   /** By how many days the newest one is before that of the last run. */
   private static final Metric<ColumnEvidence> RETREAT =
@@ -130,11 +131,8 @@ final class DatesRule implements DriftRule {
           || column.habit(Metrics.AGE).filter(age -> age.high() - age.low() <= WEEK).isPresent();
     }
     Pairing pairing = delivery.pairing().orElseThrow();
-    boolean isSeries =
-        pairing.key().contains(column.column())
-            || column.habit(Metrics.AGE).filter(age -> age.high() - age.low() <= WEEK).isPresent();
-    return isSeries
-        || pairing.lost().size() >= Portion.FEWEST_ROWS
+    return pairing.key().contains(column.column())
+        || pairing.lost().size() >= FEWEST_LOST
         || pairing.differing().size() >= 0.1 * column.values().rows();
   }
 

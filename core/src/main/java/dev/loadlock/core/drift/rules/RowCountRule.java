@@ -205,7 +205,7 @@ final class RowCountRule implements DriftRule {
   }
 
   /**
-   * An increment may be as small as it likes, unless each date has long had one of a steady size.
+   * Only where each date has long had one file of a steady size. A handful of rows is a day off, not a cut.
    */
   private static Optional<Deviation> ofFile(Delivery delivery) {
     DriftRun run = delivery.run();
@@ -214,7 +214,7 @@ final class RowCountRule implements DriftRule {
     boolean isNextFile =
         run.purpose() == DriftRun.Purpose.NEXT
             && !run.newFiles().isEmpty()
-            && rows > 0
+            && rows >= Portion.FEWEST_ROWS
             && !counts.isEmpty()
             && counts.get(counts.size() - 1).date().isBefore(run.date());
     return !isNextFile
