@@ -18,9 +18,9 @@ public enum Drift {
   /** A number is zero far more often than usual. */
   ZEROS,
   /** One value has taken over a column. */
-PLACEHOLDER,
-/** Numbers come in another size, unit or sign. */
-SCALE,
+  PLACEHOLDER,
+  /** Numbers come in another size, unit or sign. */
+  SCALE,
   /** Text comes in another case, length or pattern, or has lost its leading zeros. */
   FORMAT,
   /** Rows or keys repeat, and never did before. */

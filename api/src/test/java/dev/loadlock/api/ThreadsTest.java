@@ -61,7 +61,8 @@ class ThreadsTest {
     for (int i = 0; i < 6; i++) {
       Table table =
           Table.ofRecords("t" + i % 2, User.class, Rows.ofStream(() -> usersUpTo(100)))
-              .writeStrategy(Table.WriteStrategy.APPEND);
+              .writeStrategy(Table.WriteStrategy.APPEND)
+              .drift(Drift.DUPLICATES.off());
       calls.add(new FutureTask<>(() -> loadlock.run(table)));
       new Thread(calls.get(i)).start();
     }

@@ -131,7 +131,8 @@ class AssistantsTest {
     pending("set_guards", "{'names': ['t'], 'drift': false}");
     pending("set_guards", "{'names': ['t'], 'drift': {'scale': 'warn'}}");
     long id = pending("run_load", "{'names': ['t'], 'accept_drift': true}");
-    assertThat(server.requests().show(id).summary()).startsWith("Load t whatever drift finds");
+    assertThat(call("show_request", "{'id': " + id + "}").at("/request/summary").asText())
+        .startsWith("Load t whatever drift finds");
     assertThat(call("set_guards", "{'names': ['t'], 'drift': 'on'}").get("drift").asBoolean())
         .isTrue();
   }

@@ -118,7 +118,8 @@ class ConsoleTest {
     assertThat(window.region("Needs attention"))
         .containsText("the source returned 2 rows for raw.prices");
     window.leaveBy(window.region("Lake tables").getByText("prices"));
-    assertThat(window.page.locator(".chart a.bad")).hasAttribute("href", "/runs/" + blocked);
+    assertThat(window.page.locator(".chart:not(.spark) a.bad"))
+        .hasAttribute("href", "/runs/" + blocked);
     // Ten rows fill the chart, and the delete ratio allows no fewer than five.
     assertThat(window.page.locator(".chart .limit")).hasAttribute("y1", "50.00%");
     window.region("Run log").getByLabel(SHIELD).click();

@@ -54,7 +54,7 @@ abstract class DriftContract extends Contract {
   private void learn(String settings) {
     rig.settings(settings, "undo = { runs = 2 }");
     IntStream.rangeClosed(1, 3)
-        .forEach(day -> published(60, deliver(settings, day, sales(day, 60, 1))));
+        .forEach(day -> assertThat(deliver(settings, day, sales(day, 60, 1)).error()).isEmpty());
   }
 
   private void holdsApprovesAndLearns(String settings) {
@@ -121,6 +121,15 @@ abstract class DriftContract extends Contract {
     blocked(rig.load("late", sales(10, 60, 1).replace("2026-", "2020-")), "drift.dates");
     blocked(rig.load("late", sales(10, 120, 1).replace("Lyon", "Porto")), "drift.lost_category")
         .contains("such as (Lyon)");
+  }
+
+  @Test
+  void aFirstLoadInBatchesTeachesAndIsNotStopped() {
+    rig.settings(APPEND, "batch_files = 1");
+    IntStream.rangeClosed(1, 5)
+        .forEach(day -> rig.source().put("day" + day, sales(day, 60, day < 5 ? 1 : 100)));
+    published(300, rig.run());
+    blocked(rig.load("day6", sales(6, 60, 10_000)), "drift.scale");
   }
 
   @Test

@@ -42,6 +42,17 @@ abstract class VerifyContract extends Contract {
   }
 
   @Test
+  void aRepairsTotalsAreThoseOfTheWholeSource() {
+    rig.settings(
+        APPEND, "cursor_column = 'id'", "checks.aggregate.balanced = 'sum(debit) = sum(credit)'");
+    published(3, rig.load("id,debit,credit/1,5,0/2,0,5/3,0,0"));
+    rig.source().put("t", "id,debit,credit/1,6,0/2,0,5/3,0,0");
+    blocked(rig.repair(Gate.Mode.ENFORCE), "checks.aggregate").contains("(6, 5)");
+    rig.source().put("t", "id,debit,credit/1,5,0/2,0,5/3,1,1");
+    assertThat(rig.repair(Gate.Mode.ENFORCE).error()).isEmpty();
+  }
+
+  @Test
   @Essential
   @OfDatabases
   void differencesAreCountedAndRepairedAndTheRepairCanBeUndone() {

@@ -87,7 +87,11 @@ record SqlProfiler(SqlStage stage, Write write) implements Profiler {
         stage.stage(),
         STAGED,
         condition,
-        hash + ", " + (stage.request.keepsFileColumn() ? Extract.FILE_COLUMN : "0"));
+        hash
+            + ", "
+            + (stage.request.keepsFileColumn() && !write.takesEverything()
+                ? Extract.FILE_COLUMN
+                : "0"));
   }
 
   @Override
@@ -133,7 +137,8 @@ record SqlProfiler(SqlStage stage, Write write) implements Profiler {
           for (int i = 0; i < width; i++) {
             values[i] = row.getString(i + 1);
           }
-          return new Row(Arrays.asList(values), row.getString(width + 1), row.getInt(width + 2));
+          return new Row(
+              Arrays.asList(values), row.getString(width + 1), (int) row.getLong(width + 2));
         });
   }
 

@@ -135,7 +135,7 @@ record Tallies(Breaches breaches) {
           session
               .list(
                   "select count(*), case when not " + measure.sql() + " then 0 else 1 end" + from,
-                  row -> row.getInt(2) == 1)
+                  row -> row.getLong(2) == 1)
               .get(0);
       List<String> totals = measure.condition().totals().stream().map(RowCondition::sql).toList();
       if (holds) {

@@ -131,6 +131,17 @@ public final class ColumnEvidence {
     return hasFilledGaps() && values.filled() < values.rows();
   }
 
+  /** Whether earlier runs had enough rows to show how far its single values go. */
+  public boolean hasShownEnough() {
+    return history().fresh().containsKey(column().name())
+        || ofStage
+            .of(Metrics.NULLS)
+            .filter(
+                nulls ->
+                    nulls.count() >= Shift.SETTLED || run().counts().scope() >= Portion.FEWEST_ROWS)
+            .isPresent();
+  }
+
   public Optional<Observation> observe(Metric<ColumnEvidence> metric) {
     Optional<Observation> known = observed.get(metric.code());
     if (known == null) {
@@ -276,7 +287,6 @@ public final class ColumnEvidence {
             List.of(column().name()),
             portion.place() + name() + " " + clause,
             cause,
-            List.of(),
-            false));
+            Deviation.Kind.VALUES));
   }
 }

@@ -5,6 +5,7 @@ import dev.loadlock.core.guard.DeleteRatioGuard;
 import dev.loadlock.core.guard.ErosionGuard;
 import dev.loadlock.core.guard.GrowthGuard;
 import dev.loadlock.core.guard.KeyLossGuard;
+import dev.loadlock.core.guard.LostColumnGuard;
 import dev.loadlock.core.guard.VolumeGuard;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,34 +17,57 @@ import java.util.Map;
  * @param columns those that it is about
  * @param message what came and what is usual, without a full stop
  * @param cause what most often lies behind it, as a sentence
- * @param guards those that watch for the same cause
- * @param isOfRows whether it is about which rows came, and not about their values
  */
-public record Deviation(
-    Rule rule,
-    List<String> columns,
-    String message,
-    String cause,
-    List<Rule> guards,
-    boolean isOfRows) {
+public record Deviation(Rule rule, List<String> columns, String message, String cause, Kind kind) {
   private static final int NAMED_COLUMNS = 5;
 
-  /** Of rows that are missing, for which a guard may have stopped the run too. */
-  public static Deviation ofMissingRows(
-      Rule rule, List<String> columns, String message, String cause) {
-    return new Deviation(
-        rule,
-        columns,
-        message,
-        cause,
-        List.of(DeleteRatioGuard.RULE, KeyLossGuard.RULE, VolumeGuard.RULE, ErosionGuard.RULE),
-        true);
+  /** What it is about, which says what guards watch for the same cause. */
+  public enum Kind {
+    VALUES,
+    LOST_COLUMN,
+    /** How many rows there are, or which. */
+    MISSING_ROWS,
+    EXTRA_ROWS,
+    /** The delivery is old or incomplete, whatever its count. */
+    DELIVERY
   }
 
-  /** The same, of rows that are too many. */
+  public static Deviation ofMissingRows(
+      Rule rule, List<String> columns, String message, String cause) {
+    return new Deviation(rule, columns, message, cause, Kind.MISSING_ROWS);
+  }
+
   public static Deviation ofExtraRows(Rule rule, String message, String cause) {
-    return new Deviation(
-        rule, List.of(), message, cause, List.of(GrowthGuard.RULE, VolumeGuard.RULE), true);
+    return new Deviation(rule, List.of(), message, cause, Kind.EXTRA_ROWS);
+  }
+
+  public static Deviation ofDelivery(
+      Rule rule, List<String> columns, String message, String cause) {
+    return new Deviation(rule, columns, message, cause, Kind.DELIVERY);
+  }
+
+  boolean isOfRows() {
+    return kind != Kind.VALUES && kind != Kind.LOST_COLUMN;
+  }
+
+  /** The guards that may trip for the same cause. */
+  public List<Rule> guards() {
+    return switch (kind) {
+      case VALUES -> List.of();
+      case LOST_COLUMN -> List.of(LostColumnGuard.RULE);
+      case MISSING_ROWS, DELIVERY ->
+          List.of(DeleteRatioGuard.RULE, KeyLossGuard.RULE, VolumeGuard.RULE, ErosionGuard.RULE);
+      case EXTRA_ROWS -> List.of(GrowthGuard.RULE, VolumeGuard.RULE);
+    };
+  }
+
+  /** The guards by loosening which someone has said that this may happen. */
+  public List<Rule> tolerances() {
+    return switch (kind) {
+      case VALUES, EXTRA_ROWS, DELIVERY -> List.of();
+      case LOST_COLUMN -> List.of(LostColumnGuard.RULE);
+      case MISSING_ROWS -> List.of(DeleteRatioGuard.RULE, KeyLossGuard.RULE);
+    };
   }
 
   /** One message for each rule: its first deviation, and the other columns that share it. */

@@ -35,6 +35,21 @@ public record Checks(List<Check> all, Set<String> warnOnly, Optional<Quarantine>
         all.stream().filter(check -> !(check instanceof Freshness)).toList(), warnOnly, quarantine);
   }
 
+  /** Those that only all of a source's rows can meet. */
+  public Checks ofTotals() {
+    return new Checks(all.stream().filter(Aggregates.class::isInstance).toList(), warnOnly);
+  }
+
+  /**
+   * For the rows in which a table differs from its source, which are neither the newest nor all.
+   */
+  public Checks ofDifference() {
+    return new Checks(
+        withoutFreshness().all.stream().filter(check -> !(check instanceof Aggregates)).toList(),
+        warnOnly,
+        quarantine);
+  }
+
   /** For rows away from the target, where the tables that {@code references} reads are not. */
   public Checks withoutReferences() {
     return new Checks(

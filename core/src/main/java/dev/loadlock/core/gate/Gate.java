@@ -118,8 +118,7 @@ public final class Gate {
   private boolean isLeftToGuards(Deviation deviation, Guards guards, Write write) {
     return deviation.guards().stream().anyMatch(this::hasTripped)
         || (write.deletesWhatIsMissing()
-            && deviation.guards().stream()
-                .filter(rule -> guards.defaultOf(rule).mode() == GuardSetting.Mode.ON)
+            && deviation.tolerances().stream()
                 .anyMatch(rule -> guards.of(rule).isWeakerThan(guards.defaultOf(rule))));
   }
 

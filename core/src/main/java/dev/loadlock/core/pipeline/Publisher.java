@@ -38,6 +38,8 @@ final class Publisher {
   private final RunReport report;
   private final FileSelection files;
   private final Checkpoints checkpoints;
+  // Its groups of files may span years, so they teach drift and are not judged by it.
+  private final boolean isFirstLoad;
   private long generation;
 
   Publisher(
@@ -55,6 +57,7 @@ final class Publisher {
     this.checkpoints = checkpoints;
     load = attempt.load();
     generation = claim.state().generation();
+    isFirstLoad = !claim.state().exists();
   }
 
   /**
@@ -94,7 +97,7 @@ final class Publisher {
             write,
             whole,
             background,
-            drift.map(Drift::deviations).orElse(List.of()));
+            drift.filter(any -> !isFirstLoad).map(Drift::deviations).orElse(List.of()));
     for (int i = 0; i < batches.size(); i++) {
       attempt.cancellation().check();
       Batch batch = batches.get(i);

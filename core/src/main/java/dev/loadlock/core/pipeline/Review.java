@@ -94,10 +94,10 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
   private List<Finding> publish(
       Attempt attempt, Claim claim, Held held, Stage stage, RunReport report) {
     // Freshness is judged as of the extract, however long the review took.
-    // What is held of a repair is not the source's newest rows.
+
     Checks checks =
         (held.write().removes()
-                ? load.settings().checks().withoutFreshness()
+                ? load.settings().checks().ofDifference()
                 : load.settings().checks())
             .fitted(
                 new Fitting(name -> column(held, name), held.shape(), held.at(), pipeline.zone()));

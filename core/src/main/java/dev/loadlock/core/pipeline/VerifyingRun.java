@@ -8,6 +8,7 @@ import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.WriteSettings;
@@ -28,6 +29,7 @@ import dev.loadlock.core.target.Verification;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -339,9 +341,15 @@ public final class VerifyingRun {
     }
     RunFreshness freshness = new RunFreshness();
     freshness.see(staged.stage(), checks);
-    List<Finding> stale = freshness.conclude(report);
-    if (!stale.isEmpty()) {
-      return stale;
+    List<Finding> failed = new ArrayList<>(freshness.conclude(report));
+    Checks totals = checks.ofTotals();
+    if (!totals.all().isEmpty()) {
+      Measures whole = staged.stage().measure(Slice.ALL, new Write.Insert(), totals.measures());
+      totals.warnings(whole).forEach(finding -> report.warn(finding.asWarning()));
+      failed.addAll(totals.blocking(whole));
+    }
+    if (!failed.isEmpty()) {
+      return failed;
     }
     staged
         .preset()
@@ -359,7 +367,7 @@ public final class VerifyingRun {
             differences.isolate(),
             staged.openRanges());
     return publisher.publish(
-        difference, checks.withoutFreshness(), Batch.split(difference, 0), fingerprints, true);
+        difference, checks.ofDifference(), Batch.split(difference, 0), fingerprints, true);
   }
 
   private List<Finding> loadAsUsual() {

@@ -155,7 +155,8 @@ class DriftRulesTest {
         fault(
             "price",
             price -> price.matches(".*[789]") ? times(100).apply(price) : price,
-            "scale", "price is "),
+            "scale",
+            "price is "),
         fault("id", id -> id.endsWith("007") ? id + id : id, "outlier", "such as (600007600007)"),
         fault(
             "day",

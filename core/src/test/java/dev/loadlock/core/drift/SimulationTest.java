@@ -3,6 +3,7 @@ package dev.loadlock.core.drift;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
 import java.io.IOException;
@@ -34,7 +35,7 @@ class SimulationTest {
 
   private int byGuards;
 
-private void simulate(SimulatedFeed.Kind kind, int seed) {
+  private void simulate(SimulatedFeed.Kind kind, int seed) {
     SimulatedFeed feed = new SimulatedFeed(kind, seed);
     DriftRig rig = new DriftRig(kind.write);
     for (int run = 0; run < RUNS; run++) {
@@ -86,7 +87,14 @@ private void simulate(SimulatedFeed.Kind kind, int seed) {
             .collect(joining("\n"));
 
     assertThat(Files.readString(Path.of("../docs/drift.md")))
-        .contains(table, "Drift stopped " + (stopped - byGuards) + " of " + Words.number(healthy) + " healthy runs", "the guards stopped " + byGuards);
+        .contains(
+            table,
+            "Drift stopped "
+                + (stopped - byGuards)
+                + " of "
+                + Words.number(healthy)
+                + " healthy runs",
+            "the guards stopped " + byGuards);
     assertThat(stopped).isLessThanOrEqualTo(healthy / 200);
   }
 }

@@ -280,7 +280,7 @@ class CursorTest extends InMemory {
     warned();
     load("SeqNo/3/4");
     assertThat(told()).isEqualTo("3");
-warned();
+    warned();
     load("SeqNo/5");
     warned("The code gave no row at the stored cursor");
     source.isCode = false;

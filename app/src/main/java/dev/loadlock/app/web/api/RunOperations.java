@@ -250,7 +250,7 @@ final class RunOperations {
   private static Map<String, Object> rerun(Exchange exchange, Input input) {
     long id = id(exchange, Action.OVERRULE);
     if (!input.flag("skip_guards").orElse(true) && overruling(input).isEmpty()) {
-      throw new Refusal("rerun always skips the guards. To keep them, restart the run.");
+      throw new Refusal("rerun skips the guards or accepts drift. To keep both, restart the run.");
     }
     return start(
         exchange,

@@ -67,7 +67,7 @@ final class CutOffRule implements DriftRule {
             .limit(1)
             .map(
                 file ->
-                    Deviation.ofMissingRows(
+                    Deviation.ofDelivery(
                         RULE,
                         List.of(),
                         file.name()

@@ -68,7 +68,9 @@ final class DatesRule implements DriftRule {
                 .habit(Metrics.NEWEST)
                 .filter(habit -> habit.count() >= ColumnEvidence.FEWEST_RUNS)
                 .isPresent()) {
-          (portion.isStage() ? ahead(column).or(() -> tableBack(column)) : newRowsBack(column))
+          (portion.isStage()
+                  ? ahead(column).filter(any -> column.hasShownEnough()).or(() -> tableBack(column))
+                  : newRowsBack(column))
               .ifPresent(found::add);
         }
       }
@@ -112,7 +114,7 @@ final class DatesRule implements DriftRule {
     return !goesBack
         ? Optional.empty()
         : Optional.of(
-            Deviation.ofMissingRows(
+            Deviation.ofDelivery(
                 RULE,
                 List.of(column.column().name()),
                 column.name()

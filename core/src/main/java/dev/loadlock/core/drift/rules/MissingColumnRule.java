@@ -8,7 +8,6 @@ import dev.loadlock.core.drift.DriftRun;
 import dev.loadlock.core.drift.Metrics;
 import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.gate.Rule;
-import dev.loadlock.core.guard.LostColumnGuard;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,7 +67,8 @@ final class MissingColumnRule implements DriftRule {
                             ? "every row"
                             : "at least " + Phrases.percent(1 - nulls.high()) + " of the rows"),
                     CAUSE,
-                    from.equals("the source") ? List.of(LostColumnGuard.RULE) : List.of(),
-                    false));
+                    from.equals("the source")
+                        ? Deviation.Kind.LOST_COLUMN
+                        : Deviation.Kind.VALUES));
   }
 }

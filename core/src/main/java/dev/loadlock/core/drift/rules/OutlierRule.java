@@ -64,40 +64,43 @@ final class OutlierRule implements ColumnRule {
 
   @Override
   public Optional<Deviation> judge(ColumnEvidence column) {
-    return column
-        .shift(PEAK)
-        .filter(shift -> isAbsurd(column, shift))
-        .flatMap(
-            shift ->
-                column.deviates(
-                    RULE,
-                    "has a value about "
-                        + Phrases.level(shift.value() - shift.habit().high())
-                        + " times the largest that it ever had"
-                        + column.run().suchAs(peak(column).stream().toList()),
-                    CAUSE))
-        .or(
-            () ->
-                column
-                    .shift(OLDEST)
-                    .filter(
-                        shift ->
-                            shift.isSettled()
-                                && shift.habit().low() - shift.value()
-                                    >= Math.max(10, 3 * shift.habit().step()))
-                    .flatMap(
-                        shift ->
-                            column.deviates(
-                                RULE,
-                                "has a date a century or more before any that it ever had"
-                                    + column
-                                        .run()
-                                        .suchAs(List.of(column.extremes().orElseThrow().lowest())),
-                                CAUSE)));
+    return !column.hasShownEnough()
+        ? Optional.empty()
+        : column
+            .shift(PEAK)
+            .filter(shift -> isAbsurd(column, shift))
+            .flatMap(
+                shift ->
+                    column.deviates(
+                        RULE,
+                        "has a value about "
+                            + Phrases.level(shift.value() - shift.habit().high())
+                            + " times the largest that it ever had"
+                            + column.run().suchAs(peak(column).stream().toList()),
+                        CAUSE))
+            .or(
+                () ->
+                    column
+                        .shift(OLDEST)
+                        .filter(
+                            shift ->
+                                shift.isSettled()
+                                    && shift.habit().low() - shift.value()
+                                        >= Math.max(10, 3 * shift.habit().step()))
+                        .flatMap(
+                            shift ->
+                                column.deviates(
+                                    RULE,
+                                    "has a date a century or more before any that it ever had"
+                                        + column
+                                            .run()
+                                            .suchAs(
+                                                List.of(column.extremes().orElseThrow().lowest())),
+                                    CAUSE)));
   }
 
   private static boolean isAbsurd(ColumnEvidence column, Shift peak) {
-    // Only a column that has shown many values has shown its largest.
+
     Optional<Habit> size =
         Stream.of(column.history().table(), column.history().fresh())
             .flatMap(habits -> Stream.ofNullable(habits.get(column.column().name())))

@@ -205,7 +205,8 @@ final class RowCountRule implements DriftRule {
   }
 
   /**
-   * Only where each date has long had one file of a steady size. A handful of rows is a day off, not a cut.
+   * Only where each date has long had one file of a steady size. A handful of rows is a day off,
+   * not a cut.
    */
   private static Optional<Deviation> ofFile(Delivery delivery) {
     DriftRun run = delivery.run();

@@ -119,7 +119,7 @@ final class StaleRule implements DriftRule {
             || delivery.habit(RETURNED).filter(habit -> habit.high() > 0).isPresent()
         ? Optional.empty()
         : Optional.of(
-            Deviation.ofMissingRows(
+            Deviation.ofDelivery(
                 RULE,
                 List.of(),
                 "the rows are exactly those of "
@@ -147,7 +147,7 @@ final class StaleRule implements DriftRule {
         .filter(shift -> column.habit(ROSE).filter(rose -> rose.low() >= 0.3).isPresent())
         .map(
             shift ->
-                Deviation.ofMissingRows(
+                Deviation.ofDelivery(
                     RULE,
                     List.of(column.column().name()),
                     column.name()

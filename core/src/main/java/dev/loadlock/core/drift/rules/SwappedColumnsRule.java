@@ -69,8 +69,7 @@ final class SwappedColumnsRule implements DriftRule {
         columns.size() == 2
             ? "Two columns have changed places, and the header has not."
             : "The header has gained or lost a name, so the values have moved along.",
-        List.of(),
-        false);
+        Deviation.Kind.VALUES);
   }
 
   /** For each column that has changed, the one whose stored values it now has. */
