@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 record SqlProfiler(SqlStage stage, Write write) implements Profiler {
   // A row in PostgreSQL has at most 1,664 columns.
   private static final int MOST_BOUNDED_COLUMNS = 800;
+  private static final int NEIGHBOURS = 8;
   private static final int MOST_PARTS = 400;
   private static final int MOST_VALUES = 100;
   private static final String STAGED = "staged";
@@ -146,12 +147,12 @@ record SqlProfiler(SqlStage stage, Write write) implements Profiler {
     if (sampling.oneIn() == 1) {
       return "true";
     }
-    // The remainder of an integer costs a fraction of its hash.
+    // The remainder of an integer costs a fraction of its hash, and neighbours share their pages.
     String number =
         sampling.columns().stream()
             .filter(
                 column -> column.type().isInteger() && sampling.by().equals(List.of(column.name())))
-            .map(column -> value(alias, column))
+            .map(column -> "(%1$s - %1$s %% %2$d)".formatted(value(alias, column), NEIGHBOURS))
             .findFirst()
             .orElseGet(
                 () -> new Conditions(dialect(), sampling.columns()).hash(alias, sampling.by()));

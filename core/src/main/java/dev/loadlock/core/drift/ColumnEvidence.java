@@ -164,7 +164,7 @@ public final class ColumnEvidence {
                         || (portion.isStage() && history().runs() >= FEWEST_RUNS))
                     && (metric.scope() != Metric.Scope.VALUES
                         || values.rows() >= Portion.FEWEST_ROWS
-                        || (shift.isSettled() && shift.isOfSameRows())));
+                        || (shift.isSettled() && shift.isExact())));
   }
 
   /** The same, from the second run on. */
@@ -172,7 +172,13 @@ public final class ColumnEvidence {
     Optional<Habit> habit = habit(metric);
     return habit.isEmpty() || !concerns(metric)
         ? Optional.empty()
-        : observe(metric).map(now -> new Shift(now, habit.get(), portion.isOfSameRows()));
+        : observe(metric)
+            .map(
+                now ->
+                    new Shift(
+                        now,
+                        habit.get(),
+                        portion.isOfSameRows() && !portion.delivery().isSampled()));
   }
 
   private boolean concerns(Metric<ColumnEvidence> metric) {

@@ -155,6 +155,10 @@ public final class Delivery {
     return newRows;
   }
 
+  public boolean isSampled() {
+    return !sample.isEverything();
+  }
+
   public Optional<Pairing> pairing() {
     return sample.pairing();
   }
@@ -226,6 +230,9 @@ public final class Delivery {
     for (Profiler.Row row : sample.rows()) {
       sum += Integer.rotateLeft(row.hash().hashCode() * 0x9E3779B1, 15) * 0x85EBCA6B;
     }
+    for (Stage.Bounds bounds : extremes.values()) {
+      sum += (bounds.lowest() + " " + bounds.highest()).hashCode();
+    }
     return sum;
   }
 
@@ -264,6 +271,9 @@ public final class Delivery {
   /** Empty until the metric has been observed once. */
   public Optional<Shift> shift(Metric<Delivery> metric) {
     return habit(metric)
-        .flatMap(habit -> observe(metric).map(now -> new Shift(now, habit, stage.isOfSameRows())));
+        .flatMap(
+            habit ->
+                observe(metric)
+                    .map(now -> new Shift(now, habit, stage.isOfSameRows() && !isSampled())));
   }
 }

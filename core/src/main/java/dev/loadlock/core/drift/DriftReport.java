@@ -83,7 +83,7 @@ public record DriftReport(int runs, List<ColumnReport> columns, List<Cause> caus
             ? column.observe(Metrics.AGE).map(Observation::value)
             : column
                 .observe(Metrics.SIZE)
-                .map(size -> Double.valueOf(Phrases.level(size.value()).replace(",", "")));
+                .map(size -> Phrases.rounded(Math.pow(10, size.value())).doubleValue());
     Map<Character, Habit> now = new HashMap<>();
     Metrics.ALL.forEach(
         metric -> column.observe(metric).ifPresent(seen -> metric.teach(now, seen, false)));

@@ -3,7 +3,6 @@ package dev.loadlock.core.drift;
 import dev.loadlock.core.gate.Tally;
 import dev.loadlock.core.text.Words;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,11 +21,17 @@ public final class Phrases {
 
   /** To two digits: {@code 2,400}, {@code 0.031}. */
   public static String about(double number) {
-    BigDecimal rounded = new BigDecimal(number, new MathContext(2)).stripTrailingZeros();
+    BigDecimal rounded = rounded(number);
     if (Math.abs(rounded.scale()) > 12) {
       return rounded.toString();
     }
     return rounded.scale() <= 0 ? Words.number(rounded.longValue()) : rounded.toPlainString();
+  }
+
+  static BigDecimal rounded(double number) {
+    int exponent = number == 0 ? 0 : (int) Math.floor(Math.log10(Math.abs(number))) - 1;
+    return BigDecimal.valueOf(Math.round(number / Math.pow(10, exponent)), -exponent)
+        .stripTrailingZeros();
   }
 
   /** The number whose logarithm this is. */

@@ -17,9 +17,9 @@ import java.util.stream.Stream;
 final class Sampler {
   private static final int MOST_CELLS_READ_WHOLE = 100_000;
   private static final int MOST_ROWS_READ_WHOLE = 20_000;
-  private static final int SAMPLED_CELLS = 24_000;
+  private static final int SAMPLED_CELLS = 12_000;
   private static final int FEWEST_ROWS = 100;
-  private static final int MOST_ROWS = 3_000;
+  private static final int MOST_ROWS = 2_000;
   private static final int ROWS_PER_FILE = 60;
   private static final int MOST_HASHED_COLUMNS = 12;
   private static final int MOST_LATEST_PARTS = 12;

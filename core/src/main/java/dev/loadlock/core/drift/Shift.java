@@ -4,9 +4,10 @@ package dev.loadlock.core.drift;
  * A metric's value beside its habit. A change counts if it is large, unlike the habit's own swings,
  * and beyond chance.
  *
- * @param isOfSameRows whether most of the rows were there before, so that chance explains little
+ * @param isExact whether it is of all the rows, and most of those were there before, so that chance
+ *     explains little
  */
-public record Shift(Observation now, Habit habit, boolean isOfSameRows) {
+public record Shift(Observation now, Habit habit, boolean isExact) {
   /** A habit of fewer observations has not shown its swings. */
   public static final int SETTLED = 5;
 
@@ -22,9 +23,12 @@ public record Shift(Observation now, Habit habit, boolean isOfSameRows) {
     return habit.count() >= SETTLED;
   }
 
-  /** New rows come in clusters, such as one customer's, so they tell less than their number. */
+  /**
+   * New and sampled rows come in clusters, such as one customer's, so they tell less than their
+   * number.
+   */
   public double weight() {
-    return isOfSameRows ? now.size() : Math.pow(now.size(), 0.75);
+    return isExact ? now.size() : Math.pow(now.size(), 0.75);
   }
 
   /** How far a share has moved by itself, in the angles of {@link #angle}. */
@@ -67,7 +71,7 @@ public record Shift(Observation now, Habit habit, boolean isOfSameRows) {
     double distance = habit.distanceTo(value());
     return distance >= floor
         && distance >= Math.min(4 * habit.step(), habit.step() + 1)
-        && ((isOfSameRows && isSettled())
+        && ((isExact && isSettled())
             || distance >= BEYOND_CHANCE * deviation / Math.sqrt(weight()));
   }
 

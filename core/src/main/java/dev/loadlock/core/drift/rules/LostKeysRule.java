@@ -64,7 +64,9 @@ final class LostKeysRule implements DriftRule {
             : delivery.habit(LOST).filter(habit -> habit.high() == 0).isPresent() ? 0.05 : 0.09;
     return delivery
         .habit(LOST)
-        .flatMap(habit -> delivery.observe(LOST).map(now -> new Shift(now, habit, true)))
+        .flatMap(
+            habit ->
+                delivery.observe(LOST).map(now -> new Shift(now, habit, !delivery.isSampled())))
         .filter(
             shift ->
                 shift.habit().count() >= ColumnEvidence.FEWEST_RUNS

@@ -166,7 +166,7 @@ final class PlaceholderRule implements ColumnRule {
           && shift.swing() < 0.15
           && shift.isBeyondChance();
     }
-    return shift.rises(shift.isOfSameRows() ? 0.08 : 0.3);
+    return shift.rises(column.portion().isOfSameRows() ? 0.08 : 0.3);
   }
 
   private static boolean isStandIn(ColumnKind kind, String value) {
