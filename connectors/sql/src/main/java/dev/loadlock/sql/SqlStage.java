@@ -322,7 +322,14 @@ public abstract class SqlStage implements Stage {
       } else if (measure instanceof Measure.SettledRows settled) {
         staged
             .tallies()
-            .put(settled, scope == 0 ? Tally.ZERO : settledRows(settled.column(), rows, inScope));
+            .put(
+                settled,
+                scope == 0
+                    ? Tally.ZERO
+                    : new Tallies(breaches(slice, write))
+                        .settledRows(
+                            settled.column(),
+                            "(select * from %s stored where %s)".formatted(storedRows(), inScope)));
       }
     }
     if (!(write instanceof Write.Reconcile reconcile)) {
@@ -335,21 +342,6 @@ public abstract class SqlStage implements Stage {
     }
     return new Measures(
         staged.rows(), scope, staged.tallies(), Optional.of(reconciliation.changes().delta()));
-  }
-
-  private Tally settledRows(String column, String rows, String inScope) {
-    String scope = "(select * from %s stored where %s)".formatted(storedRows(), inScope);
-    String below =
-        "(select count(*) from %2$s counted where %1$s < (select max(%1$s) from %3$s scope_rows))";
-    String value = conditions().ordered(column);
-    return session
-        .list(
-            "select "
-                + below.formatted(value, rows, scope)
-                + ", "
-                + below.formatted(value, scope, scope),
-            row -> new Tally(row.getLong(1), List.of(), row.getLong(2)))
-        .get(0);
   }
 
   private boolean isProvenZero(String rows, Measure measure) {

@@ -125,6 +125,22 @@ record Tallies(Breaches breaches) {
         .examples();
   }
 
+  /** {@code scope} is the stored rows that the write replaces. */
+  Tally settledRows(String column, String scope) {
+    String value = breaches.conditions().ordered(column);
+    String below =
+        "(select count(*) from %2$s counted where %1$s < (select max(%1$s) from %3$s scope_rows))";
+    return breaches
+        .session()
+        .list(
+            "select %s as staged_rows, %s as stored_rows"
+                .formatted(
+                    below.formatted(value, breaches.rows(), scope),
+                    below.formatted(value, scope, scope)),
+            row -> new Tally(row.getLong(1), List.of(), row.getLong(2)))
+        .get(0);
+  }
+
   private Tally aggregate(Measure.Aggregate measure) {
     SqlSession session = breaches.session();
     String from = " from " + breaches.rows() + " " + Breaches.ROW;
