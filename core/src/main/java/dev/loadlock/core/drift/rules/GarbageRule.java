@@ -103,7 +103,7 @@ final class GarbageRule implements ColumnRule {
                     column,
                     MARKUP,
                     shift ->
-                        count(shift) >= 2 * fewest
+                        count(shift) >= 2L * fewest
                             && (shift.habit().high() == 0
                                 ? shift.value() >= 0.08
                                 : shift.rises(0.3)),
@@ -114,7 +114,7 @@ final class GarbageRule implements ColumnRule {
 
   private static boolean isMisread(Shift shift, int fewest) {
     return (shift.value() >= 0.75 && shift.habit().high() <= 0.25 && count(shift) >= fewest)
-        || (shift.habit().high() == 0 && shift.value() >= 0.05 && count(shift) >= 2 * fewest);
+        || (shift.habit().high() == 0 && shift.value() >= 0.05 && count(shift) >= 2L * fewest);
   }
 
   private static long count(Shift shift) {
