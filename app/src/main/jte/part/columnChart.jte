@@ -2,7 +2,7 @@
 @import dev.loadlock.app.web.console.Links
 @param ColumnChart chart
 <figure class="chart spark">
-  <figcaption>${chart.measure()} <span>up to ${chart.scale()}</span></figcaption>
+  <figcaption>${chart.measure()}, up to ${chart.scale()}</figcaption>
   <svg role="img" aria-label="${chart.description()}">
     @for(ColumnChart.Point point : chart.points())
       <a href="${Links.run(point.run().id())}" tabindex="-1" class="${point.tone()}">

@@ -5,7 +5,7 @@
 @if(drift.entries().isEmpty())
   @template.part.empty(icon = "table", title = "Nothing is learned yet", content = @`Each run that drift watches adds a bar for every column.`)
 @else
-  <p class="summary">The last run was set against ${Words.count(drift.learnedRuns(), "earlier run")}. ▼ marks a blocked run.</p>
+  <p class="summary">${drift.learnedRuns() == 0 ? "Drift has only begun to learn." : "The last run was set against " + Words.count(drift.learnedRuns(), "earlier run") + "."} ▼ marks a blocked run.</p>
   <ul class="list">
     @for(DriftPage.ColumnRow row : drift.columns(most))
       <li class="profile">

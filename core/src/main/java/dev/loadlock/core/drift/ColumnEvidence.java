@@ -21,6 +21,9 @@ public final class ColumnEvidence {
   /** After so many runs, rules that need a habit begin to judge. */
   public static final int FEWEST_RUNS = 3;
 
+  // A table may gain a few rows of another kind.
+  private static final double LEAST_RISE_BY_OTHER_ROWS = 0.2;
+
   private final Portion portion;
   private final int position;
   private final SampledColumn values;
@@ -178,7 +181,16 @@ public final class ColumnEvidence {
                     new Shift(
                         now,
                         habit.get(),
-                        portion.isOfSameRows() && !portion.delivery().isSampled()));
+                        portion.isOfSameRows() && !portion.delivery().isSampled(),
+                        metric.scope() == Metric.Scope.VALUES && keepsOldValues()
+                            ? LEAST_RISE_BY_OTHER_ROWS
+                            : 0));
+  }
+
+  /** Whether any change in it comes from rows that were added or removed. */
+  private boolean keepsOldValues() {
+    return portion.isOfSameRows()
+        && pairing().filter(pairing -> changes().size() < 0.02 * pairing.pairs()).isPresent();
   }
 
   private boolean concerns(Metric<ColumnEvidence> metric) {

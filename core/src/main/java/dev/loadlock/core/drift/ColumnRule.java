@@ -1,15 +1,21 @@
 package dev.loadlock.core.drift;
 
+import dev.loadlock.core.gate.Rule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A drift rule that judges each column of each portion by itself. */
-public interface ColumnRule extends DriftRule {
-  Optional<Deviation> judge(ColumnEvidence column);
+public abstract class ColumnRule extends DriftRule {
+  protected ColumnRule(Rule rule, Set<Need> needs, List<Metric<ColumnEvidence>> metrics) {
+    super(rule, needs, metrics, List.of());
+  }
+
+  protected abstract Optional<Deviation> judge(ColumnEvidence column);
 
   @Override
-  default List<Deviation> judge(Delivery delivery) {
+  public final List<Deviation> judge(Delivery delivery) {
     List<Deviation> found = new ArrayList<>();
     for (Portion portion : delivery.portions()) {
       for (ColumnEvidence column : portion.columns()) {

@@ -48,7 +48,7 @@ public record Drift(
     return new Drift(
         deviations,
         new Learning(delivery, rules, found).history(),
-        Optional.of(DriftReport.of(delivery, deviations)));
+        Optional.of(DriftReport.of(delivery, rules, deviations)));
   }
 
   public static Set<Need> needs(List<DriftRule> rules, Guards settings) {

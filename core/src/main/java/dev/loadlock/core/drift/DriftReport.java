@@ -38,7 +38,7 @@ public record DriftReport(int runs, List<ColumnReport> columns, List<Cause> caus
       double empty,
       OptionalDouble level) {}
 
-  static DriftReport of(Delivery delivery, List<Deviation> deviations) {
+  static DriftReport of(Delivery delivery, List<DriftRule> rules, List<Deviation> deviations) {
     Map<Rule, Cause> causes = new LinkedHashMap<>();
     for (Deviation deviation : deviations) {
       causes.merge(
@@ -50,52 +50,92 @@ public record DriftReport(int runs, List<ColumnReport> columns, List<Cause> caus
                   Stream.concat(first.columns().stream(), next.columns().stream()).toList(),
                   first.explanation()));
     }
-    // Of the portions that deviate, the first is the one that the message speaks of.
     Portion usual =
         delivery.run().isWhole()
             ? delivery.stage()
             : delivery.newRows().pooled().orElse(delivery.stage());
-    Map<String, Portion> deviating = new HashMap<>();
-    for (Deviation deviation : deviations) {
-      delivery.portions().stream()
-          .filter(
-              portion ->
-                  !portion.place().isEmpty() && deviation.message().startsWith(portion.place()))
-          .findFirst()
-          .ifPresent(portion -> deviation.columns().forEach(name -> deviating.put(name, portion)));
-    }
     List<ColumnReport> columns = new ArrayList<>();
     for (int i = 0; i < usual.columns().size(); i++) {
+      String name = usual.columns().get(i).column().name();
+      Optional<Deviation> found =
+          deviations.stream().filter(deviation -> deviation.columns().contains(name)).findFirst();
+      // A message starts with the place of the rows that it is about.
+      Portion shown =
+          found
+              .flatMap(
+                  deviation ->
+                      delivery.portions().stream()
+                          .filter(
+                              portion ->
+                                  !portion.place().isEmpty()
+                                      && deviation.message().startsWith(portion.place()))
+                          .findFirst())
+              .orElse(usual);
       columns.add(
           column(
-              deviating
-                  .getOrDefault(usual.columns().get(i).column().name(), usual)
-                  .columns()
-                  .get(i)));
+              shown.columns().get(i),
+              rules.stream()
+                  .filter(
+                      rule ->
+                          found
+                              .filter(deviation -> deviation.rule().equals(rule.rule()))
+                              .isPresent())
+                  .flatMap(rule -> rule.columnMetrics().stream())
+                  .toList()));
     }
     return new DriftReport(delivery.history().runs(), columns, List.copyOf(causes.values()));
   }
 
-  private static ColumnReport column(ColumnEvidence column) {
+  /** {@code telling} are the metrics of the rule that objected to it. */
+  private static ColumnReport column(ColumnEvidence column, List<Metric<ColumnEvidence>> telling) {
     boolean showValues = column.run().showValues();
     Optional<Double> level =
         column.kind() == ColumnKind.DATE
             ? column.observe(Metrics.AGE).map(Observation::value)
             : column
                 .observe(Metrics.SIZE)
-                .map(size -> Phrases.rounded(Math.pow(10, size.value())).doubleValue());
+                .map(
+                    size ->
+                        Phrases.rounded(Math.pow(10, Metrics.SIZE.rounded(size.value())))
+                            .doubleValue());
     Map<Character, Habit> now = new HashMap<>();
     Metrics.ALL.forEach(
         metric -> column.observe(metric).ifPresent(seen -> metric.teach(now, seen, false)));
+    StringBuilder usual =
+        new StringBuilder(
+            describe(
+                column.history(),
+                column.column().name(),
+                !column.portion().isStage() || !column.run().isWhole(),
+                showValues));
+    StringBuilder staged =
+        new StringBuilder(
+            describe(
+                column.kind(), metric -> Optional.ofNullable(now.get(metric.code())), showValues));
+    for (Metric<ColumnEvidence> metric : telling) {
+      column
+          .earlyShift(metric)
+          .filter(
+              shift -> !metric.label().isEmpty() && shift.value() > shift.habit().high() + 0.001)
+          .ifPresent(
+              shift -> {
+                usual
+                    .append(usual.isEmpty() ? "" : "; ")
+                    .append(Phrases.percent(shift.habit().high()))
+                    .append(' ')
+                    .append(metric.label());
+                staged
+                    .append("; ")
+                    .append(Phrases.percent(shift.value()))
+                    .append(' ')
+                    .append(metric.label());
+              });
+    }
     return new ColumnReport(
         column.column().name(),
         column.kind(),
-        describe(
-            column.history(),
-            column.column().name(),
-            !column.portion().isStage() || !column.run().isWhole(),
-            showValues),
-        describe(column.kind(), metric -> Optional.ofNullable(now.get(metric.code())), showValues),
+        usual.toString(),
+        staged.toString(),
         column.observe(Metrics.NULLS).map(Observation::value).orElse(0.0),
         level.isPresent() && (showValues || column.kind() == ColumnKind.TEXT)
             ? OptionalDouble.of(level.get())

@@ -8,22 +8,42 @@ import java.util.Set;
  * A rule that stops a delivery which is unlike the earlier ones. A person can accept that for one
  * run.
  */
-public interface DriftRule {
-  Rule rule();
+public abstract class DriftRule {
+  private final Rule rule;
+  private final Set<Need> needs;
+  private final List<Metric<ColumnEvidence>> columnMetrics;
+  private final List<Metric<Delivery>> rowMetrics;
 
-  default Set<Need> needs() {
-    return Set.of();
+  /**
+   * The metrics are what each published run is to teach it: of each column, and of the delivery as
+   * a whole.
+   */
+  protected DriftRule(
+      Rule rule,
+      Set<Need> needs,
+      List<Metric<ColumnEvidence>> columnMetrics,
+      List<Metric<Delivery>> rowMetrics) {
+    this.rule = rule;
+    this.needs = needs;
+    this.columnMetrics = columnMetrics;
+    this.rowMetrics = rowMetrics;
   }
 
-  /** What each published run is to teach it of each column. */
-  default List<Metric<ColumnEvidence>> columnMetrics() {
-    return List.of();
+  public abstract List<Deviation> judge(Delivery delivery);
+
+  public final Rule rule() {
+    return rule;
   }
 
-  /** The same, of the delivery as a whole. */
-  default List<Metric<Delivery>> rowMetrics() {
-    return List.of();
+  final Set<Need> needs() {
+    return needs;
   }
 
-  List<Deviation> judge(Delivery delivery);
+  final List<Metric<ColumnEvidence>> columnMetrics() {
+    return columnMetrics;
+  }
+
+  final List<Metric<Delivery>> rowMetrics() {
+    return rowMetrics;
+  }
 }

@@ -8,9 +8,19 @@ import java.util.function.Function;
  * A number that drift learns of a column or of a delivery.
  *
  * @param code stands for it in the stored format, so it never changes
+ * @param label follows a share in a report, as in {@code 40% zero}; empty text if no report shows
+ *     it
  */
 public record Metric<T>(
-    char code, Unit unit, Scope scope, Function<T, Optional<Observation>> observer) {
+    char code, Unit unit, Scope scope, Function<T, Optional<Observation>> observer, String label) {
+  public Metric(char code, Unit unit, Scope scope, Function<T, Optional<Observation>> observer) {
+    this(code, unit, scope, observer, "");
+  }
+
+  public Metric<T> labelled(String text) {
+    return new Metric<>(code, unit, scope, observer, text);
+  }
+
   /** What its values are. Each is rounded, so that none gives away a cell. */
   public enum Unit {
     SHARE(0.001, 1),
@@ -39,16 +49,28 @@ public record Metric<T>(
     ANY
   }
 
-  public static <T> Metric<T> share(
-      char code, Scope scope, Function<T, Optional<Observation>> observer) {
+  public static Metric<ColumnEvidence> share(
+      char code, Scope scope, Function<ColumnEvidence, Optional<Observation>> observer) {
     return new Metric<>(code, Unit.SHARE, scope, observer);
   }
 
+  public static Metric<Delivery> shareOfRows(
+      char code, Function<Delivery, Optional<Observation>> observer) {
+    return new Metric<>(code, Unit.SHARE, Scope.STAGE, observer);
+  }
+
   void teach(Map<Character, Habit> habits, Observation seen, boolean isVouched) {
-    // Upwards, so that a share above zero stays so.
-    double value = Math.ceil(seen.value() / unit.grain - 1e-6) * unit.grain;
+    double value = rounded(seen.value());
     Habit habit = habits.get(code);
     habits.put(
         code, habit == null ? Habit.of(value) : habit.plus(value, unit.remembered, isVouched));
+  }
+
+  double rounded(double value) {
+    // Upwards, so that a share above zero stays so, and a bound stays one.
+    return (unit == Unit.LEVEL
+            ? Math.rint(value / unit.grain)
+            : Math.ceil(value / unit.grain - 1e-6))
+        * unit.grain;
   }
 }

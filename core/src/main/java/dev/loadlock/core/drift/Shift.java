@@ -6,8 +6,13 @@ package dev.loadlock.core.drift;
  *
  * @param isExact whether it is of all the rows, and most of those were there before, so that chance
  *     explains little
+ * @param leastRise of a share, whatever a rule asks for
  */
-public record Shift(Observation now, Habit habit, boolean isExact) {
+public record Shift(Observation now, Habit habit, boolean isExact, double leastRise) {
+  public Shift(Observation now, Habit habit, boolean isExact) {
+    this(now, habit, isExact, 0);
+  }
+
   /** A habit of fewer observations has not shown its swings. */
   public static final int SETTLED = 5;
 
@@ -48,7 +53,7 @@ public record Shift(Observation now, Habit habit, boolean isExact) {
             ? (habit.high() > 0.02 ? Math.max(floor, 0.15) : floor)
             : Math.max(floor, habit.count() < 3 ? 0.45 : 0.25);
     return takesOver()
-        || (value() - habit.high() >= least
+        || (value() - habit.high() >= Math.max(least, leastRise)
             && rise() >= (isSettled() ? 2 : 3) * swing()
             && isBeyondChance());
   }

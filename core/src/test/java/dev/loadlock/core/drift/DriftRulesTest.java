@@ -169,13 +169,13 @@ class DriftRulesTest {
             city -> city.toUpperCase(Locale.ROOT),
             "format",
             "city is in upper case in 100%"),
-        fault("name", name -> name + "  ", "format", "name has spaces around it"),
+        fault("name", name -> name + "  ", "format", "name is padded with spaces"),
         fault(
             "name",
             name -> name.substring(0, 6),
             "format",
             "name is far shorter or longer than usual"),
-        fault("zip", zip -> "SE-" + zip, "format", "zip has an unknown pattern"),
+        fault("zip", zip -> "SE-" + zip, "format", "zip is in an unknown pattern"),
         fault(
             "zip", zip -> zip.replaceFirst("^0+", ""), "format", "zip has lost its leading zeros"),
         fault(
@@ -237,6 +237,24 @@ class DriftRulesTest {
             one + " has the values of " + other + " and " + other + " has the values of " + one);
     learnGrowingTable(30);
     stops(swap.apply(days(-10, 8, 30)), "drift.swapped_columns");
+  }
+
+  @Test
+  void theReportSetsWhatDriftedAgainstWhatIsUsual() {
+    learnDays(new Write.Insert());
+    DriftReport report =
+        judge(with(sales(6, 200), "city", city -> city.toUpperCase(Locale.ROOT)))
+            .drift()
+            .report()
+            .orElseThrow();
+    assertThat(report.causes())
+        .singleElement()
+        .extracting(DriftReport.Cause::columns)
+        .isEqualTo(List.of("city"));
+    assertThat(List.of(report.columns().get(2).usual(), report.columns().get(2).staged()))
+        .containsExactly(
+            "never empty; typically 4.5 characters; 0% in upper case",
+            "never empty; typically 4.5 characters; 100% in upper case");
   }
 
   @Test
@@ -379,6 +397,27 @@ class DriftRulesTest {
   }
 
   @Test
+  void anOldSnapshotIsKnownWhereManyRunsShareADate() {
+    for (int hour = 0; hour < 8; hour++) {
+      rig.judge(
+              START,
+              COLUMNS,
+              with(sales(0, 50), "weight", times(1 + hour % 3 / 50.0 + hour / 500.0)))
+          .publish();
+    }
+    stops(with(sales(0, 50), "day", any -> "2026-02-22"), "drift.dates")
+        .contains("day ends 7 days earlier");
+  }
+
+  @Test
+  void aTableMayGainAFewRowsOfAnotherKindButNotItsLastDayTwice() {
+    learnGrowingTable(12);
+    passes(join(days(-10, 7, 12), with(sales(8, 25), "zip", any -> "")));
+    learn(REPLACE, 8, day -> days(-150, day, 12));
+    stops(join(days(-150, 8, 12), sales(8, 12)), "drift.duplicates");
+  }
+
+  @Test
   void anOldSnapshotIsKnownWithoutADate() {
     IntFunction<List<Map<String, String>>> totals =
         day -> with(sales(0, 50), "weight", times(1 + day / 50.0));
@@ -467,7 +506,7 @@ class DriftRulesTest {
         .isEqualTo(
             "in 0.csv, price is about 100 times larger than usual\nthe rows of one day would go from 200 to 10 rows, and none has shrunk before");
     assertThat(judged.drift().report().orElseThrow().columns().get(5).usual())
-        .isEqualTo("never empty");
+        .isEqualTo("never empty; 0% out of range");
     assertThat(rig.stored()).doesNotContain("Lyon", "Item", "500199").hasSizeLessThan(3_500);
   }
 

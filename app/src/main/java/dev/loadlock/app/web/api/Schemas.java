@@ -286,31 +286,22 @@ final class Schemas {
             DRIFT_ORIGINS));
     all.put("Copy", answer("name", TEXT, "file", TEXT));
     all.put("Plans", answer("loads", listOf(named("Plan"))));
+    Object[] ofOneLoad = {
+      "name",
+      TEXT,
+      "guards",
+      GUARDS,
+      "guard_origins",
+      ORIGINS,
+      "drift",
+      orNull(DRIFT),
+      "drift_origins",
+      DRIFT_ORIGINS
+    };
     Map<String, Object> guards =
         answer(
-            "name",
-            TEXT,
-            "guards",
-            GUARDS,
-            "guard_origins",
-            ORIGINS,
-            "drift",
-            orNull(DRIFT),
-            "drift_origins",
-            DRIFT_ORIGINS,
-            "loads",
-            listOf(
-                object(
-                    "name",
-                    TEXT,
-                    "guards",
-                    GUARDS,
-                    "guard_origins",
-                    ORIGINS,
-                    "drift",
-                    orNull(DRIFT),
-                    "drift_origins",
-                    DRIFT_ORIGINS)));
+            Stream.concat(Arrays.stream(ofOneLoad), Stream.of("loads", listOf(object(ofOneLoad))))
+                .toArray());
     guards.put("required", List.of("schema_version", "ok", "errors", "loads"));
     guards.put("description", "The guards of a single load are also at the top.");
     all.put("Guards", guards);

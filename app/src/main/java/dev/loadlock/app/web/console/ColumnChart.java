@@ -13,7 +13,7 @@ import java.util.List;
  * @param slots the runs, of which some may have no point
  */
 public record ColumnChart(String column, String measure, int slots, List<Point> points) {
-  static final String EMPTY = "Empty, in %";
+  static final String EMPTY = "Percent empty";
 
   private static final int FEWEST_SLOTS = 10;
   private static final double LEAST_HEIGHT = 0.04;
@@ -25,7 +25,7 @@ public record ColumnChart(String column, String measure, int slots, List<Point> 
     }
 
     public String tone() {
-      return isBlocked() ? "bad" : hasDrifted ? "caution" : "published";
+      return !hasDrifted ? "published" : isBlocked() ? "bad" : "caution";
     }
   }
 

@@ -111,7 +111,7 @@ public record DriftPage(LoadDefinition load, List<DriftReports.Entry> entries) {
     return switch (kind) {
       case NUMBER, OTHER -> "Typical value";
       case TEXT -> "Typical length";
-      case DATE -> "Age of newest, in days";
+      case DATE -> "Days since the newest";
     };
   }
 

@@ -9,21 +9,21 @@ import dev.loadlock.core.drift.Observation;
 import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.source.SourceFile;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Stops a file that ends inside its last field, from a feed whose files always ended with a line
  * end.
  */
-final class CutOffRule implements DriftRule {
+final class CutOffRule extends DriftRule {
   private static final Rule RULE =
       Rule.ofDrift("cut_off", "Cut off", "A file ends in the middle of its last field.");
 
   private static final int MOST_FILES = 200;
 
   private static final Metric<Delivery> UNENDED =
-      Metric.share(
+      Metric.shareOfRows(
           'e',
-          Metric.Scope.STAGE,
           delivery -> {
             List<SourceFile.Ending> endings =
                 files(delivery).stream()
@@ -36,14 +36,8 @@ final class CutOffRule implements DriftRule {
                 endings.size());
           });
 
-  @Override
-  public Rule rule() {
-    return RULE;
-  }
-
-  @Override
-  public List<Metric<Delivery>> rowMetrics() {
-    return List.of(UNENDED);
+  CutOffRule() {
+    super(RULE, Set.of(), List.of(), List.of(UNENDED));
   }
 
   @Override

@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Stops dates that go back where they have always gone on, or that leap far ahead. */
-final class DatesRule implements DriftRule {
+final class DatesRule extends DriftRule {
   private static final Rule RULE =
       Rule.ofDrift("dates", "Dates", "The newest date has gone back, or leapt far ahead.");
 
@@ -43,19 +43,8 @@ final class DatesRule implements DriftRule {
                       newest ->
                           new Observation(Math.max(0, newest.habit().last() - newest.value()), 1)));
 
-  @Override
-  public Rule rule() {
-    return RULE;
-  }
-
-  @Override
-  public Set<Need> needs() {
-    return Set.of(Need.EXTREMES);
-  }
-
-  @Override
-  public List<Metric<ColumnEvidence>> columnMetrics() {
-    return List.of(RETREAT);
+  DatesRule() {
+    super(RULE, Set.of(Need.EXTREMES), List.of(RETREAT), List.of());
   }
 
   @Override
@@ -108,9 +97,10 @@ final class DatesRule implements DriftRule {
             && column.portion().delivery().followsOn()
             && !isCorrected
             && back > 2 * usualRetreat(column)
-            && (newest.keepsRising()
-                ? isMoreThanAnEdit(column, newest)
-                : back > 300 + 4 * newest.step() && hasMoved(column));
+            && (hasMoved(column)
+                || (goesOn(column, newest)
+                    ? isMoreThanAnEdit(column, newest)
+                    : !column.portion().isOfSameRows() && back > 300 + 4 * newest.step()));
     return !goesBack
         ? Optional.empty()
         : Optional.of(
@@ -123,6 +113,16 @@ final class DatesRule implements DriftRule {
                     + " earlier than in the last run, and usually goes on"
                     + example(column),
                 "An old snapshot has been sent again, or the export has lost its newest rows."));
+  }
+
+  /** A load may run many times for each new date. */
+  private static boolean goesOn(ColumnEvidence column, Habit newest) {
+    return newest.keepsRising()
+        || column.habit(Metrics.AGE).filter(age -> age.low() >= -1 && age.high() <= 3).isPresent()
+        || (column.portion().isOfSameRows()
+            && usualRetreat(column) == 0
+            && newest.low() < newest.last()
+            && column.history().key().contains(column.column().name()));
   }
 
   /** Someone may take back the last edit of a row, and a few batches may have risen by chance. */
@@ -142,8 +142,8 @@ final class DatesRule implements DriftRule {
   private static boolean hasMoved(ColumnEvidence column) {
     return column
         .shareOfPairs(change -> column.rank(change.after()) < column.rank(change.before()))
-        .map(share -> share.value() >= 0.5)
-        .orElse(!column.portion().isOfSameRows());
+        .filter(share -> share.value() >= 0.5 && share.size() >= Shift.SETTLED)
+        .isPresent();
   }
 
   /**

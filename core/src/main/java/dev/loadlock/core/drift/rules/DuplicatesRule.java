@@ -29,7 +29,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Stops rows that come twice, or that the table already has, where none did before. */
-final class DuplicatesRule implements DriftRule {
+final class DuplicatesRule extends DriftRule {
   private static final Rule RULE =
       Rule.ofDrift("duplicates", "Duplicates", "Rows or keys repeat, and never did before.");
 
@@ -37,26 +37,19 @@ final class DuplicatesRule implements DriftRule {
   private static final long LARGEST_TABLE_ALWAYS_SEARCHED = 1_000_000;
 
   private static final Metric<Delivery> REPEATED =
-      Metric.share(
+      Metric.shareOfRows(
           'd',
-          Metric.Scope.STAGE,
           delivery ->
               Observation.share(
                   repeats(delivery.stage().rows()).size(), delivery.stage().rows().size()));
 
   private static final Metric<Delivery> REPEATED_KEYS =
-      Metric.share('k', Metric.Scope.STAGE, DuplicatesRule::repeatedKeys);
+      Metric.shareOfRows('k', DuplicatesRule::repeatedKeys);
   private static final Metric<Delivery> SENT_AGAIN =
-      Metric.share('a', Metric.Scope.STAGE, DuplicatesRule::sentAgain);
+      Metric.shareOfRows('a', DuplicatesRule::sentAgain);
 
-  @Override
-  public Rule rule() {
-    return RULE;
-  }
-
-  @Override
-  public List<Metric<Delivery>> rowMetrics() {
-    return List.of(REPEATED, REPEATED_KEYS, SENT_AGAIN);
+  DuplicatesRule() {
+    super(RULE, Set.of(), List.of(), List.of(REPEATED, REPEATED_KEYS, SENT_AGAIN));
   }
 
   @Override
@@ -73,7 +66,7 @@ final class DuplicatesRule implements DriftRule {
       double share = (double) found.size() / portion.rows().size();
       double least =
           usual == 0 && portion.isStage()
-              ? (portion.isOfSameRows() ? 0.01 : portion.rows().size() >= 100 ? 0.05 : 0.3)
+              ? leastOfStage(portion)
               : Math.max(0.3, Math.min(0.25 + usual, 0.45 + usual / 2));
       if (share >= least
           && (found.size() >= FEWEST || isDoubled(portion, found.size()))
@@ -97,6 +90,22 @@ final class DuplicatesRule implements DriftRule {
       }
     }
     return Optional.empty();
+  }
+
+  /**
+   * In a table that keeps its rows, one day that came twice is a small share, but much of what is
+   * new.
+   */
+  private static double leastOfStage(Portion stage) {
+    return !stage.isOfSameRows()
+        ? (stage.rows().size() >= 100 ? 0.05 : 0.3)
+        : Math.min(
+            0.01,
+            Math.max(
+                0.002,
+                0.3
+                    * stage.delivery().pairing().orElseThrow().added().size()
+                    / stage.rows().size()));
   }
 
   private static boolean isDoubled(Portion portion, int repeats) {
@@ -221,7 +230,7 @@ final class DuplicatesRule implements DriftRule {
   private static Optional<Deviation> ofKeys(Delivery delivery) {
     return delivery
         .shift(REPEATED_KEYS)
-        .filter(shift -> shift.isSettled() && shift.habit().high() <= 0.01 && shift.rises(0.3))
+        .filter(shift -> shift.isSettled() && shift.habit().high() <= 0.01 && shift.rises(0.15))
         .map(
             shift ->
                 Deviation.ofExtraRows(

@@ -12,13 +12,14 @@ import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.gate.Rule;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Stops text that comes in another case, length or pattern, or without its leading zeros. */
-final class FormatRule implements ColumnRule {
+final class FormatRule extends ColumnRule {
   private static final Rule RULE =
       Rule.ofDrift(
           "format",
@@ -43,12 +44,13 @@ final class FormatRule implements ColumnRule {
         char code, String phrase, Function<ColumnEvidence, Optional<Predicate<String>>> test) {
       return new Trait(
           Metric.share(
-              code,
-              Metric.Scope.VALUES,
-              column ->
-                  column.kind() == ColumnKind.TEXT
-                      ? test.apply(column).flatMap(column.values()::shareOfValues)
-                      : Optional.empty()),
+                  code,
+                  Metric.Scope.VALUES,
+                  column ->
+                      column.kind() == ColumnKind.TEXT
+                          ? test.apply(column).flatMap(column.values()::shareOfValues)
+                          : Optional.empty())
+              .labelled(phrase.substring(phrase.indexOf(' ') + 1)),
           phrase,
           test);
     }
@@ -61,10 +63,10 @@ final class FormatRule implements ColumnRule {
   private static final List<Trait> TRAITS =
       List.of(
           Trait.plain(
-              'w', "has spaces around it", value -> value.strip().length() < value.length()),
+              'w', "is padded with spaces", value -> value.strip().length() < value.length()),
           Trait.of(
               't',
-              "has an unknown pattern",
+              "is in an unknown pattern",
               column ->
                   Optional.of(column.habits().vocabulary())
                       .filter(known -> !known.patterns().isEmpty())
@@ -82,21 +84,19 @@ final class FormatRule implements ColumnRule {
   private static final Metric<ColumnEvidence> PADDED =
       ofCodes('0', (code, width) -> code.length() == width && code.startsWith("0"));
   private static final Metric<ColumnEvidence> SHORT =
-      ofCodes('1', (code, width) -> code.length() < width && !code.startsWith("0"));
+      ofCodes('1', (code, width) -> code.length() < width && !code.startsWith("0"))
+          .labelled("too short");
 
-  @Override
-  public List<Metric<ColumnEvidence>> columnMetrics() {
-    return Stream.concat(TRAITS.stream().map(Trait::metric), Stream.of(WIDTH, PADDED, SHORT))
-        .toList();
+  FormatRule() {
+    super(
+        RULE,
+        Set.of(),
+        Stream.concat(TRAITS.stream().map(Trait::metric), Stream.of(WIDTH, PADDED, SHORT))
+            .toList());
   }
 
   @Override
-  public Rule rule() {
-    return RULE;
-  }
-
-  @Override
-  public Optional<Deviation> judge(ColumnEvidence column) {
+  protected Optional<Deviation> judge(ColumnEvidence column) {
     if (column.kind() != ColumnKind.TEXT
         || column.values().distinct().size() < FEWEST_VALUES
         || column.hasFilledGaps()) {

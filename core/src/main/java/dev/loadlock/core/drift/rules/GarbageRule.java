@@ -12,12 +12,13 @@ import dev.loadlock.core.drift.Shift;
 import dev.loadlock.core.gate.Rule;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Stops text that no source means to send. It needs no habit but that the column had none. */
-final class GarbageRule implements ColumnRule {
+final class GarbageRule extends ColumnRule {
   private static final Rule RULE =
       Rule.ofDrift(
           "garbage",
@@ -40,30 +41,28 @@ final class GarbageRule implements ColumnRule {
   /** Of the values with letters outside ASCII, since only those can show it. */
   private static final Metric<ColumnEvidence> DOUBLE_ENCODED =
       ofText(
-          'g',
-          values -> {
-            int accented = values.count(GarbageRule::hasAccents);
-            return new Observation(
-                accented == 0 ? 0 : (double) values.count(GarbageRule::isGarbled) / accented,
-                accented);
-          });
+              'g',
+              values -> {
+                int accented = values.count(GarbageRule::hasAccents);
+                return new Observation(
+                    accented == 0 ? 0 : (double) values.count(GarbageRule::isGarbled) / accented,
+                    accented);
+              })
+          .labelled("double-encoded");
 
-  private static final Metric<ColumnEvidence> ERRORS = share('r', GarbageRule::isError);
-  private static final Metric<ColumnEvidence> CONFLICTS = share('f', GarbageRule::isConflict);
-  private static final Metric<ColumnEvidence> MARKUP = share('i', GarbageRule::hasMarkup);
+  private static final Metric<ColumnEvidence> ERRORS =
+      share('r', GarbageRule::isError).labelled("errors");
+  private static final Metric<ColumnEvidence> CONFLICTS =
+      share('f', GarbageRule::isConflict).labelled("conflict markers");
+  private static final Metric<ColumnEvidence> MARKUP =
+      share('i', GarbageRule::hasMarkup).labelled("HTML");
 
-  @Override
-  public Rule rule() {
-    return RULE;
+  GarbageRule() {
+    super(RULE, Set.of(), List.of(DOUBLE_ENCODED, ERRORS, CONFLICTS, MARKUP));
   }
 
   @Override
-  public List<Metric<ColumnEvidence>> columnMetrics() {
-    return List.of(DOUBLE_ENCODED, ERRORS, CONFLICTS, MARKUP);
-  }
-
-  @Override
-  public Optional<Deviation> judge(ColumnEvidence column) {
+  protected Optional<Deviation> judge(ColumnEvidence column) {
     if (column.kind() != ColumnKind.TEXT) {
       return Optional.empty();
     }

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Stops a delivery without a large category that every earlier one had. */
-final class LostCategoryRule implements DriftRule {
+final class LostCategoryRule extends DriftRule {
   private static final Rule RULE =
       Rule.ofDrift(
           "lost_category", "Lost category", "A large category that was always there is gone.");
@@ -32,29 +32,19 @@ final class LostCategoryRule implements DriftRule {
   /** The share that the categories which are now gone always had. */
   private static final Metric<ColumnEvidence> GONE =
       Metric.share(
-          'G',
-          Metric.Scope.VALUES,
-          column ->
-              column.habits().vocabulary().categories().isEmpty()
-                  ? Optional.empty()
-                  : Optional.of(
-                      new Observation(
-                          gone(column).values().stream().mapToDouble(Double::doubleValue).sum(),
-                          column.values().rows())));
+              'G',
+              Metric.Scope.VALUES,
+              column ->
+                  column.habits().vocabulary().categories().isEmpty()
+                      ? Optional.empty()
+                      : Optional.of(
+                          new Observation(
+                              gone(column).values().stream().mapToDouble(Double::doubleValue).sum(),
+                              column.values().rows())))
+          .labelled("of the usual rows in categories that are gone");
 
-  @Override
-  public Rule rule() {
-    return RULE;
-  }
-
-  @Override
-  public Set<Need> needs() {
-    return Set.of(Need.STORED_ROWS);
-  }
-
-  @Override
-  public List<Metric<ColumnEvidence>> columnMetrics() {
-    return List.of(GONE);
+  LostCategoryRule() {
+    super(RULE, Set.of(Need.STORED_ROWS), List.of(GONE), List.of());
   }
 
   @Override

@@ -20,17 +20,16 @@ import java.util.List;
 import java.util.Set;
 
 /** Stops a delivery that lacks many of the keys of a table whose keys have always stayed. */
-final class LostKeysRule implements DriftRule {
+final class LostKeysRule extends DriftRule {
   private static final Rule RULE =
       Rule.ofDrift(
           "lost_keys",
           "Lost keys",
           "Many keys are gone from a table whose keys have always stayed.");
 
-  private static final Metric<Delivery> LOST =
-      Metric.share(
+  static final Metric<Delivery> LOST =
+      Metric.shareOfRows(
           'l',
-          Metric.Scope.STAGE,
           delivery ->
               delivery
                   .comparison()
@@ -39,19 +38,8 @@ final class LostKeysRule implements DriftRule {
                       pairing ->
                           Observation.share(pairing.lost().size(), pairing.stored().size())));
 
-  @Override
-  public Rule rule() {
-    return RULE;
-  }
-
-  @Override
-  public Set<Need> needs() {
-    return Set.of(Need.STORED_ROWS);
-  }
-
-  @Override
-  public List<Metric<Delivery>> rowMetrics() {
-    return List.of(LOST);
+  LostKeysRule() {
+    super(RULE, Set.of(Need.STORED_ROWS), List.of(), List.of(LOST));
   }
 
   @Override

@@ -12,9 +12,10 @@ import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Stops a delivery, or one file of it, that lacks a column which has always been there. */
-final class MissingColumnRule implements DriftRule {
+final class MissingColumnRule extends DriftRule {
   private static final Rule RULE =
       Rule.ofDrift(
           "missing_column",
@@ -25,9 +26,8 @@ final class MissingColumnRule implements DriftRule {
       "The source has renamed or dropped the column. If it is gone for good, approve the run.";
   private static final int FEWEST_VALUES = 5;
 
-  @Override
-  public Rule rule() {
-    return RULE;
+  MissingColumnRule() {
+    super(RULE, Set.of(), List.of(), List.of());
   }
 
   @Override

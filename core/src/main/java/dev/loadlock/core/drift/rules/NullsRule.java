@@ -8,20 +8,21 @@ import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.drift.Portion;
 import dev.loadlock.core.drift.Shift;
 import dev.loadlock.core.gate.Rule;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Stops a column that is NULL or blank far more often than it ever was. */
-final class NullsRule implements ColumnRule {
+final class NullsRule extends ColumnRule {
   private static final Rule RULE =
       Rule.ofDrift("nulls", "Nulls", "A column is empty far more often than usual.");
 
-  @Override
-  public Rule rule() {
-    return RULE;
+  NullsRule() {
+    super(RULE, Set.of(), List.of());
   }
 
   @Override
-  public Optional<Deviation> judge(ColumnEvidence column) {
+  protected Optional<Deviation> judge(ColumnEvidence column) {
     return column
         .shift(Metrics.NULLS)
         .filter(shift -> shift.rises(0.08) || isAllGone(shift, 0.8))

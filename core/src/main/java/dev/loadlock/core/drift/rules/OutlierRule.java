@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Stops a single value that is absurd beside all that its column has had. */
-final class OutlierRule implements ColumnRule {
+final class OutlierRule extends ColumnRule {
   private static final Rule RULE =
       Rule.ofDrift("outlier", "Outlier", "A single value is absurd beside all the earlier ones.");
 
@@ -47,23 +47,12 @@ final class OutlierRule implements ColumnRule {
               Observation.of(column.oldestDay(), 1)
                   .map(day -> new Observation(Math.floor(day.value() / DAYS_IN_A_YEAR / 10), 1)));
 
-  @Override
-  public Rule rule() {
-    return RULE;
+  OutlierRule() {
+    super(RULE, Set.of(Need.EXTREMES), List.of(PEAK, OLDEST));
   }
 
   @Override
-  public Set<Need> needs() {
-    return Set.of(Need.EXTREMES);
-  }
-
-  @Override
-  public List<Metric<ColumnEvidence>> columnMetrics() {
-    return List.of(PEAK, OLDEST);
-  }
-
-  @Override
-  public Optional<Deviation> judge(ColumnEvidence column) {
+  protected Optional<Deviation> judge(ColumnEvidence column) {
     return !column.hasShownEnough()
         ? Optional.empty()
         : column

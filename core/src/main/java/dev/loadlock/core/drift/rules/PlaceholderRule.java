@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Stops a column that one value, or the usual stand-ins for no value, has taken over. */
-final class PlaceholderRule implements ColumnRule {
+final class PlaceholderRule extends ColumnRule {
   private static final Rule RULE =
       Rule.ofDrift(
           "placeholder", "Placeholder", "One value, such as N/A or -1, has taken over a column.");
@@ -66,40 +66,36 @@ final class PlaceholderRule implements ColumnRule {
 
   private static final Metric<ColumnEvidence> STAND_INS =
       Metric.share(
-          'p',
-          Metric.Scope.VALUES,
-          column ->
-              Observation.share(
-                  column.kind() == ColumnKind.NUMBER
-                      ? column.values().countNumbers(PlaceholderRule::isStandIn)
-                      : column.values().count(value -> isStandIn(column.kind(), value)),
-                  column.values().filled()));
+              'p',
+              Metric.Scope.VALUES,
+              column ->
+                  Observation.share(
+                      column.kind() == ColumnKind.NUMBER
+                          ? column.values().countNumbers(PlaceholderRule::isStandIn)
+                          : column.values().count(value -> isStandIn(column.kind(), value)),
+                      column.values().filled()))
+          .labelled("stand-ins");
 
   private static final Metric<ColumnEvidence> COMMONEST =
       Metric.share(
-          'c',
-          Metric.Scope.VALUES,
-          column ->
-              column
-                  .values()
-                  .commonest()
-                  .flatMap(
-                      value ->
-                          Observation.share(
-                              column.values().count(value), column.values().filled())));
+              'c',
+              Metric.Scope.VALUES,
+              column ->
+                  column
+                      .values()
+                      .commonest()
+                      .flatMap(
+                          value ->
+                              Observation.share(
+                                  column.values().count(value), column.values().filled())))
+          .labelled("one value");
 
-  @Override
-  public Rule rule() {
-    return RULE;
+  PlaceholderRule() {
+    super(RULE, Set.of(), List.of(STAND_INS, COMMONEST));
   }
 
   @Override
-  public List<Metric<ColumnEvidence>> columnMetrics() {
-    return List.of(STAND_INS, COMMONEST);
-  }
-
-  @Override
-  public Optional<Deviation> judge(ColumnEvidence column) {
+  protected Optional<Deviation> judge(ColumnEvidence column) {
     return column
         .shift(STAND_INS)
         .filter(shift -> shift.rises(0.08))

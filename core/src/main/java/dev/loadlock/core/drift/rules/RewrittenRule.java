@@ -18,7 +18,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Stops new values in rows that have always kept theirs. */
-final class RewrittenRule implements DriftRule {
+final class RewrittenRule extends DriftRule {
   private static final Rule RULE =
       Rule.ofDrift(
           "rewritten", "Rewritten", "A column has changed in many old rows, and never did before.");
@@ -29,14 +29,14 @@ final class RewrittenRule implements DriftRule {
 
   private static final Metric<ColumnEvidence> CHANGED =
       Metric.share(
-          'C',
-          Metric.Scope.STAGE,
-          column -> column.shareOfPairs(change -> isRewritten(column, change)));
+              'C',
+              Metric.Scope.STAGE,
+              column -> column.shareOfPairs(change -> isRewritten(column, change)))
+          .labelled("changed");
 
   private static final Metric<Delivery> CHANGED_ROWS =
-      Metric.share(
+      Metric.shareOfRows(
           'w',
-          Metric.Scope.STAGE,
           delivery ->
               delivery
                   .comparison()
@@ -44,24 +44,8 @@ final class RewrittenRule implements DriftRule {
                   .flatMap(
                       pairing -> Observation.share(pairing.changes().size(), pairing.pairs())));
 
-  @Override
-  public Rule rule() {
-    return RULE;
-  }
-
-  @Override
-  public Set<Need> needs() {
-    return Set.of(Need.STORED_ROWS);
-  }
-
-  @Override
-  public List<Metric<ColumnEvidence>> columnMetrics() {
-    return List.of(CHANGED);
-  }
-
-  @Override
-  public List<Metric<Delivery>> rowMetrics() {
-    return List.of(CHANGED_ROWS);
+  RewrittenRule() {
+    super(RULE, Set.of(Need.STORED_ROWS), List.of(CHANGED), List.of(CHANGED_ROWS));
   }
 
   @Override

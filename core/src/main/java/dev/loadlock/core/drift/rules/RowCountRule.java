@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Stops a table, a day's file or a piece that is sent again, with a count far from its habit. */
-final class RowCountRule implements DriftRule {
+final class RowCountRule extends DriftRule {
   private static final Rule RULE =
       Rule.ofDrift(
           "row_count",
@@ -36,9 +36,8 @@ final class RowCountRule implements DriftRule {
 
   /** The largest share of its rows that a replaced piece loses. */
   private static final Metric<Delivery> PART_LOSS =
-      Metric.share(
+      Metric.shareOfRows(
           's',
-          Metric.Scope.STAGE,
           delivery ->
               delivery.run().partKey().isEmpty()
                       || delivery.run().counts().scope() < Portion.FEWEST_ROWS
@@ -46,19 +45,8 @@ final class RowCountRule implements DriftRule {
                   : Optional.of(
                       new Observation(shrunk(delivery).map(RowCountRule::loss).orElse(0.0), 1)));
 
-  @Override
-  public Rule rule() {
-    return RULE;
-  }
-
-  @Override
-  public Set<Need> needs() {
-    return Set.of(Need.PAST_COUNTS, Need.STORED_ROWS);
-  }
-
-  @Override
-  public List<Metric<Delivery>> rowMetrics() {
-    return List.of(PART_LOSS);
+  RowCountRule() {
+    super(RULE, Set.of(Need.PAST_COUNTS, Need.STORED_ROWS), List.of(), List.of(PART_LOSS));
   }
 
   @Override
@@ -97,6 +85,8 @@ final class RowCountRule implements DriftRule {
         .filter(forecast -> forecast.rulesOut(rows))
         .flatMap(
             forecast -> {
+              boolean hasTurnover =
+                  delivery.habit(LostKeysRule.LOST).filter(lost -> lost.high() > 0.05).isPresent();
               boolean isSettled = forecast.dates() >= Shift.SETTLED;
               String message =
                   "the source returned "
@@ -109,7 +99,8 @@ final class RowCountRule implements DriftRule {
                               + "; the count has never changed by more than "
                               + Phrases.percent(forecast.usualError()));
               if (rows
-                  < Math.min(stored, forecast.expected()) * (isSettled && staysPut ? 0.85 : 0.72)) {
+                  < Math.min(stored, forecast.expected())
+                      * (isSettled && staysPut && !hasTurnover ? 0.85 : 0.72)) {
                 return Optional.of(Deviation.ofMissingRows(RULE, List.of(), message, CUT))
                     .filter(any -> !shedsDuplicates(delivery, stored - rows));
               }

@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.function.DoublePredicate;
 
 /** Stops numbers that come in another unit or with another sign, in all rows or in many. */
-final class ScaleRule implements ColumnRule {
+final class ScaleRule extends ColumnRule {
   private static final Rule RULE =
       Rule.ofDrift("scale", "Scale", "Numbers come in another size, unit or sign.");
 
@@ -31,45 +31,37 @@ final class ScaleRule implements ColumnRule {
 
   private static final Metric<ColumnEvidence> NEGATIVE =
       Metric.share(
-          'm',
-          Metric.Scope.VALUES,
-          column ->
-              column.kind() == ColumnKind.NUMBER
-                  ? Observation.share(
-                      column.values().countNumbers(number -> number < 0), column.values().sized())
-                  : Optional.empty());
+              'm',
+              Metric.Scope.VALUES,
+              column ->
+                  column.kind() == ColumnKind.NUMBER
+                      ? Observation.share(
+                          column.values().countNumbers(number -> number < 0),
+                          column.values().sized())
+                      : Optional.empty())
+          .labelled("negative");
 
   private static final Metric<ColumnEvidence> OUT_OF_ORDER =
       Metric.share(
-          'o',
-          Metric.Scope.VALUES,
-          column ->
-              isOfAnotherOrder(column)
-                  .flatMap(
-                      test ->
-                          Observation.share(
-                              column.values().countNumbers(test), column.values().sized())));
+              'o',
+              Metric.Scope.VALUES,
+              column ->
+                  isOfAnotherOrder(column)
+                      .flatMap(
+                          test ->
+                              Observation.share(
+                                  column.values().countNumbers(test), column.values().sized())))
+          .labelled("out of range");
 
   private static final Metric<ColumnEvidence> JUMPED =
-      Metric.share('j', Metric.Scope.STAGE, ScaleRule::jumped);
+      Metric.share('j', Metric.Scope.STAGE, ScaleRule::jumped).labelled("changed fivefold");
 
-  @Override
-  public Rule rule() {
-    return RULE;
+  ScaleRule() {
+    super(RULE, Set.of(Need.STORED_ROWS), List.of(NEGATIVE, OUT_OF_ORDER, JUMPED));
   }
 
   @Override
-  public Set<Need> needs() {
-    return Set.of(Need.STORED_ROWS);
-  }
-
-  @Override
-  public List<Metric<ColumnEvidence>> columnMetrics() {
-    return List.of(NEGATIVE, OUT_OF_ORDER, JUMPED);
-  }
-
-  @Override
-  public Optional<Deviation> judge(ColumnEvidence column) {
+  protected Optional<Deviation> judge(ColumnEvidence column) {
     if (column.kind() != ColumnKind.NUMBER || column.isIdentifier() || column.hasFilledGaps()) {
       return Optional.empty();
     }
@@ -115,7 +107,7 @@ final class ScaleRule implements ColumnRule {
     if (habit.step() > 0.08) {
       return column.history().knowsAWeek() ? 4 : 7;
     }
-    return !shift.isSettled() ? 4 : habit.count() >= 8 && habit.step() <= 0.03 ? 1.5 : 2.1;
+    return !shift.isSettled() ? 4 : habit.count() >= 8 && habit.step() <= 0.03 ? 1.8 : 2.1;
   }
 
   /** Near a power of ten, that is what happened. */

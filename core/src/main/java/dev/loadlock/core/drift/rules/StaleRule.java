@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 
 /** Stops an old snapshot in which no date column gives its age away. */
-final class StaleRule implements DriftRule {
+final class StaleRule extends DriftRule {
   private static final Rule RULE =
       Rule.ofDrift(
           "stale",
@@ -32,9 +32,8 @@ final class StaleRule implements DriftRule {
 
   /** The share of the staged rows that the table does not have as they are. */
   private static final Metric<Delivery> DIFFERING =
-      Metric.share(
+      Metric.shareOfRows(
           'c',
-          Metric.Scope.STAGE,
           delivery ->
               delivery
                   .pairing()
@@ -45,9 +44,8 @@ final class StaleRule implements DriftRule {
 
   /** 1 if the table has more rows than before. */
   private static final Metric<Delivery> GREW =
-      Metric.share(
+      Metric.shareOfRows(
           'g',
-          Metric.Scope.STAGE,
           delivery ->
               delivery.run().counts().scope() == 0
                   ? Optional.empty()
@@ -56,33 +54,15 @@ final class StaleRule implements DriftRule {
                       1));
 
   private static final Metric<Delivery> RETURNED =
-      Metric.share(
-          'r',
-          Metric.Scope.STAGE,
-          delivery -> Observation.share(stepsBack(delivery) > 0 ? 1 : 0, 1));
+      Metric.shareOfRows('r', delivery -> Observation.share(stepsBack(delivery) > 0 ? 1 : 0, 1));
 
   private static final Metric<ColumnEvidence> ROSE =
       ofPairs('R', (column, change) -> column.rank(change.after()) > column.rank(change.before()));
-  private static final Metric<ColumnEvidence> FELL = ofPairs('F', StaleRule::fell);
+  private static final Metric<ColumnEvidence> FELL =
+      ofPairs('F', StaleRule::fell).labelled("fallen");
 
-  @Override
-  public Rule rule() {
-    return RULE;
-  }
-
-  @Override
-  public Set<Need> needs() {
-    return Set.of(Need.STORED_ROWS);
-  }
-
-  @Override
-  public List<Metric<ColumnEvidence>> columnMetrics() {
-    return List.of(ROSE, FELL);
-  }
-
-  @Override
-  public List<Metric<Delivery>> rowMetrics() {
-    return List.of(DIFFERING, GREW, RETURNED);
+  StaleRule() {
+    super(RULE, Set.of(Need.STORED_ROWS), List.of(ROSE, FELL), List.of(DIFFERING, GREW, RETURNED));
   }
 
   @Override

@@ -21,21 +21,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Stops columns that hold each other's values. */
-final class SwappedColumnsRule implements DriftRule {
+final class SwappedColumnsRule extends DriftRule {
   private static final Rule RULE =
       Rule.ofDrift("swapped_columns", "Swapped columns", "Columns hold each other's values.");
 
   private static final int MOST_SUSPECTS = 40;
   private static final int FEWEST_PAIRS = 10;
 
-  @Override
-  public Rule rule() {
-    return RULE;
-  }
-
-  @Override
-  public Set<Need> needs() {
-    return Set.of(Need.STORED_ROWS);
+  SwappedColumnsRule() {
+    super(RULE, Set.of(Need.STORED_ROWS), List.of(), List.of());
   }
 
   @Override

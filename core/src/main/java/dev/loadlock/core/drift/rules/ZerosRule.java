@@ -10,34 +10,31 @@ import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.gate.Rule;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Stops a number column that zeros have taken over. */
-final class ZerosRule implements ColumnRule {
+final class ZerosRule extends ColumnRule {
   private static final Rule RULE =
       Rule.ofDrift("zeros", "Zeros", "A number is zero far more often than usual.");
 
   private static final Metric<ColumnEvidence> ZEROS =
       Metric.share(
-          'z',
-          Metric.Scope.VALUES,
-          column ->
-              column.kind() == ColumnKind.NUMBER
-                  ? Observation.share(
-                      column.values().countNumbers(number -> number == 0), column.values().filled())
-                  : Optional.empty());
+              'z',
+              Metric.Scope.VALUES,
+              column ->
+                  column.kind() == ColumnKind.NUMBER
+                      ? Observation.share(
+                          column.values().countNumbers(number -> number == 0),
+                          column.values().filled())
+                      : Optional.empty())
+          .labelled("zero");
 
-  @Override
-  public Rule rule() {
-    return RULE;
+  ZerosRule() {
+    super(RULE, Set.of(), List.of(ZEROS));
   }
 
   @Override
-  public List<Metric<ColumnEvidence>> columnMetrics() {
-    return List.of(ZEROS);
-  }
-
-  @Override
-  public Optional<Deviation> judge(ColumnEvidence column) {
+  protected Optional<Deviation> judge(ColumnEvidence column) {
     return column
         .shift(ZEROS)
         .filter(any -> !column.hasFilledSomeGaps())
