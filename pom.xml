@@ -450,6 +450,8 @@
             </dependencies>
             <configuration>
               <targetTests>dev.loadlock.core.*</targetTests>
+              <!-- Each takes seconds, and covers nearly every mutant of the gate. -->
+              <excludedTestClasses>dev.loadlock.core.drift.*</excludedTestClasses>
               <excludedGroups>exhaustive</excludedGroups>
               <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Xmx256m</jvmArgs>
               <timeoutConstant>2000</timeoutConstant>
