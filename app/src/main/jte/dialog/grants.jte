@@ -3,5 +3,6 @@
 @param Visit visit
 @param UserPages.Account page
 @template.part.formDialog(visit = visit, title = "Grants of " + page.user().name(), submit = "Save grants", done = "The grants are saved.", content = @`
+  <input type="hidden" name="was" value="${String.join(",", page.user().grants().stream().map(Object::toString).toList())}">
   @template.part.grantFields(page.user().grants())
 `)

@@ -10,9 +10,9 @@
 @template.part.formDialog(visit = visit, title = RunAction.RERUN.label(run), submit = "Continue", content = @`
   <p><strong>${run.request().name()}</strong> for ${run.request().parameters().date().toString()}</p>
   <p>${page.action().explain(run)}</p>
-  !{var holds = RunPages.holds(visit, run);}
-  @if(holds.isPresent())
-    <p>The workflow <strong>${holds.get()}</strong> stays held until run #${run.id()} is dismissed.</p>
+  <input type="hidden" name="attempt" value="${run.attempt()}">
+  @if(run.hold().isPresent())
+    <p>${run.hold().get().workflow().map("The workflow "::concat).orElse("Its workflow")} stays held until run #${run.id()} is dismissed.</p>
   @endif
   @template.part.notice(tone = "caution", content = @`
     <p><strong>${run.overruling() == Gate.Mode.SKIP_GUARDS ? "Rows can be removed." : "Unusual values will be published."}</strong> ${RunLook.headline(run)}</p>

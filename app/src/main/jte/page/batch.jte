@@ -21,7 +21,7 @@
   </div>
   <form class="card" method="post" action="${visit.pathAndQuery()}" data-done="The guards are saved." autocomplete="off">
     @if(page.rows().isEmpty())
-      @template.part.empty(icon = "sliders", title = "No loads to edit", content = @`Loads that match the filter, and that you may both see and edit, appear here. <a href="/batch">Show all</a>`)
+      @template.part.empty(icon = "sliders", title = "No loads to edit", content = @`Loads that you may both see and edit appear here.`)
     @else
       @template.part.csrf(visit)
       <div class="scroll">
@@ -56,7 +56,7 @@
               </tr>
             @endif
             @for(LoadGuards row : page.rows())
-              <tr data-row="${row.hasGuards() ? row.load() : null}">
+              <tr data-name="${row.load()}" data-row="${row.hasGuards() ? row.load() : null}" hidden="${!page.shown().contains(row.load())}">
                 <th scope="row"><a class="name" href="${Links.load(row.load())}">${row.load()}</a></th>
                 <td class="wide dim">${row.strategy()}</td>
                 @if(row.hasGuards())
@@ -64,7 +64,7 @@
                   @for(Rule guard : BatchPage.COLUMNS)
                     <td>@template.part.modeSelect(BatchPage.field(row.load(), guard), guard.title() + " guard of " + row.load(), guard, guards.of(guard))</td>
                   @endfor
-                  <td><input class="percent" name="${BatchPage.field(row.load(), DeleteRatioGuard.RULE)}.limit" type="number" min="0" max="100" required data-column="limit" aria-label="Delete ratio % of ${row.load()}" value="${guards.of(DeleteRatioGuard.RULE).limit().get().value()}"></td>
+                  <td><input type="hidden" name="${BatchPage.field(row.load(), DeleteRatioGuard.RULE)}.limit.was" value="${guards.of(DeleteRatioGuard.RULE).limit().get().value()}"><input class="percent" name="${BatchPage.field(row.load(), DeleteRatioGuard.RULE)}.limit" type="number" min="0" max="100" required data-column="limit" aria-label="Delete ratio % of ${row.load()}" value="${guards.of(DeleteRatioGuard.RULE).limit().get().value()}"></td>
                 @elseif(page.hasGuards())
                   @for(int column = 0; column < 3; column++)
                     <td class="dim" title="${GuardForm.WHICH_HAVE_GUARDS}" aria-describedby="unguarded">–</td>
@@ -75,6 +75,7 @@
           </tbody>
         </table>
       </div>
+      <p class="body ruled hint" data-no-match hidden="${!page.shown().isEmpty()}">No load matches the filter.</p>
       @if(page.hasUnguarded())
         <p id="unguarded" class="body ruled hint">${page.hasGuards() ? "A dash marks a load without guards." : "None of these loads has guards."} ${GuardForm.WHICH_HAVE_GUARDS}</p>
       @endif

@@ -21,6 +21,9 @@
       @if(feed.isPresent() && visit.may(Action.EDIT, load))
         <a class="button" href="${Links.load(load.name())}/copy" data-dialog>@template.part.icon("copy")Open copy</a>
       @endif
+      @if(visit.may(Action.OVERRULE, load))
+        <a class="button" href="${Links.load(load.name())}/purge" data-dialog>@template.part.icon("bin")Purge rows</a>
+      @endif
       @if(visit.may(Action.EXECUTE, load))
         <a class="button primary" href="${Links.load(load.name())}/run" data-dialog>@template.part.icon("play")Run</a>
       @endif
@@ -30,8 +33,11 @@
     @template.part.problem(load.unsetVariables().stream().map(Object::toString).toList())
   @endif
   <div id="load-chart" class="stack" data-live>
+    @if(!page.isEnabled())
+      @template.part.notice(tone = "caution", content = @`<p>It is switched off, so its table's runs and schedules leave it out. Remove <code>enabled = false</code> from its file when it is ready.</p>`)
+    @endif
     @if(page.state().needsAttention())
-      <ul class="card list">@template.part.attention(visit, page.state().last().get())</ul>
+      <ul class="card list">@template.part.attention(visit, page.state().unresolved().get())</ul>
     @endif
     <section class="card" aria-label="Rows per run">
       <header><h2>Rows per run</h2></header>
@@ -62,7 +68,7 @@
       @if(feed.isEmpty())
         @template.part.verification(visit, page.state())
       @endif
-      <section class="card" aria-label="Settings">
+      <section id="load-settings" class="card" aria-label="Settings" data-live>
         <header><h2>Settings</h2></header>
         @template.part.facts(page.facts())
       </section>

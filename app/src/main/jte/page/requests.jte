@@ -56,7 +56,7 @@
                   <a href="${Links.run(request.startedRun().get())}">Run #${request.startedRun().get()}</a>
                 @endif
                 <span class="chip ${RequestPages.tone(request)}">${Labels.of(request.status())}</span>
-                <span class="hint">${request.decidedBy().map(person -> (request.error().isPresent() ? "granted by " : "by ") + person).orElse("")}</span>
+                <span class="hint">${request.decidedBy().map(person -> (request.status() == AssistantRequest.Status.FAILED ? "granted by " : "by ") + person).orElse("")}</span>
               </div>
             </li>
           @endfor

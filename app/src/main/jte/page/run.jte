@@ -1,3 +1,4 @@
+@import dev.loadlock.app.web.console.Advice
 @import dev.loadlock.app.web.console.Links
 @import dev.loadlock.app.web.console.RunAction
 @import dev.loadlock.app.web.console.RunLook
@@ -34,14 +35,17 @@
       @template.part.notice(tone = "active", icon = "person", content = @`<p><strong>${decision.name()}.</strong> ${decision.message()}</p>`)
     @endfor
     @if(run.error().isPresent())
-      @template.part.notice(tone = look.tone(), icon = look.icon(), content = @`@template.part.message(run.error().get())`)
+      @template.part.notice(tone = look.tone(), icon = look.icon(), content = @`@template.part.message(run.summary())@template.part.advice(Advice.on(visit, run))`)
     @endif
-    !{var holds = RunPages.holds(visit, run); var leavesHeld = RunPages.leavesHeld(visit, run);}
-    @if(holds.isPresent())
-      @template.part.notice(tone = "caution", icon = "clock", content = @`<p>This run holds the workflow <a href="/workflows">${holds.get()}</a>, until it is restarted with success, approved or dismissed.</p>`)
-    @elseif(leavesHeld.isPresent())
-      !{long blocked = run.request().rerunOf().get();}
-      @template.part.notice(tone = "caution", icon = "clock", content = @`<p>The workflow ${leavesHeld.get()} is still held. To let its schedule go on, dismiss <a href="${Links.run(blocked)}">run #${blocked}</a>.</p>`)
+    @if(run.hold().isPresent())
+      !{var hold = run.hold().get();}
+      @template.part.notice(tone = "caution", icon = "clock", content = @`
+        @if(hold.runId() == run.id())
+          <p>This run holds @if(hold.workflow().isPresent())the workflow <a href="/workflows">${hold.workflow().get()}</a>@else a workflow's schedule@endif, until it is restarted with success, approved or dismissed.</p>
+        @else
+          <p>${hold.workflow().map("The workflow "::concat).orElse("A workflow")} is still held. To let its schedule go on, dismiss <a href="${Links.run(hold.runId())}">run #${hold.runId()}</a>.</p>
+        @endif
+      `)
     @endif
     @for(String warning : run.warnings())
       @template.part.notice(tone = "caution", content = @`@template.part.message(warning)`)
@@ -50,23 +54,17 @@
       <dl class="figures">
         <div class="card"><dt>Rows before</dt><dd>${Words.number(run.rows().before())}</dd></div>
         <div class="card"><dt>Staged</dt><dd>${Words.number(run.rows().staged())}</dd></div>
-        <div class="card ${run.failedByGuard() && run.rows().wouldRemove() > 0 ? "bad" : ""}"><dt>${look.state().changedTheTable() ? "Removed" : "Would remove"}</dt><dd>${Words.number(run.rows().wouldRemove())}</dd></div>
+        <div class="card ${run.failedByGuard() && run.rows().wouldRemove() > 0 ? "bad" : ""}"><dt>${page.removalLabel()}</dt><dd>${Words.number(run.rows().wouldRemove())}</dd></div>
         <div class="card"><dt>Published</dt><dd>${Words.number(run.rows().published())}</dd></div>
       </dl>
     @endif
   </div>
-  <div id="run-rows" data-live data-attempt="${run.attempt()}">@if(RunPages.offersInspection(visit, run))
-    !{String kind = run.failedByCheck() ? "Inspection" : "Held rows"; String inspection = Links.run(run.id()) + "/inspection";}
-    <section class="card" aria-label="${kind}">
-      <header><h2>${kind}</h2></header>
-      <div class="body" data-include="${inspection}"><a class="dim" href="${inspection}">Reading the rows…</a></div>
-    </section>
-  @endif</div>
+  @template.part.heldRows(visit, run)
   <div id="run-record" class="columns" data-live>
     <section class="card" aria-label="Steps">
       <header><h2>Steps</h2></header>
       @if(run.steps().isEmpty())
-        @template.part.empty(icon = "runs", title = "No steps", content = @`${look.state() == RunState.RUNNING ? "They are recorded when the run ends." : "The run ended before its first step."}`)
+        @template.part.empty(icon = "runs", title = "No steps", content = @`${look.state() == RunState.RUNNING ? "They appear here as the run goes on." : "The run ended before its first step."}`)
       @else
         <ol class="body steps">
           @for(Step step : run.steps())

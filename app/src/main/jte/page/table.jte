@@ -21,6 +21,9 @@
         @if(visit.may(Action.EDIT, table.loads().get(0)))
           <a class="button" href="/batch?table=${Links.encode(table.name())}">@template.part.icon("sliders")Batch edit</a>
         @endif
+        @if(visit.may(Action.OVERRULE, table.loads().get(0)))
+          <a class="button" href="${Links.load(table.loads().get(0).name())}/purge" data-dialog>@template.part.icon("bin")Purge rows</a>
+        @endif
         @if(visit.may(Action.EXECUTE, table.loads().get(0)))
           <a class="button primary" href="${Links.table(table.name())}/run" data-dialog>@template.part.icon("play")Run</a>
         @endif

@@ -1,3 +1,5 @@
+@import dev.loadlock.core.text.Clocks
+@import dev.loadlock.app.web.console.Links
 @import dev.loadlock.app.web.console.Section
 @import dev.loadlock.app.web.console.Visit
 @import dev.loadlock.app.web.console.WorkflowsPage
@@ -26,11 +28,22 @@
         </header>
         <dl class="body facts">
           <dt>Schedule</dt>
-          <dd><code>${workflow.schedule()}</code> <span class="dim">in ${workflow.zone().getId()}</span></dd>
+          <dd><code>${workflow.schedule()}</code> <span class="dim">in ${Clocks.name(workflow.zone())}</span></dd>
           <dt>Next slot</dt>
           <dd>${status.next().map(slot -> WorkflowsPage.describe(visit, workflow, slot)).orElse("None")}${status.isHeld() ? ", once the schedule is released" : ""}</dd>
           <dt>Last slot</dt>
           <dd>${status.last().map(slot -> WorkflowsPage.describe(visit, workflow, slot)).orElse("None yet")}</dd>
+          @if(!status.lastRuns().isEmpty())
+            <dt>Last result</dt>
+            <dd>
+              <strong>${status.lastResult()}</strong>
+              <div class="row">
+                @for(Run run : WorkflowsPage.notable(status))
+                  <a href="${Links.run(run.id())}">#${run.id()} ${run.request().name()}</a>
+                @endfor
+              </div>
+            </dd>
+          @endif
           @if(!workflow.run().isEmpty())
             <dt>Runs</dt>
             <dd>${String.join(", ", workflow.run())}</dd>

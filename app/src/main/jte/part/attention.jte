@@ -11,6 +11,9 @@
     <a class="name" href="${Links.load(run.request().name())}">${run.request().name()}</a>
     <span class="dim">· ${look.label()} ${visit.times().relative(run.start().at())}</span>
     <p class="hint brief">${RunLook.headline(run)}</p>
+    @if(run.hold().isPresent())
+      <span class="chip caution">@template.part.icon("clock")Holds a schedule</span>
+    @endif
   </div>
   <div class="row">
     <a class="button" href="${Links.run(run.id())}">Review run #${run.id()}</a>

@@ -18,6 +18,8 @@
           <rect x="${bar.at(0.15)}" width="${bar.width(0.7)}" y="${bar.top()}" height="${bar.height()}" rx="2"/>
           @if(bar.isFailed())
             <text class="mark" x="${bar.at(0.5)}" y="-8" text-anchor="middle">${bar.isBlocked() ? "▼" : "×"}</text>
+          @elseif(bar.isRestore())
+            <text class="mark" x="${bar.at(0.5)}" y="-8" text-anchor="middle">↺</text>
           @endif
         </a>
         @if(bar.limit().isPresent())
@@ -30,6 +32,10 @@
     <figcaption>
       <span class="key">Published</span>
       <span class="key bad">Blocked ▼ or failed ×</span>
+      @if(bars.stream().anyMatch(bar -> bar.isRestore() || bar.run().disposition().undone()))
+        <span class="key undone">Undone</span>
+        <span class="key good">Restored ↺</span>
+      @endif
       @if(bars.stream().anyMatch(bar -> bar.limit().isPresent()))
         <span class="key dashed">Fewest rows that today's delete ratio (${chart.limit().get().toString()}) allows</span>
       @endif

@@ -1,3 +1,4 @@
+@import dev.loadlock.app.web.console.ConsoleTerms
 @import dev.loadlock.app.web.console.RowSample
 @import dev.loadlock.app.web.console.RunAction
 @import dev.loadlock.app.web.console.Visit
@@ -7,7 +8,6 @@
 @import dev.loadlock.core.review.Cluster
 @import dev.loadlock.core.review.Difference
 @import dev.loadlock.core.review.Held
-@import dev.loadlock.core.target.Offenders
 @import dev.loadlock.core.text.Words
 @import java.util.List
 @param Visit visit
@@ -59,7 +59,7 @@
     <dt>Paired by</dt>
     <dd>${held.key().isEmpty() ? "Whole rows, so a changed row counts as removed and added. A unique_key would pair them." : String.join(", ", held.key())}</dd>
     <dt>Held until</dt>
-    <dd>@template.part.time(visit, held.until())</dd>
+    <dd>${visit.times().withZone(held.until())}</dd>
   </dl>
 @endif
 @for(RowSample sample : samples)
@@ -69,10 +69,10 @@
   @if(samples.isEmpty())
     @template.part.empty(icon = "table", title = "No rows were kept", content = @`The check is not about single rows, <code>show_values</code> is false, it was a test run, or a purge erased them.`)
   @endif
-  <p class="body ruled hint">Checks are never skipped, so these rows cannot be approved. Fix the source or the check, then ${run.request().isOfJavaTable() ? "run the table again from its Java program" : "restart the run"}.@if(inspection.offenders().rows().size() == Offenders.MOST) Only the first ${Words.number(Offenders.MOST)} rows are kept.@endif</p>
+  <p class="body ruled hint">Checks are never skipped, so these rows cannot be approved. Fix the source or the check, then ${run.request().isOfJavaTable() ? "run the table again from its Java program" : run.request().readsSource() ? "restart the run" : "go back to run #" + run.request().rerunOf().get()}.</p>
 @else
   <footer>
-    <p class="grow ${inspection.obstacle().isPresent() ? "" : "hint"}">${inspection.obstacle().map("They cannot be approved. "::concat).orElse("Approving publishes exactly the held rows, without reading the source again.")}</p>
+    <p class="grow ${inspection.obstacle().isPresent() ? "" : "hint"}">${inspection.obstacle().map(why -> "They cannot be approved. " + why.summary(ConsoleTerms.TERMS)).orElse("Approving publishes exactly the held rows, without reading the source again.")}</p>
     <a class="button" href="${RunAction.DISCARD.path(run)}" data-dialog>@template.part.icon(RunAction.DISCARD.icon())${RunAction.DISCARD.label()}</a>
     @if(inspection.obstacle().isEmpty())
       <a class="button primary" href="${RunAction.APPROVE.path(run)}" data-dialog>@template.part.icon(RunAction.APPROVE.icon())${RunAction.APPROVE.label()}</a>

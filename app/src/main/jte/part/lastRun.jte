@@ -1,3 +1,4 @@
+@import dev.loadlock.app.web.console.RunLook
 @import dev.loadlock.app.web.console.Links
 @import dev.loadlock.app.web.console.Visit
 @import dev.loadlock.control.runs.Run
@@ -7,6 +8,9 @@
 @if(last.isPresent())
   <a href="${Links.run(last.get().id())}">@template.part.status(last.get())</a>
   <span class="dim small wide">&nbsp;${visit.times().relative(last.get().start().at())}</span>
+  @for(String remark : RunLook.decisive(last.get()))
+    <span class="chip caution">${remark}</span>
+  @endfor
 @else
   <span class="dim">Never run</span>
 @endif

@@ -1,4 +1,3 @@
-@import dev.loadlock.app.web.console.GuardForm
 @import dev.loadlock.app.web.console.Labels
 @import dev.loadlock.core.gate.GuardSetting
 @import dev.loadlock.core.gate.Rule
@@ -7,7 +6,7 @@
 @param String label
 @param Rule guard
 @param GuardSetting setting
-<input type="hidden" name="${name}.was" value="${GuardForm.spell(setting)}">
+<input type="hidden" name="${name}.was" value="${Words.keyword(setting.mode())}">
 <select name="${name}" aria-label="${label}" data-column="${guard.key()}">
   @for(GuardSetting.Mode mode : GuardSetting.Mode.values())
     <option value="${Words.keyword(mode)}" selected="${mode == setting.mode()}">${Labels.of(mode)}</option>

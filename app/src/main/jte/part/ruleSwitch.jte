@@ -1,3 +1,4 @@
+@import dev.loadlock.core.text.Words
 @import dev.loadlock.app.web.console.GuardForm
 @import dev.loadlock.control.guards.GuardsInForce
 @import dev.loadlock.core.gate.GuardSetting
@@ -8,7 +9,7 @@
 @param Rule rule
 !{GuardSetting setting = inForce.guards().of(rule); String key = rule.key(); var obstacle = GuardForm.obstacle(load, rule);}
 <li class="guard">
-  <input type="hidden" name="${key}.was" value="${GuardForm.spell(setting)}">
+  <input type="hidden" name="${key}.was" value="${Words.keyword(setting.mode())}">
   <div class="choice grow">
     <input id="guard-${key}" name="${key}" type="checkbox" role="switch" aria-describedby="hint-${key}" disabled="${obstacle.isPresent() && setting.mode() == GuardSetting.Mode.OFF}" checked="${setting.mode() != GuardSetting.Mode.OFF}">
     <div>
@@ -23,6 +24,7 @@
   </div>
   <div class="options" role="group" aria-label="${rule.title()} options">
     @if(setting.limit().isPresent())
+      <input type="hidden" name="${key}.limit.was" value="${setting.limit().get().value()}">
       <label>Limit (%) <input class="percent" name="${key}.limit" type="number" min="0" max="100" required value="${setting.limit().get().value()}"></label>
     @endif
     <label><input name="${key}.warn" type="checkbox" data-warn checked="${setting.mode() == GuardSetting.Mode.WARN}"> Only warn</label>

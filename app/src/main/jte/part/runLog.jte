@@ -36,6 +36,7 @@
               <th scope="row">
                 <a href="${Links.run(run.id())}">#${run.id()}@if(named) <span class="name">${run.request().name()}</span>@endif</a>
                 <div class="hint phone">${run.request().parameters().date().toString()} · ${Words.count(run.rows().staged(), "row")}</div>
+                <div class="hint phone">${String.join(" · ", run.remarks())}</div>
               </th>
               <td>@template.part.status(run)<div class="hint wide">${RunLook.notes(run)}</div></td>
               <td class="wide"><time>${run.request().parameters().date().toString()}</time></td>

@@ -36,6 +36,15 @@ public enum Guard {
   }
 
   /**
+   * {@return this guard, only warning above a limit}
+   *
+   * @param percent the largest share that passes in silence, from 0 to 100
+   */
+  public Setting warn(int percent) {
+    return new Setting(this, "warn:" + percent + "%");
+  }
+
+  /**
    * {@return this guard, blocking above a limit}
    *
    * @param percent the largest share that passes, from 0 to 100

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.bundle.Bundle;
-import dev.loadlock.control.adhoc.JavaTerms;
+import dev.loadlock.control.service.InspectedRows;
 import dev.loadlock.control.service.LoadResults;
 import dev.loadlock.control.service.RunListener;
 import dev.loadlock.control.service.RunResult;
@@ -195,8 +195,24 @@ public final class Loadlock {
    * @throws RefusedException if the rows are gone, or the table has changed since
    */
   public Outcome approve(long runId, String reason) {
+    return approve(new InspectedRows(runId, Optional.empty()), reason);
+  }
+
+  /**
+   * As {@link #approve(long, String)}, for only the rows of this very outcome.
+   *
+   * @param blocked whose {@linkplain Outcome.Blocked#rowsAreHeld rows are held}
+   * @param reason for the guards' history
+   * @return how the new run ended
+   * @throws RefusedException also if someone has restarted the run since
+   */
+  public Outcome approve(Outcome.Blocked blocked, String reason) {
+    return approve(blocked.heldRows(), reason);
+  }
+
+  private Outcome approve(InspectedRows rows, String reason) {
     requireNonNull(reason);
-    return review(workspace -> workspace.reviews().approve(runId, reason, RunListener.NONE));
+    return review(workspace -> workspace.reviews().approve(rows, reason, RunListener.NONE));
   }
 
   /**
@@ -206,7 +222,19 @@ public final class Loadlock {
    * @throws RefusedException if it has none
    */
   public void discard(long runId) {
-    perform(new Call(), workspace -> workspace.reviews().discard(runId));
+    perform(
+        new Call(),
+        workspace -> workspace.reviews().discard(new InspectedRows(runId, Optional.empty())));
+  }
+
+  /**
+   * As {@link #discard(long)}, for only the rows of this very outcome.
+   *
+   * @param blocked whose {@linkplain Outcome.Blocked#rowsAreHeld rows are held}
+   * @throws RefusedException also if someone has restarted the run since
+   */
+  public void discard(Outcome.Blocked blocked) {
+    perform(new Call(), workspace -> workspace.reviews().discard(blocked.heldRows()));
   }
 
   /**
@@ -253,12 +281,9 @@ public final class Loadlock {
           });
     } catch (Refusal e) {
       throw new RefusedException(
-          e.reasons().stream()
-              .map(JavaTerms::ofRefusal)
-              .map(outcomes::located)
-              .collect(joining("\n")));
+          e.problems().stream().map(outcomes::worded).collect(joining("\n")));
     } catch (RunFailure e) {
-      throw new LoadlockException(e.getMessage(), null, List.of());
+      throw new LoadlockException(outcomes.worded(e.problem()), null, List.of());
     }
   }
 

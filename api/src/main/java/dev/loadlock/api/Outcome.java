@@ -1,6 +1,7 @@
 package dev.loadlock.api;
 
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.service.InspectedRows;
 import java.util.List;
 import java.util.Optional;
 
@@ -38,7 +39,7 @@ public abstract sealed class Outcome {
 
   /** {@return what deserves a look, but did not stop the run} */
   public List<String> warnings() {
-    return List.copyOf(run.warnings());
+    return run.notices();
   }
 
   /** {@return how many stored rows were in the run's scope before it} */
@@ -101,11 +102,17 @@ public abstract sealed class Outcome {
   public static final class Blocked extends Outcome {
     private final List<Finding> findings;
     private final boolean held;
+    private final InspectedRows heldRows;
 
     Blocked(Run run, String message, List<Finding> findings) {
       super(run, message);
       this.findings = List.copyOf(findings);
       held = run.awaitsReview();
+      heldRows = new InspectedRows(run.id(), Optional.of(run.attempt()));
+    }
+
+    InspectedRows heldRows() {
+      return heldRows;
     }
 
     /** {@return each rule that did not pass; at least one} */

@@ -1,9 +1,12 @@
 package dev.loadlock.api;
 
+import dev.loadlock.control.adhoc.JavaTable;
+import dev.loadlock.control.adhoc.JavaTerms;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.service.RunResult;
 import dev.loadlock.core.pipeline.Outcome.Kind;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.settings.Secrets;
 import dev.loadlock.core.text.Words;
@@ -13,8 +16,6 @@ import java.util.IdentityHashMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * @param secrets those of the environment, which the user's code can read
  */
 record Outcomes(Path location, Secrets secrets) {
-  private static final Pattern COMMAND = Pattern.compile("(?m)(?<=: |:  | {4})loadlock \\w.*$");
 
   Outcome of(RunResult result) {
     Run run = result.run();
@@ -46,15 +46,15 @@ record Outcomes(Path location, Secrets secrets) {
     };
   }
 
-  /** Makes the commands in a message work from any folder. */
-  String located(String message) {
-    return COMMAND
-        .matcher(message)
-        .replaceAll("$0" + Matcher.quoteReplacement(" -c " + Words.shellWord(location.toString())));
+  /** A problem with a call. Only a setting's own key tells whether it is a Java table's. */
+  String worded(Problem problem) {
+    return problem.in(JavaTerms.at(location, JavaTable.hasSettingIn(problem)));
   }
 
   private String error(Run run) {
-    return located(run.error().orElse(""));
+    return run.problem()
+        .map(problem -> problem.in(JavaTerms.at(location, run.request().isOfJavaTable())))
+        .orElse("");
   }
 
   private static Outcome succeeded(Run run) {

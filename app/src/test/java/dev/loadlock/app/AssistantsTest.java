@@ -126,6 +126,37 @@ class AssistantsTest {
   }
 
   @Test
+  void aBrokenProjectFileNamesNoLoadToANarrowedUser() {
+    connect(UnaryOperator.identity());
+    box.source("[sources.payroll]\nkind = 'nonsense'");
+    assertThat(call("list_loads", "{}").toString())
+        .contains("cannot be opened")
+        .doesNotContain("payroll");
+
+    server.users().setGrants("analyst", List.of(Grant.ADMIN));
+    assertThat(call("list_loads", "{}").at("/problems/0/message").asText())
+        .contains("sources.payroll.kind");
+  }
+
+  @Test
+  void aRequestThatIsGrantedInTheConsoleWhileItsQuestionIsOpenIsNoError() {
+    String session = signIn("boss", "admin");
+    connect(
+        client ->
+            client
+                .capabilities(McpSchema.ClientCapabilities.builder().elicitation().build())
+                .elicitation(
+                    form -> {
+                      server.requests().grant(1, session, work -> null);
+                      return new McpSchema.ElicitResult(McpSchema.ElicitResult.Action.CANCEL, null);
+                    }));
+
+    JsonNode reply = call("set_guards", LOOSEN);
+    assertThat(reply.get("ok").asBoolean()).isTrue();
+    assertThat(reply.at("/request/status").asText()).isEqualTo("granted");
+  }
+
+  @Test
   void weakeningOrAcceptingDriftWaitsForAPerson() {
     connect(UnaryOperator.identity());
     pending("set_guards", "{'names': ['t'], 'drift': false}");

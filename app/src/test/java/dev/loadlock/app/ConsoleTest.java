@@ -184,7 +184,7 @@ class ConsoleTest {
     window.field("Reason").fill("Two are enough.");
     box.oneRun(3, "runs", "restart", blocked);
     window.button("Approve").click();
-    assertThat(window.alert()).containsText("has been restarted meanwhile");
+    assertThat(window.alert()).containsText("has been restarted since");
     window.page.reload();
     window.link("Discard").click();
     window.confirm("Discard");

@@ -55,6 +55,10 @@ class FirstFormatTest {
   void heldRowsCanBeApprovedAndRunsUndone(Target target) {
     unpack(target);
     assertThat(box.run("inspect", BLOCKED_PRICES).out()).contains("9.9");
+    assertThat(box.oneRun(0, "runs", "show", BLOCKED_PRICES).get("error").asText())
+        .containsOnlyOnce("loadlock approve")
+        .containsOnlyOnce("loadlock runs restart")
+        .contains("--attempt 1");
     box.json(0, "approve", BLOCKED_PRICES, "--reason", "a sale");
     assertThat(box.count("raw.prices")).isOne();
 

@@ -64,7 +64,8 @@ abstract class DriftContract extends Contract {
         .contains("price is about", "loadlock approve", "--accept-drift");
     assertThat(rig.snapshot(RAW)).isEqualTo(before);
     String held = rig.lastAttempt();
-    Difference difference = rig.review("t").preview(held).orElseThrow().difference().orElseThrow();
+    Difference difference =
+        rig.review("t").preview(held, 10).orElseThrow().difference().orElseThrow();
     assertThat(List.of(difference.added(), difference.removed()))
         .containsExactly(60L, settings.isEmpty() ? 60L : 0L);
 
@@ -140,7 +141,7 @@ abstract class DriftContract extends Contract {
         .contains("the rows of day (2026-02-02) would go from 60 to 10 rows");
     assertThat(
             rig.review("t")
-                .preview(rig.lastAttempt())
+                .preview(rig.lastAttempt(), 10)
                 .orElseThrow()
                 .difference()
                 .orElseThrow()
@@ -213,7 +214,7 @@ abstract class DriftContract extends Contract {
     blocked(large(pattern, 5, "case when id < 300 * 104 then " + price + " end"), "drift.nulls")
         .contains("price is empty in 100%");
     Difference difference =
-        rig.review("a").preview(rig.lastAttempt()).orElseThrow().difference().orElseThrow();
+        rig.review("a").preview(rig.lastAttempt(), 10).orElseThrow().difference().orElseThrow();
     assertThat(List.of(difference.added(), difference.changed(), difference.removed()))
         .containsExactly(300L, 0L, 0L);
     assertThat(rig.approve("a", rig.lastAttempt()).error()).isEmpty();

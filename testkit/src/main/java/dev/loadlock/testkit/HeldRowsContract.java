@@ -46,7 +46,7 @@ abstract class HeldRowsContract extends Contract {
   }
 
   private Difference difference(String name, String held) {
-    return rig.review(name).preview(held).orElseThrow().difference().orElseThrow();
+    return rig.review(name).preview(held, 10).orElseThrow().difference().orElseThrow();
   }
 
   private static List<Long> counts(Difference difference) {
@@ -153,12 +153,12 @@ abstract class HeldRowsContract extends Contract {
     rig.load(ids(1, 10));
     String held = hold(ids(1, 1));
     rig.execute("update raw.t set v = case id when 3 then 'v4' else 'v3' end where id in (3, 4)");
-    assertThat(rig.review("t").preview(held).orElseThrow().isCurrent()).isFalse();
+    assertThat(rig.review("t").preview(held, 10).orElseThrow().isCurrent()).isFalse();
     ended(Outcome.Kind.REFUSED, rig.approve("t", held)).contains("has changed since");
     String superseded = hold(ids(1, 1));
     rig.settings("undo = false");
     rig.load(ids(1, 10));
-    assertThat(rig.review("t").preview(superseded)).isEmpty();
+    assertThat(rig.review("t").preview(superseded, 10)).isEmpty();
     assertThat(rig.keptTables()).isEmpty();
   }
 
@@ -171,7 +171,7 @@ abstract class HeldRowsContract extends Contract {
     assertThat(rig.review("t").discard(discarded)).isTrue();
     assertThat(rig.keptRows()).hasSize(2);
     rig.pass(Duration.ofHours(2));
-    assertThat(rig.review("t").preview(expiring)).isEmpty();
+    assertThat(rig.review("t").preview(expiring, 10)).isEmpty();
     assertThat(rig.keptTables()).isEmpty();
   }
 

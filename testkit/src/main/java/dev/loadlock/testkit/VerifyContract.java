@@ -181,7 +181,8 @@ abstract class VerifyContract extends Contract {
     blocked(rig.repair(Gate.Mode.ENFORCE), "guards.delete_ratio")
         .contains("returned 3 rows for raw.t, which has 10", "remove 7");
     String held = rig.lastAttempt();
-    Difference difference = rig.review("t").preview(held).orElseThrow().difference().orElseThrow();
+    Difference difference =
+        rig.review("t").preview(held, 10).orElseThrow().difference().orElseThrow();
     assertThat(List.of(difference.added(), difference.changed(), difference.removed()))
         .containsExactly(0L, 1L, 7L);
     assertThat(rig.purge("t", "id = 10").error()).isEmpty();

@@ -119,7 +119,7 @@ final class CopyCommand implements Subcommand.OfRuns {
               .runs()
               .copy(settings.toToml(), flags.request(List.of(), workspace.today(), 1), live));
     } catch (Refusal e) {
-      throw new Refusal(e.reasons().stream().map(CopySettings::inFlagTerms).toList());
+      throw Refusal.ofEach(e.reasons(new CopyTerms()));
     }
   }
 }

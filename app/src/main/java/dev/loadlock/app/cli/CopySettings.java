@@ -96,22 +96,6 @@ final class CopySettings {
     return String.join("\n", lines);
   }
 
-  /** A problem with the settings, as a problem with the flag that made them. */
-  static String inFlagTerms(String problem) {
-    String setting =
-        problem.replaceFirst("^sources\\.copy\\.(tables\\.(\"[^\"]*\"|[\\w-]+)\\.)?", "");
-    for (CopyFlag flag : CopyFlag.ALL) {
-      if (setting.startsWith(flag.key() + " ") || setting.startsWith(flag.key() + ".")) {
-        return flag.name() + " " + setting.substring(flag.key().length() + 1);
-      }
-    }
-    return setting
-        .replaceFirst("^guards\\.key_loss needs a unique_key", "--key-loss needs a --unique-key")
-        .replaceFirst("^drift\\.mode ", "--drift ")
-        .replaceFirst("^(name|targets\\.copy\\.loader_schema) ", "--table ")
-        .replaceFirst("^connections\\.(SRC|DST)\\.", "In $1, ");
-  }
-
   private static String checkValue(String check, String text) {
     String[] bounds = text.split("\\.\\.", -1);
     if (check.equals("checks.range") && bounds.length == 2) {

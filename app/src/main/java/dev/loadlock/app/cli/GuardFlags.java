@@ -25,7 +25,8 @@ final class GuardFlags implements CommandLine.IModelTransformer {
     for (Rule rule : FLAGGED) {
       command.addOption(
           OptionSpec.builder(nameOf(rule))
-              .paramLabel((rule.byDefault().limit().isPresent() ? "N%|" : "") + "on|off|warn")
+              .paramLabel(
+                  (rule.byDefault().limit().isPresent() ? "N%|warn:N%|" : "") + "on|off|warn")
               .description(rule.description())
               .type(String.class)
               .build());

@@ -8,6 +8,9 @@ import dev.loadlock.app.terminal.Table;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.service.Inspection;
 import dev.loadlock.core.drift.DriftReport;
+import dev.loadlock.core.problem.NextCommand;
+import dev.loadlock.core.problem.Remedy;
+import dev.loadlock.core.problem.Terms;
 import dev.loadlock.core.review.Cluster;
 import dev.loadlock.core.review.Difference;
 import dev.loadlock.core.review.Held;
@@ -17,6 +20,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,27 +28,36 @@ import org.jspecify.annotations.Nullable;
 /**
  * An inspection, for people.
  *
- * @param limit the most offending rows to print
+ * @param limit the most rows of each kind to print
  */
-record InspectionView(Screen screen, Inspection inspection, ZoneId zone, int limit) {
+record InspectionView(Screen screen, Inspection inspection, ZoneId zone, Optional<Integer> limit) {
   private static final int SAMPLES = 5;
+  private static final int OFFENDERS = 20;
   private static final String INDENT = "  ";
 
   void print() {
     printFindings();
-    long id = inspection.run().id();
+    Run run = inspection.run();
     screen.blank();
     screen.message(
         "",
         Style.PLAIN,
         inspection
             .obstacle()
-            .map("It cannot be approved. "::concat)
-            .orElse(
-                "To publish exactly these rows:  loadlock approve "
-                    + id
-                    + " --reason TEXT\nTo drop them:                   loadlock discard "
-                    + id));
+            .map(why -> "It cannot be approved. " + why)
+            .orElseGet(
+                () ->
+                    "These are the rows of attempt "
+                        + run.attempt()
+                        + "."
+                        + Remedy.lines(
+                            List.of(
+                                run.approval().as("To publish exactly these rows"),
+                                NextCommand.Action.DISCARD
+                                    .of(run.id())
+                                    .with("attempt", run.attempt())
+                                    .as("To drop them")),
+                            Terms.COMMAND_LINE)));
   }
 
   /** All but the commands to go on. */
@@ -56,6 +69,10 @@ record InspectionView(Screen screen, Inspection inspection, ZoneId zone, int lim
             + screen.styled(Style.BAD, "blocked")
             + " "
             + screen.styled(Style.PLAIN, RunViews.headline(run)));
+    run.summary()
+        .lines()
+        .filter(line -> line.startsWith("Drift: "))
+        .forEach(line -> screen.message(INDENT, Style.PLAIN, line));
     inspection.drift().ifPresent(this::print);
     inspection
         .preview()
@@ -69,13 +86,7 @@ record InspectionView(Screen screen, Inspection inspection, ZoneId zone, int lim
 
   private void print(DriftReport drift) {
     Table causes = new Table(screen, INDENT);
-    inspection.run().error().stream()
-        .flatMap(String::lines)
-        .filter(line -> line.startsWith("Drift: "))
-        .forEach(
-            line ->
-                causes.addFact(
-                    "Drift", line.replaceAll("^Drift: |; nothing was published(?=\\.$)", "")));
+
     drift
         .causes()
         .forEach(
@@ -142,30 +153,38 @@ record InspectionView(Screen screen, Inspection inspection, ZoneId zone, int lim
         "Removed",
         difference.removed(),
         samples.columns(),
-        samples.removed().stream().limit(SAMPLES).map(InspectionView::cells).toList());
+        samples.removed().stream()
+            .limit(limit.orElse(SAMPLES))
+            .map(InspectionView::cells)
+            .toList());
     printRows(
         "Changed",
         difference.changed(),
         samples.columns(),
-        samples.changed().stream().limit(SAMPLES).map(InspectionView::cells).toList());
+        samples.changed().stream()
+            .limit(limit.orElse(SAMPLES))
+            .map(InspectionView::cells)
+            .toList());
     printRows(
         "Added",
         difference.added(),
         samples.columns(),
-        samples.added().stream().limit(SAMPLES).map(InspectionView::cells).toList());
+        samples.added().stream().limit(limit.orElse(SAMPLES)).map(InspectionView::cells).toList());
   }
 
   private void printOffenders(Run run, Offenders offenders) {
-    run.error()
-        .orElse("")
+    run.summary()
         .lines()
         .filter(line -> line.startsWith("checks."))
         .forEach(line -> screen.message(INDENT, Style.PLAIN, line));
     printRows(
         "Offending",
-        offenders.rows().size(),
+        offenders.total(),
         offenders.columns(),
-        offenders.rows().stream().limit(limit).map(InspectionView::cells).toList());
+        offenders.rows().stream()
+            .limit(limit.orElse(OFFENDERS))
+            .map(InspectionView::cells)
+            .toList());
     if (offenders.rows().isEmpty()) {
       screen.message(
           INDENT,

@@ -2,8 +2,10 @@ package dev.loadlock.app.cli;
 
 import dev.loadlock.app.json.ReviewDocuments;
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.service.InspectedRows;
 import dev.loadlock.control.service.Inspection;
 import dev.loadlock.control.service.LoadResults;
+import dev.loadlock.control.service.ReviewService;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.project.Refusal;
 import java.util.Optional;
@@ -28,29 +30,45 @@ final class ReviewCommands {
         names = "--limit",
         paramLabel = "N",
         description =
-            "The most offending rows to print (default: 20). JSON has all that were kept.")
-    int limit = 20;
+            "The most rows of each kind to print (default: 5 held rows, or 20 offending ones).")
+    @Nullable Integer limit;
 
     @Override
     public ExitStatus run(Invocation invocation) {
-      if (limit < 1) {
+      Optional<Integer> most = Optional.ofNullable(limit);
+      if (most.orElse(1) < 1) {
         throw new Refusal("--limit must be 1 or more.");
       }
       try (Workspace workspace = invocation.open()) {
-        Inspection inspection = workspace.reviews().inspect(id);
+        Inspection inspection =
+            workspace.reviews().inspect(id, most.orElse(ReviewService.USUAL_SAMPLES));
         invocation.answer(
             () -> ReviewDocuments.inspection(inspection),
-            screen -> new InspectionView(screen, inspection, workspace.zone(), limit).print());
+            screen -> new InspectionView(screen, inspection, workspace.zone(), most).print());
         return ExitStatus.DONE;
       }
+    }
+  }
+
+  /** A command about the rows that one attempt held. */
+  abstract static class OfHeldRows extends RunsCommand.OfOneRun {
+    @Option(
+        names = "--attempt",
+        paramLabel = "N",
+        description =
+            "The attempt whose rows you saw. It is refused if the run has been restarted since.")
+    @Nullable Integer attempt;
+
+    InspectedRows rows() {
+      return new InspectedRows(id, Optional.ofNullable(attempt));
     }
   }
 
   @Command(
       name = "approve",
       description = "Publish exactly the held rows of a run that a guard stopped.",
-      footer = "  loadlock approve 7 --reason 'old products removed'")
-  static final class Approve extends RunsCommand.OfOneRun {
+      footer = "  loadlock approve 7 --reason 'old products removed' --attempt 1")
+  static final class Approve extends OfHeldRows {
     @Option(
         names = "--reason",
         required = true,
@@ -61,18 +79,18 @@ final class ReviewCommands {
     @Override
     ExitStatus run(Invocation invocation, Workspace workspace) {
       LiveRuns live = new LiveRuns(invocation);
-      return live.conclude(LoadResults.of(workspace.reviews().approve(id, reason, live)));
+      return live.conclude(LoadResults.of(workspace.reviews().approve(rows(), reason, live)));
     }
   }
 
   @Command(
       name = "discard",
       description = "Drop the held rows of a blocked run.",
-      footer = "  loadlock discard 7")
-  static final class Discard extends RunsCommand.OfOneRun {
+      footer = "  loadlock discard 7 --attempt 1")
+  static final class Discard extends OfHeldRows {
     @Override
     ExitStatus run(Invocation invocation, Workspace workspace) {
-      Run run = workspace.reviews().discard(id);
+      Run run = workspace.reviews().discard(rows());
       return done(invocation, run, "Discarded the held rows of run " + id + ".");
     }
   }

@@ -12,20 +12,17 @@ import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.core.gate.Tally;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.target.Verification;
+import dev.loadlock.core.text.Clocks;
 import dev.loadlock.core.text.Words;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.BiConsumer;
 
 /** Runs, for people. */
 final class RunViews {
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
 
   private RunViews() {}
 
@@ -60,12 +57,15 @@ final class RunViews {
   }
 
   static String time(Instant instant, ZoneId zone) {
-    return TIME.format(instant.atZone(zone));
+    return Clocks.exact(instant.atZone(zone));
   }
 
   static void printProblems(Screen screen, Run run) {
-    run.warnings().forEach(warning -> screen.message("  ", Style.CAUTION, "warning: " + warning));
+    run.notices().forEach(warning -> screen.message("  ", Style.CAUTION, "warning: " + warning));
     run.error().ifPresent(error -> screen.message("  ", Style.PLAIN, error));
+    run.hold()
+        .filter(hold -> hold.runId() == run.id())
+        .ifPresent(hold -> screen.message("  ", Style.CAUTION, hold.toldOf(run).toString()));
   }
 
   /** The counts, each with the lowest of its keys. */
@@ -141,11 +141,12 @@ final class RunViews {
     RowCounts rows = run.rows();
     facts.addFact(
         "Rows",
-        "%s before, %s staged, %s to remove, %s published"
+        "%s before, %s staged, %s %s, %s published"
             .formatted(
                 Words.number(rows.before()),
                 Words.number(rows.staged()),
                 Words.number(rows.wouldRemove()),
+                rows.isRemovalNet() && rows.wouldRemove() > 0 ? "fewer in all" : "to remove",
                 Words.number(rows.published())));
     for (Run earlier : attempts.subList(0, attempts.size() - 1)) {
       facts.addFact(
@@ -161,7 +162,7 @@ final class RunViews {
       run.steps().forEach(step -> steps.addFact(step.name(), step.message()));
       steps.print();
     }
-    if (run.error().isPresent() || !run.warnings().isEmpty()) {
+    if (run.error().isPresent() || !run.notices().isEmpty()) {
       screen.blank();
       printProblems(screen, run);
     }

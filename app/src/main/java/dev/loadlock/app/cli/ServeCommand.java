@@ -12,6 +12,7 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
@@ -59,6 +60,10 @@ final class ServeCommand implements Subcommand {
                 Duration.ofSeconds(1));
         Cancellation.Registration signal =
             invocation.caller().cancellation().onCancel(stop::release)) {
+      // An address that means every interface is no use in a link.
+      if (!Set.of("0.0.0.0", "::").contains(host)) {
+        live.current().noteConsole(server.address());
+      }
       invocation.answer(
           () -> Map.of("address", server.address()),
           screen -> screen.message("", Style.BOLD, "Serving on " + server.address()));

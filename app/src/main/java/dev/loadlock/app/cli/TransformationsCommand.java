@@ -5,8 +5,11 @@ import dev.loadlock.app.terminal.Style;
 import dev.loadlock.control.service.TransformationService;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.text.Words;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
+import scala.Option;
 
 @Command(
     name = "transformations",
@@ -26,10 +29,17 @@ final class TransformationsCommand {
     @Parameters(index = "1", paramLabel = "NEW", description = "The copy's name.")
     String newName = "";
 
+    @Option(
+        names = "--source-system",
+        paramLabel = "NAME",
+        description = "The source system whose rows the copy owns (default: the original's).")
+    @Nullable String sourceSystem;
+
     @Override
     public ExitStatus run(Invocation invocation) {
       try (Workspace workspace = invocation.open()) {
-        TransformationService.Copied copy = workspace.transformations().copy(name, newName);
+        TransformationService.Copied copy =
+            workspace.transformations().copy(name, newName, Optional.ofNullable(sourceSystem));
         invocation.answer(
             () -> Documents.copied(copy),
             screen ->
@@ -38,9 +48,7 @@ final class TransformationsCommand {
                     Style.PLAIN,
                     "Wrote "
                         + copy.file()
-                        + ". Until you edit it, it writes the same rows as "
-                        + name
-                        + ".\n  Then:  loadlock plan "
+                        + ". It runs only when it is named, until you edit it and remove enabled = false.\n  Then:  loadlock plan "
                         + Words.shellWord(copy.name())));
         return ExitStatus.DONE;
       }

@@ -12,6 +12,7 @@ import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.pipeline.LoadPlan;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.problem.Terms;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Strategy;
@@ -37,36 +38,69 @@ public final class Documents {
     RunParameters parameters = run.request().parameters();
     RowCounts rows = run.rows();
     return object(
-        "id", run.id(),
-        "name", run.request().name(),
-        "table", run.start().table(),
-        "date", parameters.date(),
-        "attempt", run.attempt(),
-        "actor", run.start().actor(),
-        "trigger", run.request().trigger(),
-        "parameters", parameters(run.request()),
-        "started_at", run.start().at(),
-        "finished_at", run.finishedAt(),
-        "status", run.status(),
-        "blocked_by", run.blockedBy(),
-        "guards_skipped", parameters.skipsGuards(),
-        "dismissed", run.isDismissed(),
+        "id",
+        run.id(),
+        "name",
+        run.request().name(),
+        "table",
+        run.start().table(),
+        "date",
+        parameters.date(),
+        "attempt",
+        run.attempt(),
+        "actor",
+        run.start().actor(),
+        "trigger",
+        run.request().trigger(),
+        "parameters",
+        parameters(run.request()),
+        "started_at",
+        run.start().at(),
+        "finished_at",
+        run.finishedAt(),
+        "status",
+        run.status(),
+        "blocked_by",
+        run.blockedBy(),
+        "guards_skipped",
+        parameters.skipsGuards(),
+        "dismissed",
+        run.isDismissed(),
         "rows",
-            object(
-                "before",
-                rows.before(),
-                "staged",
-                rows.staged(),
-                "would_remove",
-                rows.wouldRemove(),
-                "published",
-                rows.published()),
-        "warnings", run.warnings(),
-        "error", run.error(),
+        object(
+            "before",
+            rows.before(),
+            "staged",
+            rows.staged(),
+            "would_remove",
+            rows.wouldRemove(),
+            "published",
+            rows.published()),
+        "warnings",
+        run.notices(),
+        "error",
+        run.error(),
+        "problem",
+        run.problem().map(problem -> ProblemDocuments.problem(problem, run.request().terms())),
+        "review",
+        run.disposition().review(),
+        "undone",
+        run.disposition().undone(),
+        "schedule_hold",
+        run.hold()
+            .map(
+                hold ->
+                    object(
+                        "run_id",
+                        hold.runId(),
+                        "workflow",
+                        hold.workflow(),
+                        "problem",
+                        ProblemDocuments.problem(hold.toldOf(run), Terms.JSON))),
         "steps",
-            run.steps().stream()
-                .map(step -> object("name", step.name(), "message", step.message()))
-                .toList());
+        run.steps().stream()
+            .map(step -> object("name", step.name(), "message", step.message()))
+            .toList());
   }
 
   /** Only those that were given. */
@@ -108,7 +142,7 @@ public final class Documents {
             inForce -> {
               for (Rule rule : inForce.guards().settable()) {
                 if (!rule.isDrift()) {
-                  values.put(rule.key(), inForce.guards().of(rule).value());
+                  values.put(rule.key(), inForce.guards().valueOf(rule));
                   origins.put(rule.key(), inForce.originOf(rule));
                 } else if (rule.equals(Rule.DRIFT)
                     || inForce.originOf(rule) != GuardsInForce.Origin.DEFAULT) {

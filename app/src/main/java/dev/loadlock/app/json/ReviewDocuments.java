@@ -2,6 +2,7 @@ package dev.loadlock.app.json;
 
 import dev.loadlock.control.service.Inspection;
 import dev.loadlock.core.drift.DriftReport;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.review.Cluster;
 import dev.loadlock.core.review.Difference;
 import dev.loadlock.core.target.Offenders;
@@ -25,7 +26,11 @@ public final class ReviewDocuments {
         "approvable",
         inspection.obstacle().isEmpty(),
         "obstacle",
-        inspection.obstacle(),
+        inspection.obstacle().map(Problem::toString),
+        "attempt",
+        inspection.run().attempt(),
+        "offending",
+        inspection.offenders().total(),
         "key",
         inspection.preview().map(preview -> preview.held().key()).orElse(List.of()),
         "added",

@@ -4,7 +4,7 @@ import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.service.WorkflowStatus;
 import dev.loadlock.control.workflows.Slot;
 import dev.loadlock.core.project.Workflow;
-import java.time.ZoneOffset;
+import dev.loadlock.core.text.Clocks;
 import java.util.List;
 import java.util.Map;
 
@@ -24,7 +24,7 @@ public final class WorkflowDocuments {
         "schedule",
         workflow.schedule(),
         "timezone",
-        workflow.zone().normalized().equals(ZoneOffset.UTC) ? "UTC" : workflow.zone(),
+        Clocks.name(workflow.zone()),
         "run",
         workflow.run(),
         "verify",
@@ -37,6 +37,13 @@ public final class WorkflowDocuments {
         status.next().map(Slot::at),
         "running",
         status.running(),
+        "last_runs",
+        status.lastRuns().stream()
+            .map(
+                run ->
+                    Documents.object(
+                        "id", run.id(), "name", run.request().name(), "status", run.status()))
+            .toList(),
         "held_by",
         status.heldBy().stream().map(Run::id).toList(),
         "problem",

@@ -6,6 +6,7 @@ import dev.loadlock.control.service.Caller;
 import dev.loadlock.control.service.RequestService;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.control.users.Identity;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
@@ -26,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -55,9 +57,29 @@ public final class AssistantServer {
 
   /** Returns when the input ends or the caller is cancelled, and its runs have rolled back. */
   public void serve(InputStream in, PrintWriter out) {
-    try (Workspace workspace = workspaces.get()) {
-      user(workspace);
+    try (Workspace first = open(() -> false)) {
+      user(first);
+      serve(first, in, out);
     }
+  }
+
+  /** What is wrong with a project file may name any load, so only some readers are told. */
+  private Workspace open(BooleanSupplier seesEverything) {
+    try {
+      return workspaces.get();
+    } catch (Refusal e) {
+      boolean namesNothing =
+          e.problems().stream().allMatch(problem -> problem.code() == Problem.Code.NO_PROJECT);
+      throw namesNothing || seesEverything.getAsBoolean()
+          ? e
+          : new Refusal(
+              Problem.Code.BAD_SETTING,
+              "The project cannot be opened. An admin can see why with: loadlock plan");
+    }
+  }
+
+  /** {@code first} still knows the users while the project file is broken. */
+  private void serve(Workspace first, InputStream in, PrintWriter out) {
     Semaphore ended = new Semaphore(0);
     Wire wire = new Wire(in, out, json, ended::release);
     McpSyncServer server =
@@ -70,7 +92,7 @@ public final class AssistantServer {
             .capabilities(McpSchema.ServerCapabilities.builder().tools(false).build())
             .requestTimeout(TIME_TO_DECIDE)
             .validateToolInputs(true)
-            .tools(Tools.all().stream().map(this::offer).toList())
+            .tools(Tools.all().stream().map(tool -> offer(tool, first)).toList())
             .build();
     try (Cancellation.Registration signal = caller.cancellation().onCancel(ended::release)) {
       ended.acquire();
@@ -85,12 +107,13 @@ public final class AssistantServer {
     }
   }
 
-  private SyncToolSpecification offer(Tool tool) {
+  private SyncToolSpecification offer(Tool tool, Workspace first) {
     return new SyncToolSpecification(
         tool.described(),
         (exchange, request) -> {
           Reply reply =
-              call(tool, exchange, Objects.requireNonNullElse(request.arguments(), Map.of()));
+              call(
+                  tool, first, exchange, Objects.requireNonNullElse(request.arguments(), Map.of()));
           String document = reply.document();
           return McpSchema.CallToolResult.builder()
               .addTextContent(document)
@@ -100,9 +123,10 @@ public final class AssistantServer {
         });
   }
 
-  private Reply call(Tool tool, McpSyncServerExchange exchange, Map<String, Object> arguments) {
+  private Reply call(
+      Tool tool, Workspace first, McpSyncServerExchange exchange, Map<String, Object> arguments) {
     calls.acquireUninterruptibly();
-    try (Workspace opened = workspaces.get()) {
+    try (Workspace opened = open(() -> user(first).seesEverything())) {
       Workspace workspace = opened.as(user(opened).through(name(exchange.getClientInfo())));
       Function<Proposal, RequestService.Answer> propose =
           proposal ->
@@ -113,9 +137,9 @@ public final class AssistantServer {
                       .propose(proposal, request -> ask(exchange, request, opened));
       return tool.handler().apply(new Call(workspace, arguments, propose));
     } catch (Refusal e) {
-      return Reply.failure(e.reasons());
+      return Reply.failure(e.problems());
     } catch (RuntimeException | OutOfMemoryError e) {
-      return Reply.failure(List.of(RunFailure.of(e).getMessage()));
+      return Reply.failure(List.of(RunFailure.of(e).problem()));
     } finally {
       calls.release();
     }

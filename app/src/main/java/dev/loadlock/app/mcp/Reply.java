@@ -2,6 +2,7 @@ package dev.loadlock.app.mcp;
 
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.json.JsonOutput;
+import dev.loadlock.app.json.ProblemDocuments;
 import dev.loadlock.app.json.RequestDocuments;
 import dev.loadlock.control.assistants.AssistantRequest;
 import dev.loadlock.control.runs.Run;
@@ -9,6 +10,8 @@ import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.service.Done;
 import dev.loadlock.control.service.RequestService;
 import dev.loadlock.control.service.RunResult;
+import dev.loadlock.core.problem.Problem;
+import dev.loadlock.core.problem.Terms;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
 import java.util.LinkedHashMap;
@@ -21,15 +24,22 @@ record Reply(Map<String, Object> fields, boolean ok, List<String> errors) {
     return new Reply(fields, true, List.of());
   }
 
-  static Reply failure(List<String> errors) {
-    return new Reply(Map.of(), false, errors);
+  static Reply failure(List<Problem> problems) {
+    return new Reply(
+        ProblemDocuments.problems(problems),
+        false,
+        problems.stream().map(problem -> problem.in(Terms.JSON)).toList());
   }
 
   static Reply of(RequestService.Answer answer) {
     Map<String, Object> fields = new LinkedHashMap<>();
     answer.request().ifPresent(request -> fields.put("request", RequestDocuments.request(request)));
     if (answer.done().isEmpty()) {
-      return new Reply(fields, false, List.of(explain(answer.request().orElseThrow())));
+      AssistantRequest request = answer.request().orElseThrow();
+      // A person may have granted it in the console while the question was open.
+      return request.status() == AssistantRequest.Status.GRANTED
+          ? of(fields)
+          : new Reply(fields, false, List.of(explain(request)));
     }
     Done done = answer.done().get();
     List<Run> runs = done.results().runs().stream().map(RunResult::run).toList();
@@ -54,7 +64,8 @@ record Reply(Map<String, Object> fields, boolean ok, List<String> errors) {
             + request.id()
             + " is "
             + Words.keyword(request.status())
-            + ".";
+            + "."
+            + request.error().map(" "::concat).orElse("");
   }
 
   String document() {

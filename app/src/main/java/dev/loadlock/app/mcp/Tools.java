@@ -10,24 +10,23 @@ import dev.loadlock.app.mcp.Tool.Parameter;
 import dev.loadlock.control.assistants.Proposal;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.service.ReadService;
+import dev.loadlock.control.service.ReviewService;
 import dev.loadlock.control.service.RunOptions;
 import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.pipeline.RunParameters;
-import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.run.RunFailure;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What an assistant can do. */
 final class Tools {
   private static final String WAITS = " waits for a person's approval.";
   private static final int RUNS_LISTED = 20;
-  private static final Pattern FLAG = Pattern.compile("--([a-z-]+)");
+
   private static final Parameter RUN =
       Parameter.number("id", Integer.MAX_VALUE, "The run's number.").required();
   private static final Parameter LOAD = Parameter.text("name", "A load.").required();
@@ -82,7 +81,10 @@ final class Tools {
             List.of(RUN),
             call ->
                 Reply.of(
-                    ReviewDocuments.inspection(call.workspace().reviews().inspect(call.id())))),
+                    ReviewDocuments.inspection(
+                        call.workspace()
+                            .reviews()
+                            .inspect(call.id(), ReviewService.USUAL_SAMPLES)))),
         new Tool(
             "show_guards",
             READS,
@@ -152,8 +154,15 @@ final class Tools {
             CHANGES,
             "Publish exactly the held rows of a run that a guard or drift stopped. Inspect them first. It"
                 + WAITS,
-            List.of(RUN, REASON.required()),
-            about(Proposal.Kind.APPROVE)),
+            List.of(
+                RUN,
+                REASON.required(),
+                Parameter.number(
+                    "attempt", Integer.MAX_VALUE, "The attempt that inspect_run showed.")),
+            call -> {
+              Proposal approval = Proposal.about(call.id(), Proposal.Kind.APPROVE, call.reason());
+              return call.propose(call.number("attempt").map(approval::ofAttempt).orElse(approval));
+            }),
         new Tool(
             "undo_run",
             CHANGES,
@@ -211,7 +220,13 @@ final class Tools {
                                 + " \"on\", \"off\" or \"warn\""
                                 + rule.byDefault()
                                     .limit()
-                                    .map(limit -> "; or a limit, such as \"" + limit + '"')
+                                    .map(
+                                        limit ->
+                                            "; or a limit, such as \""
+                                                + limit
+                                                + "\" or \"warn:"
+                                                + limit
+                                                + '"')
                                     .orElse(""))))
             .toList());
   }
@@ -231,12 +246,7 @@ final class Tools {
             call.flag("accept_drift"),
             call.reason(),
             call.flag("test"));
-    try {
-      return options.request(call.names(), call.workspace().today(), 1).parameters();
-    } catch (Refusal e) {
-      throw new Refusal(
-          FLAG.matcher(e.getMessage()).replaceAll(flag -> flag.group(1).replace('-', '_')));
-    }
+    return options.request(call.names(), call.workspace().today(), 1).parameters();
   }
 
   private static Reply listLoads(Call call) {

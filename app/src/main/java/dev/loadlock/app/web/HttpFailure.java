@@ -1,7 +1,10 @@
 package dev.loadlock.app.web;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.control.users.Forbidden;
 import dev.loadlock.control.users.Throttled;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.NotFound;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.run.RunFailure;
@@ -12,16 +15,29 @@ import java.util.List;
 /** Ends a request, with reasons that are safe to show as text. */
 public final class HttpFailure extends RuntimeException {
   private final HttpStatus status;
-  private final List<String> reasons;
+  private final transient List<Problem> problems;
+
+  private HttpFailure(List<Problem> problems, HttpStatus status) {
+    super(problems.stream().map(Problem::toString).collect(joining("\n")));
+    this.status = status;
+    this.problems = problems;
+  }
 
   public HttpFailure(HttpStatus status, List<String> reasons) {
-    super(String.join("\n", reasons));
-    this.status = status;
-    this.reasons = List.copyOf(reasons);
+    this(reasons.stream().map(reason -> Problem.of(codeOf(status), reason)).toList(), status);
   }
 
   public HttpFailure(HttpStatus status, String reason) {
     this(status, List.of(reason));
+  }
+
+  private static Problem.Code codeOf(HttpStatus status) {
+    return switch (status) {
+      case NOT_FOUND -> Problem.Code.NOT_FOUND;
+      case UNAUTHORIZED, FORBIDDEN -> Problem.Code.FORBIDDEN;
+      case BAD_REQUEST -> Problem.Code.BAD_OPTIONS;
+      default -> Problem.Code.REFUSED;
+    };
   }
 
   /** Whatever a handler or a service has thrown. */
@@ -30,14 +46,14 @@ public final class HttpFailure extends RuntimeException {
       return failure;
     }
     if (thrown instanceof Refusal refusal) {
-      return new HttpFailure(statusOf(refusal), refusal.reasons());
+      return new HttpFailure(refusal.problems(), statusOf(refusal));
     }
     if (thrown instanceof RunFailure failure) {
       return new HttpFailure(
+          List.of(failure.problem()),
           failure.kind() == RunFailure.Kind.RETRYABLE
               ? HttpStatus.SERVICE_UNAVAILABLE
-              : HttpStatus.CONFLICT,
-          failure.getMessage());
+              : HttpStatus.CONFLICT);
     }
     if (thrown instanceof HttpResponseException response) {
       HttpStatus status = HttpStatus.forStatus(response.getStatus());
@@ -51,7 +67,8 @@ public final class HttpFailure extends RuntimeException {
             default -> status.getMessage() + ".";
           });
     }
-    return new HttpFailure(HttpStatus.INTERNAL_SERVER_ERROR, RunFailure.of(thrown).getMessage());
+    return new HttpFailure(
+        List.of(RunFailure.of(thrown).problem()), HttpStatus.INTERNAL_SERVER_ERROR);
   }
 
   private static HttpStatus statusOf(Refusal refusal) {
@@ -68,7 +85,7 @@ public final class HttpFailure extends RuntimeException {
     return status;
   }
 
-  public List<String> reasons() {
-    return reasons;
+  public List<Problem> problems() {
+    return problems;
   }
 }

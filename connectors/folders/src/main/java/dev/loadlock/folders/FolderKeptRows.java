@@ -57,7 +57,7 @@ record FolderKeptRows(FolderClaim claim) implements KeptRows {
   }
 
   @Override
-  public Optional<Difference> compare(Held held, boolean showValues) {
+  public Optional<Difference> compare(Held held, boolean showValues, int samples) {
     if (!isCurrent(held)) {
       return Optional.empty();
     }
@@ -76,7 +76,8 @@ record FolderKeptRows(FolderClaim claim) implements KeptRows {
               claim.claimed(),
               held,
               view.apply(files.rows()),
-              Optional.of(files.suspects()).filter(FileSet::exists).map(view)));
+              Optional.of(files.suspects()).filter(FileSet::exists).map(view),
+              samples));
     }
   }
 
@@ -131,6 +132,16 @@ record FolderKeptRows(FolderClaim claim) implements KeptRows {
         workshop.view(claim.table(), ScratchDatabase.noRows(claim.state().columns()));
       }
       Erasure.verify(workshop.database().bench(), claim.claimed(), condition);
+    }
+  }
+
+  @Override
+  public long countToPurge(RowCondition condition) {
+    try (Workshop workshop = claim.workshop(Optional.empty(), false)) {
+      if (claim.state().exists()) {
+        workshop.show(claim.table(), store(), manifest().contents().rows());
+      }
+      return Erasure.count(workshop.database().bench(), claim.claimed(), condition);
     }
   }
 

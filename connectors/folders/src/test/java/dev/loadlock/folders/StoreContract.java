@@ -182,7 +182,7 @@ abstract class StoreContract<F extends FolderFixture> {
     ended(Outcome.Kind.BLOCKED, rig.load("id,v/1,secret/2,b/,late")).contains("loadlock approve");
     String held = rig.lastAttempt();
     assertThat(place.listedRows()).hasSize(5);
-    assertThat(rig.review("t").preview(held).orElseThrow().difference().orElseThrow().removed())
+    assertThat(rig.review("t").preview(held, 10).orElseThrow().difference().orElseThrow().removed())
         .isEqualTo(3);
 
     published(0, rig.purge("t", "v = 'secret'"));

@@ -2,7 +2,7 @@ package dev.loadlock.s3;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.settings.SettingsReader;
 import java.nio.file.Path;
 import java.util.Map;
@@ -30,7 +30,7 @@ class BucketSettingsTest {
           """)
   void aWrongSettingIsNamed(String settings, String problem) {
     assertThat(read(settings)).isEmpty();
-    assertThat(reader.problems().stream().map(Problem::toString))
+    assertThat(reader.problems().stream().map(SettingProblem::toString))
         .anyMatch(text -> text.contains(problem));
   }
 

@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
  * pairs the rows that differ.
  */
 public final class Comparison {
-  private static final int SAMPLES = 10;
+  // Bounds the samples of a wide table, but never below a handful of rows.
+  private static final int MOST_SAMPLED_CELLS = 10_000;
+  private static final int FEWEST_SAMPLES = 10;
   // A row in PostgreSQL, also one of a join, has at most 1,664 columns.
   private static final int MOST_PAIRED_COLUMNS = 800;
 
@@ -74,7 +76,8 @@ public final class Comparison {
       ClaimedTable claim,
       Held held,
       TableName rows,
-      Optional<TableName> suspects) {
+      Optional<TableName> suspects,
+      int samples) {
     SqlSession session = bench.session();
     return new Comparison(
             bench,
@@ -84,7 +87,7 @@ public final class Comparison {
             suspects.map(
                 table -> new KeptEntry.Copy(table, session.count(session.dialect().table(table)))),
             Optional.empty())
-        .difference();
+        .difference(samples);
   }
 
   private Compared compare(Column column) {
@@ -119,7 +122,10 @@ public final class Comparison {
         .findFirst();
   }
 
-  Difference difference() {
+  Difference difference(int samples) {
+    int limit =
+        Math.min(
+            samples, Math.max(FEWEST_SAMPLES, MOST_SAMPLED_CELLS / Math.max(1, compared.size())));
     String written =
         held.write() instanceof Write.ApplyChanges ? AppliedChanges.written(heldRows) : heldRows;
     if (held.write() instanceof Write.Reconcile write && write.matched() == Write.Matched.IGNORE) {
@@ -162,7 +168,10 @@ public final class Comparison {
         columnChanges(),
         session.showValues()
             ? new Difference.Samples(
-                names, samples(rows, "added"), changedSamples(rows), samples(rows, "removed"))
+                names,
+                samples(rows, "added", limit),
+                changedSamples(rows, limit),
+                samples(rows, "removed", limit))
             : new Difference.Samples(names, List.of(), List.of(), List.of()));
   }
 
@@ -286,15 +295,15 @@ public final class Comparison {
     return changes;
   }
 
-  private List<List<@Nullable String>> samples(String rows, String change) {
+  private List<List<@Nullable String>> samples(String rows, String change, int limit) {
     return session.texts(
         "select %s from %s samples where change = '%s' order by pair limit %d"
-            .formatted(each(column -> Tallies.shortText(column.alias())), rows, change, SAMPLES));
+            .formatted(each(column -> Tallies.shortText(column.alias())), rows, change, limit));
   }
 
-  private List<Difference.Change> changedSamples(String rows) {
-    List<List<@Nullable String>> before = samples(rows, "before");
-    List<List<@Nullable String>> after = samples(rows, "after");
+  private List<Difference.Change> changedSamples(String rows, int limit) {
+    List<List<@Nullable String>> before = samples(rows, "before", limit);
+    List<List<@Nullable String>> after = samples(rows, "after", limit);
     return IntStream.range(0, before.size())
         .mapToObj(i -> new Difference.Change(before.get(i), after.get(i)))
         .toList();

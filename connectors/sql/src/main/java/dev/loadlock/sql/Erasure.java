@@ -72,6 +72,20 @@ public final class Erasure {
     }
   }
 
+  /** The table's rows that meet the condition. */
+  public static long count(Workbench bench, ClaimedTable claim, RowCondition condition) {
+    return claim.state().exists()
+        ? bench
+            .session()
+            .number(
+                "select count(*) from %s %s where %s"
+                    .formatted(
+                        bench.session().dialect().table(claim.table()),
+                        Breaches.ROW,
+                        condition.sql()))
+        : 0;
+  }
+
   /** The warning for a run whose copy is gone, so that it can no longer be {@code done}. */
   public static String droppedWhole(long runId, String done) {
     return "Run %d can no longer be %s: the condition does not suit the rows that were kept of it, so all of them were dropped."

@@ -88,7 +88,7 @@ public abstract class SqlKeptRows implements KeptRows {
   }
 
   @Override
-  public final Optional<Difference> compare(Held held, boolean showValues) {
+  public final Optional<Difference> compare(Held held, boolean showValues, int samples) {
     KeptEntry entry = whole(held);
     return claim.state().columns().equals(HeldRecord.of(entry).stored())
         ? Optional.of(
@@ -99,7 +99,7 @@ public abstract class SqlKeptRows implements KeptRows {
                     staged(entry),
                     entry.copy(KeptEntry.Role.SUSPECTS),
                     entry.copy(KeptEntry.Role.REMOVED))
-                .difference())
+                .difference(samples))
         : Optional.empty();
   }
 
@@ -149,6 +149,11 @@ public abstract class SqlKeptRows implements KeptRows {
   @Override
   public final void verifyPurge(RowCondition condition) {
     Erasure.verify(bench, claim, condition);
+  }
+
+  @Override
+  public final long countToPurge(RowCondition condition) {
+    return Erasure.count(bench, claim, condition);
   }
 
   @Override

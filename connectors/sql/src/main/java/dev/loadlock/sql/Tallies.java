@@ -20,6 +20,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the gate's measures of some rows. Counts of rows share one scan. */
 record Tallies(Breaches breaches) {
@@ -89,8 +90,7 @@ record Tallies(Breaches breaches) {
   /** Up to {@code limit} of the rows that break these measures. */
   Offenders offenders(List<String> columns, Map<Measure, String> reasons, int limit) {
     Breaches.Scan scan = breaches.scan(reasons.keySet());
-    return new Offenders(
-        Stream.concat(columns.stream(), Stream.of(Quarantine.REASON.name())).toList(),
+    List<List<@Nullable String>> rows =
         breaches
             .session()
             .texts(
@@ -103,7 +103,15 @@ record Tallies(Breaches breaches) {
                         scan.reason(reasons),
                         scan.from(),
                         scan.anyTest(),
-                        limit)));
+                        limit));
+    return new Offenders(
+        Stream.concat(columns.stream(), Stream.of(Quarantine.REASON.name())).toList(),
+        rows,
+        rows.size() < limit
+            ? rows.size()
+            : breaches
+                .session()
+                .number("select count(*) from " + scan.from() + " where " + scan.anyTest()));
   }
 
   private List<List<String>> examples(Breaches.Scan scan, RowRule rule) {

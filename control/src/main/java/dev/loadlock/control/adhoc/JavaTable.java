@@ -1,5 +1,8 @@
 package dev.loadlock.control.adhoc;
 
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
+import dev.loadlock.core.problem.Terms;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.settings.Section;
@@ -12,6 +15,7 @@ import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -26,7 +30,12 @@ public final class JavaTable {
   public static final Source ELSEWHERE = new Elsewhere();
 
   /** Starts the table's keys. No source of a project is likely to have its name. */
-  static final String KEYS = "sources.\"(java)\".";
+  static final List<String> TABLE = List.of("sources", "(java)");
+
+  static final List<String> DATABASE = List.of("connections", "DST");
+  static final List<String> SCHEMA = List.of("targets", "java", "loader_schema");
+
+  private static final String KEYS = Terms.COMMAND_LINE.key(TABLE) + ".";
 
   private static final String KIND = "java";
   private static final String HEADING = "# Java table ";
@@ -50,7 +59,7 @@ public final class JavaTable {
         List.of(
             database.toToml("DST"),
             "targets.java.connection = \"DST\"",
-            "targets.java.loader_schema = " + TomlText.quoted(schema)),
+            String.join(".", SCHEMA) + " = " + TomlText.quoted(schema)),
         table.name(),
         settings);
   }
@@ -63,6 +72,13 @@ public final class JavaTable {
   /** Whether they must be read together with the project's files. */
   public static boolean needsProject(String definition) {
     return definition.startsWith(HEADING_IN_PROJECT);
+  }
+
+  /** Whether a problem is with one of such a table's settings. */
+  public static boolean hasSettingIn(Problem problem) {
+    return problem
+        .partsOf(Part.Key.class)
+        .anyMatch(key -> Collections.indexOfSubList(key.path(), TABLE) == 0);
   }
 
   /** These connectors, and one that gives the table its rows. */

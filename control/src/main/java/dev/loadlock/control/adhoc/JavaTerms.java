@@ -1,103 +1,157 @@
 package dev.loadlock.control.adhoc;
 
+import dev.loadlock.core.gate.Rules;
+import dev.loadlock.core.problem.NextCommand;
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
+import dev.loadlock.core.problem.Terms;
+import dev.loadlock.core.text.Words;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Rewords messages for a Java program, which has methods where others have flags and settings. */
-public final class JavaTerms {
-  // A value follows a quote or a parenthesis, and stays as it is.
-  private static final Pattern FLAG =
-      Pattern.compile(
-          "(?<!\\S)--(full-refresh|skip-guards|accept-drift|start-cursor|end-cursor|synchronize-days|loop-increment|jobs|test)\\b");
-  private static final Pattern SETTING =
-      Pattern.compile(Pattern.quote(JavaTable.KEYS) + "(checks\\.|guards\\.)?(\\w+)");
-  private static final Pattern OTHER_SETTING =
-      Pattern.compile("\\b(write_strategy|(unique|replace)_key|cursor_column|batch_size)\\b");
-  private static final Pattern STRATEGY =
-      Pattern.compile(
-          "(?<=with |use |, | or |since |is |: )(replace|append|merge|delete_insert)\\b");
-  private static final Pattern UNKNOWN_PARAMETER =
-      Pattern.compile("connections\\.DST\\.(\\S+) is an unknown key");
-  private static final Pattern WORD_BREAK = Pattern.compile("[-_]([a-z])");
+/** The terms of a Java program, which has methods where others have flags and settings. */
+public final class JavaTerms implements Terms {
+  /** For the stored messages of a Java table, whose rows no command can read again. */
+  public static final Terms OF_RUN = new JavaTerms(true, Optional.empty());
 
-  private JavaTerms() {}
+  private static final Pattern WORD_BREAK = Pattern.compile("_([a-z])");
 
-  /** A message about a run of a Java table, whose rows no command can read again. */
-  public static String ofRun(String message) {
-    return methods(
-        message
-            .replaceAll(
-                "loadlock runs rerun \\d+ --skip-guards",
-                "run the table from its Java program, with RunOptions.skipGuards")
-            .replaceAll(
-                "loadlock runs rerun \\d+ --accept-drift",
-                "run the table from its Java program, with RunOptions.acceptDrift")
-            .replaceAll(
-                "(?m)(?<=: |:  )loadlock (runs restart \\d+|load .*)$",
-                "run the table again from its Java program")
-            .replace("LOADLOCK_JAVA_OPTS=-Xmx", "java -Xmx")
-            .replace("Run again with --verbose, and please", "Please"));
+  private final boolean isOfJavaTable;
+  private final Optional<Path> location;
+
+  private JavaTerms(boolean isOfJavaTable, Optional<Path> location) {
+    this.isOfJavaTable = isOfJavaTable;
+    this.location = location;
   }
 
-  /** One reason for refusing a call of the Java API. */
-  public static String ofRefusal(String reason) {
-    Matcher parameter = UNKNOWN_PARAMETER.matcher(reason);
-    if (parameter.lookingAt()) {
-      return "The URL's parameter %s is not one that Loadlock takes, and none is passed on to the driver. %s"
-          .formatted(parameter.group(1), insteadOf(parameter.group(1)));
-    }
-    if (!reason.startsWith(JavaTable.KEYS)) {
-      return methods(reason)
-          .replaceFirst("^connections\\.DST\\.", "The database's ")
-          .replaceFirst("^targets\\.java\\.loader_schema ", "The table's schema ")
-          .replace("name one with -c PATH", "correct the path");
-    }
-    String named = STRATEGY.matcher(methods(reason)).replaceAll(JavaTerms::constant);
-    return OTHER_SETTING
-        .matcher(named.replaceAll("write_strategy = \"(\\w+)\"", "writeStrategy($1)"))
-        .replaceAll(setting -> camelCase(setting.group()))
-        .replace("(merge)", "(MERGE)")
-        .replace("(delete_insert)", "(DELETE_INSERT)")
-        .replace("uniqueKey = [\"id\"]", "uniqueKey(\"id\")")
-        .replaceFirst("^Table\\.name ", "The table's name ")
-        .replaceFirst("^Table\\.columns\\.", "Table.columnType of ")
-        .replaceFirst("^Check\\.quarantine\\.(checks|max) ", "Check.orQuarantine ")
-        .replaceFirst("must be a whole percentage.*\"100%\".*", "needs a percentage from 0 to 100")
-        .replace("must be true, false or \"warn\"", "takes no limit; use on(), off() or warn()")
-        .replace(" in quotes", "");
+  /** Their commands work from any folder, since they name the run log's. */
+  public static Terms at(Path location, boolean isOfJavaTable) {
+    return new JavaTerms(isOfJavaTable, Optional.of(location));
   }
 
-  /** The method that stands for a setting or a flag. */
+  /** The method that stands for a setting or an option. */
   public static String camelCase(String name) {
     return WORD_BREAK.matcher(name).replaceAll(next -> next.group(1).toUpperCase(Locale.ROOT));
   }
 
-  // Merely removing one of these would weaken the connection, or fill another table.
-  private static String insteadOf(String parameter) {
-    String name = parameter.toLowerCase(Locale.ROOT);
-    return switch (name) {
-      case "ssl" -> "For ssl=true, write sslmode=verify-full.";
-      case "sslmode", "sslrootcert", "sslcert", "sslkey", "user", "password" ->
-          "Write " + name + " in lower case.";
-      case "currentschema" -> "Remove it, and name the table SCHEMA.NAME.";
-      default ->
-          "Remove it. Loadlock takes user, password, sslmode, sslrootcert, sslcert and sslkey.";
+  @Override
+  public boolean isEmbedded() {
+    return true;
+  }
+
+  @Override
+  public String option(String name) {
+    return "RunOptions." + camelCase(name);
+  }
+
+  @Override
+  public String setting(String name) {
+    return isOfJavaTable ? camelCase(name) : name;
+  }
+
+  @Override
+  public String choice(String keyword) {
+    return isOfJavaTable ? keyword.toUpperCase(Locale.ROOT) : keyword;
+  }
+
+  @Override
+  public String example(Part.Example example) {
+    return isOfJavaTable
+        ? setting(example.setting())
+            + "("
+            + (example.isList() ? '"' + example.value() + '"' : choice(example.value()))
+            + ")"
+        : Terms.super.example(example);
+  }
+
+  @Override
+  public String key(List<String> path) {
+    if (path.equals(JavaTable.SCHEMA)) {
+      return "The table's schema";
+    }
+    return below(JavaTable.DATABASE, path)
+        .map(rest -> "The database's " + Terms.super.key(rest))
+        .or(() -> below(JavaTable.TABLE, path).map(this::method))
+        .orElseGet(() -> Terms.super.key(path));
+  }
+
+  private String method(List<String> setting) {
+    String first = setting.get(0);
+    List<String> rest = setting.subList(1, setting.size());
+    if (rest.isEmpty()) {
+      return first.equals("name") ? "The table's name" : "Table." + camelCase(first);
+    }
+    String deeper = rest.size() == 1 ? "" : "." + Terms.super.key(rest.subList(1, rest.size()));
+    return switch (first) {
+      case "guards" -> "Guard." + rest.get(0).toUpperCase(Locale.ROOT);
+      case "checks" ->
+          rest.get(0).equals("quarantine")
+              ? "Check.orQuarantine"
+              : "Check." + camelCase(rest.get(0)) + deeper;
+      case "columns" -> "Table.columnType of " + Terms.super.key(rest);
+      default -> "Table." + camelCase(first) + "." + Terms.super.key(rest);
     };
   }
 
-  private static String methods(String message) {
-    return SETTING
-        .matcher(FLAG.matcher(message).replaceAll(flag -> "RunOptions." + camelCase(flag.group(1))))
-        .replaceAll(
-            key ->
-                "guards.".equals(key.group(1))
-                    ? "Guard." + key.group(2).toUpperCase(Locale.ROOT)
-                    : (key.group(1) == null ? "Table." : "Check.") + camelCase(key.group(2)));
+  @Override
+  public String command(NextCommand command) {
+    if (isOfJavaTable && command.action() == NextCommand.Action.RERUN) {
+      return "run the table from its Java program, with "
+          + option(command.options().keySet().iterator().next());
+    }
+    if (isOfJavaTable
+        && Set.of(NextCommand.Action.RESTART, NextCommand.Action.LOAD).contains(command.action())) {
+      return "run the table again from its Java program"
+          + (command.options().containsKey("full_refresh")
+              ? ", with " + option("full_refresh")
+              : "");
+    }
+    return command + location.map(path -> " -c " + Words.shellWord(path.toString())).orElse("");
   }
 
-  private static String constant(MatchResult word) {
-    return word.group().toUpperCase(Locale.ROOT);
+  @Override
+  public Optional<String> ownWording(Problem problem) {
+    List<String> path =
+        problem.partsOf(Part.Key.class).map(Part.Key::path).findFirst().orElse(List.of());
+    if (problem.code() == Problem.Code.UNKNOWN_KEY) {
+      return below(JavaTable.DATABASE, path).map(rest -> unknownParameter(Terms.super.key(rest)));
+    }
+    return below(JavaTable.TABLE, path)
+        .filter(
+            setting ->
+                problem.code() == Problem.Code.WRONG_VALUE && setting.get(0).equals("guards"))
+        .flatMap(setting -> Rules.find(setting.get(setting.size() - 1)))
+        .map(
+            guard ->
+                key(path)
+                    + (guard.byDefault().limit().isPresent()
+                        ? " needs a percentage from 0 to 100"
+                        : " takes no limit; use on(), off() or warn()"));
+  }
+
+  private static Optional<List<String>> below(List<String> start, List<String> path) {
+    return path.size() > start.size() && path.subList(0, start.size()).equals(start)
+        ? Optional.of(path.subList(start.size(), path.size()))
+        : Optional.empty();
+  }
+
+  // Merely removing one of these would weaken the connection, or fill another table.
+  private static String unknownParameter(String parameter) {
+    String name = parameter.toLowerCase(Locale.ROOT);
+    return "The URL's parameter "
+        + parameter
+        + " is not one that Loadlock takes, and none is passed on to the driver. "
+        + switch (name) {
+          case "ssl" -> "For ssl=true, write sslmode=verify-full.";
+          case "sslmode", "sslrootcert", "sslcert", "sslkey", "user", "password" ->
+              "Write " + name + " in lower case.";
+          case "currentschema" -> "Remove it, and name the table SCHEMA.NAME.";
+          default ->
+              "Remove it. Loadlock takes user, password, sslmode, sslrootcert, sslcert and sslkey.";
+        };
   }
 }

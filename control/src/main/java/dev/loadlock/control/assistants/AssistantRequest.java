@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param user for whom the assistant acts
  * @param decidedBy who granted or declined it
  * @param startedRun the first run that granting it started
- * @param error why it had no effect although it was granted
+ * @param error why it had no effect although it was granted, or why it expired early
  */
 public record AssistantRequest(
     long id,

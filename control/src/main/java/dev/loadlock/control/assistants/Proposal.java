@@ -23,6 +23,7 @@ import java.util.stream.Collectors;
 public record Proposal(Kind kind, Map<String, String> values) {
   private static final String NAMES = "names";
   private static final String RUN = "run";
+  private static final String ATTEMPT = "attempt";
   private static final String REASON = "reason";
 
   /** What is to be done. */
@@ -71,6 +72,17 @@ public record Proposal(Kind kind, Map<String, String> values) {
     Map<String, String> values = named(List.of(), reason);
     values.put(RUN, Long.toString(run));
     return new Proposal(kind, values);
+  }
+
+  /** For an approval of only the rows that this attempt held. */
+  public Proposal ofAttempt(long attempt) {
+    Map<String, String> more = new HashMap<>(values);
+    more.put(ATTEMPT, Long.toString(attempt));
+    return new Proposal(kind, more);
+  }
+
+  public Optional<Integer> attempt() {
+    return value(ATTEMPT).map(Integer::valueOf);
   }
 
   public List<String> names() {

@@ -11,8 +11,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Assistants' requests, as they stand at {@code now}. */
 public record RequestStore(StateDatabase database, Instant now) {
@@ -20,7 +23,7 @@ public record RequestStore(StateDatabase database, Instant now) {
     return database.transaction(
         handle ->
             select(
-                    "insert into requests (user_name, assistant, kind, proposal, summary, subjects, asked_at, expires_at, status) values (?, ?, ?, ?, ?, ?, ?, ?, 'pending') returning *",
+                    "insert into requests (user_name, assistant, kind, proposal, summary, subjects, asked_at, expires_at, token_id, status) values (?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending') returning *",
                     asker.user(),
                     asker.assistant().orElseThrow(),
                     Words.keyword(proposal.kind()),
@@ -30,7 +33,8 @@ public record RequestStore(StateDatabase database, Instant now) {
                         .map(subject -> Words.keyword(subject.area()) + " " + subject.table())
                         .collect(joining("\n")),
                     now.toString(),
-                    now.plus(lifetime).toEpochMilli())
+                    now.plus(lifetime).toEpochMilli(),
+                    asker.token().orElse(null))
                 .get(0));
   }
 
@@ -76,7 +80,36 @@ public record RequestStore(StateDatabase database, Instant now) {
     database.execute("update requests set status = 'failed', error = ? where id = ?", error, id);
   }
 
-  private List<AssistantRequest> select(String statement, Object... values) {
+  /** Ends a pending request before its time. */
+  public void expire(long id, String why) {
+    expireWhere("id = ?", why, id);
+  }
+
+  /** A request from before tokens were recorded may be this one's, so it ends too. */
+  public void expireOfToken(String user, long token) {
+    expireWhere(
+        "user_name = ? and coalesce(token_id, ?) = ?",
+        "Its token has been revoked.",
+        user,
+        token,
+        token);
+  }
+
+  /** No later user of the same name inherits them, since a name has no spaces. */
+  public void expireAllOf(String user) {
+    expireWhere("user_name = ?", "Its user has been removed.", user);
+    database.execute(
+        "update requests set user_name = user_name || ' (removed)' where user_name = ?", user);
+  }
+
+  private void expireWhere(String condition, String why, Object... values) {
+    database.execute(
+        "update requests set status = 'expired', error = ? where status = 'pending' and expires_at > ? and "
+            + condition,
+        Stream.concat(Stream.of(why, now.toEpochMilli()), Arrays.stream(values)).toArray());
+  }
+
+  private List<AssistantRequest> select(String statement, @Nullable Object... values) {
     return database.read(
         handle -> handle.select(statement, values).map((row, context) -> read(row)).list());
   }

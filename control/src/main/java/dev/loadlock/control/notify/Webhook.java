@@ -72,6 +72,8 @@ public final class Webhook {
       for (String feature : List.of("mrkdwn", "unfurl_links", "unfurl_media")) {
         json.writeBooleanField(feature, false);
       }
+      json.writeStringField("event", Words.keyword(report.event()));
+      json.writeStringField("url", report.link().orElse(null));
       json.writeArrayFieldStart("attachments");
       writeCard(json, report);
       json.writeEndArray();
@@ -105,6 +107,15 @@ public final class Webhook {
       writeLine(json, line, "Default");
     }
     json.writeEndArray();
+    if (report.link().isPresent()) {
+      json.writeArrayFieldStart("actions");
+      json.writeStartObject();
+      json.writeStringField("type", "Action.OpenUrl");
+      json.writeStringField("title", "Open in the console");
+      json.writeStringField("url", report.link().get());
+      json.writeEndObject();
+      json.writeEndArray();
+    }
     json.writeEndObject();
     json.writeEndObject();
   }

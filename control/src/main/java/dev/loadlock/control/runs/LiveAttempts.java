@@ -1,14 +1,17 @@
 package dev.loadlock.control.runs;
 
 import dev.loadlock.control.state.StateDatabase;
+import dev.loadlock.core.pipeline.Step;
+import java.util.List;
 import java.util.Optional;
 
 /** What passes between a running attempt and other processes: its progress, and a wish to stop. */
 public record LiveAttempts(StateDatabase database) {
-  /** Records progress, and returns who has asked the attempt to stop. */
-  public Optional<String> report(Run run, String activity, long rows) {
+  /** Records progress and new steps, and returns who has asked the attempt to stop. */
+  public Optional<String> report(Run run, String activity, long rows, List<Step> newSteps) {
     return database.transaction(
         handle -> {
+          newSteps.forEach(step -> Note.of(step).insert(handle, run.start().id()));
           handle.execute(
               "insert into live_attempts (attempt_id, activity, rows_handled) values (?, ?, ?) on conflict (attempt_id) do update set activity = excluded.activity, rows_handled = excluded.rows_handled",
               run.start().id(),

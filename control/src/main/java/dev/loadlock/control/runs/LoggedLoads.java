@@ -36,17 +36,17 @@ public record LoggedLoads(StateDatabase database) {
   static void noteStart(Handle handle, Run run) {
     Subject subject = run.start().subject();
     handle.execute(
-        "insert into logged_loads (load_name, area, subject, last_run_id) values (lower(?), ?, ?, ?) on conflict (load_name, area, subject) do update set last_run_id = excluded.last_run_id where logged_loads.last_run_id < excluded.last_run_id",
+        "insert into logged_loads (load_name, area, subject, last_run_id) values (lower(?), ?, ?, ?) on conflict (load_name, area, subject) do update set last_run_id = excluded.last_run_id where excluded.last_run_id > 0",
         run.request().name(),
         Words.keyword(subject.area()),
         subject.table(),
-        tellsOfItsLoad(run) ? run.id() : 0);
+        run.request().tellsOfItsLoad() ? run.id() : 0);
   }
 
   /** Counts an attempt's first certain outcome. Call it before that is recorded. */
   static void noteEnd(Handle handle, Run run) {
     boolean succeeded = run.status() == RunStatus.SUCCEEDED;
-    if (!tellsOfItsLoad(run) || !(succeeded || run.status() == RunStatus.FAILED)) {
+    if (!run.request().tellsOfItsLoad() || !(succeeded || run.status() == RunStatus.FAILED)) {
       return;
     }
     String unlessSucceeded = run.blockedBy().isEmpty() ? "failed" : "blocked";
@@ -63,12 +63,6 @@ public record LoggedLoads(StateDatabase database) {
         Words.keyword(subject.area()),
         subject.table(),
         run.start().id());
-  }
-
-  /** A test or a purge must not hide a failure that came before it. */
-  private static boolean tellsOfItsLoad(Run run) {
-    return !run.request().parameters().isTest()
-        && !run.request().trigger().equals(RunRequest.PURGE);
   }
 
   static Subject subject(ResultSet row) throws SQLException {

@@ -6,17 +6,23 @@ import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.pipeline.Step;
+import dev.loadlock.core.problem.NextCommand;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** One attempt of a run, as the run log has it. */
+/**
+ * One attempt of a run, as the run log has it.
+ *
+ * @param cause the problem that ended it, with only the remedies that it came with
+ * @param hold on a schedule, by this run or an earlier one of its load; a service looks that up
+ */
 public record Run(
     long id,
     int attempt,
@@ -28,11 +34,13 @@ public record Run(
     List<String> blockedBy,
     List<String> warnings,
     List<Step> steps,
-    Optional<String> error) {
-  public static final String DISMISSED = "Dismissed";
-  public static final String APPROVED = "Approved";
-  public static final String DISCARDED = "Discarded";
-  public static final String UNDONE = "Undone";
+    Optional<Problem> cause,
+    Disposition disposition,
+    Optional<ScheduleHold> hold) {
+  static final String DISMISSED = "Dismissed";
+  static final String APPROVED = "Approved";
+  static final String DISCARDED = "Discarded";
+  static final String UNDONE = "Undone";
   public static final String NOT_NOTIFIED = "Notification Failed";
 
   static Run started(long id, int attempt, RunRequest request, AttemptStart start) {
@@ -47,6 +55,8 @@ public record Run(
         List.of(),
         List.of(),
         List.of(),
+        Optional.empty(),
+        Disposition.NONE,
         Optional.empty());
   }
 
@@ -69,9 +79,13 @@ public record Run(
         RunStatus.of(outcome),
         counts,
         outcome.blockedBy(),
-        concat(warnings, outcome.warnings()),
+        concat(
+            warnings,
+            outcome.cautions().stream().map(caution -> caution.in(request.terms())).toList()),
         concat(steps, outcome.steps()),
-        outcome.error());
+        outcome.problem(),
+        Disposition.of(outcome.heldUntil()),
+        hold);
   }
 
   public Run withWarning(String warning) {
@@ -86,7 +100,9 @@ public record Run(
         blockedBy,
         concat(warnings, List.of(warning)),
         steps,
-        error);
+        cause,
+        disposition,
+        hold);
   }
 
   public Run withStep(Step step) {
@@ -101,7 +117,57 @@ public record Run(
         blockedBy,
         warnings,
         concat(steps, List.of(step)),
-        error);
+        cause,
+        disposition,
+        hold);
+  }
+
+  public Run with(Optional<ScheduleHold> found) {
+    return new Run(
+        id,
+        attempt,
+        request,
+        start,
+        finishedAt,
+        status,
+        rows,
+        blockedBy,
+        warnings,
+        steps,
+        cause,
+        disposition,
+        found);
+  }
+
+  /** What ended it, with the remedies that still apply. */
+  public Optional<Problem> problem() {
+    return cause.map(problem -> problem.offering(Remedies.of(this, problem.remedies())));
+  }
+
+  /** Its problem, as the command line words it. */
+  public Optional<String> error() {
+    return problem().map(problem -> problem.in(request.terms()));
+  }
+
+  /** What ended it, without any remedy. */
+  public String summary() {
+    return cause.map(problem -> problem.summary(request.terms())).orElse("");
+  }
+
+  /** Its warnings, and that of a schedule which its success leaves held. */
+  public List<String> notices() {
+    return concat(
+        warnings,
+        hold
+            .filter(other -> other.runId() != id)
+            .map(other -> other.toldOf(this).toString())
+            .stream()
+            .toList());
+  }
+
+  /** Names this attempt, so it cannot publish the rows of a later one. */
+  public NextCommand approval() {
+    return NextCommand.Action.APPROVE.of(id).withReason().with("attempt", attempt);
   }
 
   /** Why reports of this attempt's failure did not arrive. */
@@ -143,11 +209,19 @@ public record Run(
     if (!failedDeliveries().isEmpty()) {
       remarks.add("notification failed");
     }
-    decisions().forEach(step -> remarks.add(step.name().toLowerCase(Locale.ROOT)));
+    if (isApproved() || disposition.review() == Disposition.Review.DISCARDED) {
+      remarks.add(Words.keyword(disposition.review()));
+    }
+    if (disposition.undone()) {
+      remarks.add("undone");
+    }
+    if (disposition.dismissed()) {
+      remarks.add("dismissed");
+    }
     return remarks;
   }
 
-  /** What people have made of it since it ended. */
+  /** The steps that tell what people have made of it since it ended. */
   public List<Step> decisions() {
     return steps.stream()
         .filter(step -> List.of(APPROVED, DISCARDED, UNDONE, DISMISSED).contains(step.name()))
@@ -167,7 +241,18 @@ public record Run(
   }
 
   public boolean isDismissed() {
-    return hasStep(DISMISSED);
+    return disposition.dismissed();
+  }
+
+  public boolean isApproved() {
+    return disposition.review() == Disposition.Review.APPROVED;
+  }
+
+  /** Whether it went wrong, and nobody has dismissed or approved it. */
+  public boolean needsAttention() {
+    return (status == RunStatus.FAILED || status == RunStatus.UNKNOWN)
+        && !isDismissed()
+        && !isApproved();
   }
 
   public boolean failedByCheck() {
@@ -180,19 +265,15 @@ public record Run(
    * are.
    */
   public boolean awaitsReview() {
-    return hasStep(Step.HELD) && !hasStep(APPROVED) && !hasStep(DISCARDED);
+    return disposition.review() == Disposition.Review.HELD;
   }
 
   /** Whether it changed its table, as far as the run log knows, and has not been undone. */
   public boolean mayBeUndone() {
     return request.publishes()
         && !request.parameters().isTest()
-        && !hasStep(UNDONE)
+        && !disposition.undone()
         && (status == RunStatus.SUCCEEDED || (status == RunStatus.FAILED && rows.published() > 0));
-  }
-
-  public boolean hasStep(String name) {
-    return steps.stream().anyMatch(step -> step.name().equals(name));
   }
 
   private static <T> List<T> concat(List<T> first, List<T> second) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.control.state.StateDatabase;
 import java.util.List;
+import java.util.Optional;
 
 /** Finds runs for pages, in a time that does not grow with the log. */
 public record RunIndex(StateDatabase database) {
@@ -15,8 +16,9 @@ public record RunIndex(StateDatabase database) {
       "not exists (select 1 from attempts later where later.run_id = attempts.run_id and later.number > attempts.number)";
 
   /**
-   * The newest run of each load. Tests and purges must not hide a failure, and copies are no loads.
-   * Those that succeeded come without their steps and warnings.
+   * The run of each load that was tried last, so a restart counts from its own start. Tests and
+   * purges must not hide a failure, and copies are no loads. Those that succeeded come without
+   * their steps and warnings.
    *
    * @param names the loads; all of them if there are none
    */
@@ -26,19 +28,36 @@ public record RunIndex(StateDatabase database) {
         .selectedBriefly(
             "select (select id from runs where lower(name) = lower(load_name) and run_trigger <> 'purge' and "
                 + IS_REAL
-                + " order by id desc limit 1) from logged_loads"
+                + " order by recency desc limit 1) from logged_loads"
                 + (names.isEmpty() ? "" : " where load_name" + among(names)),
             names);
   }
 
-  /** A load's newest runs, without tests and copies, newest first. */
+  /** The run that waits for someone, given its load's last one. An undo mends no other run. */
+  public Optional<Run> unresolved(Run last) {
+    if (last.needsAttention() || !last.request().trigger().equals(RunRequest.UNDO)) {
+      return Optional.of(last).filter(Run::needsAttention);
+    }
+    return latest(last.request().name(), " and run_trigger not in ('undo', 'purge')", 1).stream()
+        .filter(Run::needsAttention)
+        .findFirst();
+  }
+
+  /** A load's latest runs, without tests and copies, in the order of their last attempts. */
   public List<Run> series(String name, int length) {
-    return runs(
-        "select id from runs where lower(name) = lower(?) and "
-            + IS_REAL
-            + " order by id desc limit "
-            + length,
-        List.of(name));
+    return latest(name, "", length);
+  }
+
+  private List<Run> latest(String name, String condition, int length) {
+    return new RunLog(database)
+        .selected(
+            "select id from runs where lower(name) = lower(?) and "
+                + IS_REAL
+                + condition
+                + " order by recency desc limit "
+                + length,
+            List.of(name),
+            "recency");
   }
 
   /** Of the loads with these names, or of all if there are none. */

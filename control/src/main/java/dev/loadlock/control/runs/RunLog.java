@@ -1,39 +1,23 @@
 package dev.loadlock.control.runs;
 
 import dev.loadlock.control.state.StateDatabase;
-import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.pipeline.Step;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /** Every attempt of every run. It only mirrors what the targets' commit records prove. */
 public record RunLog(StateDatabase database) {
-  private static final String ATTEMPTS = "attempts join runs on runs.id = attempts.run_id ";
+  private static final String NEXT_RECENCY = "(select coalesce(max(recency), 0) + 1 from runs)";
   private static final String IS_LATEST =
       "number = (select max(number) from attempts later where later.run_id = runs.id)";
   static final String IS_OPEN = "status in ('running', 'unknown')";
-
-  private enum NoteKind {
-    BLOCKED_BY,
-    WARNING,
-    STEP
-  }
-
-  private record Note(NoteKind kind, String name, String message) {}
 
   /** Records the first attempt of a new run. A load has one run in a slot, so that may go on. */
   public Run start(RunRequest request, AttemptStart start) {
@@ -47,12 +31,8 @@ public record RunLog(StateDatabase database) {
   }
 
   private Optional<Run> inSlot(long slot, RunRequest request) {
-    return select(
-            "where slot_id = ? and lower(name) = lower(?) and task = ? and " + IS_LATEST,
-            slot,
-            request.name(),
-            Words.keyword(request.parameters().task()))
-        .stream()
+    return ofSlot(slot, request.name()).stream()
+        .filter(run -> run.request().parameters().task() == request.parameters().task())
         .findFirst();
   }
 
@@ -100,11 +80,12 @@ public record RunLog(StateDatabase database) {
             find(failed.id())
                 .filter(latest -> latest.attempt() == failed.attempt())
                 .map(
-                    latest ->
-                        insert(
-                            handle,
-                            Run.started(
-                                failed.id(), failed.attempt() + 1, failed.request(), start))));
+                    latest -> {
+                      new Dispositions(database).noteRestart(latest);
+                      return insert(
+                          handle,
+                          Run.started(failed.id(), failed.attempt() + 1, failed.request(), start));
+                    }));
   }
 
   /** Records how an attempt ended, by its own account. */
@@ -123,7 +104,7 @@ public record RunLog(StateDatabase database) {
           LoggedLoads.noteEnd(handle, run);
           int updated =
               handle.execute(
-                  "update attempts set finished_at = ?, status = ?, rows_before = ?, rows_staged = ?, rows_would_remove = ?, rows_published = ?, error = ? where attempt_id = ? and "
+                  "update attempts set finished_at = ?, status = ?, rows_before = ?, rows_staged = ?, rows_would_remove = ?, rows_published = ?, error = ?, error_code = ?, remedies = ?, review = ?, held_until = ? where attempt_id = ? and "
                       + condition,
                   run.finishedAt().map(Instant::toString).orElse(null),
                   Words.keyword(run.status()),
@@ -131,49 +112,36 @@ public record RunLog(StateDatabase database) {
                   run.rows().staged(),
                   run.rows().wouldRemove(),
                   run.rows().published(),
-                  run.error().orElse(null),
+                  run.cause().map(problem -> problem.summary(run.request().terms())).orElse(null),
+                  Words.keyword(run.cause().map(Problem::code).orElse(Problem.Code.FAILED)),
+                  Remedies.pack(run.cause().map(Problem::remedies).orElse(List.of())),
+                  Words.keyword(run.disposition().review()),
+                  run.disposition().heldUntil().map(Dispositions::spell).orElse(null),
                   run.start().id());
           if (updated > 0) {
             handle.execute("delete from live_attempts where attempt_id = ?", run.start().id());
             handle.execute("delete from notes where attempt_id = ?", run.start().id());
             run.blockedBy()
-                .forEach(rule -> note(handle, run, new Note(NoteKind.BLOCKED_BY, rule, "")));
-            run.warnings()
-                .forEach(warning -> note(handle, run, new Note(NoteKind.WARNING, "", warning)));
+                .forEach(
+                    rule ->
+                        new Note(Note.Kind.BLOCKED_BY, rule, "").insert(handle, run.start().id()));
+            run.warnings().forEach(warning -> addWarning(run, warning));
             run.steps().forEach(step -> addStep(run, step));
-            noteDecision(run);
+            if (run.status() == RunStatus.SUCCEEDED) {
+              new Dispositions(database).noteSuccess(run);
+            }
           }
           return updated;
         });
   }
 
-  /** An approval or an undo marks its earlier run with its own outcome, so no crash parts them. */
-  private void noteDecision(Run run) {
-    if (run.status() != RunStatus.SUCCEEDED || run.request().readsSource()) {
-      return;
-    }
-    run.request()
-        .rerunOf()
-        .ifPresent(
-            earlier ->
-                new Verifications(database).noteRepaired(earlier, run.request().publishes()));
-    String decision = run.request().publishes() ? Run.APPROVED : Run.UNDONE;
-    String by = "By %s, in run %d.".formatted(run.start().actor(), run.id());
-    run.request()
-        .rerunOf()
-        .flatMap(this::find)
-        .filter(earlier -> !earlier.hasStep(decision))
-        .ifPresent(earlier -> addStep(earlier, new Step(decision, by)));
-  }
-
   public void addStep(Run run, Step step) {
-    database.transaction(
-        handle -> note(handle, run, new Note(NoteKind.STEP, step.name(), step.message())));
+    database.transaction(handle -> Note.of(step).insert(handle, run.start().id()));
   }
 
   /** For what went wrong after the attempt had ended. */
   public void addWarning(Run run, String warning) {
-    database.transaction(handle -> note(handle, run, new Note(NoteKind.WARNING, "", warning)));
+    database.transaction(handle -> Note.ofWarning(warning).insert(handle, run.start().id()));
   }
 
   /** A run's latest attempt. */
@@ -210,14 +178,15 @@ public record RunLog(StateDatabase database) {
     return select("where slot_id = ? and " + IS_LATEST + " order by id", slot);
   }
 
-  /** Whether the rows that this run held back have been published by an approval. */
-  public boolean isApproved(long id) {
-    // Asked for the status too, SQLite would go through every run that has succeeded.
-    return select("where rerun_of = ? and run_trigger = 'approve'", id).stream()
-        .anyMatch(run -> run.status() == RunStatus.SUCCEEDED);
+  /** Those of one load. */
+  public List<Run> ofSlot(long slot, String name) {
+    return select(
+        "where slot_id = ? and lower(name || '') = lower(?) and " + IS_LATEST + " order by id",
+        slot,
+        name);
   }
 
-  /** The latest attempt of the newest run of each load, test runs aside. */
+  /** The latest attempt of the run of each load that was tried last, test runs aside. */
   public List<Run> latestOfEachLoad() {
     return latestOf(List.of());
   }
@@ -229,7 +198,7 @@ public record RunLog(StateDatabase database) {
             + among("load_name", names)
             + ") and "
             + IS_LATEST
-            + " order by id",
+            + " order by recency",
         names.toArray());
   }
 
@@ -262,118 +231,31 @@ public record RunLog(StateDatabase database) {
         start.actor(),
         start.at().toString(),
         Words.keyword(run.status()));
+    handle.execute("update runs set recency = " + NEXT_RECENCY + " where id = ?", run.id());
     LoggedLoads.noteStart(handle, run);
     return run;
   }
 
-  private static int note(Handle handle, Run run, Note note) {
-    return handle.execute(
-        "insert into notes (attempt_id, kind, name, message) values (?, ?, ?, ?)",
-        run.start().id(),
-        Words.keyword(note.kind()),
-        note.name(),
-        note.message());
-  }
-
   /** The latest attempts of the runs whose ids a query selects, newest first. */
   List<Run> selected(String ids, List<String> values) {
+    return selected(ids, values, "id desc");
+  }
+
+  List<Run> selected(String ids, List<String> values, String order) {
     return select(
-        "where id in (" + ids + ") and " + IS_LATEST + " order by id desc", values.toArray());
+        "where id in (" + ids + ") and " + IS_LATEST + " order by " + order, values.toArray());
   }
 
   /** As {@link #selected}, in no order. Runs that succeeded come without steps and warnings. */
   List<Run> selectedBriefly(String ids, List<String> values) {
-    return selectWithNotes(
+    return RunRows.select(
+        database,
         " and status <> 'succeeded'",
         "where id in (" + ids + ") and " + IS_LATEST,
         values.toArray());
   }
 
   private List<Run> select(String conditions, Object... values) {
-    return selectWithNotes("", conditions, values);
-  }
-
-  private List<Run> selectWithNotes(String onlyOf, String conditions, Object[] values) {
-    return database.read(
-        handle -> {
-          Map<String, List<Note>> notes =
-              handle
-                  .select(
-                      "select attempt_id, kind, name, message from notes where attempt_id in (select attempt_id from "
-                          + ATTEMPTS
-                          + conditions
-                          + onlyOf
-                          + ") order by attempt_id, id",
-                      values)
-                  .map(
-                      (note, context) ->
-                          Map.entry(
-                              note.getString(1),
-                              new Note(
-                                  Words.constant(NoteKind.class, note.getString(2)),
-                                  note.getString(3),
-                                  note.getString(4))))
-                  .collect(
-                      Collectors.groupingBy(
-                          Map.Entry::getKey,
-                          Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
-          return handle
-              .select("select * from " + ATTEMPTS + conditions, values)
-              .map(
-                  (row, context) ->
-                      read(row, notes.getOrDefault(row.getString("attempt_id"), List.of())))
-              .list();
-        });
-  }
-
-  private static Run read(ResultSet row, List<Note> notes) throws SQLException {
-    Function<NoteKind, Stream<Note>> ofKind =
-        kind -> notes.stream().filter(note -> note.kind() == kind);
-    return new Run(
-        row.getLong("id"),
-        row.getInt("number"),
-        readRequest(row),
-        new AttemptStart(
-            row.getString("attempt_id"),
-            row.getString("target"),
-            row.getString("table_name"),
-            LoggedLoads.subject(row),
-            row.getString("actor"),
-            Instant.parse(row.getString("started_at"))),
-        optional(row, "finished_at").map(Instant::parse),
-        Words.constant(RunStatus.class, row.getString("status")),
-        new RowCounts(
-            row.getLong("rows_before"),
-            row.getLong("rows_staged"),
-            row.getLong("rows_would_remove"),
-            row.getLong("rows_published")),
-        ofKind.apply(NoteKind.BLOCKED_BY).map(Note::name).toList(),
-        ofKind.apply(NoteKind.WARNING).map(Note::message).toList(),
-        ofKind.apply(NoteKind.STEP).map(note -> new Step(note.name(), note.message())).toList(),
-        optional(row, "error"));
-  }
-
-  private static RunRequest readRequest(ResultSet row) throws SQLException {
-    return new RunRequest(
-        row.getString("name"),
-        optional(row, "copy_definition"),
-        new RunParameters(
-            LocalDate.parse(row.getString("run_date")),
-            optional(row, "start_cursor"),
-            optional(row, "end_cursor"),
-            optional(row, "synchronize_days").map(Integer::valueOf),
-            optional(row, "loop_increment"),
-            row.getBoolean("full_refresh"),
-            Words.constant(Gate.Mode.class, row.getString("mode")),
-            optional(row, "reason"),
-            row.getBoolean("catches_up"),
-            Words.constant(RunParameters.Task.class, row.getString("task"))),
-        row.getString("run_trigger"),
-        optional(row, "rerun_of").map(Long::valueOf),
-        optional(row, "slot_id").map(Long::valueOf));
-  }
-
-  private static Optional<String> optional(ResultSet row, String column) throws SQLException {
-    return Optional.ofNullable(row.getString(column));
+    return RunRows.select(database, "", conditions, values);
   }
 }

@@ -3,6 +3,7 @@ package dev.loadlock.control.runs;
 import dev.loadlock.control.adhoc.JavaTable;
 import dev.loadlock.control.adhoc.JavaTerms;
 import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.problem.Terms;
 import dev.loadlock.core.project.SourceDefinition;
 import java.util.Optional;
 
@@ -60,9 +61,14 @@ public record RunRequest(
     return SourceDefinition.isWildcard(name);
   }
 
-  /** A message about its run, which offers only what works for it. */
-  public String worded(String message) {
-    return isOfJavaTable() ? JavaTerms.ofRun(message) : message;
+  /** Those of its messages, which offer only what works for it. */
+  public Terms terms() {
+    return isOfJavaTable() ? JavaTerms.OF_RUN : Terms.COMMAND_LINE;
+  }
+
+  /** False of a test and a purge, which must not hide a failure that came before them. */
+  public boolean tellsOfItsLoad() {
+    return !parameters.isTest() && !trigger.equals(PURGE);
   }
 
   /** False of an undo and a purge. */

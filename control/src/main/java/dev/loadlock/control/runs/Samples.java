@@ -33,9 +33,10 @@ public record Samples(StateDatabase database) {
     packed.list(offenders.rows(), row -> packed.list(row, packed::text));
     // PostgreSQL's text cannot hold a NUL.
     database.execute(
-        "insert into offenders values (?, ?)",
+        "insert into offenders values (?, ?, ?)",
         run.start().id(),
-        packed.toString().replace('\0', '␀'));
+        packed.toString().replace('\0', '␀'),
+        offenders.total());
   }
 
   public Offenders of(Run run) {
@@ -43,16 +44,21 @@ public record Samples(StateDatabase database) {
         .read(
             handle ->
                 handle
-                    .select("select packed from offenders where attempt_id = ?", run.start().id())
-                    .map((row, context) -> Unpacker.read(row.getString(1), Samples::unpack))
+                    .select(
+                        "select packed, total from offenders where attempt_id = ?",
+                        run.start().id())
+                    .map(
+                        (row, context) -> {
+                          long total = row.getLong(2);
+                          return Unpacker.read(row.getString(1), in -> unpack(in, total));
+                        })
                     .findOne())
         .orElse(Offenders.NONE);
   }
 
-  private static Offenders unpack(Unpacker in) {
+  private static Offenders unpack(Unpacker in, long total) {
     List<String> columns = in.list(in::text);
-    return new Offenders(
-        columns,
+    List<List<@Nullable String>> rows =
         in.list(
             () -> {
               List<@Nullable String> cells = new ArrayList<>();
@@ -60,7 +66,8 @@ public record Samples(StateDatabase database) {
                 cells.add(in.textOrNull());
               }
               return cells;
-            }));
+            });
+    return new Offenders(columns, rows, Math.max(total, rows.size()));
   }
 
   /**

@@ -129,7 +129,7 @@ public final class BacktestService {
             .map(file -> Words.printable(file.toString()) + " is not a file.")
             .toList();
     if (!missing.isEmpty()) {
-      throw new Refusal(missing);
+      throw Refusal.ofEach(missing);
     }
     return loads.get(0);
   }

@@ -5,6 +5,7 @@ import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.capture.ChangeStream;
 import dev.loadlock.core.pipeline.Capturing;
 import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.problem.Part;
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.project.Selection;
@@ -31,8 +32,9 @@ public final class CaptureService {
   public LoadResults follow(LoadRequest request, RunListener listener) {
     RunParameters parameters = request.parameters();
     if (parameters.overrules()) {
-      throw new Refusal(
-          parameters.overrulingFlag() + " cannot go with --follow: it is meant for one run only.");
+      throw RunOptions.wrong(
+          Part.option(parameters.overrulingOption()),
+          " cannot go with --follow: it is meant for one run only.");
     }
     if (parameters.isTest()) {
       throw new Refusal(
@@ -85,7 +87,7 @@ public final class CaptureService {
                   new Patience(
                       TableSettings.DEFAULT_LOCK_TIMEOUT, workspace.caller().cancellation())));
     } catch (RunFailure e) {
-      throw e.reworded(project.secrets()::hide);
+      throw e.hiding(project.secrets()::hide);
     }
   }
 

@@ -8,10 +8,10 @@ import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.problem.NextCommand;
 import dev.loadlock.core.project.Selection;
 import dev.loadlock.core.project.SourceDefinition;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.text.Words;
 import java.util.List;
 import java.util.Optional;
 
@@ -57,9 +57,10 @@ record FailedListings(Workspace workspace, RunListener listener) {
         Outcome.of(
             List.of(),
             tables.table(),
-            unlisted.failure().getMessage()
-                + "\n  When that is settled:  loadlock load "
-                + Words.shellWord(source));
+            new RunFailure(
+                unlisted.failure().problem().code(),
+                unlisted.failure().problem(),
+                NextCommand.Action.LOAD.of(source).as("When that is settled")));
     RunLog log = new RunLog(workspace.database());
     return workspace
         .database()

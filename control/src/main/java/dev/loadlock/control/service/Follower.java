@@ -205,7 +205,7 @@ final class Follower {
   private void note(List<RunResult> results) {
     for (RunResult result : results) {
       String name = result.run().request().name();
-      if (cancellation.reason().filter(result.run().error().orElse("")::contains).isEmpty()) {
+      if (cancellation.reason().filter(result.run().summary()::contains).isEmpty()) {
         latest.put(name, result);
         tables.stream()
             .filter(table -> table.name().equals(name))

@@ -8,6 +8,7 @@ import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Refusal;
@@ -77,7 +78,7 @@ public final class GuardService {
   }
 
   private static void refuseObstacle(LoadDefinition load, Rule guard, String change) {
-    Optional<String> obstacle =
+    Optional<Problem> obstacle =
         load.settings()
             .write()
             .obstacleTo(guard, guard.byDefault().changedTo(change).orElseThrow());
@@ -194,7 +195,7 @@ public final class GuardService {
                         + ". Nothing was changed.")
             .toList();
     if (!unguarded.isEmpty()) {
-      throw new Refusal(unguarded);
+      throw Refusal.ofEach(unguarded);
     }
     return workspace
         .database()

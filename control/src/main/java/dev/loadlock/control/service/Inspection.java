@@ -2,6 +2,7 @@ package dev.loadlock.control.service;
 
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.core.drift.DriftReport;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.review.Difference;
 import dev.loadlock.core.review.Preview;
 import dev.loadlock.core.target.Offenders;
@@ -20,7 +21,7 @@ public record Inspection(
     Optional<Preview> preview,
     Offenders offenders,
     Optional<DriftReport> drift,
-    Optional<String> obstacle) {
+    Optional<Problem> obstacle) {
   public Optional<Difference> difference() {
     return preview.flatMap(Preview::difference);
   }

@@ -2,8 +2,8 @@ package dev.loadlock.control.service;
 
 import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.problem.Part;
 import dev.loadlock.core.project.Load;
-import dev.loadlock.core.project.Refusal;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
@@ -32,9 +32,11 @@ public record LoadRequest(
   /** The same loads, compared with their sources. A repair also publishes the difference. */
   public LoadRequest verifying(boolean repair) {
     if (parameters.overrules() && !repair) {
-      throw new Refusal(
-          parameters.overrulingFlag()
-              + " goes only with --repair, since a comparison publishes nothing.");
+      throw RunOptions.wrong(
+          Part.option(parameters.overrulingOption()),
+          " goes only with ",
+          Part.option("repair"),
+          ", since a comparison publishes nothing.");
     }
     return new LoadRequest(
         names,

@@ -4,6 +4,8 @@ import dev.loadlock.control.runs.PatternTables;
 import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.problem.NextCommand;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadGraph;
 import dev.loadlock.core.project.Selection;
@@ -160,7 +162,8 @@ final class LoadSequence {
         .toList();
   }
 
-  private Optional<String> obstacle(Load load, RunParameters parameters, List<RunResult> upstream) {
+  private Optional<Problem> obstacle(
+      Load load, RunParameters parameters, List<RunResult> upstream) {
     if (parameters.task() == RunParameters.Task.VERIFY) {
       return Optional.empty();
     }
@@ -176,19 +179,19 @@ final class LoadSequence {
                 graph.unlistedSourcesOf(load).stream())
             .toList();
     if (!failed.isEmpty()) {
+      NextCommand again = NextCommand.Action.LOAD.of(load.name()).with("date", parameters.date());
+      if (parameters.synchronizeDays().isPresent()) {
+        again = again.with("synchronize_days", parameters.synchronizeDays().get());
+      }
+      if (parameters.loopIncrement().isPresent()) {
+        again = again.with("loop_increment", parameters.loopIncrement().get());
+      }
       return Optional.of(
-          "It needs %s, which did not succeed; %s is as it was.\n  When that is settled:  loadlock load %s --date %s%s%s%s"
-              .formatted(
-                  String.join(" and ", failed),
-                  load.table(),
-                  Words.shellWord(load.name()),
-                  parameters.date(),
-                  parameters
-                      .synchronizeDays()
-                      .map(days -> " --synchronize-days " + days)
-                      .orElse(""),
-                  parameters.loopIncrement().map(width -> " --loop-increment " + width).orElse(""),
-                  parameters.isTest() ? " --test" : ""));
+          Problem.of(
+              Problem.Code.SKIPPED,
+              "It needs %s, which did not succeed; %s is as it was."
+                  .formatted(String.join(" and ", failed), load.table()),
+              (parameters.isTest() ? again.with("test") : again).as("When that is settled")));
     }
     try {
       return Optional.of(parameters)
@@ -197,7 +200,11 @@ final class LoadSequence {
               any ->
                   graph.missingInputsOf(load, workspace.caller().cancellation()).stream()
                       .findFirst())
-          .map(table -> "It reads " + table + ", which a test run does not create.");
+          .map(
+              table ->
+                  Problem.of(
+                      Problem.Code.SKIPPED,
+                      "It reads " + table + ", which a test run does not create."));
     } catch (RunFailure e) {
       // The run itself meets the same failure, and records it.
       return Optional.empty();

@@ -1,84 +1,191 @@
 package dev.loadlock.control.service;
 
-import dev.loadlock.control.notify.Mail;
+import dev.loadlock.control.notify.AlertLog;
+import dev.loadlock.control.notify.Channels;
 import dev.loadlock.control.notify.Report;
 import dev.loadlock.control.notify.ReportLog;
-import dev.loadlock.control.notify.Webhook;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.workflows.TakenSlot;
+import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.pipeline.Step;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Notify;
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.Workflow;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.text.Durations;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 
 /**
- * Reports failed runs where {@code [notify]} says. Nothing that happens here changes an outcome.
+ * Reports failures, warnings, recoveries and held schedules where {@code [notify]} says. Nothing
+ * that happens here changes an outcome.
  */
 final class Notifier {
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
-  // Ends a delivery that nobody waits for any more.
-  private static final Duration SOCKET_TIMEOUT = PATIENCE.plusSeconds(2);
-  // Many failed runs must not each wait for a server that does not answer.
-  private static final Duration REST_AFTER_SILENCE = Duration.ofMinutes(1);
+  private static final Duration DAY = Duration.ofDays(1);
+  // A daily run may start a little earlier than the one before it.
+  private static final Duration BETWEEN_WARNINGS = Duration.ofHours(20);
   private static final Duration TIME_TO_START_A_RETRY = Duration.ofMinutes(1);
 
   private final Workspace workspace;
-  private final Map<String, Instant> silentUntil = new ConcurrentHashMap<>();
+  private final Channels channels;
 
-  private interface Delivery {
-    void make() throws InterruptedException;
-  }
-
-  Notifier(Workspace workspace) {
+  Notifier(Workspace workspace, Clock clock) {
     this.workspace = workspace;
+    channels = new Channels(clock);
   }
 
   /**
-   * Reports a run that has had its last retry, if it failed. The result has a step that says so.
+   * Reports a run that has had its last retry, if there is news. The result has a step that says
+   * so.
    */
   RunResult report(RunResult result) {
-    return result.with(report(result.run()));
+    return result.with(
+        report(
+            result.run(),
+            result.outcome().cautions().stream()
+                .filter(caution -> caution.code() == Problem.Code.RULE_WARNING)
+                .toList()));
   }
 
   Run report(Run run) {
-    if (!isWanted() || (run.status() != RunStatus.FAILED && run.status() != RunStatus.UNKNOWN)) {
+    return report(run, List.of());
+  }
+
+  private Run report(Run run, List<Problem> warnings) {
+    if (!isWanted()) {
       return run;
     }
-    RunLog log = new RunLog(workspace.database());
+    Optional<Report> report =
+        switch (run.status()) {
+          case FAILED, UNKNOWN -> failure(run);
+          case SUCCEEDED -> success(run, warnings);
+          case RUNNING, SKIPPED -> Optional.empty();
+        };
+    return report.map(news -> send(news, run)).orElse(run);
+  }
+
+  private Optional<Report> failure(Run run) {
     Optional<String> schedule = Optional.empty();
     try {
       if (!new ReportLog(workspace.database()).take(run)) {
-        return run;
+        return Optional.empty();
       }
+      troubleOf(run).ifPresent(topic -> alerts().raise(topic, workspace.now(), Duration.ZERO));
       schedule =
           workspace
               .workflows()
               .of(run)
-              .map(workflow -> consequence(workflow, log.find(run.id()).orElse(run)));
+              .map(
+                  workflow ->
+                      consequence(
+                          workflow, new RunLog(workspace.database()).find(run.id()).orElse(run)));
     } catch (RunFailure e) {
       // A run log that is down is no reason to keep a failure quiet.
     }
+    return Optional.of(Report.ofFailure(run, project().folder(), schedule));
+  }
+
+  private Optional<Report> success(Run run, List<Problem> warnings) {
+    try {
+      boolean recovered = troubleOf(run).filter(alerts()::clear).isPresent();
+      if (run.request().parameters().task() == RunParameters.Task.REPAIR) {
+        recovered |= alerts().clear(topic("differs", run));
+      }
+      if (isNews(run, warnings)) {
+        return Optional.of(
+            Report.ofWarnings(
+                run,
+                project().folder(),
+                warnings.stream().map(Problem::toString).toList(),
+                recovered));
+      }
+      return recovered ? Optional.of(Report.ofRecovery(run, project().folder())) : Optional.empty();
+    } catch (RunFailure e) {
+      // Without the run log, nobody can tell what has been said before.
+      return Optional.empty();
+    }
+  }
+
+  /** A load that runs every minute must not repeat one rule's warning every minute. */
+  private boolean isNews(Run run, List<Problem> warnings) {
+    boolean isNews = false;
+    if (project().notification().onWarnings() && run.request().tellsOfItsLoad()) {
+      for (Problem warning : warnings) {
+        isNews |=
+            alerts()
+                .raise(
+                    topic("warns of " + warning.facts().get("rule"), run),
+                    workspace.now(),
+                    BETWEEN_WARNINGS);
+      }
+    }
+    return isNews;
+  }
+
+  /** What a failure of this run leaves open, and its success closes. */
+  private static Optional<String> troubleOf(Run run) {
+    if (run.request().parameters().task() == RunParameters.Task.VERIFY) {
+      return Optional.of(topic("differs", run));
+    }
+    return Optional.of(topic("fails", run))
+        .filter(any -> run.request().publishes() && run.request().tellsOfItsLoad());
+  }
+
+  private static String topic(String what, Run run) {
+    return run.request().name().toLowerCase(Locale.ROOT) + " " + what;
+  }
+
+  /** Whether a whole day has passed since people last heard of the hold on this schedule. */
+  boolean owesReminder(WorkflowStatus status, Instant now) {
+    return isWanted()
+        && heldSince(status)
+            .filter(run -> !run.finishedAt().orElseThrow().plus(DAY).isAfter(now))
+            .filter(
+                any ->
+                    alerts()
+                        .lastRaised(holdOf(status))
+                        .filter(last -> last.plus(DAY).isAfter(now))
+                        .isEmpty())
+            .isPresent();
+  }
+
+  void remind(WorkflowStatus status, Instant now) {
+    if (owesReminder(status, now) && alerts().raise(holdOf(status), now, DAY)) {
+      Run first = heldSince(status).orElseThrow();
+      send(
+          Report.ofHold(
+              status.workflow().name(),
+              first,
+              Duration.between(first.finishedAt().orElseThrow(), now).toDays(),
+              project().folder(),
+              status.holds()),
+          first);
+    }
+  }
+
+  private static Optional<Run> heldSince(WorkflowStatus status) {
+    return status.heldBy().stream()
+        .filter(run -> run.finishedAt().isPresent())
+        .min(Comparator.comparing(run -> run.finishedAt().orElseThrow()));
+  }
+
+  private static String holdOf(WorkflowStatus status) {
+    return "workflow " + status.workflow().name() + " is held";
+  }
+
+  private Run send(Report report, Run run) {
     Run noted = run;
-    for (Step step : deliver(Report.of(run, project().folder(), schedule))) {
+    for (Step step : deliver(report)) {
       noted = noted.withStep(step);
       try {
-        log.addStep(run, step);
+        new RunLog(workspace.database()).addStep(run, step);
       } catch (RunFailure e) {
         // The caller still gets the step.
       }
@@ -128,61 +235,23 @@ final class Notifier {
 
   private List<Step> deliver(Report report) {
     Notify notify = project().notification();
-    List<Step> steps = new ArrayList<>();
-    notify
-        .webhook()
-        .ifPresent(
-            url -> steps.add(deliver("webhook", () -> Webhook.post(url, report, SOCKET_TIMEOUT))));
-    notify
-        .email()
-        .ifPresent(
-            email -> steps.add(deliver("mail", () -> Mail.send(email, report, SOCKET_TIMEOUT))));
-    notify
-        .unsetVariables()
-        .forEach(
-            unset ->
-                steps.add(
-                    new Step(Run.NOT_NOTIFIED, "The failure was not reported: " + unset + ".")));
-    return steps;
-  }
-
-  private Step deliver(String channel, Delivery delivery) {
-    if (workspace.caller().now().isBefore(silentUntil.getOrDefault(channel, Instant.MIN))) {
-      return undelivered(channel, "Its server did not answer a moment ago.");
-    }
-    FutureTask<Step> task =
-        new FutureTask<>(
-            () -> {
-              delivery.make();
-              return new Step("Notified", "By " + channel + ".");
-            });
-    Thread thread = new Thread(task, "notify");
-    thread.setDaemon(true);
-    thread.start();
+    Optional<String> console = notify.consoleUrl();
     try {
-      return task.get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (ExecutionException e) {
-      return undelivered(
-          channel, RunFailure.of(Objects.requireNonNullElse(e.getCause(), e)).getMessage());
-    } catch (TimeoutException e) {
-      silentUntil.put(channel, workspace.caller().now().plus(REST_AFTER_SILENCE));
-      return undelivered(
-          channel, "Its server did not answer within " + Durations.format(PATIENCE) + ".");
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return undelivered(channel, "The command was interrupted.");
-    } finally {
-      task.cancel(true);
+      console = console.or(alerts()::console);
+    } catch (RunFailure e) {
+      // The report is worth more than its link.
     }
+    return channels.deliver(notify, console.map(report::linkedTo).orElse(report)).stream()
+        .map(step -> new Step(step.name(), project().secrets().hide(step.message())))
+        .toList();
   }
 
-  private Step undelivered(String channel, String why) {
-    return new Step(
-        Run.NOT_NOTIFIED, project().secrets().hide("The report by " + channel + " failed. " + why));
+  private AlertLog alerts() {
+    return new AlertLog(workspace.database());
   }
 
   private boolean isWanted() {
-    return workspace.projectIfAny().isPresent() && !project().notification().equals(Notify.NOBODY);
+    return workspace.projectIfAny().isPresent() && project().notification().isWanted();
   }
 
   private Project project() {

@@ -17,7 +17,6 @@ import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.WarehouseTable;
 import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.text.Words;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -86,6 +85,13 @@ public final class OverviewService {
     return run.request().copyDefinition().isEmpty() && find(run.request().name()).isPresent();
   }
 
+  /** False of a transformation that runs only when it is named. */
+  public boolean isEnabled(LoadDefinition load) {
+    return project().warehouse().stream()
+        .flatMap(table -> table.transformations().stream())
+        .noneMatch(fed -> !fed.isEnabled() && fed.load().name().equals(load.name()));
+  }
+
   public TableState table(String name) {
     WarehouseTable table =
         project().warehouse().stream()
@@ -121,11 +127,10 @@ public final class OverviewService {
                     .toList());
   }
 
-  /** A load's latest runs, oldest first, without tests, undos and purges. */
+  /** A load's latest runs, oldest first, without tests and purges. */
   public List<Run> series(LoadDefinition load, int length) {
     return visible(index.series(load.name(), length)).stream()
-        .filter(run -> run.request().publishes())
-        .sorted(Comparator.comparingLong(Run::id))
+        .filter(run -> run.request().tellsOfItsLoad())
         .toList();
   }
 
@@ -167,7 +172,12 @@ public final class OverviewService {
         new Verifications(workspace.database()).latest();
     return load -> {
       Optional<Run> last = Optional.ofNullable(lastRuns.get(lower(load.name())));
-      return new LoadState(load, last, last.flatMap(sizes), verifications.apply(load.name()));
+      return new LoadState(
+          load,
+          last,
+          last.flatMap(index::unresolved).map(workspace.workflows()::withHold),
+          last.flatMap(sizes),
+          verifications.apply(load.name()));
     };
   }
 

@@ -33,7 +33,11 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
       case RESET_GUARDS -> Done.of(workspace.guards().reset(proposal.names(), this::review));
       case LOAD -> new Done(load(proposal), List.of());
       case RESTART -> Done.of(restart(proposal.run().orElseThrow()));
-      case APPROVE -> Done.of(approve(proposal.run().orElseThrow(), proposal.reason().orElse("")));
+      case APPROVE ->
+          Done.of(
+              approve(
+                  new InspectedRows(proposal.run().orElseThrow(), proposal.attempt()),
+                  proposal.reason().orElse("")));
       case UNDO -> Done.of(undo(proposal.run().orElseThrow(), proposal.reason()));
       case RERUN -> Done.of(rerun(proposal.run().orElseThrow(), proposal.reason()));
     };
@@ -116,12 +120,12 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
     return mode == Gate.Mode.SKIP_GUARDS ? " without guards" : " whatever drift finds";
   }
 
-  private RunResult approve(long id, String reason) {
-    Run run = workspace.reviews().approvable(id);
+  private RunResult approve(InspectedRows rows, String reason) {
+    Run run = workspace.reviews().approvable(rows);
     if (reason.isBlank()) {
       throw new Refusal("An approval needs a reason.");
     }
-    Difference difference = workspace.reviews().inspect(id).difference().orElseThrow();
+    Difference difference = workspace.reviews().inspect(run.id(), 0).difference().orElseThrow();
     // A restart holds other rows, which a grant for this attempt must not publish.
     ask(
         run,
@@ -133,7 +137,9 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
                 Words.number(difference.changed()),
                 Words.number(difference.removed()),
                 whatStopped(run)));
-    return workspace.reviews().approve(id, reason, listener);
+    return workspace
+        .reviews()
+        .approve(new InspectedRows(run.id(), Optional.of(run.attempt())), reason, listener);
   }
 
   private RunResult undo(long id, Optional<String> reason) {

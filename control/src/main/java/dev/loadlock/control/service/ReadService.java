@@ -2,6 +2,7 @@ package dev.loadlock.control.service;
 
 import dev.loadlock.control.runs.LastVerification;
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunIndex;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.Verifications;
 import dev.loadlock.control.state.Copies;
@@ -44,12 +45,14 @@ public final class ReadService {
    * A load at a glance.
    *
    * @param guards empty if an unset variable hides them
+   * @param unresolved the run that waits for someone
    */
   public record Overview(
       LoadDefinition load,
       Subject subject,
       Optional<LoadGuards> guards,
       Optional<Run> lastRun,
+      Optional<Run> unresolved,
       Optional<LastVerification> verification) {}
 
   /** The loads that the caller may see, and why others may be missing. */
@@ -100,6 +103,8 @@ public final class ReadService {
               latest.apply(new RunLog(workspace.database())).stream()
                   .filter(run -> workspace.identity().may(Action.VIEW, run.start().subject()))
                   .forEach(run -> lastRuns.put(run.request().name().toLowerCase(Locale.ROOT), run));
+              Function<LoadDefinition, Optional<Run>> lastOf =
+                  load -> Optional.ofNullable(lastRuns.get(load.name().toLowerCase(Locale.ROOT)));
               return loads.stream()
                   .map(
                       load ->
@@ -112,8 +117,10 @@ public final class ReadService {
                                       visible ->
                                           guards.current(
                                               definitions, load.name(), load.settings())),
-                              Optional.ofNullable(
-                                  lastRuns.get(load.name().toLowerCase(Locale.ROOT))),
+                              lastOf.apply(load),
+                              lastOf
+                                  .apply(load)
+                                  .flatMap(new RunIndex(workspace.database())::unresolved),
                               verifications.apply(load.name())))
                   .toList();
             });
@@ -159,7 +166,7 @@ public final class ReadService {
                 workspace.guards().current(definitions, load.name(), load.settings()),
                 graph.upstreamOf(load).stream().map(Load::name).toList()));
       } catch (RunFailure e) {
-        failures.add(e.reworded(why -> project.secrets().hide(load.name() + ": " + why)));
+        failures.add(e.after(load.name() + ": ").hiding(project.secrets()::hide));
       }
     }
     return new Plan(planned, failures);
@@ -194,7 +201,7 @@ public final class ReadService {
           .target(target)
           .query(sql, new Patience(lockTimeout, workspace.caller().cancellation()), results);
     } catch (RunFailure e) {
-      throw e.reworded(project.secrets()::hide);
+      throw e.hiding(project.secrets()::hide);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.runs.Dispositions;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunStatus;
@@ -23,6 +24,7 @@ record Recovery(Workspace workspace) {
   void settleOpenRuns() {
     RunLog log = new RunLog(workspace.database());
     Path work = workspace.workFolders();
+    new Dispositions(workspace.database()).expire(workspace.now());
     for (Run run : log.open()) {
       if (!WorkFolder.isInUse(work, run.start().id())
           && !workspace.database().isAnnounced(run.start().id())) {
@@ -42,12 +44,13 @@ record Recovery(Workspace workspace) {
                 handle -> {
                   boolean open = log.settle(run);
                   if (open) {
+                    workspace.requests().expireAfter(run);
                     new TableSizes(workspace.database()).note(run, Optional.empty());
                     SlotRunner.noteInterruption(workspace, run);
                   }
                   return open;
                 });
-    if (settledHere && run.status() == RunStatus.FAILED) {
+    if (settledHere && run.status() != RunStatus.UNKNOWN) {
       workspace.notifier().report(run);
     }
   }
@@ -67,7 +70,8 @@ record Recovery(Workspace workspace) {
             table, why + " Its target, " + run.start().target() + ", is not among the project's.");
       }
       Patience patience = new Patience(LOCK_TIMEOUT, workspace.caller().cancellation());
-      return Outcome.of(target.get().commits(run.start().id(), patience), table, why);
+      return Outcome.of(
+          target.get().commits(run.start().id(), patience), table, new RunFailure(why));
     } catch (RunFailure | Refusal e) {
       return Outcome.unknown(table, why);
     }

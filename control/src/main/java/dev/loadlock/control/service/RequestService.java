@@ -6,10 +6,13 @@ import dev.loadlock.control.assistants.Effect;
 import dev.loadlock.control.assistants.Proposal;
 import dev.loadlock.control.assistants.RequestStore;
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.users.Forbidden;
 import dev.loadlock.control.users.Identity;
 import dev.loadlock.control.users.User;
 import dev.loadlock.control.users.UserStore;
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.NotFound;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.run.RunFailure;
@@ -127,6 +130,10 @@ public final class RequestService {
     }
     Optional<Boolean> agrees = question.ask(request);
     Optional<Done> done = Optional.empty();
+    if (!show(request.id()).isPending()) {
+      // Someone was quicker in the console, and their decision stands.
+      return new Answer(done, Optional.of(show(request.id())));
+    }
     if (agrees.orElse(false)) {
       done = Optional.of(carryOut(request, asker(request), RunListener.NONE));
       done.get()
@@ -144,6 +151,25 @@ public final class RequestService {
     return new Answer(
         Optional.of(new Proposals(workspace, effect -> {}, RunListener.NONE).carryOut(proposal)),
         Optional.empty());
+  }
+
+  /** A request to overrule a rule speaks of the table and source as they were before this run. */
+  void expireAfter(Run run) {
+    if (run.request().tellsOfItsLoad()
+        && (run.status() == RunStatus.SUCCEEDED || !run.blockedBy().isEmpty())) {
+      store().pending().stream()
+          .filter(
+              request ->
+                  request.proposal().kind().startsRuns()
+                      && request.effect().subjects().contains(run.start().subject()))
+          .forEach(
+              request ->
+                  store()
+                      .expire(
+                          request.id(),
+                          "Run %d has ended since, so the request may no longer do what it says. The assistant can ask again."
+                              .formatted(run.id())));
+    }
   }
 
   private AssistantRequest file(Proposal proposal, Effect effect) {
@@ -168,7 +194,9 @@ public final class RequestService {
 
   private Done carryOut(AssistantRequest request, Identity person, RunListener listener) {
     requireGrants(request, person);
-    requireGrants(request, asker(request));
+    if (request.isPending()) {
+      requireGrants(request, asker(request));
+    }
     decide(request, Status.GRANTED, person);
     Identity acting =
         new Identity(
@@ -197,9 +225,12 @@ public final class RequestService {
 
   private void decide(AssistantRequest request, Status decision, Identity person) {
     if (!store().decide(request.id(), decision, person.user())) {
+      AssistantRequest now = show(request.id());
       throw new Refusal(
-          "Request %d is no longer pending: its status is %s."
-              .formatted(request.id(), Words.keyword(show(request.id()).status())));
+          Problem.Code.OUTDATED,
+          "Request " + now.id() + " is no longer pending: its status is ",
+          new Part.Fact("status", Words.keyword(now.status())),
+          "." + now.error().map(" "::concat).orElse(""));
     }
   }
 
@@ -208,12 +239,7 @@ public final class RequestService {
     return new UserStore(workspace.database())
         .find(request.user())
         .map(User::identity)
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    "The user "
-                        + request.user()
-                        + " has been removed, so their request can only be declined."));
+        .orElseThrow(() -> new Refusal("The user " + request.user() + " has been removed."));
   }
 
   private Identity signedIn(String session) {

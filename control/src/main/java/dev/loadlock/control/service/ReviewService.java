@@ -1,5 +1,7 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.runs.Disposition;
+import dev.loadlock.control.runs.Dispositions;
 import dev.loadlock.control.runs.DriftReports;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
@@ -15,7 +17,9 @@ import dev.loadlock.core.pipeline.Attempt;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.Review;
 import dev.loadlock.core.pipeline.RunParameters;
-import dev.loadlock.core.pipeline.Step;
+import dev.loadlock.core.problem.NextCommand;
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Refusal;
@@ -29,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -37,6 +42,9 @@ import java.util.stream.Collectors;
  * source. A request that cannot be met is a {@link Refusal}, and starts no run.
  */
 public final class ReviewService {
+  /** The rows of each kind in an inspection, unless more are asked for. */
+  public static final int USUAL_SAMPLES = 10;
+
   private final Workspace workspace;
   private final RunLog log;
 
@@ -48,7 +56,8 @@ public final class ReviewService {
     log = new RunLog(workspace.database());
   }
 
-  public Inspection inspect(long id) {
+  /** It shows up to {@code samples} held rows of each kind. */
+  public Inspection inspect(long id, int samples) {
     Run run = workspace.runs().find(id, Action.OVERRULE);
     if (run.failedByCheck()) {
       return new Inspection(
@@ -62,19 +71,19 @@ public final class ReviewService {
     refuseUnlessHeld(run, refused);
     Defined defined = define(run);
     Preview preview =
-        vet(defined, refused, review -> review.preview(run.start().id()))
-            .orElseThrow(() -> new Refusal(refused + whyGone(run, defined.load())));
+        vet(defined, refused, review -> review.preview(run.start().id(), samples))
+            .orElseThrow(() -> new Refusal(Problem.Code.NOT_HELD, refused, whyGone(run)));
     return new Inspection(
         run,
         Optional.of(preview),
         Offenders.NONE,
         new DriftReports(workspace.database()).of(run).filter(report -> !report.causes().isEmpty()),
-        preview.isCurrent() ? Optional.empty() : Optional.of(changed(run)));
+        preview.isCurrent() ? Optional.empty() : Optional.of(whyGone(run)));
   }
 
   /** Publishes exactly the held rows, as a new run. */
-  public RunResult approve(long id, String reason, RunListener listener) {
-    Run run = approvable(id);
+  public RunResult approve(InspectedRows rows, String reason, RunListener listener) {
+    Run run = approvable(rows);
     Defined defined = define(run);
     RunParameters parameters =
         run.request().parameters().withMode(Gate.Mode.SKIP_GUARDS, Optional.of(required(reason)));
@@ -83,33 +92,46 @@ public final class ReviewService {
             defined,
             parameters,
             RunRequest.APPROVAL,
-            Optional.of(id),
+            Optional.of(run.id()),
             listener,
+            started -> admitApproval(run, started),
             (review, attempt) -> review.approve(attempt, run.start().id()));
     return new SlotRelease(workspace, defined.definitions(), listener)
         .after(defined.load(), approval);
   }
 
+  /** Runs in the transaction that records the approval, so a second one leaves no run behind. */
+  private void admitApproval(Run held, Run approval) {
+    String refused = "Run " + held.id() + " cannot be approved. ";
+    refuseUnlessHeld(
+        new InspectedRows(held.id(), Optional.of(held.attempt()))
+            .in(log.find(held.id()).orElseThrow(), refused),
+        refused);
+    new Dispositions(workspace.database()).beginApproval(held, approval);
+  }
+
   /** The run, if the caller could approve it now. */
-  Run approvable(long id) {
-    return withHeldRows(id, "cannot be approved", Review::verifyApproval);
+  Run approvable(InspectedRows rows) {
+    return withHeldRows(rows, "cannot be approved", Review::verifyApproval);
   }
 
   /** Drops the held rows. The run stays failed. */
-  public Run discard(long id) {
-    Run run = withHeldRows(id, "has no rows to discard", Review::discard);
-    log.addStep(run, new Step(Run.DISCARDED, "By " + workspace.caller().actor() + "."));
-    return workspace.runs().find(id, Action.OVERRULE);
+  public Run discard(InspectedRows rows) {
+    Run run = withHeldRows(rows, "has no rows to discard", Review::discard);
+    new Dispositions(workspace.database()).discard(run, workspace.caller().actor());
+    return workspace.runs().find(run.id(), Action.OVERRULE);
   }
 
   /** {@code work} gets the id of the run's attempt, and tells whether the target had its rows. */
-  private Run withHeldRows(long id, String refusal, BiPredicate<Review, String> work) {
-    Run run = workspace.runs().find(id, Action.OVERRULE);
-    String refused = "Run " + id + " " + refusal + ". ";
+  private Run withHeldRows(InspectedRows rows, String refusal, BiPredicate<Review, String> work) {
+    String refused = "Run " + rows.runId() + " " + refusal + ". ";
+    Run run = rows.in(workspace.runs().find(rows.runId(), Action.OVERRULE), refused);
     refuseUnlessHeld(run, refused);
-    Defined defined = define(run);
-    if (!vet(defined, refused, review -> work.test(review, run.start().id()))) {
-      throw new Refusal(refused + whyGone(run, defined.load()));
+    if (!vet(define(run), refused, review -> work.test(review, run.start().id()))) {
+      // Whoever took them meanwhile is the better explanation.
+      Run now = log.attempts(run.id()).get(run.attempt() - 1);
+      throw new Refusal(
+          Problem.Code.NOT_HELD, refused, whyNotHeld(now).orElseGet(() -> whyGone(run)));
     }
     return run;
   }
@@ -125,6 +147,7 @@ public final class ReviewService {
         RunRequest.UNDO,
         Optional.of(id),
         listener,
+        started -> {},
         (review, attempt) -> review.undo(attempt, attemptsOf(run)));
   }
 
@@ -134,13 +157,14 @@ public final class ReviewService {
     String refused = "Run " + id + " cannot be undone. ";
     if (!run.request().publishes()) {
       throw new Refusal(
-          refused
-              + (run.request().trigger().equals(RunRequest.PURGE)
-                  ? "A purge keeps nothing."
-                  : run.request()
-                      .worded(
-                          "It is an undo itself. To have the rows again: loadlock load "
-                              + Words.shellWord(run.request().name()))));
+          Problem.Code.REFUSED,
+          refused,
+          run.request().trigger().equals(RunRequest.PURGE)
+              ? Problem.of(Problem.Code.REFUSED, "A purge keeps nothing.")
+              : Problem.of(
+                  Problem.Code.REFUSED,
+                  "It is an undo itself. To have the rows again: ",
+                  again(run, NextCommand.Action.LOAD.of(run.request().name()))));
     }
     if (run.status() == RunStatus.RUNNING || run.status() == RunStatus.UNKNOWN) {
       throw new Refusal(refused + "Its status is " + Words.keyword(run.status()) + ".");
@@ -156,24 +180,12 @@ public final class ReviewService {
 
   /** Erases rows from a table and from every copy of it. {@code where} is not stored. */
   public RunResult purge(String name, String where, String reason, RunListener listener) {
-    Defined defined = define(workspace.defining(name), name);
+    RowCondition condition = condition(where);
+    Defined defined = purgeable(name, condition);
     Load load = defined.load();
     RunParameters parameters =
         RunParameters.on(workspace.today())
             .withMode(Gate.Mode.ENFORCE, Optional.of(required(reason)));
-    RowCondition condition = condition(where);
-    if (defined.definitions().project().findListed(load.name()).isEmpty()
-        && log.newest(List.of(load.name()), 1).isEmpty()) {
-      // A source's patterns take any name, so a mistyped one would seem to have nothing to erase.
-      workspace.select(defined.definitions(), List.of(name)).whole();
-    }
-    vet(
-        defined,
-        "",
-        review -> {
-          review.verifyPurge(condition);
-          return true;
-        });
     Samples samples = new Samples(workspace.database());
     return start(
         defined,
@@ -181,12 +193,36 @@ public final class ReviewService {
         RunRequest.PURGE,
         Optional.empty(),
         listener,
+        started -> {},
         (review, attempt) ->
             review.purge(
                 attempt,
                 condition,
                 values ->
                     samples.erase(load.target().description(), load.table().toString(), values)));
+  }
+
+  /** How many rows of the table itself a purge would erase now. */
+  public long countToPurge(String name, String where) {
+    RowCondition condition = condition(where);
+    return vet(purgeable(name, condition), "", review -> review.countToPurge(condition));
+  }
+
+  private Defined purgeable(String name, RowCondition condition) {
+    Defined defined = define(workspace.defining(name), name);
+    String load = defined.load().name();
+    if (defined.definitions().project().findListed(load).isEmpty()
+        && log.newest(List.of(load), 1).isEmpty()) {
+      // A source's patterns take any name, so a mistyped one would seem to have nothing to erase.
+      workspace.select(defined.definitions(), List.of(name)).whole();
+    }
+    return vet(
+        defined,
+        "",
+        review -> {
+          review.verifyPurge(condition);
+          return defined;
+        });
   }
 
   private static RowCondition condition(String where) {
@@ -211,50 +247,61 @@ public final class ReviewService {
     whyNotHeld(run)
         .ifPresent(
             why -> {
-              throw new Refusal(refused + why);
+              throw new Refusal(Problem.Code.NOT_HELD, refused, why);
             });
   }
 
-  private Optional<String> whyNotHeld(Run run) {
+  private Optional<Problem> whyNotHeld(Run run) {
     if (run.failedByCheck()) {
-      return Optional.of(
-          run.request()
-              .worded(
-                  "A check failed, and checks are never skipped. Fix the source or the check, then: loadlock runs restart "
-                      + run.id()));
+      long source = run.request().readsSource() ? run.id() : run.request().rerunOf().orElseThrow();
+      return notHeld(
+          "A check failed, and checks are never skipped. Fix the source or the check, then: ",
+          again(run, NextCommand.Action.RESTART.of(source)));
     }
     if (!run.failedByGuard()) {
-      return Optional.of("No guard stopped it, and no drift rule.");
+      return notHeld("No guard stopped it, and no drift rule.");
     }
-    if (log.isApproved(run.id())) {
-      return Optional.of("It has already been approved.");
-    }
-    return run.awaitsReview()
-        ? Optional.empty()
-        : Optional.of(
-            (run.hasStep(Run.DISCARDED)
-                    ? "Its rows were discarded."
-                    : "Its rows were not held; see keep_blocked.")
-                + readAgain(run));
+    return switch (run.disposition().review()) {
+      case APPROVED -> notHeld("It has already been approved.");
+      case DISCARDED -> notHeld("Its rows were discarded.", readAgain(run));
+      case NOT_HELD -> notHeld("Its rows were not held; see keep_blocked.", readAgain(run));
+      case SUPERSEDED, EXPIRED -> Optional.of(whyGone(run));
+      case HELD ->
+          new Dispositions(workspace.database())
+              .approvalOf(run)
+              .filter(approval -> approval.status() != RunStatus.FAILED)
+              .flatMap(approval -> notHeld("Run " + approval.id() + " is approving it."));
+    };
   }
 
-  private String whyGone(Run run, Load load) {
+  private static Optional<Problem> notHeld(Object... why) {
+    return Optional.of(Problem.of(Problem.Code.NOT_HELD, why));
+  }
+
+  private Problem whyGone(Run run) {
     boolean expired =
-        load.settings()
-            .retention()
-            .blocked()
-            .flatMap(keep -> run.finishedAt().map(end -> end.plus(keep)))
-            .filter(workspace.caller().now()::isBefore)
-            .isEmpty();
-    return (expired ? "Its rows have expired; see keep_blocked." : changed(run)) + readAgain(run);
+        run.disposition().review() != Disposition.Review.SUPERSEDED
+            && run.disposition().heldUntil().filter(workspace.now()::isBefore).isEmpty();
+    return Problem.of(
+        Problem.Code.NOT_HELD,
+        expired
+            ? "Its rows have expired; see keep_blocked."
+            : run.start().table() + " has changed since the rows were held.",
+        readAgain(run));
   }
 
-  private static String changed(Run run) {
-    return run.start().table() + " has changed since the rows were held.";
+  private static Problem readAgain(Run run) {
+    NextCommand restart = NextCommand.Action.RESTART.of(run.id());
+    return run.request().isOfJavaTable()
+        ? Problem.of(Problem.Code.NOT_HELD, " To read the source again: ", again(run, restart))
+        : Problem.of(Problem.Code.NOT_HELD, restart.as("To read the source again"));
   }
 
-  private static String readAgain(Run run) {
-    return run.request().worded("\n  To read the source again:  loadlock runs restart " + run.id());
+  /** Whoever asks, only its own program can read a Java table again. */
+  private static Part again(Run run, NextCommand command) {
+    return run.request().isOfJavaTable()
+        ? new Part.Text(command.in(run.request().terms()))
+        : command;
   }
 
   private Set<String> attemptsOf(Run run) {
@@ -303,7 +350,9 @@ public final class ReviewService {
               defined.load(),
               workspace.caller().cancellation()));
     } catch (RunFailure e) {
-      throw e.kind() == RunFailure.Kind.REFUSED ? new Refusal(refused + e.getMessage()) : e;
+      throw e.kind() == RunFailure.Kind.REFUSED
+          ? new Refusal(e.problem().code(), refused, e.problem())
+          : e;
     }
   }
 
@@ -313,6 +362,7 @@ public final class ReviewService {
       String trigger,
       Optional<Long> about,
       RunListener listener,
+      Consumer<Run> admit,
       BiFunction<Review, Attempt, Outcome> task) {
     Load load = defined.load();
     return new Runner(
@@ -323,6 +373,7 @@ public final class ReviewService {
             (pipeline, attempt) ->
                 task.apply(new Review(pipeline, load, attempt.cancellation()), attempt))
         .start(
-            new RunRequest(load.name(), defined.definitions().copy(), parameters, trigger, about));
+            new RunRequest(load.name(), defined.definitions().copy(), parameters, trigger, about),
+            admit);
   }
 }

@@ -2,6 +2,8 @@ package dev.loadlock.control.service;
 
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
@@ -30,30 +32,46 @@ public record RunOptions(
   /** Refuses flags that are wrong, alone or together. */
   public LoadRequest request(List<String> names, LocalDate today, int jobs) {
     if (jobs < 1) {
-      throw new Refusal("--jobs must be 1 or more.");
+      throw wrong(Part.option("jobs"), " must be 1 or more.");
     }
     if (skipGuards && test) {
-      throw new Refusal("--skip-guards cannot go with --test: a test run has no guards to skip.");
+      throw wrong(
+          Part.option("skip_guards"),
+          " cannot go with ",
+          Part.option("test"),
+          ": a test run has no guards to skip.");
     }
     if (acceptDrift && test) {
-      throw new Refusal("--accept-drift cannot go with --test: drift stops no test run.");
+      throw wrong(
+          Part.option("accept_drift"),
+          " cannot go with ",
+          Part.option("test"),
+          ": drift stops no test run.");
     }
     if (fromDate.isPresent() != toDate.isPresent() || (date.isPresent() && fromDate.isPresent())) {
-      throw new Refusal("Give either --date, or both --from-date and --to-date.");
+      throw wrong(
+          "Give either ",
+          Part.option("date"),
+          ", or both ",
+          Part.option("from_date"),
+          " and ",
+          Part.option("to_date"),
+          ".");
     }
     if (synchronizeDays.orElse(1) < 1) {
-      throw new Refusal("--synchronize-days must be 1 or more.");
+      throw wrong(Part.option("synchronize_days"), " must be 1 or more.");
     }
     if (loopIncrement.isPresent() && loopIncrement.flatMap(Durations::parsePositive).isEmpty()) {
-      throw new Refusal("--loop-increment must be a length of time, such as 1d.");
+      throw wrong(Part.option("loop_increment"), " must be a length of time, such as 1d.");
     }
-    LocalDate first = parse("--from-date", fromDate).or(() -> parse("--date", date)).orElse(today);
-    LocalDate last = parse("--to-date", toDate).orElse(first);
+    LocalDate first = parse("from_date", fromDate).or(() -> parse("date", date)).orElse(today);
+    LocalDate last = parse("to_date", toDate).orElse(first);
     if (last.isBefore(first) || ChronoUnit.DAYS.between(first, last) >= MOST_DATES) {
-      throw new Refusal(
-          "--to-date must be from --from-date to "
-              + Words.count(MOST_DATES - 1, "day")
-              + " after it.");
+      throw wrong(
+          Part.option("to_date"),
+          " must be from ",
+          Part.option("from_date"),
+          " to " + Words.count(MOST_DATES - 1, "day") + " after it.");
     }
     Gate.Mode unlessTest =
         skipGuards
@@ -74,12 +92,17 @@ public record RunOptions(
     return new LoadRequest(names, parameters, last, jobs);
   }
 
-  private static Optional<LocalDate> parse(String flag, Optional<String> text) {
+  private static Optional<LocalDate> parse(String option, Optional<String> text) {
     try {
       return text.map(LocalDate::parse);
     } catch (DateTimeParseException e) {
-      throw new Refusal(
-          flag + " must be a date such as 2026-03-05, not " + text.orElseThrow() + ".");
+      throw wrong(
+          Part.option(option),
+          " must be a date such as 2026-03-05, not " + text.orElseThrow() + ".");
     }
+  }
+
+  static Refusal wrong(Object... why) {
+    return new Refusal(Problem.Code.BAD_OPTIONS, why);
   }
 }

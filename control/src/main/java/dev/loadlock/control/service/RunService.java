@@ -1,6 +1,7 @@
 package dev.loadlock.control.service;
 
 import dev.loadlock.control.adhoc.JavaTable;
+import dev.loadlock.control.runs.Dispositions;
 import dev.loadlock.control.runs.LiveAttempts;
 import dev.loadlock.control.runs.LoadTotals;
 import dev.loadlock.control.runs.PatternTables;
@@ -14,8 +15,10 @@ import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.pipeline.RunParameters;
-import dev.loadlock.core.pipeline.Step;
 import dev.loadlock.core.pipeline.VerifyingRun;
+import dev.loadlock.core.problem.NextCommand;
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.NotFound;
 import dev.loadlock.core.project.Project;
@@ -41,9 +44,11 @@ public final class RunService {
   /** Runs loads of the project. One failure does not stop the others. */
   public LoadResults load(LoadRequest request, RunListener listener) {
     if (request.parameters().overrules() && request.names().isEmpty()) {
-      throw new Refusal(
-          "%1$s needs the names of the loads that it is meant for: loadlock load NAME %1$s"
-              .formatted(request.parameters().overrulingFlag()));
+      String option = request.parameters().overrulingOption();
+      throw RunOptions.wrong(
+          Part.option(option),
+          " needs the names of the loads that it is meant for: ",
+          NextCommand.Action.LOAD.of("NAME").with(option));
     }
     Definitions project = workspace.project();
     request.names().forEach(name -> refuseJavaTable(project, name));
@@ -122,12 +127,9 @@ public final class RunService {
     Run failed = restartable(id);
     if (!failed.request().readsSource()) {
       throw new Refusal(
-          "Run %d is not a load, so it is not restarted. Give its command again: loadlock %s %s%s"
-              .formatted(
-                  id,
-                  failed.request().trigger(),
-                  failed.request().rerunOf().map(String::valueOf).orElse("--help"),
-                  failed.request().trigger().equals(RunRequest.APPROVAL) ? " --reason TEXT" : ""));
+          Problem.Code.REFUSED,
+          "Run " + id + " is not a load, so it is not restarted. ",
+          instead(failed.request()));
     }
     Definitions definitions = workspace.defining(failed);
     Load load =
@@ -139,6 +141,26 @@ public final class RunService {
             .orElseThrow(
                 () -> new Refusal("Run " + id + " has just been restarted by someone else."));
     return new SlotRelease(workspace, definitions, listener).after(load, result);
+  }
+
+  private static Problem instead(RunRequest request) {
+    long about = request.rerunOf().orElse(0L);
+    return switch (request.trigger()) {
+      case RunRequest.APPROVAL ->
+          Problem.of(
+              Problem.Code.REFUSED,
+              "It approves run " + about + ".",
+              NextCommand.Action.INSPECT.of(about).as("To approve those rows again"),
+              NextCommand.Action.RESTART.of(about).as("To read the source again"));
+      case RunRequest.UNDO ->
+          Problem.of(
+              Problem.Code.REFUSED, "Give its command again: ", NextCommand.Action.UNDO.of(about));
+      default ->
+          Problem.of(
+              Problem.Code.REFUSED,
+              "Give its command again: ",
+              NextCommand.Action.PURGE.of("").with("help"));
+    };
   }
 
   /**
@@ -166,8 +188,7 @@ public final class RunService {
     if (failed.isDismissed()) {
       throw new Refusal("Run " + id + " has already been dismissed.");
     }
-    log.addStep(
-        failed, new Step(Run.DISMISSED, "By " + workspace.caller().actor() + ": " + reason));
+    new Dispositions(workspace.database()).dismiss(failed, workspace.caller().actor(), reason);
     new PatternTables(workspace.database()).forgetIfDropped(failed.request().name());
     return find(id, Action.EXECUTE);
   }
@@ -183,12 +204,12 @@ public final class RunService {
 
   /** How far a run has come, in whichever process it goes on. Empty once it has ended. */
   public Optional<RunProgress> progress(long id) {
-    return new LiveAttempts(workspace.database()).progress(show(id));
+    return new LiveAttempts(workspace.database()).progress(find(id, Action.VIEW));
   }
 
   /** A run's latest attempt. */
   public Run show(long id) {
-    return find(id, Action.VIEW);
+    return workspace.workflows().withHold(find(id, Action.VIEW));
   }
 
   /** The newest runs first: of one load or source, or of all that the caller may see. */
@@ -212,14 +233,20 @@ public final class RunService {
 
   /** A run's attempts, oldest first. */
   public List<Run> attempts(long id) {
-    return log.attempts(show(id).id());
+    Run latest = show(id);
+    return log.attempts(id).stream()
+        .map(run -> run.attempt() == latest.attempt() ? run.with(latest.hold()) : run)
+        .toList();
   }
 
   /** A run's latest attempt, for a caller who may do this with it. */
   public Run find(long id, Action action) {
     Run run =
         log.find(id)
-            .orElseThrow(() -> new NotFound("There is no run " + id + ". See: loadlock runs list"));
+            .orElseThrow(
+                () ->
+                    new NotFound(
+                        "There is no run " + id + ". See: ", NextCommand.Action.LIST_RUNS.of("")));
     workspace.identity().require(action, run.start().subject());
     return run;
   }
@@ -236,12 +263,14 @@ public final class RunService {
                 : ", with RunOptions.acceptDrift");
     if (!blocked.failedByGuard()) {
       throw new Refusal(
-          "Run "
-              + id
-              + " was not stopped by a guard or by drift, so there is nothing to overrule."
-              + (blocked.status() == RunStatus.FAILED
-                  ? " Fix what failed it, then: loadlock runs restart " + id
-                  : ""));
+          Problem.Code.REFUSED,
+          "Run " + id + " was not stopped by a guard or by drift, so there is nothing to overrule.",
+          blocked.status() == RunStatus.FAILED
+              ? Problem.of(
+                  Problem.Code.REFUSED,
+                  " Fix what failed it, then: ",
+                  NextCommand.Action.RESTART.of(id))
+              : "");
     }
     return blocked;
   }
@@ -273,13 +302,10 @@ public final class RunService {
   private static void refuseJavaTable(Run run, String how) {
     if (run.request().isOfJavaTable() && run.request().readsSource()) {
       throw new Refusal(
+          Problem.Code.REFUSED,
           "Run %d read its rows from a Java program, so no command can read them again. Run the table from that program%s."
-                  .formatted(run.id(), how)
-              + (run.awaitsReview()
-                  ? "\n  To publish the rows that it held:  loadlock approve "
-                      + run.id()
-                      + " --reason TEXT"
-                  : ""));
+              .formatted(run.id(), how),
+          run.awaitsReview() ? run.approval().as("To publish the rows that it held") : "");
     }
   }
 
@@ -307,20 +333,30 @@ public final class RunService {
           "There is nothing to load. Add a [sources.NAME] table to the project, or exclude fewer tables.");
     }
     if (parameters.fullRefresh() && parameters.hasCursorBounds()) {
-      throw new Refusal(
-          "--full-refresh replaces the whole table, so it cannot go with --start-cursor or --end-cursor.");
+      throw RunOptions.wrong(
+          Part.option("full_refresh"),
+          " replaces the whole table, so it cannot go with ",
+          Part.option("start_cursor"),
+          " or ",
+          Part.option("end_cursor"),
+          ".");
     }
-    List<String> unguarded =
+    List<Problem> unguarded =
         loads.stream()
             .filter(
                 load -> parameters.skipsGuards() && !parameters.isGuarded(load.settings().write()))
             .map(
                 load ->
-                    "--skip-guards does not apply to "
-                        + load.name()
-                        + ": "
-                        + load.settings().write().describe()
-                        + " has no guards. To get past drift, use --accept-drift.")
+                    Problem.of(
+                        Problem.Code.BAD_OPTIONS,
+                        Part.option("skip_guards"),
+                        " does not apply to "
+                            + load.name()
+                            + ": "
+                            + load.settings().write().describe()
+                            + " has no guards. To get past drift, use ",
+                        Part.option("accept_drift"),
+                        "."))
             .toList();
     if (!unguarded.isEmpty()) {
       throw new Refusal(unguarded);

@@ -14,6 +14,7 @@ import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.pipeline.Attempt;
 import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.Pipeline;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
@@ -27,6 +28,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Runs one load: records each attempt, limits its time, and retries what may pass. */
@@ -42,11 +44,16 @@ record Runner(
   }
 
   RunResult start(RunRequest request) {
-    return withRetries(attempt(start -> Optional.of(open(request, start))).orElseThrow());
+    return start(request, run -> {});
+  }
+
+  /** {@code admit} runs in the transaction that records the run, and undoes that by throwing. */
+  RunResult start(RunRequest request, Consumer<Run> admit) {
+    return withRetries(attempt(start -> Optional.of(open(request, start, admit))).orElseThrow());
   }
 
   /** Records a run that does not start. It skips no guard, whatever it was asked. */
-  RunResult skip(RunRequest request, String why) {
+  RunResult skip(RunRequest request, Problem why) {
     AttemptStart start = startOf(workspace.caller().ids().get());
     Run run =
         workspace
@@ -74,12 +81,13 @@ record Runner(
     return attempt(start -> log().startAgain(failed, start)).map(this::withRetries);
   }
 
-  private Run open(RunRequest request, AttemptStart start) {
+  private Run open(RunRequest request, AttemptStart start, Consumer<Run> admit) {
     return workspace
         .database()
         .transaction(
             handle -> {
               Run run = log().start(request, start);
+              admit.accept(run);
               if (request.parameters().overrules()) {
                 workspace.guards().noteOverruling(definitions, run);
               }
@@ -104,8 +112,7 @@ record Runner(
       result = attempt(start -> log().startAgain(failed, start)).orElse(result);
     }
     Optional<String> ending = workspace.caller().cancellation().reason();
-    if (ending.isPresent()
-        && (lostRetries || result.run().error().orElse("").contains(ending.get()))) {
+    if (ending.isPresent() && (lostRetries || result.run().summary().contains(ending.get()))) {
       listener.interrupted(result.run());
     }
     return workspace.notifier().report(result);
@@ -119,7 +126,7 @@ record Runner(
       return open.apply(startOf(work.id()))
           .map(
               run -> {
-                Outcome outcome = execute(run, guards, work).reworded(run.request()::worded);
+                Outcome outcome = execute(run, guards, work);
                 RunResult result =
                     new RunResult(
                         finish(run, outcome, caller.now()),
@@ -172,6 +179,7 @@ record Runner(
           .transaction(
               handle -> {
                 log().finish(run);
+                workspace.requests().expireAfter(run);
                 new TableSizes(workspace.database()).note(run, outcome.size());
                 outcome
                     .verification()
@@ -183,7 +191,7 @@ record Runner(
                 return run;
               });
       new Samples(workspace.database()).keep(run, outcome.offenders());
-      return run;
+      return workspace.workflows().withHold(run);
     } catch (RunFailure e) {
       return run.withWarning(e.getMessage());
     }

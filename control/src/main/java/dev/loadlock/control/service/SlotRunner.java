@@ -1,5 +1,6 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.runs.Dispositions;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunStatus;
@@ -9,7 +10,6 @@ import dev.loadlock.control.workflows.Slot;
 import dev.loadlock.control.workflows.SlotLog;
 import dev.loadlock.control.workflows.TakenSlot;
 import dev.loadlock.core.pipeline.RunParameters;
-import dev.loadlock.core.pipeline.Step;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.project.Workflow;
 import dev.loadlock.core.run.Cancellation;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** Runs one workflow's slots, each of them once, whoever else is ticking. */
 final class SlotRunner {
-  private static final String INTERRUPTED = "Interrupted";
+
   // A load that brings its process down must not do so for ever.
   private static final int MOST_INTERRUPTIONS = 2;
 
@@ -51,27 +51,28 @@ final class SlotRunner {
             .isPresent()
         && log.attempts(run.id()).stream().filter(SlotRunner::wasInterrupted).count()
             < MOST_INTERRUPTIONS) {
-      log.addStep(
-          run,
-          new Step(INTERRUPTED, "Its process ended in mid-slot. The next tick tries it again."));
+      new Dispositions(workspace.database()).interrupt(run);
     }
   }
 
   static boolean wasInterrupted(Run run) {
-    return run.steps().stream().anyMatch(step -> step.name().equals(INTERRUPTED));
+    return run.disposition().interrupted();
   }
 
   WorkflowStatus status(Instant now) {
     Optional<TakenSlot> last = slots.last(workflow.name());
     Optional<Slot> lastSlot = last.map(TakenSlot::slot);
     boolean running = last.filter(this::isRunning).isPresent();
-    List<Run> holding = running ? List.of() : last.map(this::holding).orElse(List.of());
+    List<Run> runs = last.map(slot -> log.ofSlot(slot.id())).orElse(List.of());
+    List<Run> holding =
+        running ? List.of() : runs.stream().filter(run -> holds(run, last.orElseThrow())).toList();
     if (!workflow.unsetVariables().isEmpty()) {
       return new WorkflowStatus(
           workflow,
           lastSlot,
           Optional.empty(),
           running,
+          runs,
           holding,
           Optional.of(Refusal.of(workflow.unsetVariables()).getMessage()));
     }
@@ -81,7 +82,22 @@ final class SlotRunner {
             .or(() -> due(last, now))
             .or(() -> schedule().next(lastSlot.map(Slot::at).filter(now::isBefore).orElse(now)));
     return new WorkflowStatus(
-        workflow, lastSlot, next, running, holding, last.flatMap(TakenSlot::problem));
+        workflow, lastSlot, next, running, runs, holding, last.flatMap(TakenSlot::problem));
+  }
+
+  /** The failed run of this load that holds the schedule. */
+  Optional<Run> holder(String load) {
+    return slots
+        .last(workflow.name())
+        .flatMap(
+            slot ->
+                log.ofSlot(slot.id(), load).stream()
+                    .filter(
+                        run ->
+                            run.status() == RunStatus.FAILED
+                                && holds(run, slot)
+                                && !isRunning(slot))
+                    .findFirst());
   }
 
   /** Runs slots until none is due, the schedule is held, or a slot cannot be finished. */
@@ -221,8 +237,8 @@ final class SlotRunner {
     return open && (!workflow.ignoreError() || !slot.finished());
   }
 
-  private boolean isDealtWith(Run run) {
-    return run.status() == RunStatus.SUCCEEDED || run.isDismissed() || log.isApproved(run.id());
+  private static boolean isDealtWith(Run run) {
+    return run.status() == RunStatus.SUCCEEDED || run.isDismissed() || run.isApproved();
   }
 
   private boolean isRunning(TakenSlot slot) {
@@ -248,8 +264,6 @@ final class SlotRunner {
 
   private LoadResults unstarted(RunFailure failure) {
     return new LoadResults(
-        List.of(),
-        List.of(
-            failure.reworded(why -> "The workflow " + workflow.name() + " cannot run: " + why)));
+        List.of(), List.of(failure.after("The workflow " + workflow.name() + " cannot run: ")));
   }
 }

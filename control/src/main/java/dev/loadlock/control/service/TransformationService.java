@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Adds transformations to a project. */
 public final class TransformationService {
@@ -36,9 +37,11 @@ public final class TransformationService {
 
   /**
    * "Open copy": writes a file with a transformation's settings, its own copy of the SQL, and the
-   * guards in force.
+   * guards in force. The copy starts switched off, since it would write the original's rows.
+   *
+   * @param sourceSystem by default the original's
    */
-  public Copied copy(String name, String newName) {
+  public Copied copy(String name, String newName, Optional<String> sourceSystem) {
     Definitions definitions = workspace.project();
     Project project = definitions.project();
     WarehouseTable.Fed original = find(project, name);
@@ -47,6 +50,17 @@ public final class TransformationService {
     Path file = Path.of(ProjectFiles.TRANSFORMATIONS, newName + ".toml");
     Map<Path, String> files = new LinkedHashMap<>();
     Map<String, String> settings = original.entry().spelled();
+    settings.put("enabled", "false");
+    if (sourceSystem
+        .filter(
+            system ->
+                system.isBlank()
+                    || !system.equals(Words.printable(system))
+                    || system.contains("${"))
+        .isPresent()) {
+      throw new Refusal("A source system's name is one line of plain text.");
+    }
+    sourceSystem.ifPresent(system -> settings.put("source_system", TomlText.value(system)));
     if (original
                 .load()
                 .load()
@@ -135,7 +149,7 @@ public final class TransformationService {
             guard ->
                 Rules.MAIN.contains(guard)
                     || inForce.originOf(guard) != GuardsInForce.Origin.DEFAULT)
-        .forEach(guard -> values.put(guard.key(), inForce.guards().of(guard).value()));
+        .forEach(guard -> values.put(guard.key(), inForce.guards().valueOf(guard)));
     return TomlText.value(values);
   }
 

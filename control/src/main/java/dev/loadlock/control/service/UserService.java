@@ -1,5 +1,6 @@
 package dev.loadlock.control.service;
 
+import dev.loadlock.control.assistants.RequestStore;
 import dev.loadlock.control.users.Credentials;
 import dev.loadlock.control.users.Forbidden;
 import dev.loadlock.control.users.Grant;
@@ -12,6 +13,8 @@ import dev.loadlock.control.users.Token;
 import dev.loadlock.control.users.User;
 import dev.loadlock.control.users.UserEvent;
 import dev.loadlock.control.users.UserStore;
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.NotFound;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.text.Words;
@@ -22,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Signs people in, and manages users. An admin manages all of them; others only their own tokens
@@ -80,7 +84,7 @@ public final class UserService {
 
   /** With today's grants. Empty for a token that is unknown or revoked. */
   public Optional<Identity> byToken(String token) {
-    return credentials.byToken(token).map(User::identity);
+    return credentials.byToken(token);
   }
 
   public List<User> list() {
@@ -116,10 +120,25 @@ public final class UserService {
 
   /** Replaces all of a user's grants. It holds from their next request. */
   public User setGrants(String name, List<Grant> grants) {
+    return setGrants(name, grants, Optional.empty());
+  }
+
+  /** Refuses if the user's grants are no longer those that the admin has {@code seen}. */
+  public User setGrants(String name, List<Grant> grants, Optional<List<Grant>> seen) {
     requireAdmin();
     return change(
         name,
         user -> {
+          if (!Set.copyOf(seen.orElse(user.grants())).equals(Set.copyOf(user.grants()))) {
+            throw new Refusal(
+                Problem.Code.OUTDATED,
+                "The grants of " + user.name() + " have been changed meanwhile, to ",
+                new Part.Fact("grants", Grant.describe(user.grants())),
+                ". Nothing was saved; open them again.");
+          }
+          if (!grants.contains(Grant.ADMIN)) {
+            refuseLastAdmin(user);
+          }
           if (!Set.copyOf(grants).equals(Set.copyOf(user.grants()))) {
             store.setGrants(user, grants);
             note(
@@ -133,13 +152,25 @@ public final class UserService {
         });
   }
 
-  /** A warning for each of a user's grants that matches no table. */
+  /** A warning for each of a user's grants that matches no table, or narrows nothing. */
   public List<String> idleGrants(User user) {
     requireAdmin();
-    return workspace
-        .projectIfAny()
-        .map(definitions -> new IdleGrants(definitions.project()).among(user.grants()))
-        .orElse(List.of());
+    return Stream.concat(
+            IdleGrants.covered(user.grants()).stream(),
+            workspace.projectIfAny().stream()
+                .flatMap(
+                    definitions ->
+                        new IdleGrants(definitions.project()).among(user.grants()).stream()))
+        .toList();
+  }
+
+  // The command line can always make another admin. Nobody in the console could.
+  private void refuseLastAdmin(User user) {
+    if (!workspace.identity().isAtCommandLine()
+        && user.identity().isAdmin()
+        && store.all().stream().filter(other -> other.identity().isAdmin()).count() == 1) {
+      throw new Refusal(user.name() + " is the last admin. Make another user an admin first.");
+    }
   }
 
   /** Also ends the user's sessions. Their tokens stay. */
@@ -157,12 +188,14 @@ public final class UserService {
     return replacePassword(name, password);
   }
 
-  /** Also ends the user's sessions and tokens. Runs and histories keep the name. */
+  /** Also ends the user's sessions, tokens and requests. Runs and histories keep the name. */
   public User remove(String name) {
     requireAdmin();
     return change(
         name,
         user -> {
+          refuseLastAdmin(user);
+          requests().expireAllOf(user.name());
           credentials.tokens(user).forEach(credentials::revoke);
           credentials.closeSessions(user);
           store.remove(user);
@@ -203,6 +236,7 @@ public final class UserService {
                               "%s has no token %d. See: loadlock users tokens %s"
                                   .formatted(user.name(), id, user.name())));
           credentials.revoke(token);
+          requests().expireOfToken(user.name(), id);
           note(user, describe(token) + " revoked");
           return token;
         });
@@ -240,6 +274,10 @@ public final class UserService {
 
   private <T> T change(String name, Function<User, T> change) {
     return workspace.database().transaction(handle -> change.apply(find(name)));
+  }
+
+  private RequestStore requests() {
+    return new RequestStore(workspace.database(), workspace.now());
   }
 
   private User find(String name) {

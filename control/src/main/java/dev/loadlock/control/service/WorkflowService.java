@@ -2,6 +2,7 @@ package dev.loadlock.control.service;
 
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunStatus;
+import dev.loadlock.control.runs.ScheduleHold;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.control.workflows.SlotLog;
@@ -27,15 +28,38 @@ public final class WorkflowService {
         workflows().stream().filter(this::isVisible).toList(), workspace.caller().now());
   }
 
-  /** The workflow whose schedule this failed run holds, if the caller may see it. */
-  public Optional<Workflow> heldBy(long id) {
-    return list().stream()
-        .filter(
-            status ->
-                status.heldBy().stream()
-                    .anyMatch(run -> run.id() == id && run.status() == RunStatus.FAILED))
-        .map(WorkflowStatus::workflow)
-        .findFirst();
+  /** A run that the caller may see, with any hold on a schedule that it is or leaves in place. */
+  public Run withHold(Run run) {
+    boolean leavesHolds =
+        run.status() == RunStatus.SUCCEEDED
+            && run.request().publishes()
+            && run.request().tellsOfItsLoad()
+            && run.request().slot().isEmpty();
+    if (workspace.projectIfAny().isEmpty()
+        || !(leavesHolds
+            || (run.request().slot().isPresent() && run.status() == RunStatus.FAILED))) {
+      return run;
+    }
+    return run.with(
+        workflows().stream()
+            .flatMap(
+                workflow ->
+                    new SlotRunner(workspace, workflow)
+                            .holder(run.request().name())
+                            .filter(
+                                holder ->
+                                    holder.id() == run.id()
+                                        || (leavesHolds
+                                            && holder.start().at().isBefore(run.start().at())))
+                            .map(
+                                holder ->
+                                    new ScheduleHold(
+                                        holder.id(),
+                                        Optional.of(workflow)
+                                            .filter(this::isVisible)
+                                            .map(Workflow::name)))
+                            .stream())
+            .findFirst());
   }
 
   private boolean isVisible(Workflow workflow) {
@@ -53,27 +77,38 @@ public final class WorkflowService {
         workflows().stream()
             .map(workflow -> new SlotRunner(workspace, workflow).tick(now, listener))
             .toList();
+    List<WorkflowStatus> statuses = statuses(workflows(), now);
+    statuses.forEach(status -> workspace.notifier().remind(status, now));
     return new Tick(
         new LoadResults(
             all.stream().flatMap(results -> results.runs().stream()).toList(),
             all.stream().flatMap(results -> results.failures().stream()).toList()),
-        statuses(workflows(), now));
+        statuses);
   }
 
   /** Runs what is due of one workflow, if the project still has it. */
   Optional<LoadResults> tick(String name, RunListener listener) {
     return named(name)
         .map(
-            workflow ->
-                new SlotRunner(workspace, workflow).tick(workspace.caller().now(), listener));
+            workflow -> {
+              SlotRunner slots = new SlotRunner(workspace, workflow);
+              workspace.notifier().remind(slots.status(workspace.now()), workspace.now());
+              return slots.tick(workspace.now(), listener);
+            });
   }
 
-  /** The names of the workflows for which a tick would do something. */
+  /**
+   * The names of the workflows for which a tick would do something: run a slot, or remind people.
+   */
   List<String> due() {
     Instant now = workspace.caller().now();
     return statuses(workflows(), now).stream()
-        .filter(status -> !status.running() && !status.isHeld())
-        .filter(status -> status.next().filter(slot -> slot.at().isAfter(now)).isEmpty())
+        .filter(
+            status ->
+                status.isHeld()
+                    ? workspace.notifier().owesReminder(status, now)
+                    : !status.running()
+                        && status.next().filter(slot -> slot.at().isAfter(now)).isEmpty())
         .map(status -> status.workflow().name())
         .toList();
   }

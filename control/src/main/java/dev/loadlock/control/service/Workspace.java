@@ -3,6 +3,7 @@ package dev.loadlock.control.service;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.control.adhoc.JavaTable;
+import dev.loadlock.control.notify.AlertLog;
 import dev.loadlock.control.runs.PatternTables;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.state.Copies;
@@ -10,6 +11,7 @@ import dev.loadlock.control.state.StateDatabase;
 import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.control.users.Identity;
 import dev.loadlock.core.pipeline.Pipeline;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.NotFound;
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.ProjectFiles;
@@ -39,12 +41,13 @@ public final class Workspace implements AutoCloseable {
   private final Optional<Project> project;
   private final StateDatabase database;
   private final Path workFolders;
-  private final Notifier notifier = new Notifier(this);
+  private final Notifier notifier;
   private final boolean ownsDatabase;
   private final KnownLoads knownLoads;
 
   private Workspace(Caller caller, Path projectFile, Optional<Project> project) {
     this.caller = caller;
+    notifier = new Notifier(this, caller.clock());
     this.projectFile = projectFile;
     this.folder = requireNonNull(projectFile.getParent());
     this.project = project;
@@ -69,6 +72,7 @@ public final class Workspace implements AutoCloseable {
   private Workspace(
       Workspace owner, Caller caller, Optional<Project> project, KnownLoads knownLoads) {
     this.caller = caller;
+    notifier = new Notifier(this, caller.clock());
     this.project = project;
     this.knownLoads = knownLoads;
     projectFile = owner.projectFile;
@@ -179,6 +183,12 @@ public final class Workspace implements AutoCloseable {
     return new OverviewService(this);
   }
 
+  /** Remembers where the console is served, for the links in notifications. */
+  public void noteConsole(String address) {
+    identity().requireAdmin();
+    new AlertLog(database).noteConsole(address);
+  }
+
   public ReadService reads() {
     return new ReadService(this);
   }
@@ -231,10 +241,7 @@ public final class Workspace implements AutoCloseable {
     } catch (NotFound e) {
       throw identity().seesEverything()
           ? e
-          : new NotFound(
-              e.reasons().stream()
-                  .map(reason -> reason.replaceFirst("(?s); the nearest is .*", "."))
-                  .toList());
+          : new NotFound(e.problems().stream().map(Problem::withoutHints).toList());
     }
   }
 

@@ -1,7 +1,11 @@
 package dev.loadlock.control.state;
 
 import dev.loadlock.core.run.RunFailure;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -14,6 +18,8 @@ import org.sqlite.SQLiteException;
 /** A file beside the project. Its work folders' locks tell which attempts are going on. */
 record SqliteState(Path file) implements StateEngine {
   private static final int BUSY_MILLIS = 60_000;
+  private static final Set<PosixFilePermission> OWNER_ONLY =
+      PosixFilePermissions.fromString("rw-------");
   private static final Set<SQLiteErrorCode> NO_ROOM =
       Set.of(SQLiteErrorCode.SQLITE_FULL, SQLiteErrorCode.SQLITE_IOERR_WRITE);
 
@@ -41,12 +47,37 @@ record SqliteState(Path file) implements StateEngine {
   }
 
   private Connection connect(SQLiteConfig.TransactionMode mode) throws SQLException {
+    createForOwner();
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout(BUSY_MILLIS);
     // What a purge erases must not linger in free pages.
     config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
     config.setTransactionMode(mode);
     return config.createConnection("jdbc:sqlite:" + file.toUri());
+  }
+
+  // It holds password hashes and cell values. SQLite gives its journals the same mode.
+  private void createForOwner() {
+    try {
+      if (!Files.exists(file)) {
+        Files.createFile(file, PosixFilePermissions.asFileAttribute(OWNER_ONLY));
+      }
+    } catch (IOException e) {
+      // Another process was first, or else the driver says why it cannot be opened.
+    }
+  }
+
+  @Override
+  public void keepPrivate() {
+    try {
+      // Any other mode is one that somebody chose, perhaps to share the log.
+      if (Files.getPosixFilePermissions(file)
+          .equals(PosixFilePermissions.fromString("rw-r--r--"))) {
+        Files.setPosixFilePermissions(file, OWNER_ONLY);
+      }
+    } catch (IOException e) {
+      // Some file systems have no modes, and the log works there all the same.
+    }
   }
 
   @Override

@@ -32,4 +32,7 @@ interface StateEngine {
   boolean isAnnounced(Handle handle, String attemptId);
 
   RunFailure explain(SQLException failure);
+
+  /** Stops those who could only read the log from doing so. A server has its own grants. */
+  default void keepPrivate() {}
 }

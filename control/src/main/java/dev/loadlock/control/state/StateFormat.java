@@ -1,8 +1,10 @@
 package dev.loadlock.control.state;
 
 import dev.loadlock.core.project.Refusal;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /** The tables of the state database, in each version of their format. */
@@ -113,9 +115,93 @@ final class StateFormat {
             run_id bigint primary key, attempt_id text not null, load_name text not null,
             packed text not null);
           create index drift_reports_by_load on drift_reports (load_name, run_id)
-          """);
+          """,
+          """
+          alter table runs add column recency bigint not null default 0;
+          update runs set recency = ranked.place from (
+            select run_id, row_number() over (order by max(started_at), run_id) as place
+            from attempts group by run_id) ranked where ranked.run_id = runs.id;
+          create index runs_by_recency on runs (recency);
+          create index runs_of_load_by_recency on runs (lower(name), recency);
+          alter table attempts add column error_code text not null default 'failed';
+          alter table attempts add column remedies text not null default '';
+          alter table attempts add column review text not null default 'not_held';
+          alter table attempts add column held_until text;
+          alter table attempts add column approval_id bigint;
+          alter table attempts add column overtaken boolean not null default false;
+          alter table attempts add column undone boolean not null default false;
+          alter table attempts add column dismissed boolean not null default false;
+          alter table attempts add column interrupted boolean not null default false;
+          update attempts set review = 'held', held_until = substr(notes.message, 32, 20) from notes
+            where notes.attempt_id = attempts.attempt_id and kind = 'step' and name = 'Held';
+          update attempts set review = lower(name) from notes
+            where notes.attempt_id = attempts.attempt_id and kind = 'step' and name in ('Approved', 'Discarded');
+          update attempts set undone = true where attempt_id in (
+            select attempt_id from notes where kind = 'step' and name = 'Undone');
+          update attempts set dismissed = true where attempt_id in (
+            select attempt_id from notes where kind = 'step' and name = 'Dismissed');
+          update attempts set interrupted = true where attempt_id in (
+            select attempt_id from notes where kind = 'step' and name = 'Interrupted');
+          update attempts set error_code = case when name = 'verify' then 'differs' else 'blocked' end from notes
+            where notes.attempt_id = attempts.attempt_id and kind = 'blocked_by';
+          update attempts set error_code = case status when 'skipped' then status else 'unknown_outcome' end
+            where status in ('skipped', 'unknown');
+          update attempts set overtaken = true, review = case review when 'held' then 'superseded' else review end
+            where status = 'failed' and (
+              exists (select 1 from attempts later where later.run_id = attempts.run_id and later.number > attempts.number)
+              or exists (
+                select 1 from runs own, runs next, attempts success
+                where own.id = attempts.run_id and lower(next.name) = lower(own.name) and next.recency > own.recency
+                  and success.run_id = next.id and success.rows_published > 0 and next.run_trigger <> 'undo'));
+          update attempts set approval_id = runs.id from runs, attempts approval
+            where runs.rerun_of = attempts.run_id and runs.run_trigger = 'approve' and attempts.review = 'held'
+              and approval.run_id = runs.id and approval.status in ('running', 'unknown');
+          create index attempts_unanswered on attempts (run_id) where status = 'failed' and not overtaken;
+          create index attempts_held on attempts (held_until) where review = 'held';
+          update logged_loads set last_run_id = coalesce((
+            select id from runs join attempts on run_id = id
+            where lower(name) = load_name and attempts.area = logged_loads.area and attempts.subject = logged_loads.subject
+              and mode <> 'test' and run_trigger <> 'purge' order by recency desc limit 1), 0);
+          alter table offenders add column total bigint not null default 0;
+          alter table requests add column token_id bigint;
+          create table alerts (topic text primary key, at bigint not null);
+          create table console_address (address text not null)
+          """
+              + withoutAdvice());
+
+  private static final int OWNER_ONLY_SINCE = 4;
 
   private StateFormat() {}
+
+  /** Before version 4, a blocked run's message held the advice that now follows from its state. */
+  private static String withoutAdvice() {
+    String again = "run the table again from its Java program'";
+    String overrule = "run the table from its Java program, with RunOptions.";
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                "To see what it would change:           loadlock inspect ' || run_id",
+                "If the source is wrong, fix it, then:  loadlock runs restart ' || run_id",
+                "If the source is wrong, fix it, then:  " + again,
+                "If this is expected:                   loadlock approve ' || run_id || ' --reason TEXT'"));
+    for (String purpose :
+        List.of(
+            "If this is expected:                   ",
+            "To read again, without guards:         ",
+            "To read again, and accept it:          ")) {
+      Stream.of(
+              "loadlock runs rerun ' || run_id || ' --skip-guards'",
+              "loadlock runs rerun ' || run_id || ' --accept-drift'",
+              overrule + "skipGuards'",
+              overrule + "acceptDrift'")
+          .forEach(command -> lines.add(purpose + command));
+    }
+    String error = "error";
+    for (String line : lines) {
+      error = "replace(" + error + ", '\n  " + line + ", '')";
+    }
+    return ";update attempts set error = " + error + " where error_code = 'blocked'";
+  }
 
   /** Creates or upgrades the tables, and returns their version. */
   static int migrate(StateEngine engine, Handle open) {
@@ -129,6 +215,9 @@ final class StateFormat {
       throw new Refusal(
           "%s has format version %d, and this Loadlock reads up to %d. Upgrade Loadlock."
               .formatted(engine, version, MIGRATIONS.size()));
+    }
+    if (version < OWNER_ONLY_SINCE) {
+      engine.keepPrivate();
     }
     for (String migration : MIGRATIONS.subList(version, MIGRATIONS.size())) {
       Arrays.stream(migration.replace("SERIAL_KEY", engine.serialKey()).split(";", -1))

@@ -60,8 +60,15 @@ public record Credentials(StateDatabase database) {
     database.execute("delete from tokens where id = ?", token.id());
   }
 
-  public Optional<User> byToken(String secret) {
-    return holder("tokens on user_name = name where secret_hash = ?", hash(secret));
+  public Optional<Identity> byToken(String secret) {
+    return database.read(
+        handle ->
+            handle
+                .select(
+                    "select users.*, tokens.id from users join tokens on user_name = name where secret_hash = ?",
+                    hash(secret))
+                .map((row, context) -> UserStore.read(row).identity().by(row.getLong("id")))
+                .findOne());
   }
 
   /** Returns the session's secret. */
@@ -74,10 +81,15 @@ public record Credentials(StateDatabase database) {
   }
 
   public Optional<User> bySession(String secret, Instant now) {
-    return holder(
-        "sessions on user_name = name where secret_hash = ? and ends_at > ?",
-        hash(secret),
-        now.toEpochMilli());
+    return database.read(
+        handle ->
+            handle
+                .select(
+                    "select users.* from users join sessions on user_name = name where secret_hash = ? and ends_at > ?",
+                    hash(secret),
+                    now.toEpochMilli())
+                .map((row, context) -> UserStore.read(row))
+                .findOne());
   }
 
   public void closeSession(String secret) {
@@ -86,15 +98,6 @@ public record Credentials(StateDatabase database) {
 
   public void closeSessions(User user) {
     database.execute("delete from sessions where user_name = ?", user.name());
-  }
-
-  private Optional<User> holder(String credential, Object... values) {
-    return database.read(
-        handle ->
-            handle
-                .select("select users.* from users join " + credential, values)
-                .map((row, context) -> UserStore.read(row))
-                .findOne());
   }
 
   public static String newSecret() {

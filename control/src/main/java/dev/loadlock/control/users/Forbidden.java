@@ -1,11 +1,12 @@
 package dev.loadlock.control.users;
 
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Refusal;
 
 /** A refusal because of who is asking. */
 public final class Forbidden extends Refusal {
   public Forbidden(String reason) {
-    super(reason);
+    super(Problem.Code.FORBIDDEN, reason);
   }
 
   Forbidden(String user, String missingGrants) {

@@ -10,18 +10,33 @@ import java.util.Optional;
  * Who is asking, and what they may do. Asking it costs nothing, so pages ask for every row.
  *
  * @param assistant the program that acts for the user, with the user's grants
+ * @param token the id of the one that they signed in with
+ * @param isAtCommandLine whether their grants come from the machine, and not from a stored user
  */
-public record Identity(String user, Optional<String> assistant, List<Grant> grants) {
+public record Identity(
+    String user,
+    Optional<String> assistant,
+    List<Grant> grants,
+    Optional<Long> token,
+    boolean isAtCommandLine) {
   /** Someone who has not signed in. */
   public static final Identity NOBODY = new Identity("", Optional.empty(), List.of());
 
+  public Identity(String user, Optional<String> assistant, List<Grant> grants) {
+    this(user, assistant, grants, Optional.empty(), false);
+  }
+
   /** The person at the command line, who can read the project's secrets anyway. */
   public static Identity atCommandLine(String name) {
-    return new Identity(name, Optional.empty(), List.of(Grant.ADMIN));
+    return new Identity(name, Optional.empty(), List.of(Grant.ADMIN), Optional.empty(), true);
   }
 
   public Identity through(String assistantName) {
-    return new Identity(user, Optional.of(assistantName), grants);
+    return new Identity(user, Optional.of(assistantName), grants, token, isAtCommandLine);
+  }
+
+  Identity by(long tokenId) {
+    return new Identity(user, assistant, grants, Optional.of(tokenId), isAtCommandLine);
   }
 
   /** As run logs and histories name them. */

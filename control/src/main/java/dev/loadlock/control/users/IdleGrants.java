@@ -2,6 +2,7 @@ package dev.loadlock.control.users;
 
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.SourceDefinition;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -17,6 +18,31 @@ public record IdleGrants(Project project) {
                 grant
                     + " matches no table of the project. Name a lake table, a dimension or a fact, without its schema.")
         .toList();
+  }
+
+  /** A warning for each pattern that a wider grant beside it makes pointless. */
+  public static List<String> covered(List<Grant> grants) {
+    List<String> warnings = new ArrayList<>();
+    for (Grant grant : grants) {
+      if (grant instanceof Grant.OnTables narrow && narrow.pattern().isPresent()) {
+        // A pattern that matches another's very text matches all of its tables, unless a ? meets a
+        // *.
+        Subject asText = new Subject(narrow.area(), narrow.pattern().get());
+        grants.stream()
+            .filter(
+                wide ->
+                    !wide.equals(grant)
+                        && !wide.toString().contains("?")
+                        && wide.allows(narrow.right(), asText))
+            .findFirst()
+            .ifPresent(
+                wide ->
+                    warnings.add(
+                        "%s narrows nothing, since %s already covers those tables. Remove %2$s if the pattern is meant as a limit."
+                            .formatted(grant, wide)));
+      }
+    }
+    return warnings;
   }
 
   private boolean isIdle(Grant.OnTables grant) {

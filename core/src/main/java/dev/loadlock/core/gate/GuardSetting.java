@@ -1,6 +1,11 @@
 package dev.loadlock.core.gate;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.text.Words;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -9,6 +14,8 @@ import java.util.Optional;
  * @param limit of a guard that has one; it is remembered while the guard is off
  */
 public record GuardSetting(Mode mode, Optional<Percent> limit) {
+  private static final List<String> PARTS = List.of("mode", "limit");
+
   /** What tripping the guard does, the strictest first. */
   public enum Mode {
     ON,
@@ -16,21 +23,41 @@ public record GuardSetting(Mode mode, Optional<Percent> limit) {
     OFF
   }
 
-  /** A Boolean or a String of a project file or of JSON, as {@link #changedTo} takes it. */
+  /**
+   * A value of a project file or of JSON, as {@link #changedTo} takes it: a Boolean, a String, or a
+   * Map with {@code mode} and {@code limit}.
+   */
   public static String spell(Object value) {
+    if (value instanceof Map<?, ?> block && PARTS.containsAll(block.keySet())) {
+      return PARTS.stream()
+          .<Object>map(block::get)
+          .filter(Objects::nonNull)
+          .map(GuardSetting::spell)
+          .collect(joining(":"));
+    }
     return value instanceof Boolean on ? (on ? "on" : "off") : value.toString();
   }
 
-  /** This setting after {@code on}, {@code off}, {@code warn} or a limit. Empty for other text. */
+  /**
+   * This setting after a mode, a limit, or both as in {@code warn:10%}. A limit alone turns the
+   * guard on. Empty for other text.
+   */
   public Optional<GuardSetting> changedTo(String text) {
     for (Mode other : Mode.values()) {
-      if (Words.keyword(other).equals(text)) {
+      String keyword = Words.keyword(other);
+      if (text.equals(keyword)) {
         return Optional.of(new GuardSetting(other, limit));
+      } else if (text.startsWith(keyword + ":")) {
+        return limited(other, text.substring(keyword.length() + 1));
       }
     }
+    return limited(Mode.ON, text);
+  }
+
+  private Optional<GuardSetting> limited(Mode other, String text) {
     return limit
         .flatMap(old -> Percent.parse(text))
-        .map(newLimit -> new GuardSetting(Mode.ON, Optional.of(newLimit)));
+        .map(newLimit -> new GuardSetting(other, Optional.of(newLimit)));
   }
 
   /**
@@ -42,11 +69,11 @@ public record GuardSetting(Mode mode, Optional<Percent> limit) {
             && limit.map(Percent::value).orElse(0) > other.limit.map(Percent::value).orElse(0));
   }
 
-  /** As a project file spells it: a Boolean or a String. */
-  public Object value() {
+  /** As a project file spells it, for a guard with this default: a Boolean or a String. */
+  public Object value(GuardSetting byDefault) {
     return switch (mode) {
       case OFF -> false;
-      case WARN -> "warn";
+      case WARN -> limit.equals(byDefault.limit) ? "warn" : "warn:" + limit.orElseThrow();
       case ON -> limit.<Object>map(Percent::toString).orElse(true);
     };
   }

@@ -58,6 +58,11 @@ public record Guards(Map<Rule, GuardSetting> chosen, Kind kind, List<String> unw
         : rule.byDefault();
   }
 
+  /** As a project file spells it: a Boolean or a String. */
+  public Object valueOf(Rule rule) {
+    return of(rule).value(rule.byDefault());
+  }
+
   /** What tripping a rule does. */
   public GuardSetting.Mode modeOf(Rule rule) {
     GuardSetting.Mode own = of(rule).mode();
@@ -77,12 +82,14 @@ public record Guards(Map<Rule, GuardSetting> chosen, Kind kind, List<String> unw
 
   /**
    * {@code Empty source: On · Delete ratio: On (50%)}, and each further rule that is not at its
-   * default.
+   * default, or that a key has turned on.
    */
   public String summary() {
     List<Rule> always = hasGuards() ? Rules.MAIN : List.of(Rule.DRIFT);
     return settable().stream()
-            .filter(rule -> always.contains(rule) || !isDefault(rule))
+            .filter(
+                rule ->
+                    always.contains(rule) || !isDefault(rule) || (rule.needsKey() && isOn(rule)))
             .map(rule -> rule.fullTitle() + ": " + of(rule))
             .collect(joining(" · "))
         + (unwatched.isEmpty()
@@ -100,15 +107,15 @@ public record Guards(Map<Rule, GuardSetting> chosen, Kind kind, List<String> unw
     Map<String, Object> block = new LinkedHashMap<>();
     Rules.DRIFT_RULES.stream()
         .filter(rule -> !isDefault(rule))
-        .forEach(rule -> block.put(rule.name(), of(rule).value()));
+        .forEach(rule -> block.put(rule.name(), valueOf(rule)));
     if (!unwatched.isEmpty()) {
       block.put("exclude_columns", unwatched);
     }
     if (block.isEmpty()) {
-      return of(Rule.DRIFT).value();
+      return valueOf(Rule.DRIFT);
     }
     if (!isDefault(Rule.DRIFT)) {
-      block.put(Rule.DRIFT.setting(), of(Rule.DRIFT).value());
+      block.put(Rule.DRIFT.setting(), valueOf(Rule.DRIFT));
     }
     return block;
   }

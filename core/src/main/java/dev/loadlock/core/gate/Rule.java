@@ -64,6 +64,8 @@ public record Rule(
 
   /** What a value may be, apart from its three modes, to stand before them. */
   public String limitHint() {
-    return byDefault.limit().isPresent() ? Percent.EXPECTED + ", " : "";
+    return byDefault.limit().isPresent()
+        ? Percent.EXPECTED + ", a mode with a limit such as \"warn:10%\", "
+        : "";
   }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.core.capture.ChangeSet;
 import dev.loadlock.core.capture.ChangeSurvey;
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.schema.Layout;
 import dev.loadlock.core.source.Reading;
@@ -41,8 +43,11 @@ record ChangeLayout(Write.ApplyChanges write, List<Reading> markers) {
           && !state.origins().containsKey(name)
           && !changes.added().contains(reading.from())) {
         throw new RunFailure(
-            "The column %s of %s was dropped or renamed in the target, and changes cannot bring back its values. Load everything again with --full-refresh, or list it in exclude_columns."
-                .formatted(Words.printable(name), table));
+            Problem.Code.NEEDS_RELOAD,
+            "The column %s of %s was dropped or renamed in the target, and changes cannot bring back its values. Load everything again with "
+                .formatted(Words.printable(name), table),
+            Part.option("full_refresh"),
+            ", or list it in exclude_columns.");
       }
     }
   }

@@ -18,7 +18,6 @@ import dev.loadlock.core.text.Words;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 
 /** Takes an attempt that holds its table through staging, judging and publishing. */
 final class ClaimedRun {
@@ -74,7 +73,7 @@ final class ClaimedRun {
   /** The newest rows are usually in the last group, so that is often the only one read twice. */
   private List<Finding> judgeFreshness(List<List<SourceFile>> groups) {
     RunFreshness freshness = new RunFreshness();
-    RunReport unheard = new RunReport(load.table().toString(), UnaryOperator.identity());
+    RunReport unheard = new RunReport(load.table().toString());
     Checks checks = load.settings().checks();
     boolean isSettled = checks.equals(checks.withoutFreshness());
     for (int i = groups.size() - 1; i >= 0 && !isSettled; i--) {

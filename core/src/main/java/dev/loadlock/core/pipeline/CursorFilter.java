@@ -3,6 +3,8 @@ package dev.loadlock.core.pipeline;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.CursorSettings;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Strategy;
@@ -59,9 +61,13 @@ record CursorFilter(
         && !write.deletes()
         && !preset.settings().followsDeletes()) {
       report.warn(
-          "The source has no row at or after the stored cursor. If it was emptied and "
-              + column()
-              + " started again, its new rows are being missed; use --full-refresh.");
+          Problem.of(
+              Problem.Code.WARNING,
+              "The source has no row at or after the stored cursor. If it was emptied and "
+                  + column()
+                  + " started again, its new rows are being missed; use ",
+              Part.option("full_refresh"),
+              "."));
     }
     return write;
   }

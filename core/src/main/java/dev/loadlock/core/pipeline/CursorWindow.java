@@ -2,6 +2,8 @@ package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.CursorSettings;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
@@ -51,21 +53,22 @@ record CursorWindow(
               .formatted(column.name(), column.type()));
     }
     Optional<CursorValue> start =
-        settings.start().map(text -> given("cursor_start", text, column, zone));
+        settings.start().map(text -> given(Part.setting("cursor_start"), text, column, zone));
     if (coverage == Coverage.BACKFILL) {
       Optional<CursorValue> from =
           parameters
               .startCursor()
-              .map(text -> given("--start-cursor", text, column, zone))
+              .map(text -> given(Part.option("start_cursor"), text, column, zone))
               .or(() -> start);
       Optional<CursorValue> to =
-          parameters.endCursor().map(text -> given("--end-cursor", text, column, zone));
+          parameters.endCursor().map(text -> given(Part.option("end_cursor"), text, column, zone));
       CursorRange range = new CursorRange(column.name(), from, to, CursorRange.Nulls.OUTSIDE);
       if (from.isPresent() && to.isPresent() && from.get().compareTo(to.get()) >= 0) {
         throw RunFailure.refused(
-            "The range "
-                + range
-                + " is empty. --end-cursor is exclusive, and must be after the start.");
+            Problem.Code.BAD_OPTIONS,
+            "The range " + range + " is empty. ",
+            Part.option("end_cursor"),
+            " is exclusive, and must be after the start.");
       }
       return new CursorWindow(column, settings, range, Optional.empty(), range);
     }
@@ -211,9 +214,13 @@ record CursorWindow(
   CursorValue staged(String text) {
     if (DAY_FIRST.matcher(text).lookingAt()) {
       throw new RunFailure(
-          "cursor_column "
+          Problem.Code.FAILED,
+          Part.setting("cursor_column"),
+          " "
               + column.name()
-              + " is text that looks like dates, and as text they do not sort by time. Set date_format for the source, and use --full-refresh if the table exists.");
+              + " is text that looks like dates, and as text they do not sort by time. Set date_format for the source, and use ",
+          Part.option("full_refresh"),
+          " if the table exists.");
     }
     return CursorValue.parse(text, column.type(), ZoneOffset.UTC)
         .orElseThrow(
@@ -224,12 +231,14 @@ record CursorWindow(
                         + " holds a time outside the years 1 to 9999, which a cursor cannot stand at. Leave such rows out with where."));
   }
 
-  private static CursorValue given(String setting, String text, Column column, ZoneId zone) {
+  private static CursorValue given(Part setting, String text, Column column, ZoneId zone) {
     return CursorValue.parse(text, column.type(), zone)
         .orElseThrow(
             () ->
                 RunFailure.refused(
-                    "%s is \"%s\", which is not a value of %s (%s). Write a number as 42, a date as 2026-03-05 and a time as \"2026-03-05 14:30:00\"."
-                        .formatted(setting, Words.excerpt(text), column.name(), column.type())));
+                    Problem.Code.BAD_OPTIONS,
+                    setting,
+                    " is \"%s\", which is not a value of %s (%s). Write a number as 42, a date as 2026-03-05 and a time as \"2026-03-05 14:30:00\"."
+                        .formatted(Words.excerpt(text), column.name(), column.type())));
   }
 }

@@ -1,6 +1,8 @@
 package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.ColumnSettings;
 import dev.loadlock.core.project.CursorSettings;
 import dev.loadlock.core.project.Load;
@@ -55,8 +57,12 @@ record EarlyCursor(Optional<CursorValue> from) {
     Optional<CursorValue> needed = window.get().pending().from();
     if (asked.isEmpty() || needed.isEmpty() || asked.get().compareTo(needed.get()) > 0) {
       throw new RunFailure(
-          "cursor_column %s turned out to be %s, so the cursor that the code was given may have left rows out. Set its type in columns, and use --full-refresh if the table exists."
-              .formatted(column.name(), column.type()));
+          Problem.Code.FAILED,
+          Part.setting("cursor_column"),
+          " %s turned out to be %s, so the cursor that the code was given may have left rows out. Set its type in columns, and use "
+              .formatted(column.name(), column.type()),
+          Part.option("full_refresh"),
+          " if the table exists.");
     }
   }
 

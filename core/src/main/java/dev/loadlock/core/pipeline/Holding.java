@@ -10,6 +10,7 @@ import dev.loadlock.core.target.Slice;
 import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.target.Write;
 import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -22,7 +23,9 @@ record Holding(Attempt attempt, Preset preset, Write write, Checks checks, RunRe
    *
    * @param checkpoint what the whole stage would leave
    */
-  void hold(Stage stage, List<Batch> batches, Supplier<Checkpoint> checkpoint, Instant now) {
+  void hold(
+      Stage stage, List<Batch> batches, Supplier<Checkpoint> checkpoint, ZonedDateTime judged) {
+    Instant now = judged.toInstant();
     Optional<Instant> until = attempt.load().settings().retention().blocked().map(now::plus);
     if (until.isEmpty()) {
       return;
@@ -42,7 +45,7 @@ record Holding(Attempt attempt, Preset preset, Write write, Checks checks, RunRe
               preset.layout().shape(),
               key(),
               checkpoint.get()));
-      report.held(until.get());
+      report.held(until.get().atZone(judged.getZone()));
     } catch (RunFailure e) {
       report.warn("The rows are not held for review. " + e.getMessage());
     }

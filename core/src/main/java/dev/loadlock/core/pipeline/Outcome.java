@@ -2,20 +2,23 @@ package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.drift.DriftReport;
 import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Offenders;
 import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.Verification;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
  * How an attempt ended.
  *
  * @param findings of the guards and checks that stopped it
+ * @param cautions what deserves a look, and did not stop it
+ * @param heldUntil present if its rows wait for review
  * @param size of the table afterwards, if that is known
  * @param cause for a person who asks to see it; never stored
  * @param verification what a comparison with the source found
@@ -26,9 +29,10 @@ public record Outcome(
     RowCounts rows,
     Optional<TableSize> size,
     List<Finding> findings,
-    List<String> warnings,
+    List<Problem> cautions,
     List<Step> steps,
-    Optional<String> error,
+    Optional<Problem> problem,
+    Optional<Instant> heldUntil,
     Optional<Throwable> cause,
     Offenders offenders,
     Optional<Verification> verification,
@@ -54,44 +58,52 @@ public record Outcome(
     return findings.stream().map(Finding::rule).distinct().toList();
   }
 
-  /** The same outcome, with its error and its warnings in other words. */
-  public Outcome reworded(UnaryOperator<String> words) {
-    List<String> newWarnings = warnings.stream().map(words).toList();
+  /** Its problem, as the command line words it. */
+  public Optional<String> error() {
+    return problem.map(Problem::toString);
+  }
+
+  /** Its cautions, as the command line words them. */
+  public List<String> warnings() {
+    return cautions.stream().map(Problem::toString).toList();
+  }
+
+  /** The same outcome, with these warnings before its own. */
+  public Outcome warningOf(List<String> notices) {
+    List<Problem> all =
+        Stream.concat(
+                notices.stream().map(notice -> Problem.of(Problem.Code.WARNING, notice)),
+                cautions.stream())
+            .toList();
     return new Outcome(
         kind,
         rows,
         size,
         findings,
-        newWarnings,
+        all,
         steps,
-        error.map(words),
+        problem,
+        heldUntil,
         cause,
         offenders,
         verification,
         drift);
   }
 
-  /** The same outcome, with these warnings before its own. */
-  public Outcome warningOf(List<String> notices) {
-    List<String> all = Stream.concat(notices.stream(), warnings.stream()).toList();
-    return new Outcome(
-        kind, rows, size, findings, all, steps, error, cause, offenders, verification, drift);
-  }
-
   /** The outcome of an attempt whose own account is lost, from the commits that it made. */
-  public static Outcome of(List<CommitRecord> commits, String table, String why) {
-    RunReport report = new RunReport(table, UnaryOperator.identity());
+  public static Outcome of(List<CommitRecord> commits, String table, RunFailure why) {
+    RunReport report = new RunReport(table);
     report.adopt(commits);
-    return report.failed(new RunFailure(why));
+    return report.failed(why);
   }
 
   /** The outcome of an attempt whose commits cannot be looked up yet. */
   public static Outcome unknown(String table, String why) {
-    return new RunReport(table, UnaryOperator.identity()).unknown(new RunFailure(why));
+    return new RunReport(table).unknown(new RunFailure(why));
   }
 
   /** The outcome of an attempt that did not start. */
-  public static Outcome skipped(String why) {
+  public static Outcome skipped(Problem why) {
     return new Outcome(
         Kind.SKIPPED,
         RowCounts.NONE,
@@ -100,6 +112,7 @@ public record Outcome(
         List.of(),
         List.of(),
         Optional.of(why),
+        Optional.empty(),
         Optional.empty(),
         Offenders.NONE,
         Optional.empty(),

@@ -42,16 +42,18 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
   /** {@code work} returns the findings that stopped it. */
   Outcome claimed(Attempt attempt, BiFunction<Claim, RunReport, List<Finding>> work) {
     Load load = attempt.load();
-    RunReport report = new RunReport(load.table().toString(), secrets::hide);
+    RunReport report = new RunReport(load.table().toString(), secrets::hide, attempt.progress());
+    attempt.progress().report("waiting for the table", 0);
     Patience patience = load.patience(attempt.cancellation());
     try (Claim claim = load.target().claim(load.table(), patience)) {
+      attempt.progress().report("reading", 0);
       List<Finding> blocking = work.apply(claim, report);
       if (blocking.isEmpty() && !attempt.parameters().isTest()) {
         report.sized(claim::size);
       }
       claim.kept().expire(clock.instant());
       claim.leftovers().forEach(report::warn);
-      return blocking.isEmpty() ? report.succeeded() : report.blocked(blocking, attempt.runId());
+      return blocking.isEmpty() ? report.succeeded() : report.blocked(blocking, attempt);
     } catch (CommitUnknown e) {
       return settle(attempt, report, e.failure());
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {

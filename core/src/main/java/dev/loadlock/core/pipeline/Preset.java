@@ -5,6 +5,7 @@ import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.WriteSettings;
@@ -161,15 +162,10 @@ record Preset(
             && comparedColumns().contains(retyped.name());
     if (ColumnOrigin.isTyped(retyped.name(), state.origins()) && (movesInTime || isRespelled)) {
       throw new RunFailure(
-          "The column %s of %s cannot change from %s to %s, since its stored values would no longer match the source's. %s"
-              .formatted(
-                  retyped.name(),
-                  table,
-                  old,
-                  retyped.type(),
-                  feeding.isPresent()
-                      ? "Cast it in the query."
-                      : "Load everything again with --full-refresh."));
+          Problem.Code.FAILED,
+          "The column %s of %s cannot change from %s to %s, since its stored values would no longer match the source's. "
+              .formatted(retyped.name(), table, old, retyped.type()),
+          feeding.isPresent() ? "Cast it in the query." : Mending.RELOAD);
     }
   }
 

@@ -121,7 +121,7 @@ final class Publisher {
       Verdict verdict =
           gate.judge(
               new Commit(record, generation, batch.write(), batch.slice(), checkpoint), measures);
-      verdict.warnings().forEach(finding -> report.warn(finding.asWarning()));
+      verdict.warnings().forEach(report::warn);
       if (i == 0) {
         reportRules(verdict, write, checks);
       }
@@ -143,7 +143,7 @@ final class Publisher {
                     endsStage
                         ? checkpoint
                         : checkpoints.after(staged, new Batch(Slice.ALL, write), whole, true),
-                record.at());
+                record.at().atZone(pipeline.zone()));
         return verdict.blocking();
       }
       commit(stage, verdict, batch, measures);

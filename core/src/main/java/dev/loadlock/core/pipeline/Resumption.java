@@ -2,6 +2,8 @@ package dev.loadlock.core.pipeline;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.loadlock.core.problem.NextCommand;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.WriteSettings;
@@ -29,13 +31,18 @@ record Resumption(
     TableState state, boolean hasShrunk, Optional<String> restart, Optional<String> damage) {
 
   /** What the run has to say of it. */
-  Optional<String> warning(Load load) {
-    return restart.or(
-        () ->
-            Optional.of(
-                    "%s has fewer rows than its last run left. Unless they were meant to go, run: loadlock verify %s"
-                        .formatted(load.table(), Words.shellWord(load.name())))
-                .filter(any -> hasShrunk));
+  Optional<Problem> warning(Load load) {
+    return restart
+        .map(why -> Problem.of(Problem.Code.WARNING, why))
+        .or(
+            () ->
+                Optional.of(
+                        Problem.of(
+                            Problem.Code.WARNING,
+                            load.table()
+                                + " has fewer rows than its last run left. Unless they were meant to go, run: ",
+                            NextCommand.Action.VERIFY.of(load.name())))
+                    .filter(any -> hasShrunk));
   }
 
   static Resumption of(Load load, Claim claim, Coverage coverage, List<SourceFile> listed) {

@@ -40,8 +40,8 @@ import java.util.function.Function;
  * What a person can do to one load's table after a block or a mistake. None of it reads the source.
  */
 public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
-  /** Empty if the attempt has no held rows. */
-  public Optional<Preview> preview(String attemptId) {
+  /** Empty if the attempt has no held rows. It shows up to {@code samples} rows of each kind. */
+  public Optional<Preview> preview(String attemptId, int samples) {
     return claimed(
         kept ->
             kept.held(attemptId, now())
@@ -49,7 +49,7 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
                     held ->
                         new Preview(
                             held,
-                            kept.compare(held, load.settings().showValues()),
+                            kept.compare(held, load.settings().showValues(), samples),
                             kept.isCurrent(held))));
   }
 
@@ -122,7 +122,7 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
                         .beside(
                             claim.state().checkpoint(), held.write().sourceSystem().orElse(""))),
                 measures);
-    verdict.warnings().forEach(finding -> report.warn(finding.asWarning()));
+    verdict.warnings().forEach(report::warn);
     report.step(
         "Stage", "Took the held rows of run " + held.runId() + ", without reading the source.");
     if (!checks.all().isEmpty()) {
@@ -200,6 +200,11 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
         });
   }
 
+  /** How many rows of the table itself a purge would erase now. */
+  public long countToPurge(RowCondition condition) {
+    return claimed(kept -> kept.countToPurge(condition));
+  }
+
   /** Its outcome holds counts only. {@code elsewhere} is as in {@link Purge#beforeCommit}. */
   public Outcome purge(Attempt attempt, RowCondition condition, Consumer<Set<String>> elsewhere) {
     return pipeline.claimed(
@@ -247,7 +252,7 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
       claim.kept().expire(now());
       return result;
     } catch (RunFailure e) {
-      throw e.reworded(pipeline.secrets()::hide);
+      throw e.hiding(pipeline.secrets()::hide);
     }
   }
 

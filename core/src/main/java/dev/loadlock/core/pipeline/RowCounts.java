@@ -8,4 +8,12 @@ package dev.loadlock.core.pipeline;
  */
 public record RowCounts(long before, long staged, long wouldRemove, long published) {
   public static final RowCounts NONE = new RowCounts(0, 0, 0, 0);
+
+  /**
+   * Whether {@code wouldRemove} is only by how much the scope shrinks, while more rows may go and
+   * others come.
+   */
+  public boolean isRemovalNet() {
+    return wouldRemove == Math.max(0, before - staged);
+  }
 }

@@ -4,6 +4,7 @@ import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.WriteSettings;
 import dev.loadlock.core.text.Durations;
+import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.Feed;
 import dev.loadlock.core.warehouse.LoadPattern;
 import dev.loadlock.core.warehouse.Transformation;
@@ -141,9 +142,9 @@ public record RunParameters(
     return skipsGuards() || mode == Gate.Mode.ACCEPT_DRIFT;
   }
 
-  /** The flag that it {@link #overrules} by. */
-  public String overrulingFlag() {
-    return skipsGuards() ? "--skip-guards" : "--accept-drift";
+  /** The option that it {@link #overrules} by. */
+  public String overrulingOption() {
+    return Words.keyword(mode);
   }
 
   public boolean isTest() {

@@ -6,15 +6,21 @@ import dev.loadlock.core.drift.DriftReport;
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.problem.NextCommand;
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
+import dev.loadlock.core.problem.Remedy;
+import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Offenders;
 import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.Verification;
 import dev.loadlock.core.target.Write;
+import dev.loadlock.core.text.Clocks;
 import dev.loadlock.core.text.Words;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,7 +38,8 @@ final class RunReport {
   private final String table;
   private final UnaryOperator<String> hideSecrets;
   private final List<Step> steps = new ArrayList<>();
-  private final Set<String> warnings = new LinkedHashSet<>();
+  private final Progress progress;
+  private final Set<Problem> warnings = new LinkedHashSet<>();
   private long stepsLeftOut;
   private long warningsLeftOut;
   private Optional<Long> before = Optional.empty();
@@ -42,31 +49,55 @@ final class RunReport {
   private long published;
   private int commits;
   private boolean complete;
-  private boolean held;
+  private Optional<Instant> heldUntil = Optional.empty();
   private Optional<String> backlog = Optional.empty();
   private Offenders offenders = Offenders.NONE;
   private Optional<Verification> verification = Optional.empty();
   private Optional<DriftReport> drift = Optional.empty();
 
-  RunReport(String table, UnaryOperator<String> hideSecrets) {
+  /** For words that hold no secret, and steps that nobody follows. */
+  RunReport(String table) {
+    this(table, UnaryOperator.identity(), Progress.NONE);
+  }
+
+  RunReport(String table, UnaryOperator<String> hideSecrets, Progress progress) {
     this.table = table;
     this.hideSecrets = hideSecrets;
+    this.progress = progress;
   }
 
   void step(String name, String message) {
     if (steps.size() < MOST_LINES) {
-      steps.add(new Step(name, hideSecrets.apply(message)));
+      record(name, message);
     } else {
       stepsLeftOut++;
     }
   }
 
+  private void record(String name, String message) {
+    Step step = new Step(name, hideSecrets.apply(message));
+    steps.add(step);
+    progress.step(step.name(), step.message());
+  }
+
   void warn(String warning) {
-    if (warnings.size() < MOST_LINES) {
-      warnings.add(hideSecrets.apply(warning));
+    warn(Problem.of(Problem.Code.WARNING, warning));
+  }
+
+  void warn(Problem warning) {
+    if (warnings.size() < MOST_LINES || warning.code() == Problem.Code.RULE_WARNING) {
+      warnings.add(warning.hiding(hideSecrets));
     } else {
       warningsLeftOut++;
     }
+  }
+
+  void warn(Finding finding) {
+    warn(
+        Problem.of(
+            finding.canBeOverruled() ? Problem.Code.RULE_WARNING : Problem.Code.WARNING,
+            new Part.Fact("rule", finding.rule()),
+            " failed: " + finding.message() + "."));
   }
 
   void measured(Write write, Measures stage) {
@@ -82,10 +113,9 @@ final class RunReport {
     wouldRemove += removed;
   }
 
-  void held(Instant until) {
-    held = true;
-    step(
-        Step.HELD, "The rows wait for review until " + until.truncatedTo(ChronoUnit.SECONDS) + ".");
+  void held(ZonedDateTime until) {
+    heldUntil = Optional.of(until.toInstant());
+    record("Held", "The rows wait for review until " + Clocks.withZone(until) + ".");
   }
 
   /** What it costs the source while this run's table waits. */
@@ -95,7 +125,8 @@ final class RunReport {
 
   void offending(Offenders rows) {
     offenders =
-        new Offenders(rows.columns(), rows.rows().stream().map(this::withoutSecrets).toList());
+        new Offenders(
+            rows.columns(), rows.rows().stream().map(this::withoutSecrets).toList(), rows.total());
   }
 
   private List<@Nullable String> withoutSecrets(List<@Nullable String> row) {
@@ -160,55 +191,54 @@ final class RunReport {
     return outcome(Outcome.Kind.SUCCEEDED, List.of(), Optional.empty(), Optional.empty());
   }
 
-  Outcome blocked(List<Finding> findings, long runId) {
+  /** The run log adds the ways to overrule a finding, since they end with the held rows. */
+  Outcome blocked(List<Finding> findings, Attempt attempt) {
     if (findings.get(0).rule().equals(Finding.VERIFY)) {
+      Remedy repair =
+          NextCommand.Action.VERIFY
+              .of(attempt.load().name())
+              .with("repair")
+              .as("To publish the difference");
       return outcome(
-          Outcome.Kind.BLOCKED, findings, Optional.of(findings.get(0).message()), Optional.empty());
+          Outcome.Kind.BLOCKED,
+          findings,
+          Optional.of(Problem.of(Problem.Code.DIFFERS, findings.get(0).message(), repair)),
+          Optional.empty());
     }
     List<String> lines = new ArrayList<>();
     List<Finding> guards = findings.stream().filter(Finding::canBeOverruled).toList();
     if (!guards.isEmpty()) {
       lines.add(guardMessage(guards) + "; nothing was published.");
       backlog.ifPresent(lines::add);
-      if (held) {
-        lines.add("  To see what it would change:           loadlock inspect " + runId);
-      }
-      lines.add("  If the source is wrong, fix it, then:  loadlock runs restart " + runId);
-      boolean isOnlyDrift = guards.stream().allMatch(Finding::isDrift);
-      String rerun =
-          "loadlock runs rerun " + runId + (isOnlyDrift ? " --accept-drift" : " --skip-guards");
-      lines.add(
-          "  If this is expected:                   "
-              + (held ? "loadlock approve " + runId + " --reason TEXT" : rerun));
-      if (held) {
-        lines.add(
-            (isOnlyDrift
-                    ? "  To read again, and accept it:          "
-                    : "  To read again, without guards:         ")
-                + rerun);
-      }
     }
     findings.stream()
         .filter(finding -> !finding.canBeOverruled())
         .map(Finding::asWarning)
         .forEach(lines::add);
-    if (!offenders.rows().isEmpty()) {
-      lines.add("  To see the rows:  loadlock inspect " + runId);
-    }
     if (guards.size() < findings.size()) {
       lines.add(tableState());
     }
+    Problem problem =
+        Problem.of(Problem.Code.BLOCKED, String.join("\n", lines))
+            .offering(
+                offenders.rows().isEmpty()
+                    ? List.of()
+                    : List.of(
+                        NextCommand.Action.INSPECT.of(attempt.runId()).as("To see the rows")));
     List<Finding> shown =
         findings.stream()
             .map(finding -> new Finding(finding.rule(), hideSecrets.apply(finding.message())))
             .toList();
-    return outcome(
-        Outcome.Kind.BLOCKED, shown, Optional.of(String.join("\n", lines)), Optional.empty());
+    return outcome(Outcome.Kind.BLOCKED, shown, Optional.of(problem), Optional.empty());
   }
 
   Outcome failed(RunFailure failure) {
     if (complete) {
-      warn("All of the run was published, though afterwards: " + failure.getMessage());
+      warn(
+          Problem.of(
+              Problem.Code.WARNING,
+              "All of the run was published, though afterwards: ",
+              failure.problem()));
       return succeeded();
     }
     Outcome.Kind kind =
@@ -220,16 +250,18 @@ final class RunReport {
     return outcome(
         kind,
         List.of(),
-        Optional.of(failure.getMessage() + "\n" + tableState()),
+        Optional.of(failure.problem().followedBy("\n" + tableState())),
         Optional.of(failure));
   }
 
   Outcome unknown(RunFailure failure) {
-    String error =
-        failure.getMessage()
-            + "\nWhether this run changed "
-            + table
-            + " is not yet known; the next command that reaches the target will say.";
+    Problem error =
+        Problem.of(
+            Problem.Code.UNKNOWN_OUTCOME,
+            failure.problem(),
+            "\nWhether this run changed "
+                + table
+                + " is not yet known; the next command that reaches the target will say.");
     return outcome(Outcome.Kind.UNKNOWN, List.of(), Optional.of(error), Optional.of(failure));
   }
 
@@ -248,15 +280,18 @@ final class RunReport {
   private Outcome outcome(
       Outcome.Kind kind,
       List<Finding> findings,
-      Optional<String> error,
+      Optional<Problem> error,
       Optional<Throwable> cause) {
     List<Step> allSteps = new ArrayList<>(steps);
     if (stepsLeftOut > 0) {
       allSteps.add(new Step("More", Words.count(stepsLeftOut, "later step") + " not recorded."));
     }
-    List<String> allWarnings = new ArrayList<>(warnings);
+    List<Problem> allWarnings = new ArrayList<>(warnings);
     if (warningsLeftOut > 0) {
-      allWarnings.add(Words.count(warningsLeftOut, "later warning") + " not recorded.");
+      allWarnings.add(
+          Problem.of(
+              Problem.Code.WARNING,
+              Words.count(warningsLeftOut, "later warning") + " not recorded."));
     }
     RowCounts rows = new RowCounts(before.orElse(0L), staged, wouldRemove, published);
     return new Outcome(
@@ -266,7 +301,8 @@ final class RunReport {
         findings,
         allWarnings,
         allSteps,
-        error.map(hideSecrets),
+        error.map(problem -> problem.hiding(hideSecrets)),
+        heldUntil,
         cause,
         offenders,
         verification,

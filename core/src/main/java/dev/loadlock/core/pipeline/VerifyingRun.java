@@ -9,6 +9,8 @@ import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.WriteSettings;
@@ -264,8 +266,11 @@ public final class VerifyingRun {
           .ifPresent(
               file -> {
                 throw new RunFailure(
-                    "%s has changed, and its old rows cannot be told from those of the files that are gone, so a repair would leave them. Remove them with loadlock purge, then repair with --skip-guards."
-                        .formatted(file.name()));
+                    Problem.Code.FAILED,
+                    file.name()
+                        + " has changed, and its old rows cannot be told from those of the files that are gone, so a repair would leave them. Remove them with loadlock purge, then repair with ",
+                    Part.option("skip_guards"),
+                    ".");
               });
     }
     if (!key.isEmpty() || changes.withHalfRow().isEmpty()) {
@@ -377,14 +382,13 @@ public final class VerifyingRun {
   private Finding difference(Verification result) {
     return new Finding(
         Finding.VERIFY,
-        "%s differs from its source: %s.%s\n  To publish the difference:  loadlock verify %s --repair"
+        "%s differs from its source: %s.%s"
             .formatted(
                 load.table(),
                 result.describe(),
                 result.extra().count() == 0
                     ? ""
-                    : " A repair deletes the extra rows, so leave it if the table is meant to keep what its source has dropped.",
-                Words.shellWord(load.name())));
+                    : " A repair deletes the extra rows, so leave it if the table is meant to keep what its source has dropped."));
   }
 
   private boolean repairs() {

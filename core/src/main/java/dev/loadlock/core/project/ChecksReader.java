@@ -11,8 +11,9 @@ import dev.loadlock.core.gate.Quarantine;
 import dev.loadlock.core.gate.RowCondition;
 import dev.loadlock.core.gate.RowRule;
 import dev.loadlock.core.gate.ValuePattern;
-import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.text.Words;
 import java.math.BigDecimal;
@@ -55,8 +56,8 @@ final class ChecksReader {
    */
   static Checks read(
       Section load,
-      Optional<String> whyNoRowCounts,
-      Consumer<Problem> unmet,
+      Optional<Problem> whyNoRowCounts,
+      Consumer<SettingProblem> unmet,
       Consumer<ColumnSettings.Reference> references) {
     Optional<Section> found = load.section("checks");
     if (found.isEmpty()) {

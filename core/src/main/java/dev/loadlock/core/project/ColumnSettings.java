@@ -1,7 +1,7 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.table.ColumnType;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ public record ColumnSettings(
    *
    * @param inherited whether the setting is a default for all of a source's tables
    */
-  public record Reference(String name, boolean inherited, Problem ifMissing) {
+  public record Reference(String name, boolean inherited, SettingProblem ifMissing) {
     /** The same column in a block that is inherited whole. */
     Reference withInherited(boolean blockInherited) {
       return new Reference(name, blockInherited, ifMissing);

@@ -4,8 +4,9 @@ import dev.loadlock.core.gate.GuardSetting;
 import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
-import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.settings.SettingProblem;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,14 +27,14 @@ final class GuardsReader {
   static Guards read(
       Section load,
       WriteSettings write,
-      Consumer<Problem> unmet,
+      Consumer<SettingProblem> unmet,
       Consumer<ColumnSettings.Reference> references) {
     Map<Rule, GuardSetting> chosen = new HashMap<>();
     Optional<Section> block = load.section("guards");
     for (Rule guard : Rules.GUARDS) {
       Optional<GuardSetting> setting =
           block.flatMap(found -> read(found, guard.name(), guard)).filter(any -> write.hasGuards());
-      Optional<String> obstacle = setting.flatMap(wanted -> write.obstacleTo(guard, wanted));
+      Optional<Problem> obstacle = setting.flatMap(wanted -> write.obstacleTo(guard, wanted));
       if (obstacle.isEmpty()) {
         setting.ifPresent(wanted -> chosen.put(guard, wanted));
       } else if (!load.inherits("guards")) {
@@ -73,8 +74,7 @@ final class GuardsReader {
   }
 
   private static Optional<GuardSetting> setting(Rule rule, Object value) {
-    return value instanceof Boolean || value instanceof String
-        ? rule.byDefault().changedTo(GuardSetting.spell(value))
-        : Optional.empty();
+    return rule.byDefault()
+        .changedTo(GuardSetting.spell(value instanceof TomlTable block ? block.toMap() : value));
   }
 }

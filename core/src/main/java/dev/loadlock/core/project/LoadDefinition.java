@@ -1,6 +1,6 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.settings.SettingProblem;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,6 +16,6 @@ public record LoadDefinition(
     String name,
     String origin,
     TableSettings settings,
-    List<Problem> unsetVariables,
+    List<SettingProblem> unsetVariables,
     boolean guardsKnown,
     Optional<Load> load) {}

@@ -156,7 +156,7 @@ public final class LoadGraph {
       }
     }
     if (!refusals.isEmpty()) {
-      throw new Refusal(refusals);
+      throw Refusal.ofEach(refusals);
     }
   }
 

@@ -1,14 +1,16 @@
 package dev.loadlock.core.project;
 
+import dev.loadlock.core.problem.Problem;
 import java.util.List;
 
 /** A refusal because a name or a number means nothing. */
 public final class NotFound extends Refusal {
-  public NotFound(List<String> reasons) {
-    super(reasons);
+  public NotFound(List<Problem> problems) {
+    super(problems);
   }
 
-  public NotFound(String reason) {
-    super(reason);
+  /** The pieces are those of {@link Problem#of}. */
+  public NotFound(Object... pieces) {
+    super(Problem.Code.NOT_FOUND, pieces);
   }
 }

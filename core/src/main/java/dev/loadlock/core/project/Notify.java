@@ -1,20 +1,27 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.settings.SettingProblem;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.tomlj.TomlTable;
 
 /**
- * The {@code [notify]} table: where failed runs are reported.
+ * The {@code [notify]} table: where failures, warnings and recoveries are reported.
  *
+ * @param onWarnings whether the warnings of guards and drift are reported
+ * @param consoleUrl the address under which people reach the console
  * @param unsetVariables why a channel that the file has is absent here
  */
 public record Notify(
-    Optional<String> webhook, Optional<Email> email, List<Problem> unsetVariables) {
-  public static final Notify NOBODY = new Notify(Optional.empty(), Optional.empty(), List.of());
+    Optional<String> webhook,
+    Optional<Email> email,
+    boolean onWarnings,
+    Optional<String> consoleUrl,
+    List<SettingProblem> unsetVariables) {
+  public static final Notify NOBODY =
+      new Notify(Optional.empty(), Optional.empty(), true, Optional.empty(), List.of());
 
   private static final Pattern URL = Pattern.compile("(?i)https?://[^\\s/]\\S*");
   private static final Pattern ADDRESS = Pattern.compile("[\\w.!#$%&'*+/=?^`{|}~-]+@[\\w.-]+");
@@ -55,7 +62,16 @@ public record Notify(
                 value ->
                     value instanceof TomlTable ? block.section("email") : Optional.<Section>empty())
             .flatMap(Notify::email);
-    return new Notify(webhook, email, block.unsetVariables());
+    List<SettingProblem> unset = block.unsetVariables("webhook", "email");
+    return new Notify(
+        webhook,
+        email,
+        block.flag("warnings").orElse(true),
+        block.parse(
+            "console_url",
+            "a URL that starts with https:// or http://",
+            text -> Optional.of(text).filter(URL.asMatchPredicate())),
+        unset);
   }
 
   private static Optional<Email> email(Section section) {
@@ -94,5 +110,10 @@ public record Notify(
             && section.unsetVariables().isEmpty()
         ? Optional.of(new Email(to.get(), from.get(), host.get(), port, tls, user, password))
         : Optional.empty();
+  }
+
+  /** Whether the file names any channel. */
+  public boolean isWanted() {
+    return webhook.isPresent() || email.isPresent() || !unsetVariables.isEmpty();
   }
 }

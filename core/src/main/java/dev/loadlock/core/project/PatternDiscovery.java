@@ -2,7 +2,7 @@ package dev.loadlock.core.project;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.source.Database;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.text.Words;
@@ -23,7 +23,7 @@ final class PatternDiscovery implements Discovery {
   private final List<SourceTable> listed;
   private final Optional<Database> database;
   private final int retries;
-  private final List<Problem> obstacles;
+  private final List<SettingProblem> obstacles;
   private final Function<SourceTable, LoadDefinition> define;
 
   /** {@code obstacles} are the problems that concern only the tables found this way. */
@@ -33,7 +33,7 @@ final class PatternDiscovery implements Discovery {
       List<SourceTable> listed,
       Optional<Database> database,
       int retries,
-      List<Problem> obstacles,
+      List<SettingProblem> obstacles,
       Function<SourceTable, LoadDefinition> define) {
     this.retries = retries;
     this.include = include;

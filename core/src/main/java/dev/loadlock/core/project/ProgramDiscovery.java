@@ -2,8 +2,8 @@ package dev.loadlock.core.project;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.settings.SettingsReader;
 import dev.loadlock.core.source.Program;
 import dev.loadlock.core.source.Source;
@@ -29,7 +29,7 @@ final class ProgramDiscovery implements Discovery {
   private final Entry source;
   private final List<Entry> overrides;
   private final Optional<Program> program;
-  private final List<Problem> unset;
+  private final List<SettingProblem> unset;
   private final SettingsReader project;
   private final Definer definer;
   private volatile @Nullable Answer last;
@@ -47,7 +47,7 @@ final class ProgramDiscovery implements Discovery {
       Entry source,
       List<Entry> overrides,
       Optional<Program> program,
-      List<Problem> unset,
+      List<SettingProblem> unset,
       SettingsReader project,
       Definer definer) {
     this.source = source;
@@ -130,7 +130,7 @@ final class ProgramDiscovery implements Discovery {
       String other = origins.put(load.name(), load.origin());
       if (other != null) {
         settings.report(
-            new Problem(
+            new SettingProblem(
                 table.file(),
                 table.line(),
                 "%s makes a load named %s, as %s does; give one another name"
@@ -158,7 +158,7 @@ final class ProgramDiscovery implements Discovery {
 
   private LoadDefinition define(Program.Declaration table, SettingsReader settings) {
     Section declared =
-        settings.declared(table.file(), table.line(), table.name(), table.settings());
+        settings.declared(table.file(), table.line(), List.of(table.name()), table.settings());
     Optional<Section> override =
         overrides.stream()
             .filter(entry -> entry.name().equals(table.name()))

@@ -2,6 +2,8 @@ package dev.loadlock.core.project;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.text.Words;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
@@ -40,9 +42,9 @@ public record ProjectFiles(Path folder, Map<String, String> texts) {
         texts.put(folder.relativize(file).toString(), Files.readString(file));
       } catch (NoSuchFileException e) {
         throw new Refusal(
-            "There is no "
-                + file
-                + ". Start a project with loadlock init, or name one with -c PATH.");
+            Problem.Code.NO_PROJECT,
+            "There is no " + file + ". Start a project with loadlock init, or ",
+            new Part.OfLauncher("name one with -c PATH.", "correct the path."));
       } catch (CharacterCodingException e) {
         throw new Refusal(file + " is not UTF-8 text. Save it as UTF-8.");
       } catch (IOException e) {

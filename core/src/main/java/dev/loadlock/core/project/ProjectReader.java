@@ -1,7 +1,7 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.settings.SettingsReader;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Target;
@@ -73,7 +73,7 @@ public final class ProjectReader {
             .map(entry -> Workflow.read(entry, zone, connectors.schedules(), sources, warehouse))
             .toList();
     Notify notification = main.section("notify").map(Notify::read).orElse(Notify.NOBODY);
-    List<Problem> problems = new ArrayList<>(settings.problems());
+    List<SettingProblem> problems = new ArrayList<>(settings.problems());
     // Every command uses these.
     problems.addAll(main.unsetVariables("timezone", "default_target", "state"));
     state.ifPresent(shared -> problems.addAll(shared.connection().unsetVariables()));
@@ -119,7 +119,7 @@ public final class ProjectReader {
               .findFirst()
               .map(kind -> kind.options(target))
               .orElse(UnaryOperator.identity());
-      List<Problem> unset = new ArrayList<>(target.unsetVariables());
+      List<SettingProblem> unset = new ArrayList<>(target.unsetVariables());
       connection.ifPresent(found -> unset.addAll(found.section().unsetVariables()));
       targets.put(
           entry.name(),

@@ -1,39 +1,59 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.problem.Problem;
+import dev.loadlock.core.problem.Terms;
+import dev.loadlock.core.settings.SettingProblem;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 
 /** Stops a command before anything runs: bad usage, bad configuration or a refused request. */
 public class Refusal extends RuntimeException {
-  private final List<String> reasons;
+  private final transient List<Problem> problems;
 
-  public Refusal(List<String> reasons) {
-    super(String.join("\n", reasons));
-    this.reasons = List.copyOf(reasons);
+  public Refusal(List<Problem> problems) {
+    this.problems = List.copyOf(problems);
+  }
+
+  /** The pieces are those of {@link Problem#of}. */
+  public Refusal(Problem.Code code, Object... pieces) {
+    this(List.of(Problem.of(code, pieces)));
   }
 
   public Refusal(String reason) {
-    this(List.of(reason));
+    this(Problem.Code.REFUSED, reason);
+  }
+
+  public static Refusal ofEach(List<String> reasons) {
+    return new Refusal(
+        reasons.stream().map(reason -> Problem.of(Problem.Code.REFUSED, reason)).toList());
   }
 
   /** Each problem once, in the order of the files and their lines. */
-  public static Refusal of(Collection<Problem> problems) {
+  public static Refusal of(Collection<SettingProblem> problems) {
     return new Refusal(
         problems.stream()
             .distinct()
-            .sorted(Comparator.comparing(Problem::file).thenComparingInt(Problem::line))
-            .map(Problem::toString)
+            .sorted(
+                Comparator.comparing(SettingProblem::file).thenComparingInt(SettingProblem::line))
+            .map(SettingProblem::located)
             .toList());
   }
 
   @Override
   public String getMessage() {
-    return String.join("\n", reasons);
+    return String.join("\n", reasons());
+  }
+
+  public List<Problem> problems() {
+    return problems;
   }
 
   public List<String> reasons() {
-    return reasons;
+    return reasons(Terms.COMMAND_LINE);
+  }
+
+  public List<String> reasons(Terms terms) {
+    return problems.stream().map(problem -> problem.in(terms)).toList();
   }
 }

@@ -1,8 +1,8 @@
 package dev.loadlock.core.project;
 
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.Script;
 import java.io.IOException;
@@ -39,7 +39,7 @@ record ScriptReader(ProjectFiles files) {
     }
   }
 
-  private Script inline(String sql, Problem where) {
+  private Script inline(String sql, SettingProblem where) {
     String line =
         files
             .texts()

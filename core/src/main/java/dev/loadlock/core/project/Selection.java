@@ -1,7 +1,7 @@
 package dev.loadlock.core.project;
 
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.source.SourceTable;
 import java.util.List;
 import java.util.function.Predicate;
@@ -43,7 +43,8 @@ public record Selection(
 
   /** For a command that reads sources or targets. */
   public List<Load> ready() {
-    List<Problem> unset = loads.stream().flatMap(load -> load.unsetVariables().stream()).toList();
+    List<SettingProblem> unset =
+        loads.stream().flatMap(load -> load.unsetVariables().stream()).toList();
     if (!unset.isEmpty()) {
       throw Refusal.of(unset);
     }

@@ -2,6 +2,8 @@ package dev.loadlock.core.project;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceTable;
@@ -49,7 +51,10 @@ final class Selector {
           choose(Stream.concat(source.listed().stream(), found.stream()).toList(), whole));
     }
     for (WarehouseTable table : project.warehouse()) {
-      chosen.addAll(choose(table.loads(), isChosenWhole(table.name())));
+      boolean whole = isChosenWhole(table.name());
+      table
+          .transformations()
+          .forEach(fed -> chosen.addAll(choose(List.of(fed.load()), whole && fed.isEnabled())));
     }
     refuseUnknown(known);
     return new Selection(withoutClashes(chosen, known), failures, unlisted, matches);
@@ -84,11 +89,8 @@ final class Selector {
           .orElse(List.of());
     } catch (RunFailure e) {
       RunFailure failure =
-          e.reworded(
-              why ->
-                  project
-                      .secrets()
-                      .hide("Cannot list the tables of " + source.name() + ": " + why));
+          e.after("Cannot list the tables of " + source.name() + ": ")
+              .hiding(project.secrets()::hide);
       failures.add(failure);
       unknown.removeIf(name -> mayDiscover(source, name));
       unlisted.add(new Selection.Unlisted(source, failure));
@@ -144,10 +146,12 @@ final class Selector {
           unknown.stream()
               .map(
                   name ->
-                      "There is no load or source named "
-                          + name
-                          + Words.suggestion(name, candidates)
-                          + ".")
+                      Problem.of(
+                          Problem.Code.NOT_FOUND,
+                          "There is no load or source named ",
+                          new Part.Fact("name", name),
+                          new Part.Hint(Words.suggestion(name, candidates)),
+                          "."))
               .toList());
     }
   }

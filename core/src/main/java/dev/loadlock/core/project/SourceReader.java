@@ -2,8 +2,8 @@ package dev.loadlock.core.project;
 
 import dev.loadlock.core.capture.CaptureKind;
 import dev.loadlock.core.capture.ChangeStream;
-import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.settings.SettingsReader;
 import dev.loadlock.core.source.Database;
 import dev.loadlock.core.source.DatabaseKind;
@@ -39,14 +39,14 @@ final class SourceReader {
   /** Finds the target that a table's settings name, or the default one. */
   @FunctionalInterface
   interface TargetChoice {
-    Optional<TargetDefinition> of(Section table, Consumer<Problem> ifThereIsNone);
+    Optional<TargetDefinition> of(Section table, Consumer<SettingProblem> ifThereIsNone);
   }
 
   /** A table's settings, ready to be given a name and a source. */
   private record Template(
       TableSettings settings,
       Optional<TargetDefinition> target,
-      List<Problem> unset,
+      List<SettingProblem> unset,
       boolean guardsKnown) {
     LoadDefinition define(
         String name, String origin, SourceId id, Function<Target, Optional<Source>> source) {
@@ -97,7 +97,7 @@ final class SourceReader {
                         .map(CaptureKind::name))
                 .flatMap(names -> names));
     if (kind.isEmpty()) {
-      List<Problem> unset = entry.section().unsetVariables();
+      List<SettingProblem> unset = entry.section().unsetVariables();
       unset.forEach(settings::report);
       return new SourceDefinition(entry.name(), List.of(), Optional.empty());
     }
@@ -133,7 +133,7 @@ final class SourceReader {
         remote
             ? kind.configureIn(section, connection.flatMap(Connections.Connection::store))
             : kind.configure(section);
-    List<Problem> unset =
+    List<SettingProblem> unset =
         connection.map(found -> found.section().unsetVariables()).orElse(List.of());
     String name = Entry.identifier(section, "name").orElse(ColumnNames.snakeCase(entry.name()));
     refuseFollowingDeletes(section);
@@ -151,7 +151,7 @@ final class SourceReader {
   private SourceDefinition readProgram(Entry entry, ProgramKind kind) {
     Section source = entry.section();
     Optional<Program> program = kind.configure(source);
-    List<Problem> unset = source.unsetVariables();
+    List<SettingProblem> unset = source.unsetVariables();
     // What a strategy lacks here, the code may still give.
     tableTemplate(source.withoutOwnKeys(), unset, unmet -> {});
     List<Entry> overrides = Entry.all(List.of(source), "tables");
@@ -176,7 +176,7 @@ final class SourceReader {
     Optional<Connections.Connection> connection = connections.namedBy(source, List.of(kind));
     Optional<List<String>> include = source.texts("include");
     List<String> exclude = source.texts("exclude").orElse(List.of());
-    List<Problem> unset =
+    List<SettingProblem> unset =
         new ArrayList<>(source.unsetVariables("connection", "include", "exclude"));
     connection.ifPresent(found -> unset.addAll(found.section().unsetVariables()));
     Optional<Database> database =
@@ -199,7 +199,7 @@ final class SourceReader {
                 !patterns.isEmpty()
                     && (PatternDiscovery.selects(patterns, exclude, table)
                         || listed.keySet().stream().anyMatch(other -> sameTable(other, table))));
-    List<Problem> unmet = new ArrayList<>();
+    List<SettingProblem> unmet = new ArrayList<>();
     Template defaults = tableTemplate(source.withoutOwnKeys(), capture, unset, unmet::add);
 
     for (Entry table : entries) {
@@ -281,7 +281,10 @@ final class SourceReader {
   }
 
   private Template tableTemplate(
-      Section table, Optional<CaptureKind> capture, List<Problem> unset, Consumer<Problem> unmet) {
+      Section table,
+      Optional<CaptureKind> capture,
+      List<SettingProblem> unset,
+      Consumer<SettingProblem> unmet) {
     return capture
         .map(
             kind ->
@@ -293,29 +296,31 @@ final class SourceReader {
         .orElseGet(() -> tableTemplate(table, unset, unmet));
   }
 
-  private Template tableTemplate(Section table, List<Problem> unset, Consumer<Problem> unmet) {
+  private Template tableTemplate(
+      Section table, List<SettingProblem> unset, Consumer<SettingProblem> unmet) {
     if (table.has("batch_files")) {
       table.problem("batch_files", "goes only with a files source; use batch_size");
     }
     return template(table, unset, unmet);
   }
 
-  private Template template(Section table, List<Problem> sourceUnset, Consumer<Problem> unmet) {
+  private Template template(
+      Section table, List<SettingProblem> sourceUnset, Consumer<SettingProblem> unmet) {
     return template(table, TableSettingsReader.read(table, unmet), sourceUnset, unmet);
   }
 
   private Template template(
       Section table,
       TableSettings tableSettings,
-      List<Problem> sourceUnset,
-      Consumer<Problem> unmet) {
+      List<SettingProblem> sourceUnset,
+      Consumer<SettingProblem> unmet) {
     Optional<TargetDefinition> target = targets.of(table, unmet);
     Strategy strategy = tableSettings.write().strategy();
     String chosenBy = strategy == Strategy.CHANGE_CAPTURE ? "kind" : "write_strategy";
     target
         .flatMap(found -> found.obstacleTo(strategy))
         .ifPresent(why -> unmet.accept(table.problemAt(chosenBy, why)));
-    List<Problem> unset = new ArrayList<>(sourceUnset);
+    List<SettingProblem> unset = new ArrayList<>(sourceUnset);
     unset.addAll(table.unsetVariables());
     target.ifPresent(found -> unset.addAll(found.unsetVariables()));
     return new Template(

@@ -1,5 +1,6 @@
 package dev.loadlock.core.project;
 
+import dev.loadlock.core.problem.Part;
 import dev.loadlock.core.text.Words;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -21,5 +22,15 @@ public enum Strategy {
     EnumSet.complementOf(EnumSet.of(CHANGE_CAPTURE, PATTERN))
         .forEach(one -> choices.put(Words.keyword(one), one));
     return choices;
+  }
+
+  /** As a message mentions it. */
+  Part named() {
+    return new Part.Choice(Words.keyword(this));
+  }
+
+  /** The setting that chooses it. */
+  Part chosen() {
+    return new Part.Example("write_strategy", Words.keyword(this), false);
   }
 }

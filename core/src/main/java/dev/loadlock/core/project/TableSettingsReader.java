@@ -3,8 +3,10 @@ package dev.loadlock.core.project;
 import dev.loadlock.core.cursor.CursorStep;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Guards;
-import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.Partition;
 import dev.loadlock.core.text.Durations;
@@ -24,7 +26,7 @@ import java.util.function.Consumer;
 /** Reads the settings that a table has whatever its source. */
 final class TableSettingsReader {
   private final Section table;
-  private final Consumer<Problem> unmet;
+  private final Consumer<SettingProblem> unmet;
   private final List<ColumnSettings.Reference> references = new ArrayList<>();
 
   private enum OnSourceDelete {
@@ -32,13 +34,13 @@ final class TableSettingsReader {
     DELETE
   }
 
-  private TableSettingsReader(Section table, Consumer<Problem> unmet) {
+  private TableSettingsReader(Section table, Consumer<SettingProblem> unmet) {
     this.table = table;
     this.unmet = unmet;
   }
 
   /** {@code unmet} hears of what the strategy needs and lacks, which a source's defaults may. */
-  static TableSettings read(Section table, Consumer<Problem> unmet) {
+  static TableSettings read(Section table, Consumer<SettingProblem> unmet) {
     return new TableSettingsReader(table, unmet).read();
   }
 
@@ -51,14 +53,14 @@ final class TableSettingsReader {
       WriteSettings write,
       List<Partition> partitions,
       List<ColumnSettings.Reference> needed,
-      Consumer<Problem> unmet) {
+      Consumer<SettingProblem> unmet) {
     TableSettingsReader reader = new TableSettingsReader(transformation, unmet);
     reader.references.addAll(needed);
     return reader.read(write, Optional.of(Strategy.PATTERN), Optional.empty(), partitions);
   }
 
   /** The settings of a table whose changes a source of this kind captures. */
-  static TableSettings readCaptured(Section table, String kind, Consumer<Problem> unmet) {
+  static TableSettings readCaptured(Section table, String kind, Consumer<SettingProblem> unmet) {
     TableSettingsReader reader = new TableSettingsReader(table, unmet);
     String source = "cannot be set on a " + kind + " source, ";
     reader.forbid(
@@ -133,18 +135,20 @@ final class TableSettingsReader {
                             .orElse(other == Strategy.REPLACE))
                 .map(
                     other ->
-                        "goes only with "
-                            + (write.feed().isPresent()
+                        Problem.of(
+                            Problem.Code.BAD_SETTING,
+                            "goes only with ",
+                            write.feed().isPresent()
                                 ? "full_reload, diff_delete or truncate_insert_full"
-                                : "replace")
-                            + ", since "
-                            + write.describe()
-                            + " stages only part of the table"),
+                                : Strategy.REPLACE.named(),
+                            ", since ",
+                            write.named(),
+                            " stages only part of the table")),
             unmet,
             references::add);
     Guards guards = GuardsReader.read(table, write, unmet, references::add);
     if (strategy.isPresent() && !write.hasGuards()) {
-      refuse("cannot be set: " + write.describe() + " has no guards", "guards");
+      refuse(List.of("guards"), "cannot be set: ", write.named(), " has no guards");
     }
     return new TableSettings(
         table.text("description").orElse(""),
@@ -216,39 +220,57 @@ final class TableSettingsReader {
   }
 
   private void refuseWhatTheStrategyCannotUse(Strategy strategy) {
+    Part cursor = Part.setting("cursor_column");
     if (strategy == Strategy.REPLACE) {
       refuse(
-          "does not go with replace, which reads and publishes every row at once; use append, merge or delete_insert",
-          "cursor_column",
-          "batch_files",
-          "batch_size");
+          List.of("cursor_column", "batch_files", "batch_size"),
+          "does not go with ",
+          strategy.named(),
+          ", which reads and publishes every row at once; use ",
+          Strategy.APPEND.named(),
+          ", ",
+          Strategy.MERGE.named(),
+          " or ",
+          Strategy.DELETE_INSERT.named());
     } else if (!table.has("cursor_column")) {
-      refuse("needs a cursor_column", "batch_size");
+      refuse(List.of("batch_size"), "needs a ", cursor);
     } else if (table.has("batch_size")) {
-      refuse("does not go with batch_size; keep one of them", "batch_files");
+      refuse(
+          List.of("batch_files"),
+          "does not go with ",
+          Part.setting("batch_size"),
+          "; keep one of them");
     }
     if (!table.has("cursor_column")) {
-      refuse("needs a cursor_column", "cursor_start", "lookback", "null_cursor");
+      refuse(List.of("cursor_start", "lookback", "null_cursor"), "needs a ", cursor);
     }
     if (strategy != Strategy.MERGE) {
-      refuse("goes only with write_strategy = \"merge\"", "newest_by", "on_source_delete");
+      refuse(List.of("newest_by", "on_source_delete"), "goes only with ", Strategy.MERGE.chosen());
     } else if (!table.has("unique_key")) {
       unmet.accept(
           table.problemAt(
               "unique_key",
-              "is missing; add unique_key = [\"id\"], by which merge finds a stored row"));
+              "is missing; add ",
+              new Part.Example("unique_key", "id", true),
+              ", by which merge finds a stored row"));
     }
     if (strategy != Strategy.DELETE_INSERT) {
-      refuse("goes only with write_strategy = \"delete_insert\"", "replace_key");
+      refuse(List.of("replace_key"), "goes only with ", Strategy.DELETE_INSERT.chosen());
     } else if (!table.has("cursor_column") && !table.has("replace_key")) {
       unmet.accept(
           table.problemAt(
-              "write_strategy", "is delete_insert, which needs a cursor_column or a replace_key"));
+              "write_strategy",
+              "is ",
+              strategy.named(),
+              ", which needs a ",
+              cursor,
+              " or a ",
+              Part.setting("replace_key")));
     }
   }
 
   /** A source's default passes over the tables that cannot use it. */
-  private void refuse(String reason, String... keys) {
+  private void refuse(List<String> keys, Object... reason) {
     for (String key : keys) {
       if (table.has(key) && table.inherits(key)) {
         table.passOver(key);

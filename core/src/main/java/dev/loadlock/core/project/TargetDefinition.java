@@ -1,6 +1,6 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.target.Target;
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +10,7 @@ public record TargetDefinition(
     String name,
     String loaderSchema,
     String warehouseSchema,
-    List<Problem> unsetVariables,
+    List<SettingProblem> unsetVariables,
     Optional<Target> target) {
   /** Why it cannot hold such a table. It follows the name of a setting. */
   Optional<String> obstacleTo(Strategy strategy) {

@@ -2,8 +2,8 @@ package dev.loadlock.core.project;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.settings.SettingsReader;
 import dev.loadlock.core.source.SourceId;
 import dev.loadlock.core.table.Partition;
@@ -194,6 +194,7 @@ final class WarehouseReader {
                 + (tables.isEmpty() ? "" : ": " + Words.oneOf(tables.keySet())),
             name -> Optional.ofNullable(tables.get(name)));
     Optional<LoadPattern> pattern = section.choice("pattern", LoadPattern.class);
+    boolean isEnabled = section.flag("enabled").orElse(true);
     Optional<Supplier<Script>> script = scripts.read(section);
     pattern.ifPresent(
         known -> script.ifPresent(sql -> sql.get().flaws(known).forEach(settings::report)));
@@ -214,7 +215,7 @@ final class WarehouseReader {
       section.unsetVariables("table").forEach(settings::report);
       return;
     }
-    List<Problem> unset = new ArrayList<>(section.unsetVariables());
+    List<SettingProblem> unset = new ArrayList<>(section.unsetVariables());
     unset.addAll(table.get().entry().section().unsetVariables());
     table.get().target().ifPresent(target -> unset.addAll(target.unsetVariables()));
     Optional<Load> load =
@@ -250,7 +251,8 @@ final class WarehouseReader {
                     unset,
                     section.unsetVariables("pattern", "guards", "drift").isEmpty(),
                     load),
-                section));
+                section,
+                isEnabled));
   }
 
   private static Feed feed(Section section, Optional<Declared> table, LoadPattern pattern) {

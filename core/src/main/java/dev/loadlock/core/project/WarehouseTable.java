@@ -11,10 +11,19 @@ import java.util.List;
  */
 public record WarehouseTable(
     String name, TableKind kind, String description, List<Fed> transformations) {
-  /** A transformation, with its entry as the file spells it. */
-  public record Fed(LoadDefinition load, Section entry) {}
+  /**
+   * A transformation, with its entry as the file spells it.
+   *
+   * @param isEnabled false if it runs only when it is named itself
+   */
+  public record Fed(LoadDefinition load, Section entry, boolean isEnabled) {}
 
   public List<LoadDefinition> loads() {
     return transformations.stream().map(Fed::load).toList();
+  }
+
+  /** Those that naming the table runs. */
+  public List<LoadDefinition> enabledLoads() {
+    return transformations.stream().filter(Fed::isEnabled).map(Fed::load).toList();
   }
 }

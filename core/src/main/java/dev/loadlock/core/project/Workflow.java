@@ -1,7 +1,7 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.settings.Problem;
 import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.text.Words;
 import java.time.ZoneId;
 import java.util.List;
@@ -25,7 +25,7 @@ public record Workflow(
     List<String> run,
     List<String> verify,
     boolean ignoreError,
-    List<Problem> unsetVariables) {
+    List<SettingProblem> unsetVariables) {
   static Workflow read(
       Entry entry,
       ZoneId projectZone,

@@ -2,6 +2,8 @@ package dev.loadlock.core.project;
 
 import dev.loadlock.core.gate.GuardSetting;
 import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.Feed;
 import java.util.List;
@@ -47,15 +49,32 @@ public record WriteSettings(
         .orElse(Words.keyword(strategy) + (replaceKey.isEmpty() ? "" : " with replace_key"));
   }
 
+  /** As {@link #describe}, for a problem. */
+  Problem named() {
+    return feed.isPresent()
+        ? Problem.of(Problem.Code.BAD_SETTING, describe())
+        : Problem.of(
+            Problem.Code.BAD_SETTING,
+            strategy.named(),
+            replaceKey.isEmpty()
+                ? ""
+                : Problem.of(Problem.Code.BAD_SETTING, " with ", Part.setting("replace_key")));
+  }
+
   /** {@code its strategy is append}. */
   public String whyUnguarded() {
     return "its " + (feed.isPresent() ? "pattern" : "strategy") + " is " + describe();
   }
 
   /** What keeps a guard from being set this way. It follows the guard's name. */
-  public Optional<String> obstacleTo(Rule guard, GuardSetting setting) {
+  public Optional<Problem> obstacleTo(Rule guard, GuardSetting setting) {
     return (guard.needsKey() && setting.mode() != GuardSetting.Mode.OFF && uniqueKey.isEmpty())
-        ? Optional.of("needs a unique_key, which the table does not have")
+        ? Optional.of(
+            Problem.of(
+                Problem.Code.BAD_SETTING,
+                "needs a ",
+                Part.setting("unique_key"),
+                ", which the table does not have"))
         : Optional.empty();
   }
 }

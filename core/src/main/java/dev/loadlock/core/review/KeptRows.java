@@ -21,8 +21,11 @@ public interface KeptRows {
   /** Whether the table is as it was when these rows were held. */
   boolean isCurrent(Held held);
 
-  /** What publishing them would do. Empty if the table no longer has the columns that it had. */
-  Optional<Difference> compare(Held held, boolean showValues);
+  /**
+   * What publishing them would do, with up to {@code samples} rows of each kind. Empty if the table
+   * no longer has the columns that it had.
+   */
+  Optional<Difference> compare(Held held, boolean showValues, int samples);
 
   /** A stage with exactly these rows, and those that wait for quarantine. */
   Stage restage(Held held, long runId, boolean showValues, Path scratch);
@@ -42,6 +45,9 @@ public interface KeptRows {
 
   /** Refuses a condition that the table's rows cannot be tested against. */
   void verifyPurge(RowCondition condition);
+
+  /** Counts the table's rows that meet a condition which {@link #verifyPurge} has passed. */
+  long countToPurge(RowCondition condition);
 
   /**
    * Erases rows from the table and from all of its copies, in one commit.

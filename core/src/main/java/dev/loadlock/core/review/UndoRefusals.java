@@ -1,5 +1,7 @@
 package dev.loadlock.core.review;
 
+import dev.loadlock.core.problem.NextCommand;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
 import java.util.Optional;
@@ -33,12 +35,11 @@ public final class UndoRefusals {
    */
   public static RunFailure underLaterRun(TableName table, Optional<Long> newest, boolean isKept) {
     return RunFailure.refused(
-        "%s has published to %s since, and undo works newest first.%s"
-            .formatted(
-                newest.map(id -> "Run " + id).orElse("Another run"),
-                table,
-                isKept
-                    ? newest.map(id -> "\n  Start with:  loadlock undo " + id).orElse("")
-                    : " What this one replaced is no longer kept; undo = { runs = N } keeps more."));
+        Problem.Code.REFUSED,
+        "%s has published to %s since, and undo works newest first."
+            .formatted(newest.map(id -> "Run " + id).orElse("Another run"), table),
+        isKept
+            ? newest.<Object>map(id -> NextCommand.Action.UNDO.of(id).as("Start with")).orElse("")
+            : " What this one replaced is no longer kept; undo = { runs = N } keeps more.");
   }
 }

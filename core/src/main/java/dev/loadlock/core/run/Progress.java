@@ -12,4 +12,7 @@ public interface Progress {
    * @param rows how many rows this activity has handled so far
    */
   void report(String activity, long rows);
+
+  /** Hears each line of the run's record as it is written. */
+  default void step(String name, String message) {}
 }

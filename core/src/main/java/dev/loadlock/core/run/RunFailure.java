@@ -2,6 +2,8 @@ package dev.loadlock.core.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +20,30 @@ public final class RunFailure extends RuntimeException {
   }
 
   private final Kind kind;
+  private final transient Problem problem;
+
+  public RunFailure(Kind kind, Problem problem, @Nullable Throwable cause) {
+    super(problem.toString(), cause);
+    this.kind = kind;
+    this.problem = problem;
+  }
 
   public RunFailure(Kind kind, String message, @Nullable Throwable cause) {
-    super(message, cause);
-    this.kind = kind;
+    this(
+        kind,
+        Problem.of(
+            switch (kind) {
+              case PERMANENT -> Problem.Code.FAILED;
+              case RETRYABLE -> Problem.Code.TEMPORARY;
+              case REFUSED -> Problem.Code.REFUSED;
+            },
+            message),
+        cause);
+  }
+
+  /** The pieces are those of {@link Problem#of}. */
+  public RunFailure(Problem.Code code, Object... pieces) {
+    this(Kind.PERMANENT, Problem.of(code, pieces), null);
   }
 
   public RunFailure(String message) {
@@ -38,11 +60,19 @@ public final class RunFailure extends RuntimeException {
       return failure;
     }
     return new RunFailure(
+        Kind.PERMANENT,
         thrown instanceof OutOfMemoryError
-            ? "Loadlock ran out of memory. Give it more, as in LOADLOCK_JAVA_OPTS=-Xmx4g."
-            : "Loadlock met a fault of its own ("
-                + thrown.getClass().getSimpleName()
-                + "). Run again with --verbose, and please report it.",
+            ? Problem.of(
+                Problem.Code.OUT_OF_MEMORY,
+                "Loadlock ran out of memory. Give it more, as in ",
+                new Part.OfLauncher("LOADLOCK_JAVA_OPTS=-Xmx4g.", "java -Xmx4g."))
+            : Problem.of(
+                Problem.Code.INTERNAL_FAULT,
+                "Loadlock met a fault of its own (",
+                new Part.Fact("fault", thrown.getClass().getSimpleName()),
+                "). ",
+                new Part.OfLauncher(
+                    "Run again with --verbose, and please report it.", "Please report it.")),
         thrown);
   }
 
@@ -54,9 +84,22 @@ public final class RunFailure extends RuntimeException {
     return new RunFailure(Kind.REFUSED, message, null);
   }
 
-  /** The same kind of failure in other words. It drops the cause, which may show a secret. */
-  public RunFailure reworded(UnaryOperator<String> words) {
-    return new RunFailure(kind, words.apply(getMessage()), null);
+  /** The pieces are those of {@link Problem#of}. */
+  public static RunFailure refused(Problem.Code code, Object... pieces) {
+    return new RunFailure(Kind.REFUSED, Problem.of(code, pieces), null);
+  }
+
+  /** It drops the cause, which may show a secret. */
+  public RunFailure hiding(UnaryOperator<String> secrets) {
+    return new RunFailure(kind, problem.hiding(secrets), null);
+  }
+
+  public RunFailure after(String start) {
+    return new RunFailure(kind, problem.after(start), getCause());
+  }
+
+  public Problem problem() {
+    return problem;
   }
 
   public Kind kind() {

@@ -1,5 +1,6 @@
 package dev.loadlock.core.schema;
 
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.ColumnSettings;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.run.RunFailure;
@@ -49,7 +50,7 @@ public final class LayoutBuilder {
   private final List<Reading> readings = new ArrayList<>();
   private final List<String> changes = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
-  private final List<String> problems = new ArrayList<>();
+  private final List<Problem> problems = new ArrayList<>();
   private List<String> lost = List.of();
 
   private LayoutBuilder(Load load, Survey survey, TableState state, Types types) {
@@ -95,13 +96,12 @@ public final class LayoutBuilder {
       // An extract without rows says nothing about which columns the source still has.
       columns.keySet().stream().filter(name -> !excluded.contains(name)).forEach(loaded::add);
     } else if (loaded.isEmpty()) {
-      problems.add(
-          "None of the source's columns is loaded. See exclude_columns and on_schema_change.");
+      refuse("None of the source's columns is loaded. See exclude_columns and on_schema_change.");
     }
     Map<String, Column> referenced = resolveReferences();
     kind.ifPresent(this::addOwnColumns);
     if (!problems.isEmpty()) {
-      throw new RunFailure(String.join("\n", problems));
+      throw new RunFailure(Problem.Code.FAILED, Problem.ofAll(Problem.Code.FAILED, problems));
     }
     warnings.addAll(
         survey.warnings(readings.stream().filter(r -> loaded.contains(r.as().name())).toList()));
@@ -114,13 +114,13 @@ public final class LayoutBuilder {
         .filter(table::reserves)
         .forEach(
             name ->
-                problems.add(
+                refuse(
                     "The query returns the column %s, which Loadlock fills in a %s. Rename it with AS, or list it in exclude_columns."
                         .formatted(name, table.noun())));
     if (table == TableKind.FACT
         && state.columns().containsAll(TableKind.DIMENSION.ownColumns())
         && !origins.containsKey(TableKind.KEY.name())) {
-      problems.add(
+      refuse(
           load.table()
               + " is a dimension, whose rows a fact would delete. Give the fact another name, or drop the table.");
     }
@@ -192,7 +192,7 @@ public final class LayoutBuilder {
         return Set.copyOf(added);
       }
       case FAIL ->
-          problems.add(
+          refuse(
               news
                   + ", and on_schema_change is \"fail\". List it in exclude_columns, or set on_schema_change = \"append_new_columns\".");
     }
@@ -261,7 +261,11 @@ public final class LayoutBuilder {
     } else {
       why = Words.suggestion(reference.name(), candidates);
     }
-    problems.add(reference.ifMissing() + why + ".");
+    refuse(reference.ifMissing().located(), why + ".");
+  }
+
+  private void refuse(Object... why) {
+    problems.add(Problem.of(Problem.Code.FAILED, why));
   }
 
   private static String named(List<String> names) {

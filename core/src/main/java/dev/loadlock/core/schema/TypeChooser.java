@@ -1,5 +1,7 @@
 package dev.loadlock.core.schema;
 
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.source.SourceColumn;
@@ -78,11 +80,14 @@ record TypeChooser(Target target, TableName table, boolean showValues, boolean i
                         + (stored.type().kind() == ColumnType.Kind.NATIVE
                             ? ", a type that this source may not be able to fill"
                             : ""),
-                    "If the value is right, set "
-                        + pinSetting(stored.name(), source)
-                        + (isQuery
-                            ? ", or cast it in the query."
-                            : ", or load everything again with --full-refresh.")));
+                    "If the value is right, set " + pinSetting(stored.name(), source),
+                    isQuery
+                        ? ", or cast it in the query."
+                        : Problem.of(
+                            Problem.Code.FAILED,
+                            ", or load everything again with ",
+                            Part.option("full_refresh"),
+                            ".")));
   }
 
   private Optional<Misfit> misfit(SourceColumn source, ColumnType type) {
@@ -114,10 +119,12 @@ record TypeChooser(Target target, TableName table, boolean showValues, boolean i
     return "columns = { " + key + " = \"" + type + "\" }";
   }
 
-  private RunFailure failure(Misfit misfit, String column, String fix) {
+  private RunFailure failure(Misfit misfit, String column, Object... fix) {
     String value = showValues ? "the value \"" + Words.excerpt(misfit.value()) + '"' : "a value";
     return new RunFailure(
+        Problem.Code.FAILED,
         "%s: %s does not fit the column %s. %s"
-            .formatted(misfit.place(), value, column, (misfit.hint() + " " + fix).strip()));
+            .formatted(misfit.place(), value, column, (misfit.hint() + " ").stripLeading()),
+        Problem.of(Problem.Code.FAILED, fix));
   }
 }

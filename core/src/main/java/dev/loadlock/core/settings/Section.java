@@ -3,6 +3,8 @@ package dev.loadlock.core.settings;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.text.Digests;
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
@@ -22,6 +24,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.tomlj.Toml;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlPosition;
@@ -36,7 +39,7 @@ public final class Section {
 
   private final SettingsReader reader;
   private final String file;
-  private final String name;
+  private final List<String> path;
   private final int line;
   private final TomlTable table;
   private final Set<String> passedOver = new HashSet<>();
@@ -44,12 +47,12 @@ public final class Section {
   private boolean isOverlay;
   private final Set<String> asked = new LinkedHashSet<>();
   private final Map<String, Section> children = new LinkedHashMap<>();
-  private final Map<String, Set<Problem>> unset = new LinkedHashMap<>();
+  private final Map<String, Set<SettingProblem>> unset = new LinkedHashMap<>();
 
-  Section(SettingsReader reader, String file, String name, int line, TomlTable table) {
+  Section(SettingsReader reader, String file, List<String> path, int line, TomlTable table) {
     this.reader = reader;
     this.file = file;
-    this.name = name;
+    this.path = path;
     this.line = line;
     this.table = table;
   }
@@ -83,12 +86,12 @@ public final class Section {
 
   /** The same table, not yet asked for anything, whose problems go to another reader. */
   public Section readAgainBy(SettingsReader other) {
-    return new Section(other, file, name, line, table);
+    return new Section(other, file, path, line, table);
   }
 
   /** A table that inherits everything from this one. */
   public Section withoutOwnKeys() {
-    return new Section(reader, file, name, line, Toml.parse("")).inheriting(this);
+    return new Section(reader, file, path, line, Toml.parse("")).inheriting(this);
   }
 
   public boolean inherits(String key) {
@@ -130,7 +133,9 @@ public final class Section {
     Optional<Object> value = value(key);
     Optional<T> parsed = value.flatMap(parse);
     if (value.isPresent() && parsed.isEmpty()) {
-      problem(key, "must be " + expected);
+      report(
+          problemOf(
+              key, Problem.Code.WRONG_VALUE, "must be ", new Part.Fact("expected", expected)));
     }
     return parsed;
   }
@@ -230,24 +235,32 @@ public final class Section {
             value instanceof TomlTable child
                 ? Optional.of(
                     children.computeIfAbsent(
-                        key, k -> new Section(reader, file, nameOf(k), lineOf(k), child)))
+                        key, k -> new Section(reader, file, pathOf(k), lineOf(k), child)))
                 : Optional.empty());
   }
 
-  /** Records a problem. The message follows the key's full name. */
-  public void problem(String key, String message) {
+  /**
+   * Records a problem. The message, in pieces as {@link Problem#of} takes them, follows the key.
+   */
+  public void problem(String key, Object... message) {
     reader.report(problemAt(key, message));
   }
 
-  public void report(Problem problem) {
+  public void report(SettingProblem problem) {
     reader.report(problem);
   }
 
   /** A problem for the caller to keep, since only a look at the source can confirm it. */
-  public Problem problemAt(String key, String message) {
+  public SettingProblem problemAt(String key, Object... message) {
+    return problemOf(key, Problem.Code.BAD_SETTING, message);
+  }
+
+  private SettingProblem problemOf(String key, Problem.Code code, Object... message) {
     Section owner = ownerOf(key);
-    return new Problem(
-        file, file.isEmpty() ? 0 : owner.lineOf(key), owner.nameOf(key) + " " + message);
+    return new SettingProblem(
+        file,
+        file.isEmpty() ? 0 : owner.lineOf(key),
+        Problem.of(code, new Part.Key(owner.pathOf(key)), " ").followedBy(message));
   }
 
   /** Stops this table's other keys from being called unknown, when its kind is. */
@@ -256,13 +269,13 @@ public final class Section {
   }
 
   /** The settings in and below this table that name an unset variable. */
-  public List<Problem> unsetVariables() {
+  public List<SettingProblem> unsetVariables() {
     return unsetVariables(asked.toArray(String[]::new));
   }
 
   /** As {@link #unsetVariables()}, in and below these keys. */
-  public List<Problem> unsetVariables(String... keys) {
-    List<Problem> all = new ArrayList<>();
+  public List<SettingProblem> unsetVariables(String... keys) {
+    List<SettingProblem> all = new ArrayList<>();
     for (String key : keys) {
       Section owner = ownerOf(key);
       all.addAll(owner.unset.getOrDefault(key, Set.of()));
@@ -297,15 +310,15 @@ public final class Section {
     return values;
   }
 
-  List<Problem> unknownKeys() {
-    List<Problem> all = new ArrayList<>();
+  List<SettingProblem> unknownKeys() {
+    List<SettingProblem> all = new ArrayList<>();
     for (String key : keys()) {
       if (!asked.contains(key)) {
         String nearest =
             Words.nearest(key, asked)
                 .map(valid -> "; the nearest valid key is " + valid)
                 .orElse("");
-        all.add(problemAt(key, "is an unknown key" + nearest));
+        all.add(problemOf(key, Problem.Code.UNKNOWN_KEY, "is an unknown key" + nearest));
       }
     }
     children.values().forEach(child -> all.addAll(child.unknownKeys()));
@@ -335,11 +348,11 @@ public final class Section {
   }
 
   private Section ownerOf(String key) {
-    List<String> path = List.of(key);
+    List<String> name = List.of(key);
     return defaults
-        .filter(parent -> !table.contains(path) && !passedOver.contains(key))
+        .filter(parent -> !table.contains(name) && !passedOver.contains(key))
         .map(parent -> parent.ownerOf(key))
-        .filter(owner -> owner.table.contains(path))
+        .filter(owner -> owner.table.contains(name))
         .orElse(this);
   }
 
@@ -348,8 +361,7 @@ public final class Section {
     return position == null ? line : position.line();
   }
 
-  private String nameOf(String key) {
-    String spelled = key.matches("[\\w-]+") ? key : '"' + Words.printable(key) + '"';
-    return name.isEmpty() ? spelled : name + "." + spelled;
+  private List<String> pathOf(String key) {
+    return Stream.concat(path.stream(), Stream.of(key)).toList();
   }
 }

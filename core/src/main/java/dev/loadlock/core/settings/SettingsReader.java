@@ -16,7 +16,7 @@ public final class SettingsReader {
   private final Map<String, String> environment;
   private final Secrets secrets;
   private final List<Section> roots = new ArrayList<>();
-  private final List<Problem> problems = new ArrayList<>();
+  private final List<SettingProblem> problems = new ArrayList<>();
 
   /** Relative paths in the settings start at {@code folder}. */
   public SettingsReader(Path folder, Map<String, String> environment) {
@@ -35,15 +35,17 @@ public final class SettingsReader {
   }
 
   /** Settings that code gives as maps, lists and plain values, all at one line of its file. */
-  public Section declared(String file, int line, String name, Map<String, ?> values) {
+  public Section declared(String file, int line, List<String> path, Map<String, ?> values) {
     // The blank lines make every key's position that line.
     String text = "\n".repeat(Math.max(0, line - 1)) + "table = " + TomlText.oneLine(values);
     TomlParseResult toml = Toml.parse(text);
     if (toml.hasErrors()) {
-      report(new Problem(file, line, name + " has a value that no setting can take"));
+      report(
+          new SettingProblem(
+              file, line, String.join(".", path) + " has a value that no setting can take"));
     }
     TomlTable table = toml.hasErrors() ? Toml.parse("") : toml.getTableOrEmpty("table");
-    Section root = new Section(this, file, name, line, table);
+    Section root = new Section(this, file, path, line, table);
     roots.add(root);
     return root;
   }
@@ -56,29 +58,30 @@ public final class SettingsReader {
       String message =
           String.valueOf(error.getMessage())
               .replaceFirst("(?s)^Unexpected '.*', expected", "Unexpected text, expected");
-      report(new Problem(file, error.position().line(), "this is not valid TOML: " + message));
+      report(
+          new SettingProblem(file, error.position().line(), "this is not valid TOML: " + message));
     }
     if (toml.hasErrors()) {
       return Optional.empty();
     }
-    Section root = new Section(this, file, "", 1, toml);
+    Section root = new Section(this, file, List.of(), 1, toml);
     roots.add(root);
     return Optional.of(root);
   }
 
-  public void report(Problem problem) {
+  public void report(SettingProblem problem) {
     problems.add(problem);
   }
 
   /** Call it when all is read: a key that nothing asked for is a problem too. */
-  public List<Problem> problems() {
-    List<Problem> all = new ArrayList<>(problems);
+  public List<SettingProblem> problems() {
+    List<SettingProblem> all = new ArrayList<>(problems);
     roots.forEach(root -> all.addAll(root.unknownKeys()));
     return all;
   }
 
   /** Settings that name an unset variable. They matter only to a command that uses them. */
-  public List<Problem> unsetVariables() {
+  public List<SettingProblem> unsetVariables() {
     return roots.stream().flatMap(root -> root.unsetVariables().stream()).toList();
   }
 

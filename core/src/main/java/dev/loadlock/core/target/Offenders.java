@@ -3,8 +3,12 @@ package dev.loadlock.core.target;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Staged rows that failed a check, as text. The last column, {@code _reason}, says which. */
-public record Offenders(List<String> columns, List<List<@Nullable String>> rows) {
+/**
+ * Staged rows that failed a check, as text. The last column, {@code _reason}, says which.
+ *
+ * @param total how many failed, of which these are the first
+ */
+public record Offenders(List<String> columns, List<List<@Nullable String>> rows, long total) {
   public static final int MOST = 1_000;
-  public static final Offenders NONE = new Offenders(List.of(), List.of());
+  public static final Offenders NONE = new Offenders(List.of(), List.of(), 0);
 }

@@ -1,7 +1,7 @@
 package dev.loadlock.core.warehouse;
 
 import dev.loadlock.core.cursor.CursorValue;
-import dev.loadlock.core.settings.Problem;
+import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.text.Words;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -33,8 +33,8 @@ public record Script(String text, String file, int firstLine, boolean spansLines
               + "|\\{\\{\\s*(?<name>\\w+)\\s*}}|\"[^\"]*+\"|\\w++|\\S");
 
   /** What is wrong with it under this pattern. */
-  public List<Problem> flaws(LoadPattern pattern) {
-    List<Problem> flaws = new ArrayList<>();
+  public List<SettingProblem> flaws(LoadPattern pattern) {
+    List<SettingProblem> flaws = new ArrayList<>();
     Map<String, Integer> used = placeholders();
     used.forEach(
         (name, position) -> {
@@ -150,8 +150,8 @@ public record Script(String text, String file, int firstLine, boolean spansLines
     return 1 + (int) sql.chars().limit(Math.max(0, position)).filter(c -> c == '\n').count();
   }
 
-  private Problem problemAt(int position, String message) {
-    return new Problem(file, lineInFile(lineAt(text, position)), message);
+  private SettingProblem problemAt(int position, String message) {
+    return new SettingProblem(file, lineInFile(lineAt(text, position)), message);
   }
 
   private int lineInFile(int line) {

@@ -179,7 +179,9 @@ class GuardsTest {
   void aSettingIsSpelledForFilesAndForPeople() {
     assertThat(
             Stream.of("on", "0%", "100%", "warn", "off")
-                .map(text -> ratio(text).value() + " " + ratio(text)))
+                .map(
+                    text ->
+                        ratio(text).value(DeleteRatioGuard.RULE.byDefault()) + " " + ratio(text)))
         .containsExactly(
             "50% On (50%)", "0% On (0%)", "100% On (100%)", "warn Warn (50%)", "false Off");
     assertThat(VolumeGuard.RULE.byDefault().changedTo("5%")).isEmpty();

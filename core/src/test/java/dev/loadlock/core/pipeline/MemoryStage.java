@@ -373,12 +373,12 @@ final class MemoryStage implements Stage {
   @Override
   public Offenders offenders(Slice slice, Write write, Map<Measure, String> reasons, int limit) {
     target.call("offenders");
-    return new Offenders(
-        shape.loaded(),
+    List<List<String>> offending =
         within(rows, slice).stream()
             .filter(row -> breaks(row, reasons.keySet()))
             .map(row -> key(row, shape.loaded()))
-            .toList());
+            .toList();
+    return new Offenders(shape.loaded(), offending, offending.size());
   }
 
   @Override

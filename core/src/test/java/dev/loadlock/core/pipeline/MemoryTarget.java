@@ -253,7 +253,7 @@ final class MemoryTarget implements Target, TargetKind, Claim, KeptRows, Positio
   }
 
   @Override
-  public Optional<Difference> compare(Held rows, boolean showValues) {
+  public Optional<Difference> compare(Held rows, boolean showValues, int samples) {
     return Optional.empty();
   }
 
@@ -281,6 +281,12 @@ final class MemoryTarget implements Target, TargetKind, Claim, KeptRows, Positio
   @Override
   public void verifyPurge(RowCondition condition) {
     call("verify purge");
+  }
+
+  @Override
+  public long countToPurge(RowCondition condition) {
+    call("count to purge");
+    return 2;
   }
 
   @Override

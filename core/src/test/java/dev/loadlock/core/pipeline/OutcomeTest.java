@@ -3,6 +3,7 @@ package dev.loadlock.core.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
@@ -20,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -174,11 +174,15 @@ class OutcomeTest extends InMemory {
   @Test
   void anOutcomeCanBeToldFromTheCommitsAlone() {
     assertThat(
-            Outcome.of(List.of(new CommitRecord("a", 1, true, 3, NOW)), "raw.t", "Killed.").rows())
+            Outcome.of(
+                    List.of(new CommitRecord("a", 1, true, 3, NOW)),
+                    "raw.t",
+                    new RunFailure("Killed."))
+                .rows())
         .isEqualTo(new RowCounts(0, 3, 0, 3));
     assertThat(Outcome.unknown("raw.t", "Killed.").kind()).isEqualTo(Outcome.Kind.UNKNOWN);
-    assertThat(Outcome.skipped("needs u").reworded(text -> text + "!").error())
-        .contains("needs u!");
+    assertThat(Outcome.skipped(Problem.of(Problem.Code.SKIPPED, "needs u")).error())
+        .contains("needs u");
   }
 
   @ParameterizedTest
@@ -241,7 +245,7 @@ class OutcomeTest extends InMemory {
 
   @Test
   void aLongRecordIsCutShortAndSaysSo() {
-    RunReport report = new RunReport("raw.t", UnaryOperator.identity());
+    RunReport report = new RunReport("raw.t");
     for (int line = 0; line < 202; line++) {
       report.step("Step", "");
       report.warn("warning " + line);

@@ -36,7 +36,7 @@ class ReviewTest extends InMemory {
     block(
         "checks = { unique = ['id'], min_rows = 2, warn = ['min_rows'] }",
         "guards = { growth = false }");
-    assertThat(review().preview("a3").orElseThrow().held().key()).containsExactly("id");
+    assertThat(review().preview("a3", 10).orElseThrow().held().key()).containsExactly("id");
     assertThat(review().verifyApproval("a3")).isTrue();
     assertThat(calls).endsWith("claim", "expire", "release");
     approve();

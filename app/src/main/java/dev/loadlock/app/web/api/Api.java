@@ -1,11 +1,13 @@
 package dev.loadlock.app.web.api;
 
 import dev.loadlock.app.json.JsonOutput;
+import dev.loadlock.app.json.ProblemDocuments;
 import dev.loadlock.app.web.Exchange;
 import dev.loadlock.app.web.HttpFailure;
 import dev.loadlock.app.web.Route;
 import dev.loadlock.app.web.Site;
 import dev.loadlock.control.users.Identity;
+import dev.loadlock.core.problem.Terms;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
 import java.util.List;
@@ -94,7 +96,10 @@ public final class Api implements Site {
     if (failure.status() == HttpStatus.UNAUTHORIZED) {
       exchange.http().header("WWW-Authenticate", "Bearer");
     }
-    send(exchange, Map.of(), failure.reasons());
+    send(
+        exchange,
+        ProblemDocuments.problems(failure.problems()),
+        failure.problems().stream().map(problem -> problem.in(Terms.JSON)).toList());
   }
 
   private static void send(Exchange exchange, Map<String, Object> fields, List<String> errors) {

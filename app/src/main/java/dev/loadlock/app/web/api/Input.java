@@ -123,7 +123,10 @@ final class Input {
     if (!keys.contains(key)) {
       problems.add(unknown(rules.get(0).isDrift() ? "drift rule" : "guard", key, keys));
     } else if (!(setting instanceof Boolean) && !(setting instanceof String)) {
-      problems.add("\"" + key + "\" must be true, false, \"warn\", or a limit such as \"50%\".");
+      problems.add(
+          "\""
+              + key
+              + "\" must be true, false, \"warn\", a limit such as \"50%\", or both, as in \"warn:10%\".");
     }
   }
 

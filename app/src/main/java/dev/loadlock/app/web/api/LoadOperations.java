@@ -59,15 +59,20 @@ final class LoadOperations {
             "copyTransformation",
             POST,
             "/loads/{name}/copy",
-            "Write a copy of a transformation, with its guards, into the project. Needs edit.",
-            List.of(Field.required("name", Field.Type.TEXT, "The copy's name.")),
+            "Write a copy of a transformation, with its guards, into the project. It starts switched off. Needs edit.",
+            List.of(
+                Field.required("name", Field.Type.TEXT, "The copy's name."),
+                Field.optional("source_system", Field.Type.TEXT, "The default is the original's.")),
             Answer.created("Copy"),
             (exchange, input) ->
                 Documents.copied(
                     exchange
                         .workspace()
                         .transformations()
-                        .copy(name(exchange, Action.EDIT), input.requiredText("name")))),
+                        .copy(
+                            name(exchange, Action.EDIT),
+                            input.requiredText("name"),
+                            input.text("source_system")))),
         new Operation(
             "showGuards",
             GET,

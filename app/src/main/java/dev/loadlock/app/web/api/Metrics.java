@@ -97,7 +97,7 @@ final class Metrics {
           Gauge.LAST_SUCCESS_TIMESTAMP_SECONDS,
           labels,
           seconds(total.lastSuccess().orElse(Instant.EPOCH)));
-      load.lastRun().ifPresent(run -> addLastRun(labels, run));
+      load.lastRun().ifPresent(run -> addLastRun(labels, run, load.unresolved()));
       load.verification().ifPresent(found -> addVerification(labels, found));
     }
   }
@@ -113,11 +113,11 @@ final class Metrics {
                     found.repaired() ? 0 : rows.doubleValue()));
   }
 
-  private void addLastRun(Labels labels, Run run) {
+  private void addLastRun(Labels labels, Run run, Optional<Run> unresolved) {
     set(
         Gauge.LAST_RUN_FAILED,
         labels,
-        run.status() == RunStatus.FAILED && !run.isDismissed() ? 1 : 0);
+        unresolved.filter(open -> open.status() == RunStatus.FAILED).isPresent() ? 1 : 0);
     run.finishedAt()
         .ifPresent(
             end -> {

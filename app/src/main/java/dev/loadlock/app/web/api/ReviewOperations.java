@@ -3,7 +3,9 @@ package dev.loadlock.app.web.api;
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.json.ReviewDocuments;
 import dev.loadlock.app.web.Exchange;
+import dev.loadlock.control.service.InspectedRows;
 import dev.loadlock.control.service.LoadResults;
+import dev.loadlock.control.service.ReviewService;
 import dev.loadlock.control.users.Action;
 import io.javalin.http.HandlerType;
 import java.util.List;
@@ -12,6 +14,12 @@ import java.util.Map;
 /** Inspects, approves and discards held rows, undoes runs, and purges rows. */
 final class ReviewOperations {
   private static final String NEEDS = " Needs edit and execute.";
+
+  private static final Field ATTEMPT =
+      Field.optional(
+          "attempt",
+          Field.Type.COUNT,
+          "The attempt that was inspected. It is refused if the run has been restarted since.");
 
   private ReviewOperations() {}
 
@@ -22,17 +30,26 @@ final class ReviewOperations {
             HandlerType.GET,
             "/runs/{id}/inspect",
             "Show what a blocked run would change, or the rows that failed its checks." + NEEDS,
-            List.of(),
+            List.of(
+                Field.optional(
+                    "limit",
+                    Field.Type.COUNT,
+                    "The most held rows of each kind. The default is 10.")),
             Operation.Answer.ok("Inspection"),
             (exchange, input) ->
                 ReviewDocuments.inspection(
-                    exchange.workspace().reviews().inspect(exchange.number("id")))),
+                    exchange
+                        .workspace()
+                        .reviews()
+                        .inspect(
+                            exchange.number("id"),
+                            input.count("limit").orElse(ReviewService.USUAL_SAMPLES)))),
         new Operation(
             "approveRun",
             HandlerType.POST,
             "/runs/{id}/approve",
             "Publish exactly the held rows of a run that a guard stopped." + NEEDS,
-            List.of(RunOperations.REASON),
+            List.of(RunOperations.REASON, ATTEMPT),
             RunOperations.STARTED,
             ReviewOperations::approve),
         new Operation(
@@ -40,11 +57,17 @@ final class ReviewOperations {
             HandlerType.POST,
             "/runs/{id}/discard",
             "Drop a run's held rows." + NEEDS,
-            List.of(),
+            List.of(ATTEMPT),
             Operation.Answer.ok("Runs"),
             (exchange, input) ->
                 Documents.runs(
-                    List.of(exchange.workspace().reviews().discard(exchange.number("id"))))),
+                    List.of(
+                        exchange
+                            .workspace()
+                            .reviews()
+                            .discard(
+                                new InspectedRows(
+                                    exchange.number("id"), input.count("attempt")))))),
         new Operation(
             "undoRun",
             HandlerType.POST,
@@ -73,7 +96,11 @@ final class ReviewOperations {
     String reason = input.requiredText("reason");
     return RunOperations.start(
         exchange,
-        (workspace, listener) -> LoadResults.of(workspace.reviews().approve(id, reason, listener)));
+        (workspace, listener) ->
+            LoadResults.of(
+                workspace
+                    .reviews()
+                    .approve(new InspectedRows(id, input.count("attempt")), reason, listener)));
   }
 
   private static Map<String, Object> undo(Exchange exchange, Input input) {

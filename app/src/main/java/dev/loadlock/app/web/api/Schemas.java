@@ -5,10 +5,13 @@ import dev.loadlock.control.assistants.AssistantRequest;
 import dev.loadlock.control.assistants.Proposal;
 import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.guards.HistoryEntry;
+import dev.loadlock.control.runs.Disposition;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
+import dev.loadlock.core.problem.NextCommand;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.review.Cluster;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -29,6 +32,8 @@ final class Schemas {
   private static final Map<String, Object> TIME =
       Documents.object("type", "string", "format", "date-time");
   private static final Map<String, Object> TEXTS = listOf(TEXT);
+  private static final Map<String, Object> TEXT_VALUES =
+      Documents.object("type", "object", "additionalProperties", TEXT);
   private static final Map<String, Object> GUARDS = ofEach(Rules.GUARDS, anyOf(FLAG, TEXT));
   private static final Map<String, Object> DRIFT =
       anyOf(anyOf(FLAG, TEXT), ofEach(Rules.OF_DRIFT, anyOf(FLAG, TEXT)));
@@ -58,7 +63,29 @@ final class Schemas {
 
   static Map<String, Object> all() {
     Map<String, Object> all = new TreeMap<>();
-    all.put("Failure", answer());
+    all.put(
+        "Problem",
+        object(
+            "code",
+            keyword(Problem.Code.values()),
+            "message",
+            TEXT,
+            "facts",
+            TEXT_VALUES,
+            "remedies",
+            listOf(
+                object(
+                    "purpose",
+                    TEXT,
+                    "action",
+                    keyword(NextCommand.Action.values()),
+                    "subject",
+                    TEXT,
+                    "options",
+                    TEXT_VALUES,
+                    "command",
+                    TEXT))));
+    all.put("Failure", answer("problems", listOf(named("Problem"))));
     addRuns(all);
     addInspection(all);
     addLoads(all);
@@ -106,6 +133,14 @@ final class Schemas {
             TEXTS,
             "error",
             orNull(TEXT),
+            "problem",
+            orNull(named("Problem")),
+            "review",
+            keyword(Disposition.Review.values()),
+            "undone",
+            FLAG,
+            "schedule_hold",
+            orNull(object("run_id", NUMBER, "workflow", orNull(TEXT), "problem", named("Problem"))),
             "steps",
             listOf(object("name", TEXT, "message", TEXT))));
     Map<String, Object> runs = listOf(named("Run"));
@@ -136,6 +171,10 @@ final class Schemas {
             FLAG,
             "obstacle",
             orNull(TEXT),
+            "attempt",
+            NUMBER,
+            "offending",
+            NUMBER,
             "key",
             TEXTS,
             "added",
@@ -267,13 +306,7 @@ final class Schemas {
             "expected_rows",
             orNull(object("low", NUMBER, "expected", NUMBER, "high", NUMBER, "explanation", TEXT)),
             "learned",
-            object(
-                "runs",
-                NUMBER,
-                "key",
-                TEXTS,
-                "columns",
-                Documents.object("type", "object", "additionalProperties", TEXT)),
+            object("runs", NUMBER, "key", TEXTS, "columns", TEXT_VALUES),
             "warnings",
             TEXTS,
             "guards",
@@ -406,6 +439,9 @@ final class Schemas {
                     orNull(TIME),
                     "running",
                     FLAG,
+                    "last_runs",
+                    listOf(
+                        object("id", NUMBER, "name", TEXT, "status", keyword(RunStatus.values()))),
                     "held_by",
                     listOf(NUMBER),
                     "problem",

@@ -1,5 +1,7 @@
 package dev.loadlock.app.web.console;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.loadlock.app.web.Route;
 import dev.loadlock.control.service.LoadGuards;
 import dev.loadlock.control.service.OverviewService;
@@ -11,9 +13,14 @@ import dev.loadlock.core.project.Refusal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
-/** "Batch edit": the two main guards of every load that the person may edit. */
-public record BatchPage(String query, List<LoadGuards> rows) {
+/**
+ * "Batch edit": the two main guards of every load that the person may edit.
+ *
+ * @param shown those that pass the filter. The others are only hidden, so they keep their edits
+ */
+public record BatchPage(String query, List<LoadGuards> rows, Set<String> shown) {
   public static final List<Rule> COLUMNS = Rules.MAIN;
 
   static List<Route> routes() {
@@ -38,14 +45,13 @@ public record BatchPage(String query, List<LoadGuards> rows) {
     String table = visit.query("table");
     List<LoadDefinition> loads =
         (table.isEmpty() ? overview.loads() : overview.table(table).table().loads())
-            .stream()
-                .filter(
-                    load ->
-                        load.guardsKnown()
-                            && visit.may(Action.EDIT, load)
-                            && visit.filterAdmits(load.name()))
-                .toList();
-    visit.show("page/batch", new BatchPage(visit.query("q"), overview.guards(loads)));
+            .stream().filter(load -> load.guardsKnown() && visit.may(Action.EDIT, load)).toList();
+    visit.show(
+        "page/batch",
+        new BatchPage(
+            visit.query("q"),
+            overview.guards(loads),
+            loads.stream().map(LoadDefinition::name).filter(visit::filterAdmits).collect(toSet())));
   }
 
   // The form names the loads, so one that is no longer the person's to edit refuses the whole edit.

@@ -5,6 +5,7 @@ import dev.loadlock.app.web.HttpFailure;
 import dev.loadlock.app.web.Route;
 import dev.loadlock.app.web.Site;
 import dev.loadlock.control.users.Identity;
+import dev.loadlock.core.problem.Problem;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
 /** The pages that people use, behind a session cookie. */
 public final class Console implements Site {
   /** Why a request failed. */
-  public record Failure(String title, List<String> reasons) {}
+  public record Failure(String title, List<Problem> problems) {}
 
   @Override
   public List<Route> routes() {
@@ -28,6 +29,7 @@ public final class Console implements Site {
             BatchPage.routes(),
             StartDialog.routes(),
             RunPages.routes(),
+            PurgeDialog.routes(),
             WorkflowsPage.routes(),
             RequestPages.routes(),
             UserPages.routes())
@@ -62,7 +64,7 @@ public final class Console implements Site {
           case INTERNAL_SERVER_ERROR, SERVICE_UNAVAILABLE -> "Something went wrong";
           default -> "This was refused";
         };
-    visit.show("page/failure", new Failure(title, failure.reasons()));
+    visit.show("page/failure", new Failure(title, failure.problems()));
   }
 
   /** A page or dialog for those who are signed in. It changes nothing. */
@@ -79,7 +81,10 @@ public final class Console implements Site {
     return form(path, Route.Access.SIGNED_IN, handler);
   }
 
-  /** Every form comes through here, so none can lack the defence against forgery. */
+  /**
+   * Every form but the one to sign out comes through here, so none can lack the defence against
+   * forgery.
+   */
   static Route form(String path, Route.Access access, Consumer<Visit> handler) {
     return new Route(
         HandlerType.POST,

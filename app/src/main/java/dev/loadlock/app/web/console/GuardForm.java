@@ -62,23 +62,19 @@ public final class GuardForm {
         + WHICH_HAVE_GUARDS;
   }
 
-  /** The change that would lead to this setting. */
-  public static String spell(GuardSetting setting) {
-    return setting.mode() == GuardSetting.Mode.ON && setting.limit().isPresent()
-        ? setting.limit().get().toString()
-        : Words.keyword(setting.mode());
-  }
-
   /**
    * What was made of a guard's fields, if they differ from what the form first showed. So a save
    * overrides no other guard, and undoes nobody else's edit of one.
    */
   static Optional<String> change(Visit visit, String field, String mode) {
-    String chosen =
-        mode.equals("on")
-            ? visit.field(field + ".limit").map(limit -> limit + "%").orElse(mode)
-            : mode;
-    return visit.field(field + ".was").filter(was -> !was.equals(chosen)).map(was -> chosen);
+    Optional<String> limit =
+        visit
+            .field(field + ".limit")
+            .filter(typed -> !typed.equals(visit.raw(field + ".limit.was")));
+    return visit
+        .field(field + ".was")
+        .filter(was -> !was.equals(mode) || limit.isPresent())
+        .map(was -> mode + limit.map(percent -> ":" + percent + "%").orElse(""));
   }
 
   private static void save(Visit visit) {

@@ -3,6 +3,7 @@ package dev.loadlock.app.web.console;
 import dev.loadlock.app.web.Route;
 import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.runs.RunPage;
+import dev.loadlock.control.service.LoadGuards;
 import dev.loadlock.control.service.LoadRequest;
 import dev.loadlock.control.service.LoadState;
 import dev.loadlock.control.service.OverviewService;
@@ -13,6 +14,7 @@ import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.WriteSettings;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.warehouse.Feed;
 import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +30,7 @@ public final class LoadPages {
       RowChart chart,
       DriftPage drift,
       Map<String, String> facts,
+      boolean isEnabled,
       RunPage log) {}
 
   /** A dimension or a fact, with the runs of all its transformations. */
@@ -35,6 +38,9 @@ public final class LoadPages {
 
   /** A transformation on its table's page. */
   public record Feeder(LoadDefinition load, RowChart chart, Map<String, String> rules) {}
+
+  /** A transformation that is about to be copied. */
+  public record Original(LoadGuards guards, String sourceSystem) {}
 
   private LoadPages() {}
 
@@ -59,6 +65,7 @@ public final class LoadPages {
             RowChart.of(overview.series(state.load(), RowChart.MOST_RUNS), guards),
             DriftPage.of(visit, state.load()),
             facts(state),
+            overview.isEnabled(state.load()),
             overview.runs(List.of(state.load()), RunPages.wanted(visit))));
   }
 
@@ -123,13 +130,22 @@ public final class LoadPages {
   }
 
   private static void offerCopy(Visit visit) {
-    visit.show("dialog/copy", visit.workspace().guards().show(visit.load(Action.EDIT).name()));
+    LoadDefinition load = visit.load(Action.EDIT);
+    visit.show(
+        "dialog/copy",
+        new Original(
+            visit.workspace().guards().show(load.name()),
+            load.settings().write().feed().map(Feed::sourceSystem).orElse("")));
   }
 
   private static void copy(Visit visit) {
     String original = visit.load(Action.EDIT).name();
     visit.goTo(
         Links.load(
-            visit.workspace().transformations().copy(original, visit.required("name")).name()));
+            visit
+                .workspace()
+                .transformations()
+                .copy(original, visit.required("name"), visit.field("source_system"))
+                .name()));
   }
 }

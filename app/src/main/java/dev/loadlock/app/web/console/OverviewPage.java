@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /**
  * What needs attention, then every table.
  *
- * @param troubled the last runs that went wrong, newest first
+ * @param troubled the runs that wait for someone, newest first
  * @param held workflows whose schedule has stopped
  */
 public record OverviewPage(
@@ -56,8 +56,7 @@ public record OverviewPage(
         Stream.concat(
                 all.lake().stream(),
                 all.warehouse().stream().flatMap(table -> table.loads().stream()))
-            .filter(LoadState::needsAttention)
-            .flatMap(state -> state.last().stream())
+            .flatMap(state -> state.unresolved().stream())
             .sorted(Comparator.comparing((Run run) -> run.start().at()).reversed())
             .toList(),
         visit.workspace().workflows().list().stream()

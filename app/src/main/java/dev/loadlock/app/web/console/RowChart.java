@@ -63,16 +63,23 @@ public record RowChart(List<Run> runs, Optional<Percent> limit) {
     }
 
     public String tone() {
-      return RunState.of(run) == RunState.PUBLISHED ? "published" : RunLook.of(run).tone();
+      return run.disposition().undone()
+          ? "undone"
+          : RunState.of(run) == RunState.PUBLISHED ? "published" : RunLook.of(run).tone();
+    }
+
+    public boolean isRestore() {
+      return !run.request().publishes() && run.status() == RunStatus.SUCCEEDED;
     }
 
     public String description() {
-      return "Run #%d for %s: %s, %s staged"
+      return "Run #%d for %s: %s, %s %s"
           .formatted(
               run.id(),
               run.request().parameters().date(),
-              RunLook.of(run).label(),
-              Words.count(run.rows().staged(), "row"));
+              RunLook.of(run).label() + (run.disposition().undone() ? " and undone" : ""),
+              Words.count(run.rows().staged(), "row"),
+              isRestore() ? "put back" : "staged");
     }
   }
 
@@ -131,7 +138,7 @@ public record RowChart(List<Run> runs, Optional<Percent> limit) {
   /** Each run is judged against the scope that it found. */
   private Optional<Double> fewestAllowed(Run run) {
     return limit
-        .filter(any -> run.rows().before() > 0)
+        .filter(any -> run.rows().before() > 0 && run.request().publishes())
         .map(ratio -> run.rows().before() * (1 - ratio.value() / 100.0));
   }
 

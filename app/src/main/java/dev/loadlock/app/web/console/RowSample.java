@@ -1,6 +1,7 @@
 package dev.loadlock.app.web.console;
 
 import dev.loadlock.control.service.Inspection;
+import dev.loadlock.core.gate.Quarantine;
 import dev.loadlock.core.review.Difference;
 import dev.loadlock.core.target.Offenders;
 import dev.loadlock.core.text.Words;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,30 +30,51 @@ public record RowSample(String title, long all, List<String> columns, List<List<
     List<RowSample> samples = new ArrayList<>();
     Offenders offenders = inspection.offenders();
     samples.add(
-        plain("Offending rows", offenders.rows().size(), offenders.columns(), offenders.rows()));
+        plain("Offending rows", offenders.total(), offenders.columns(), offenders.rows())
+            .leading(List.of(Quarantine.REASON.name())));
     inspection
         .difference()
         .ifPresent(
             difference -> {
+              List<String> key = inspection.preview().orElseThrow().held().key();
               Difference.Samples rows = difference.samples();
               samples.add(
                   plain("Removed rows", difference.removed(), rows.columns(), rows.removed()));
               samples.add(
                   new RowSample(
-                      "Changed rows",
-                      difference.changed(),
-                      rows.columns(),
-                      rows.changed().stream()
-                          .map(row -> cells(row.after(), row.before()))
-                          .toList()));
+                          "Changed rows",
+                          difference.changed(),
+                          rows.columns(),
+                          rows.changed().stream()
+                              .map(row -> cells(row.after(), row.before()))
+                              .toList())
+                      .leading(
+                          Stream.concat(key.stream(), difference.changedColumns().keySet().stream())
+                              .toList()));
               samples.add(plain("Added rows", difference.added(), rows.columns(), rows.added()));
             });
     return samples.stream().filter(sample -> !sample.rows().isEmpty()).toList();
   }
 
-  /** {@code 20 of 1,517}. */
+  /** {@code the first 200 of 1,517}. */
   public String extent() {
-    return (rows.size() < all ? rows.size() + " of " : "") + Words.number(all);
+    return (rows.size() < all ? "the first " + Words.number(rows.size()) + " of " : "")
+        + Words.number(all);
+  }
+
+  /** With these columns first, so that what matters in a wide table needs no scrolling. */
+  private RowSample leading(List<String> first) {
+    List<Integer> order =
+        Stream.concat(first.stream(), columns.stream())
+            .distinct()
+            .map(columns::indexOf)
+            .filter(at -> at >= 0)
+            .toList();
+    return new RowSample(
+        title,
+        all,
+        order.stream().map(columns::get).toList(),
+        rows.stream().map(row -> order.stream().map(row::get).toList()).toList());
   }
 
   private static RowSample plain(

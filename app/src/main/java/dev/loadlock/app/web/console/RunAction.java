@@ -2,6 +2,7 @@ package dev.loadlock.app.web.console;
 
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunStatus;
+import dev.loadlock.control.service.InspectedRows;
 import dev.loadlock.control.service.LoadResults;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.core.gate.Gate;
@@ -41,7 +42,10 @@ public enum RunAction {
   }
 
   public String path(Run run) {
-    return Links.run(run.id()) + "/" + Words.keyword(this);
+    return Links.run(run.id())
+        + "/"
+        + Words.keyword(this)
+        + (decidesOnHeldRows() ? "?attempt=" + run.attempt() : "");
   }
 
   public boolean isOffered(Visit visit, Run run) {
@@ -108,12 +112,18 @@ public enum RunAction {
       case RESTART -> run.status() == RunStatus.FAILED && run.request().isRepeatable();
       case APPROVE, DISCARD -> run.awaitsReview();
       case UNDO -> run.mayBeUndone();
-      case RERUN -> run.failedByGuard() && run.request().isRepeatable();
-      case DISMISS -> run.status() == RunStatus.FAILED && !run.isDismissed();
+      case RERUN ->
+          run.failedByGuard()
+              && run.request().isRepeatable()
+              && !run.isApproved()
+              && !run.disposition().overtaken();
+      case DISMISS -> run.status() == RunStatus.FAILED && run.needsAttention();
     };
   }
 
-  void perform(Visit visit, long id) {
+  void perform(Visit visit, Run run) {
+    long id = run.id();
+    InspectedRows rows = new InspectedRows(id, Optional.of(run.attempt()));
     Optional<String> reason =
         needsReason() ? Optional.of(visit.required("reason")) : visit.field("reason");
     switch (this) {
@@ -128,8 +138,9 @@ public enum RunAction {
       case APPROVE ->
           visit.start(
               (workspace, listener) ->
-                  LoadResults.of(workspace.reviews().approve(id, reason.orElseThrow(), listener)));
-      case DISCARD -> visit.goTo(Links.run(visit.workspace().reviews().discard(id).id()));
+                  LoadResults.of(
+                      workspace.reviews().approve(rows, reason.orElseThrow(), listener)));
+      case DISCARD -> visit.goTo(Links.run(visit.workspace().reviews().discard(rows).id()));
       case UNDO ->
           visit.start(
               (workspace, listener) ->

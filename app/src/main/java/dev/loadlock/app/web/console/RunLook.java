@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunState;
+import dev.loadlock.core.pipeline.RunParameters;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -16,7 +18,10 @@ public record RunLook(RunState state, String tone, String icon) {
     RunState state = RunState.of(run);
     return switch (state) {
       case RUNNING -> new RunLook(state, "active", "running");
-      case PUBLISHED -> new RunLook(state, "good", "check");
+      case PUBLISHED ->
+          run.disposition().undone()
+              ? new RunLook(state, "neutral", "undo")
+              : new RunLook(state, "good", "check");
       case RESTORED -> new RunLook(state, "good", "undo");
       case PURGED -> new RunLook(state, "good", "bin");
       case EQUAL -> new RunLook(state, "good", "check");
@@ -31,7 +36,7 @@ public record RunLook(RunState state, String tone, String icon) {
 
   /** The first line of its message. */
   public static String headline(Run run) {
-    return run.error().flatMap(error -> error.lines().findFirst()).orElse("");
+    return run.summary().lines().findFirst().orElse("");
   }
 
   public static String notes(Run run) {
@@ -40,5 +45,20 @@ public record RunLook(RunState state, String tone, String icon) {
 
   public String label() {
     return Labels.of(state);
+  }
+
+  /** What a result's one word would hide, where there is no room for every note. */
+  public static List<String> decisive(Run run) {
+    RunParameters parameters = run.request().parameters();
+    if (run.isDismissed()) {
+      return List.of("dismissed");
+    }
+    if (!parameters.overrules()) {
+      return List.of();
+    }
+    return List.of(
+        !run.request().readsSource()
+            ? "approved"
+            : parameters.skipsGuards() ? "guards skipped" : "drift accepted");
   }
 }

@@ -4,13 +4,16 @@ import dev.loadlock.app.web.Route;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunPage;
 import dev.loadlock.control.runs.RunProgress;
+import dev.loadlock.control.runs.RunState;
 import dev.loadlock.control.runs.RunStatus;
+import dev.loadlock.control.service.InspectedRows;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.problem.NextCommand;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Refusal;
-import dev.loadlock.core.project.Workflow;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,6 +25,7 @@ import java.util.Optional;
 /** The run log, a run's page, and the dialogs that act on a run. */
 public final class RunPages {
   private static final int PAGE_SIZE = 20;
+  private static final int SAMPLES = 200;
 
   /**
    * A run's latest attempt.
@@ -35,6 +39,14 @@ public final class RunPages {
       String activity,
       Map<String, String> facts,
       List<RunAction> actions) {
+    /** A replace counts no row that it removes, only how many fewer there are. */
+    public String removalLabel() {
+      boolean done = RunState.of(run).changedTheTable();
+      return run.rows().isRemovalNet()
+          ? (done ? "Shrank by" : "Would shrink by")
+          : (done ? "Removed" : "Would remove");
+    }
+
     /** A run that ended before it counted has zeros, which would read as an empty table. */
     public boolean hasCounts() {
       return run.status() == RunStatus.SUCCEEDED
@@ -96,25 +108,26 @@ public final class RunPages {
 
   /** It asks the target, which may be busy, so the run's page fetches it afterwards. */
   private static void inspect(Visit visit) {
-    long id = visit.workspace().runs().show(visit.id()).id();
-    visit.show("page/inspection", visit.workspace().reviews().inspect(id));
+    Run run = visit.workspace().runs().show(visit.id());
+    if (visit.wantsPart() || !visit.query("plain").isEmpty()) {
+      visit.show("page/inspection", visit.workspace().reviews().inspect(run.id(), SAMPLES));
+    } else {
+      visit.identity().require(Action.OVERRULE, run.start().subject());
+      visit.show("page/heldRows", run);
+    }
   }
 
-  /** The name of the workflow that this run holds. */
-  public static Optional<String> holds(Visit visit, Run run) {
-    return run.request().slot().flatMap(any -> heldBy(visit, run.id()));
-  }
-
-  /** The name of the workflow that is still held by the run which this one repeats. */
-  public static Optional<String> leavesHeld(Visit visit, Run run) {
-    return run.request()
-        .rerunOf()
-        .filter(any -> run.request().readsSource())
-        .flatMap(blocked -> heldBy(visit, blocked));
-  }
-
-  private static Optional<String> heldBy(Visit visit, long id) {
-    return visit.workspace().workflows().heldBy(id).map(Workflow::name);
+  /** Why a run that held rows shows none. */
+  public static Optional<String> whyNoRows(Run run) {
+    return switch (run.disposition().review()) {
+      case SUPERSEDED ->
+          Optional.of(
+              "Its held rows are gone, since "
+                  + run.start().table()
+                  + " has changed since they were held.");
+      case EXPIRED -> Optional.of("Its held rows have expired.");
+      case NOT_HELD, HELD, APPROVED, DISCARDED -> Optional.empty();
+    };
   }
 
   public static boolean offersInspection(Visit visit, Run run) {
@@ -123,7 +136,7 @@ public final class RunPages {
   }
 
   private static void propose(Visit visit, RunAction action) {
-    Run run = runFor(visit, action);
+    Run run = runFor(visit, action, Optional.of(visit.query("attempt")));
     if (action == RunAction.UNDO) {
       // Only the target knows whether it still can be, and most runs are too old.
       visit.workspace().reviews().undoable(run.id());
@@ -133,30 +146,29 @@ public final class RunPages {
   }
 
   private static void perform(Visit visit, RunAction action) {
-    Run run = runFor(visit, action);
-    // Else someone could approve the rows of a later attempt, which they have never seen.
-    if (visit
-        .field("attempt")
-        .filter(seen -> !seen.equals(Integer.toString(run.attempt())))
-        .isPresent()) {
-      throw new Refusal(
-          "Run "
-              + run.id()
-              + " has been restarted meanwhile, so nothing was done. Look at it again.");
-    }
+    Run run = runFor(visit, action, visit.field("attempt"));
     if (action == RunAction.RERUN
         && run.overruling() == Gate.Mode.SKIP_GUARDS
         && visit.field("confirmed").isEmpty()) {
       visit.show("dialog/confirmRerun", run);
     } else {
-      action.perform(visit, run.id());
+      action.perform(visit, run);
     }
   }
 
-  private static Run runFor(Visit visit, RunAction action) {
+  /** Refuses a run that has been restarted since the person saw this attempt of it. */
+  private static Run runFor(Visit visit, RunAction action, Optional<String> attempt) {
     Run run = visit.workspace().runs().show(visit.id());
     visit.identity().require(action.needs(run), run.start().subject());
-    return run;
+    Optional<Integer> seen =
+        attempt.filter(text -> text.matches("[0-9]{1,9}")).map(Integer::valueOf);
+    if (seen.isEmpty() && action.decidesOnHeldRows()) {
+      throw new Refusal(
+          Problem.Code.REFUSED,
+          "Look at the held rows before you decide on them.",
+          NextCommand.Action.INSPECT.of(run.id()).as("They are on the run's page"));
+    }
+    return new InspectedRows(run.id(), seen).in(run, "Run " + run.id() + " has changed. ");
   }
 
   private static String describe(RunProgress progress) {
@@ -173,7 +185,7 @@ public final class RunPages {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("Table", run.start().table());
     facts.put("Date", parameters.date().toString());
-    facts.put("Started", times.exact(run.start().at()) + " " + times.zoneName());
+    facts.put("Started", times.withZone(run.start().at()));
     run.finishedAt().ifPresent(end -> facts.put("Took", run.took()));
     facts.put("Started by", run.start().actor() + " (" + run.request().trigger() + ")");
     parameters.startCursor().ifPresent(cursor -> facts.put("Start cursor", cursor));

@@ -10,6 +10,7 @@ import io.javalin.http.HttpStatus;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The browser's secret, and the token by which a form proves that it came from a page served to
@@ -50,16 +51,37 @@ final class SessionCookie {
   }
 
   void verifyForm(String token) {
-    // A neighbouring site can plant a cookie whose token it knows, but cannot forge this header.
-    String origin = exchange.http().header("Sec-Fetch-Site");
-    if ("cross-site".equals(origin)
-        || "same-site".equals(origin)
-        || secret.isEmpty()
-        || !MessageDigest.isEqual(formToken().getBytes(UTF_8), token.getBytes(UTF_8))) {
-      throw new HttpFailure(
-          HttpStatus.FORBIDDEN,
-          "This form is out of date, or did not come from the console, so nothing was done. Reload the page and try again.");
+    verifyOrigin();
+    if (!hasToken(token)) {
+      throw forged();
     }
+  }
+
+  // A neighbouring site can plant a cookie whose token it knows, but cannot forge this header.
+  void verifyOrigin() {
+    if (Set.of("cross-site", "same-site").contains(origin())) {
+      throw forged();
+    }
+  }
+
+  /** Whether the browser vouches for that. Over plain HTTP it does so only for this machine. */
+  boolean isFromConsole() {
+    return origin().equals("same-origin");
+  }
+
+  boolean hasToken(String token) {
+    return secret.isPresent()
+        && MessageDigest.isEqual(formToken().getBytes(UTF_8), token.getBytes(UTF_8));
+  }
+
+  private String origin() {
+    return Optional.ofNullable(exchange.http().header("Sec-Fetch-Site")).orElse("");
+  }
+
+  private static HttpFailure forged() {
+    return new HttpFailure(
+        HttpStatus.FORBIDDEN,
+        "This form is out of date, or did not come from the console, so nothing was done. Reload the page and try again.");
   }
 
   // Browsers share cookies among a host's ports, and two consoles must not sign each other out.

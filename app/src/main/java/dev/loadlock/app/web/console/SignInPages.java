@@ -6,6 +6,7 @@ import dev.loadlock.control.service.UserService;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
 import java.util.List;
+import java.util.Optional;
 
 /** Signing in and out. */
 public final class SignInPages {
@@ -21,15 +22,25 @@ public final class SignInPages {
         new Route(
             HandlerType.GET, PATH, Route.Access.PUBLIC, exchange -> show(new Visit(exchange))),
         Console.form(PATH, Route.Access.PUBLIC, SignInPages::signIn),
-        Console.form("/sign-out", SignInPages::signOut));
+        new Route(
+            HandlerType.POST,
+            "/sign-out",
+            Route.Access.PUBLIC,
+            exchange -> signOut(new Visit(exchange))));
   }
 
   static void sendToSignIn(Visit visit) {
-    boolean comesBack =
-        visit.exchange().http().method().equals(HandlerType.GET)
-            && !visit.wantsPart()
-            && !visit.pathAndQuery().equals("/");
-    visit.goTo(comesBack ? PATH + "?next=" + Links.encode(visit.pathAndQuery()) : PATH);
+    // A dialog or a form is part of a page, which the console's script names.
+    Optional<String> open =
+        visit.wantsPart()
+            ? Optional.ofNullable(visit.exchange().http().header("Console-Page"))
+            : Optional.of(visit.pathAndQuery())
+                .filter(any -> visit.exchange().http().method().equals(HandlerType.GET));
+    visit.goTo(
+        PATH
+            + open.filter(page -> !page.equals("/"))
+                .map(page -> "?next=" + Links.encode(page))
+                .orElse(""));
   }
 
   private static void show(Visit visit) {
@@ -51,7 +62,16 @@ public final class SignInPages {
         visit.field("next").filter(next -> next.matches("/(?!/)[\\w%/?&=.*+~@-]*")).orElse("/"));
   }
 
+  /** A stale tab's token is out of date, and its person still means to leave. */
   private static void signOut(Visit visit) {
+    SessionCookie cookie = visit.cookie();
+    cookie.verifyOrigin();
+    if (cookie.secret().isPresent()
+        && !cookie.isFromConsole()
+        && !cookie.hasToken(visit.raw("csrf"))) {
+      visit.show("page/signOut", "Sign out");
+      return;
+    }
     visit.cookie().secret().ifPresent(visit.workspace().users()::signOut);
     visit.cookie().clear();
     visit.goTo(PATH);

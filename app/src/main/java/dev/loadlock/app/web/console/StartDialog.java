@@ -1,6 +1,5 @@
 package dev.loadlock.app.web.console;
 
-import dev.loadlock.app.web.HttpFailure;
 import dev.loadlock.app.web.Route;
 import dev.loadlock.control.service.LoadRequest;
 import dev.loadlock.control.service.RunOptions;
@@ -48,10 +47,11 @@ public record StartDialog(String name, LocalDate today, List<Feed> feeds, boolea
   }
 
   private static List<LoadDefinition> loadsOfTable(Visit visit) {
-    List<LoadDefinition> loads = visit.workspace().overview().table(visit.name()).table().loads();
+    List<LoadDefinition> loads =
+        visit.workspace().overview().table(visit.name()).table().enabledLoads();
     if (loads.isEmpty()) {
       throw new Refusal(
-          "No transformation feeds " + visit.name() + ", so there is nothing to run.");
+          "No enabled transformation feeds " + visit.name() + ", so there is nothing to run.");
     }
     loads.forEach(load -> visit.identity().require(Action.EXECUTE, Subject.of(load)));
     return loads;
@@ -68,25 +68,8 @@ public record StartDialog(String name, LocalDate today, List<Feed> feeds, boolea
   }
 
   private static void start(Visit visit, List<LoadDefinition> loads) {
-    try {
-      LoadRequest request = request(visit, loads.stream().map(LoadDefinition::name).toList());
-      visit.start((workspace, listener) -> workspace.runs().load(request, listener));
-    } catch (Refusal refusal) {
-      throw new HttpFailure(
-          HttpFailure.of(refusal).status(),
-          refusal.reasons().stream().map(StartDialog::withLabels).toList());
-    }
-  }
-
-  /** The services name the command line's flags, and the dialog has fields. */
-  private static String withLabels(String reason) {
-    return reason
-        .replace("--skip-guards", "\"Skip safety guards for this run\"")
-        .replace("--accept-drift", "\"Accept drift for this run\"")
-        .replace("--test", "\"Test run\"")
-        .replace("--synchronize-days", "Synchronize days")
-        .replace("--loop-increment", "Loop increment")
-        .replace("--date", "Date");
+    LoadRequest request = request(visit, loads.stream().map(LoadDefinition::name).toList());
+    visit.start((workspace, listener) -> workspace.runs().load(request, listener));
   }
 
   private static LoadRequest request(Visit visit, List<String> names) {

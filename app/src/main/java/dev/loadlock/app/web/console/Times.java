@@ -1,20 +1,20 @@
 package dev.loadlock.app.web.console;
 
+import dev.loadlock.core.text.Clocks;
 import dev.loadlock.core.text.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
 
 /** Instants, as people in the project's time zone read them. */
 public record Times(ZoneId zone, Instant now) {
-  private static final DateTimeFormatter EXACT =
-      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
 
   public String exact(Instant at) {
-    return EXACT.format(at.atZone(zone));
+    return Clocks.exact(at.atZone(zone));
+  }
+
+  public String withZone(Instant at) {
+    return Clocks.withZone(at.atZone(zone));
   }
 
   /** {@code 3 hours ago}, {@code in 2 days}. */
@@ -34,6 +34,6 @@ public record Times(ZoneId zone, Instant now) {
   }
 
   public String zoneName() {
-    return zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
+    return Clocks.name(zone);
   }
 }

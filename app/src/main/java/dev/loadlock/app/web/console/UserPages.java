@@ -31,7 +31,14 @@ public final class UserPages {
         Console.page("/users/{name}/grants", forAdmins(showing("dialog/grants"))),
         Console.form(
             "/users/{name}/grants",
-            visit -> open(visit, users(visit).setGrants(visit.name(), grants(visit)))),
+            visit ->
+                open(
+                    visit,
+                    users(visit)
+                        .setGrants(
+                            visit.name(),
+                            grants(visit),
+                            Optional.of(Grant.parseAll(List.of(visit.raw("was"))))))),
         Console.page("/users/{name}/password", showing("dialog/password")),
         Console.form("/users/{name}/password", UserPages::setPassword),
         Console.page("/users/{name}/remove", forAdmins(showing("dialog/removeUser"))),

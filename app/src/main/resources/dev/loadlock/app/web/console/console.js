@@ -5,6 +5,7 @@
 const UNREACHABLE = "The server did not answer. Check that it is running, then try again.";
 const POLL_MILLIS = 1000;
 const TOAST_MILLIS = 5000;
+const ROWS_PER_PAGE = 10;
 const root = document.documentElement;
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
@@ -30,7 +31,8 @@ function toast(text) {
 
 // Asks for a part of a page. Resolves to null when the server sends the browser elsewhere.
 async function ask(url, options = {}) {
-  const response = await fetch(url, { ...options, headers: { "Console-Part": "true" } });
+  const headers = { "Console-Part": "true", "Console-Page": location.pathname + location.search };
+  const response = await fetch(url, { ...options, headers });
   const next = response.headers.get("Console-Location");
   if (next) {
     if (options.done && response.ok) sessionStorage.done = options.done;
@@ -79,6 +81,8 @@ async function send(form) {
   form.setAttribute("aria-busy", "true");
   const body = new URLSearchParams(new FormData(form));
   all("tr[data-row]:not(.changed) [name]", form).forEach((field) => body.delete(field.name));
+  // What was set for all holds even where it looks unchanged, since someone may have changed it meanwhile.
+  all("[data-filled]", form).forEach((field) => body.set(`${field.name}.was`, "any"));
   const answer = await ask(form.action, { method: "POST", body, done: form.dataset.done }).catch(unreachable);
   if (!answer) return;
   form.removeAttribute("aria-busy");
@@ -89,40 +93,91 @@ async function send(form) {
 }
 
 function isChanged(field) {
+  if (field.dataset.filled) return true;
   if (field.type === "checkbox") return field.checked !== field.defaultChecked;
   return field.options ? !field.selectedOptions[0].defaultSelected : field.value !== field.defaultValue;
 }
 
-// Shows what a form's state implies: a limit counts only for a guard that blocks.
+// Shows what a form's state implies: a guard that is off has no use for a limit.
 function reflect(form) {
   for (const guard of all(".guard", form)) {
     const [on, warn, limit] = ["[role=switch]", "[data-warn]", ".percent"].map((part) => guard.querySelector(part));
     warn.disabled = !on.checked;
-    if (limit) limit.disabled = !on.checked || warn.checked;
+    if (limit) limit.disabled = !on.checked;
   }
   for (const row of all("tr[data-row]", form)) {
     const limit = row.querySelector(".percent");
-    limit.disabled = row.querySelector("[data-column=delete_ratio]").value !== "on";
+    limit.disabled = row.querySelector("[data-column=delete_ratio]").value === "off";
     row.classList.toggle("changed", all("select, .percent:enabled", row).some(isChanged));
   }
   for (const count of all("[data-changes]", form)) {
     const rows = all("tr.changed", form).length;
-    count.textContent = rows ? `${rows} ${rows === 1 ? "load" : "loads"} changed` : "No changes yet";
+    const hidden = all("tr.changed[hidden]", form).length;
+    const unseen = hidden ? `, ${hidden} hidden by the filter` : "";
+    count.textContent = rows ? `${rows} ${rows === 1 ? "load" : "loads"} changed${unseen}` : "No changes yet";
   }
+}
+
+// What each field held before "Set all shown" filled it.
+const unfilled = new WeakMap();
+
+// Emptying the control takes it back, in the rows that nobody has edited since.
+function fill(control) {
+  for (const field of all(`tr:not([hidden]) [data-column="${control.dataset.fills}"]`, control.form)) {
+    if (control.value) {
+      if (!field.dataset.filled) unfilled.set(field, field.value);
+      field.dataset.filled = "true";
+      field.value = control.value;
+    } else if (field.dataset.filled) {
+      delete field.dataset.filled;
+      field.value = unfilled.get(field);
+    }
+  }
+}
+
+// The batch edit has every row, so filtering it needs no new page and loses no edit.
+function filterBatch(table, query) {
+  const rows = all("tr[data-name]", table);
+  rows.forEach((row) => (row.hidden = !row.dataset.name.toLowerCase().includes(query.trim().toLowerCase())));
+  document.querySelector("[data-no-match]").hidden = rows.some((row) => !row.hidden);
+  for (const control of all("[data-fills]", table)) {
+    const filled = all(`tr:not([hidden]) [data-column="${control.dataset.fills}"]`, table);
+    const isShared = filled.length && filled.every((field) => field.dataset.filled && field.value === filled[0].value);
+    control.value = isShared ? filled[0].value : "";
+  }
+  reflect(table.closest("form"));
 }
 
 function onInput({ target }) {
-  if (target.dataset.fills && target.value) {
-    all(`[data-column="${target.dataset.fills}"]`, target.form).forEach((field) => (field.value = target.value));
-  }
+  const batch = document.querySelector("table.batch");
+  if (batch && target.closest(".search")) return filterBatch(batch, target.value);
+  if (target.dataset.fills) fill(target);
+  delete target.dataset.filled;
   if (target.form) reflect(target.form);
 }
 
+// Shows one page of the sample that follows a pager.
+function turn(pager, by) {
+  const rows = all("tbody tr", pager.nextElementSibling);
+  const start = Number(pager.dataset.start ?? 0) + by * ROWS_PER_PAGE;
+  if (start < 0 || start >= rows.length) return;
+  const end = Math.min(start + ROWS_PER_PAGE, rows.length);
+  pager.dataset.start = start;
+  rows.forEach((row, at) => (row.hidden = at < start || at >= end));
+  const status = pager.querySelector("[role=status]");
+  status.textContent = `${start + 1}–${end}`;
+  status.parentElement.hidden = rows.length <= ROWS_PER_PAGE;
+  const [previous, next] = all("[data-turn]", pager);
+  previous.ariaDisabled = start === 0;
+  next.ariaDisabled = end === rows.length;
+}
+
 function onClick(event) {
-  const target = event.target.closest("a[data-dialog], [data-close], [data-retry], [data-switch-theme]");
+  const target = event.target.closest("a[data-dialog], [data-close], [data-retry], [data-switch-theme], [data-turn]");
   if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (target.matches("[data-switch-theme]")) switchTheme();
+  else if (target.matches("[data-turn]")) turn(target.closest("[data-pager]"), Number(target.dataset.turn));
   else if (target.matches("[data-retry]")) openDialog(opener);
   else if (target.matches("[data-dialog]")) openDialog(target);
   else if (target.closest("dialog")) target.closest("dialog").close();
@@ -138,6 +193,7 @@ function adopt(region) {
     const answer = await ask(place.dataset.include).catch(unreachable);
     if (answer) place.replaceChildren(...answer.nodes);
     place.classList.toggle("body", !answer?.ok);
+    all("[data-pager]", place).forEach((pager) => turn(pager, 0));
   });
 }
 
@@ -164,7 +220,7 @@ function focusLink(href) {
 // Each second while something runs; otherwise now and then, so a page left open stays true.
 let quietPolls = 0;
 async function poll() {
-  const due = document.querySelector("[data-icon=running]") || ++quietPolls % 15 === 0;
+  const due = document.querySelector("[data-icon=running]") || ++quietPolls % 5 === 0;
   if (due && !document.hidden && document.querySelector("[data-live]")) {
     try {
       const response = await fetch(location.href);
@@ -182,10 +238,13 @@ async function poll() {
   setTimeout(poll, POLL_MILLIS);
 }
 
+// A tab that comes back into view catches up at once.
+addEventListener("visibilitychange", () => (quietPolls = -1));
 addEventListener("click", onClick);
 addEventListener("input", onInput);
 addEventListener("focusin", ({ target }) => target.matches(".secret") && target.select());
 addEventListener("submit", (event) => {
+  if (event.target.matches(".search") && document.querySelector("table.batch")) return event.preventDefault();
   if (event.target.method !== "post" || !event.target.querySelector(".problem")) return;
   event.preventDefault();
   send(event.target);

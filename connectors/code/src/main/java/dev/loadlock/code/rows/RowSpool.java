@@ -109,7 +109,8 @@ public final class RowSpool implements AutoCloseable {
       throw tooLong();
     }
     Arrays.fill(kinds, null);
-    if (++rows % ROWS_PER_REPORT == 0) {
+    // A slow source shows its first rows one by one.
+    if (++rows < ROWS_PER_REPORT || rows % ROWS_PER_REPORT == 0) {
       request.progress().report("reading", rows);
     }
   }

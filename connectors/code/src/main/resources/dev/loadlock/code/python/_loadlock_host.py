@@ -31,6 +31,7 @@ import loadlock
 from _loadlock_values import CELLS, Unfit, fields, setting
 
 FLUSH_AT = 1 << 15
+FLUSH_SECONDS = 0.25
 LONGEST_TRACEBACK = 8000
 SECONDS_FOR_THREADS = 0.2
 # How to make a row of an object that has this attribute.
@@ -182,6 +183,7 @@ def send_rows(name: str, cursor: list[str], replies: Replies) -> int:
     rows = start(functions[0], parse_cursor(*cursor) if cursor else None)
     spellings, waiting = CELLS, replies.waiting
     count = size = 0
+    clock, due = time.monotonic, 0.0
     names: tuple[object, ...] | None = None
     for yielded in rows:
         for row in (yielded,) if type(yielded) is dict else as_rows(yielded, count):
@@ -199,6 +201,10 @@ def send_rows(name: str, cursor: list[str], replies: Replies) -> int:
             if size > FLUSH_AT:
                 replies.flush()
                 size = 0
+        # The next rows may be long in coming, and people follow the count.
+        if clock() > due:
+            replies.flush()
+            size, due = 0, clock() + FLUSH_SECONDS
     return count
 
 

@@ -60,7 +60,7 @@ record SparkKeptRows(SparkClaim claim) implements KeptRows {
   }
 
   @Override
-  public Optional<Difference> compare(Held held, boolean showValues) {
+  public Optional<Difference> compare(Held held, boolean showValues, int samples) {
     HeldRows rows = whole(held);
     if (!claim.state().columns().equals(rows.seen().columns())) {
       return Optional.empty();
@@ -73,7 +73,7 @@ record SparkKeptRows(SparkClaim claim) implements KeptRows {
             claim.claimed(),
             held,
             view.apply(rows.rows()),
-            rows.suspects().map(view)));
+            rows.suspects().map(view), samples));
   }
 
   @Override
@@ -124,6 +124,11 @@ record SparkKeptRows(SparkClaim claim) implements KeptRows {
   public void verifyPurge(RowCondition condition) {
     Erasure.verify(claim.bench(true), claim.claimed(), condition);
   }
+
+  @Override
+  public long countToPurge(RowCondition condition) {
+return Erasure.count(claim.bench(false), claim.claimed(), condition);
+}
 
   @Override
   public Purged purge(Purge request) {

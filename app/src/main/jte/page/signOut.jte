@@ -1,0 +1,14 @@
+@import dev.loadlock.app.web.console.Visit
+@param Visit visit
+@param String page
+@template.part.document(title = page, content = @`
+  <main class="alone">
+    @template.part.brand()
+    <form class="card body stack" method="post" action="/sign-out">
+      <h1>${page}</h1>
+      <p>That page was out of date, and this browser may still be signed in.</p>
+      @template.part.csrf(visit)
+      <button class="button primary">Sign out</button>
+    </form>
+  </main>
+`)

@@ -1,0 +1,16 @@
+@import dev.loadlock.app.web.console.Links
+@import dev.loadlock.app.web.console.RunPages
+@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.control.runs.Run
+@param Visit visit
+@param Run run
+<%-- The rows are read again whenever the attempt, or what became of it, changes. --%>
+<div id="run-rows" data-live data-attempt="${run.attempt()}" data-review="${run.disposition().review().name()}">@if(RunPages.offersInspection(visit, run))
+  !{String kind = run.failedByCheck() ? "Inspection" : "Held rows"; String inspection = Links.run(run.id()) + "/inspection";}
+  <section class="card" aria-label="${kind}">
+    <header><h2>${kind}</h2>@if(run.attempt() > 1)<span class="chip caution">Attempt ${run.attempt()}</span>@endif</header>
+    <div class="body" data-include="${inspection}"><a class="dim" href="${inspection}?plain=true">Reading the rows…</a></div>
+  </section>
+@elseif(RunPages.whyNoRows(run).isPresent())
+  <section class="card body dim" aria-label="No held rows">${RunPages.whyNoRows(run).get()}</section>
+@endif</div>

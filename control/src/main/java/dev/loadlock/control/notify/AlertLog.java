@@ -1,0 +1,51 @@
+package dev.loadlock.control.notify;
+
+import dev.loadlock.control.state.StateDatabase;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** What people have been told of, so that all processes together say each thing once. */
+public record AlertLog(StateDatabase database) {
+  public Optional<Instant> lastRaised(String topic) {
+    return database.read(
+        handle ->
+            handle
+                .select("select at from alerts where topic = ?", topic)
+                .map((row, context) -> Instant.ofEpochMilli(row.getLong(1)))
+                .findOne());
+  }
+
+  /** Returns false if the topic was raised less than {@code quiet} ago. */
+  public boolean raise(String topic, Instant now, Duration quiet) {
+    return database.execute(
+            "insert into alerts values (?, ?) on conflict (topic) do update set at = excluded.at where alerts.at <= ?",
+            topic,
+            now.toEpochMilli(),
+            now.minus(quiet).toEpochMilli())
+        == 1;
+  }
+
+  /** Returns whether the topic had been raised. */
+  public boolean clear(String topic) {
+    return database.execute("delete from alerts where topic = ?", topic) == 1;
+  }
+
+  public void noteConsole(String address) {
+    database.transaction(
+        handle -> {
+          handle.execute("delete from console_address");
+          return handle.execute("insert into console_address values (?)", address);
+        });
+  }
+
+  /** Where the console was last served. */
+  public Optional<String> console() {
+    return database.read(
+        handle ->
+            handle
+                .select("select address from console_address")
+                .map((row, context) -> row.getString(1))
+                .findOne());
+  }
+}

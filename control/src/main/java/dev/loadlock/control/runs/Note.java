@@ -1,0 +1,31 @@
+package dev.loadlock.control.runs;
+
+import dev.loadlock.core.pipeline.Step;
+import dev.loadlock.core.text.Words;
+import org.jdbi.v3.core.Handle;
+
+/** One line of an attempt's record. */
+record Note(Kind kind, String name, String message) {
+  enum Kind {
+    BLOCKED_BY,
+    WARNING,
+    STEP
+  }
+
+  static Note of(Step step) {
+    return new Note(Kind.STEP, step.name(), step.message());
+  }
+
+  static Note ofWarning(String warning) {
+    return new Note(Kind.WARNING, "", warning);
+  }
+
+  int insert(Handle handle, String attemptId) {
+    return handle.execute(
+        "insert into notes (attempt_id, kind, name, message) values (?, ?, ?, ?)",
+        attemptId,
+        Words.keyword(kind),
+        name,
+        message);
+  }
+}
