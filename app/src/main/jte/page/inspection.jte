@@ -9,6 +9,8 @@
 @else
   @template.part.frame(visit = visit, title = "Rows of run #" + page.run().id(), section = Section.RUNS, content = @`
     <h1>Rows of <a href="${Links.run(page.run().id())}">run #${page.run().id()}</a></h1>
-    <div class="card">@template.part.inspection(visit, page)</div>
+    @template.part.heldRows(visit = visit, run = page.run(), rows = @`@template.part.inspection(visit, page)`)
+    <%-- Comparing the rows is costly, so the run's own page says when to do that again. --%>
+    <p class="dim no-rows" data-poll="${Links.run(page.run().id())}">This run holds no rows now. Its own page says what became of it.</p>
   `)
 @endif

@@ -129,7 +129,8 @@ class TablesTest {
         .containsExactly(10L, 7L, 3L);
     assertThat(blocked.rowsAreHeld()).isTrue();
     assertThat(blocked.message())
-        .contains("loadlock approve 2 --reason TEXT -c " + folder, "RunOptions.skipGuards")
+        .contains(
+            "loadlock approve 2 --reason TEXT --attempt 1 -c " + folder, "RunOptions.skipGuards")
         .doesNotContain("runs restart", "runs rerun");
     assertThatThrownBy(blocked::orThrow)
         .isInstanceOfSatisfying(

@@ -305,7 +305,7 @@ class AssistantsTest {
     long outdated = pending("approve_run", "{'id': 2, 'reason': 'expected'}");
     box.oneRun(3, "runs", "restart", "2");
     String admin = signIn("admin", "admin");
-    assertThatThrownBy(() -> grant(outdated, admin)).hasMessageContaining("Things have changed");
+    assertThatThrownBy(() -> grant(outdated, admin)).hasMessageContaining("Run 2 has ended since");
     assertThat(box.count("raw.t")).isEqualTo(10);
 
     assertThat(

@@ -58,6 +58,7 @@ class ConsoleAccessTest {
       vex FORM /runs/{id}/approve reason=expected
       vex FORM /runs/{id}/discard
       vex FORM /runs/{id}/undo
+      vex FORM /loads/{name}/purge where=false&reason=asked
       e FORM /requests/{request}/decline
       e FORM /requests/{request}/grant
       a GET /users
@@ -119,13 +120,14 @@ class ConsoleAccessTest {
             routes.stream()
                 .filter(route -> route.access() == Route.Access.PUBLIC)
                 .map(Route::toString))
-        .allMatch(route -> route.matches("GET /assets/[a-z.]+|(GET|POST) /sign-in"));
+        .allMatch(route -> route.matches("GET /assets/[a-z.]+|(GET|POST) /sign-in|POST /sign-out"));
     assertThat(
             routes.stream()
                 .filter(route -> route.access() != Route.Access.PUBLIC)
                 .map(Route::toString))
         .hasSameElementsAs(
-            Stream.concat(Stream.of("POST /sign-out"), cases().stream().map(Case::call))
+            cases().stream()
+                .map(Case::call)
                 .map(
                     call ->
                         call.replaceAll("^(\\S+ \\S+).*", "$1")

@@ -271,7 +271,7 @@ class ConsoleTest {
     window.page.navigate("/batch?q=second");
     window.field("Delete ratio guard of all shown").selectOption("Warn");
     window.leaveBy(window.button("Save changes"));
-    assertThat(guard("second", "delete_ratio")).isEqualTo("warn");
+    assertThat(guard("second", "delete_ratio")).isEqualTo("warn:10%");
     assertThat(guard("first", "delete_ratio")).isEqualTo("70%");
   }
 

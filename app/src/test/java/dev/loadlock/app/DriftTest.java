@@ -84,8 +84,7 @@ class DriftTest {
         .contains("cannot go with --test");
     JsonNode rerun = box.oneRun(0, "runs", "rerun", "4", "--accept-drift", "--reason", "cents now");
     assertThat(rerun.at("/parameters/accept_drift").asBoolean()).isTrue();
-    assertThat(rerun.get("steps").toString())
-        .contains("Drift Accepted", "Accepted for this run: Drift:");
+    assertThat(rerun.get("steps").toString()).contains("Drift Accepted", "Drift: in");
     assertThat(history()).containsExactly("Run #5 for 2026-03-04, drift only: cents now");
     deliver(5, sales(5, 100), 0);
   }

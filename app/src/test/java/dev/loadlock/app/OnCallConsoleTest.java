@@ -74,16 +74,6 @@ class OnCallConsoleTest {
     return box.json(0, "guards", "show", load).at("/guards/" + guard).asText();
   }
 
-  private void shot(String name) {
-    for (int width : new int[] {390, 1280}) {
-      window.page.setViewportSize(width, 880);
-      window.page.screenshot(
-          new com.microsoft.playwright.Page.ScreenshotOptions()
-              .setFullPage(true)
-              .setPath(Path.of("/tmp/shots/" + name + "-" + width + ".png")));
-    }
-  }
-
   @Test
   void approvingRowsThatARestartHasReplacedIsRefusedAndThePageCatchesUp() {
     load(0, 1, 100);
@@ -97,7 +87,6 @@ class OnCallConsoleTest {
 
     window.link("Approve").click();
     assertThat(window.alert()).containsText("restarted since attempt 1");
-    shot("refused");
     window.button("Close").last().click();
     window.page.clock().resume();
     assertThat(window.region("Held rows")).containsText("Attempt 2");
@@ -120,7 +109,6 @@ class OnCallConsoleTest {
     export(1, 100);
 
     window.signIn("admin", PASSWORD, "/runs/3");
-    shot("approval");
     window.link("restart run #2").click();
     window.confirm("Restart");
     assertThat(window.title()).containsText("Published");
@@ -162,7 +150,6 @@ class OnCallConsoleTest {
     window.page.locator(".search input").fill("oth");
     window.field("Empty source guard of all shown").selectOption("on");
     assertThat(changes).hasText("2 loads changed, 1 hidden by the filter");
-    shot("batch");
     box.json(0, "guards", "set", "t", "other", "--empty-source", "off");
     window.leaveBy(window.button("Save changes"));
 
@@ -197,7 +184,6 @@ class OnCallConsoleTest {
     assertThat(window.page.locator(".chart:not(.spark) a.undone")).hasAttribute("href", "/runs/3");
     assertThat(window.page.locator(".chart:not(.spark) a.good"))
         .containsText("Restored, 100 rows put back");
-    shot("load");
     window.page.setViewportSize(390, 800);
     assertThat(window.row("#3").locator(".phone").last()).hasText("guards skipped · undone");
     assertThat(window.row("#3").locator(".phone").last()).isVisible();
@@ -213,7 +199,6 @@ class OnCallConsoleTest {
       SourceApp.execute(log, "update table_sizes set row_count = 6000000");
     }
     window.signIn("admin", PASSWORD, "/");
-    shot("overview");
     window.page.setViewportSize(390, 800);
 
     assertThat(window.region("Lake tables")).containsText("6,000,000");
@@ -249,7 +234,6 @@ class OnCallConsoleTest {
     assertThat(changed.getByRole(AriaRole.CELL).first()).hasText("81");
     changed.locator("tr:not([hidden]) summary").first().click();
     assertThat(changed.locator("details[open] span")).isVisible();
-    shot("run");
   }
 
   private void wide(int first, int last, String note) {
@@ -286,7 +270,6 @@ class OnCallConsoleTest {
 
     window.signIn("admin", PASSWORD, "/workflows");
     assertThat(window.region("yearly")).containsText("1 blocked, 1 published");
-    shot("workflows");
   }
 
   @Test
@@ -311,7 +294,6 @@ class OnCallConsoleTest {
     window.field("Reason").fill("Request 204");
     window.button("Count the rows").click();
     assertThat(window.dialog("Erase 3 rows?")).isVisible();
-    shot("purge");
 
     load(0, 1, 101);
     window.button("Erase for good").click();

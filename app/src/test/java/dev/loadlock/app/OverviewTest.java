@@ -59,9 +59,9 @@ class OverviewTest {
           .containsExactly(3L);
       assertThat(overview.series(overview.definition("t"), 2))
           .extracting(Run::id)
-          .containsExactly(2L, 3L);
+          .containsExactly(3L, 2L);
       LoadState load = overview.all().lake().get(0);
-      assertThat(load.last().map(Run::id)).contains(3L);
+      assertThat(load.last().map(Run::id)).contains(2L);
       assertThat(load.size()).contains(TableSize.of(9));
     }
   }

@@ -33,7 +33,7 @@ class ProjectFileTest {
             "loadlock.toml:5: sources.t.retries must be a whole number from 0 to 100",
             "loadlock.toml:6: sources.t.where uses the environment variable NOT_SET, which is not set",
             "sources/more.toml:1: sources.u.path is missing; add path = \"exports/prices.csv\"",
-            "sources/more.toml:4: sources.u.guards.delete_ratio must be a whole percentage from \"0%\" to \"100%\", true, false or \"warn\"");
+            "sources/more.toml:4: sources.u.guards.delete_ratio must be a whole percentage from \"0%\" to \"100%\", a mode with a limit such as \"warn:10%\", true, false or \"warn\"");
     assertThat(box.folder.resolve("warehouse.duckdb")).doesNotExist();
   }
 

@@ -99,7 +99,7 @@ class ReviewTest {
     assertThat(box.oneRun(3, "load").get("error").asText()).contains("someone@example.com");
     assertThat(box.json(0, "inspect", "2").at("/samples/offending")).hasSize(1_000);
     assertThat(box.run("inspect", "2").out())
-        .contains("Offending rows (20 of 1,000)", "checks.unique: (v) is repeated");
+        .contains("Offending rows (20 of 1,200)", "checks.unique: (v) is repeated");
     assertThat(box.refused("approve", "2", "--reason", "x").get(0)).contains("A check failed");
     box.write("t.csv", "id,v\nsomeone@example.org,a\n");
     box.source("columns = { id = 'bigint' }");

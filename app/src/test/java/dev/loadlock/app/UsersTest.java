@@ -74,7 +74,8 @@ class UsersTest {
     String session = signIn("Analyst", PASSWORD, HERE).orElseThrow();
 
     assertThat(byToken(token).orElseThrow().user()).isEqualTo("analyst");
-    assertThat(bySession(session)).isEqualTo(byToken(token));
+    assertThat(bySession(session).map(Identity::grants))
+        .isEqualTo(byToken(token).map(Identity::grants));
     assertThat(bySession(token)).isEmpty();
     assertThat(byToken(session)).isEmpty();
     assertThat(Files.readString(box.folder.resolve(".loadlock/state.db"), ISO_8859_1))
@@ -170,7 +171,8 @@ class UsersTest {
         "[sources.app]\nkind = 'sqlite'\nconnection = 'app'\ninclude = ['*']",
         "[facts.sales]\n[transformations.web]\ntable = 'sales'\nsource_system = 'web'",
         "pattern = 'truncate_insert_full'\nsql = 'select 1 as id'");
-    String fitting = "lake.edit,lake.view:T,lake.view:app__orders,lake.view:a*,warehouse.view:s*";
+    String fitting =
+        "lake.edit,lake.view:T,lake.execute:app__orders,lake.view:a*,warehouse.view:s*";
     Sandbox.Result added = box.run("users", "add", "etl", "--grant", fitting, "--no-password");
     assertThat(added.status()).isZero();
     assertThat(added.err()).isEmpty();

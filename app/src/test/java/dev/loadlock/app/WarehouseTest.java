@@ -204,7 +204,7 @@ class WarehouseTest {
         .content()
         .contains("${ENV:NOTE}", "not_null", "empty_source = false, delete_ratio = \"15%\"");
     box.write("q.sql", "select id,\n  nope from raw.t");
-    JsonNode runs = box.json(1, "load").get("runs");
+    JsonNode runs = box.json(1, "load", "t", "a", "b").get("runs");
     assertThat(runs.at("/1/error").asText()).startsWith("q.sql:2: ");
     assertThat(runs.at("/2/rows/published").asInt()).isEqualTo(10);
     assertThat(box.refused("transformations", "copy", "a", "B").get(0)).contains("already has");

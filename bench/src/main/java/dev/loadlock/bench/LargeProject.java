@@ -133,7 +133,9 @@ record LargeProject(Path folder) {
             real.blockedBy(),
             real.warnings(),
             real.steps(),
-            real.cause(), real.disposition(), Optional.empty()));
+            real.cause(),
+            real.disposition(),
+            Optional.empty()));
     new TableSizes(log.database()).note(begun, Optional.of(TableSize.of(ROWS)));
   }
 

@@ -3,9 +3,11 @@ package dev.loadlock.app.cli;
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.Style;
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.service.InspectedRows;
 import dev.loadlock.control.service.Inspection;
 import dev.loadlock.control.service.LoadRequest;
 import dev.loadlock.control.service.LoadResults;
+import dev.loadlock.control.service.ReviewService;
 import dev.loadlock.control.service.RunResult;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.pipeline.Outcome;
@@ -135,15 +137,23 @@ final class DemoCommand implements Subcommand.OfRuns {
         "\n3. The table is intact, and the rows are held. `inspect "
             + blocked.id()
             + "` shows what they would do:\n");
-    Inspection inspection = workspace.reviews().inspect(blocked.id());
+    Inspection inspection = workspace.reviews().inspect(blocked.id(), ReviewService.USUAL_SAMPLES);
     invocation.answer(
         Map::of,
-        screen -> new InspectionView(screen, inspection, workspace.zone(), 0).printFindings());
+        screen ->
+            new InspectionView(screen, inspection, workspace.zone(), Optional.empty())
+                .printFindings());
     say(
         invocation,
         Style.BOLD,
         "\n4. Someone takes the drop for real, and runs `approve " + blocked.id() + "`:\n");
-    RunResult approval = workspace.reviews().approve(blocked.id(), "old products removed", live);
+    RunResult approval =
+        workspace
+            .reviews()
+            .approve(
+                new InspectedRows(blocked.id(), Optional.of(blocked.attempt())),
+                "old products removed",
+                live);
     if (approval.kind() != Outcome.Kind.SUCCEEDED) {
       return List.of(approval);
     }

@@ -119,13 +119,15 @@ record InspectionView(Screen screen, Inspection inspection, ZoneId zone, Optiona
     Table facts = new Table(screen, INDENT);
     facts.addFact(
         "Publishing",
-        "would add %s, change %s and remove %s of %s; %s would stay as they are"
+        "would add %s, change %s and remove %s of %s%s"
             .formatted(
                 Words.count(difference.added(), "row"),
                 Words.number(difference.changed()),
                 Words.number(difference.removed()),
                 inspection.run().start().table(),
-                Words.number(difference.unchanged())));
+                difference.unchanged() == 0
+                    ? ""
+                    : "; " + Words.number(difference.unchanged()) + " would stay as they are"));
     for (Cluster cluster : difference.clusters()) {
       facts.add(
           Table.Cell.of("Pattern", Style.DIM), Table.Cell.of(cluster.describe(), Style.CAUTION));

@@ -8,8 +8,8 @@ import dev.loadlock.core.text.Words;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import scala.Option;
 
 @Command(
     name = "transformations",

@@ -11,6 +11,7 @@ import dev.loadlock.control.service.WorkflowService;
 import dev.loadlock.control.service.WorkflowStatus;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.control.workflows.Slot;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Refusal;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -133,7 +134,10 @@ final class WorkflowsCommand {
         invocation.answer(
             () -> WorkflowDocuments.workflows(tick.workflows()), screen -> print(screen, tick));
         List<String> holds =
-            tick.workflows().stream().flatMap(workflow -> workflow.holds().stream()).toList();
+            tick.workflows().stream()
+                .flatMap(workflow -> workflow.holds().stream())
+                .map(Problem::toString)
+                .toList();
         if (status == ExitStatus.DONE && !holds.isEmpty()) {
           holds.forEach(invocation::error);
           return ExitStatus.HELD;

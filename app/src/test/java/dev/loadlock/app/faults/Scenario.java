@@ -2,6 +2,7 @@ package dev.loadlock.app.faults;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.control.service.InspectedRows;
 import dev.loadlock.control.service.LoadRequest;
 import dev.loadlock.control.service.RunListener;
 import dev.loadlock.control.service.RunResult;
@@ -106,7 +107,10 @@ enum Scenario {
 
   RunResult run(Workspace workspace, RunListener listener) {
     return switch (this) {
-      case APPROVE -> workspace.reviews().approve(TODAYS_RUN, "expected", listener);
+      case APPROVE ->
+          workspace
+              .reviews()
+              .approve(new InspectedRows(TODAYS_RUN, Optional.empty()), "expected", listener);
       case UNDO, UNDO_OF_A_DIMENSION ->
           workspace.reviews().undo(TODAYS_RUN, Optional.empty(), listener);
       case PURGE -> workspace.reviews().purge("t", "id = 3", "asked", listener);

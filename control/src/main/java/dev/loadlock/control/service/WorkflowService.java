@@ -81,7 +81,10 @@ public final class WorkflowService {
     statuses.forEach(status -> workspace.notifier().remind(status, now));
     return new Tick(
         new LoadResults(
-            all.stream().flatMap(results -> results.runs().stream()).toList(),
+            all.stream()
+                .flatMap(results -> results.runs().stream())
+                .map(result -> result.with(withHold(result.run())))
+                .toList(),
             all.stream().flatMap(results -> results.failures().stream()).toList()),
         statuses);
   }

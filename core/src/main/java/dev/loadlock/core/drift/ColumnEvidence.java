@@ -14,6 +14,7 @@ import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One column of a portion, beside what is usual for it. */
@@ -23,6 +24,10 @@ public final class ColumnEvidence {
 
   // A table may gain a few rows of another kind.
   private static final double LEAST_RISE_BY_OTHER_ROWS = 0.2;
+
+  private static final Pattern CALENDAR_PART =
+      Pattern.compile(
+          "(?i)(iso_?)?(year|quarter|month|week|weekday|day|dow|doy|hour|minute|second)(_?(of_?\\w+|no|num|number))?");
 
   private final Portion portion;
   private final int position;
@@ -117,6 +122,11 @@ public final class ColumnEvidence {
         || (column.type().isInteger()
             && ((position == 0 && history().key().contains(column.name()))
                 || KeyGuess.isNamedAsIdentifier(column)));
+  }
+
+  /** Whether it is a part of a date or a time, which starts again each year, month or day. */
+  public boolean isCalendarPart() {
+    return column().type().isInteger() && CALENDAR_PART.matcher(column().name()).matches();
   }
 
   /**

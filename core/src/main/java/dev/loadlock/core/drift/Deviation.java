@@ -7,6 +7,7 @@ import dev.loadlock.core.guard.GrowthGuard;
 import dev.loadlock.core.guard.KeyLossGuard;
 import dev.loadlock.core.guard.LostColumnGuard;
 import dev.loadlock.core.guard.VolumeGuard;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,10 @@ public record Deviation(Rule rule, List<String> columns, String message, String 
   public static Deviation ofDelivery(
       Rule rule, List<String> columns, String message, String cause) {
     return new Deviation(rule, columns, message, cause, Kind.DELIVERY);
+  }
+
+  boolean overlaps(Deviation other) {
+    return !Collections.disjoint(columns, other.columns) || (isOfRows() && other.isOfRows());
   }
 
   boolean isOfRows() {

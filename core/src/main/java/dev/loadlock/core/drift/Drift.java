@@ -3,9 +3,9 @@ package dev.loadlock.core.drift;
 import static java.util.stream.Collectors.toSet;
 
 import dev.loadlock.core.gate.Guards;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -39,10 +39,7 @@ public record Drift(
                 .orElse(measured);
     // A rule that is off still claims its cause, or the next one would stop the run for it.
     List<Deviation> found =
-        delivery.history().runs() == 0
-            ? List.of()
-            : oneForEachCause(
-                rules.stream().flatMap(rule -> rule.judge(delivery).stream()).toList());
+        delivery.history().runs() == 0 ? List.of() : oneForEachCause(rules, delivery);
     List<Deviation> deviations =
         found.stream().filter(deviation -> settings.isOn(deviation.rule())).toList();
     return new Drift(
@@ -58,19 +55,18 @@ public record Drift(
         .collect(toSet());
   }
 
-  /** Each column is told of once, and so are the rows. */
-  private static List<Deviation> oneForEachCause(List<Deviation> all) {
-    Set<String> told = new HashSet<>();
-    List<Deviation> kept = new ArrayList<>();
-    for (Deviation deviation : all) {
-      boolean isKnown =
-          deviation.columns().stream().anyMatch(told::contains)
-              || (deviation.isOfRows() && kept.stream().anyMatch(Deviation::isOfRows));
-      if (!isKnown) {
-        kept.add(deviation);
-        told.addAll(deviation.columns());
+  /** Each column is told of once, and so are the rows, unless a second rule sees another cause. */
+  private static List<Deviation> oneForEachCause(List<DriftRule> rules, Delivery delivery) {
+    Map<Deviation, DriftRule> kept = new LinkedHashMap<>();
+    for (DriftRule rule : rules) {
+      for (Deviation found : rule.judge(delivery)) {
+        if (kept.entrySet().stream()
+            .noneMatch(
+                earlier -> earlier.getKey().overlaps(found) && earlier.getValue().explains(rule))) {
+          kept.put(found, rule);
+        }
       }
     }
-    return kept;
+    return List.copyOf(kept.keySet());
   }
 }

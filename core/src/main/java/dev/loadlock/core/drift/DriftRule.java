@@ -46,4 +46,9 @@ public abstract class DriftRule {
   final List<Metric<Delivery>> rowMetrics() {
     return rowMetrics;
   }
+
+  /** Whether what this rule sees could also be the cause of what a later one sees there. */
+  protected boolean explains(DriftRule later) {
+    return true;
+  }
 }

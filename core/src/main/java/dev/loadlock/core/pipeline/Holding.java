@@ -16,8 +16,18 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Keeps the rows of a run that only guards or drift stopped, so that a person can approve them. */
-record Holding(Attempt attempt, Preset preset, Write write, Checks checks, RunReport report) {
+/**
+ * Keeps the rows of a run that only guards or drift stopped, so that a person can approve them.
+ *
+ * @param guessedKey the columns by which drift tells rows apart, if no setting names any
+ */
+record Holding(
+    Attempt attempt,
+    Preset preset,
+    Write write,
+    Checks checks,
+    List<String> guessedKey,
+    RunReport report) {
   /**
    * A failure here costs only the chance to approve.
    *
@@ -59,7 +69,8 @@ record Holding(Attempt attempt, Preset preset, Write write, Checks checks, RunRe
   }
 
   private List<String> key() {
-    return pairingKey(preset, preset.uniqueKey(), checks);
+    List<String> named = pairingKey(preset, preset.uniqueKey(), checks);
+    return named.isEmpty() && write.deletes() ? pairingKey(preset, guessedKey, checks) : named;
   }
 
   /**

@@ -135,7 +135,13 @@ final class Publisher {
       }
       if (!verdict.blocking().isEmpty()) {
         files.markLoaded(completed);
-        new Holding(attempt, preset, write, checks, report)
+        new Holding(
+                attempt,
+                preset,
+                write,
+                checks,
+                drift.map(judged -> judged.learned().key()).orElse(List.of()),
+                report)
             .hold(
                 stage,
                 batches,
@@ -197,7 +203,7 @@ final class Publisher {
           Step.DRIFT_ACCEPTED,
           verdict.waived().isEmpty()
               ? "No drift rule would have failed."
-              : "Accepted for this run: " + RunReport.guardMessage(verdict.waived()) + ".");
+              : RunReport.guardMessage(verdict.waived()) + ".");
     } else if (attempt.parameters().isTest()) {
       verdict
           .waived()

@@ -64,6 +64,14 @@ final class GuardsReader {
     for (Rule rule : Rules.OF_DRIFT) {
       read(block, rule.setting(), rule).ifPresent(setting -> chosen.put(rule, setting));
     }
+    for (Rule rule : Rules.DRIFT_RULES) {
+      if (block.value(rule.setting()).filter(Boolean.TRUE::equals).isPresent()
+          && chosen.getOrDefault(Rule.DRIFT, rule.byDefault()).isWeakerThan(rule.byDefault())) {
+        block.problem(
+            rule.setting(),
+            "cannot be stricter than mode; remove mode, and loosen the other rules one by one");
+      }
+    }
     // A source's block may name a column that only some of its tables have.
     return ColumnSettings.Reference.list(
         block, "exclude_columns", load.inherits("drift") ? any -> {} : references);

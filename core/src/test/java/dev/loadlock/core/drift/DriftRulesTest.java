@@ -422,7 +422,8 @@ class DriftRulesTest {
     IntFunction<List<Map<String, String>>> totals =
         day -> with(sales(0, 50), "weight", times(1 + day / 50.0));
     learn(REPLACE, 8, totals);
-    stops(totals.apply(6), "drift.stale").startsWith("the rows are exactly those of 1 change ago");
+    stops(totals.apply(6), "drift.stale")
+        .startsWith("the rows are exactly those that the table had 1 version ago");
     stops(with(totals.apply(7), "weight", times(0.9)), "drift.stale")
         .startsWith("weight has gone back in 100% of the rows");
     passes(totals.apply(7));
@@ -495,6 +496,57 @@ class DriftRulesTest {
     stops(cents);
     rig.settings = new Guards(Map.of(), Guards.Kind.GUARDED, List.of("price"));
     stops(cents);
+  }
+
+  @Test
+  void blanksDoNotHideCentsInTheSameColumn() {
+    learnDays(REPLACE);
+    List<Map<String, String>> cents = with(sales(6, 200), "price", times(100));
+    stops(
+        join(with(cents.subList(0, 60), "price", any -> null), cents.subList(60, 200)),
+        "drift.nulls",
+        "drift.scale");
+  }
+
+  @Test
+  void aFigureThatStartsOverEachMonthIsStoppedAtMostOnce() {
+    IntFunction<List<Map<String, String>>> monthToDate =
+        date -> with(sales(date, 100), "price", times(START.plusDays(date).getDayOfMonth()));
+    learn(new Write.Insert(), 75, monthToDate);
+    stops(with(monthToDate.apply(day), "price", times(100)), "drift.scale");
+  }
+
+  @Test
+  void aNumberMaySlideThroughZeroButNotFlipItsSign() {
+    learn(
+        REPLACE,
+        6,
+        date ->
+            with(
+                sales(date, 200),
+                "price",
+                price -> Double.toString(Double.parseDouble(price) / 4 + 6 - date)));
+    stops(
+        with(sales(6, 200), "price", price -> Double.toString(-Double.parseDouble(price) / 4)),
+        "drift.scale");
+    passes(
+        with(sales(6, 200), "price", price -> Double.toString(Double.parseDouble(price) / 4 - 4)));
+  }
+
+  @Test
+  void maskedColumnsDoNotExcuseEachOther() {
+    learnDays(new Write.Insert());
+    stops(
+        with(with(sales(6, 200), "zip", any -> "01234"), "city", any -> "Lyon"),
+        "drift.placeholder",
+        "drift.lost_category");
+  }
+
+  @Test
+  void anAppendedFileMayNotFanOut() {
+    learn(new Write.Insert(), 8, date -> sales(date, 200));
+    stops(join(sales(8, 200), with(sales(8, 200), "weight", times(1.1))), "drift.duplicates");
+    stops(sales(8, 2_000), "drift.row_count");
   }
 
   @Test

@@ -16,6 +16,7 @@ import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.CommitUnknown;
 import dev.loadlock.core.target.TableSize;
 import dev.loadlock.core.target.TableState;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +46,8 @@ class OutcomeTest extends InMemory {
             "close survey",
             "expire",
             "release");
-    assertThat(progress).containsExactly("checking 0", "publishing 0");
+    assertThat(progress)
+        .containsExactly("waiting for the table 0", "reading 0", "checking 0", "publishing 0");
     assertThat(steps())
         .containsExactly(
             "Extract: text: 1 file to read",
@@ -81,23 +83,18 @@ class OutcomeTest extends InMemory {
   }
 
   @Test
-  void aBlockOffersOnlyTheCommandsThatWillWork() {
+  void aBlockSaysWhetherItsRowsAreHeld() {
     load(FOUR);
     load("id,v/1,a");
-    assertThat(outcome.error().orElseThrow().lines().skip(1))
-        .extracting(line -> line.replaceAll(".*loadlock ", ""))
-        .containsExactly(
-            "inspect 7", "runs restart 7", "approve 7 --reason TEXT", "runs rerun 7 --skip-guards");
+    assertThat(outcome.heldUntil()).contains(Instant.parse("2026-03-12T12:00:00Z"));
     assertThat(outcome.blockedBy()).containsExactly("guards.delete_ratio");
     assertThat(steps("Held"))
-        .containsExactly("The rows wait for review until 2026-03-12T12:00:00Z.");
+        .containsExactly("The rows wait for review until 2026-03-12 12:00:00 UTC.");
     assertThat(progress).endsWith("holding 0");
 
     settings("keep_blocked = false");
     run();
-    assertThat(outcome.error().orElseThrow().lines().skip(1))
-        .extracting(line -> line.replaceAll(".*loadlock ", ""))
-        .containsExactly("runs restart 7", "runs rerun 7 --skip-guards");
+    assertThat(outcome.heldUntil()).isEmpty();
     assertThat(rows()).isEqualTo("1,a/2,b/3,c/4,d");
   }
 
@@ -108,8 +105,8 @@ class OutcomeTest extends InMemory {
     assertThat(outcome.error().orElseThrow().lines())
         .containsExactly(
             "checks.not_null failed: id is NULL in 1 of 2 rows.",
-            "  To see the rows:  loadlock inspect 7",
-            "raw.t is as it was; nothing was published");
+            "raw.t is as it was; nothing was published",
+            "  To see the rows:  loadlock inspect 7");
     assertThat(outcome.offenders().rows()).containsExactly(Arrays.asList(null, "***"));
     assertThat(calls).doesNotContain("hold", "publish");
 

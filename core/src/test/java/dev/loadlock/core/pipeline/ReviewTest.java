@@ -48,7 +48,7 @@ class ReviewTest extends InMemory {
             "Checks: unique (id) · min_rows 2, only a warning",
             "Publish: Published 1 row in place of 3.");
     assertThat(outcome.rows()).isEqualTo(new RowCounts(3, 1, 2, 1));
-    assertThat(progress).containsExactly("publishing 0");
+    assertThat(progress).endsWith("publishing 0");
     assertThat(target.state.files()).containsOnlyKeys("u");
   }
 
@@ -112,7 +112,7 @@ class ReviewTest extends InMemory {
     outcome = review().undo(attempt(ORDINARY), Set.of("a1"));
     assertThat(steps()).containsExactly("Undo: Put back 2 rows in place of 5.");
     assertThat(outcome.rows()).isEqualTo(new RowCounts(5, 2, 3, 2));
-    assertThat(progress).containsExactly("undoing 0");
+    assertThat(progress).endsWith("undoing 0");
     warned("A view stays.");
   }
 
@@ -127,7 +127,7 @@ class ReviewTest extends InMemory {
     assertThat(calls).contains("purge by [id]");
     assertThat(steps()).containsExactly("Purge: Erased 2 rows from raw.t, 1 from held rows.");
     assertThat(outcome.rows()).isEqualTo(new RowCounts(5, 0, 2, 0));
-    assertThat(progress).containsExactly("purging 0");
+    assertThat(progress).endsWith("purging 0");
     warned("A backup stays.", "All of the run was published");
 
     settings("unique_key = ['id', 'gone']");

@@ -8,6 +8,7 @@ import dev.loadlock.core.gate.GuardSetting;
 import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.guard.EmptySourceGuard;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.LoadPattern;
@@ -49,7 +50,7 @@ public final class GuardForm {
   }
 
   /** Why the load cannot have this guard on. */
-  public static Optional<String> obstacle(LoadDefinition load, Rule guard) {
+  public static Optional<Problem> obstacle(LoadDefinition load, Rule guard) {
     return load.settings()
         .write()
         .obstacleTo(guard, new GuardSetting(GuardSetting.Mode.ON, guard.byDefault().limit()));

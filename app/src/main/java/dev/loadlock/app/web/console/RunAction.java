@@ -80,7 +80,10 @@ public enum RunAction {
                       ? "It accepts drift again."
                       : "Today's guards judge it.");
       case RERUN ->
-          "This starts a new run, which reads the source again. Its checks still apply, and later runs keep their guards.";
+          "This starts a new run, which reads the source again. Its checks still apply, and later runs keep their guards."
+              + (run.isApproved() || run.disposition().overtaken()
+                  ? " The load has succeeded since this run, so the source may be another by now."
+                  : "");
       case DISMISS -> "The run stays failed, but no longer needs attention or holds a schedule.";
       case APPROVE ->
           "This publishes exactly the held rows, as a new run: %s%s. The checks still apply."
@@ -112,11 +115,7 @@ public enum RunAction {
       case RESTART -> run.status() == RunStatus.FAILED && run.request().isRepeatable();
       case APPROVE, DISCARD -> run.awaitsReview();
       case UNDO -> run.mayBeUndone();
-      case RERUN ->
-          run.failedByGuard()
-              && run.request().isRepeatable()
-              && !run.isApproved()
-              && !run.disposition().overtaken();
+      case RERUN -> run.failedByGuard() && run.request().isRepeatable();
       case DISMISS -> run.status() == RunStatus.FAILED && run.needsAttention();
     };
   }

@@ -108,13 +108,8 @@ public final class RunPages {
 
   /** It asks the target, which may be busy, so the run's page fetches it afterwards. */
   private static void inspect(Visit visit) {
-    Run run = visit.workspace().runs().show(visit.id());
-    if (visit.wantsPart() || !visit.query("plain").isEmpty()) {
-      visit.show("page/inspection", visit.workspace().reviews().inspect(run.id(), SAMPLES));
-    } else {
-      visit.identity().require(Action.OVERRULE, run.start().subject());
-      visit.show("page/heldRows", run);
-    }
+    long id = visit.workspace().runs().show(visit.id()).id();
+    visit.show("page/inspection", visit.workspace().reviews().inspect(id, SAMPLES));
   }
 
   /** Why a run that held rows shows none. */

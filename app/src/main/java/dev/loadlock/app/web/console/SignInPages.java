@@ -69,6 +69,7 @@ public final class SignInPages {
     if (cookie.secret().isPresent()
         && !cookie.isFromConsole()
         && !cookie.hasToken(visit.raw("csrf"))) {
+      visit.exchange().http().status(HttpStatus.FORBIDDEN);
       visit.show("page/signOut", "Sign out");
       return;
     }

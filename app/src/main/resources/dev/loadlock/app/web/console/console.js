@@ -186,14 +186,17 @@ function onClick(event) {
 
 // Each live region as the server sent it, before slow parts were filled in.
 const served = new WeakMap();
+const versionOf = (region) => region.dataset.version ?? region.outerHTML;
+const showFirstPages = (within) => all("[data-pager]", within).forEach((pager) => turn(pager, 0));
 
 function adopt(region) {
-  served.set(region, region.outerHTML);
+  served.set(region, versionOf(region));
+  showFirstPages(region);
   all("[data-include]", region).forEach(async (place) => {
     const answer = await ask(place.dataset.include).catch(unreachable);
     if (answer) place.replaceChildren(...answer.nodes);
     place.classList.toggle("body", !answer?.ok);
-    all("[data-pager]", place).forEach((pager) => turn(pager, 0));
+    showFirstPages(place);
   });
 }
 
@@ -204,7 +207,7 @@ const isBeingEdited = (region) =>
 function refresh(page) {
   for (const region of all("[data-live]")) {
     const fresh = page.getElementById(region.id);
-    if (!fresh || fresh.outerHTML === served.get(region) || isBeingEdited(region)) continue;
+    if (!fresh || versionOf(fresh) === served.get(region) || isBeingEdited(region)) continue;
     const focused = region.contains(document.activeElement) && document.activeElement.getAttribute("href");
     region.replaceWith(fresh);
     adopt(fresh);
@@ -223,7 +226,7 @@ async function poll() {
   const due = document.querySelector("[data-icon=running]") || ++quietPolls % 5 === 0;
   if (due && !document.hidden && document.querySelector("[data-live]")) {
     try {
-      const response = await fetch(location.href);
+      const response = await fetch(document.querySelector("[data-poll]")?.dataset.poll ?? location.href);
       // The session, the grant or the thing itself is gone, and the server's page says which.
       if (response.redirected || [403, 404, 409].includes(response.status)) return location.reload();
       if (!response.ok) throw new Error(response.statusText);

@@ -80,7 +80,7 @@ final class DatesRule extends DriftRule {
         : column.deviates(
             RULE,
             "reaches "
-                + days(lead)
+                + (column.run().showValues() ? days(lead) : "far")
                 + " past the run's date, and before "
                 + (usualLead == 0 ? "never passed it" : "at most " + days(usualLead))
                 + example(column),

@@ -242,14 +242,15 @@ final class DuplicatesRule extends DriftRule {
                     "A join upstream now finds several partners for a row."));
   }
 
-  /** Only for a whole table. */
+  /** Only for a whole table or one appended file, since two days may each have the same keys. */
   private static Optional<Observation> repeatedKeys(Delivery delivery) {
     List<String> key = key(delivery);
     List<ColumnEvidence> parts =
         delivery.stage().columns().stream()
             .filter(column -> key.contains(column.column().name()))
             .toList();
-    if (!delivery.run().isWhole()
+    DriftRun run = delivery.run();
+    if (!(run.isWhole() || (run.write() instanceof Write.Insert && run.newFiles().size() == 1))
         || key.isEmpty()
         || parts.size() < key.size()
         || parts.stream().anyMatch(part -> part.values().filled() < part.values().rows())) {
@@ -263,5 +264,10 @@ final class DuplicatesRule extends DriftRule {
 
   private static List<String> key(Delivery delivery) {
     return delivery.run().key().isEmpty() ? delivery.history().key() : delivery.run().key();
+  }
+
+  @Override
+  protected boolean explains(DriftRule later) {
+    return !(later instanceof CutOffRule);
   }
 }

@@ -4,6 +4,7 @@ import dev.loadlock.core.drift.ColumnEvidence;
 import dev.loadlock.core.drift.ColumnKind;
 import dev.loadlock.core.drift.ColumnRule;
 import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftRule;
 import dev.loadlock.core.drift.Metric;
 import dev.loadlock.core.drift.Observation;
 import dev.loadlock.core.drift.Phrases;
@@ -187,5 +188,10 @@ final class GarbageRule extends ColumnRule {
 
   private static boolean hasMarkup(String value) {
     return value.indexOf('<') >= 0 && TAG.matcher(value).find();
+  }
+
+  @Override
+  protected boolean explains(DriftRule later) {
+    return !(later instanceof NullsRule);
   }
 }

@@ -103,9 +103,9 @@ final class LostCategoryRule extends DriftRule {
                 + column.name()
                 + " lacks "
                 + (gone.size() == 1 ? "a value" : gone.size() + " values")
-                + " that every earlier run had, in at least "
+                + " that at least "
                 + Phrases.percent(shift.get().value())
-                + " of its rows"
+                + " of the rows had in every earlier run"
                 + column.run().suchAs(names),
             "One region, shop or system has not delivered, or a filter upstream now leaves it out."));
   }

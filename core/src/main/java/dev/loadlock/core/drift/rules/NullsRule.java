@@ -3,6 +3,7 @@ package dev.loadlock.core.drift.rules;
 import dev.loadlock.core.drift.ColumnEvidence;
 import dev.loadlock.core.drift.ColumnRule;
 import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftRule;
 import dev.loadlock.core.drift.Metrics;
 import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.drift.Portion;
@@ -51,5 +52,13 @@ final class NullsRule extends ColumnRule {
 
   private static boolean isAllGone(Shift shift, double mostBefore) {
     return shift.value() == 1 && shift.habit().high() <= mostBefore && shift.isBeyondChance();
+  }
+
+  // Those judge only the values that are there.
+  @Override
+  protected boolean explains(DriftRule later) {
+    return !(later instanceof ScaleRule
+        || later instanceof FormatRule
+        || later instanceof OutlierRule);
   }
 }

@@ -115,7 +115,7 @@ final class PlaceholderRule extends ColumnRule {
                         shift ->
                             !column.hasFilledSomeGaps()
                                 && hasTakenOver(column, shift)
-                                && !isOfOneParty(column))
+                                && !isOfOneParty(column, shift))
                     .flatMap(
                         shift ->
                             column.deviates(
@@ -128,9 +128,13 @@ final class PlaceholderRule extends ColumnRule {
                                 CAUSE)));
   }
 
-  /** When one customer or one place fills a batch, other columns have one value too. */
-  private static boolean isOfOneParty(ColumnEvidence column) {
+  /**
+   * When one customer or one place fills a batch, other columns have one value too. No party fills
+   * all of a large one whose values were all but distinct.
+   */
+  private static boolean isOfOneParty(ColumnEvidence column, Shift own) {
     return !column.portion().isOfSameRows()
+        && !(own.value() == 1 && own.habit().high() <= 0.03 && column.values().rows() >= 100)
         && column.portion().columns().stream()
             .anyMatch(
                 other ->

@@ -17,7 +17,10 @@ import dev.loadlock.core.gate.Forecast;
 import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.text.Words;
+import java.time.DayOfWeek;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -32,6 +35,8 @@ final class RowCountRule extends DriftRule {
 
   private static final String CUT =
       "The export was cut off, or ran before its source was complete.";
+  private static final String EXTRA =
+      "A filter upstream has been lost, or a join now finds several partners for a row.";
   private static final int FEWEST_ROWS = 10;
 
   /** The largest share of its rows that a replaced piece loses. */
@@ -105,11 +110,7 @@ final class RowCountRule extends DriftRule {
                     .filter(any -> !shedsDuplicates(delivery, stored - rows));
               }
               return isSettled && rows > 1.8 * Math.max(stored, forecast.expected())
-                  ? Optional.of(
-                      Deviation.ofExtraRows(
-                          RULE,
-                          message,
-                          "A filter upstream has been lost, or a join now finds several partners for a row."))
+                  ? Optional.of(Deviation.ofExtraRows(RULE, message, EXTRA))
                   : Optional.empty();
             });
   }
@@ -206,26 +207,59 @@ final class RowCountRule extends DriftRule {
     boolean isNextFile =
         run.purpose() == DriftRun.Purpose.NEXT
             && !run.newFiles().isEmpty()
-            && rows >= Portion.FEWEST_ROWS
             && !counts.isEmpty()
             && counts.get(counts.size() - 1).date().isBefore(run.date());
-    return !isNextFile
-        ? Optional.empty()
-        : Forecast.of(run.date(), counts)
-            .filter(
-                forecast ->
-                    forecast.rulesOut(rows)
-                        && rows < 0.65 * forecast.expected()
-                        && forecast.expected() >= 100)
-            .map(
-                forecast ->
-                    Deviation.ofMissingRows(
-                        RULE,
-                        List.of(),
-                        "the source brought "
-                            + Words.count(rows, "new row")
-                            + ", and published runs predict "
-                            + forecast.explain(),
-                        CUT));
+    if (!isNextFile) {
+      return Optional.empty();
+    }
+    return Forecast.of(run.date(), counts)
+        .filter(
+            forecast ->
+                rows >= Portion.FEWEST_ROWS
+                    && forecast.rulesOut(rows)
+                    && rows < 0.65 * forecast.expected()
+                    && forecast.expected() >= 100)
+        .map(
+            forecast ->
+                Deviation.ofMissingRows(
+                    RULE,
+                    List.of(),
+                    "the source brought "
+                        + Words.count(rows, "new row")
+                        + ", and published runs predict "
+                        + forecast.explain(),
+                    CUT))
+        .or(() -> ofClockwork(run, counts, rows));
+  }
+
+  /** Any increment may be small, but one that never varied in a whole week does not triple. */
+  private static Optional<Deviation> ofClockwork(
+      DriftRun run, List<Forecast.Count> counts, long rows) {
+    LongSummaryStatistics usual =
+        counts.stream().mapToLong(Forecast.Count::rows).summaryStatistics();
+    if (counts.stream().map(count -> count.date().getDayOfWeek()).distinct().count()
+            < DayOfWeek.values().length
+        || usual.getMin() < 100
+        || usual.getMax() > 1.15 * usual.getMin()) {
+      return Optional.empty();
+    }
+    String message =
+        "the source brought %s, and each of the last %d days %s"
+            .formatted(
+                Words.count(rows, "new row"),
+                counts.size(),
+                Words.number(usual.getMin())
+                    + (usual.getMax() == usual.getMin()
+                        ? ""
+                        : " to " + Words.number(usual.getMax())));
+
+    // After a gap, one file may hold each day that was missed.
+    long days =
+        Math.max(
+            run.newFiles().size(),
+            ChronoUnit.DAYS.between(counts.get(counts.size() - 1).date(), run.date()));
+    return rows > 3 * days * usual.getMax()
+        ? Optional.of(Deviation.ofExtraRows(RULE, message, EXTRA))
+        : Optional.empty();
   }
 }

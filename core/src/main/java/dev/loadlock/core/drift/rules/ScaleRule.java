@@ -28,6 +28,8 @@ final class ScaleRule extends ColumnRule {
   private static final double JUMP = 5;
   // How far beyond the usual numbers one must lie to be of another order, as a logarithm.
   private static final double MARGIN = 0.5;
+  private static final double NEAR = 0.3;
+  private static final double LEAST_FIRST_STEP = 0.17;
 
   private static final Metric<ColumnEvidence> NEGATIVE =
       Metric.share(
@@ -62,15 +64,52 @@ final class ScaleRule extends ColumnRule {
 
   @Override
   protected Optional<Deviation> judge(ColumnEvidence column) {
-    if (column.kind() != ColumnKind.NUMBER || column.isIdentifier() || column.hasFilledGaps()) {
+    if (column.kind() != ColumnKind.NUMBER
+        || column.isIdentifier()
+        || column.isCalendarPart()
+        || column.hasFilledGaps()) {
       return Optional.empty();
     }
-    return level(column).or(() -> jumps(column)).or(() -> someRows(column)).or(() -> sign(column));
+    return slidesThroughZero(column)
+        ? Optional.empty()
+        : level(column).or(() -> jumps(column)).or(() -> someRows(column)).or(() -> sign(column));
+  }
+
+  /** A temperature turns negative through small numbers, and a flipped sign keeps their size. */
+  private static boolean slidesThroughZero(ColumnEvidence column) {
+    int negative = column.values().countNumbers(number -> number < 0);
+    return column
+        .habit(Metrics.SIZE)
+        .filter(
+            any ->
+                column
+                    .earlyShift(NEGATIVE)
+                    .filter(share -> share.value() >= share.habit().last() + 0.05)
+                    .isPresent())
+        .map(size -> Math.pow(10, size.high()) / 2)
+        .filter(
+            small ->
+                3 * column.values().countNumbers(number -> number < 0 && number > -small)
+                    > 2 * negative)
+        .filter(
+            small ->
+                column.values().countNumbers(number -> number > 0 && number < small)
+                    >= negative / 4.0)
+        .isPresent();
+  }
+
+  /** A month-to-date figure falls back to where it has climbed from, in large first steps. */
+  private static boolean startsOver(Shift level) {
+    Habit habit = level.habit();
+    return habit.step() >= LEAST_FIRST_STEP
+        && habit.last() >= habit.high() - NEAR
+        && Math.abs(level.value() - habit.low()) <= NEAR;
   }
 
   private static Optional<Deviation> level(ColumnEvidence column) {
     return column
         .shift(Metrics.SIZE)
+        .filter(shift -> !startsOver(shift))
         .filter(
             shift ->
                 shift.moves(

@@ -102,8 +102,8 @@ final class StaleRule extends DriftRule {
             Deviation.ofDelivery(
                 RULE,
                 List.of(),
-                "the rows are exactly those of "
-                    + Words.count(steps, "change")
+                "the rows are exactly those that the table had "
+                    + Words.count(steps, "version")
                     + " ago, and no delivery has come back before",
                 CAUSE));
   }

@@ -4,6 +4,7 @@ import dev.loadlock.core.drift.ColumnEvidence;
 import dev.loadlock.core.drift.ColumnKind;
 import dev.loadlock.core.drift.ColumnRule;
 import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftRule;
 import dev.loadlock.core.drift.Metric;
 import dev.loadlock.core.drift.Observation;
 import dev.loadlock.core.drift.Phrases;
@@ -35,6 +36,9 @@ final class ZerosRule extends ColumnRule {
 
   @Override
   protected Optional<Deviation> judge(ColumnEvidence column) {
+    if (column.isCalendarPart()) {
+      return Optional.empty();
+    }
     return column
         .shift(ZEROS)
         .filter(any -> !column.hasFilledSomeGaps())
@@ -50,5 +54,11 @@ final class ZerosRule extends ColumnRule {
                     RULE,
                     "is zero " + Phrases.inShare(shift, "its values"),
                     "The source gives zero where it has no value, as when an export runs before its figures are ready."));
+  }
+
+  // Those leave zeros out.
+  @Override
+  protected boolean explains(DriftRule later) {
+    return !(later instanceof ScaleRule || later instanceof OutlierRule);
   }
 }
