@@ -73,7 +73,8 @@ record SparkKeptRows(SparkClaim claim) implements KeptRows {
             claim.claimed(),
             held,
             view.apply(rows.rows()),
-            rows.suspects().map(view), samples));
+            rows.suspects().map(view),
+            samples));
   }
 
   @Override
@@ -127,8 +128,8 @@ record SparkKeptRows(SparkClaim claim) implements KeptRows {
 
   @Override
   public long countToPurge(RowCondition condition) {
-return Erasure.count(claim.bench(false), claim.claimed(), condition);
-}
+    return Erasure.count(claim.bench(false), claim.claimed(), condition);
+  }
 
   @Override
   public Purged purge(Purge request) {
