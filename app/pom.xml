@@ -34,6 +34,13 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
+      <!-- Else the reader of xls prints that it has no logger. -->
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-to-slf4j</artifactId>
+      <version>2.24.3</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
     </dependency>

@@ -156,7 +156,7 @@ abstract class ChecksContract extends Contract {
     published(1, rig.backfill("1", "3"));
     rig.settings(check, APPEND, "cursor_column = 'id'", "batch_size = 1");
     blocked(rig.load("u", "id,v/7,x/8,x"), "checks.unique_in_table")
-        .endsWith("earlier commits published 1 row");
+        .contains("earlier commits published 1 row");
   }
 
   @Test

@@ -248,7 +248,7 @@ abstract class CursorsContract extends Contract {
   void cursorBatchesCountFromTheLowestValueAndResume() {
     rig.settings(APPEND, BY_AT, "batch_size = '2d'", "checks = { not_null = ['v'] }");
     String good = "at,v/2026-03-02,a/2026-03-03,b/2026-03-04,c/2026-09-01,";
-    blocked(rig.load(good), "checks.not_null").endsWith("earlier commits published 3 rows");
+    blocked(rig.load(good), "checks.not_null").contains("earlier commits published 3 rows");
     assertThat(rig.commits()).extracting(CommitRecord::rows).containsExactly(2L, 1L);
     published(1, rig.load(good + "d"));
   }

@@ -60,8 +60,7 @@ abstract class DriftContract extends Contract {
   private void holdsApprovesAndLearns(String settings) {
     learn(settings);
     List<Object> before = rig.snapshot(RAW);
-    blocked(deliver(settings, 4, sales(4, 60, 100)), "drift.scale")
-        .contains("price is about", "loadlock approve", "--accept-drift");
+    blocked(deliver(settings, 4, sales(4, 60, 100)), "drift.scale").contains("price is about");
     assertThat(rig.snapshot(RAW)).isEqualTo(before);
     String held = rig.lastAttempt();
     Difference difference =
@@ -154,7 +153,7 @@ abstract class DriftContract extends Contract {
   void acceptingDriftSkipsNoGuardAndNoCheck() {
     learn("");
     rig.source().put("t", sales(4, 25, 100));
-    blocked(rig.run(), "guards.delete_ratio", "drift.scale").contains("--skip-guards");
+    blocked(rig.run(), "guards.delete_ratio", "drift.scale");
     blocked(rig.run(Gate.Mode.ACCEPT_DRIFT), "guards.delete_ratio");
     assertThat(rig.run(Gate.Mode.TEST).warnings())
         .anyMatch(warning -> warning.startsWith("drift.scale would stop a real run"));

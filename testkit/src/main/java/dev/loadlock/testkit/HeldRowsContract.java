@@ -41,7 +41,8 @@ abstract class HeldRowsContract extends Contract {
   private String hold(String content) {
     Outcome outcome = rig.load(content);
     assertThat(outcome.warnings()).noneMatch(warning -> warning.contains("not held"));
-    ended(Outcome.Kind.BLOCKED, outcome).contains("loadlock inspect", "loadlock approve");
+    ended(Outcome.Kind.BLOCKED, outcome);
+    assertThat(outcome.heldUntil()).isPresent();
     return rig.lastAttempt();
   }
 

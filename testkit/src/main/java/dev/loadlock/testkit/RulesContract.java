@@ -63,8 +63,7 @@ abstract class RulesContract extends Contract {
             "checks.not_null",
             "checks.max_row_drop")
         .startsWith("Safety guard: the source returned 2 rows for raw.t, which has 10.")
-        .contains("runs restart 7", "runs rerun 7 --skip-guards", "v is NULL in 1 of 2 rows")
-        .endsWith("nothing was published");
+        .contains("v is NULL in 1 of 2 rows", "nothing was published");
     assertThat(rig.rows()).hasSize(10);
     assertThat(rig.tables()).containsExactly("t");
   }

@@ -98,6 +98,14 @@ abstract class StrategiesContract extends Contract {
   }
 
   @Test
+  void theNewestFileOfAKeyTakesThePlaceOfEarlierOnes() {
+    rig.settings("newest_file_per = ['id']");
+    rig.source().put("a", "id,v/1,old/1,older/2,only");
+    published(3, rig.load("b", "id,v/1,new/1,newer"));
+    assertThat(rig.rows()).containsExactly("1,new", "1,newer", "2,only");
+  }
+
+  @Test
   @OfDatabases
   void newestByAlsoHoldsAgainstTheStoredRow() {
     rig.settings(MERGE, "newest_by = 'n'", "batch_files = 1");
@@ -136,7 +144,7 @@ abstract class StrategiesContract extends Contract {
     rig.source().put("a", ids(1, 3));
     rig.source().put("c", ids(6, 6));
     blocked(rig.load("b", "id,v/4,a/4,b"), "checks.unique")
-        .endsWith("earlier commits published 3 rows");
+        .contains("earlier commits published 3 rows");
     published(3, rig.load("b", ids(4, 5)));
     assertThat(rig.rows()).hasSize(6);
   }

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  */
 public final class Screen {
   static final int NARROWEST_WRAP = 30;
-  private static final Pattern COMMAND = Pattern.compile("(?<=: |:  | {4})loadlock (\\w.*)$");
+  private static final Pattern COMMAND = Pattern.compile("(?<=: {1,3}| {4})loadlock (\\w.*)$");
 
   private final PrintWriter writer;
   private final int width;

@@ -1,7 +1,9 @@
 package dev.loadlock.files;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
+import dev.loadlock.core.source.Expectation;
 import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.ColumnType;
@@ -12,14 +14,19 @@ import dev.loadlock.files.reading.Member;
 import dev.loadlock.files.reading.Output;
 import dev.loadlock.files.typing.CommonType;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.regex.Pattern;
 
 /** A column that one or more of the files have. */
 final class FileColumn implements SourceColumn {
+  private static final Pattern NAME_OF_A_CODE =
+      Pattern.compile(
+          "(?i)(.*[^a-z])?(section|chapter|clause|paragraph|version|release|code|id|wbs|icd\\d*)");
+
   private final Heading heading;
   private final int index;
   private final List<FileGroup> groups;
@@ -33,6 +40,18 @@ final class FileColumn implements SourceColumn {
   @Override
   public Heading heading() {
     return heading;
+  }
+
+  @Override
+  public void expect(Expectation given) {
+    Expectation expectation =
+        NAME_OF_A_CODE.matcher(heading.text()).matches() ? given.identifying() : given;
+    groups.forEach(group -> group.expect(index, expectation));
+  }
+
+  @Override
+  public Set<String> proofs() {
+    return groups.stream().flatMap(group -> group.proofs(index).stream()).collect(toSet());
   }
 
   @Override
@@ -60,11 +79,18 @@ final class FileColumn implements SourceColumn {
 
   @Override
   public Set<Integer> absentFrom() {
-    return groups.stream()
-        .flatMap(group -> group.members().stream())
-        .filter(member -> member.table().rows() > 0 && !member.columns().containsKey(index))
-        .map(member -> member.position())
-        .collect(Collectors.toSet());
+    Set<Integer> lacking = new HashSet<>();
+    Set<Integer> having = new HashSet<>();
+    for (FileGroup group : groups) {
+      for (Member<?> member : group.members()) {
+        if (member.table().rows() > 0) {
+          (member.columns().containsKey(index) ? having : lacking).add(member.position());
+        }
+      }
+    }
+    // The files of an archive share its position.
+    lacking.removeAll(having);
+    return lacking;
   }
 
   Output as(ColumnType type) {

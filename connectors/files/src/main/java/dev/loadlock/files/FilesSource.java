@@ -32,7 +32,7 @@ public final class FilesSource implements Source {
   private final Optional<Duration> maxFileAge;
   private final FormatSettings formats;
   private final Clock clock;
-  private volatile List<String> listingWarnings = List.of();
+  private volatile Listing picked = new Listing(List.of(), List.of());
 
   FilesSource(
       Place place, Pick pick, Optional<Duration> maxFileAge, FormatSettings formats, Clock clock) {
@@ -56,7 +56,7 @@ public final class FilesSource implements Source {
   @Override
   public List<SourceFile> files(Cancellation cancellation) {
     Listing listing = place.list(cancellation);
-    listingWarnings = listing.warnings();
+
     // Of two equally new files, the later name wins.
     Optional<ListedFile> newest =
         listing.files().stream()
@@ -67,7 +67,10 @@ public final class FilesSource implements Source {
           place.label()
               + " has no file, and max_file_age asks for a recent one. Check the job that delivers the files.");
     }
-    return List.copyOf(pick == Pick.LATEST ? newest.stream().toList() : listing.files());
+    picked =
+        new Listing(
+            pick == Pick.LATEST ? newest.stream().toList() : listing.files(), listing.warnings());
+    return List.copyOf(picked.files());
   }
 
   @Override
@@ -77,7 +80,7 @@ public final class FilesSource implements Source {
 
   @Override
   public Survey survey(SurveyRequest request) {
-    return FilesSurvey.of(request, formats, listingWarnings);
+    return FilesSurvey.of(request, formats, picked);
   }
 
   @Override
@@ -99,7 +102,7 @@ public final class FilesSource implements Source {
 
   /** About the latest listing, for a survey to pass on. */
   public List<String> listingWarnings() {
-    return listingWarnings;
+    return picked.warnings();
   }
 
   private void checkAge(ListedFile newest) {

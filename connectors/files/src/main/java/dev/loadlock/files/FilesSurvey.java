@@ -1,7 +1,5 @@
 package dev.loadlock.files;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
@@ -11,18 +9,13 @@ import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.duckdb.Conversion;
 import dev.loadlock.duckdb.DuckDbEngine;
-import dev.loadlock.files.content.Content;
-import dev.loadlock.files.csv.CsvReader;
-import dev.loadlock.files.json.JsonReader;
-import dev.loadlock.files.listing.Format;
 import dev.loadlock.files.listing.ListedFile;
+import dev.loadlock.files.listing.Listing;
 import dev.loadlock.files.listing.ObjectFile;
 import dev.loadlock.files.parquet.ParquetFile;
 import dev.loadlock.files.parquet.ParquetGroup;
 import dev.loadlock.files.parquet.ParquetReader;
-import dev.loadlock.files.reading.EmptyFile;
 import dev.loadlock.files.reading.FileGroup;
-import dev.loadlock.files.reading.FileTable;
 import dev.loadlock.files.reading.Output;
 import dev.loadlock.files.reading.Parallel;
 import dev.loadlock.files.reading.Queries;
@@ -31,14 +24,11 @@ import dev.loadlock.files.scan.PlainRows;
 import dev.loadlock.files.scan.Rereading;
 import dev.loadlock.files.scan.ScannedFile;
 import dev.loadlock.files.scan.ScannedGroup;
-import dev.loadlock.files.xlsx.XlsxReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** What a list of files holds, as one table. */
@@ -54,20 +44,21 @@ final class FilesSurvey implements Survey {
   private final List<ScannedGroup<ScannedFile>> scanned = new ArrayList<>();
   private final List<ParquetGroup> typed = new ArrayList<>();
 
-  private FilesSurvey(SurveyRequest request, List<String> listingWarnings) {
+  private FilesSurvey(SurveyRequest request, FormatSettings formats, Listing listing) {
     this.files = request.files().stream().map(ListedFile.class::cast).toList();
     this.workspace = new Workspace(request);
     this.parquet = new ParquetReader(workspace);
     this.rereading = new Rereading(workspace);
-    this.joined = new JoinedFiles(request.zone(), listingWarnings);
+    this.joined = new JoinedFiles(request.zone(), listing.warnings(), formats.fileColumn());
   }
 
-  static FilesSurvey of(
-      SurveyRequest request, FormatSettings formats, List<String> listingWarnings) {
-    FilesSurvey survey = new FilesSurvey(request, listingWarnings);
+  static FilesSurvey of(SurveyRequest request, FormatSettings formats, Listing listing) {
+    FilesSurvey survey = new FilesSurvey(request, formats, listing);
     try {
       survey.download(request.progress());
-      survey.readFiles(formats);
+      new FileReading(formats, listing, survey.parquet, survey.workspace)
+          .tables(survey.files)
+          .forEach(survey.joined::add);
       survey.groupFiles();
       survey.verifyUnchanged();
       return survey;
@@ -168,38 +159,6 @@ final class FilesSurvey implements Survey {
             throw workspace.cannotWrite(e);
           }
         });
-  }
-
-  private void readFiles(FormatSettings formats) {
-    Map<ListedFile, FileTable> read = new ConcurrentHashMap<>();
-    List<ParquetReader.Located> footers =
-        Parallel.map(files, file -> readUnlessParquet(file, formats, read)).stream()
-            .flatMap(Optional::stream)
-            .toList();
-    parquet.read(footers).forEach(table -> read.put(table.file(), table));
-    files.forEach(file -> joined.add(requireNonNull(read.get(file))));
-  }
-
-  // The engine reads many footers at once far faster than one by one.
-  private Optional<ParquetReader.Located> readUnlessParquet(
-      ListedFile file, FormatSettings formats, Map<ListedFile, FileTable> read) {
-    workspace.cancellation().check();
-    Content content = new Content(file, workspace);
-    if (content.isEmpty()) {
-      read.put(file, new EmptyFile(file));
-      return Optional.empty();
-    }
-    Format format = content.format(formats.format().orElse(null));
-    switch (format) {
-      case CSV, TSV -> read.put(file, CsvReader.read(content, format, formats.csv(), workspace));
-      case JSON, JSONL ->
-          read.put(file, JsonReader.read(content, format, formats.json(), workspace));
-      case XLSX -> read.put(file, XlsxReader.read(content, formats.xlsx(), workspace));
-      case PARQUET -> {
-        return Optional.of(new ParquetReader.Located(file, content.seekable()));
-      }
-    }
-    return Optional.empty();
   }
 
   private void groupFiles() {

@@ -31,7 +31,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A column whose values are in the names of folders, as in {@code year=2024/part-1.parquet}. */
+/**
+ * A column whose values are in the paths of files: in the names of folders, as in {@code
+ * year=2024/part-1.parquet}, or the whole path, for {@code file_column}.
+ */
 public final class FolderColumn implements SourceColumn {
   private static final Pattern PARTITION = Pattern.compile("(?:^|(?<=/))([^/=]+)=([^/]*)/");
   private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
@@ -41,10 +44,16 @@ public final class FolderColumn implements SourceColumn {
   private final List<FileTable> tables;
   private final Map<Integer, String> values;
   private final ZoneId zone;
+  private final boolean namesFile;
   private final ColumnValues profile;
 
   private FolderColumn(
-      String key, List<FileTable> tables, Map<Integer, String> values, ZoneId zone) {
+      String key,
+      List<FileTable> tables,
+      Map<Integer, String> values,
+      ZoneId zone,
+      boolean namesFile) {
+    this.namesFile = namesFile;
     this.heading = new Heading(key, 1);
     this.tables = tables;
     this.values = values;
@@ -69,8 +78,19 @@ public final class FolderColumn implements SourceColumn {
       }
     }
     List<FolderColumn> columns = new ArrayList<>();
-    keys.forEach((key, values) -> columns.add(new FolderColumn(key, tables, values, zone)));
+    keys.forEach((key, values) -> columns.add(new FolderColumn(key, tables, values, zone, false)));
     return columns;
+  }
+
+  static FolderColumn ofFileNames(String name, List<FileTable> tables, ZoneId zone) {
+    Map<Integer, String> names = new TreeMap<>();
+    tables.forEach(table -> names.put(names.size(), table.file().nameBelowPath()));
+    return new FolderColumn(name, tables, names, zone, true);
+  }
+
+  @Override
+  public boolean namesItsFile() {
+    return namesFile;
   }
 
   @Override
@@ -81,7 +101,9 @@ public final class FolderColumn implements SourceColumn {
   @Override
   public Optional<ColumnType> type() {
     // Folders pad their numbers to sort well, and month=09 must not differ in type from month=10.
-    return profile.suggestion().map(type -> type.equals(ColumnType.DATE) ? type : ColumnType.TEXT);
+    return profile
+        .suggestion()
+        .map(type -> type.equals(ColumnType.DATE) && !namesFile ? type : ColumnType.TEXT);
   }
 
   @Override

@@ -1,15 +1,18 @@
 package dev.loadlock.files;
 
+import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.files.csv.CsvSettings;
 import dev.loadlock.files.grid.GridSettings;
 import dev.loadlock.files.json.JsonSettings;
 import dev.loadlock.files.listing.Format;
+import dev.loadlock.files.listing.Glob;
+import dev.loadlock.files.reading.Limits;
 import dev.loadlock.files.scan.NullMarkers;
 import dev.loadlock.files.typing.Conventions;
 import dev.loadlock.files.typing.DateFormat;
 import dev.loadlock.files.typing.DecimalMark;
-import dev.loadlock.files.xlsx.XlsxSettings;
+import dev.loadlock.files.workbook.WorkbookSettings;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -23,14 +26,25 @@ import java.util.TreeMap;
  * @param format empty has it told by each file's name and content
  */
 public record FormatSettings(
-    Optional<Format> format, CsvSettings csv, JsonSettings json, XlsxSettings xlsx)
+    Optional<Format> format,
+    Optional<String> zipFiles,
+    Optional<String> fileColumn,
+    CsvSettings csv,
+    JsonSettings json,
+    WorkbookSettings xlsx)
     implements Serializable {
   private static final int MOST_FOOTER_ROWS = 1000;
+  private static final int MOST_HEADER_ROWS = 20;
   private static final int LONGEST_DELIMITER = 4;
 
   static FormatSettings read(Section source) {
     return new FormatSettings(
         source.choice("format", Format.class),
+        source.parse("zip_files", "a glob such as \"*.csv\"", FormatSettings::glob),
+        source.parse(
+            "file_column",
+            "a column's name",
+            name -> Optional.of(name).filter(given -> !given.isBlank())),
         csv(source.section("csv")),
         json(source.section("json")),
         xlsx(source.section("xlsx")));
@@ -53,8 +67,13 @@ public record FormatSettings(
                     "delimiter",
                     "one to four characters without a quote or a line end, such as \";\" or \"\\t\"",
                     text -> delimiter(text, quote.orElse("\""))));
+    List<Integer> widths =
+        block.flatMap(csv -> csv.counts("widths", Limits.FIELD_BYTES)).orElse(List.of());
+    if (!widths.isEmpty() && delimiter.isPresent()) {
+      block.orElseThrow().problem("widths", "does not go with delimiter; keep one of them");
+    }
     return new CsvSettings(
-        delimiter, quote, block.flatMap(FormatSettings::encoding), grid("csv", block));
+        delimiter, quote, widths, block.flatMap(FormatSettings::encoding), grid("csv", block));
   }
 
   private static JsonSettings json(Optional<Section> block) {
@@ -68,27 +87,50 @@ public record FormatSettings(
         nullMarkers(block));
   }
 
-  private static XlsxSettings xlsx(Optional<Section> block) {
-    return new XlsxSettings(block.flatMap(xlsx -> xlsx.text("sheet")), grid("xlsx", block));
+  private static WorkbookSettings xlsx(Optional<Section> block) {
+    return new WorkbookSettings(
+        block.flatMap(xlsx -> xlsx.text("sheet")),
+        block
+            .flatMap(
+                xlsx ->
+                    xlsx.choice("uncalculated", new TreeMap<>(Map.of("fail", false, "load", true))))
+            .orElse(false),
+        grid("xlsx", block));
   }
 
   private static GridSettings grid(String name, Optional<Section> block) {
     Map<String, DecimalMark> marks =
         new TreeMap<>(Map.of(".", DecimalMark.POINT, ",", DecimalMark.COMMA));
+    Optional<Boolean> header = block.flatMap(grid -> grid.flag("header"));
+    Optional<Integer> headerRows =
+        block.flatMap(grid -> grid.number("header_rows", 1, MOST_HEADER_ROWS)).map(Long::intValue);
+    if (headerRows.isPresent() && !header.orElse(true)) {
+      block
+          .orElseThrow()
+          .problem("header_rows", "does not go with header = false; keep one of them");
+    }
     return new GridSettings(
         new Conventions(
             name,
             "",
             block.flatMap(grid -> grid.choice("decimal", marks)).orElse(null),
             block.flatMap(FormatSettings::dateFormat).orElse(null)),
-        block.flatMap(grid -> grid.flag("header")),
+        header,
+        headerRows,
         block.flatMap(grid -> grid.number("skip_rows", 0, Long.MAX_VALUE)),
-        block
-            .flatMap(grid -> grid.number("skip_footer", 0, MOST_FOOTER_ROWS))
-            .orElse(0L)
-            .intValue(),
+        block.flatMap(grid -> grid.number("skip_footer", 0, MOST_FOOTER_ROWS)).map(Long::intValue),
+        name.equals("csv") && block.flatMap(grid -> grid.flag("short_rows")).orElse(false),
         block.flatMap(grid -> grid.texts("column_names")).orElse(List.of()),
         nullMarkers(block));
+  }
+
+  private static Optional<String> glob(String text) {
+    try {
+      Glob.inArchive(text);
+      return Optional.of(text).filter(given -> !given.isBlank());
+    } catch (RunFailure e) {
+      return Optional.empty();
+    }
   }
 
   private static NullMarkers nullMarkers(Optional<Section> block) {

@@ -1,5 +1,6 @@
 package dev.loadlock.files;
 
+import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.Heading;
@@ -22,7 +23,10 @@ public final class JoinedFiles {
   private final List<FileTable> tables = new ArrayList<>();
   private final List<SourceColumn> columns = new ArrayList<>();
 
-  public JoinedFiles(ZoneId zone, List<String> listingWarnings) {
+  private final Optional<String> fileColumn;
+
+  public JoinedFiles(ZoneId zone, List<String> listingWarnings, Optional<String> fileColumn) {
+    this.fileColumn = fileColumn;
     this.zone = zone;
     this.warnings = new ArrayList<>(listingWarnings);
   }
@@ -30,16 +34,17 @@ public final class JoinedFiles {
   /** Takes the next file, and matches its columns with those so far. */
   public void add(FileTable table) {
     tables.add(table);
-    index.add(table);
+    table.parts().forEach(index::add);
   }
 
   /** The files of one kind, to be grouped. */
   public <T extends FileTable> List<Member<T>> members(Class<T> kind) {
     List<Member<T>> members = new ArrayList<>();
     for (int position = 0; position < tables.size(); position++) {
-      FileTable table = tables.get(position);
-      if (kind.isInstance(table)) {
-        members.add(new Member<>(kind.cast(table), position, index.add(table)));
+      for (FileTable table : tables.get(position).parts()) {
+        if (kind.isInstance(table)) {
+          members.add(new Member<>(kind.cast(table), position, index.add(table)));
+        }
       }
     }
     return members;
@@ -52,6 +57,7 @@ public final class JoinedFiles {
         .forEach(heading -> columns.add(new FileColumn(heading, columns.size(), groups)));
     if (!columns.isEmpty()) {
       FolderColumn.of(tables, zone).forEach(folder -> add(folder, index.headings()));
+      fileColumn.ifPresent(this::addFileColumn);
     }
     gatherWarnings();
   }
@@ -87,6 +93,19 @@ public final class JoinedFiles {
     }
   }
 
+  private void addFileColumn(String name) {
+    FolderColumn column = FolderColumn.ofFileNames(name, tables, zone);
+    if (!Heading.pair(
+            List.of(column.heading()), columns.stream().map(SourceColumn::heading).toList())
+        .isEmpty()) {
+      throw new RunFailure(
+          "The files have a column "
+              + Words.excerpt(name)
+              + " of their own. Set file_column to another name.");
+    }
+    columns.add(column);
+  }
+
   private void gatherWarnings() {
     List<String> all = new ArrayList<>();
     Optional<FileTable> firstWithRows =
@@ -106,7 +125,7 @@ public final class JoinedFiles {
                 + firstWithRows.get().file().label()
                 + ". If one of them is not data, end path with a glob that leaves it out.");
       }
-      if (firstWithRows.isPresent() && table.headings().isEmpty()) {
+      if (firstWithRows.isPresent() && table.headings().isEmpty() && table.warnings().isEmpty()) {
         all.add(table.file().label() + " is empty. If it should have rows, export it again.");
       }
     }

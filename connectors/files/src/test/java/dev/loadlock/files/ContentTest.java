@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ContentTest extends InProject {
@@ -117,7 +118,50 @@ class ContentTest extends InProject {
     refused(() -> project.load("t.csv", new byte[4096]), "not text");
     refused(() -> project.csv("{\"error\": 500}"), "holds JSON");
     refused(() -> project.csv("id,v\n1,a" + "\0".repeat(4096)), "line 2 ends in NUL bytes");
-    refused(() -> project.load("t.xls", HexFormat.of().parseHex("d0cf11e0a1b11ae1")), "old Excel");
-    refused(() -> project.load("t.csv.xz", HexFormat.of().parseHex("fd377a585a00")), "archive");
+    refused(
+        () -> project.load("t.xls", HexFormat.of().parseHex("d0cf11e0a1b11ae1")), "not a workbook");
+    refused(() -> project.load("t.csv.xz", HexFormat.of().parseHex("fd377a585a00")), "cut off");
+    refused(
+        () -> project.load("t.orc", "ORC\n\u0006\u0008\u0003".replace("\n", "\u0011")),
+        "is an ORC file");
+    refused(
+        () -> project.load("t.xml", "<?xml version='1.0'?>\n<rows/>"),
+        "holds XML, which is not read");
+    refused(() -> project.load("t.db", "SQLite format 3\0"), "SQLite database");
+    assertThat(project.csv("ORCID,name\nx,Ann\n").rows()).hasSize(1);
+    assertThat(project.load("t.xls", "id\tv\n1\ta\n").lines()).containsExactly("1|a");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "windows-1250, Kateřina Černá",
+    "windows-1250, Opłata za przesyłkę",
+    "windows-1253, Θεσσαλονίκη",
+    "Shift_JIS, 東京都のお支払い"
+  })
+  void anotherEncodingIsRefusedAndNeverMisread(String encoding, String text) {
+    byte[] bytes = ("id;v\n1;" + text + "\n2;" + text + "\n").getBytes(Charset.forName(encoding));
+    refused(() -> project.load("t.csv", bytes), "line 2", "csv.encoding");
+    assertThat(project.with("csv.encoding = '" + encoding + "'").load("t.csv").column("v"))
+        .containsOnly(text);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "£12 paid",
+        "20°C",
+        "Müller",
+        "José Muñoz",
+        "It’s fine",
+        "Hélène Lefèvre",
+        "Søren Kjær"
+      })
+  void westernTextNeedsNoSetting(String text) {
+    assertThat(
+            project
+                .load("t.csv", ("id,v\n1," + text + "\n").getBytes(Charset.forName("windows-1252")))
+                .column("v"))
+        .containsExactly(text);
   }
 }

@@ -51,7 +51,10 @@ class CsvRoundTripTest {
     Path root = Files.createTempDirectory("round-trip");
     try {
       Project project = new Project(root);
-      project.with("csv = { skip_rows = 0, delimiter = '" + delimiter + "' }");
+      project.with(
+          "csv = { skip_rows = 0, skip_footer = 0, header = true, quote = '\"', delimiter = '"
+              + delimiter
+              + "' }");
       IntStream.range(0, width).forEach(i -> project.pin("h" + i, "text"));
       assertThat(sorted(project.csv(csv.toString()).rows())).isEqualTo(sorted(expected));
     } finally {

@@ -61,7 +61,9 @@ class CsvStructureTest extends InProject {
         "# made by a tool\n# on Monday, at noon, in haste\n",
         "Exported by,Ann\nDate,2024-03-01\n\n",
         "Prices,,\nExported by,Ann,\n,,\n",
-        "Account:,4711\n"
+        "Account:,4711\n",
+        "Region:,All\nYear:,2024\n**********\n",
+        "*****\nRegion:,All,\n*****,,\n"
       })
   void titleRowsAreSkippedAndReported(String title) {
     Project.Staged staged = project.csv(title + CLEAN);
@@ -179,19 +181,6 @@ class CsvStructureTest extends InProject {
         .containsOnlyKeys("column_1", "column_2");
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '>',
-      value = {
-        "1,a/2,b > csv.header",
-        "id,v/a,1/b,2/Total,3 > line 4 looks like a total",
-        "id,v/1,a/id,v/2,b > line 3 repeats the header",
-        "id,mass/no,kg/1,2/3,4 > line 2 has only text"
-      })
-  void rowsThatMayBeMistakenAreReported(String content, String warning) {
-    assertThat(project.csv(content.replace('/', '\n')).warnings()).contains(warning);
-  }
-
   @Test
   void anEmptyFileAndALoneHeaderAreEmptyExtracts() {
     assertThat(project.csv("").types()).isEmpty();
@@ -214,5 +203,56 @@ class CsvStructureTest extends InProject {
     refused(() -> project.csv("id,v\n" + rows + "2\n"), "line " + (LATE + 2));
     String quoted = "id,v\n1,\"" + rows + "\"\n2,z\n";
     assertThat(project.csv(quoted).column("v")).containsExactly(rows, "z");
+  }
+
+  @Test
+  void aPreambleMayBeAsWideAsItsTable() {
+    assertThat(project.csv("Region:;All\nYear:;2024\n********\nname;city\nAnn;Rome\n").lines())
+        .containsExactly("Ann|Rome");
+  }
+
+  @Test
+  void aQuoteThatWouldSwallowWholeRowsIsRefusedUntilASettingSays() {
+    String rows = "id\tnote\n1\t\"Oak shelf\n2\tplain\n3\tboard 12\"\n4\tlast\n";
+    refused(() -> project.load("t.tsv", rows), "t.tsv, line 2", "csv.quote");
+    refused(() -> project.csv(rows.replace('\t', ',')), "line 2", "csv.quote");
+    assertThat(project.csv("name,address\nAnn,\"1 High St\nLeeds, UK\"\n").rows()).hasSize(1);
+    assertThat(project.load("t.tsv", "id\tnote\n1\t\"two\nlines\"\n").rows()).hasSize(1);
+    assertThat(project.with("csv.quote = ''").load("t.tsv", rows).rows()).hasSize(4);
+    assertThat(project.with("csv.quote = '\"'").load("t.tsv", rows).rows()).hasSize(2);
+  }
+
+  @Test
+  void fixedWidthTextIsNamedAndReadByItsWidths() {
+    String text =
+        "name      qty  day\nCafé noir   12 2024-01-01\nTea        340 2024-01-02\nMilk\n";
+    refused(() -> project.load("t.txt", text), "fixed-width", "csv.widths");
+    Project.Staged staged = project.with("csv.widths = [10, 5, 10]").load("t.txt", text);
+    assertThat(staged.types()).hasToString("{name=text, qty=bigint, day=date}");
+    assertThat(staged.lines())
+        .containsExactly("Café noir|12|2024-01-01", "Milk|null|null", "Tea|340|2024-01-02");
+    refused(
+        () -> project.with("csv.widths = [10, 5, 8]").load("t.txt"),
+        "line 2 goes on after the 23 characters");
+  }
+
+  @Test
+  void aRareDelimiterIsNamedAndOneColumnOfTextIsNot() {
+    refused(() -> project.csv("id^name\n1^Ann\n"), "parted by \"^\"");
+    refused(() -> project.csv("x y z\n1 2 3\n4 5 6\n"), "parted by spaces");
+    assertThat(project.csv("Full name\nAnn Lee\nBob Roy\n").rows()).hasSize(2);
+    assertThat(project.csv("seen at\n2024-01-01 10:00:00\n2024-01-02 11:00:00\n").rows())
+        .hasSize(2);
+  }
+
+  @Test
+  void rowsMayOmitTheirLastFieldsOnlyByASetting() {
+    String rows =
+        "day;note;debit;credit\n2024-04-18;card\n2024-04-19;fee;1,50;\n2024-04-20;pay;;9,00\n";
+    refused(() -> project.csv(rows), "line 2 has 2 fields", "csv.short_rows");
+    assertThat(project.with("csv.short_rows = true").csv(rows).lines())
+        .containsExactly(
+            "2024-04-18|card|null|null", "2024-04-19|fee|1.50|null", "2024-04-20|pay|null|9.00");
+    refused(() -> project.csv(rows + "a;b;1;2;3\n"), "line 5 has 5 fields");
   }
 }

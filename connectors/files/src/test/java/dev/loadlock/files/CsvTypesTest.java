@@ -257,4 +257,27 @@ class CsvTypesTest extends InProject {
     }
     assertThat(project.pin("v", "INTEGER[]").load("t.csv").column("v")).containsOnlyNulls();
   }
+
+  @Test
+  void commasGroupThousandsWhereNothingElseFits() {
+    assertThat(project.csv("id,n\n1,\"6,718\"\n2,776\n").column("n"))
+        .containsExactly("6718", "776");
+    assertThat(project.csv("id,n\n1,\"6,718\"\n2,776\n3,1776\n").types())
+        .containsEntry("n", "text");
+    assertThat(project.pin("n", "bigint").csv("id,n\n1,\"6,718\"\n").column("n"))
+        .containsExactly("6718");
+  }
+
+  @Test
+  void aNumericPinReadsAmountsOfOneUnit() {
+    String dollars = "id;n\n1;$1,234.50\n2;-$3.00\n3;($4.25)\n4;0\n";
+    assertThat(project.csv(dollars).warnings()).contains("currency");
+    project.pin("n", "decimal(18,2)");
+    assertThat(project.csv(dollars).column("n"))
+        .containsExactly("1234.50", "-3.00", "-4.25", "0.00");
+    assertThat(project.csv("id;n\n1;1.234,50 €\n").column("n")).containsExactly("1234.50");
+    assertThat(project.csv("id;n\n1;12 %\n2;0.5%\n").column("n")).containsExactly("12.00", "0.50");
+    refused(() -> project.csv(dollars + "5;€7\n"), "line 6", "are in $");
+    refused(() -> project.csv("id;n\n1;12 %\n2;0.5\n"), "line 3", "are in %");
+  }
 }

@@ -59,6 +59,7 @@ class LimitsTest extends InProject {
     while (frames.hasRemaining()) {
       frames.put(frame);
     }
+    project.with("csv.header = false");
     refused(() -> project.load("t.csv.zst", frames.array()), "250 times its size");
   }
 

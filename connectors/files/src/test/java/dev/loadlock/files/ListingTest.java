@@ -12,6 +12,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ListingTest extends InProject {
   private List<String> names(String path) {
@@ -48,8 +50,8 @@ class ListingTest extends InProject {
         "in/_temporary/d.csv");
     assertThat(names("in")).containsExactly("a.csv");
     assertThat(project.load("in").warnings()).isEmpty();
-    touch("in/b.xls", "in/README.txt");
-    assertThat(project.load("in").warnings()).contains("2 files", "in/b.xls", "in/README.txt");
+    touch("in/b.orc", "in/README.txt");
+    assertThat(project.load("in").warnings()).contains("2 files", "in/b.orc", "in/README.txt");
   }
 
   @Test
@@ -110,5 +112,36 @@ class ListingTest extends InProject {
         "csv.date_format",
         "csv.decimal",
         "nearest valid key is quote");
+  }
+
+  @Test
+  void aSecondVersionOfAFileComesAfterTheFirst() {
+    touch("in/p-v2.csv", "in/p (1).csv", "in/p.csv", "in/p_v10.csv", "in/p_v9.csv");
+    assertThat(names("in"))
+        .containsExactly("p.csv", "p (1).csv", "p-v2.csv", "p_v9.csv", "p_v10.csv");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "_delta_log/0.json, Delta",
+    ".hoodie/hoodie.properties, Hudi",
+    "metadata/v1.metadata.json, Iceberg",
+    "_spark_metadata/0, Spark streaming"
+  })
+  void theFilesOfATableFormatAreRefusedHoweverTheyAreNamed(String log, String format) {
+    touch("lake/t/" + log, "lake/t/data/day=1/a.csv", "lake/other/b.csv");
+    for (String path :
+        List.of("lake", "lake/t", "lake/t/data", "lake/t/data/day=1/*.csv", "lake/**/*.csv")) {
+      refused(() -> names(path), "lake/t is", format);
+    }
+    assertThat(names("lake/*/*.csv")).containsExactly("other/b.csv");
+  }
+
+  @Test
+  void aColumnCanKeepEachRowsFileName() {
+    touch("in/a.csv", "in/old/b.csv");
+    assertThat(project.with("file_column = 'source_file'").load("in").lines())
+        .containsExactly("1|a.csv", "1|old/b.csv");
+    refused(() -> project.with("file_column = 'ID'").load("in"), "file_column");
   }
 }

@@ -1,12 +1,16 @@
 package dev.loadlock.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.zip.CRC32;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -153,5 +157,45 @@ class ParquetTest extends InProject {
     project.pin("v", "text").limitedTo("30MB");
     refused(
         () -> project.load("t.parquet"), "ran out of memory", "memory_limit", "exclude_columns");
+  }
+
+  /** A page with two 32-bit numbers and a checksum, which the engine never writes. */
+  private static byte[] handWritten(int footerRows) {
+    byte[] values = {7, 0, 0, 0, 9, 0, 0, 0};
+    CRC32 checksum = new CRC32();
+    checksum.update(values);
+    int crc = (int) checksum.getValue();
+    ByteArrayOutputStream page = new ByteArrayOutputStream();
+    page.writeBytes(HexFormat.of().parseHex("15001510151015"));
+    long zigzag = Integer.toUnsignedLong((crc << 1) ^ (crc >> 31));
+    for (; zigzag >= 0x80; zigzag >>= 7) {
+      page.write((int) (zigzag | 0x80));
+    }
+    page.write((int) zigzag);
+    page.writeBytes(HexFormat.of().parseHex("1c15041500150615060000"));
+    page.writeBytes(values);
+    String footer =
+        "1502192c4801721502001502250018016e0016%02x191c191c26081c15021915001918016e1500160416%2$02x16%2$02x2608000016%2$02x16040000"
+            .formatted(2 * footerRows, 2 * page.size());
+    return HexFormat.of()
+        .parseHex(
+            "50415231"
+                + HexFormat.of().formatHex(page.toByteArray())
+                + footer
+                + "%02x00000050415231".formatted(footer.length() / 2));
+  }
+
+  @Test
+  void aPageIsHeldToItsChecksum() {
+    byte[] file = handWritten(2);
+    assertThat(project.load("t.parquet", file).lines()).containsExactly("7", "9");
+    file[new String(file, ISO_8859_1).indexOf("\t\0\0\0")] ^= 1;
+    refused(() -> project.load("t.parquet", file), "t.parquet is damaged", "checksum");
+  }
+
+  @Test
+  void theRowGroupsSayHowManyRowsThereAre() {
+    assertThat(project.load("t.parquet", handWritten(0)).lines()).containsExactly("7", "9");
+    refused(() -> project.load("t.parquet", handWritten(3)), "speaks of 3 rows", "have 2");
   }
 }

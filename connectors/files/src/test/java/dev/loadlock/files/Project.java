@@ -7,6 +7,7 @@ import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.settings.SettingsReader;
+import dev.loadlock.core.source.Expectation;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.source.Reading;
@@ -38,6 +39,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A project folder, and the part of the pipeline that surveys a source and stages its rows. */
@@ -183,6 +185,7 @@ final class Project {
     for (SourceColumn column : survey.columns()) {
       Heading heading = column.heading();
       String name = heading.text() + (heading.occurrence() > 1 ? "#" + heading.occurrence() : "");
+      column.expect(new Expectation(Set.of(), Optional.empty(), pins.containsKey(name), false));
       ColumnType type =
           pins.getOrDefault(name, column.type().filter(any -> !asText).orElse(ColumnType.TEXT));
       Optional<Misfit> misfit = column.misfit(type);

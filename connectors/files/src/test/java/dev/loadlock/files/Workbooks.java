@@ -19,6 +19,7 @@ final class Workbooks {
   static final int DURATION = 4;
   static final int TIME = 5;
   static final int WITH_UNIT = 6;
+  static final int LONG_POSTAL_CODE = 7;
 
   private static final String STYLES =
       """
@@ -26,9 +27,10 @@ final class Workbooks {
       <numFmt numFmtId="164" formatCode="[$-409]dd\\.mm\\.yyyy\\ hh:mm:ss.000"/>
       <numFmt numFmtId="165" formatCode="00000"/>
       <numFmt numFmtId="166" formatCode="[Red]0.0 &quot;days&quot;"/>
+      <numFmt numFmtId="167" formatCode="00000\\-0000"/>
       </numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs><cellXfs>
       <xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/>
-      <xf numFmtId="46"/><xf numFmtId="21"/><xf numFmtId="166"/>
+      <xf numFmtId="46"/><xf numFmtId="21"/><xf numFmtId="166"/><xf numFmtId="167"/>
       </cellXfs></styleSheet>""";
 
   private final Map<String, String> sheets = new LinkedHashMap<>();
@@ -37,6 +39,32 @@ final class Workbooks {
 
   static String row(int number, String... cells) {
     return "<row r='" + number + "'>" + String.join("", cells) + "</row>";
+  }
+
+  /** One sheet, from rows that slashes end and cells that commas part. */
+  static Workbooks of(String rows) {
+    return new Workbooks().table("Data", rows);
+  }
+
+  Workbooks table(String name, String rows) {
+    StringBuilder xml = new StringBuilder();
+    int number = 0;
+    for (String line : rows.split("/", -1)) {
+      number++;
+      StringBuilder cells = new StringBuilder();
+      char column = 'A';
+      for (String cell : line.split(",", -1)) {
+        String reference = String.valueOf(column++) + number;
+        cells.append(cell.matches("\\d+") ? number(reference, cell, 0) : text(reference, cell));
+      }
+      xml.append(row(number, cells.toString()));
+    }
+    return sheet(name, xml.toString());
+  }
+
+  Workbooks awaitingCalculation() {
+    properties = "<calcPr fullCalcOnLoad='1'/>";
+    return this;
   }
 
   static String text(String reference, String text) {

@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,6 +79,8 @@ class XlsxTest extends InProject {
         Arguments.of("1E+3", 0, "bigint", "1000"),
         Arguments.of("2.5", Workbooks.WITH_UNIT, "decimal(18,1)", "2.5"),
         Arguments.of("742", Workbooks.POSTAL_CODE, "text", "00742"),
+        Arguments.of("7420012", Workbooks.LONG_POSTAL_CODE, "text", "00742-0012"),
+        Arguments.of("812340012", Workbooks.LONG_POSTAL_CODE, "text", "81234-0012"),
         Arguments.of("45351", Workbooks.DATE, "date", "2024-02-29"),
         Arguments.of("59", Workbooks.DATE, "date", "1900-02-28"),
         Arguments.of("45351.5", Workbooks.DATE, "timestamp", "2024-02-29 12:00:00"),
@@ -111,8 +112,48 @@ class XlsxTest extends InProject {
         .containsExactly("true");
     assertThat(cell(new Workbooks(), "<c t='e'><f>1/0</f><v>#DIV/0!</v></c>").column("v"))
         .containsExactly("#DIV/0!");
-    assertThat(cell(new Workbooks(), "<c><f>1+1</f><v/></c>").warnings())
-        .contains("sheet Data, row 2", "without a stored result");
+  }
+
+  @Test
+  void aFormulaThatWasNeverCalculatedIsRefused() throws IOException {
+    String zero = "<c><f>1+1</f><v>0</v></c>";
+    refused(
+        () -> cell(new Workbooks(), "<c><f>1+1</f><v/></c>"),
+        "sheet Data, row 2",
+        "never calculated");
+    refused(() -> cell(new Workbooks().awaitingCalculation(), zero), "row 2", "xlsx.uncalculated");
+    assertThat(cell(new Workbooks(), zero).column("v")).containsExactly("0");
+    assertThat(
+            cell(new Workbooks().awaitingCalculation(), zero + "<c><f>2+2</f><v>4</v></c>").lines())
+        .containsExactly("1|0|4");
+    project.with("xlsx.uncalculated = 'load'");
+    assertThat(cell(new Workbooks().awaitingCalculation(), zero).column("v")).containsExactly("0");
+  }
+
+  @Test
+  void contentsAndNotesAreNotTakenForTheTable() throws IOException {
+    String table = "city,n/Bern,3/Graz,5";
+    assertThat(
+            load(new Workbooks()
+                    .table("Contents", "Sheet,Title/T1,Staff by city")
+                    .table("T1", table))
+                .rows())
+        .hasSize(2);
+    assertThat(
+            load(new Workbooks()
+                    .table("Start", "Sheet,Title/T1,Staff/T2,More")
+                    .table("T1", table)
+                    .table("T2", table))
+                .types())
+        .containsOnlyKeys("city", "n");
+    refused(
+        () ->
+            load(
+                new Workbooks()
+                    .table("Blatt1", "Author,Office/Use,Internal")
+                    .table("Blatt2", table)),
+        "xlsx.sheet",
+        "\"Blatt2\"");
   }
 
   @Test
@@ -125,7 +166,8 @@ class XlsxTest extends InProject {
                 row(3, text("A3", "name"), text("B3", "city")),
                 row(4, text("A4", "Ann"), text("B4", "Rome")),
                 row(5, text("A5", "Total")));
-    assertThat(load(workbook).warnings()).contains("xlsx.skip_rows", "xlsx.skip_footer");
+    project.with("xlsx.skip_footer = 1");
+    assertThat(load(workbook).warnings()).contains("xlsx.skip_rows");
     project.with("xlsx = { skip_rows = 2, skip_footer = 1 }");
     Project.Staged staged = load(workbook);
     assertThat(staged.lines()).containsExactly("Ann|Rome");
@@ -164,7 +206,6 @@ class XlsxTest extends InProject {
     refused(() -> project.load("t.xlsx", whole), "damaged");
     refused(() -> cell(new Workbooks(), "<c t='s'><v>7</v></c>"), "damaged");
     refused(() -> cell(new Workbooks(), number("A2", "2", 0)), "damaged");
-    refused(() -> project.load("t.zip", Workbooks.zip(Map.of("t.csv", "id\n1\n"))), "Unpack it");
   }
 
   @Test

@@ -58,7 +58,7 @@ record Export(
         .execute(
             "copy (%s) to %s (%s%s)"
                 .formatted(
-                    query,
+                    FileSql.written(query, columns, format),
                     Quote.literal(out.toString()),
                     FileSql.options(format),
                     largestFile.isPresent() ? ", file_size_bytes " + largestFile.getAsLong() : ""));
@@ -89,7 +89,7 @@ record Export(
       return digest(FileSql.read(List.of(file), columns, format));
     } catch (RunFailure e) {
       locked.cancellation().check();
-      throw format == FileFormat.CSV
+      throw format.isCsv()
           ? new RunFailure(
               "The rows do not read back from CSV, which here takes up to %s bytes a row. Set format = \"parquet\". %s"
                   .formatted(Words.number(FileSql.LONGEST_CSV_ROW), Words.excerpt(e.getMessage())),
@@ -101,8 +101,7 @@ record Export(
   /** Parquet has a type of its own for each portable one, so only the rest needs a second look. */
   private List<Column> compared() {
     return columns.stream()
-        .filter(
-            column -> format == FileFormat.CSV || column.type().kind() == ColumnType.Kind.NATIVE)
+        .filter(column -> format.isCsv() || column.type().kind() == ColumnType.Kind.NATIVE)
         .toList();
   }
 
@@ -156,8 +155,8 @@ record Export(
                 .formatted(
                     compared.get(i).name(),
                     compared.get(i).type(),
-                    Words.keyword(format),
-                    format == FileFormat.CSV ? ", or set format = \"parquet\"" : ""));
+                    format.extension().substring(1),
+                    format.isCsv() ? ", or set format = \"parquet\"" : ""));
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.loadlock.folders;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.duckdb.DuckDbTypes;
 import dev.loadlock.duckdb.FileArguments;
 import dev.loadlock.duckdb.ScratchDatabase;
@@ -18,11 +19,55 @@ final class FileSql {
   private static final String CSV_DIALECT =
       "header %1$s true, delim %1$s ',', quote %1$s '\"', escape %1$s '\"', new_line %1$s '\\n'";
 
+  // Apostrophes before such a start get one more, so that reading takes off exactly what was added.
+  private static final String FORMULA = "'*[=+@\\t\\r-]";
+
   private FileSql() {}
+
+  /** The rows of a query as they are to stand in a file. */
+  static String written(String query, List<Column> columns, FileFormat format) {
+    if (format != FileFormat.ESCAPED_CSV) {
+      return query;
+    }
+    return columns.stream()
+        .map(
+            column -> {
+              String name = Quote.identifier(column.name());
+              String value =
+                  isEscaped(column, format)
+                      ? "regexp_replace(cast(%s as varchar), %s, %s)"
+                          .formatted(name, Quote.literal("^" + FORMULA), Quote.literal("'\\0"))
+                      : name;
+              return value
+                  + " as "
+                  + Quote.identifier(column.name().replaceFirst("^" + FORMULA, "'$0"));
+            })
+        .collect(joining(", ", "select ", " from (" + query + ")"));
+  }
+
+  private static boolean isEscaped(Column column, FileFormat format) {
+    return format == FileFormat.ESCAPED_CSV
+        && (column.type().equals(ColumnType.TEXT) || column.type().equals(ColumnType.BINARY));
+  }
+
+  private static String unescaped(String reader, List<Column> columns, FileFormat format) {
+    String replaced =
+        columns.stream()
+            .filter(column -> isEscaped(column, format))
+            .map(
+                column ->
+                    "regexp_replace(%1$s, %2$s, '\\1') as %1$s"
+                        .formatted(
+                            Quote.identifier(column.name()), Quote.literal("^'(" + FORMULA + ")")))
+            .collect(joining(", "));
+    return replaced.isEmpty()
+        ? reader
+        : "(select * replace (" + replaced + ") from " + reader + ")";
+  }
 
   /** The options of {@code COPY}. */
   static String options(FileFormat format) {
-    return format == FileFormat.CSV
+    return format.isCsv()
         ? "format csv, " + CSV_DIALECT.formatted("")
         : "format parquet, compression snappy";
   }
@@ -33,7 +78,7 @@ final class FileSql {
     }
     String paths = FileArguments.paths(files) + ", " + FileArguments.NO_PARTITIONS;
     String reader =
-        format == FileFormat.CSV
+        format.isCsv()
             ? "read_csv(%s, %s, auto_detect = false, strict_mode = true, allow_quoted_nulls = false, max_line_size = %d, buffer_size = %d, columns = {%s})"
                 .formatted(
                     paths,
@@ -45,10 +90,14 @@ final class FileSql {
                             column ->
                                 Quote.literal(column.name())
                                     + ": "
-                                    + Quote.literal(DuckDbTypes.name(column.type())))
+                                    + Quote.literal(
+                                        DuckDbTypes.name(
+                                            isEscaped(column, format)
+                                                ? ColumnType.TEXT
+                                                : column.type())))
                         .collect(joining(", ")))
             : "read_parquet(" + paths + ")";
-    return "select " + typed(columns) + " from " + reader;
+    return "select " + typed(columns) + " from " + unescaped(reader, columns, format);
   }
 
   /** Selects these columns, each in exactly its type. */

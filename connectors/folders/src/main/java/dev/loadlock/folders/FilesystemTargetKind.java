@@ -50,7 +50,7 @@ public final class FilesystemTargetKind implements TargetKind {
 
   @Override
   public UnaryOperator<Target> options(Section target) {
-    Optional<FileFormat> format = FolderTarget.format(target);
-    return made -> format.<Target>map(((FolderTarget) made)::writing).orElse(made);
+    UnaryOperator<FileFormat> format = FolderTarget.format(target);
+    return made -> ((FolderTarget) made).writing(format);
   }
 }

@@ -35,6 +35,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -49,17 +51,30 @@ record FolderTarget(Store store, FileFormat format, Map<String, String> engineSe
 
   /** Reads the settings that every store's connection has. */
   static Optional<Target> configure(Optional<Store> store, Section connection) {
-    FileFormat format = format(connection).orElse(FileFormat.PARQUET);
+    FileFormat format = format(connection).apply(FileFormat.PARQUET);
     Map<String, String> engineSettings = DuckDbEngine.settings(connection);
     return store.map(place -> new FolderTarget(place, format, engineSettings));
   }
 
-  static Optional<FileFormat> format(Section section) {
-    return section.choice("format", FileFormat.class);
+  /** What a connection's or a target's settings make of the format so far. */
+  static UnaryOperator<FileFormat> format(Section section) {
+    Optional<FileFormat> chosen =
+        section.choice(
+            "format", new TreeMap<>(Map.of("parquet", FileFormat.PARQUET, "csv", FileFormat.CSV)));
+    Optional<Boolean> escapes = section.flag("escape_formulas");
+    if (escapes.isPresent() && chosen.filter(FileFormat::isCsv).isEmpty()) {
+      section.problem("escape_formulas", "goes only beside format = \"csv\"");
+    }
+    return earlier ->
+        !chosen.orElse(earlier).isCsv()
+            ? FileFormat.PARQUET
+            : escapes.orElse(earlier == FileFormat.ESCAPED_CSV)
+                ? FileFormat.ESCAPED_CSV
+                : FileFormat.CSV;
   }
 
-  FolderTarget writing(FileFormat other) {
-    return new FolderTarget(store, other, engineSettings);
+  FolderTarget writing(UnaryOperator<FileFormat> change) {
+    return new FolderTarget(store, change.apply(format), engineSettings);
   }
 
   @Override
@@ -70,7 +85,7 @@ record FolderTarget(Store store, FileFormat format, Map<String, String> engineSe
   @Override
   public String route() {
     return "through the embedded engine into %s files in %s"
-        .formatted(format == FileFormat.CSV ? "CSV" : "Parquet", description());
+        .formatted(format.isCsv() ? "CSV" : "Parquet", description());
   }
 
   @Override

@@ -39,7 +39,7 @@ public final class S3TargetKind implements TargetKind {
 
   @Override
   public UnaryOperator<Target> options(Section target) {
-    Optional<FileFormat> format = FolderTarget.format(target);
+    UnaryOperator<FileFormat> format = FolderTarget.format(target);
     String prefix =
         target
             .parse(
@@ -53,7 +53,7 @@ public final class S3TargetKind implements TargetKind {
       FolderTarget plain = (FolderTarget) made;
       return new FolderTarget(
           ((S3Store) plain.store()).under(prefix),
-          format.orElse(plain.format()),
+          format.apply(plain.format()),
           plain.engineSettings());
     };
   }

@@ -179,7 +179,7 @@ abstract class StoreContract<F extends FolderFixture> {
     rig.settings(QUARANTINE);
     published(5, rig.load("id,v/1,secret/2,b/3,c/4,d/5,e/,secret"));
     published(5, rig.load("id,v/1,secret/2,b/3,c/4,d/6,f"));
-    ended(Outcome.Kind.BLOCKED, rig.load("id,v/1,secret/2,b/,late")).contains("loadlock approve");
+    assertThat(rig.load("id,v/1,secret/2,b/,late").heldUntil()).isPresent();
     String held = rig.lastAttempt();
     assertThat(place.listedRows()).hasSize(5);
     assertThat(rig.review("t").preview(held, 10).orElseThrow().difference().orElseThrow().removed())

@@ -60,6 +60,8 @@ class ValuesTest {
   @TempDir
   Path folder;
 
+  private String options = "";
+
   private DatabaseRig project(String format, String settings) {
     return new DatabaseRig(
         folder,
@@ -68,14 +70,14 @@ class ValuesTest {
         """
         connections.in = { kind = 'duckdb', database = 'in.duckdb' }
         connections.out = { kind = 'filesystem', root = 'c0=x/la[k]e' }
-        targets.out = { connection = 'out', format = '%s' }
+        targets.out = { connection = 'out', format = '%s'%s }
         [sources.s]
         kind = 'duckdb'
         connection = 'in'
         include = ['t']
         %s
         """
-            .formatted(format, settings));
+            .formatted(format, options, settings));
   }
 
   private void source(String query) {
@@ -119,6 +121,22 @@ class ValuesTest {
     assertThat(project("csv", "").run("s__t").error().orElseThrow())
         .contains("format = \"parquet\"", "othing was published");
     assertThat(project("parquet", "").run("s__t").error()).isEmpty();
+  }
+
+  @Test
+  void textThatASpreadsheetWouldRunIsEscapedAndStillReadsBackExactly() throws IOException {
+    source("select -1 as n, unnest(['=1+1', $$'=x$$, $$'plain$$, '@a', 'a=b']) as v");
+    DatabaseRig project = project("csv", "");
+    assertThat(project.run("s__t").error()).isEmpty();
+    assertThat(Files.readString(files().get(0))).contains("-1,=1+1");
+    options = ", escape_formulas = true";
+    project = project("csv", "");
+    assertThat(project.run("s__t").error()).isEmpty();
+    assertThat(Files.readAllLines(files().get(0)))
+        .containsExactly("n,v", "-1,'=1+1", "-1,''=x", "-1,'plain", "-1,'@a", "-1,a=b");
+    assertThat(project.query("select v from raw.s__t"))
+        .map(row -> row.get(0))
+        .containsExactly("=1+1", "'=x", "'plain", "@a", "a=b");
   }
 
   @Test

@@ -222,7 +222,7 @@ class MySqlSourceTest {
         rig.run(
             new Cancellation(),
             (activity, rows) -> {
-              if (activity.equals("reading") && !killed.getAndSet(true)) {
+              if (activity.equals("reading") && rows > 0 && !killed.getAndSet(true)) {
                 String id =
                     SERVER
                         .sql(
@@ -246,7 +246,7 @@ class MySqlSourceTest {
             .run(
                 cancellation,
                 (activity, rows) -> {
-                  if (activity.equals("reading")) {
+                  if (activity.equals("reading") && rows > 0) {
                     cancellation.cancel("Stopped by the test.");
                   }
                 });

@@ -12,7 +12,7 @@ public record Dispositions(StateDatabase database) {
   private static final String SUPERSEDE =
       "review = case when review = 'held' then 'superseded' else review end";
   // Spelled as the partial index is, so that only the few runs that may still matter are read.
-  private static final String IS_UNANSWERED = "status = 'failed' and not overtaken";
+  static final String IS_UNANSWERED = "status = 'failed' and not overtaken";
 
   public void dismiss(Run run, String actor, String reason) {
     decide(
@@ -78,13 +78,15 @@ public record Dispositions(StateDatabase database) {
     boolean committed =
         !request.publishes() || run.rows().published() > 0 || run.rows().wouldRemove() > 0;
     // An undo mends nothing that failed, but it does change the table under held rows.
+    // Nor does a run of a window mend that of a later date.
     database.execute(
-        "update attempts set overtaken = ?"
+        "update attempts set overtaken = ? and not exists (select 1 from runs where id = run_id and synchronize_days is not null and run_date > ?)"
             + (committed ? ", " + SUPERSEDE : "")
             + " where "
             + IS_UNANSWERED
             + " and exists (select 1 from runs where id = run_id and lower(name) = lower(?) )",
         request.publishes(),
+        request.parameters().date().toString(),
         request.name());
   }
 

@@ -3,8 +3,12 @@ package dev.loadlock.control.runs;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.control.state.StateDatabase;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Finds runs for pages, in a time that does not grow with the log. */
 public record RunIndex(StateDatabase database) {
@@ -33,27 +37,51 @@ public record RunIndex(StateDatabase database) {
             names);
   }
 
-  /** The run that waits for someone, given its load's last one. An undo mends no other run. */
-  public Optional<Run> unresolved(Run last) {
-    if (last.needsAttention() || !last.request().trigger().equals(RunRequest.UNDO)) {
-      return Optional.of(last).filter(Run::needsAttention);
-    }
-    return latest(last.request().name(), " and run_trigger not in ('undo', 'purge')", 1).stream()
-        .filter(Run::needsAttention)
-        .findFirst();
+  /**
+   * For a load's last run, the one that waits for someone. An undo, a dismissed approval and a run
+   * for an earlier date each leave an older failure open.
+   */
+  public Function<Run, Optional<Run>> unresolved() {
+    Map<String, Run> open = new HashMap<>();
+    new RunLog(database)
+        .selectedBriefly(
+            "select id from (select id, max(recency) from attempts join runs on id = run_id where "
+                + Dispositions.IS_UNANSWERED
+                + " and "
+                + IS_REAL
+                + " and run_trigger not in ('undo', 'purge') and not (run_trigger = 'approve' and dismissed) group by lower(name))",
+            List.of())
+        .forEach(run -> open.put(run.request().name().toLowerCase(Locale.ROOT), run));
+    return last ->
+        Optional.of(last)
+            .filter(Run::needsAttention)
+            .or(
+                () ->
+                    Optional.ofNullable(open.get(last.request().name().toLowerCase(Locale.ROOT)))
+                        .filter(
+                            run ->
+                                run.needsAttention()
+                                    && (last.status() == RunStatus.SUCCEEDED
+                                        || !last.request().readsSource())));
+  }
+
+  /** That of the latest run under this name, be it a test or a purge. */
+  public long latestId(String name) {
+    return database.read(
+        handle ->
+            handle
+                .select("select coalesce(max(id), 0) from runs where lower(name) = lower(?)", name)
+                .map((row, context) -> row.getLong(1))
+                .one());
   }
 
   /** A load's latest runs, without tests and copies, in the order of their last attempts. */
   public List<Run> series(String name, int length) {
-    return latest(name, "", length);
-  }
 
-  private List<Run> latest(String name, String condition, int length) {
     return new RunLog(database)
         .selected(
             "select id from runs where lower(name) = lower(?) and "
                 + IS_REAL
-                + condition
                 + " order by recency desc limit "
                 + length,
             List.of(name),

@@ -104,7 +104,7 @@ public record RunLog(StateDatabase database) {
           LoggedLoads.noteEnd(handle, run);
           int updated =
               handle.execute(
-                  "update attempts set finished_at = ?, status = ?, rows_before = ?, rows_staged = ?, rows_would_remove = ?, rows_published = ?, error = ?, error_code = ?, remedies = ?, review = ?, held_until = ? where attempt_id = ? and "
+                  "update attempts set finished_at = ?, status = ?, rows_before = ?, rows_staged = ?, rows_would_remove = ?, rows_published = ?, error = ?, error_code = ?, error_parts = ?, remedies = ?, review = ?, held_until = ? where attempt_id = ? and "
                       + condition,
                   run.finishedAt().map(Instant::toString).orElse(null),
                   Words.keyword(run.status()),
@@ -114,6 +114,9 @@ public record RunLog(StateDatabase database) {
                   run.rows().published(),
                   run.cause().map(problem -> problem.summary(run.request().terms())).orElse(null),
                   Words.keyword(run.cause().map(Problem::code).orElse(Problem.Code.FAILED)),
+                  run.cause()
+                      .map(problem -> MessageParts.pack(problem, run.request().terms()))
+                      .orElse(""),
                   Remedies.pack(run.cause().map(Problem::remedies).orElse(List.of())),
                   Words.keyword(run.disposition().review()),
                   run.disposition().heldUntil().map(Dispositions::spell).orElse(null),

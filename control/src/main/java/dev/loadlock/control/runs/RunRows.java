@@ -127,7 +127,10 @@ final class RunRows {
     return error == null
         ? Optional.empty()
         : Optional.of(
-            Problem.of(Words.constant(Problem.Code.class, row.getString("error_code")), error)
+            MessageParts.unpack(
+                    Words.constant(Problem.Code.class, row.getString("error_code")),
+                    error,
+                    row.getString("error_parts"))
                 .offering(Remedies.unpack(row.getString("remedies"))));
   }
 }

@@ -20,7 +20,7 @@ public record InspectedRows(long runId, Optional<Integer> attempt) {
       throw new Refusal(
           Problem.Code.OUTDATED,
           refused
-              + (seen < latest.attempt()
+              + (seen > 0 && seen < latest.attempt()
                   ? "It has been restarted since attempt " + seen
                   : "It has no attempt " + seen)
               + ", so nothing was done. Its latest is attempt ",

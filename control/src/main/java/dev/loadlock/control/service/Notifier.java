@@ -5,6 +5,7 @@ import dev.loadlock.control.notify.Channels;
 import dev.loadlock.control.notify.Report;
 import dev.loadlock.control.notify.ReportLog;
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.runs.RunIndex;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.workflows.TakenSlot;
@@ -62,13 +63,23 @@ final class Notifier {
     if (!isWanted()) {
       return run;
     }
-    Optional<Report> report =
-        switch (run.status()) {
-          case FAILED, UNKNOWN -> failure(run);
-          case SUCCEEDED -> success(run, warnings);
-          case RUNNING, SKIPPED -> Optional.empty();
-        };
-    return report.map(news -> send(news, run)).orElse(run);
+    return switch (run.status()) {
+      case FAILED, UNKNOWN -> failure(run).map(news -> send(news, run)).orElse(run);
+      case SUCCEEDED -> reportSuccess(run, warnings);
+      case RUNNING, SKIPPED -> run;
+    };
+  }
+
+  /** What did not arrive is news again at the next run. */
+  private Run sendSuccess(Report report, Run run, List<String> raised, boolean recovered) {
+    Run noted = send(report, run);
+    if (!noted.failedDeliveries().isEmpty()) {
+      raised.forEach(alerts()::clear);
+      troubleOf(run)
+          .filter(any -> recovered)
+          .ifPresent(topic -> alerts().raise(topic, workspace.now(), Duration.ZERO));
+    }
+    return noted;
   }
 
   private Optional<Report> failure(Run run) {
@@ -92,41 +103,49 @@ final class Notifier {
     return Optional.of(Report.ofFailure(run, project().folder(), schedule));
   }
 
-  private Optional<Report> success(Run run, List<Problem> warnings) {
+  private Run reportSuccess(Run run, List<Problem> warnings) {
     try {
-      boolean recovered = troubleOf(run).filter(alerts()::clear).isPresent();
+      boolean recovered =
+          troubleOf(run)
+              .filter(
+                  topic ->
+                      alerts().lastRaised(topic).isPresent()
+                          && new RunIndex(workspace.database()).unresolved().apply(run).isEmpty())
+              .filter(alerts()::clear)
+              .isPresent();
       if (run.request().parameters().task() == RunParameters.Task.REPAIR) {
         recovered |= alerts().clear(topic("differs", run));
       }
-      if (isNews(run, warnings)) {
-        return Optional.of(
+      List<String> raised = raise(run, warnings);
+      if (!raised.isEmpty()) {
+        return sendSuccess(
             Report.ofWarnings(
                 run,
                 project().folder(),
                 warnings.stream().map(Problem::toString).toList(),
-                recovered));
+                recovered),
+            run,
+            raised,
+            recovered);
       }
-      return recovered ? Optional.of(Report.ofRecovery(run, project().folder())) : Optional.empty();
+      return recovered
+          ? sendSuccess(Report.ofRecovery(run, project().folder()), run, raised, true)
+          : run;
     } catch (RunFailure e) {
       // Without the run log, nobody can tell what has been said before.
-      return Optional.empty();
+      return run;
     }
   }
 
-  /** A load that runs every minute must not repeat one rule's warning every minute. */
-  private boolean isNews(Run run, List<Problem> warnings) {
-    boolean isNews = false;
-    if (project().notification().onWarnings() && run.request().tellsOfItsLoad()) {
-      for (Problem warning : warnings) {
-        isNews |=
-            alerts()
-                .raise(
-                    topic("warns of " + warning.facts().get("rule"), run),
-                    workspace.now(),
-                    BETWEEN_WARNINGS);
-      }
+  /** The topics that are news. A load that runs every minute must not repeat one every minute. */
+  private List<String> raise(Run run, List<Problem> warnings) {
+    if (!project().notification().onWarnings() || !run.request().tellsOfItsLoad()) {
+      return List.of();
     }
-    return isNews;
+    return warnings.stream()
+        .map(warning -> topic("warns of " + warning.facts().get("rule"), run))
+        .filter(topic -> alerts().raise(topic, workspace.now(), BETWEEN_WARNINGS))
+        .toList();
   }
 
   /** What a failure of this run leaves open, and its success closes. */

@@ -6,6 +6,7 @@ import dev.loadlock.control.runs.LastVerification;
 import dev.loadlock.control.runs.LoadTotals;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunIndex;
+import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunPage;
 import dev.loadlock.control.runs.TableSizes;
 import dev.loadlock.control.runs.Verifications;
@@ -83,6 +84,11 @@ public final class OverviewService {
   /** Whether the project still has the load of this run. */
   public boolean defines(Run run) {
     return run.request().copyDefinition().isEmpty() && find(run.request().name()).isPresent();
+  }
+
+  /** A number that changes with every run or purge of this run's load, as its held rows may. */
+  public long revisionOf(Run run) {
+    return index.latestId(run.request().name());
   }
 
   /** False of a transformation that runs only when it is named. */
@@ -170,15 +176,30 @@ public final class OverviewService {
     Function<Run, Optional<TableSize>> sizes = new TableSizes(workspace.database()).latest();
     Function<String, Optional<LastVerification>> verifications =
         new Verifications(workspace.database()).latest();
+    Function<Run, Optional<Run>> unresolved = index.unresolved();
     return load -> {
       Optional<Run> last = Optional.ofNullable(lastRuns.get(lower(load.name())));
       return new LoadState(
           load,
           last,
-          last.flatMap(index::unresolved).map(workspace.workflows()::withHold),
+          last.flatMap(run -> unresolved.apply(run).or(() -> hiddenHolder(run)))
+              .filter(this::isVisible)
+              .map(workspace.workflows()::withHold),
           last.flatMap(sizes),
           verifications.apply(load.name()));
     };
+  }
+
+  /** The run that still holds a workflow which the caller cannot see, and would not hear of. */
+  private Optional<Run> hiddenHolder(Run last) {
+    return workspace.identity().seesEverything()
+        ? Optional.empty()
+        : workspace
+            .workflows()
+            .withHold(last)
+            .hold()
+            .filter(hold -> hold.workflow().isEmpty())
+            .flatMap(hold -> new RunLog(workspace.database()).find(hold.runId()));
   }
 
   private Optional<LoadDefinition> find(String name) {
@@ -207,9 +228,11 @@ public final class OverviewService {
 
   // A load may have filled another table before, which the caller may not see.
   private List<Run> visible(List<Run> runs) {
-    return runs.stream()
-        .filter(run -> workspace.identity().may(Action.VIEW, run.start().subject()))
-        .toList();
+    return runs.stream().filter(this::isVisible).toList();
+  }
+
+  private boolean isVisible(Run run) {
+    return workspace.identity().may(Action.VIEW, run.start().subject());
   }
 
   private List<String> loggedLoads() {

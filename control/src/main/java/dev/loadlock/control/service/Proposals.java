@@ -10,6 +10,7 @@ import dev.loadlock.core.gate.GuardSetting;
 import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.review.Difference;
@@ -92,7 +93,7 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
     if (run.request().parameters().overrules()) {
       workspace.identity().require(Action.OVERRULE, run.start().subject());
       ask(
-          run,
+          current(run),
           "Restart "
               + title(run)
               + (run.request().parameters().skipsGuards()
@@ -104,7 +105,7 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
   }
 
   private RunResult rerun(long id, Optional<String> reason) {
-    Run run = workspace.runs().blocked(id);
+    Run run = current(workspace.runs().blocked(id));
     ask(
         run,
         "Repeat "
@@ -114,6 +115,18 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
             + "\n"
             + whatStopped(run));
     return workspace.runs().rerun(id, Optional.of(run.overruling()), reason, listener);
+  }
+
+  /** A person would judge by that run's counts, while the source may hold anything by now. */
+  private static Run current(Run run) {
+    if (run.isApproved() || run.disposition().overtaken()) {
+      throw new Refusal(
+          Problem.Code.OUTDATED,
+          "The load has succeeded since run "
+              + run.id()
+              + ", so its counts say nothing of the source now. Load it as usual; if that run is blocked, ask about that one.");
+    }
+    return run;
   }
 
   private static String without(Gate.Mode mode) {

@@ -105,6 +105,8 @@ public final class ReadService {
                   .forEach(run -> lastRuns.put(run.request().name().toLowerCase(Locale.ROOT), run));
               Function<LoadDefinition, Optional<Run>> lastOf =
                   load -> Optional.ofNullable(lastRuns.get(load.name().toLowerCase(Locale.ROOT)));
+              Function<Run, Optional<Run>> unresolved =
+                  new RunIndex(workspace.database()).unresolved();
               return loads.stream()
                   .map(
                       load ->
@@ -118,9 +120,7 @@ public final class ReadService {
                                           guards.current(
                                               definitions, load.name(), load.settings())),
                               lastOf.apply(load),
-                              lastOf
-                                  .apply(load)
-                                  .flatMap(new RunIndex(workspace.database())::unresolved),
+                              lastOf.apply(load).flatMap(unresolved),
                               verifications.apply(load.name())))
                   .toList();
             });

@@ -24,6 +24,7 @@ import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.project.Selection;
+import dev.loadlock.core.project.WarehouseTable;
 import dev.loadlock.core.review.Preview;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.target.Offenders;
@@ -329,6 +330,13 @@ public final class ReviewService {
             .project()
             .findWithoutAsking(name)
             .map(List::of)
+            .or(
+                () ->
+                    definitions.project().warehouse().stream()
+                        .filter(
+                            table -> table.name().equals(name) && table.enabledLoads().isEmpty())
+                        .map(WarehouseTable::loads)
+                        .findFirst())
             .orElseGet(() -> workspace.select(definitions, List.of(name)).whole().loads());
     loads.forEach(load -> workspace.identity().require(Action.OVERRULE, Subject.of(load)));
     List<Load> ready = Selection.of(loads).ready();

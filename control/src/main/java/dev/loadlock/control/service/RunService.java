@@ -330,7 +330,7 @@ public final class RunService {
     List<Load> loads = selection.ready();
     if (loads.isEmpty()) {
       throw new Refusal(
-          "There is nothing to load. Add a [sources.NAME] table to the project, or exclude fewer tables.");
+          "There is nothing to load. Add a [sources.NAME] table to the project, exclude fewer tables, or remove enabled = false from a transformation.");
     }
     if (parameters.fullRefresh() && parameters.hasCursorBounds()) {
       throw RunOptions.wrong(

@@ -124,6 +124,7 @@ final class StateFormat {
           create index runs_by_recency on runs (recency);
           create index runs_of_load_by_recency on runs (lower(name), recency);
           alter table attempts add column error_code text not null default 'failed';
+          alter table attempts add column error_parts text not null default '';
           alter table attempts add column remedies text not null default '';
           alter table attempts add column review text not null default 'not_held';
           alter table attempts add column held_until text;

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 class HeldScheduleTest extends OnCall {
   private final List<String> posts = new CopyOnWriteArrayList<>();
   private HttpServer hook;
+  private volatile int status = 200;
 
   @BeforeEach
   void listen() throws IOException {
@@ -29,7 +30,7 @@ class HeldScheduleTest extends OnCall {
         "/",
         exchange -> {
           posts.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
-          exchange.sendResponseHeaders(200, -1);
+          exchange.sendResponseHeaders(status, -1);
           exchange.close();
         });
     hook.start();
@@ -117,5 +118,30 @@ class HeldScheduleTest extends OnCall {
     define("warnings = false");
     assertThat(load(1, 800).warnings()).isNotEmpty();
     assertThat(posts).hasSize(1);
+  }
+
+  @Test
+  void aNarrowedOperatorStillSeesTheHoldAfterARerun() {
+    long held = hold();
+    with(
+        workspace ->
+            workspace.runs().rerun(held, Optional.empty(), Optional.empty(), RunListener.NONE));
+    assertThat(
+            as(
+                    user("operator", "lake.view:t,lake.execute:t"),
+                    workspace -> workspace.overview().load("t"))
+                .unresolved()
+                .map(Run::id))
+        .contains(held);
+  }
+
+  @Test
+  void aWarningThatDidNotArriveIsNewsAgain() {
+    status = 400;
+    assertThat(load(1, 200).failedDeliveries()).isNotEmpty();
+    status = 200;
+    posts.clear();
+    load(1, 400);
+    assertThat(posts).singleElement().asString().contains("guards.growth");
   }
 }

@@ -100,4 +100,10 @@ class RequestsTest extends OnCall {
     assertThat(request.status()).isEqualTo(AssistantRequest.Status.GRANTED);
     assertThat(request.startedRun()).contains(3L);
   }
+
+  @Test
+  void nobodyIsAskedAboutARunThatALaterSuccessHasOvertaken() {
+    load(1, 100);
+    assertThatThrownBy(this::ask).hasMessageContaining("has succeeded since run 2");
+  }
 }

@@ -43,6 +43,10 @@ public record GuardSetting(Mode mode, Optional<Percent> limit) {
    * guard on. Empty for other text.
    */
   public Optional<GuardSetting> changedTo(String text) {
+    // A form that changes only the limit must not bring back the mode that it showed.
+    if (text.startsWith(":")) {
+      return limited(mode, text.substring(1));
+    }
     for (Mode other : Mode.values()) {
       String keyword = Words.keyword(other);
       if (text.equals(keyword)) {

@@ -27,7 +27,14 @@ public final class DeleteRatioGuard implements Guard {
 
   @Override
   public Optional<String> judge(GuardedRun run) {
+    // Without a pairing only the counts are known, and new rows may hide more that go.
     return run.excess(run.counts().wouldRemove(), run.counts().scope())
-        .map(removed -> "Publishing would remove " + removed + " of " + run.scope());
+        .map(
+            removed ->
+                "Publishing would remove "
+                    + (run.counts().delta().isPresent() ? "" : "at least ")
+                    + removed
+                    + " of "
+                    + run.scope());
   }
 }

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Tells drift what kind of run a stage belongs to, and has it judge the rows. */
 record DriftWatch(Attempt attempt, Staged staged, Checks checks) {
@@ -67,7 +68,7 @@ record DriftWatch(Attempt attempt, Staged staged, Checks checks) {
     TableShape shape = preset.layout().shape();
     Set<String> loaded = Set.copyOf(shape.loaded());
     Set<String> unwatched =
-        attempt.guards().unwatched().stream()
+        Stream.concat(attempt.guards().unwatched().stream(), preset.layout().fileNames().stream())
             .flatMap(spelling -> shape.find(spelling).stream())
             .map(Column::name)
             .collect(toSet());

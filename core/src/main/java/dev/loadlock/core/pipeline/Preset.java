@@ -175,7 +175,7 @@ record Preset(
         settings.strategy() == Strategy.APPEND && cursor.isPresent() && uniqueKey().isEmpty();
     return Stream.of(
             cursor.map(window -> window.column().name()).stream().toList(),
-            wholeRows ? layout.shape().loaded() : uniqueKey(),
+            wholeRows ? layout.rowColumns() : uniqueKey(),
             layout.names(settings.replaceKey()))
         .flatMap(List::stream)
         .distinct()
@@ -184,7 +184,7 @@ record Preset(
 
   /** The loaded columns that every stored row was given. */
   List<String> settledColumns() {
-    return layout.shape().loaded().stream()
+    return layout.rowColumns().stream()
         .filter(
             name ->
                 cursor.filter(window -> window.column().name().equals(name)).isPresent()

@@ -53,6 +53,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
               .map(cursor -> OpenRanges.of(cursor, stage, load.source(), now));
       Write write = preset.write();
       if (survey.mayHaveRows()) {
+        keepNewestFiles(stage, count);
         if (preset.cursor().isPresent()) {
           write =
               new CursorFilter(stage, preset, preset.cursor().get(), load, files, report)
@@ -169,6 +170,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
     Strategy strategy = preset.settings().strategy();
     boolean filesMatter =
         strategy == Strategy.MERGE
+            || !preset.settings().newestFilePer().isEmpty()
             || (strategy == Strategy.APPEND
                 && (preset.cursor().isPresent()
                     || (hasTable
@@ -219,6 +221,17 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
                 : "; "
                     + Words.number(read - staged)
                     + " more are outside where or the cursor range."));
+  }
+
+  private void keepNewestFiles(Stage stage, int files) {
+    List<String> key = preset.layout().names(preset.settings().newestFilePer());
+    long older = key.isEmpty() || files < 2 ? 0 : stage.keepNewest(key, Optional.empty(), Map.of());
+    if (older > 0) {
+      report.step(
+          "Newest",
+          "Left out %s whose %s a later file has too."
+              .formatted(Words.count(older, "row"), String.join(", ", key)));
+    }
   }
 
   private void keepNewest(Stage stage, int files) {

@@ -76,6 +76,7 @@ final class TableSettingsReader {
         "unique_key",
         "replace_key",
         "newest_by",
+        "newest_file_per",
         "on_source_delete",
         "cursor_column",
         "cursor_start",
@@ -92,6 +93,7 @@ final class TableSettingsReader {
             List.of(),
             List.of(),
             Optional.empty(),
+            List.of(),
             Optional.empty(),
             Optional.empty(),
             false,
@@ -199,6 +201,7 @@ final class TableSettingsReader {
         ColumnSettings.Reference.list(table, "unique_key", references::add),
         ColumnSettings.Reference.list(table, "replace_key", references::add),
         column("newest_by"),
+        ColumnSettings.Reference.list(table, "newest_file_per", references::add),
         column("cursor_column")
             .map(
                 name ->
@@ -253,6 +256,15 @@ final class TableSettingsReader {
               "is missing; add ",
               new Part.Example("unique_key", "id", true),
               ", by which merge finds a stored row"));
+    }
+    if (strategy != Strategy.REPLACE && strategy != Strategy.DELETE_INSERT) {
+      refuse(
+          List.of("newest_file_per"),
+          "goes only with ",
+          Strategy.REPLACE.named(),
+          " or ",
+          Strategy.DELETE_INSERT.named(),
+          ", which read all files together");
     }
     if (strategy != Strategy.DELETE_INSERT) {
       refuse(List.of("replace_key"), "goes only with ", Strategy.DELETE_INSERT.chosen());

@@ -8,10 +8,12 @@ import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.Feed;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * How a load's rows reach its table. A key that is not set is empty.
  *
+ * @param newestFilePer a key of which only the last file's rows are loaded
  * @param followsDeletes whether a merge deletes the rows whose key the source no longer has
  */
 public record WriteSettings(
@@ -19,6 +21,7 @@ public record WriteSettings(
     List<String> uniqueKey,
     List<String> replaceKey,
     Optional<String> newestBy,
+    List<String> newestFilePer,
     Optional<CursorSettings> cursor,
     Optional<Long> batchFiles,
     boolean followsDeletes,
@@ -29,10 +32,16 @@ public record WriteSettings(
         uniqueKey,
         List.of(),
         Optional.empty(),
+        List.of(),
         Optional.empty(),
         Optional.empty(),
         false,
         Optional.of(feed));
+  }
+
+  /** Those of all its keys, as the settings spell them. */
+  public List<String> keyColumns() {
+    return Stream.of(uniqueKey, replaceKey, newestFilePer).flatMap(List::stream).toList();
   }
 
   public boolean hasGuards() {

@@ -44,6 +44,20 @@ public record Layout(
     return names.size() == headings.size() ? names : List.of();
   }
 
+  /** The loaded columns that say nothing about a row but the file that it came in. */
+  public List<String> fileNames() {
+    return readings.stream()
+        .filter(reading -> reading.from().namesItsFile())
+        .map(reading -> reading.as().name())
+        .toList();
+  }
+
+  /** The loaded columns by which two rows are the same. */
+  public List<String> rowColumns() {
+    List<String> fileNames = fileNames();
+    return shape.loaded().stream().filter(name -> !fileNames.contains(name)).toList();
+  }
+
   public List<String> names(List<String> spellings) {
     return spellings.stream().map(name -> column(name).name()).distinct().toList();
   }

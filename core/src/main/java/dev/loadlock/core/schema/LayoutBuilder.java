@@ -4,6 +4,7 @@ import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.ColumnSettings;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.Expectation;
 import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
@@ -46,6 +47,7 @@ public final class LayoutBuilder {
   private final Map<String, ColumnOrigin> origins;
   private final Map<String, ColumnType> pins = new HashMap<>();
   private final Set<String> excluded = new HashSet<>();
+  private final Set<String> keys = new HashSet<>();
   private final Set<String> loaded = new LinkedHashSet<>();
   private final List<Reading> readings = new ArrayList<>();
   private final List<String> changes = new ArrayList<>();
@@ -80,6 +82,10 @@ public final class LayoutBuilder {
 
   private Layout build(Survey survey) {
     resolveExclusionsAndPins();
+    load.settings()
+        .write()
+        .keyColumns()
+        .forEach(spelling -> match.resolve(spelling).ifPresent(keys::add));
     Set<String> ignored = applySchemaPolicy();
     match
         .names()
@@ -204,6 +210,15 @@ public final class LayoutBuilder {
     ColumnOrigin origin = origins.get(name);
     ColumnType pin = pins.get(name);
     boolean wasTyped = stored != null && ColumnOrigin.isTyped(name, origins);
+    Set<String> proofs = new HashSet<>(origin == null ? Set.of() : origin.proofs());
+    source.expect(
+        new Expectation(
+            Set.copyOf(proofs),
+            Optional.ofNullable(stored)
+                .filter(any -> wasTyped && types == Types.KEEP)
+                .map(Column::type),
+            pin != null,
+            keys.contains(name)));
     ColumnType type;
     if (pin != null) {
       type = chooser.pinned(name, source, pin, Optional.ofNullable(stored));
@@ -230,7 +245,11 @@ public final class LayoutBuilder {
     boolean typed = wasTyped || pin != null || source.type().isPresent();
     boolean addedLater =
         types == Types.KEEP && (origin == null ? state.exists() : origin.addedLater());
-    origins.put(name, new ColumnOrigin(source.heading(), typed, addedLater));
+    if (types == Types.CHOOSE_AGAIN && !source.proofs().isEmpty()) {
+      proofs.clear();
+    }
+    proofs.addAll(source.proofs());
+    origins.put(name, new ColumnOrigin(source.heading(), typed, addedLater, Set.copyOf(proofs)));
     if (origin != null && origin.heading().hasOtherUnitThan(source.heading())) {
       warnings.add(
           "The column %s was filled from \"%s\", and now from \"%s\". If that is another measure, rename it in the source."

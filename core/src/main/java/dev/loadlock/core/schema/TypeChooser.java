@@ -7,6 +7,7 @@ import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.StructTypes;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.Target;
 import dev.loadlock.core.text.Words;
@@ -110,7 +111,7 @@ record TypeChooser(Target target, TableName table, boolean showValues, boolean i
         List.of(ColumnType.DATE, ColumnType.TIMESTAMP, ColumnType.TIMESTAMP_NS);
     return finer.contains(stored) && finer.indexOf(needed) > finer.indexOf(stored)
         ? Optional.of(needed)
-        : Optional.empty();
+        : StructTypes.union(stored, needed);
   }
 
   private static String pinSetting(String name, SourceColumn source) {

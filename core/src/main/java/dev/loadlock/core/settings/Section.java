@@ -176,6 +176,21 @@ public final class Section {
         v -> v instanceof Long n && n >= min && n <= max ? Optional.of(n) : Optional.empty());
   }
 
+  /** At least one, each from 1 to {@code max}. */
+  public Optional<List<Integer>> counts(String key, int max) {
+    return read(
+        key,
+        "a list of whole numbers from 1 to " + Words.number(max) + ", such as [10, 5, 8]",
+        value ->
+            value instanceof TomlArray array
+                    && !array.isEmpty()
+                    && array.toList().stream()
+                        .allMatch(item -> item instanceof Long n && n > 0 && n <= max)
+                ? Optional.of(
+                    array.toList().stream().map(item -> ((Long) item).intValue()).toList())
+                : Optional.empty());
+  }
+
   public Optional<Duration> duration(String key) {
     return parse(key, "a length of time such as \"90s\", \"26h\" or \"3d\"", Durations::parse);
   }

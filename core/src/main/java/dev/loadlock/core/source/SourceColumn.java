@@ -10,6 +10,19 @@ public interface SourceColumn {
   /** Distinct among the survey's columns. */
   Heading heading();
 
+  /** Called before its type is asked for, since that may settle how its values are read. */
+  default void expect(Expectation expectation) {}
+
+  /** Words for what its values prove about how they are written, for later runs to expect. */
+  default Set<String> proofs() {
+    return Set.of();
+  }
+
+  /** Whether it says which file a row came in, and so nothing about the row itself. */
+  default boolean namesItsFile() {
+    return false;
+  }
+
   /** The type that holds every value unchanged. Empty if there is no value and no declared type. */
   Optional<ColumnType> type();
 

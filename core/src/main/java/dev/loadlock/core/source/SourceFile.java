@@ -4,8 +4,8 @@ import java.util.regex.Pattern;
 
 /** One file of a source, as it was when it was listed. */
 public interface SourceFile {
-  /** The endings of gzip and zstd files. */
-  Pattern COMPRESSED = Pattern.compile("(?i)\\.(gz|gzip|zst|zstd)$");
+  /** The endings of compressed files and of zip archives. */
+  Pattern COMPRESSED = Pattern.compile("(?i)\\.(gz|gzip|zst|zstd|bz2|xz|zip)$");
 
   /** Its path, from the project's folder if it is inside that, so that the project can move. */
   String name();

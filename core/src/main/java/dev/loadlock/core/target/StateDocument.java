@@ -107,14 +107,16 @@ public record StateDocument(Map<String, ColumnOrigin> origins, Checkpoint checkp
         .put("heading", origin.heading().text())
         .put("occurrence", origin.heading().occurrence())
         .put("typed", origin.typed())
-        .put("added_later", origin.addedLater());
+        .put("added_later", origin.addedLater())
+        .put("proofs", new TreeSet<>(origin.proofs()));
   }
 
   private static ColumnOrigin origin(Fields json) {
     return new ColumnOrigin(
         new Heading(json.text("heading"), (int) json.number("occurrence")),
         json.flag("typed"),
-        json.flag("added_later"));
+        json.flag("added_later"),
+        Set.copyOf(json.texts("proofs")));
   }
 
   private static Fields cursor(StoredCursor cursor) {

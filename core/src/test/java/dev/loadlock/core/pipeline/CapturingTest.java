@@ -101,6 +101,7 @@ class CapturingTest extends InMemory {
             List.of(),
             List.of(),
             Optional.empty(),
+            List.of(),
             Optional.empty(),
             Optional.empty(),
             false,

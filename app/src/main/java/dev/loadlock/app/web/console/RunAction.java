@@ -86,7 +86,7 @@ public enum RunAction {
                   : "");
       case DISMISS -> "The run stays failed, but no longer needs attention or holds a schedule.";
       case APPROVE ->
-          "This publishes exactly the held rows, as a new run: %s%s. The checks still apply."
+          "This publishes exactly the held rows, as a new run. When they were staged, they were %s%s. The checks still apply."
               .formatted(
                   Words.count(run.rows().staged(), "row"),
                   run.overruling() == Gate.Mode.SKIP_GUARDS

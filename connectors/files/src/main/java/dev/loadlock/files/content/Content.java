@@ -6,14 +6,13 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.files.listing.Compression;
 import dev.loadlock.files.listing.Format;
 import dev.loadlock.files.listing.ListedFile;
+import dev.loadlock.files.listing.UnpackedFile;
 import dev.loadlock.files.reading.Limits;
 import dev.loadlock.files.reading.Workspace;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A file's bytes, unpacked if they are compressed. Compression is told by content, not by name. */
@@ -24,6 +23,7 @@ public final class Content {
   private final Workspace workspace;
   private final Compression compression;
   private final String head;
+  private @Nullable ListedFile copy;
 
   public Content(ListedFile file, Workspace workspace) {
     this.file = file;
@@ -37,7 +37,8 @@ public final class Content {
         }
       } else if (Format.isNamedCompressed(file.nameBelowPath())
           && !start.isEmpty()
-          && start.length() < 4) {
+          && (start.length() < 4
+              || (start.length() < 10 && start.matches("(?s)(BZh|\u00fd7z).*")))) {
         throw damaged(new EOFException());
       }
       this.head = start;
@@ -60,23 +61,43 @@ public final class Content {
 
   /** The user's {@code setting} if any, else what a signature, the name or the first bytes say. */
   public Format format(@Nullable Format setting) {
-    return FormatDetection.of(file, head, setting);
+    return isZip()
+        ? zipped()
+            .orElseThrow(
+                () ->
+                    new RunFailure(
+                        file.label() + " is a zip archive inside another. Unpack the outer one."))
+        : FormatDetection.of(file, head, setting);
+  }
+
+  /** Whether it is a zip archive of files, as opposed to a workbook. */
+  public boolean isArchive() {
+    return isZip() && zipped().isEmpty();
+  }
+
+  public boolean isZip() {
+    return head.startsWith("PK\u0003\u0004") || head.startsWith("PK\u0005\u0006");
+  }
+
+  private Optional<Format> zipped() {
+    return FormatDetection.ofZip(seekable());
   }
 
   /** A file that holds the unpacked bytes, for readers that must seek. */
-  public Path seekable() {
+  public synchronized ListedFile seekable() {
     if (!isCompressed()) {
-      return file.path();
+      return file;
     }
-    try (InputStream unpacked = open()) {
-      Path copy = workspace.temporaryFile();
-      try (OutputStream output = Files.newOutputStream(copy)) {
-        unpacked.transferTo(output);
+    if (copy == null) {
+      try (InputStream unpacked = open()) {
+        copy =
+            new UnpackedFile(
+                file, file.nameBelowPath(), file.label(), workspace.temporaryCopy(unpacked));
+      } catch (IOException e) {
+        throw workspace.cannotWrite(e);
       }
-      return copy;
-    } catch (IOException e) {
-      throw workspace.cannotWrite(e);
     }
+    return copy;
   }
 
   /** The first bytes, one character each. */
@@ -99,6 +120,10 @@ public final class Content {
   }
 
   private RunFailure damaged(IOException cause) {
+    return damaged(file, cause);
+  }
+
+  static RunFailure damaged(ListedFile file, IOException cause) {
     return new RunFailure(
         file.label()
             + " is cut off or damaged: it does not unpack to its end with the right checksum."

@@ -1,7 +1,6 @@
 package dev.loadlock.files.content;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadlock.core.run.RunFailure;
@@ -10,82 +9,50 @@ import dev.loadlock.files.reading.Limits;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.io.InputStreamReader;
+import java.io.LineNumberReader;
 import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /** A file read in one encoding. Its streams yield UTF-8 without a byte-order mark. */
 public final class Text {
   private static final byte[] MARK = "\ufeff".getBytes(UTF_8);
+  private static final int SAMPLE_BYTES = 1 << 16;
+  private static final int BYTES_OF_CONTEXT = 256;
 
   private final Content content;
-  private final Charset charset;
   private final String block;
-  private final List<String> warnings;
-
-  /** One pass over a text, which may have to be made again in another encoding. */
-  @FunctionalInterface
-  public interface Reader<T> {
-    T read(Text text) throws IOException;
-  }
-
-  private Text(Content content, Charset charset, String block, List<String> warnings) {
-    this.content = content;
-    this.charset = charset;
-    this.block = block;
-    this.warnings = warnings;
-  }
+  private final boolean hasMark;
+  private final boolean isStated;
+  private volatile Charset charset;
 
   /**
-   * Runs {@code reader}, and runs it again if the file turns out not to be UTF-8.
+   * Text is UTF-8 unless something says otherwise. That may be its first byte that is not ASCII.
    *
-   * @param setting the user's encoding, if any; a byte-order mark overrules it
+   * @param setting the user's encoding; a byte-order mark overrules it
    * @param block the settings block that has {@code encoding}
    */
-  public static <T> T read(
-      Content content, @Nullable Charset setting, String block, Reader<T> reader) {
-    Optional<Charset> known = known(content, setting);
-    Text text = new Text(content, known.orElse(UTF_8), block, List.of());
-    try {
-      return text.readBy(reader);
-    } catch (Utf8Check.NotUtf8 e) {
-      if (known.isPresent() || !text.looksWestern()) {
-        throw text.locateFault();
-      }
-      String warning =
-          content.file().label()
-              + " is not UTF-8 and was read as Windows-1252. If its accents look wrong, set "
-              + block
-              + ".encoding.";
-      return new Text(content, Charset.forName("windows-1252"), block, List.of(warning))
-          .readBy(reader);
-    }
+  public Text(Content content, Optional<Charset> setting, String block) throws IOException {
+    byte[] head = content.head().getBytes(ISO_8859_1);
+    Optional<Charset> marked = byMark(head);
+    Optional<Charset> known =
+        marked
+            .or(() -> setting)
+            .or(() -> content.head().contains("\0") ? Encodings.wide(head) : Optional.empty());
+    this.content = content;
+    this.block = block;
+    this.hasMark = marked.isPresent();
+    this.isStated = known.isPresent();
+    this.charset = known.orElse(UTF_8);
   }
 
-  private <T> T readBy(Reader<T> reader) {
-    try {
-      return reader.read(this);
-    } catch (IOException e) {
-      throw ListedFile.unreadable(file().label(), e);
-    }
-  }
-
-  /** In the encoding that an earlier reading found. */
-  public static Text in(Content content, Charset charset, String block) {
-    return new Text(content, charset, block, List.of());
-  }
-
-  /** Empty unless the file's head and the setting suggest that it {@link #isPlainUtf8}. */
-  public static Optional<Text> ifPlainUtf8(
-      Content content, @Nullable Charset setting, String block) {
-    return Optional.of(in(content, known(content, setting).orElse(UTF_8), block))
-        .filter(Text::isPlainUtf8);
-  }
-
+  /** Certain only once the text has been read to its end. */
   public Charset charset() {
     return charset;
   }
@@ -94,8 +61,13 @@ public final class Text {
     return content.file();
   }
 
+  /** Ask once the text has been read to its end. */
   public List<String> warnings() {
-    return warnings;
+    return isStated || charset.equals(UTF_8)
+        ? List.of()
+        : List.of(
+            "%s is not UTF-8 and was read as Windows-1252. If its accents look wrong, set %s.encoding."
+                .formatted(file().label(), block));
   }
 
   /** Whether the bytes on disk are this text already, apart from a byte-order mark. */
@@ -104,14 +76,11 @@ public final class Text {
   }
 
   public boolean hasMark() {
-    return byMark(content.head()).isPresent();
+    return hasMark;
   }
 
   public InputStream open() throws IOException {
-    return withoutMark(
-        charset.equals(UTF_8)
-            ? new Utf8Check(content.open())
-            : new Transcoder(content.open(), charset, this::fault));
+    return withoutMark(new Transcoder(content.open(), charset, this::encodingFrom));
   }
 
   /** Any span but the whole needs a {@link #isPlainUtf8} file. */
@@ -141,18 +110,17 @@ public final class Text {
       return InputStream.nullInputStream();
     }
     InputStream part =
-        new BlockStream(file().open(start)) {
-          private long left = end - start;
-
-          @Override
-          protected int fill(InputStream from, byte[] buffer, int offset, int length)
-              throws IOException {
-            int count = left == 0 ? -1 : from.read(buffer, offset, (int) Math.min(length, left));
-            left -= Math.max(0, count);
-            return count;
-          }
-        };
-    return start == 0 ? withoutMark(new Utf8Check(part)) : new Utf8Check(part);
+        new Transcoder(
+            BoundedInputStream.builder()
+                .setInputStream(file().open(start))
+                .setMaxCount(end - start)
+                .get(),
+            UTF_8,
+            (offset, afterAscii) -> {
+              throw new RunFailure(
+                  file().label() + " is not all UTF-8, so it can only be read as a whole.");
+            });
+    return start == 0 ? withoutMark(part) : part;
   }
 
   private static InputStream withoutMark(InputStream utf8) throws IOException {
@@ -169,69 +137,54 @@ public final class Text {
     }
   }
 
-  private boolean looksWestern() {
+  private Charset encodingFrom(long offset, boolean afterAscii) throws IOException {
+    if (isStated || !afterAscii) {
+      throw fault(offset, "are not " + charset.name() + " text", "windows-1251");
+    }
+    Charset likeliest = Encodings.likeliest(sampleAt(offset));
+    if (!likeliest.equals(Encodings.WESTERN)) {
+      throw fault(
+          offset,
+          "are neither UTF-8 nor, by their look, Windows-1252",
+          likeliest.equals(UTF_8) ? "windows-1252" : likeliest.name());
+    }
+    charset = likeliest;
+    return likeliest;
+  }
+
+  private byte[] sampleAt(long offset) throws IOException {
     try (InputStream bytes = content.open()) {
-      return new ByteCensus(bytes).looksWestern();
-    } catch (IOException e) {
-      throw ListedFile.unreadable(file().label(), e);
+      bytes.skipNBytes(Math.max(0, offset - BYTES_OF_CONTEXT));
+      return bytes.readNBytes(SAMPLE_BYTES);
     }
   }
 
-  // The fast check counts no lines, so a slower reading finds the place.
-  private RunFailure locateFault() {
-    try (InputStream text = new Transcoder(content.open(), charset, this::fault)) {
-      text.transferTo(OutputStream.nullOutputStream());
-      return fault(1);
-    } catch (IOException e) {
-      return ListedFile.unreadable(file().label(), e);
+  private RunFailure fault(long offset, String what, String example) throws IOException {
+    try (InputStream before =
+            BoundedInputStream.builder().setInputStream(content.open()).setMaxCount(offset).get();
+        LineNumberReader lines = new LineNumberReader(new InputStreamReader(before, charset))) {
+      long line = 1;
+      for (int character = lines.read(); character >= 0; character = lines.read()) {
+        line += character == '\n' ? 1 : 0;
+      }
+      return new RunFailure(
+          "%s, line %d has bytes that %s. If the file is neither cut off nor damaged, set %s.encoding to its encoding, such as \"%s\"."
+              .formatted(file().label(), line, what, block, example));
     }
   }
 
-  private RunFailure fault(long line) {
-    return new RunFailure(
-        file().label()
-            + ", line "
-            + line
-            + " has bytes that are not "
-            + charset.name()
-            + " text. If the file is neither cut off nor damaged, set "
-            + block
-            + ".encoding to its encoding, such as \"windows-1251\" or \"shift_jis\".");
-  }
-
-  private static Optional<Charset> known(Content content, @Nullable Charset setting) {
-    return byMark(content.head())
-        .or(() -> Optional.ofNullable(setting))
-        .or(() -> byZeros(content.head()));
-  }
-
-  private static Optional<Charset> byMark(String head) {
-    if (head.startsWith("\u00ff\u00fe")) {
-      return Optional.of(head.startsWith("\0\0", 2) ? Charset.forName("UTF-32LE") : UTF_16LE);
+  private static Optional<Charset> byMark(byte[] head) throws IOException {
+    try (BOMInputStream start =
+        BOMInputStream.builder()
+            .setByteArray(head)
+            .setByteOrderMarks(
+                ByteOrderMark.UTF_8,
+                ByteOrderMark.UTF_16LE,
+                ByteOrderMark.UTF_16BE,
+                ByteOrderMark.UTF_32LE,
+                ByteOrderMark.UTF_32BE)
+            .get()) {
+      return Optional.ofNullable(start.getBOMCharsetName()).map(Charset::forName);
     }
-    if (head.startsWith("\u00fe\u00ff")) {
-      return Optional.of(UTF_16BE);
-    }
-    if (head.startsWith("\0\0\u00fe\u00ff")) {
-      return Optional.of(Charset.forName("UTF-32BE"));
-    }
-    return head.startsWith("\u00ef\u00bb\u00bf") ? Optional.of(UTF_8) : Optional.empty();
-  }
-
-  // In UTF-16, every delimiter, digit and line end brings a zero byte, always on the same side.
-  private static Optional<Charset> byZeros(String head) {
-    int firstLineEnd = head.replace('\r', '\n').indexOf('\n');
-    if (firstLineEnd >= 0 && head.lastIndexOf(0, firstLineEnd + 1) < 0) {
-      return Optional.empty();
-    }
-    int[] zeros = new int[2];
-    for (int i = 0; i < head.length(); i++) {
-      zeros[i % 2] += head.charAt(i) == 0 ? 1 : 0;
-    }
-    int most = Math.max(zeros[0], zeros[1]);
-    if (most < 2 || most * 10 < head.length() || Math.min(zeros[0], zeros[1]) * 4 > most) {
-      return Optional.empty();
-    }
-    return Optional.of(zeros[0] > zeros[1] ? UTF_16BE : UTF_16LE);
   }
 }

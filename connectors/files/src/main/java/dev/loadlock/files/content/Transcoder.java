@@ -2,7 +2,6 @@ package dev.loadlock.files.content;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadlock.core.run.RunFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -10,54 +9,67 @@ import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
-import java.util.function.Function;
 
 /** Turns text in any encoding into UTF-8, and never puts a stand-in for bytes that mean nothing. */
 final class Transcoder extends BlockStream {
-  private static final int BLOCK = 1 << 15;
+  private static final int BLOCK = 1 << 14;
 
-  private final CharsetDecoder decoder;
-  private final Function<Long, RunFailure> faultAtLine;
-  private final ByteBuffer input = ByteBuffer.allocate(BLOCK);
+  /** Says what to make of bytes that the encoding does not have. */
+  @FunctionalInterface
+  interface Faults {
+    /**
+     * Fails, or names the encoding of the rest.
+     *
+     * @param offset how many bytes came before them
+     * @param afterAscii whether those were all ASCII, which other encodings share with UTF-8
+     */
+    Charset meet(long offset, boolean afterAscii) throws IOException;
+  }
+
+  private final Faults faults;
+  private final ByteBuffer input = ByteBuffer.allocate(BLOCK).flip();
   private final CharBuffer decoded = CharBuffer.allocate(2 * BLOCK);
+  private CharsetDecoder decoder;
   private ByteBuffer output = ByteBuffer.allocate(0);
-  private long line = 1;
-  private char previous;
+  private long offset;
+  private boolean ascii = true;
   private boolean ended;
 
-  Transcoder(InputStream source, Charset charset, Function<Long, RunFailure> faultAtLine) {
+  Transcoder(InputStream source, Charset charset, Faults faults) {
     super(source);
     this.decoder = charset.newDecoder();
-    this.faultAtLine = faultAtLine;
+    this.faults = faults;
   }
 
   @Override
-  protected int fill(InputStream from, byte[] buffer, int offset, int length) throws IOException {
+  protected int fill(InputStream from, byte[] buffer, int start, int length) throws IOException {
     while (!output.hasRemaining()) {
-      if (ended) {
+      if (ended && !input.hasRemaining()) {
         return -1;
       }
       decodeBlock(from);
     }
     int count = Math.min(length, output.remaining());
-    output.get(buffer, offset, count);
+    output.get(buffer, start, count);
     return count;
   }
 
   private void decodeBlock(InputStream from) throws IOException {
-    byte[] block = from.readNBytes(input.remaining());
-    ended = block.length == 0;
-    CoderResult result = decoder.decode(input.put(block).flip(), decoded.clear(), ended);
-    input.compact();
-    String text = decoded.flip().toString();
-    for (int i = 0; i < text.length(); i++) {
-      char character = text.charAt(i);
-      line += character == '\r' || (character == '\n' && previous != '\r') ? 1 : 0;
-      previous = character;
-    }
+    int kept = input.compact().position();
+    int count = from.readNBytes(input.array(), kept, BLOCK - kept);
+    ended = kept + count < BLOCK;
+    CoderResult result =
+        decoder.decode(input.position(kept + count).flip(), decoded.clear(), ended);
+    int used = input.position();
+    boolean isUtf8 = decoder.charset().equals(UTF_8);
+    output =
+        isUtf8
+            ? ByteBuffer.wrap(input.array(), 0, used)
+            : ByteBuffer.wrap(decoded.flip().toString().getBytes(UTF_8));
+    offset += used;
+    ascii &= isUtf8 && decoded.position() == used;
     if (result.isError()) {
-      throw faultAtLine.apply(line);
+      decoder = faults.meet(offset, ascii).newDecoder();
     }
-    output = ByteBuffer.wrap(text.getBytes(UTF_8));
   }
 }

@@ -3,8 +3,15 @@ package dev.loadlock.files.csv;
 import dev.loadlock.files.content.Content;
 import dev.loadlock.files.content.Span;
 import dev.loadlock.files.content.Text;
+import dev.loadlock.files.grid.Edge;
+import dev.loadlock.files.grid.GridScan;
+import dev.loadlock.files.grid.GridSettings;
+import dev.loadlock.files.grid.Layout;
+import dev.loadlock.files.grid.SampleRow;
 import dev.loadlock.files.listing.Format;
+import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.scan.RowCursor;
 import dev.loadlock.files.scan.ScannedFile;
 import dev.loadlock.files.scan.ScannedSpan;
 import java.io.IOException;
@@ -12,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Reads one delimited file. */
+/** Reads one file of delimited or fixed-width text. */
 public final class CsvReader {
   private final Text text;
   private final Format format;
@@ -28,27 +35,40 @@ public final class CsvReader {
 
   public static ScannedFile read(
       Content content, Format format, CsvSettings settings, Workspace workspace) {
-    return Text.read(
-        content,
-        settings.encoding().orElse(null),
-        "csv",
-        text -> new CsvReader(text, format, settings, workspace).read());
+    try {
+      CsvReader reader =
+          new CsvReader(new Text(content, settings.encoding(), "csv"), format, settings, workspace);
+      return settings.widths().isEmpty() ? reader.read() : reader.readFixedWidth();
+    } catch (IOException e) {
+      throw ListedFile.unreadable(content.file().label(), e);
+    }
   }
 
   /** Empty if the file must be read as a whole. So it must if this fails, to word the failure. */
   public static Optional<ScannedSpan> read(
       Content content, Span span, Format format, CsvSettings settings, Workspace workspace)
       throws IOException {
-    Optional<Text> text = Text.ifPlainUtf8(content, settings.encoding().orElse(null), "csv");
-    if (text.isEmpty()) {
+    Text text = new Text(content, settings.encoding(), "csv");
+    if (!text.isPlainUtf8() || !settings.widths().isEmpty()) {
       return Optional.empty();
     }
     Sniffer.Proposal proposal =
-        new Sniffer(text.get(), settings)
+        new Sniffer(text, settings)
             .propose(format, settings.quote().orElse("\""), Dialect.Escape.DOUBLED);
     return proposal.warnings().isEmpty()
-        ? new CsvScan(text.get(), proposal, settings, workspace).run(span)
+        ? new CsvScan(text, proposal, settings, workspace).run(span)
         : Optional.empty();
+  }
+
+  private ScannedFile readFixedWidth() throws IOException {
+    GridSettings grid = settings.grid();
+    RowCursor.Opener rows =
+        () ->
+            new FixedWidthRows(
+                text.open(), text.file().label(), settings.widths(), grid.skipRows().orElse(0L));
+    List<SampleRow> sample = SampleRow.firstOf(rows.open());
+    return new GridScan(text.file(), new Layout(sample, grid, Edge.STRICT), workspace)
+        .run(rows.open(), rows, lastLine -> text.warnings());
   }
 
   private ScannedFile read() throws IOException {
@@ -85,9 +105,6 @@ public final class CsvReader {
 
   private ScannedFile scan(Sniffer.Proposal proposal, List<String> reasons) throws IOException {
     return new CsvScan(text, proposal, settings, workspace)
-        .run(
-            Stream.of(text.warnings(), proposal.warnings(), reasons)
-                .flatMap(List::stream)
-                .toList());
+        .run(Stream.concat(proposal.warnings().stream(), reasons.stream()).toList());
   }
 }

@@ -10,13 +10,20 @@ import dev.loadlock.files.scan.Recipe;
 import dev.loadlock.files.scan.RowCursor;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.util.Optional;
 
-/** Leaves out the layout, which holds a sample of the rows and is found again from the head. */
-record CsvRecipe(CsvSettings settings, Charset charset, Dialect dialect) implements Recipe {
+/**
+ * Leaves out the layout, which holds a sample of the rows and is found again from the head.
+ *
+ * @param end the line on which the footer starts
+ */
+record CsvRecipe(CsvSettings settings, Charset charset, Dialect dialect, long end)
+    implements Recipe {
   @Override
   public RowCursor open(Content content, Span span, Workspace workspace) throws IOException {
-    Text text = Text.in(content, charset, "csv");
+    Text text = new Text(content, Optional.of(charset), "csv");
     Layout layout = new Sniffer(text, settings).layout(dialect);
-    return Body.of(new CsvRows(text.open(span), text.file().label(), dialect), layout, span);
+    return Body.rereading(
+        new CsvRows(text.open(span), text.file().label(), dialect), layout, span, end);
   }
 }

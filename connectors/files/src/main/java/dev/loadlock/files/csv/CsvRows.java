@@ -28,6 +28,11 @@ final class CsvRows implements RowCursor {
   private static final int INCOMPLETE = -1;
   private static final byte[] ZERO_FILL = new byte[8];
 
+  /** How much is read beyond a row, so that a footer is known to be near the end. */
+  private static final int LOOKAHEAD_BYTES = 16 << 10;
+
+  private static final int BLANK_RUN_BYTES = 1 << 10;
+
   private final InputStream input;
   private final String label;
   private final Dialect dialect;
@@ -44,6 +49,7 @@ final class CsvRows implements RowCursor {
   private int position;
   private int limit;
   private boolean ended;
+  private boolean blanksAhead;
   private long line = 1;
   private int breaksInRow;
   private String lastLineEnd = "";
@@ -71,7 +77,10 @@ final class CsvRows implements RowCursor {
   public @Nullable Row next() throws IOException {
     while (position < limit || !ended) {
       boolean skipped = line <= dialect.skipLines();
-      int end = position == limit ? INCOMPLETE : skipped ? skipLine() : parseRow();
+      int end =
+          !ended && limit - position < LOOKAHEAD_BYTES
+              ? INCOMPLETE
+              : skipped ? skipLine() : parseRow();
       if (end == INCOMPLETE) {
         fill();
         continue;
@@ -94,6 +103,16 @@ final class CsvRows implements RowCursor {
   @Override
   public String place(long line) {
     return label + ", line " + line;
+  }
+
+  @Override
+  public boolean mayBeNearEnd() {
+    return ended || blanksAhead;
+  }
+
+  /** Whether the last row has a line break inside quotes. */
+  boolean spansLines() {
+    return breaksInRow > 0;
   }
 
   @Override
@@ -303,5 +322,13 @@ final class CsvRows implements RowCursor {
     ended = count < room;
     limit = kept + count;
     buffer[limit] = '\n';
+    // A spreadsheet may write thousands of empty rows after the last one.
+    int last = limit - 1;
+    while (last >= 0
+        && last > limit - BLANK_RUN_BYTES
+        && (endsBareRun[buffer[last] & 0xff] || buffer[last] == ' ')) {
+      last--;
+    }
+    blanksAhead = last <= limit - BLANK_RUN_BYTES;
   }
 }

@@ -11,6 +11,7 @@ import dev.loadlock.files.reading.Parallel;
 import dev.loadlock.files.reading.Workspace;
 import dev.loadlock.files.scan.PlainCsv;
 import dev.loadlock.files.scan.Row;
+import dev.loadlock.files.scan.RowCursor;
 import dev.loadlock.files.scan.ScannedFile;
 import dev.loadlock.files.scan.ScannedSpan;
 import dev.loadlock.files.scan.Tally;
@@ -33,7 +34,7 @@ final class CsvScan {
   private final Dialect dialect;
   private final Layout layout;
   private final GridSettings settings;
-  private final CsvRecipe recipe;
+  private final CsvSettings csv;
   private final Workspace workspace;
 
   CsvScan(Text text, Sniffer.Proposal proposal, CsvSettings settings, Workspace workspace) {
@@ -41,7 +42,7 @@ final class CsvScan {
     this.dialect = proposal.dialect();
     this.layout = proposal.layout();
     this.settings = settings.grid();
-    this.recipe = new CsvRecipe(settings, text.charset(), dialect);
+    this.csv = settings;
     this.workspace = workspace;
   }
 
@@ -49,8 +50,7 @@ final class CsvScan {
   ScannedFile run(List<String> earlier) throws IOException {
     List<Part> parts = scanInParts();
     if (parts.isEmpty()) {
-      CsvRows rows = rows(text.open(), dialect);
-      parts = List.of(scan(rows, new Body(rows, layout)));
+      parts = List.of(scan(Span.WHOLE));
     }
     return table(parts, earlier, plain(parts));
   }
@@ -70,13 +70,15 @@ final class CsvScan {
 
   private ScannedFile table(List<Part> parts, List<String> earlier, Optional<PlainCsv> plain) {
     Tally tally = new Tally(settings.conventions());
-    List<String> warnings = new ArrayList<>(earlier);
+    List<String> warnings = new ArrayList<>(text.warnings());
+    warnings.addAll(earlier);
     warnings.addAll(layout.warnings(parts.get(0).rows(), workspace));
     for (Part part : parts) {
       tally.include(part.tally());
       warnings.addAll(part.body().warnings());
     }
     List<Integer> cells = layout.cells(tally);
+    long end = parts.get(parts.size() - 1).body().end();
     return new ScannedFile(
         text.file(),
         settings.conventions().withDelimiter(dialect.delimiter()),
@@ -84,17 +86,27 @@ final class CsvScan {
         cells,
         tally,
         warnings,
-        () -> new Body(rows(text.open(), dialect), layout),
+        () -> Body.rereading(rows(text.open(), dialect), layout, Span.WHOLE, end),
         plain,
-        Optional.of(recipe));
+        Optional.of(new CsvRecipe(csv, text.charset(), dialect, end)));
   }
 
   private CsvRows rows(InputStream stream, Dialect used) {
     return new CsvRows(stream, text.file().label(), used);
   }
 
-  private Part scan(CsvRows rows, Body body) throws IOException {
-    try (body) {
+  private Part scan(Span span) throws IOException {
+    CsvRows rows = rows(text.open(span), dialect);
+    RowCursor checked = csv.quote().isPresent() ? rows : new SwallowedRows(rows, dialect, layout);
+    RowCursor.Opener again =
+        () -> {
+          if (!span.isWhole()) {
+            throw new RunFailure("A total can only be checked against the whole file.");
+          }
+          return rows(text.open(), dialect);
+        };
+    try (Body body = Body.scanning(checked, layout, span, again)) {
+      layout.refuseDoubt(rows);
       return new Part(new Tally(settings.conventions()).count(body, workspace), rows, body);
     }
   }
@@ -125,8 +137,7 @@ final class CsvScan {
 
   private Part scanPart(Span span) {
     try {
-      CsvRows rows = rows(text.open(span), dialect);
-      return scan(rows, Body.of(rows, layout, span));
+      return scan(span);
     } catch (IOException e) {
       throw ListedFile.unreadable(text.file().label(), e);
     }

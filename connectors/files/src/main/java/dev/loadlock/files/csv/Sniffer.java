@@ -30,6 +30,7 @@ import java.util.stream.Stream;
 final class Sniffer {
   private static final int SAMPLE_BYTES = 1 << 20;
   private static final double MOSTLY = 0.5;
+  private static final int LINES_COMPARED = 50;
 
   /** Between equals the earlier wins, because values hold the later ones more often. */
   private static final List<String> DELIMITERS = List.of("\t", ";", "|", ",");
@@ -86,6 +87,21 @@ final class Sniffer {
               .filter(trial -> trial.dialect().delimiter().equals(usual))
               .findFirst()
               .orElseThrow();
+    }
+    if (known.isEmpty()) {
+      Undelimited lines =
+          new Undelimited(
+              label,
+              head.lines()
+                  .skip(skipLines)
+                  .filter(line -> !line.isBlank())
+                  .limit(LINES_COMPARED)
+                  .toList());
+      if (best.layout().width() == 1 && !head.startsWith("\"")) {
+        lines.refuse();
+      } else if (best.layout().evenness() < 1) {
+        lines.refuseFixedWidth();
+      }
     }
     List<String> warnings = new ArrayList<>();
     for (Trial rival : trials) {

@@ -8,45 +8,78 @@ import dev.loadlock.files.scan.RowCursor;
 import dev.loadlock.files.typing.CellKind;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The data rows of a grid: after the header, without blank rows and footer, all of one width. */
 public final class Body implements RowCursor {
+  /** The end of a grid that has no footer. */
+  public static final long NO_FOOTER = Long.MAX_VALUE;
+
+  private static final int LONGEST_FOOTER = 200;
+
+  /** A row that may turn out to be part of a footer. */
+  private record Held(Row row, SampleRow words) {}
+
   private final RowCursor grid;
   private final Layout layout;
   private final long lastLineAbove;
   private final GridSettings settings;
-  private final Deque<Row> heldBack = new ArrayDeque<>();
-  private final Oddities oddities;
+  private final int skipFooter;
+  private final RepeatedHeads repeatedHeads;
+  private final Deque<Row> ready = new ArrayDeque<>();
+  private final Deque<Held> held = new ArrayDeque<>();
+  private @Nullable Footer footer;
+  private long end;
+  private int footerRows;
+  private long rows;
+  private long lastLine;
+  private long pendingBlank;
+  private long innerBlank;
+  private boolean afterBlank;
   private boolean plain = true;
 
-  public Body(RowCursor grid, Layout layout) {
-    this(grid, layout, layout.lastLineAbove());
-  }
-
-  private Body(RowCursor grid, Layout layout, long lastLineAbove) {
+  private Body(RowCursor grid, Layout layout, Span span, long end) {
     this.grid = grid;
     this.layout = layout;
-    this.lastLineAbove = lastLineAbove;
+    this.lastLineAbove = span.start() == 0 ? layout.lastLineAbove() : 0;
     this.settings = layout.settings();
-    this.oddities = new Oddities(layout);
+    this.skipFooter = settings.skipFooter().orElse(0);
+    this.repeatedHeads = new RepeatedHeads(layout);
+    this.end = end;
   }
 
-  /** For a span of the grid. All but the first start somewhere below the header. */
-  public static Body of(RowCursor grid, Layout layout, Span span) {
-    return new Body(grid, layout, span.start() == 0 ? layout.lastLineAbove() : 0);
+  /**
+   * For the first pass over a span, which finds the footer. All spans but the first start somewhere
+   * below the header.
+   *
+   * @param again opens the whole grid, to check a total against its rows
+   */
+  public static Body scanning(RowCursor grid, Layout layout, Span span, Opener again) {
+    Body body = new Body(grid, layout, span, NO_FOOTER);
+    if (layout.settings().skipFooter().isEmpty() && span.end() == Span.WHOLE.end()) {
+      body.footer = new Footer(layout, line -> rereading(again.open(), layout, Span.WHOLE, line));
+    }
+    return body;
+  }
+
+  /** For a later pass. {@code end} is what the first one found. */
+  public static Body rereading(RowCursor grid, Layout layout, Span span, long end) {
+    return new Body(grid, layout, span, end);
   }
 
   @Override
   public @Nullable Row next() throws IOException {
-    Row row = settings.skipFooter() == 0 ? nextFilled() : nextAboveFooter();
+    Row row =
+        skipFooter > 0 ? nextAboveSkipped() : footer == null ? nextFilled() : nextAbove(footer);
     if (row != null) {
       if (layout.edge() == Edge.STRICT) {
         checkWidth(row);
       }
-      oddities.noteRow(row);
+      rows++;
+      lastLine = row.line();
       plain &= !settings.nullMarkers().apply(row);
     }
     return row;
@@ -67,32 +100,100 @@ public final class Body implements RowCursor {
     return plain;
   }
 
-  /** About rows that were loaded but may not be data. Ask at the end. */
-  public List<String> warnings() {
-    return oddities.warnings(grid);
+  /** The line on which a footer was found to start. Ask at the end. */
+  public long end() {
+    return end;
   }
 
-  private @Nullable Row nextAboveFooter() throws IOException {
-    while (heldBack.size() <= settings.skipFooter()) {
+  /** That of the last row so far. */
+  public long lastLine() {
+    return lastLine;
+  }
+
+  /** About the rows that were skipped. Ask at the end. */
+  public List<String> warnings() {
+    List<String> warnings = new ArrayList<>(repeatedHeads.warning(grid).stream().toList());
+    if (layout.names().size() == 1 && innerBlank != 0 && innerBlank < lastLine) {
+      warnings.add(
+          place(innerBlank)
+              + " is blank and was skipped, as any other blank row was. If it stands for a missing"
+              + " value, export a second column too.");
+    }
+    if (footerRows > 0) {
+      warnings.add(
+          "%s starts a footer of totals or notes, whose %s skipped. Set %s to confirm or correct this."
+              .formatted(
+                  place(end),
+                  footerRows == 1 ? "one row was" : Words.count(footerRows, "row") + " were",
+                  settings.name("skip_footer")));
+    }
+    return warnings;
+  }
+
+  private @Nullable Row nextAboveSkipped() throws IOException {
+    while (ready.size() <= skipFooter) {
       Row row = nextFilled();
       if (row == null) {
         return null;
       }
-      heldBack.add(row.copy());
+      ready.add(row.copy());
     }
-    return heldBack.remove();
+    return ready.remove();
+  }
+
+  private @Nullable Row nextAbove(Footer unfound) throws IOException {
+    while (ready.isEmpty()) {
+      Row row = nextFilled();
+      if (row == null) {
+        endWith(unfound);
+        return ready.poll();
+      }
+      SampleRow words = grid.mayBeNearEnd() ? SampleRow.of(row, afterBlank) : null;
+      if (words != null && unfound.mayInclude(words)) {
+        held.add(new Held(row.copy(), words));
+        release(held.size() - LONGEST_FOOTER);
+      } else if (held.isEmpty()) {
+        return row;
+      } else {
+        release(held.size());
+        ready.add(row.copy());
+      }
+    }
+    return ready.remove();
+  }
+
+  private void endWith(Footer unfound) throws IOException {
+    if (!held.isEmpty()) {
+      footerRows = unfound.count(held.stream().map(Held::words).toList(), rows, grid);
+      release(held.size() - footerRows);
+      end = held.isEmpty() ? NO_FOOTER : held.element().row().line();
+      plain &= held.isEmpty();
+      held.clear();
+    }
+  }
+
+  private void release(int count) {
+    for (int i = 0; i < count; i++) {
+      ready.add(held.remove().row());
+    }
   }
 
   private @Nullable Row nextFilled() throws IOException {
-    for (Row row = grid.next(); row != null; row = grid.next()) {
+    for (Row row = grid.next(); row != null && row.line() < end; row = grid.next()) {
       if (row.line() <= lastLineAbove) {
         continue;
       }
-      if (!isBlank(row)) {
+      if (isBlank(row)) {
+        pendingBlank = pendingBlank == 0 ? row.line() : pendingBlank;
+        plain &= layout.width() > 1 && row.width() == 1 && row.kind(0) == CellKind.NULL;
+      } else if (repeatedHeads.skips(row, grid)) {
+        plain = false;
+      } else {
+        afterBlank = pendingBlank != 0;
+        innerBlank = innerBlank == 0 ? pendingBlank : innerBlank;
+        pendingBlank = 0;
         return row;
       }
-      oddities.noteBlank(row);
-      plain &= layout.width() > 1 && row.width() == 1 && row.kind(0) == CellKind.NULL;
     }
     return null;
   }
@@ -107,14 +208,17 @@ public final class Body implements RowCursor {
     return layout.width() != 1 || row.width() != 1 || row.kind(0) != CellKind.QUOTED;
   }
 
-  private void checkWidth(Row row) throws IOException {
+  private void checkWidth(Row row) {
     int names = layout.names().size();
     int expected = layout.width();
     for (int cell = names; cell < row.width(); cell++) {
       expected = row.isBlank(cell) ? expected : names;
     }
     if (row.width() != expected) {
-      throw wrongWidth(row, expected);
+      if (!settings.shortRows() || row.width() > Math.max(expected, names)) {
+        throw wrongWidth(row, expected);
+      }
+      plain = false;
     }
   }
 
@@ -124,7 +228,7 @@ public final class Body implements RowCursor {
             ? "Put quotes around values that hold the delimiter, or set csv.delimiter; for title"
                 + " rows, set csv.skip_rows."
             : "If the file is cut off, export it again; if it ends with a footer, set"
-                + " csv.skip_footer.";
+                + " csv.skip_footer; if its rows may omit their last fields, set csv.short_rows = true.";
     String standard =
         !settings.columnNames().isEmpty()
             ? "csv.column_names has "

@@ -7,22 +7,29 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The settings that CSV files and sheets share.
+ * The settings that CSV files and sheets share. What is empty is detected.
  *
- * @param header empty leaves it to the default: true, unless there are {@code columnNames}
- * @param skipRows empty has title rows detected
+ * @param headerRows how many rows the names take
+ * @param shortRows whether a row may omit its last fields
  * @param columnNames none takes them from the header
  */
 public record GridSettings(
     Conventions conventions,
     Optional<Boolean> header,
+    Optional<Integer> headerRows,
     Optional<Long> skipRows,
-    int skipFooter,
+    Optional<Integer> skipFooter,
+    boolean shortRows,
     List<String> columnNames,
     NullMarkers nullMarkers)
     implements Serializable {
   /** A setting's full name, such as {@code csv.header}. */
-  String name(String setting) {
+  public String name(String setting) {
     return conventions.block() + "." + setting;
+  }
+
+  /** Whether the user has said that there is a header, and so where the data starts. */
+  boolean confirmsHeader() {
+    return header.orElse(false) || headerRows.isPresent();
   }
 }

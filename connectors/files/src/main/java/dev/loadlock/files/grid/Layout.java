@@ -1,23 +1,21 @@
 package dev.loadlock.files.grid;
 
+import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.files.reading.Workspace;
 import dev.loadlock.files.scan.RowCursor;
 import dev.loadlock.files.scan.Tally;
-import dev.loadlock.files.typing.Profile;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Where a grid's table starts, and what its columns are called. */
 public final class Layout {
   private final GridSettings settings;
   private final Edge edge;
-  private final List<SampleRow> titles;
-  private final @Nullable SampleRow header;
+  private final Head head;
   private final List<SampleRow> body;
   private final List<String> names;
   private final int width;
@@ -26,12 +24,9 @@ public final class Layout {
   public Layout(List<SampleRow> sample, GridSettings settings, Edge edge) {
     this.settings = settings;
     this.edge = edge;
-    boolean hasHeader = !sample.isEmpty() && hasHeader(sample.get(0), settings);
-    int start = hasHeader && settings.skipRows().isEmpty() ? new Titles(sample, edge).count() : 0;
-    this.titles = sample.subList(0, start);
-    this.header = hasHeader ? sample.get(start) : null;
-    this.body = sample.subList(hasHeader ? start + 1 : 0, sample.size());
-    this.names = names(settings, header, sample);
+    this.head = Head.of(sample, settings, edge);
+    this.body = sample.subList(head.size(), sample.size());
+    this.names = names(settings, head, sample);
     this.width = bodyWidth(names, body);
   }
 
@@ -41,30 +36,46 @@ public final class Layout {
   }
 
   public int titleCount() {
-    return titles.size();
+    return head.titles().size();
   }
 
   public boolean hasHeader() {
-    return header != null;
+    return !head.named().isEmpty();
   }
 
   /** The share of the sampled table's rows, from 0 to 1, that have its width. */
   public double evenness() {
-    long even = body.stream().filter(row -> row.width() == width).count();
+    long even =
+        body.stream()
+            .filter(
+                row ->
+                    row.width() == width
+                        || (settings.shortRows() && row.width() > 1 && row.width() < width))
+            .count();
     return body.isEmpty() ? 1 : (double) even / body.size();
+  }
+
+  /** The cells in which the sampled rows have numbers, dates or codes. */
+  public List<Integer> valueCells() {
+    ColumnLooks looks = new ColumnLooks(body);
+    return IntStream.range(
+            0, Math.max(width, body.stream().mapToInt(SampleRow::width).max().orElse(0)))
+        .filter(cell -> looks.holdsValues(cell, 0.8))
+        .boxed()
+        .toList();
   }
 
   /** Whether the table fills the grid, from its first line and in every field. */
   public boolean isBare() {
     return width == names.size()
         && settings.skipRows().orElse(0L) == 0
-        && settings.skipFooter() == 0
-        && (header == null || (header.line() == 1 && header.width() == width));
+        && settings.skipFooter().orElse(0) == 0
+        && (!hasHeader() || (lastLineAbove() == 1 && head.named().get(0).width() == width));
   }
 
   /** Whether every cell is a column, whatever its values. */
   public boolean keepsEveryCell() {
-    return header == null || !names.contains("");
+    return !hasHeader() || !names.contains("");
   }
 
   /** The cells that are columns: those with a name or a value. */
@@ -73,7 +84,7 @@ public final class Layout {
     return IntStream.range(0, count)
         .filter(
             cell ->
-                (header == null && cell < names.size())
+                (!hasHeader() && cell < names.size())
                     || !name(cell).isEmpty()
                     || !tally.profile(cell).isEmpty())
         .boxed()
@@ -86,42 +97,63 @@ public final class Layout {
     return cells.stream().map(all::get).toList();
   }
 
-  /** What was skipped above the header, and doubts about the header itself. */
+  /** Fails if a row may as well be data as names. */
+  public void refuseDoubt(RowCursor cursor) {
+    Head.Doubt doubt = head.doubt().orElse(null);
+    if (doubt == null) {
+      return;
+    }
+    String place = cursor.place(doubt.line());
+    throw new RunFailure(
+        doubt.isFirst()
+            ? "%s looks like data, so the file seems to have no header. Set %s, or %s = false; if that row does hold the names, set %3$s = true."
+                .formatted(place, settings.name("column_names"), settings.name("header"))
+            : "%s is unlike the rows below it, and may hold units or more of the header. If so, set %s = %d; if it is data, set %2$s = %d."
+                .formatted(
+                    place,
+                    settings.name("header_rows"),
+                    doubt.headerRows(),
+                    head.named().size() + head.units().size()));
+  }
+
+  /** What was made of the rows above the data without being asked. */
   public List<String> warnings(RowCursor cursor, Workspace workspace) {
     List<String> warnings = new ArrayList<>();
-    if (header == null) {
-      return warnings;
-    }
-    if (!titles.isEmpty()) {
+    if (!head.titles().isEmpty()) {
       warnings.add(
-          cursor.place(header.line())
+          cursor.place(head.named().get(0).line())
               + " was taken for the header, and "
-              + Words.count(titles.size(), "title row")
+              + Words.count(titleCount(), "title row")
               + " above it skipped"
-              + workspace.aside(String.join(" ", titles.get(0).filled()))
+              + workspace.aside(String.join(" ", head.titles().get(0).filled()))
               + ". Set "
               + settings.name("skip_rows")
               + " to confirm or correct this.");
     }
-    if (settings.header().isEmpty() && !Titles.looksLikeHeader(header)) {
+    if (head.named().size() > 1 && settings.headerRows().isEmpty()) {
       warnings.add(
-          cursor.place(header.line())
-              + " was taken for the header, but has numbers or dates. Set "
-              + settings.name("header")
-              + " to false if it is data, or to true to confirm.");
-    } else if (body.size() > 2
-        && body.get(0).filled().stream().noneMatch(Profile::isTyped)
-        && new Titles(body, edge).labelsValues(0)) {
+          "%s starts a header of %d rows, whose names were joined. Set %s to confirm or correct this."
+              .formatted(
+                  cursor.place(head.named().get(0).line()),
+                  head.named().size(),
+                  settings.name("header_rows")));
+    }
+    if (!head.units().isEmpty()) {
+      SampleRow units = head.units().get(0);
       warnings.add(
-          cursor.place(body.get(0).line())
-              + " has only text, above numbers or dates, and was loaded as data. If it holds units"
-              + " or a second header, set "
-              + settings.name("skip_rows")
-              + " and "
-              + settings.name("column_names")
-              + ".");
+          "%s only describes the columns%s, and was skipped. If it is data, set %s = %d."
+              .formatted(
+                  cursor.place(units.line()),
+                  workspace.aside(String.join(" ", units.filled())),
+                  settings.name("header_rows"),
+                  head.named().size()));
     }
     return warnings;
+  }
+
+  /** The last line before the body. */
+  public long lastLineAbove() {
+    return head.size() == 0 ? 0 : head.rows().get(head.size() - 1).line();
   }
 
   GridSettings settings() {
@@ -132,9 +164,13 @@ public final class Layout {
     return edge;
   }
 
-  /** The last line before the body. */
-  long lastLineAbove() {
-    return header == null ? 0 : header.line();
+  Head head() {
+    return head;
+  }
+
+  /** The first rows below the head. */
+  List<SampleRow> body() {
+    return body;
   }
 
   List<String> names() {
@@ -145,26 +181,20 @@ public final class Layout {
     return cell < names.size() ? names.get(cell) : "";
   }
 
-  private static boolean hasHeader(SampleRow first, GridSettings settings) {
-    List<String> given = settings.columnNames();
-    return settings
-        .header()
-        .orElseGet(
-            () ->
-                given.isEmpty()
-                    || Heading.pair(Heading.of(first.cells()), Heading.of(given)).size()
-                        == given.size());
-  }
-
-  private static List<String> names(
-      GridSettings settings, @Nullable SampleRow header, List<SampleRow> sample) {
+  private static List<String> names(GridSettings settings, Head head, List<SampleRow> sample) {
     if (!settings.columnNames().isEmpty()) {
       return settings.columnNames();
     }
-    if (header == null) {
-      return Collections.nCopies(sample.isEmpty() ? 0 : sample.get(0).width(), "");
+    if (!head.named().isEmpty()) {
+      return head.names();
     }
-    return header.cells().stream().map(name -> name.replace("\ufeff", "").strip()).toList();
+    int width =
+        sample.stream()
+            .limit(settings.shortRows() ? sample.size() : 1)
+            .mapToInt(SampleRow::width)
+            .max()
+            .orElse(0);
+    return Collections.nCopies(width, "");
   }
 
   // Some writers end the header with a delimiter, and some every row but the header.

@@ -3,17 +3,29 @@ package dev.loadlock.files.grid;
 import dev.loadlock.files.scan.Row;
 import dev.loadlock.files.scan.RowCursor;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * One of the first rows that are not blank.
+ * A row that is not blank, from the top or the end of a grid.
  *
  * @param afterBlank whether a blank row comes before it
  */
 public record SampleRow(long line, List<String> cells, boolean afterBlank) {
+  private static final Pattern RULE = Pattern.compile("\\s*[-*=_~#+]{2}[-*=_~#+ ]*");
   private static final int MOST_ROWS = 100;
   private static final int MOST_BYTES = 4 << 20;
+
+  /** The first rows of a cursor, which is then closed. */
+  public static List<SampleRow> firstOf(RowCursor cursor) throws IOException {
+    List<SampleRow> sample = new ArrayList<>();
+    try (cursor) {
+      collect(cursor, sample);
+    }
+    return sample;
+  }
 
   /** Adds the cursor's first rows to {@code sample}, which keeps them if the cursor fails. */
   public static void collect(RowCursor cursor, List<SampleRow> sample) throws IOException {
@@ -24,14 +36,26 @@ public record SampleRow(long line, List<String> cells, boolean afterBlank) {
       if (row == null) {
         return;
       }
-      List<String> cells = IntStream.range(0, row.width()).mapToObj(row::text).toList();
+
       boolean blank = IntStream.range(0, row.width()).allMatch(row::isBlank);
       if (!blank) {
-        sample.add(new SampleRow(row.line(), cells, afterBlank));
-        bytes += cells.stream().mapToInt(cell -> cell.length() + 1).sum();
+        SampleRow kept = of(row, afterBlank);
+        sample.add(kept);
+        bytes += kept.cells.stream().mapToInt(cell -> cell.length() + 1).sum();
       }
       afterBlank = blank;
     }
+  }
+
+  static SampleRow of(Row row, boolean afterBlank) {
+    return new SampleRow(
+        row.line(), IntStream.range(0, row.width()).mapToObj(row::text).toList(), afterBlank);
+  }
+
+  /** Whether it only draws a line, as {@code *****} and {@code ---,---} do. */
+  boolean isRule() {
+    return filled().stream().allMatch(RULE.asMatchPredicate())
+        && filled().stream().anyMatch(cell -> cell.strip().length() > 3);
   }
 
   public int width() {

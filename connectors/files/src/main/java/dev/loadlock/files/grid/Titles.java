@@ -17,7 +17,10 @@ final class Titles {
   private final List<SampleRow> sample;
   private final Edge edge;
 
-  Titles(List<SampleRow> sample, Edge edge) {
+  private final boolean shortRows;
+
+  Titles(List<SampleRow> sample, Edge edge, boolean shortRows) {
+    this.shortRows = shortRows;
     this.sample = sample;
     this.edge = edge;
   }
@@ -28,16 +31,44 @@ final class Titles {
     int fullest = 0;
     for (int index = 0; index < Math.min(sample.size(), MOST_TITLES + 1); index++) {
       int filled = sample.get(index).filled().size();
-      if (filled > fullest && index > 0 && startsTable(index)) {
+      if ((filled > fullest || (header == 0 && endsPreamble(index)))
+          && index > 0
+          && startsTable(index)) {
         header = index;
       }
-      fullest = isComment(sample.get(index)) ? fullest : Math.max(fullest, filled);
+      SampleRow row = sample.get(index);
+      fullest = isComment(row) || row.isRule() ? fullest : Math.max(fullest, filled);
     }
     return header;
   }
 
+  /**
+   * Whether only lines such as {@code Region:;All} and rules come before a row, as wide as it may
+   * be.
+   */
+  private boolean endsPreamble(int index) {
+    SampleRow row = sample.get(index);
+    return index > 0
+        && !isSetting(row)
+        && sample.subList(0, index).stream()
+            .allMatch(above -> isSetting(above) || above.isRule() || above.filled().size() == 1)
+        && (isSetApart(index) || labelsValues(index));
+  }
+
+  private static boolean isSetting(SampleRow row) {
+    List<String> filled = row.filled();
+    return filled.get(0).strip().endsWith(":")
+        && !filled.get(filled.size() - 1).strip().endsWith(":");
+  }
+
+  private boolean isSetApart(int index) {
+    boolean last = index + 1 == sample.size();
+    return sample.get(index - 1).isRule()
+        || (sample.get(index).afterBlank() && (last || !sample.get(index + 1).afterBlank()));
+  }
+
   /** Whether the row has a label above numbers or dates in some column. */
-  boolean labelsValues(int index) {
+  private boolean labelsValues(int index) {
     return labelledColumns(index).findAny().isPresent();
   }
 
@@ -65,6 +96,7 @@ final class Titles {
     SampleRow header = sample.get(index);
     return header.filled().size() > 1
         && !isComment(header)
+        && !header.isRule()
         && looksLikeHeader(header)
         && fitsNext(index)
         && sample.subList(0, index).stream().allMatch(row -> isTitle(row, index));
@@ -75,7 +107,10 @@ final class Titles {
       return true;
     }
     SampleRow next = sample.get(index + 1);
-    return !isComment(next) && (edge == Edge.OPEN || next.width() == sample.get(index).width());
+    int width = sample.get(index).width();
+    return next.isRule()
+        || (!isComment(next)
+            && (edge == Edge.OPEN || next.width() == width || (shortRows && next.width() < width)));
   }
 
   private boolean isTitle(SampleRow row, int headerIndex) {
@@ -83,8 +118,11 @@ final class Titles {
     List<String> filled = row.filled();
     int names = header.filled().size();
     boolean last = headerIndex + 1 == sample.size();
-    boolean setApart = header.afterBlank() && (last || !sample.get(headerIndex + 1).afterBlank());
+    boolean setApart = isSetApart(headerIndex);
     String first = filled.get(0).strip();
+    if (row.isRule()) {
+      return true;
+    }
     if (isComment(row)) {
       // A header may start with # too, and then it has as many names as the rows have values.
       return labelsValues(headerIndex)

@@ -10,6 +10,7 @@ import dev.loadlock.files.content.Content;
 import dev.loadlock.files.content.Span;
 import dev.loadlock.files.content.Text;
 import dev.loadlock.files.listing.Format;
+import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.Workspace;
 import dev.loadlock.files.scan.ScannedFile;
 import dev.loadlock.files.scan.ScannedSpan;
@@ -29,28 +30,27 @@ public final class JsonReader {
 
   public static ScannedFile read(
       Content content, Format format, JsonSettings settings, Workspace workspace) {
-    return Text.read(
-        content,
-        settings.encoding().orElse(null),
-        "json",
-        text -> {
-          Wrapper wrapper =
-              settings.records().isPresent()
-                  ? new Wrapper(settings.records().get(), List.of())
-                  : format == Format.JSONL ? Wrapper.NONE : findWrapper(text, workspace);
-          return scan(text, Span.WHOLE, wrapper, settings, workspace).table();
-        });
+    try {
+      Text text = new Text(content, settings.encoding(), "json");
+      Wrapper wrapper =
+          settings.records().isPresent()
+              ? new Wrapper(settings.records().get(), List.of())
+              : format == Format.JSONL ? Wrapper.NONE : findWrapper(text, workspace);
+      return scan(text, Span.WHOLE, wrapper, settings, workspace).table();
+    } catch (IOException e) {
+      throw ListedFile.unreadable(content.file().label(), e);
+    }
   }
 
   /** Empty if the file must be read as a whole. So it must if this fails, to word the failure. */
   public static Optional<ScannedSpan> read(
       Content content, Span span, Format format, JsonSettings settings, Workspace workspace)
       throws IOException {
-    Optional<Text> text = Text.ifPlainUtf8(content, settings.encoding().orElse(null), "json");
-    if (text.isEmpty() || !isLineByLine(text.get(), format, settings)) {
+    Text text = new Text(content, settings.encoding(), "json");
+    if (!text.isPlainUtf8() || !isLineByLine(text, format, settings)) {
       return Optional.empty();
     }
-    ScannedSpan scanned = scan(text.get(), span, Wrapper.NONE, settings, workspace);
+    ScannedSpan scanned = scan(text, span, Wrapper.NONE, settings, workspace);
     // A blank key is named for its position, which depends on the other spans.
     boolean positional =
         IntStream.range(0, scanned.table().headings().size())

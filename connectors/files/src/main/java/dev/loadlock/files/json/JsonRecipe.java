@@ -9,11 +9,13 @@ import dev.loadlock.files.scan.Recipe;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Optional;
 
 /** {@code path} leads to the list of records, or is empty. */
 record JsonRecipe(NullMarkers nullMarkers, Charset charset, List<String> path) implements Recipe {
   @Override
   public JsonRows open(Content content, Span span, Workspace workspace) throws IOException {
-    return new JsonRows(Text.in(content, charset, "json"), span, path, nullMarkers, workspace);
+    return new JsonRows(
+        new Text(content, Optional.of(charset), "json"), span, path, nullMarkers, workspace);
   }
 }

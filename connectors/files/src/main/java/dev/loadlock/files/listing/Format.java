@@ -14,7 +14,10 @@ public enum Format {
   JSON("json geojson"),
   JSONL("jsonl ndjson jsonlines ldjson"),
   PARQUET("parquet parq pq"),
-  XLSX("xlsx xlsm");
+  AVRO("avro"),
+  XLSX("xlsx xlsm"),
+  XLS("xls"),
+  ODS("ods");
 
   private final String extensions;
 
@@ -30,22 +33,28 @@ public enum Format {
         .findFirst();
   }
 
-  /** Whether the name ends as that of a gzip or zstd file. */
+  /** Whether the name ends as that of a compressed file or a zip archive. */
   public static boolean isNamedCompressed(String fileName) {
     return SourceFile.COMPRESSED.matcher(fileName).find();
   }
 
   /** In lower case, and not counting that of a compression. Empty if there is none. */
-  static String extension(String fileName) {
+  public static String extension(String fileName) {
     String name = SourceFile.unpackedName(fileName).toLowerCase(Locale.ROOT);
     int dot = name.lastIndexOf('.');
     return dot < 0 ? "" : name.substring(dot + 1);
+  }
+
+  /** Whether a file of it can be read in spans of lines. */
+  public boolean isText() {
+    return isLike(CSV) || isLike(JSON);
   }
 
   /** Whether one reader serves both. */
   public boolean isLike(Format other) {
     return this == other
         || EnumSet.of(CSV, TSV).containsAll(List.of(this, other))
+        || EnumSet.of(XLSX, XLS, ODS).containsAll(List.of(this, other))
         || EnumSet.of(JSON, JSONL).containsAll(List.of(this, other));
   }
 }

@@ -5,16 +5,17 @@ import static java.util.stream.Collectors.joining;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A listing in the making, and the rules by which a name counts as that of data. */
-final class Gathering {
+public final class Gathering {
   private static final Pattern HOUSEKEEPING =
       Pattern.compile(
           "\\..*|~\\$.*|_(SUCCESS|(common_)?metadata|temporary|spark_metadata|delta_log)"
@@ -30,10 +31,9 @@ final class Gathering {
   private final @Nullable Format format;
   private final List<ListedFile> files = new ArrayList<>();
   private final Set<String> passedOver = new TreeSet<>();
-  private final Set<String> warnings = new LinkedHashSet<>();
 
   /** {@code format} is the user's, if any. */
-  Gathering(@Nullable Format format) {
+  public Gathering(@Nullable Format format) {
     this.format = format;
   }
 
@@ -42,12 +42,24 @@ final class Gathering {
     return HOUSEKEEPING.matcher(name).matches();
   }
 
-  boolean looksLikeData(String name) {
+  /** Whether a file at this path is, or lies in a folder that is. */
+  public static boolean isBelowHousekeeping(String path) {
+    // In a key, . and .. are names like any other, and do not hide what is below them.
+    return Stream.of(path.split("/", -1))
+        .anyMatch(name -> isHousekeeping(name) && !name.equals(".") && !name.equals(".."));
+  }
+
+  public boolean looksLikeData(String name) {
     Optional<Format> named = Format.byName(name);
     if (named.isPresent()) {
       return format == null || format.isLike(named.get());
     }
     String extension = Format.extension(name);
+    // Such as export.2024-v2.zip, whose name says nothing of what it holds.
+    if (name.toLowerCase(Locale.ROOT).endsWith(".zip")
+        && !DOCUMENT_EXTENSION.matcher(extension).matches()) {
+      return true;
+    }
     return !NOTICE.matcher(name).matches()
         && (format == null
             ? NEUTRAL_EXTENSION.matcher(extension).matches()
@@ -62,17 +74,9 @@ final class Gathering {
     passedOver.add(label);
   }
 
-  void noteFolder(String label) {
-    if (("/" + label).endsWith("/_delta_log")) {
-      warnings.add(
-          label
-              + " marks a Delta table. Its log is not read, so rows that the table has deleted"
-              + " or replaced may be loaded too. Export the table to plain files.");
-    }
-  }
-
   Listing finish() {
     files.sort(Comparator.comparing(ListedFile::nameBelowPath, NaturalOrder::compare));
+    List<String> warnings = new ArrayList<>();
     if (!passedOver.isEmpty()) {
       warnings.add(
           "Passed over "

@@ -16,7 +16,7 @@ import java.util.regex.PatternSyntaxException;
  * @param pattern the rest
  * @param start what every name that it matches below the folder starts with
  */
-record Glob(String folder, String pattern, String start) {
+public record Glob(String folder, String pattern, String start) {
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
   /** Empty if the path has no wildcard. */
@@ -33,6 +33,11 @@ record Glob(String folder, String pattern, String start) {
   static RunFailure invalid(String path, IllegalArgumentException cause) {
     return new RunFailure(
         Words.printable(path) + " is not a valid path or glob. Correct path.", cause);
+  }
+
+  /** For names inside an archive. A pattern without a slash matches in any of its folders. */
+  public static PathMatcher inArchive(String pattern) {
+    return new Glob("", pattern.contains("/") ? pattern : "**/" + pattern, "").matcher();
   }
 
   /** For paths that start below the folder. */

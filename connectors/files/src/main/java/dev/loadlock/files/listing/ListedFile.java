@@ -18,6 +18,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +73,11 @@ public abstract class ListedFile implements SourceFile {
   }
 
   public long size() {
+    return size;
+  }
+
+  /** The size of what was delivered, which bounds what it may unpack to. */
+  public long packedSize() {
     return size;
   }
 
@@ -235,10 +241,12 @@ public abstract class ListedFile implements SourceFile {
   private String unpackedDigest(InputStream bytes) throws IOException {
     BufferedInputStream content = new BufferedInputStream(bytes);
     Compression compression = Compression.of(content);
-    if (compression == Compression.NONE) {
+    boolean isZip =
+        compression == Compression.NONE && nameBelowPath.toLowerCase(Locale.ROOT).endsWith(".zip");
+    if (compression == Compression.NONE && !isZip) {
       return sha256(content, Long.MAX_VALUE);
     }
-    try (InputStream unpacked = compression.unpack(content)) {
+    try (InputStream unpacked = isZip ? Compression.unzip(content) : compression.unpack(content)) {
       return sha256(unpacked, Limits.mostUnpacked(size));
     } catch (IOException e) {
       // It equals no other file, and its survey says what is wrong with it.

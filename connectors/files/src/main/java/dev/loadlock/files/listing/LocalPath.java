@@ -15,8 +15,11 @@ import java.nio.file.PathMatcher;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A file, a folder or a glob on this machine. */
@@ -75,7 +78,35 @@ public final class LocalPath implements Place {
     }
     int depth = glob == null ? Integer.MAX_VALUE : glob.depth();
     Files.walkFileTree(root, EnumSet.of(FileVisitOption.FOLLOW_LINKS), depth, walk);
-    return walk.found.finish();
+    Listing listing = walk.found.finish();
+    Set<Path> folders = new LinkedHashSet<>(List.of(root));
+    for (ListedFile file : listing.files()) {
+      Path folder = file.path().getParent();
+      while (folder != null && folders.add(folder)) {
+        folder = folder.getParent();
+      }
+    }
+    for (Path inner = root;
+        inner.getParent() != null && TableFormats.mayBeInside(String.valueOf(inner.getFileName()));
+        inner = inner.getParent()) {
+      folders.add(inner.getParent());
+    }
+    for (Path folder : folders) {
+      TableFormats.refuse(new LocalFolder(folder, label(folder)));
+    }
+    return listing;
+  }
+
+  private record LocalFolder(Path path, String label) implements TableFormats.Folder {
+    @Override
+    public boolean hasFolder(String name) {
+      return path.resolve(name).toFile().isDirectory();
+    }
+
+    @Override
+    public Stream<String> filesIn(String name) {
+      return Stream.ofNullable(path.resolve(name).toFile().list()).flatMap(Stream::of);
+    }
   }
 
   private String label(Path path) {
@@ -97,7 +128,7 @@ public final class LocalPath implements Place {
 
     @Override
     public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-      found.noteFolder(label(folder));
+
       return folder.equals(root) || !isHousekeeping(folder)
           ? FileVisitResult.CONTINUE
           : FileVisitResult.SKIP_SUBTREE;

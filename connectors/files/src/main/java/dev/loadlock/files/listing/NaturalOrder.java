@@ -1,12 +1,13 @@
 package dev.loadlock.files.listing;
 
+import dev.loadlock.core.source.SourceFile;
 import java.math.BigInteger;
 
 /** Orders names as people do: {@code part-2} before {@code part-10}. */
-final class NaturalOrder {
+public final class NaturalOrder {
   private NaturalOrder() {}
 
-  static int compare(String left, String right) {
+  public static int compare(String left, String right) {
     int i = 0;
     int j = 0;
     while (i < left.length() && j < right.length()) {
@@ -17,7 +18,7 @@ final class NaturalOrder {
           numbers
               ? new BigInteger(left.substring(i, leftEnd))
                   .compareTo(new BigInteger(right.substring(j, rightEnd)))
-              : Character.toLowerCase(left.charAt(i)) - Character.toLowerCase(right.charAt(j));
+              : rank(left, i) - rank(right, j);
       if (order != 0) {
         return order;
       }
@@ -26,6 +27,16 @@ final class NaturalOrder {
     }
     int rest = (left.length() - i) - (right.length() - j);
     return rest != 0 ? rest : left.compareTo(right);
+  }
+
+  /**
+   * An extension comes first, so that {@code a.csv} is before {@code a-v2.csv} and {@code a
+   * (1).csv}.
+   */
+  private static int rank(String name, int index) {
+    boolean startsExtension =
+        name.charAt(index) == '.' && index == SourceFile.unpackedName(name).lastIndexOf('.');
+    return startsExtension ? 0 : Character.toLowerCase(name.charAt(index));
   }
 
   private static int digitsEnd(String text, int start) {

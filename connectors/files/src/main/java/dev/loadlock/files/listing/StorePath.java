@@ -8,10 +8,12 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A key, a folder or a glob in a bucket. A key is only ever a name, never a path on a disk. */
@@ -110,7 +112,8 @@ public final class StorePath implements Place {
       PathMatcher matcher = glob == null ? null : glob.matcher();
       Set<String> folders = new HashSet<>();
       objects.forEach(object -> addFolders(object.key(), root.length(), folders));
-      folders.forEach(folder -> found.noteFolder(store.url(folder)));
+      Set<String> holders = new LinkedHashSet<>();
+      boolean hasParquet = false;
       for (StoredObject object : objects) {
         String relative = object.key().substring(root.length());
         String name = relative.substring(relative.lastIndexOf('/') + 1);
@@ -118,16 +121,63 @@ public final class StorePath implements Place {
             object.size() == 0
                 && (name.isEmpty() || name.endsWith("_$folder$") || folders.contains(object.key()));
         if (isMarker
-            || isHousekeeping(relative)
+            || Gathering.isBelowHousekeeping(relative)
             || (matcher != null && !matches(matcher, relative))) {
           continue;
         }
         if (!name.isEmpty()
             && ((glob != null && glob.choosesFiles()) || found.looksLikeData(name))) {
           add(object, relative);
+          addFolders(object.key(), root.length(), holders);
+          hasParquet |= Format.byName(name).equals(Optional.of(Format.PARQUET));
         } else {
           found.passOver(store.url(object.key()));
         }
+      }
+      holders.forEach(
+          folder -> TableFormats.refuse(new ListedFolder(store, folder + "/", objects, folders)));
+      // Each look beyond the listing costs a request, and tables keep their rows in Parquet.
+      boolean isWhole = glob == null || (glob.depth() > 1 && glob.start().isEmpty());
+      TableFormats.refuse(
+          isWhole || !hasParquet
+              ? new ListedFolder(store, root, objects, folders)
+              : new AskedFolder(root));
+      String inner = root;
+      while (hasParquet && !inner.isEmpty()) {
+        String outer = inner.substring(0, inner.lastIndexOf('/', inner.length() - 2) + 1);
+        if (!TableFormats.mayBeInside(inner.substring(outer.length(), inner.length() - 1))) {
+          break;
+        }
+        TableFormats.refuse(new AskedFolder(outer));
+        inner = outer;
+      }
+    }
+
+    /** A folder whose keys have not all been listed. */
+    private final class AskedFolder implements TableFormats.Folder {
+      private final String prefix;
+
+      AskedFolder(String prefix) {
+        this.prefix = prefix;
+      }
+
+      @Override
+      public String label() {
+        return store.url(prefix);
+      }
+
+      @Override
+      public boolean hasFolder(String name) {
+        return unlessRefused(() -> store.holdsAny(prefix + name + "/", cancellation), false);
+      }
+
+      @Override
+      public Stream<String> filesIn(String name) {
+        return unlessRefused(
+                () -> store.listOneLevel(prefix + name + "/", cancellation),
+                List.<StoredObject>of())
+            .stream()
+            .map(StoredObject::key);
       }
     }
 
@@ -136,20 +186,33 @@ public final class StorePath implements Place {
     }
   }
 
+  private record ListedFolder(
+      ObjectStore store, String prefix, List<StoredObject> objects, Set<String> folders)
+      implements TableFormats.Folder {
+    @Override
+    public String label() {
+      return store.url(prefix);
+    }
+
+    @Override
+    public boolean hasFolder(String name) {
+      return folders.contains(prefix + name);
+    }
+
+    @Override
+    public Stream<String> filesIn(String name) {
+      return hasFolder(name)
+          ? objects.stream()
+              .map(StoredObject::key)
+              .filter(key -> key.startsWith(prefix + name + "/"))
+          : Stream.empty();
+    }
+  }
+
   private static void addFolders(String key, int from, Set<String> folders) {
     for (int slash = key.indexOf('/', from); slash >= 0; slash = key.indexOf('/', slash + 1)) {
       folders.add(key.substring(0, slash));
     }
-  }
-
-  // In a key, . and .. are names like any other, and do not hide what is below them.
-  private static boolean isHousekeeping(String relative) {
-    for (String name : relative.split("/", -1)) {
-      if (Gathering.isHousekeeping(name) && !name.equals(".") && !name.equals("..")) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private boolean matches(PathMatcher matcher, String relative) {

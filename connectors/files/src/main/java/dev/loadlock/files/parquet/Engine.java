@@ -12,10 +12,14 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A private DuckDB for questions about Parquet files. Starts when it is first asked. */
 final class Engine implements AutoCloseable {
+  private static final Pattern UNREAD_FEATURE =
+      Pattern.compile("(?i)unsupported|(not|only) (yet )?supported|not implemented|unimplemented");
+
   private final Workspace workspace;
   private @Nullable Connection connection;
 
@@ -32,7 +36,10 @@ final class Engine implements AutoCloseable {
     try (Statement statement = connection.createStatement();
         Cancellation.Registration stop =
             workspace.cancellation().onCancel(() -> cancel(statement));
-        ResultSet result = statement.executeQuery(sql)) {
+        ResultSet result = statement.execute(sql) ? statement.getResultSet() : null) {
+      if (result == null) {
+        return List.of();
+      }
       int width = result.getMetaData().getColumnCount();
       List<List<String>> rows = new ArrayList<>();
       while (result.next()) {
@@ -53,12 +60,25 @@ final class Engine implements AutoCloseable {
 
   /** A failure to read one file, in the user's terms. */
   RunFailure damaged(ListedFile file, @Nullable SQLException cause) {
-    String detail =
-        cause == null
-            ? ""
-            : workspace.aside(
-                file.relabel(String.valueOf(cause.getMessage())).lines().findFirst().orElse(""));
-    return DuckDbEngine.lackOfMemory(cause).orElseGet(() -> file.brokenParquet(detail));
+    String detail = cause == null ? "" : detail(file, cause);
+    boolean isUnread =
+        cause != null && UNREAD_FEATURE.matcher(String.valueOf(cause.getMessage())).find();
+    return DuckDbEngine.lackOfMemory(cause)
+        .orElseGet(
+            () ->
+                isUnread
+                    ? new RunFailure(
+                        file.label()
+                            + " is Parquet with an encoding, a compression or a type that the engine does not read"
+                            + detail
+                            + ". Export it with the writer's default encodings, and Snappy or zstd.")
+                    : file.brokenParquet(detail));
+  }
+
+  /** The engine's own words, unless values are hidden. */
+  String detail(ListedFile file, SQLException cause) {
+    return workspace.aside(
+        file.relabel(String.valueOf(cause.getMessage())).lines().findFirst().orElse(""));
   }
 
   @Override

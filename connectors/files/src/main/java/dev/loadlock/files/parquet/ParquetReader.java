@@ -2,11 +2,14 @@ package dev.loadlock.files.parquet;
 
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.duckdb.DuckDbEngine;
 import dev.loadlock.duckdb.FileArguments;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.Member;
 import dev.loadlock.files.reading.Parallel;
 import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.sql.Quote;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -20,8 +23,8 @@ import java.util.Optional;
 public final class ParquetReader implements AutoCloseable {
   private static final int FILES_PER_QUERY = 200;
 
-  /** A file that should be Parquet, and the path of its uncompressed bytes. */
-  public record Located(ListedFile file, Path path) {}
+  /** A file that should be Parquet, the path of its uncompressed bytes, and its rows. */
+  public record Located(ListedFile file, Path path, long rows) {}
 
   private record Element(
       String name, String physicalType, int children, int precision, List<String> all) {
@@ -60,6 +63,28 @@ public final class ParquetReader implements AutoCloseable {
     return tables;
   }
 
+  /** A temporary Parquet file with the rows of a query, which has them from {@code origin}. */
+  public synchronized Path write(String query, ListedFile origin) {
+    try {
+      Path file = workspace.temporaryFile();
+      engine.ask(
+          "copy (%s) to %s (format parquet, use_tmp_file false)"
+              .formatted(query, Quote.literal(file.toString())));
+      return file;
+    } catch (IOException e) {
+      throw workspace.cannotWrite(e);
+    } catch (SQLException e) {
+      throw DuckDbEngine.lackOfMemory(e)
+          .orElseGet(
+              () ->
+                  new RunFailure(
+                      origin.label()
+                          + " has a value that its declared type does not allow"
+                          + engine.detail(origin, e)
+                          + ". Export it again."));
+    }
+  }
+
   public List<ParquetGroup> group(List<Member<ParquetFile>> members) {
     Map<List<Object>, List<Member<ParquetFile>>> alike = new LinkedHashMap<>();
     for (Member<ParquetFile> member : members) {
@@ -92,21 +117,18 @@ public final class ParquetReader implements AutoCloseable {
                 + ") order by column_id")) {
       schemas.computeIfAbsent(row.get(0), unused -> new ArrayList<>()).add(Element.of(row));
     }
-    Map<String, Long> counts = new HashMap<>();
-    for (List<String> row :
-        engine.ask("select file_name, num_rows from parquet_file_metadata(" + paths + ")")) {
-      counts.put(row.get(0), Long.parseLong(row.get(1)));
-    }
+
     List<ParquetFile> tables = new ArrayList<>();
     for (Located located : files) {
       List<Element> schema = schemas.get(located.path().toString());
-      Long rows = counts.get(located.path().toString());
-      if (schema == null || rows == null) {
+      if (schema == null) {
         throw engine.damaged(located.file(), null);
       }
       List<Element> columns = schema.subList(1, schema.size());
       String signature = columns.stream().map(Element::all).toList().toString();
-      tables.add(new ParquetFile(located.file(), located.path(), rows, fields(columns), signature));
+      tables.add(
+          new ParquetFile(
+              located.file(), located.path(), located.rows(), fields(columns), signature));
     }
     return tables;
   }

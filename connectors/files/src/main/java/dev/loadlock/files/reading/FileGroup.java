@@ -1,9 +1,11 @@
 package dev.loadlock.files.reading;
 
+import dev.loadlock.core.source.Expectation;
 import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.table.ColumnType;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Files that write their values alike. A column is an index into the survey's columns. */
 public interface FileGroup {
@@ -14,6 +16,14 @@ public interface FileGroup {
   Optional<ColumnType> type(int column);
 
   Optional<Misfit> misfit(Output output);
+
+  /** Files that declare their types have no use for it. */
+  default void expect(int column, Expectation expectation) {}
+
+  /** As {@code SourceColumn.proofs}. */
+  default Set<String> proofs(int column) {
+    return Set.of();
+  }
 
   /** What a person should know about this reading. The sentence follows the column's name. */
   Optional<String> caveat(Output output);

@@ -12,6 +12,11 @@ public interface FileTable {
 
   long rows();
 
+  /** The files that hold its rows, which are others if it is an archive. */
+  default List<FileTable> parts() {
+    return List.of(this);
+  }
+
   /** About the file as a whole, such as rows that were skipped. */
   List<String> warnings();
 }

@@ -11,6 +11,9 @@ public final class Limits {
   public static final int ROW_BYTES = 64 << 20;
   public static final int JSON_DEPTH = 200;
   public static final int SHARED_STRING_BYTES = 128 << 20;
+  public static final int XLS_BYTES = 64 << 20;
+  public static final int FILES_IN_ARCHIVE = 100_000;
+
   private static final long FREE_EXPANSION_BYTES = 256L << 20;
   private static final int EXPANSION_RATIO = 250;
 
@@ -42,7 +45,7 @@ public final class Limits {
 
   /** Fails once an archive has unpacked to more than its size allows. */
   public static void checkExpansion(ListedFile archive, long unpacked) {
-    if (unpacked > mostUnpacked(archive.size())) {
+    if (unpacked > mostUnpacked(archive.packedSize())) {
       throw new RunFailure(
           archive.label()
               + " unpacks to more than "

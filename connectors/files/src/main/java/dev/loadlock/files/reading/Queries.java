@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.duckdb.Conversion;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The pieces of SQL that an extract is made of. */
 public final class Queries {
@@ -35,7 +36,7 @@ public final class Queries {
   /** The position of a row's file, where one table function reads these members' files. */
   public static String position(List<? extends Member<?>> members) {
     int first = members.get(0).position();
-    if (members.get(members.size() - 1).position() - first == members.size() - 1) {
+    if (IntStream.range(0, members.size()).allMatch(i -> members.get(i).position() == first + i)) {
       return members.size() == 1 ? String.valueOf(first) : "file_index + " + first;
     }
     return members.stream()

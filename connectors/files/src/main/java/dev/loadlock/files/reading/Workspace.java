@@ -6,6 +6,8 @@ import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.duckdb.DuckDbEngine;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -69,6 +71,15 @@ public final class Workspace implements AutoCloseable {
     Path file = Files.createTempFile(request.scratch().toAbsolutePath(), "files-", ".spool");
     temporaryFiles.add(file);
     return file;
+  }
+
+  /** A temporary file with the rest of a stream. */
+  public Path temporaryCopy(InputStream bytes) throws IOException {
+    Path copy = temporaryFile();
+    try (OutputStream output = Files.newOutputStream(copy)) {
+      bytes.transferTo(output);
+    }
+    return copy;
   }
 
   public RunFailure cannotWrite(IOException cause) {

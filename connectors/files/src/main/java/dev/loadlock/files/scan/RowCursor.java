@@ -12,6 +12,11 @@ public interface RowCursor extends Closeable {
   /** Such as {@code exports/prices.csv, line 3}. */
   String place(long line);
 
+  /** False only if much that is not blank follows the last row, so that it is in no footer. */
+  default boolean mayBeNearEnd() {
+    return true;
+  }
+
   /** Starts at the first row again, each time it is asked. */
   @FunctionalInterface
   interface Opener {

@@ -2,6 +2,7 @@ package dev.loadlock.files.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadlock.core.source.Expectation;
 import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.files.reading.FileGroup;
@@ -18,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Scanned files with the same conventions, whose columns therefore share a notation. */
@@ -86,6 +88,25 @@ public final class ScannedGroup<T extends ProfiledTable> implements FileGroup {
       search(output.type(), companions(output));
     }
     return requireNonNull(misfits.get(output));
+  }
+
+  @Override
+  public void expect(int column, Expectation expectation) {
+    ColumnValues values = columns.get(column);
+    if (values != null) {
+      columns.put(column, values.expecting(expectation));
+      misfits
+          .keySet()
+          .removeIf(
+              output ->
+                  output.column() == column
+                      && !values.isReadAlikeBy(requireNonNull(columns.get(column))));
+    }
+  }
+
+  @Override
+  public Set<String> proofs(int column) {
+    return Optional.ofNullable(columns.get(column)).map(ColumnValues::proofs).orElse(Set.of());
   }
 
   @Override

@@ -67,6 +67,10 @@ public final class SpoolWriter {
     rowStart = flushed + used;
   }
 
+  public long written() {
+    return flushed + used;
+  }
+
   public long longestRow() {
     return longestRow;
   }

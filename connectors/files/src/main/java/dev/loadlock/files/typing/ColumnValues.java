@@ -1,10 +1,13 @@
 package dev.loadlock.files.typing;
 
+import dev.loadlock.core.source.Expectation;
 import dev.loadlock.core.table.ColumnType;
 import java.time.ZoneId;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one column in files that write them alike, and what may be concluded of them. */
@@ -19,10 +22,20 @@ public final class ColumnValues {
   private final Notation notation;
   private final Conventions conventions;
 
-  private ColumnValues(Profile profile, int neighbours, Conventions conventions) {
+  private final Profile profile;
+  private final Expectation expected;
+  private final Notation.Evidence evidence;
+
+  private ColumnValues(
+      Profile profile, int neighbours, Conventions conventions, Expectation expected) {
+    this.profile = profile;
+    this.expected = expected;
     this.traits = profile.traits();
     this.kinds = traits & Trait.KINDS;
-    this.notation = Notation.of(traits, neighbours, conventions);
+    this.evidence =
+        new Notation.Evidence(
+            traits, neighbours, Proofs.traitsIn(expected.proofs()), expected.stored().isPresent());
+    this.notation = Notation.of(evidence, conventions);
     this.digits = profile.digits(Objects.requireNonNullElse(notation.mark(), DecimalMark.POINT));
     this.conventions = conventions;
   }
@@ -31,8 +44,37 @@ public final class ColumnValues {
   public static List<ColumnValues> of(List<Profile> profiles, Conventions conventions) {
     int neighbours = Notation.proofs(profiles);
     return profiles.stream()
-        .map(profile -> new ColumnValues(profile, neighbours, conventions))
+        .map(profile -> new ColumnValues(profile, neighbours, conventions, Expectation.NONE))
         .toList();
+  }
+
+  /** The same values, in the light of what their table knows. */
+  public ColumnValues expecting(Expectation expectation) {
+    return new ColumnValues(profile, evidence.neighbours(), conventions, expectation);
+  }
+
+  /** Whether a value that fits a type for one of the two does so for the other. */
+  public boolean isReadAlikeBy(ColumnValues other) {
+    return notation.equals(other.notation)
+        && areCodes() == other.areCodes()
+        && profile.unit() == null;
+  }
+
+  /** What these values prove about how their feed writes them. */
+  public Set<String> proofs() {
+    Set<String> proofs = new HashSet<>();
+    if (kinds == Trait.NUMBER && isMarkSettled() && conventions.decimal() == null) {
+      int marks = has(Notation.MARKS) ? traits : evidence.neighbours();
+      proofs.addAll(
+          Proofs.of((marks & Notation.MARKS) == Notation.MARKS ? 0 : marks & Notation.MARKS));
+    }
+    if (kinds == Trait.NUMBER && expected.identifies()) {
+      proofs.addAll(Proofs.ofFractions(digits));
+    }
+    if (areOnly(DATED) && isOrderSettled()) {
+      proofs.addAll(Proofs.of(traits & Notation.ORDERS));
+    }
+    return proofs;
   }
 
   /**
@@ -94,7 +136,35 @@ public final class ColumnValues {
 
   /** {@code zone} is that of times without an offset. */
   public Converter converter(ColumnType type, ZoneId zone) {
-    return new Converter(type, notation, conventions, zone);
+    // No whole number is written with three decimals.
+    boolean grouped =
+        notation.mark() == null && type.isInteger() && evidence.mayGroupByComma(conventions);
+    return new Converter(
+        type,
+        grouped ? notation.withMark(DecimalMark.POINT, false) : notation,
+        conventions,
+        zone,
+        expected.pinned() ? profile.unit() : null,
+        areCodes()
+            ? (digits.padded ? Converter.Codes.PADDED : Converter.Codes.FRACTIONS)
+            : Converter.Codes.NONE);
+  }
+
+  /** Whether keys such as 1.1 and 1.10 may differ. A program pads all fractions alike, or none. */
+  private boolean areCodes() {
+    if (!expected.identifies() || expected.pinned() || digits.longestFraction == 0) {
+      return false;
+    }
+    Set<String> seen = new HashSet<>(expected.proofs());
+    if (Proofs.countScales(seen) == 0) {
+      expected
+          .stored()
+          .map(ColumnType::scale)
+          .filter(scale -> scale > 0 && scale < digits.longestFraction)
+          .ifPresent(scale -> seen.add(Proofs.ofScale(scale)));
+    }
+    seen.addAll(Proofs.ofFractions(digits));
+    return seen.contains(Proofs.PADDED) && Proofs.countScales(seen) > 1;
   }
 
   /** What a person should know if the column is read as {@code type}; follows the column's name. */
@@ -137,6 +207,9 @@ public final class ColumnValues {
       return "stays text, because a point or a comma in its numbers can be read in two ways. "
           + conventions.decimalAdvice();
     }
+    if (areOnly(NUMERIC) && profile.unit() != null) {
+      return "stays text, because its numbers have a currency or a percent sign. To load them without it, pin it in columns, as \"decimal(18,2)\" for one.";
+    }
     if (areOnly(DATED) && !isOrderSettled()) {
       return "stays text, because day and month could swap in its dates. "
           + (has(Trait.NEEDS_ISO | Trait.MAYBE_ISO)
@@ -168,6 +241,9 @@ public final class ColumnValues {
   }
 
   private ColumnType numberType() {
+    if (profile.unit() != null || areCodes()) {
+      return ColumnType.TEXT;
+    }
     // Spellings that codes share count as numbers only in company that no code keeps.
     if ((has(Trait.CODE_LIKE) && digits.scale == 0)
         || (has(Trait.PLUS_SIGN) && !has(Trait.NEGATIVE))) {

@@ -1,11 +1,14 @@
 package dev.loadlock.files.typing;
 
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.table.StructTypes;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The types worth trying for a column whose files disagree. */
 public final class CommonType {
@@ -24,7 +27,11 @@ public final class CommonType {
     }
     if (types.stream()
         .allMatch(type -> type.kind() == ColumnType.Kind.NATIVE || type.equals(ColumnType.JSON))) {
-      return List.of(ColumnType.JSON);
+      Optional<ColumnType> union = types.stream().findFirst();
+      for (ColumnType type : types) {
+        union = union.flatMap(known -> StructTypes.union(known, type));
+      }
+      return Stream.concat(union.stream(), Stream.of(ColumnType.JSON)).toList();
     }
     return types.contains(ColumnType.BINARY)
         ? List.of(ColumnType.TEXT, ColumnType.BINARY)

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,26 @@ public final class Converter implements Serializable {
   private final Conventions conventions;
   private final ZoneId zone;
 
-  Converter(ColumnType type, Notation notation, Conventions conventions, ZoneId zone) {
+  private final @Nullable String unit;
+  private final Codes codes;
+
+  /** Which numbers are keys that would lose their spelling. */
+  enum Codes {
+    NONE,
+    PADDED,
+    FRACTIONS
+  }
+
+  /** {@code unit} is the currency or percent sign that numbers may have. */
+  Converter(
+      ColumnType type,
+      Notation notation,
+      Conventions conventions,
+      ZoneId zone,
+      @Nullable String unit,
+      Codes codes) {
+    this.unit = unit;
+    this.codes = codes;
     this.type = type;
     this.notation = notation;
     this.conventions = conventions;
@@ -70,17 +90,33 @@ public final class Converter implements Serializable {
     }
     return switch (type.kind()) {
       case SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE ->
-          (traits & Trait.NUMBER) != 0
-                  && numeral(CellKind.BARE, value) == null
-                  && !conventions.block().equals("json")
-              ? conventions.decimalAdvice()
-              : "";
+          (traits & Trait.NUMBER) == 0 ? "" : numberAdvice(value);
       case DATE, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ ->
           moment(value) != null
               ? ""
               : isDoubtful(value) ? conventions.lookalikeAdvice() : conventions.dateAdvice();
       default -> "";
     };
+  }
+
+  private String numberAdvice(String value) {
+    Amount amount = Amount.split(value);
+    if (amount != null && unit == null) {
+      return "To load such numbers without their sign, pin the column to a numeric type in columns.";
+    }
+    String number = withoutUnit(value);
+    if (number == null) {
+      return "Other values of the column are in "
+          + unit
+          + ", and one number cannot say which unit it has.";
+    }
+    Numeral numeral = spelled(number);
+    if (numeral != null && isCode(numeral)) {
+      return "As numbers, keys such as 1.1 and 1.10 would be one. If they are, pin the column to a decimal type.";
+    }
+    return numeral == null && !conventions.block().equals("json")
+        ? conventions.decimalAdvice()
+        : "";
   }
 
   private static @Nullable String truth(String word) {
@@ -91,6 +127,30 @@ public final class Converter implements Serializable {
     if (kind == CellKind.LITERAL) {
       return Numeral.literal(value);
     }
+    String number = unit == null ? value : withoutUnit(value);
+    Numeral numeral = number == null ? null : spelled(number);
+    return numeral != null && isCode(numeral) ? null : numeral;
+  }
+
+  /** Null if the value has another unit. Beside percentages, 0.5 may mean either. */
+  private @Nullable String withoutUnit(String value) {
+    Amount amount = Amount.split(value);
+    if (amount == null) {
+      return "%".equals(unit) && !value.matches("[0.,]+") ? null : value;
+    }
+    return amount.unit().equals(unit) ? amount.number() : null;
+  }
+
+  private boolean isCode(Numeral numeral) {
+    return switch (codes) {
+      case NONE -> false;
+      case PADDED ->
+          numeral.scale() > 1 && numeral.value().stripTrailingZeros().scale() < numeral.scale();
+      case FRACTIONS -> numeral.scale() > 0;
+    };
+  }
+
+  private @Nullable Numeral spelled(String value) {
     if (notation.mark() != null) {
       return Numeral.read(value, notation.mark());
     }

@@ -14,51 +14,103 @@ import org.jspecify.annotations.Nullable;
  */
 record Notation(@Nullable DecimalMark mark, @Nullable DayOrder order, boolean iso, boolean assumed)
     implements Serializable {
-  private static final int PROOFS = Trait.NEEDS_POINT | Trait.NEEDS_COMMA;
+  static final int MARKS = Trait.NEEDS_POINT | Trait.NEEDS_COMMA;
+  static final int ORDERS = Trait.NEEDS_DAY_FIRST | Trait.NEEDS_MONTH_FIRST;
+
+  /**
+   * The traits that bear on one column's notation.
+   *
+   * @param neighbours the {@link #proofs} of all columns of the same files
+   * @param remembered what earlier runs have proved of this column
+   * @param bindsToPast false if the table is loaded afresh, so that the feed may have changed
+   */
+  record Evidence(int own, int neighbours, int remembered, boolean bindsToPast) {
+    /** Whether today's values prove the opposite of all earlier ones. One typo would do that. */
+    boolean contradictsPast(int pair) {
+      return bindsToPast
+          && (own & pair) != 0
+          && (remembered & pair) == (~own & pair)
+          && (own & pair) != pair;
+    }
+
+    boolean has(int any) {
+      return (own & any) != 0;
+    }
+
+    /** Whether its commas would group thousands as {@code "6,718"} does between commas. */
+    boolean mayGroupByComma(Conventions conventions) {
+      return conventions.delimiter().equals(",")
+          && (own & (MARKS | Trait.AMBIGUOUS_POINT | Trait.AMBIGUOUS_COMMA | Trait.UNGROUPED))
+              == Trait.AMBIGUOUS_COMMA
+          && ((neighbours | remembered) & MARKS) == 0;
+    }
+  }
 
   /** What the purely numeric columns among these prove about the decimal mark. */
   static int proofs(Collection<Profile> profiles) {
     int proofs = 0;
     for (Profile profile : profiles) {
       if ((profile.traits() & (Trait.KINDS | Trait.CODE_LIKE)) == Trait.NUMBER) {
-        proofs |= profile.traits() & PROOFS;
+        proofs |= profile.traits() & MARKS;
       }
     }
     return proofs;
   }
 
-  /** {@code neighbours} are the {@link #proofs} of all columns of the same files. */
-  static Notation of(int traits, int neighbours, Conventions conventions) {
-    DayOrder order = order(traits, conventions.dateFormat());
-    boolean iso = (traits & (Trait.NEEDS_ISO | Trait.AGAINST_ISO)) == Trait.NEEDS_ISO;
-    if (conventions.decimal() != null) {
-      return new Notation(conventions.decimal(), order, iso, false);
-    }
-    if ((traits & PROOFS) == Trait.NEEDS_COMMA) {
-      // Between commas and beside decimal points, "1,2" is as likely to be a list.
-      boolean list = conventions.delimiter().equals(",") && (neighbours & Trait.NEEDS_POINT) != 0;
-      return new Notation(list ? null : DecimalMark.COMMA, order, iso, false);
-    }
-    boolean points = (traits & Trait.AMBIGUOUS_POINT) != 0;
-    boolean commas = (traits & Trait.AMBIGUOUS_COMMA) != 0;
-    if ((traits & PROOFS) != 0 || !(points || commas)) {
-      return new Notation(DecimalMark.POINT, order, iso, false);
-    }
-    if (neighbours == Trait.NEEDS_POINT) {
-      return new Notation(DecimalMark.POINT, order, iso, commas);
-    }
-    if (neighbours == Trait.NEEDS_COMMA) {
-      return new Notation(DecimalMark.COMMA, order, iso, points);
-    }
-    boolean customary = !commas && neighbours == 0 && !conventions.delimiter().equals(";");
-    return new Notation(customary ? DecimalMark.POINT : null, order, iso, customary);
+  static Notation of(Evidence evidence, Conventions conventions) {
+    boolean iso = (evidence.own() & (Trait.NEEDS_ISO | Trait.AGAINST_ISO)) == Trait.NEEDS_ISO;
+    Notation dated =
+        new Notation(conventions.decimal(), order(evidence, conventions.dateFormat()), iso, false);
+    return conventions.decimal() != null ? dated : dated.withMarkFrom(evidence, conventions);
   }
 
-  private static @Nullable DayOrder order(int traits, @Nullable DateFormat format) {
+  Notation withMark(@Nullable DecimalMark other, boolean isAssumed) {
+    return new Notation(other, order, iso, isAssumed);
+  }
+
+  private Notation withMarkFrom(Evidence evidence, Conventions conventions) {
+    boolean points = evidence.has(Trait.AMBIGUOUS_POINT);
+    boolean commas = evidence.has(Trait.AMBIGUOUS_COMMA);
+    if ((points || commas) && evidence.contradictsPast(MARKS)) {
+      return withMark(null, false);
+    }
+    if ((evidence.own() & MARKS) == Trait.NEEDS_COMMA) {
+      // Between commas and beside decimal points, "1,2" is as likely to be a list.
+      boolean list =
+          conventions.delimiter().equals(",") && (evidence.neighbours() & Trait.NEEDS_POINT) != 0;
+      return withMark(list ? null : DecimalMark.COMMA, false);
+    }
+    if (evidence.has(MARKS) || !(points || commas)) {
+      return withMark(DecimalMark.POINT, false);
+    }
+    int past = evidence.remembered() & MARKS;
+    // What disagrees with itself says nothing beside what does not.
+    int known =
+        past == MARKS || evidence.neighbours() == MARKS
+            ? past & evidence.neighbours()
+            : past | evidence.neighbours();
+    if (known == Trait.NEEDS_POINT) {
+      return withMark(DecimalMark.POINT, commas && past != known);
+    }
+    if (known == Trait.NEEDS_COMMA) {
+      return withMark(DecimalMark.COMMA, points && past != known);
+    }
+    if (evidence.mayGroupByComma(conventions) && evidence.has(Trait.SMALL_WHOLE)) {
+      return withMark(DecimalMark.POINT, false);
+    }
+    boolean customary =
+        !commas && (past | evidence.neighbours()) == 0 && !conventions.delimiter().equals(";");
+    return withMark(customary ? DecimalMark.POINT : null, customary);
+  }
+
+  private static @Nullable DayOrder order(Evidence evidence, @Nullable DateFormat format) {
     if (format != null && format.order() != null) {
       return format.order();
     }
-    return switch (traits & (Trait.NEEDS_DAY_FIRST | Trait.NEEDS_MONTH_FIRST)) {
+    if (evidence.has(Trait.AMBIGUOUS_DAY) && evidence.contradictsPast(ORDERS)) {
+      return null;
+    }
+    return switch ((evidence.has(ORDERS) ? evidence.own() : evidence.remembered()) & ORDERS) {
       case Trait.NEEDS_DAY_FIRST -> DayOrder.DAY_FIRST;
       case Trait.NEEDS_MONTH_FIRST -> DayOrder.MONTH_FIRST;
       default -> null;

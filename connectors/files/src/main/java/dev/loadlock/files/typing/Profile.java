@@ -25,6 +25,7 @@ public final class Profile implements Serializable {
   private final @Nullable DateFormat againstIso;
   private @Nullable DateFormat format;
   private int formatTraits;
+  private @Nullable String unit;
 
   /** {@code format} is the user's, if there is one. */
   public Profile(@Nullable DateFormat format) {
@@ -83,6 +84,7 @@ public final class Profile implements Serializable {
   public void include(Profile other) {
     traits |= other.traits;
     formatTraits |= other.formatTraits;
+    unit = unit == null ? other.unit : unit;
     withPoint.include(other.withPoint);
     withComma.include(other.withComma);
     if (other.format == null) {
@@ -98,6 +100,11 @@ public final class Profile implements Serializable {
   /** The column's traits: those of the user's date format, if every value has that format. */
   int traits() {
     return format != null && formatTraits != 0 ? formatTraits | Trait.IRREGULAR : traits;
+  }
+
+  /** The first currency or percent sign that a number had. */
+  @Nullable String unit() {
+    return unit;
   }
 
   Digits digits(DecimalMark mark) {
@@ -169,6 +176,7 @@ public final class Profile implements Serializable {
     if (point == end) {
       withPoint.include(integer, 0);
       withComma.include(integer, 0);
+      found |= length > 3 ? Trait.UNGROUPED : Trait.SMALL_WHOLE;
       traits |= length < LARGEST_BIGINT.length ? found : found | rangeTraits(bytes, first, end);
       return true;
     }
@@ -177,6 +185,9 @@ public final class Profile implements Serializable {
       return false;
     }
     withPoint.include(integer, scale);
+    if (kind != CellKind.LITERAL) {
+      withPoint.includeFraction(scale, bytes[end - 1] == '0');
+    }
     if (kind == CellKind.LITERAL) {
       withComma.include(integer, scale);
     } else if (scale == 3 && length <= 3 && !zero) {
@@ -217,6 +228,9 @@ public final class Profile implements Serializable {
     if (found == 0) {
       found = momentTraits(value);
     }
+    if (found == 0 && kind != CellKind.STRING) {
+      found = addAmount(kind, value);
+    }
     if (found != 0) {
       return found;
     }
@@ -226,11 +240,23 @@ public final class Profile implements Serializable {
         : Trait.TEXT;
   }
 
+  private int addAmount(CellKind kind, String value) {
+    Amount amount = Amount.split(value);
+    int found = amount == null ? 0 : addNumberOrBoolean(kind, amount.number());
+    if (amount != null && found != 0 && unit == null) {
+      unit = amount.unit();
+    }
+    return found;
+  }
+
   private int addNumberOrBoolean(CellKind kind, String value) {
     boolean literal = kind == CellKind.LITERAL;
     Numeral point = literal ? Numeral.literal(value) : Numeral.read(value, DecimalMark.POINT);
     Numeral comma = literal ? point : Numeral.read(value, DecimalMark.COMMA);
     int found = addNumeral(point, withPoint) | addNumeral(comma, withComma);
+    if (comma != null && !literal) {
+      withComma.includeFraction(comma.scale(), value.endsWith("0"));
+    }
     if (found == 0) {
       boolean truth = value.equalsIgnoreCase("true") || value.equalsIgnoreCase("false");
       return truth ? Trait.BOOLEAN : Numeral.nonFinite(value) == null ? 0 : Trait.NON_FINITE;

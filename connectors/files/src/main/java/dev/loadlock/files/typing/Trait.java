@@ -55,5 +55,11 @@ final class Trait {
   /** The same, but its day and month could swap. */
   static final int MAYBE_ISO = 1 << 28;
 
+  /** A whole number below 1,000, which needs no grouping. */
+  static final int SMALL_WHOLE = 1 << 29;
+
+  /** A larger one that has none. */
+  static final int UNGROUPED = 1 << 30;
+
   private Trait() {}
 }

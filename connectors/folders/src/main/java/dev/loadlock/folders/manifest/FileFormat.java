@@ -1,13 +1,17 @@
 package dev.loadlock.folders.manifest;
 
-import dev.loadlock.core.text.Words;
-
-/** A value of {@code format}. */
+/** How a table's files are written. */
 public enum FileFormat {
   PARQUET,
-  CSV;
+  CSV,
+  /** CSV in which an apostrophe precedes each text that a spreadsheet would run as a formula. */
+  ESCAPED_CSV;
+
+  public boolean isCsv() {
+    return this != PARQUET;
+  }
 
   public String extension() {
-    return "." + Words.keyword(this);
+    return isCsv() ? ".csv" : ".parquet";
   }
 }

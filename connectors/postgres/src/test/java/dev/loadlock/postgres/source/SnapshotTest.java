@@ -37,7 +37,7 @@ class SnapshotTest {
   private static Progress once(Runnable action) {
     AtomicBoolean done = new AtomicBoolean();
     return (activity, rows) -> {
-      if (activity.equals("reading") && !done.getAndSet(true)) {
+      if (activity.equals("reading") && rows > 0 && !done.getAndSet(true)) {
         action.run();
       }
     };

@@ -52,7 +52,8 @@ final class ClusterFilesSurvey implements ClusterSurvey {
     executors =
         new Executors(session, request, spanBytes)
             .forBytes(files.stream().mapToLong(ListedFile::size).sum());
-    joined = new JoinedFiles(request.zone(), source.listingWarnings());
+    joined =
+        new JoinedFiles(request.zone(), source.listingWarnings(), source.formats().fileColumn());
     try {
       request.progress().report("reading", 0);
       new Scanning(executors, source.formats()).tables(files).forEach(joined::add);

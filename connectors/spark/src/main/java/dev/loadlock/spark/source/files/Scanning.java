@@ -51,8 +51,7 @@ record Scanning(Executors executors, FormatSettings formats) {
   private List<Scan> scans(ListedFile file) {
     String name = file.nameBelowPath();
     Format format = formats.format().or(() -> Format.byName(name)).orElse(Format.CSV);
-    boolean mayBeCut =
-        format != Format.PARQUET && format != Format.XLSX && !Format.isNamedCompressed(name);
+    boolean mayBeCut = format.isText() && !Format.isNamedCompressed(name);
     int count = mayBeCut ? (int) (file.size() / executors.spanBytes()) : 1;
     Address address = Address.of(file);
     return (count < 2 ? List.of(Span.WHOLE) : Span.cut(file.size(), count))

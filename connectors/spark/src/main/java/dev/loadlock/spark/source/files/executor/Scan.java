@@ -16,6 +16,16 @@ import java.util.Optional;
 public record Scan(Address address, Span span, FormatSettings formats) implements Task.Question {
   @Override
   public Answer ask(ListedFile file, Workspace workspace) {
+    try {
+      return scan(file, workspace);
+    } catch (NoClassDefFoundError e) {
+      throw new OutOfReach(
+          file.label()
+              + " needs a library that the cluster lacks, as text in an encoding that no setting names does");
+    }
+  }
+
+  private Answer scan(ListedFile file, Workspace workspace) {
     if (span.isWhole()) {
       return whole(new Content(file, workspace), workspace);
     }
@@ -33,29 +43,39 @@ public record Scan(Address address, Span span, FormatSettings formats) implement
     if (content.isEmpty()) {
       return new Answer.Nothing();
     }
-    Format format = content.format(formats.format().orElse(null));
     String label = content.file().label();
+    if (content.isZip()) {
+      throw new OutOfReach(label + " is a workbook or a zip archive");
+    }
+    Format format = content.format(formats.format().orElse(null));
+    if (format.isLike(Format.CSV) && !formats.csv().widths().isEmpty()) {
+      throw new OutOfReach(label + " is fixed-width text");
+    }
     return switch (format) {
       case CSV, TSV ->
           Answer.Scanned.of(CsvReader.read(content, format, formats.csv(), workspace), 0);
       case JSON, JSONL ->
           Answer.Scanned.of(JsonReader.read(content, format, formats.json(), workspace), 0);
-      case XLSX -> throw new OutOfReach(label + " is a workbook");
+      case XLSX, XLS, ODS -> throw new OutOfReach(label + " is a workbook");
+      case AVRO -> throw new OutOfReach(label + " is Avro");
       case PARQUET -> {
         if (content.isCompressed()) {
           throw new OutOfReach(label + " is Parquet inside an archive");
         }
-        yield ParquetFooter.read(content.file());
+        yield ParquetSchema.read(content.file(), workspace.cancellation());
       }
     };
   }
 
   private Optional<ScannedSpan> part(Content content, Workspace workspace) throws IOException {
+    if (content.isZip()) {
+      return Optional.empty();
+    }
     Format format = content.format(formats.format().orElse(null));
     return switch (format) {
       case CSV, TSV -> CsvReader.read(content, span, format, formats.csv(), workspace);
       case JSON, JSONL -> JsonReader.read(content, span, format, formats.json(), workspace);
-      case XLSX, PARQUET -> Optional.empty();
+      case XLSX, XLS, ODS, AVRO, PARQUET -> Optional.empty();
     };
   }
 }

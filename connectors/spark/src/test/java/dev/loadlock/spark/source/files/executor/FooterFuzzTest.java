@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.duckdb.DuckDbEngine;
 import dev.loadlock.files.listing.LocalFile;
@@ -85,6 +86,6 @@ class FooterFuzzTest {
     ByteBuffer bytes = ByteBuffer.allocate(footer.length + 12).order(ByteOrder.LITTLE_ENDIAN);
     bytes.put(MAGIC).put(footer).putInt(footer.length).put(MAGIC);
     Path file = Files.write(folder.resolve("t.parquet"), bytes.array());
-    return ParquetFooter.read(new LocalFile(file, "t.parquet", "t.parquet"));
+    return ParquetSchema.read(new LocalFile(file, "t.parquet", "t.parquet", new Cancellation()));
   }
 }

@@ -1,14 +1,10 @@
-package dev.loadlock.files.xlsx;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+package dev.loadlock.files.workbook;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.files.listing.ListedFile;
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,13 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.zip.ZipEntry;
-import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.apache.poi.ss.usermodel.Sheet;
 
 /** An open xlsx file: its sheets, and what their cells refer to. */
-final class Workbook implements Closeable {
-  /** A sheet of cells, and the name of its part. */
-  record Sheet(String name, boolean hidden, String part) {}
+final class XlsxWorkbook implements Workbook {
 
   private record Relation(String type, String target) {}
 
@@ -31,22 +25,16 @@ final class Workbook implements Closeable {
   private final List<Sheet> sheets = new ArrayList<>();
   private final List<NumberStyle> styles = new ArrayList<>();
   private final SharedStrings strings = new SharedStrings();
+  private boolean awaitsCalculation;
   private NumberStyle.Epoch epoch = NumberStyle.Epoch.YEAR_1900;
 
-  private Workbook(ListedFile file, ZipFile zip) {
+  private XlsxWorkbook(ListedFile file, ZipFile zip) {
     this.file = file;
     this.zip = zip;
   }
 
-  /** {@code path} holds the file's uncompressed bytes. */
-  static Workbook open(ListedFile file, Path path, Cancellation cancellation) throws IOException {
-    ZipFile zip;
-    try {
-      zip = new ZipFile(path.toFile(), ISO_8859_1);
-    } catch (ZipException | EOFException e) {
-      throw Part.damaged(file, e);
-    }
-    Workbook workbook = new Workbook(file, zip);
+  static XlsxWorkbook open(ListedFile file, Cancellation cancellation) throws IOException {
+    XlsxWorkbook workbook = new XlsxWorkbook(file, Part.openZip(file));
     try {
       workbook.load(cancellation);
       return workbook;
@@ -60,8 +48,19 @@ final class Workbook implements Closeable {
     return file;
   }
 
-  List<Sheet> sheets() {
+  @Override
+  public List<Sheet> sheets() {
     return sheets;
+  }
+
+  @Override
+  public SheetRows rows(Sheet sheet, long skipRows, Closeable owner) throws IOException {
+    return new XlsxRows(this, sheet, skipRows, owner);
+  }
+
+  /** Whether its writer has left the formulas to the program that opens it. */
+  boolean awaitsCalculation() {
+    return awaitsCalculation;
   }
 
   SharedStrings strings() {
@@ -77,7 +76,7 @@ final class Workbook implements Closeable {
   }
 
   Part part(String name) throws IOException {
-    return new Part(file, zip, entry(name).orElseThrow(() -> Part.damaged(file, null)));
+    return new Part(file, zip, entry(name).orElseThrow(() -> Workbook.damaged(file, null)));
   }
 
   @Override
@@ -105,8 +104,10 @@ final class Workbook implements Closeable {
     if (entry(main).isEmpty() || !main.endsWith(".xml")) {
       throw new RunFailure(
           file.label()
-              + " is a zip archive, but not an xlsx workbook. Unpack it, or save it as xlsx or"
-              + " CSV.");
+              + (main.endsWith(".bin")
+                  ? " is a binary workbook (xlsb), which is not read."
+                  : " is an Office document, but not a workbook.")
+              + " Save it as xlsx or CSV.");
     }
     Map<String, Relation> relations = relations(main);
     readSheets(main, relations);
@@ -146,10 +147,12 @@ final class Workbook implements Closeable {
       for (String name = part.nextElement(); name != null; name = part.nextElement()) {
         if (name.equals("workbookPr") && part.attribute("date1904").matches("1|true")) {
           epoch = NumberStyle.Epoch.YEAR_1904;
+        } else if (name.equals("calcPr")) {
+          awaitsCalculation = part.attribute("fullCalcOnLoad").matches("1|true");
         } else if (name.equals("sheet")) {
           Relation relation = relations.get(part.attribute("id"));
           if (relation == null) {
-            throw Part.damaged(file, null);
+            throw Workbook.damaged(file, null);
           }
           if (relation.type().endsWith("/worksheet")) {
             boolean hidden = part.attribute("state").matches("hidden|veryHidden");
@@ -159,7 +162,7 @@ final class Workbook implements Closeable {
       }
     }
     if (sheets.isEmpty()) {
-      throw Part.damaged(file, null);
+      throw Workbook.damaged(file, null);
     }
   }
 

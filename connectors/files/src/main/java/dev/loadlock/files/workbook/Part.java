@@ -1,15 +1,15 @@
-package dev.loadlock.files.xlsx;
+package dev.loadlock.files.workbook;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.files.content.BlockStream;
+import dev.loadlock.files.content.VerifiedEntry;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.Limits;
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -20,8 +20,8 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
@@ -48,7 +48,8 @@ final class Part implements Closeable {
   Part(ListedFile file, ZipFile zip, ZipEntry entry) throws IOException {
     this.file = file;
     Limits.checkExpansion(file, entry.getSize());
-    this.bytes = new Verified(zip.getInputStream(entry), entry, file);
+    this.bytes =
+        new VerifiedEntry(zip.getInputStream(entry), entry, cause -> Workbook.damaged(file, cause));
     XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
@@ -59,15 +60,16 @@ final class Part implements Closeable {
     try {
       this.xml = factory.createXMLStreamReader(decoded(bytes));
     } catch (XMLStreamException | IllegalArgumentException e) {
-      throw damaged(file, e);
+      throw Workbook.damaged(file, e);
     }
   }
 
-  static RunFailure damaged(ListedFile file, @Nullable Exception cause) {
-    return new RunFailure(
-        RunFailure.Kind.PERMANENT,
-        file.label() + " is cut off, damaged or not an xlsx workbook. Save or copy it again.",
-        cause);
+  static ZipFile openZip(ListedFile file) throws IOException {
+    try {
+      return new ZipFile(file.path().toFile(), ISO_8859_1);
+    } catch (ZipException | EOFException e) {
+      throw Workbook.damaged(file, e);
+    }
   }
 
   /** The name of the next element, at any depth, or null at the end of the part. */
@@ -94,6 +96,44 @@ final class Part implements Closeable {
     return Objects.requireNonNullElse(xml.getAttributeValue(null, name), "");
   }
 
+  /** As {@link #attribute}, where several namespaces have that name. */
+  String attribute(String namespace, String name) {
+    return Objects.requireNonNullElse(xml.getAttributeValue(namespace, name), "");
+  }
+
+  /**
+   * The current paragraph of an OpenDocument file, which writes its spaces and breaks as elements.
+   */
+  String paragraph() {
+    StringBuilder text = new StringBuilder();
+    for (int depth = 1; depth > 0; ) {
+      int event = step();
+      if (event == XMLStreamConstants.START_ELEMENT) {
+        depth++;
+        switch (xml.getLocalName()) {
+          case "s" -> append(text, " ".repeat((int) Math.min(count("c"), Limits.FIELD_BYTES + 1)));
+          case "tab" -> append(text, "\t");
+          case "line-break" -> append(text, "\n");
+          default -> {}
+        }
+      } else if (event == XMLStreamConstants.END_ELEMENT) {
+        depth--;
+      } else if (xml.isCharacters() || event == XMLStreamConstants.CDATA) {
+        append(text, xml.getText());
+      }
+    }
+    return text.toString();
+  }
+
+  /** An attribute that says how often something stands, which is once without it. */
+  long count(String name) {
+    String stated = attribute(name);
+    if (!stated.matches("([1-9]\\d{0,9})?")) {
+      throw Workbook.damaged(file, null);
+    }
+    return stated.isEmpty() ? 1 : Long.parseLong(stated);
+  }
+
   /** The text of the current element, which has no children. */
   String text() {
     StringBuilder text = new StringBuilder();
@@ -113,7 +153,7 @@ final class Part implements Closeable {
       if (name.equals("t")) {
         append(text, text());
       } else if (name.equals("rPh")) {
-        skip(name);
+        skip();
       }
     }
     return unescape(text.toString());
@@ -157,10 +197,14 @@ final class Part implements Closeable {
     return declared.lookingAt() ? Charset.forName(declared.group(1)) : UTF_8;
   }
 
-  private void skip(String element) {
-    String child = nextElementIn(element);
-    while (child != null) {
-      child = nextElementIn(element);
+  /** Goes to the end of the current element. */
+  void skip() {
+    for (int depth = 1; depth > 0; ) {
+      int event = step();
+      depth +=
+          event == XMLStreamConstants.START_ELEMENT
+              ? 1
+              : event == XMLStreamConstants.END_ELEMENT ? -1 : 0;
     }
   }
 
@@ -174,38 +218,7 @@ final class Part implements Closeable {
     try {
       return xml.hasNext() ? xml.next() : XMLStreamConstants.END_DOCUMENT;
     } catch (XMLStreamException e) {
-      throw damaged(file, e);
-    }
-  }
-
-  /** Holds an entry to the size and the checksum that the archive states for it. */
-  private static final class Verified extends BlockStream {
-    private final ZipEntry entry;
-    private final ListedFile file;
-    private final CRC32 checksum = new CRC32();
-    private long total;
-
-    Verified(InputStream source, ZipEntry entry, ListedFile file) {
-      super(source);
-      this.entry = entry;
-      this.file = file;
-    }
-
-    @Override
-    protected int fill(InputStream from, byte[] buffer, int offset, int length) {
-      try {
-        int count = from.read(buffer, offset, length);
-        if (count > 0) {
-          checksum.update(buffer, offset, count);
-          total += count;
-        }
-        if (total > entry.getSize() || (count < 0 && checksum.getValue() != entry.getCrc())) {
-          throw damaged(file, null);
-        }
-        return count;
-      } catch (IOException e) {
-        throw damaged(file, e);
-      }
+      throw Workbook.damaged(file, e);
     }
   }
 }

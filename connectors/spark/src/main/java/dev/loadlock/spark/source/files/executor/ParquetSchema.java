@@ -1,26 +1,19 @@
 package dev.loadlock.spark.source.files.executor;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.files.listing.ListedFile;
-import java.io.BufferedInputStream;
-import java.io.DataInputStream;
-import java.io.EOFException;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import dev.loadlock.files.parquet.ParquetFooter;
+import dev.loadlock.files.parquet.Thrift;
 import java.util.List;
 
 /**
- * Reads the schema and the row count from a Parquet file's end. Spark's own view of a schema would
- * not do: it hides INT96, JSON and nanoseconds. The numbers are those of {@code parquet.thrift}.
+ * Reads the schema in a Parquet file's footer. Spark's own view of a schema would not do: it hides
+ * INT96, JSON and nanoseconds. The numbers are those of {@code parquet.thrift}.
  */
-final class ParquetFooter {
-  private static final String MAGIC = "PAR1";
-  private static final int TRAILER_BYTES = 8;
+final class ParquetSchema {
+
   private static final int SCHEMA = 2;
-  private static final int ROWS = 3;
-  private static final int ROW_GROUPS = 4;
+
   private static final int PROPERTIES = 5;
   private static final int REPEATED = 2;
   private static final List<String> PHYSICAL =
@@ -72,29 +65,23 @@ final class ParquetFooter {
           "GEOMETRY",
           "GEOGRAPHY");
 
-  private ParquetFooter() {}
+  private ParquetSchema() {}
 
-  static Answer.Footer read(ListedFile file) {
-    try {
-      Thrift footer = footer(file);
-      List<Thrift> schema = footer.structs(SCHEMA);
-      if (schema.size() < 2 || !isOneTree(schema) || footer.number(ROWS, -1) < 0) {
-        throw new EOFException();
-      }
-      List<String> keys =
-          footer.structs(PROPERTIES).stream().map(property -> property.text(1)).toList();
-      if (keys.contains("geo")) {
-        throw new OutOfReach(file.label() + " holds geometries");
-      }
-      return new Answer.Footer(
-          footer.number(ROWS, 0),
-          schema.stream().skip(1).map(ParquetFooter::element).toList(),
-          keys.contains("org.apache.spark.version"));
-    } catch (EOFException e) {
+  static Answer.Footer read(ListedFile file, Cancellation cancellation) {
+    ParquetFooter footer = ParquetFooter.verified(file, cancellation);
+    List<Thrift> schema = footer.metadata().structs(SCHEMA);
+    if (schema.size() < 2 || !isOneTree(schema)) {
       throw file.brokenParquet("");
-    } catch (IOException e) {
-      throw ListedFile.unreadable(file.label(), e);
     }
+    List<String> keys =
+        footer.metadata().structs(PROPERTIES).stream().map(property -> property.text(1)).toList();
+    if (keys.contains("geo")) {
+      throw new OutOfReach(file.label() + " holds geometries");
+    }
+    return new Answer.Footer(
+        footer.rows(),
+        schema.stream().skip(1).map(ParquetSchema::element).toList(),
+        keys.contains("org.apache.spark.version"));
   }
 
   /** Otherwise a column would be lost inside another. */
@@ -108,22 +95,6 @@ final class ParquetFooter {
       owed += children - 1;
     }
     return owed == 0;
-  }
-
-  private static Thrift footer(ListedFile file) throws IOException {
-    byte[] trailer = new byte[TRAILER_BYTES];
-    try (DataInputStream end =
-        new DataInputStream(file.open(Math.max(0, file.size() - TRAILER_BYTES)))) {
-      end.readFully(trailer);
-    }
-    int length = ByteBuffer.wrap(trailer).order(ByteOrder.LITTLE_ENDIAN).getInt();
-    long start = file.size() - TRAILER_BYTES - length;
-    if (!new String(trailer, ISO_8859_1).endsWith(MAGIC) || length <= 0 || start < MAGIC.length()) {
-      throw new EOFException();
-    }
-    try (DataInputStream input = new DataInputStream(new BufferedInputStream(file.open(start)))) {
-      return Thrift.read(input, ROW_GROUPS);
-    }
   }
 
   private static ParquetElement element(Thrift element) {

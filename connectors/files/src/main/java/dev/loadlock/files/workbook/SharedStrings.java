@@ -1,4 +1,4 @@
-package dev.loadlock.files.xlsx;
+package dev.loadlock.files.workbook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package dev.loadlock.spark.source.files.executor;
+package dev.loadlock.files.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,9 +9,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** A struct in Thrift's compact protocol, by field id. Whole numbers are longs, binaries text. */
-record Thrift(Map<Integer, Object> fields) {
+public record Thrift(Map<Integer, Object> fields) {
   private static final int DEEPEST = 32;
   private static final int TRUE = 1;
   private static final int FALSE = 2;
@@ -20,39 +21,44 @@ record Thrift(Map<Integer, Object> fields) {
   // Far more than the schema of the widest table that is read.
   private static final int MOST_VALUES = 1 << 20;
 
-  /** Passes over the field {@code skipped} without keeping it. */
-  static Thrift read(DataInputStream input, int skipped) throws IOException {
-    return new Reader(input).struct(skipped, true, 0);
+  /** Hands the structs in the list {@code streamed} to {@code each}, and does not keep them. */
+  static Thrift read(DataInputStream input, int streamed, Consumer<Thrift> each)
+      throws IOException {
+    return new Reader(input, each).struct(streamed, 0);
   }
 
-  boolean has(int id) {
+  static Thrift read(DataInputStream input) throws IOException {
+    return read(input, -1, any -> {});
+  }
+
+  public boolean has(int id) {
     return fields.containsKey(id);
   }
 
-  long number(int id, long otherwise) {
+  public long number(int id, long otherwise) {
     return fields.get(id) instanceof Long number ? number : otherwise;
   }
 
-  boolean flag(int id) {
+  public boolean flag(int id) {
     return fields.get(id) instanceof Boolean flag && flag;
   }
 
-  String text(int id) {
+  public String text(int id) {
     return fields.get(id) instanceof String text ? text : "";
   }
 
-  Thrift struct(int id) {
+  public Thrift struct(int id) {
     return fields.get(id) instanceof Thrift struct ? struct : new Thrift(Map.of());
   }
 
-  List<Thrift> structs(int id) {
+  public List<Thrift> structs(int id) {
     return fields.get(id) instanceof List<?> list
         ? list.stream().filter(Thrift.class::isInstance).map(Thrift.class::cast).toList()
         : List.of();
   }
 
   /** The id of the field that a union has set, or 0. */
-  int choice() {
+  public int choice() {
     return fields.keySet().stream().findFirst().orElse(0);
   }
 
@@ -60,28 +66,30 @@ record Thrift(Map<Integer, Object> fields) {
     private final DataInputStream input;
     private int keptValues;
 
-    Reader(DataInputStream input) {
+    private final Consumer<Thrift> each;
+
+    Reader(DataInputStream input, Consumer<Thrift> each) {
+      this.each = each;
       this.input = input;
     }
 
-    Thrift struct(int skipped, boolean keep, int depth) throws IOException {
+    Thrift struct(int streamed, int depth) throws IOException {
       Map<Integer, Object> fields = new HashMap<>();
       int id = 0;
       for (int header = input.readUnsignedByte(); header != 0; header = input.readUnsignedByte()) {
         id = header >> 4 == 0 ? (int) signed() : id + (header >> 4);
         int type = header & 0xf;
-        boolean kept = keep && id != skipped;
-        Object value =
-            type == TRUE || type == FALSE ? (Object) (type == TRUE) : value(type, kept, depth + 1);
-        if (kept) {
-          fields.put(id, value);
-        }
+        fields.put(
+            id,
+            type == TRUE || type == FALSE
+                ? (Object) (type == TRUE)
+                : value(type, id == streamed, depth + 1));
       }
       return new Thrift(fields);
     }
 
-    Object value(int type, boolean keep, int depth) throws IOException {
-      if (depth > DEEPEST || (keep && ++keptValues > MOST_VALUES)) {
+    Object value(int type, boolean streams, int depth) throws IOException {
+      if (depth > DEEPEST || ++keptValues > MOST_VALUES) {
         throw new EOFException("It nests too deeply, or would fill the memory");
       }
       return switch (type) {
@@ -89,8 +97,8 @@ record Thrift(Map<Integer, Object> fields) {
         case 4, 5, 6 -> signed();
         case 7 -> input.readLong();
         case 8 -> text();
-        case 9, 10 -> list(keep, depth);
-        case 12 -> struct(-1, keep, depth);
+        case 9, 10 -> list(streams, depth);
+        case 12 -> struct(-1, depth);
         default -> throw new EOFException("It has a value of the unknown type " + type);
       };
     }
@@ -102,13 +110,17 @@ record Thrift(Map<Integer, Object> fields) {
       return new String(start, UTF_8);
     }
 
-    List<Object> list(boolean keep, int depth) throws IOException {
+    List<Object> list(boolean streams, int depth) throws IOException {
       int header = input.readUnsignedByte();
       long size = header >> 4 == LONG_LIST ? size(unsigned()) : header >> 4;
       List<Object> items = new ArrayList<>();
       for (long i = 0; i < size; i++) {
-        Object item = value(header & 0xf, keep, depth + 1);
-        if (keep) {
+        int kept = keptValues;
+        Object item = value(header & 0xf, false, depth + 1);
+        if (streams && item instanceof Thrift struct) {
+          each.accept(struct);
+          keptValues = kept;
+        } else {
           items.add(item);
         }
       }

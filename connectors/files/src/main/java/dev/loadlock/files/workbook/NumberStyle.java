@@ -1,4 +1,4 @@
-package dev.loadlock.files.xlsx;
+package dev.loadlock.files.workbook;
 
 import dev.loadlock.core.table.ColumnType;
 import java.math.BigDecimal;
@@ -7,18 +7,23 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a cell's format says that its number means.
  *
- * @param width the least number of digits of a {@link Meaning#CODE}
+ * @param mask of a {@link Meaning#CODE}: its text, with a NUL for each digit
  */
-record NumberStyle(Meaning meaning, int width) {
-  static final NumberStyle GENERAL = new NumberStyle(Meaning.NUMBER, 0);
+record NumberStyle(Meaning meaning, String mask) {
+  static final NumberStyle GENERAL = new NumberStyle(Meaning.NUMBER, "");
 
   private static final Pattern DECORATION = Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[[^\\]]*]");
+  private static final Pattern MASK_TOKEN =
+      Pattern.compile("[-0 ()]|\\\\.|\"[^\"]*\"|\\[(?i:[a-z]{3,}\\d*|\\$-\\w+)]");
+  private static final String DIGIT = "\0";
   private static final Pattern ELAPSED = Pattern.compile("\\[(h+|m+|s+)]");
   private static final Pattern WHOLE = Pattern.compile("-?(0|[1-9]\\d*)");
   private static final long MILLISECONDS_PER_DAY = 86_400_000;
@@ -54,16 +59,17 @@ record NumberStyle(Meaning meaning, int width) {
           case 46 -> Meaning.DURATION;
           default -> Meaning.NUMBER;
         },
-        0);
+        "");
   }
 
   static NumberStyle parse(String code) {
     String lower = code.toLowerCase(Locale.ROOT);
-    if (lower.matches("0{2,30}")) {
-      return new NumberStyle(Meaning.CODE, lower.length());
+    Optional<String> mask = mask(code);
+    if (mask.isPresent()) {
+      return new NumberStyle(Meaning.CODE, mask.get());
     }
     if (ELAPSED.matcher(lower).find()) {
-      return new NumberStyle(Meaning.DURATION, 0);
+      return new NumberStyle(Meaning.DURATION, "");
     }
     String letters = DECORATION.matcher(lower).replaceAll("").replace("general", "");
     // Digit placeholders, other than those of fractions of a second, make it a number with a unit.
@@ -74,9 +80,9 @@ record NumberStyle(Meaning meaning, int width) {
     boolean date =
         letters.contains("d") || letters.contains("y") || (!time && letters.contains("m"));
     if (date) {
-      return new NumberStyle(time ? Meaning.TIMESTAMP : Meaning.DATE, 0);
+      return new NumberStyle(time ? Meaning.TIMESTAMP : Meaning.DATE, "");
     }
-    return time ? new NumberStyle(Meaning.TIME, 0) : GENERAL;
+    return time ? new NumberStyle(Meaning.TIME, "") : GENERAL;
   }
 
   /** What the cell shows if that is not a plain number, with dates in ISO form; else null. */
@@ -85,9 +91,7 @@ record NumberStyle(Meaning meaning, int width) {
       return null;
     }
     if (meaning == Meaning.CODE) {
-      return raw.length() < width && raw.matches("\\d+")
-          ? "0".repeat(width - raw.length()) + raw
-          : null;
+      return masked(shortest(raw));
     }
     double serial = Double.parseDouble(raw);
     if (!(serial >= 0 && serial < FIRST_SERIAL_OF_YEAR_10000)) {
@@ -125,6 +129,41 @@ record NumberStyle(Meaning meaning, int width) {
     return Math.abs(stripped.scale()) <= ColumnType.MAX_PRECISION
         ? stripped.toPlainString()
         : stripped.toString();
+  }
+
+  /** Empty unless the format pads a whole number with zeros, as {@code 00000-0000} does. */
+  private static Optional<String> mask(String code) {
+    StringBuilder mask = new StringBuilder();
+    Matcher token = MASK_TOKEN.matcher(code);
+    int end = 0;
+    while (token.region(end, code.length()).lookingAt()) {
+      end = token.end();
+      mask.append(
+          token.group().equals("0")
+              ? DIGIT
+              : token.group().startsWith("[") ? "" : token.group().replaceAll("^[\\\\\"]|\"$", ""));
+    }
+    long digits = mask.chars().filter(character -> character == 0).count();
+    // 00 "kg" is a quantity.
+    boolean isCode = digits >= (mask.toString().endsWith(DIGIT) ? 2 : 4) && digits <= 30;
+    return isCode && (end == code.length() || code.charAt(end) == ';')
+        ? Optional.of(mask.toString())
+        : Optional.empty();
+  }
+
+  private @Nullable String masked(String number) {
+    if (!number.matches("\\d+")
+        || (number.length() >= mask.length() && mask.replace(DIGIT, "").isEmpty())) {
+      return null;
+    }
+    StringBuilder shown = new StringBuilder(mask);
+    int left = number.length();
+    for (int place = mask.lastIndexOf(DIGIT);
+        place >= 0;
+        place = mask.lastIndexOf(DIGIT, place - 1)) {
+      shown.setCharAt(place, left > 0 ? number.charAt(--left) : '0');
+    }
+    return shown.insert(mask.indexOf(DIGIT), number.substring(0, left)).toString();
   }
 
   private static String date(long days, Epoch epoch) {

@@ -1,0 +1,53 @@
+package dev.loadlock.files;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Heading;
+import dev.loadlock.files.listing.ListedFile;
+import dev.loadlock.files.reading.FileTable;
+import dev.loadlock.files.scan.ProfiledTable;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The files of a zip archive, which count as one delivery. */
+record ArchiveTable(ListedFile file, List<FileTable> parts, List<String> warnings)
+    implements FileTable {
+  /** Fails if they are not one table. */
+  static ArchiveTable of(ListedFile file, List<FileTable> parts, List<String> earlier) {
+    List<FileTable> filled = parts.stream().filter(part -> !part.headings().isEmpty()).toList();
+    for (FileTable part : filled) {
+      if (!areAlike(filled.get(0), part)) {
+        throw new RunFailure(
+            "%s and %s have different columns. Set zip_files to a glob that names one table's files, or unpack the archive."
+                .formatted(filled.get(0).file().label(), part.file().label()));
+      }
+    }
+    return new ArchiveTable(
+        file,
+        parts,
+        Stream.concat(earlier.stream(), parts.stream().flatMap(part -> part.warnings().stream()))
+            .toList());
+  }
+
+  @Override
+  public List<Heading> headings() {
+    return parts.stream()
+        .map(FileTable::headings)
+        .filter(some -> !some.isEmpty())
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  @Override
+  public long rows() {
+    return parts.stream().mapToLong(FileTable::rows).sum();
+  }
+
+  private static boolean areAlike(FileTable first, FileTable other) {
+    int shared = Heading.pair(other.headings(), first.headings()).size();
+    int most = Math.max(first.headings().size(), other.headings().size());
+    // Records leave out the keys that they have no value for.
+    boolean isJson =
+        other instanceof ProfiledTable profiled && profiled.conventions().block().equals("json");
+    return shared == most || (isJson && shared * 2 > most);
+  }
+}

@@ -1,0 +1,5 @@
+/** Avro container files. */
+@NullMarked
+package dev.loadlock.files.avro;
+
+import org.jspecify.annotations.NullMarked;

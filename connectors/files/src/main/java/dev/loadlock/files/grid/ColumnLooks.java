@@ -1,0 +1,95 @@
+package dev.loadlock.files.grid;
+
+import dev.loadlock.files.typing.Look;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** What the columns of some rows look like, to tell whether another row is one of them. */
+final class ColumnLooks {
+  private static final int ROWS_COMPARED = 30;
+  private static final int FEWEST_CODES = 2;
+  private static final int FEWEST_RECURRENCES = 2;
+
+  private final List<SampleRow> rows;
+  private final Map<Integer, List<Look>> columns = new HashMap<>();
+
+  ColumnLooks(List<SampleRow> rows) {
+    this.rows = rows.subList(0, Math.min(rows.size(), ROWS_COMPARED));
+  }
+
+  List<SampleRow> rows() {
+    return rows;
+  }
+
+  /** The cells of a row that are values like some in their columns. */
+  List<Integer> alike(SampleRow row) {
+    return cells(
+        row,
+        cell -> {
+          Look look = Look.of(row.cell(cell));
+          return look.isValue() && looks(cell).contains(look);
+        });
+  }
+
+  /** The cells whose words come again and again in their columns, as no name does. */
+  List<Integer> recurring(SampleRow row) {
+    return cells(
+        row,
+        cell ->
+            rows.stream()
+                        .filter(
+                            other ->
+                                other.cell(cell).equals(row.cell(cell))
+                                    && !other.cells().equals(row.cells()))
+                        .count()
+                    >= FEWEST_RECURRENCES
+                && Look.of(row.cell(cell)).kind() == Look.Kind.WORDS);
+  }
+
+  /** The cells that are unlike a column in which at least this share are values. */
+  List<Integer> labels(SampleRow row, double share) {
+    return cells(
+        row,
+        cell -> {
+          Look look = Look.of(row.cell(cell));
+          return look.kind() != Look.Kind.BLANK
+              && holdsValues(cell, share)
+              && !(look.isValue() && looks(cell).contains(look));
+        });
+  }
+
+  /** Whether at least this share of a column's cells are numbers, dates or codes of one pattern. */
+  boolean holdsValues(int cell, double share) {
+    List<Look> looks = looks(cell);
+    List<Look> codes = looks.stream().filter(look -> look.kind() == Look.Kind.CODE).toList();
+    boolean oneCode = codes.size() >= FEWEST_CODES && codes.stream().distinct().count() == 1;
+    long values = looks.stream().filter(Look::isValue).count() - (oneCode ? 0 : codes.size());
+    return values > 0 && values >= share * looks.size();
+  }
+
+  /** Whether no row leaves the column blank. */
+  boolean isAlwaysFilled(int cell) {
+    return !rows.isEmpty() && rows.stream().noneMatch(row -> row.cell(cell).isBlank());
+  }
+
+  private List<Look> looks(int cell) {
+    return columns.computeIfAbsent(
+        cell,
+        any ->
+            rows.stream()
+                .map(row -> Look.of(row.cell(cell)))
+                .filter(look -> look.kind() != Look.Kind.BLANK)
+                .toList());
+  }
+
+  private static List<Integer> cells(SampleRow row, IntPredicate test) {
+    return IntStream.range(0, row.width())
+        .filter(cell -> !row.cell(cell).isBlank())
+        .filter(test)
+        .boxed()
+        .toList();
+  }
+}

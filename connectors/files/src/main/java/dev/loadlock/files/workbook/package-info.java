@@ -1,0 +1,5 @@
+/** Spreadsheets: xlsx, xls and ods. */
+@NullMarked
+package dev.loadlock.files.workbook;
+
+import org.jspecify.annotations.NullMarked;
