@@ -6,7 +6,7 @@
 @param Run run
 @param gg.jte.Content rows = null
 <%-- The rows are read again whenever the attempt, or what became of it, changes. --%>
-<div id="run-rows" data-live data-version="${run.attempt()} ${run.status().name()} ${run.disposition().review().name()} ${run.awaitsReview() ? visit.workspace().overview().revisionOf(run) : 0}">@if(RunPages.offersInspection(visit, run))
+<div id="run-rows" data-live data-version="${run.attempt()} ${run.status().name()} ${run.disposition().review().name()} ${RunPages.revisionOfRows(visit, run)}">@if(RunPages.offersInspection(visit, run))
   !{String kind = run.failedByCheck() ? "Inspection" : "Held rows"; String inspection = Links.run(run.id()) + "/inspection";}
   <section class="card" aria-label="${kind}">
     <header><h2>${kind}</h2>@if(run.attempt() > 1)<span class="chip caution">Attempt ${run.attempt()}</span>@endif</header>

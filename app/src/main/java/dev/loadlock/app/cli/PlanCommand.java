@@ -160,7 +160,9 @@ final class PlanCommand implements Subcommand {
       parts.add("by (" + String.join(", ", key) + ")");
     }
     write.newestBy().ifPresent(column -> parts.add("newest by " + column));
-if (!write.newestFilePer().isEmpty()) { parts.add("the newest file for each " + String.join(", ", write.newestFilePer())); }
+    if (!write.newestFilePer().isEmpty()) {
+      parts.add("the newest file for each " + String.join(", ", write.newestFilePer()));
+    }
     write.batchFiles().ifPresent(files -> parts.add(Words.count(files, "file") + " to a batch"));
     write
         .cursor()

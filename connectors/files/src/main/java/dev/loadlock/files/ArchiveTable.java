@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The files of a zip archive, which count as one delivery. */
-record ArchiveTable(ListedFile file, List<FileTable> parts, List<String> warnings)
+record ArchiveTable(ListedFile file, List<FileTable> contents, List<String> warnings)
     implements FileTable {
   /** Fails if they are not one table. */
-  static ArchiveTable of(ListedFile file, List<FileTable> parts, List<String> earlier) {
-    List<FileTable> filled = parts.stream().filter(part -> !part.headings().isEmpty()).toList();
+  static ArchiveTable of(ListedFile file, List<FileTable> contents, List<String> earlier) {
+    List<FileTable> filled = contents.stream().filter(part -> !part.headings().isEmpty()).toList();
     for (FileTable part : filled) {
       if (!areAlike(filled.get(0), part)) {
         throw new RunFailure(
@@ -23,14 +23,14 @@ record ArchiveTable(ListedFile file, List<FileTable> parts, List<String> warning
     }
     return new ArchiveTable(
         file,
-        parts,
-        Stream.concat(earlier.stream(), parts.stream().flatMap(part -> part.warnings().stream()))
+        contents,
+        Stream.concat(earlier.stream(), contents.stream().flatMap(part -> part.warnings().stream()))
             .toList());
   }
 
   @Override
   public List<Heading> headings() {
-    return parts.stream()
+    return contents.stream()
         .map(FileTable::headings)
         .filter(some -> !some.isEmpty())
         .findFirst()
@@ -39,7 +39,7 @@ record ArchiveTable(ListedFile file, List<FileTable> parts, List<String> warning
 
   @Override
   public long rows() {
-    return parts.stream().mapToLong(FileTable::rows).sum();
+    return contents.stream().mapToLong(FileTable::rows).sum();
   }
 
   private static boolean areAlike(FileTable first, FileTable other) {

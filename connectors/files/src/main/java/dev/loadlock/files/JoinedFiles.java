@@ -34,14 +34,14 @@ public final class JoinedFiles {
   /** Takes the next file, and matches its columns with those so far. */
   public void add(FileTable table) {
     tables.add(table);
-    table.parts().forEach(index::add);
+    table.contents().forEach(index::add);
   }
 
   /** The files of one kind, to be grouped. */
   public <T extends FileTable> List<Member<T>> members(Class<T> kind) {
     List<Member<T>> members = new ArrayList<>();
     for (int position = 0; position < tables.size(); position++) {
-      for (FileTable table : tables.get(position).parts()) {
+      for (FileTable table : tables.get(position).contents()) {
         if (kind.isInstance(table)) {
           members.add(new Member<>(kind.cast(table), position, index.add(table)));
         }

@@ -75,7 +75,10 @@ public final class GuardForm {
     return visit
         .field(field + ".was")
         .filter(was -> !was.equals(mode) || limit.isPresent())
-        .map(was -> (was.equals(mode) ? "" : mode) + limit.map(percent -> ":" + percent + "%").orElse(""));
+        .map(
+            was ->
+                (was.equals(mode) ? "" : mode)
+                    + limit.map(percent -> ":" + percent + "%").orElse(""));
   }
 
   private static void save(Visit visit) {

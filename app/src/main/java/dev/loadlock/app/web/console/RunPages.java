@@ -125,6 +125,10 @@ public final class RunPages {
     };
   }
 
+  public static long revisionOfRows(Visit visit, Run run) {
+    return run.awaitsReview() ? visit.workspace().overview().revisionOf(run) : 0;
+  }
+
   public static boolean offersInspection(Visit visit, Run run) {
     return (run.awaitsReview() || run.failedByCheck())
         && visit.identity().may(Action.OVERRULE, run.start().subject());

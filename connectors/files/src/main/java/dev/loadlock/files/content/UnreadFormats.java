@@ -25,7 +25,7 @@ final class UnreadFormats {
 
   private static final List<Signature> BINARY =
       List.of(
-          new Signature("ORC[^\\n]{0,12}[\\x00-\\x08\\x0e-\\x1f]", "is an ORC file" + EXPORT),
+          new Signature("ORC.{0,12}[\\x00-\\x08\\x0e-\\x1f]", "is an ORC file" + EXPORT),
           new Signature("ARROW1\\x00|FEA1\\x00", "is an Arrow or Feather file" + EXPORT),
           new Signature(
               "PARE\\x15",

@@ -13,7 +13,7 @@ public interface FileTable {
   long rows();
 
   /** The files that hold its rows, which are others if it is an archive. */
-  default List<FileTable> parts() {
+  default List<FileTable> contents() {
     return List.of(this);
   }
 

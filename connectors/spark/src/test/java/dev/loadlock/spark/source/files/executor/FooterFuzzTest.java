@@ -86,6 +86,6 @@ class FooterFuzzTest {
     ByteBuffer bytes = ByteBuffer.allocate(footer.length + 12).order(ByteOrder.LITTLE_ENDIAN);
     bytes.put(MAGIC).put(footer).putInt(footer.length).put(MAGIC);
     Path file = Files.write(folder.resolve("t.parquet"), bytes.array());
-    return ParquetSchema.read(new LocalFile(file, "t.parquet", "t.parquet", new Cancellation()));
+    return ParquetSchema.read(new LocalFile(file, "t.parquet", "t.parquet"), new Cancellation());
   }
 }
