@@ -16,7 +16,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HexFormat;
@@ -141,9 +140,7 @@ final class AvroValues {
     }
     if (value instanceof ByteBuffer || value instanceof GenericFixed) {
       byte[] bytes =
-          value instanceof ByteBuffer buffer
-              ? Arrays.copyOfRange(buffer.array(), buffer.position(), buffer.limit())
-              : ((GenericFixed) value).bytes();
+          value instanceof ByteBuffer buffer ? bytesOf(buffer) : ((GenericFixed) value).bytes();
       return schema.getLogicalType() instanceof LogicalTypes.Decimal decimal
           ? new BigDecimal(new BigInteger(bytes), decimal.getScale())
           : bytes;
@@ -154,6 +151,12 @@ final class AvroValues {
           : number;
     }
     return value instanceof Boolean ? value : value.toString();
+  }
+
+  private static byte[] bytesOf(ByteBuffer buffer) {
+    byte[] bytes = new byte[buffer.remaining()];
+    buffer.duplicate().get(bytes);
+    return bytes;
   }
 
   private static String moment(long count, String meaning) {
