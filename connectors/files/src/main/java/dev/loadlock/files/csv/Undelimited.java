@@ -11,7 +11,8 @@ import java.util.stream.IntStream;
 
 /** Refuses text that has columns, although no usual delimiter parts them. */
 record Undelimited(String label, List<String> lines) {
-  private static final String RARE_DELIMITERS = "\u0001\u001f^~¦§:";
+  private static final List<Character> RARE_DELIMITERS =
+      List.of('\u0001', '\u001f', '^', '~', '¦', '§', ':');
   private static final int SHORTEST_RECORD = 20;
   private static final String AS_ONE_COLUMN =
       " If it does have one column, set csv.delimiter = \",\".";
@@ -20,7 +21,7 @@ record Undelimited(String label, List<String> lines) {
     if (lines.size() < 2) {
       return;
     }
-    for (char rare : RARE_DELIMITERS.toCharArray()) {
+    for (char rare : RARE_DELIMITERS) {
       // Times and addresses have colons, but their header has none.
       if (haveAlike(line -> line.chars().filter(character -> character == rare).count())
           && !Look.of(lines.get(0)).isValue()) {
