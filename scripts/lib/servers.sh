@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Finds the servers that tests and benchmarks start.
-#   servers.sh postgres|mariadb|seaweedfs   prints the folder of that server's programs
+#   servers.sh postgres|postgres-18|pgbouncer|mariadb|mysql|seaweedfs
+#                                           prints the folder of that server's programs
 #   servers.sh install                      installs those, Chromium and the linters, if missing
 #   servers.sh spark|spark-jars|spark-java  prints the folder of Spark, of the jars that it needs, or of its JDK
 #   servers.sh install-spark                installs Spark, unless SPARK_HOME is set, and fetches those jars
@@ -9,6 +10,9 @@ set -euo pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd -P)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/loadlock
+# PostgreSQL does not run as root, and the user that runs it cannot enter root's home.
+open_cache=$cache
+[ "$(id -u)" != 0 ] || open_cache=/var/cache/loadlock
 
 # Prints the folder of the last of these programs that exists.
 last_found() {
@@ -17,7 +21,16 @@ last_found() {
   [ -n "$found" ] && echo "$found"
 }
 
-postgres() { last_found "$(command -v initdb || true)" /usr/lib/postgresql/*/bin/initdb; }
+postgres() {
+  if [ "${LOADLOCK_TEST_POSTGRES:-}" = 18 ]; then
+    postgres-18
+  else
+    last_found "$(command -v initdb || true)" /usr/lib/postgresql/*/bin/initdb
+  fi
+}
+postgres-18() { last_found /usr/lib/postgresql/18/bin/initdb "$open_cache/postgres-18/bin/initdb"; }
+pgbouncer() { last_found "$(type -P pgbouncer || true)" /usr/sbin/pgbouncer; }
+mysql() { last_found "$cache/mysql/bin/mysqld"; }
 mariadb() { last_found "$(command -v mariadbd || true)" /usr/sbin/mariadbd; }
 seaweedfs() { last_found "$(command -v weed || true)" "$cache/seaweedfs/bin/weed"; }
 
@@ -73,6 +86,7 @@ install_spark() {
 install() {
   local packages=()
   postgres >/dev/null || packages+=(postgresql)
+  pgbouncer >/dev/null || packages+=(pgbouncer)
   # The core packages hold the programs, and set up no service.
   mariadb >/dev/null || packages+=(mariadb-server-core mariadb-client-core)
   for tool in chromium openssl shellcheck black flake8 python3 mypy; do command -v "$tool" >/dev/null || packages+=("$tool"); done
@@ -93,15 +107,19 @@ install_from_debian() {
 }
 
 case ${1:-} in
-postgres | mariadb | seaweedfs | spark | spark-jars | spark-java) "$1" || fail "$1 is not installed; scripts/test installs it." ;;
+postgres | postgres-18 | pgbouncer | mariadb | mysql | seaweedfs | spark | spark-jars | spark-java) "$1" || fail "$1 is not installed; scripts/test installs it." ;;
 install-spark) install_spark ;;
 install-pgloader) command -v pgloader >/dev/null || install_from_debian pgloader ;;
 install)
   install
   seaweedfs >/dev/null || install_seaweedfs
+  postgres-18 >/dev/null ||
+    cache=$open_cache install_from_conda_forge postgres-18 "The tests need PostgreSQL 18. Install it in /usr/lib/postgresql/18" postgresql=18
+  mysql >/dev/null ||
+    install_from_conda_forge mysql "The tests need MySQL 9. Install it in $cache/mysql" mysql-server=9 mysql-client=9
   ;;
 *)
-  echo "usage: servers.sh postgres|mariadb|seaweedfs|install|spark|spark-jars|spark-java|install-spark|install-pgloader" >&2
+  echo "usage: servers.sh postgres|postgres-18|pgbouncer|mariadb|mysql|seaweedfs|install|spark|spark-jars|spark-java|install-spark|install-pgloader" >&2
   exit 2
   ;;
 esac

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadlock.app.cli.Cli;
+import dev.loadlock.app.mcp.AssistantServer;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Terminal;
 import dev.loadlock.control.assistants.AssistantRequest;
@@ -15,6 +16,7 @@ import dev.loadlock.control.service.Workspace;
 import dev.loadlock.control.users.Forbidden;
 import dev.loadlock.control.users.Grant;
 import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.testkit.Polling;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.client.transport.ServerParameters;
@@ -35,12 +37,14 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import reactor.core.publisher.Mono;
 
 /** The SDK's own client talks to {@code loadlock mcp} in another process. */
 class AssistantsTest {
@@ -51,6 +55,8 @@ class AssistantsTest {
   private String token;
   private Workspace server;
   private McpSyncClient client;
+  private StdioClientTransport transport;
+  private Consumer<McpSchema.JSONRPCMessage> sent = message -> {};
 
   @BeforeEach
   void aLoadedTableAndItsUser(@TempDir Path folder) {
@@ -94,10 +100,18 @@ class AssistantsTest {
                     .toList())
             .addEnvVar("LOADLOCK_TOKEN", token)
             .build();
+    transport =
+        new StdioClientTransport(command, McpJsonDefaults.getMapper()) {
+          @Override
+          public Mono<Void> sendMessage(McpSchema.JSONRPCMessage message) {
+            sent.accept(message);
+            return super.sendMessage(message);
+          }
+        };
     client =
         abilities
             .apply(
-                McpClient.sync(new StdioClientTransport(command, McpJsonDefaults.getMapper()))
+                McpClient.sync(transport)
                     .clientInfo(McpSchema.Implementation.builder("desk bot", "1").build())
                     .initializationTimeout(Duration.ofMinutes(1))
                     .requestTimeout(Duration.ofMinutes(1)))
@@ -418,5 +432,72 @@ class AssistantsTest {
         .isZero();
     assertThat(out.toString().lines().map(line -> Sandbox.parse(line).get("id").asText()))
         .containsExactlyInAnyOrder("1", "null", "2");
+  }
+
+  private void slowTable() {
+    box.write(
+        "slow.py",
+        "import time\nfrom loadlock import table\n\n@table\ndef slow():\n    while True:\n        yield {'id': 1}\n        time.sleep(0.01)\n");
+    box.source("[sources.code]\nkind = 'python'\npath = 'slow.py'");
+  }
+
+  private String statusOf(int run) {
+    return box.json(0, "runs", "show", "" + run).at("/runs/0/status").asText();
+  }
+
+  @Test
+  void aCallTellsItsProgressAndItsRunCanBeStopped() throws Exception {
+    slowTable();
+    List<String> heard = new CopyOnWriteArrayList<>();
+    connect(abilities -> abilities.progressConsumer(notice -> heard.add(notice.message())));
+    CompletableFuture<McpSchema.CallToolResult> load =
+        CompletableFuture.supplyAsync(
+            () ->
+                client.callTool(
+                    McpSchema.CallToolRequest.builder("run_load")
+                        .arguments(Map.of("names", List.of("code")))
+                        .progressToken("p")
+                        .build()));
+    Polling.until(() -> heard.stream().anyMatch(message -> message.contains("reading")));
+    assertThat(call("stop_run", "{'id': 2}").get("ok").asBoolean()).isTrue();
+    assertThat(load.get().isError()).isTrue();
+    assertThat(statusOf(2)).isEqualTo("failed");
+  }
+
+  @Test
+  void cancellingACallRollsItsRunBackAndNoOther() {
+    slowTable();
+    List<Object> ids = new CopyOnWriteArrayList<>();
+    sent =
+        message -> {
+          if (message instanceof McpSchema.JSONRPCRequest request) {
+            ids.add(request.id());
+          }
+        };
+    connect(UnaryOperator.identity());
+    CompletableFuture<?> load =
+        CompletableFuture.runAsync(() -> result("run_load", "{'names': ['code']}"));
+    Polling.until(() -> server.runs().list(Optional.empty(), 5).size() == 2);
+    transport
+        .sendMessage(
+            new McpSchema.JSONRPCNotification(
+                "2.0", "notifications/cancelled", Map.of("requestId", ids.get(ids.size() - 1))))
+        .block();
+    Polling.until(() -> server.runs().show(2).summary().contains("cancelled its call"));
+    box.ids(10);
+    assertThat(call("run_load", "{'names': ['t']}").get("ok").asBoolean()).isTrue();
+    assertThat(load).isNotDone();
+  }
+
+  @Test
+  void aRequestWithoutTheHandshakeIsAnsweredSoThatItsClientCanFallBack() {
+    StringWriter out = new StringWriter();
+    String request =
+        "{\"jsonrpc\":\"2.0\",\"id\":7,\"method\":\"server/discover\",\"params\":{\"_meta\":{\"io.modelcontextprotocol/protocolVersion\":\"2026-07-28\"}}}\n";
+    Caller caller = Main.caller(Map.of("LOADLOCK_TOKEN", token), new Cancellation());
+    new AssistantServer(any -> Workspace.open(box.folder, caller), caller, false)
+        .serve(new ByteArrayInputStream(request.getBytes(UTF_8)), new PrintWriter(out));
+    assertThat(Sandbox.parse(out.toString()).get("id").asInt()).isEqualTo(7);
+    assertThat(out.toString()).contains("-32601", "Send initialize first");
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadlock.app.CapturedApp.Into;
 import dev.loadlock.control.assistants.Proposal;
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.service.RunListener;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.testkit.Polling;
@@ -55,7 +56,7 @@ class CaptureSlotTest {
       Run run =
           workspace
               .requests()
-              .carryOutUnasked(load)
+              .carryOutUnasked(load, RunListener.NONE)
               .done()
               .orElseThrow()
               .results()
@@ -125,7 +126,7 @@ class CaptureSlotTest {
   void aSnapshotThatWasHeldCanBeFollowedOnceItIsApproved() {
     app.load();
     assertThat(app.box.json(0, "drop-slot", "app").get("message").asText()).startsWith("Dropped");
-    assertThat(app.sql(CREATED)).containsExactly("loadlock_app");
+    assertThat(app.sql(CREATED)).isEmpty();
     assertThat(app.box.run("drop-slot", "app").out()).contains("There is no slot");
     assertThat(app.box.refused("drop-slot", "other").get(0)).contains("other is not one");
 
@@ -237,5 +238,21 @@ class CaptureSlotTest {
     app.box.source();
     assertThat(app.box.refused("load", "--follow").get(0))
         .contains("needs a table of a postgres_cdc");
+  }
+
+  @Test
+  void aFailedFirstRunLeavesNothingInTheSource() {
+    app.configure("tables.t.columns = { v = 'bigint' }");
+    assertThat(app.failure(1)).contains("does not fit");
+    assertThat(app.sql(CREATED)).isEmpty();
+  }
+
+  @Test
+  void aPublicationThatSomeoneElseMadeOutlastsItsSlot() {
+    app.sql("create publication loadlock_app for table t");
+    app.load();
+    assertThat(app.box.json(0, "drop-slot", "app").get("message").asText())
+        .contains("The publication stays");
+    assertThat(app.sql(CREATED)).containsExactly("loadlock_app");
   }
 }

@@ -8,7 +8,7 @@ import static dev.loadlock.app.SourceApp.TABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.loadlock.testkit.MariaDbServer;
+import dev.loadlock.testkit.MySqlServer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -153,7 +153,7 @@ class LateCommitsTest {
 
   @Test
   void mySqlFindsLateCommitsAndTextInAnotherCase() throws Exception {
-    MariaDbServer server = MariaDbServer.shared();
+    MySqlServer server = MySqlServer.shared();
     String database =
         server.createDatabase(
             "create table o (id int auto_increment primary key, v text); insert into o (v) values ('first'); create table codes (code varchar(9) collate utf8mb4_general_ci primary key) charset utf8mb4; insert into codes values ('a1'), ('B1')");

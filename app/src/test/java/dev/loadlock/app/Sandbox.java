@@ -9,6 +9,7 @@ import dev.loadlock.app.cli.Cli;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Terminal;
 import dev.loadlock.control.assistants.Proposal;
+import dev.loadlock.control.service.RunListener;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.guard.DeleteRatioGuard;
 import dev.loadlock.core.run.Cancellation;
@@ -92,7 +93,8 @@ final class Sandbox {
           .propose(
               Proposal.setGuards(
                   List.of(load), Map.of(DeleteRatioGuard.RULE, change), Optional.of(reason)),
-              unasked -> Optional.empty());
+              unasked -> Optional.empty(),
+              RunListener.NONE);
     }
   }
 

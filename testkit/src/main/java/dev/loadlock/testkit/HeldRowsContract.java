@@ -76,6 +76,8 @@ abstract class HeldRowsContract extends Contract {
 
   @Test
   void rowsWithoutAKeyPairUpWholeAndRepeatsCount() {
+    // Drift would find a key of its own.
+    rig.settings("drift = false");
     rig.load("id,v/1,a/1,a/1,a/1,a/2,b/3,c/4,d");
     assertThat(counts(difference("t", hold("id,v/1,a/2,x")))).containsExactly(1L, 0L, 6L, 1L);
     rig.settings("unique_key = ['id']");

@@ -8,6 +8,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,23 +17,40 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PostgresServer {
   private static @Nullable PostgresServer shared;
+  private static @Nullable PostgresServer newest;
 
-  private final Path programs = programs();
+  private final Path programs;
   private final Path home;
   private final int port;
   private final AtomicInteger databases = new AtomicInteger();
 
-  private PostgresServer() throws IOException {
+  /** {@code primary} makes it a standby of that server. */
+  private PostgresServer(Path programs, @Nullable PostgresServer primary) throws IOException {
+    this.programs = programs;
     home = Files.createTempDirectory("loadlock-postgres-");
     port = Programs.freePort();
     if (Programs.isRoot()) {
       Programs.run(List.of("chown", "postgres", home.toString()));
     }
-    control("initdb", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--locale=C", "--no-sync");
+    if (primary == null) {
+      control("initdb", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--locale=C", "--no-sync");
+    } else {
+      control(
+          "pg_basebackup",
+          "-h",
+          "127.0.0.1",
+          "-p",
+          "" + primary.port,
+          "-U",
+          "postgres",
+          "-R",
+          "--checkpoint=fast",
+          "--no-sync");
+    }
     // Only the superuser is trusted, so that other roles' passwords are really checked.
     Files.writeString(
         dataFolder().resolve("pg_hba.conf"),
-        "host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n");
+        "host all,replication postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n");
     configure(
         "port = " + port,
         "unix_socket_directories = '" + home + "'",
@@ -55,8 +73,29 @@ public final class PostgresServer {
 
   /** A server of one's own, for a test that changes its settings. */
   public static PostgresServer start() {
+    return start(Path.of(Programs.servers("postgres")), null);
+  }
+
+  /** The newest version that the tests know, whichever the others use. Started on first use. */
+  public static synchronized PostgresServer newest() {
+    if (newest == null) {
+      newest = start(Path.of(Programs.servers("postgres-18")), null);
+    }
+    return newest;
+  }
+
+  public PostgresServer startStandby() {
+    return start(programs, this);
+  }
+
+  /** Makes a standby a primary, with the WAL that it has. */
+  public void promote() {
+    control("pg_ctl", "-w", "promote");
+  }
+
+  private static PostgresServer start(Path programs, @Nullable PostgresServer primary) {
     try {
-      return new PostgresServer();
+      return new PostgresServer(programs, primary);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -176,18 +215,19 @@ public final class PostgresServer {
   }
 
   private static void asOwner(List<String> command) {
-    List<String> whole =
-        new ArrayList<>(Programs.isRoot() ? List.of("runuser", "-u", "postgres", "--") : List.of());
-    whole.addAll(command);
-    Programs.run(whole);
+    Programs.run(withoutRoot(command));
+  }
+
+  /** Neither PostgreSQL nor PgBouncer runs as root. */
+  static List<String> withoutRoot(List<String> command) {
+    return Stream.concat(
+            Programs.isRoot() ? Stream.of("runuser", "-u", "postgres", "--") : Stream.empty(),
+            command.stream())
+        .toList();
   }
 
   private void stop() {
     control("pg_ctl", "-m", "immediate", "stop");
     Programs.run(List.of("rm", "-rf", home.toString()));
-  }
-
-  private static Path programs() {
-    return Path.of(Programs.servers("postgres"));
   }
 }

@@ -6,6 +6,7 @@ import dev.loadlock.app.terminal.Style;
 import dev.loadlock.app.terminal.Terminal;
 import dev.loadlock.control.service.Caller;
 import dev.loadlock.control.service.Workspace;
+import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.text.Words;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -83,7 +84,12 @@ final class Invocation {
   }
 
   Workspace open() {
-    return Workspace.open(location(), caller);
+    return open(caller.cancellation());
+  }
+
+  /** For work that can be stopped apart from the command. */
+  Workspace open(Cancellation cancellation) {
+    return Workspace.open(location(), caller.stoppedBy(cancellation));
   }
 
   /** Gives a result in the form that was asked for. */

@@ -116,7 +116,7 @@ final class Tools {
         new Tool(
             "run_load",
             CHANGES,
-            "Run loads in dependency order, and wait for them. If the call times out they go on; see list_runs. Skipping the guards or accepting drift"
+            "Run loads in dependency order, and wait for them. Cancelling the call rolls them back. Skipping the guards or accepting drift"
                 + WAITS,
             List.of(
                 NAMES.required(),
@@ -135,6 +135,12 @@ final class Tools {
                 Parameter.flag("accept_drift", "Publish this run whatever drift finds."),
                 REASON),
             call -> call.propose(Proposal.load(call.names(), parameters(call)))),
+        new Tool(
+            "stop_run",
+            CHANGES,
+            "Ask a running run to stop and roll back, whoever started it. Batches that it has committed stay.",
+            List.of(RUN),
+            call -> runs(List.of(call.workspace().runs().stop(call.id())))),
         new Tool(
             "restart_run",
             CHANGES,

@@ -2,6 +2,7 @@ package dev.loadlock.app.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadlock.core.run.Cancellation;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.BufferedReader;
@@ -13,14 +14,23 @@ import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The streams that the SDK's transport gets. On its own, that stops reading for good at a line that
- * it cannot parse, drops the answers that are under way when its input ends, and tells nobody.
+ * it cannot parse, drops the answers that are under way when its input ends, and tells nobody. It
+ * also passes over a cancellation, and never answers a request that comes without a handshake.
  */
 final class Wire {
+  private static final String CALL = "dev.loadlock/call";
+  private static final String NEEDS_HANDSHAKE =
+      "Send initialize first. This server speaks the revisions of the protocol that begin with it.";
+  private static final String CANCELLED = "The assistant cancelled its call.";
   private static final int LONGEST_LINE = 1 << 20;
   private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(10);
   private static final String NOT_A_MESSAGE =
@@ -30,7 +40,9 @@ final class Wire {
   private final PrintWriter out;
   private final McpJsonMapper json;
   private final Runnable ended;
+  private final Map<String, Cancellation> calls = new ConcurrentHashMap<>();
   private int unanswered;
+  private boolean hasHandshake;
 
   Wire(InputStream in, PrintWriter out, McpJsonMapper json, Runnable ended) {
     this.in = new BufferedReader(new InputStreamReader(in, UTF_8));
@@ -69,9 +81,15 @@ final class Wire {
       public void flush() {
         String line = toString(UTF_8);
         reset();
-        send(line);
-        if (parse(line).filter(McpSchema.JSONRPCResponse.class::isInstance).isPresent()) {
+        if (parse(line).orElse(null) instanceof McpSchema.JSONRPCResponse response) {
+          Cancellation call = calls.remove(String.valueOf(response.id()));
+          // A call that the client has cancelled gets no answer.
+          if (call == null || !call.reason().equals(Optional.of(CANCELLED))) {
+            send(line);
+          }
           count(-1);
+        } else {
+          send(line);
         }
       }
     };
@@ -84,10 +102,11 @@ final class Wire {
         Optional<McpSchema.JSONRPCMessage> message =
             line.length() > LONGEST_LINE ? Optional.empty() : parse(line);
         if (message.isPresent()) {
-          count(message.get() instanceof McpSchema.JSONRPCRequest ? 1 : 0);
-          return line + "\n";
-        }
-        if (!line.isBlank()) {
+          Optional<McpSchema.JSONRPCMessage> admitted = admit(message.get());
+          if (admitted.isPresent()) {
+            return json.writeValueAsString(admitted.get()) + "\n";
+          }
+        } else if (!line.isBlank()) {
           send(NOT_A_MESSAGE);
         }
       }
@@ -101,6 +120,86 @@ final class Wire {
     return "";
   }
 
+  /** What stops this call, and no other. */
+  Cancellation cancellationOf(McpSchema.CallToolRequest request) {
+    return Optional.ofNullable(request.meta())
+        .map(meta -> calls.get(String.valueOf(meta.get(CALL))))
+        .orElseGet(Cancellation::new);
+  }
+
+  /** The message as the SDK is to get it, unless it has been dealt with here. */
+  private Optional<McpSchema.JSONRPCMessage> admit(McpSchema.JSONRPCMessage message)
+      throws IOException {
+    if (message instanceof McpSchema.JSONRPCNotification notice
+        && notice.method().equals("notifications/cancelled")) {
+      cancel(String.valueOf(fieldsOf(notice.params()).get("requestId")));
+      return Optional.empty();
+    }
+    if (!(message instanceof McpSchema.JSONRPCRequest request)) {
+      return Optional.of(message);
+    }
+    hasHandshake |= request.method().equals(McpSchema.METHOD_INITIALIZE);
+    if (!hasHandshake) {
+      // At this error a client of the 2026-07-28 revision falls back to the handshake.
+      boolean isPing = request.method().equals(McpSchema.METHOD_PING);
+      send(
+          json.writeValueAsString(
+                  Map.of(
+                      "jsonrpc",
+                      "2.0",
+                      "id",
+                      request.id(),
+                      isPing ? "result" : "error",
+                      isPing
+                          ? Map.of()
+                          : Map.of(
+                              "code",
+                              McpSchema.ErrorCodes.METHOD_NOT_FOUND,
+                              "message",
+                              NEEDS_HANDSHAKE)))
+              + "\n");
+      return Optional.empty();
+    }
+    count(1);
+    return Optional.of(
+        request.method().equals(McpSchema.METHOD_TOOLS_CALL) ? marked(request) : request);
+  }
+
+  /** The SDK does not tell a tool which request it serves. */
+  private McpSchema.JSONRPCRequest marked(McpSchema.JSONRPCRequest request) {
+    String id = String.valueOf(request.id());
+    calls.put(id, new Cancellation());
+    Map<Object, Object> parameters = fieldsOf(request.params());
+    Map<Object, Object> meta = fieldsOf(parameters.get("_meta"));
+    meta.put(CALL, id);
+    parameters.put("_meta", meta);
+    return new McpSchema.JSONRPCRequest(
+        request.jsonrpc(), request.method(), request.id(), parameters);
+  }
+
+  private void cancel(String id) {
+    Cancellation call = calls.get(id);
+    if (call != null) {
+      Thread asking =
+          new Thread(
+              () ->
+                  call.cancelUntil(
+                      (timeout, unit) -> {
+                        unit.sleep(timeout);
+                        return !calls.containsKey(id);
+                      },
+                      TIME_TO_ANSWER,
+                      CANCELLED),
+              "cancelling");
+      asking.setDaemon(true);
+      asking.start();
+    }
+  }
+
+  private static Map<Object, Object> fieldsOf(@Nullable Object value) {
+    return value instanceof Map<?, ?> fields ? new LinkedHashMap<>(fields) : new LinkedHashMap<>();
+  }
+
   private Optional<McpSchema.JSONRPCMessage> parse(String line) {
     try {
       return Optional.of(McpSchema.deserializeJsonRpcMessage(json, line));
@@ -109,7 +208,7 @@ final class Wire {
     }
   }
 
-  private void send(String line) {
+  private synchronized void send(String line) {
     out.write(line);
     out.flush();
   }

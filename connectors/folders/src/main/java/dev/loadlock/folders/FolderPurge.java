@@ -3,6 +3,7 @@ package dev.loadlock.folders;
 import dev.loadlock.core.gate.Quarantine;
 import dev.loadlock.core.review.Purge;
 import dev.loadlock.core.review.Purged;
+import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.target.Journal;
@@ -76,6 +77,10 @@ final class FolderPurge {
         undo.stream()
             .map(point -> point.withCopies(set -> erase(set, TableStore.Use.COPY, "undo")))
             .toList();
+    // Also beforehand, so that a missing permission stops the purge while it has changed nothing.
+    if (manifest.revision() > 0) {
+      locked.folder().store().eraseOldVersions();
+    }
     values.addAll(request.condition().literals());
     request.beforeCommit().accept(values);
     CommitRecord record = new CommitRecord(request.attemptId(), 1, true, 0, request.at());
@@ -89,6 +94,13 @@ final class FolderPurge {
                         .with(contents.checkpoint().afterPurge(rows.rows())))
                 .keeping(heldLeft, undoLeft)
                 .recording(before.journal(), record, Journal.Kind.PURGE, Optional.empty()));
+    try {
+      locked.folder().store().eraseOldVersions();
+    } catch (RunFailure e) {
+      warnings.add(
+          "The bucket's old versions still have the erased rows, so repeat the purge. "
+              + e.getMessage());
+    }
     long before = contents.rows().rows();
     return new Purged(record, before, before - rows.rows(), counts, warnings);
   }

@@ -11,6 +11,9 @@ import dev.loadlock.testkit.Rig;
 import dev.loadlock.testkit.S3Proxy;
 import dev.loadlock.testkit.S3Server;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -141,5 +144,24 @@ class S3NetworkTest {
     mend();
     ended(Outcome.Kind.BLOCKED, rig.load("c", "id/3/3"));
     assertThat(proxy.requests()).isNotEmpty().noneMatch(request -> request.contains("/part-"));
+  }
+
+  @Test
+  void aStoreThatTakesOneWriteASecondToAKeyIsWaitedFor() {
+    Map<String, Long> written = new ConcurrentHashMap<>();
+    proxy.follow(
+        (request, reply) -> {
+          if (request.startsWith("PUT")) {
+            Long last = written.get(request);
+            if (last != null && System.nanoTime() - last < Duration.ofSeconds(1).toNanos()) {
+              return S3Proxy.error(429, "TooManyRequests");
+            }
+            written.put(request, System.nanoTime());
+          }
+          return reply.get();
+        });
+    published(1, rig.load("a", "id/1"));
+    published(1, rig.load("b", "id/2"));
+    assertThat(place.listedRows()).containsExactly("1", "2");
   }
 }

@@ -33,6 +33,10 @@ import org.mariadb.jdbc.Driver;
 final class MySqlEngine implements SharingEngine {
   private static final int CONNECT_MILLIS = 15_000;
   private static final String LOCK_WAIT = "lock_wait_timeout = 60";
+  // Each server runs only the comment that has its own name for the limit.
+  private static final String NO_TIME_LIMIT =
+      " /*!50708 , max_execution_time = 0 */ /*M!100101 , max_statement_time = 0 */";
+
   // Rows arrive in one stream whatever this is; it only bounds how many the driver holds.
   private static final int FETCH_SIZE = 4;
   // Too many connections, shutdown, lock wait, deadlock, killed query, changed table, killed
@@ -146,7 +150,8 @@ final class MySqlEngine implements SharingEngine {
     // The server's own sql_select_limit would cut an extract short, and report no error.
     return List.of(
         "set time_zone = '+00:00', sql_select_limit = 18446744073709551615, sql_auto_is_null = 0, net_write_timeout = 3600, %s, sql_mode = %s"
-            .formatted(LOCK_WAIT, Quote.literal(modes)),
+                .formatted(LOCK_WAIT, Quote.literal(modes))
+            + NO_TIME_LIMIT,
         "set session transaction isolation level repeatable read",
         "start transaction with consistent snapshot, read only");
   }
@@ -205,7 +210,9 @@ final class MySqlEngine implements SharingEngine {
     Catalog.list(connection, "select 1 from " + name + " where false", row -> 1);
     List<String> warnings = new ArrayList<>();
     try {
-      Catalog.list(connection, "select * from " + name + " where false", row -> 1);
+      // The driver cannot describe a result with a VECTOR in it.
+      Catalog.list(
+          connection, "select 1 from (select * from " + name + " where false) whole", row -> 1);
     } catch (SQLException e) {
       if (!DENIED.contains(e.getErrorCode())) {
         throw e;

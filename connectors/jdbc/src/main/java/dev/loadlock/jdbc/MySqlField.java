@@ -177,6 +177,7 @@ final class MySqlField implements Field {
       // Left to itself, the server sends six digits of a float, and D of a double(M,D).
       case "float", "double" -> sql + " * 1e0";
       case "time", "uuid", "inet4", "inet6" -> spelled;
+      case "vector" -> "cast(" + sql + " as binary)";
       default -> sql;
     };
   }

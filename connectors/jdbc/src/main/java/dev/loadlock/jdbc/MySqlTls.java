@@ -18,6 +18,7 @@ import java.security.spec.PKCS8EncodedKeySpec;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,7 +32,11 @@ import org.mariadb.jdbc.Driver;
 
 /** PostgreSQL's TLS settings, with the meanings that they have there, for MariaDB's driver. */
 record MySqlTls(
-    String mode, Optional<Path> rootCertificate, Optional<Path> certificate, Optional<Path> key) {
+    String mode,
+    Optional<Path> rootCertificate,
+    Optional<Path> certificate,
+    Optional<Path> key,
+    Optional<Path> serverKey) {
   private static final List<String> MODES =
       List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
 
@@ -39,7 +44,14 @@ record MySqlTls(
     String mode =
         connection
             .parse("sslmode", Words.oneOf(MODES), text -> Optional.of(text).filter(MODES::contains))
-            .orElse("prefer");
+            .or(() -> Optional.of("prefer"))
+            // Naming an authority means verifying against it.
+            .map(
+                given ->
+                    connection.has("sslrootcert") && given.matches("allow|prefer")
+                        ? "verify-ca"
+                        : given)
+            .orElseThrow();
     if (connection.has("sslcert") || connection.has("sslkey")) {
       connection.require("sslcert", "\"client.crt\"");
       connection.require("sslkey", "\"client.key\"");
@@ -52,10 +64,12 @@ record MySqlTls(
         mode,
         connection.path("sslrootcert"),
         connection.path("sslcert"),
-        connection.path("sslkey"));
+        connection.path("sslkey"),
+        connection.path("server_public_key"));
   }
 
   Connection connect(String url, Properties settings) throws SQLException {
+    settings.putAll(passwordSettings());
     if (mode.equals("disable")) {
       return open(url, settings, "disable");
     }
@@ -80,6 +94,20 @@ record MySqlTls(
     }
   }
 
+  /** Without TLS, MySQL takes a password that it has not cached only under its RSA key. */
+  private Map<String, String> passwordSettings() {
+    try {
+      return serverKey.isPresent()
+          ? Map.of(
+              "serverRsaPublicKeyFile",
+              Files.readString(serverKey.get(), StandardCharsets.ISO_8859_1).strip())
+          : Map.of("allowPublicKeyRetrieval", "true");
+    } catch (IOException e) {
+      throw new RunFailure(
+          "Cannot read " + serverKey.orElseThrow() + ". Check server_public_key.", e);
+    }
+  }
+
   private boolean isOptional() {
     return mode.equals("allow") || mode.equals("prefer");
   }
@@ -100,7 +128,9 @@ record MySqlTls(
    */
   Map<String, String> sharedSettings(boolean encrypted) {
     if (mode.equals("disable") || (isOptional() && !encrypted)) {
-      return Map.of("sslMode", "disable");
+      Map<String, String> plain = new HashMap<>(passwordSettings());
+      plain.put("sslMode", "disable");
+      return plain;
     }
     if (!verifies()) {
       return Map.of("sslMode", driverMode());

@@ -7,7 +7,7 @@ import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.duckdb.DuckDbTargetKind;
-import dev.loadlock.testkit.MariaDbServer;
+import dev.loadlock.testkit.MySqlServer;
 import dev.loadlock.testkit.Programs;
 import dev.loadlock.testkit.SourceRig;
 import java.nio.file.Path;
@@ -22,8 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MySqlSourceTest {
   // Each of these would change an extract in silence, if the session kept it.
-  private static final MariaDbServer SERVER =
-      MariaDbServer.start(
+  private static final MySqlServer SERVER =
+      MySqlServer.start(
           "--default-time-zone=+09:00", "--sql-mode=PAD_CHAR_TO_FULL_LENGTH,ALLOW_INVALID_DATES");
 
   @TempDir Path folder;
@@ -339,8 +339,8 @@ class MySqlSourceTest {
               "-out",
               folder + "/" + name + ".crt"));
     }
-    MariaDbServer server =
-        MariaDbServer.start(
+    MySqlServer server =
+        MySqlServer.start(
             "--ssl-cert=" + folder + "/server.crt",
             "--ssl-key=" + folder + "/server.key",
             "--ssl-ca=" + folder + "/client.crt");

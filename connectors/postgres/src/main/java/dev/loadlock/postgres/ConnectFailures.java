@@ -6,6 +6,7 @@ import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -78,6 +79,9 @@ final class ConnectFailures {
     }
     if (state.equals("3D000")) {
       return Optional.of("Check database.");
+    }
+    if (message.toLowerCase(Locale.ROOT).contains("channel binding")) {
+      return Optional.of("It needs TLS and a SCRAM password; else lower channel_binding.");
     }
     if (message.contains("does not support SSL")) {
       return Optional.of("Turn ssl on in the server, or lower sslmode.");

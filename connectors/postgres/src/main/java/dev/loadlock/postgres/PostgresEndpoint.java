@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.postgresql.PGConnection;
 import org.postgresql.ds.PGSimpleDataSource;
 import org.postgresql.jdbc.PreferQueryMode;
 import org.postgresql.util.PSQLException;
@@ -26,6 +27,7 @@ public final class PostgresEndpoint implements SqlServer {
 
   private static final int CONNECT_SECONDS = 15;
   private static final int USUAL_PARTITIONS = 8;
+  private static final List<String> CHANNEL_BINDINGS = List.of("disable", "prefer", "require");
   private static final List<String> SSL_MODES =
       List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
   // Connection, rollback, too many connections, lock, and a server that is starting or stopping.
@@ -36,6 +38,7 @@ public final class PostgresEndpoint implements SqlServer {
   private final PGSimpleDataSource source;
   private final String description;
   private final int mostPartitions;
+  private volatile boolean keepsSessions;
 
   private PostgresEndpoint(PGSimpleDataSource source, String description, int mostPartitions) {
     this.source = source;
@@ -77,9 +80,17 @@ public final class PostgresEndpoint implements SqlServer {
             "sslmode",
             Words.oneOf(SSL_MODES),
             mode -> Optional.of(mode).filter(SSL_MODES::contains))
-        // As in libpq, and unlike in the driver, require uses a root certificate that it is given.
-        .map(mode -> mode.equals("require") && root.isPresent() ? "verify-ca" : mode)
+        .or(() -> Optional.of("prefer"))
+        // The driver would pass over the authority in any other mode, and may then use no TLS at
+        // all.
+        .map(mode -> root.isPresent() && mode.matches("allow|prefer|require") ? "verify-ca" : mode)
         .ifPresent(source::setSslMode);
+    connection
+        .parse(
+            "channel_binding",
+            Words.oneOf(CHANNEL_BINDINGS),
+            mode -> Optional.of(mode).filter(CHANNEL_BINDINGS::contains))
+        .ifPresent(source::setChannelBinding);
     if (connection.has("sslcert") || connection.has("sslkey")) {
       connection.require("sslcert", "\"client.crt\"");
       connection.require("sslkey", "\"client.key\"");
@@ -95,11 +106,31 @@ public final class PostgresEndpoint implements SqlServer {
   }
 
   /**
-   * Its session spells every value the same way, whatever the machine's or the server's settings.
+   * Its session spells every value the same way, and has no time limit, whatever the machine's or
+   * the server's settings. A pooler that shares sessions is refused.
    */
   @Override
   public Connection connect() {
-    return connect(source);
+    return open(
+        source,
+        connection -> {
+          if (!keepsSessions && Poolers.shareSessions(connection, this::connectForTransactions)) {
+            throw new RunFailure(
+                "PostgreSQL at "
+                    + description
+                    + " is behind a pooler in transaction mode, where a session's locks and settings would pass to other clients. A target, the run log and change capture need a session of their own. Connect directly, or through a pooler in session mode; a source of kind postgres may use this address.");
+          }
+          keepsSessions = true;
+          prepareSession(connection);
+        });
+  }
+
+  /**
+   * Leaves nothing in the session, which a pooler may share. Each transaction sets what it needs.
+   */
+  public Connection connectForTransactions() {
+    // A statement that the driver prepared on the server would be missing in the next session.
+    return open(source, connection -> ((PGConnection) connection).setPrepareThreshold(0));
   }
 
   /** As {@link #connect()}, for the commands of logical replication. */
@@ -113,7 +144,7 @@ public final class PostgresEndpoint implements SqlServer {
     walSender.setReplication("database");
     walSender.setPreferQueryMode(PreferQueryMode.SIMPLE);
     walSender.setAssumeMinServerVersion("10");
-    return connect(walSender);
+    return open(walSender, PostgresEndpoint::prepareSession);
   }
 
   /**
@@ -140,12 +171,35 @@ public final class PostgresEndpoint implements SqlServer {
     return new SharedSettings(source).access(description, lockMillis);
   }
 
-  private Connection connect(PGSimpleDataSource settings) {
+  /** Statements that lift the limits meant for an application's queries, as pg_dump does. */
+  public static String withoutTimeLimits(String scope, int version) {
+    return ("set %1$s statement_timeout = 0; set %1$s idle_in_transaction_session_timeout = 0"
+            + (version >= 14 ? "; set %1$s idle_session_timeout = 0" : "")
+            + (version >= 17 ? "; set %1$s transaction_timeout = 0" : ""))
+        .formatted(scope);
+  }
+
+  private static void prepareSession(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(
+          spellingSettings("session")
+              + "; "
+              + withoutTimeLimits("session", connection.getMetaData().getDatabaseMajorVersion()));
+    }
+  }
+
+  /** What a new connection needs first. */
+  @FunctionalInterface
+  private interface Preparation {
+    void apply(Connection connection) throws SQLException;
+  }
+
+  private Connection open(PGSimpleDataSource settings, Preparation preparation) {
     try {
       Connection connection = settings.getConnection();
-      try (Statement statement = connection.createStatement()) {
-        statement.execute(spellingSettings("session"));
-      } catch (SQLException e) {
+      try {
+        preparation.apply(connection);
+      } catch (SQLException | RuntimeException e) {
         connection.close();
         throw e;
       }

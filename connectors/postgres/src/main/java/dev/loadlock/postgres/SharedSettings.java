@@ -58,14 +58,15 @@ record SharedSettings(PGSimpleDataSource source) {
     String host = source.getServerNames()[0];
     // Spark Connect turns the names of properties into lower case, where the driver misses these.
     String url =
-        "jdbc:postgresql://%s:%d/%s?ApplicationName=%s&connectTimeout=%d&loginTimeout=%d&tcpKeepAlive=true&logServerErrorDetail=false"
+        "jdbc:postgresql://%s:%d/%s?ApplicationName=%s&connectTimeout=%d&loginTimeout=%d&tcpKeepAlive=true&logServerErrorDetail=false&channelBinding=%s"
             .formatted(
                 host,
                 source.getPortNumbers()[0],
                 URLEncoder.encode(requireNonNull(source.getDatabaseName()), UTF_8),
                 source.getApplicationName(),
                 source.getConnectTimeout(),
-                source.getLoginTimeout());
+                source.getLoginTimeout(),
+                source.getChannelBinding());
     return new JdbcAccess(
         description, host, url, Driver.class.getName(), "org.postgresql:postgresql", properties);
   }

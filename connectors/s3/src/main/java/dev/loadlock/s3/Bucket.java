@@ -17,13 +17,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.model.ChecksumMode;
 import software.amazon.awssdk.services.s3.model.CopyObjectRequest;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.ObjectVersion;
 import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.S3Object;
@@ -154,10 +157,13 @@ public final class Bucket implements ObjectStore {
               try {
                 return Optional.of(
                     s3.getObject(
-                        get -> get.bucket(name()).key(key),
+                        get -> get.bucket(name()).key(key).checksumMode(ChecksumMode.ENABLED),
                         (head, body) ->
                             new Version(
-                                new Download(body, sizeOf(key, head.contentLength()))
+                                new Download(
+                                        body,
+                                        sizeOf(key, head.contentLength()),
+                                        head.checksumCRC64NVME())
                                     .readAllBytes(),
                                 head.eTag())));
               } catch (S3Exception e) {
@@ -216,10 +222,50 @@ public final class Bucket implements ObjectStore {
     client().call(Action.DELETE, key, s3 -> s3.deleteObject(gone -> gone.bucket(name()).key(key)));
   }
 
+  /** Whether the bucket has ever kept versions, going by an object that was written lately. */
+  public boolean keepsVersionsOf(String key) {
+    return client()
+        .call(
+            Action.READ,
+            key,
+            s3 -> s3.headObject(get -> get.bucket(name()).key(key)).versionId() != null);
+  }
+
+  /** Deletes for good what versioning has kept of the objects under a prefix. */
+  public void deleteOldVersions(String prefix) {
+    List<ObjectVersion> old =
+        client()
+            .call(
+                Action.LIST_VERSIONS,
+                prefix,
+                s3 ->
+                    s3
+                        .listObjectVersionsPaginator(list -> list.bucket(name()).prefix(prefix))
+                        .versions()
+                        .stream()
+                        .filter(version -> Boolean.FALSE.equals(version.isLatest()))
+                        .toList());
+    for (ObjectVersion version : old) {
+      client()
+          .call(
+              Action.DELETE_VERSION,
+              version.key(),
+              s3 ->
+                  s3.deleteObject(
+                      gone ->
+                          gone.bucket(name()).key(version.key()).versionId(version.versionId())));
+    }
+  }
+
   private Optional<String> putIf(
       String key, byte[] content, Consumer<PutObjectRequest.Builder> condition) {
+    AtomicInteger refusals = new AtomicInteger();
     PutObjectRequest request =
-        Upload.request(name(), key, content).applyMutation(condition).build();
+        Upload.request(name(), key, content)
+            .applyMutation(condition)
+            .overrideConfiguration(
+                options -> options.putExecutionAttribute(Throttling.REFUSALS, refusals))
+            .build();
     return client()
         .call(
             Action.WRITE,
@@ -233,7 +279,7 @@ public final class Bucket implements ObjectStore {
                         .contains(Failures.code(e))) {
                   throw e;
                 }
-                return Integer.valueOf(1).equals(e.numAttempts())
+                return Integer.valueOf(1 + refusals.get()).equals(e.numAttempts())
                     ? Optional.empty()
                     : Optional.of(etagOfOwnWrite(key, content));
               }

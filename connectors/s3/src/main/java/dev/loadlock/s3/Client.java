@@ -71,11 +71,16 @@ final class Client {
             .serviceConfiguration(options -> options.chunkedEncodingEnabled(false))
             .overrideConfiguration(
                 options ->
-                    options.retryStrategy(
-                        AwsRetryStrategy.standardRetryStrategy().toBuilder()
-                            .maxAttempts(ATTEMPTS)
-                            .circuitBreakerEnabled(false)
-                            .build()));
+                    options
+                        .addExecutionInterceptor(new Throttling())
+                        .retryStrategy(
+                            AwsRetryStrategy.standardRetryStrategy().toBuilder()
+                                .maxAttempts(ATTEMPTS)
+                                .circuitBreakerEnabled(false)
+                                .throttlingBackoffStrategy(
+                                    attempt ->
+                                        attempt == 1 ? Duration.ZERO : Throttling.pause(attempt))
+                                .build()));
     endpoint.ifPresent(address -> builder.endpointOverride(address).forcePathStyle(true));
     try {
       s3 = builder.build();

@@ -19,7 +19,12 @@ final class Download extends InputStream {
   private final InputStream body;
   private long missing;
 
-  Download(InputStream body, long size) {
+  private final @Nullable String expected;
+  private final Crc64Nvme checksum = new Crc64Nvme();
+
+  /** {@code crc64} is the store's checksum, if it has sent one. */
+  Download(InputStream body, long size, @Nullable String crc64) {
+    this.expected = crc64;
     this.body = body;
     this.missing = size;
   }
@@ -44,6 +49,12 @@ final class Download extends InputStream {
     missing -= Math.max(count, 0);
     if (missing < 0 || (count < 0 && missing > 0)) {
       throw cutOff(null);
+    }
+    if (expected != null && count > 0) {
+      checksum.update(buffer, offset, count);
+      if (missing == 0 && !checksum.inBase64().equals(expected)) {
+        throw cutOff(null);
+      }
     }
     return count;
   }

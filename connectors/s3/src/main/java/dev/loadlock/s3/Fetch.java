@@ -61,7 +61,8 @@ record Fetch(Bucket bucket, Client client, StoredObject object, Cancellation can
                         head.eTag(), requireNonNullElse(head.contentLength(), object.size()))) {
                       throw changed();
                     }
-                    return receiver.receive(new Download(body, object.size()));
+                    return receiver.receive(
+                        new Download(body, object.size(), head.checksumCRC64NVME()));
                   } catch (IOException e) {
                     body.abort();
                     throw new RunFailure(Words.reason(e), new ReceiverFailed(e));

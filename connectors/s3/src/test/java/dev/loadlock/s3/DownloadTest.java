@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.source.StoredObject;
 import dev.loadlock.testkit.S3Proxy;
+import java.util.Base64;
+import java.util.HexFormat;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -90,5 +92,23 @@ class DownloadTest extends InBucket {
 
   private void download() {
     proxied.download(object, folder.resolve("copy"), running);
+  }
+
+  @Test
+  void bytesAreHeldToACrc64NvmeChecksum() {
+    // The check value that the NVM Express specification's polynomial gives for these digits.
+    String header =
+        "\r\nx-amz-checksum-crc64nvme: "
+            + Base64.getEncoder().encodeToString(HexFormat.of().parseHex("ae8b14860a799888"))
+            + "\r\n";
+    StoredObject digits = put("digits", "123456789");
+    proxy.follow((request, reply) -> reply.get().replaceFirst("\r\n", header));
+    proxied.download(digits, folder.resolve("copy"), running);
+    assertThat(folder.resolve("copy")).hasContent("123456789");
+    proxy.follow(
+        (request, reply) ->
+            reply.get().replaceFirst("\r\n", header).replace("123456789", "123456780"));
+    fails(RETRYABLE, () -> proxied.download(digits, folder.resolve("copy"), running))
+        .contains("damaged");
   }
 }

@@ -81,6 +81,7 @@ public final class SparkServer {
         "kind = 'spark'",
         "remote = '" + url + "'",
         "catalog = 'own'",
+        "allow_rewrites = true",
         "spark_conf." + catalog + "' = 'org.apache.iceberg.spark.SparkCatalog'",
         "spark_conf." + catalog + ".type' = 'jdbc'",
         "spark_conf." + catalog + ".jdbc.schema-version' = 'V1'",

@@ -20,6 +20,7 @@ record Companion(Workbench bench, TableName table) {
           "create table "
               + name
               + wanted.stream().map(this::definition).collect(joining(", ", " (", ")")));
+      bench.created(table);
       return;
     }
     Map<String, ColumnType> types =

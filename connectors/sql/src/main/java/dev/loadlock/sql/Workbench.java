@@ -14,6 +14,9 @@ public interface Workbench {
   /** Creates a table of a query's rows that outlasts its claim. */
   void keep(TableName table, String query);
 
+  /** Called for a table beside a loaded one that has just been created, before it is written. */
+  default void created(TableName table) {}
+
   /** A table's columns. Empty if there is no such table. */
   List<Column> columnsOf(TableName table);
 

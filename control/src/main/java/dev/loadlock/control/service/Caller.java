@@ -32,6 +32,10 @@ public record Caller(
     return new Caller(identity, connectors, stateServers, variables, clock, ids, cancellation);
   }
 
+  public Caller stoppedBy(Cancellation other) {
+    return new Caller(identity, connectors, stateServers, environment, clock, ids, other);
+  }
+
   public Caller as(Identity other) {
     return new Caller(other, connectors, stateServers, environment, clock, ids, cancellation);
   }

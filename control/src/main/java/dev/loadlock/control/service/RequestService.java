@@ -115,7 +115,7 @@ public final class RequestService {
   }
 
   /** Carries out an assistant's proposal, unless it needs a person and none agrees on the spot. */
-  public Answer propose(Proposal proposal, Question question) {
+  public Answer propose(Proposal proposal, Question question, RunListener listener) {
     AssistantRequest request;
     try {
       Consumer<Effect> veto =
@@ -123,7 +123,7 @@ public final class RequestService {
             throw new NeedsPerson(effect);
           };
       return new Answer(
-          Optional.of(new Proposals(workspace, veto, RunListener.NONE).carryOut(proposal)),
+          Optional.of(new Proposals(workspace, veto, listener).carryOut(proposal)),
           Optional.empty());
     } catch (NeedsPerson e) {
       request = workspace.database().transaction(handle -> file(proposal, e.effect));
@@ -134,8 +134,9 @@ public final class RequestService {
       // Someone was quicker in the console, and their decision stands.
       return new Answer(done, Optional.of(show(request.id())));
     }
+    workspace.caller().cancellation().check();
     if (agrees.orElse(false)) {
-      done = Optional.of(carryOut(request, asker(request), RunListener.NONE));
+      done = Optional.of(carryOut(request, asker(request), listener));
       done.get()
           .results()
           .runs()
@@ -147,9 +148,9 @@ public final class RequestService {
   }
 
   /** For an assistant that its user has freed from asking. */
-  public Answer carryOutUnasked(Proposal proposal) {
+  public Answer carryOutUnasked(Proposal proposal, RunListener listener) {
     return new Answer(
-        Optional.of(new Proposals(workspace, effect -> {}, RunListener.NONE).carryOut(proposal)),
+        Optional.of(new Proposals(workspace, effect -> {}, listener).carryOut(proposal)),
         Optional.empty());
   }
 

@@ -36,7 +36,10 @@ class RequestsTest extends OnCall {
         workspace ->
             workspace
                 .requests()
-                .propose(Proposal.about(2, Proposal.Kind.RERUN, Optional.empty()), question));
+                .propose(
+                    Proposal.about(2, Proposal.Kind.RERUN, Optional.empty()),
+                    question,
+                    RunListener.NONE));
   }
 
   private long ask() {

@@ -18,4 +18,10 @@ public interface ChangeSurvey extends Survey {
 
   /** A sentence that says how much the server is keeping for the slot now. */
   String backlog();
+
+  /**
+   * Closes it, and takes back what it added to the source. For a run that certainly published
+   * nothing.
+   */
+  void abandon();
 }

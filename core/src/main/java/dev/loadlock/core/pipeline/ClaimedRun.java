@@ -5,6 +5,7 @@ import dev.loadlock.core.capture.ChangeSurvey;
 import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.project.Load;
+import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.target.Claim;
@@ -92,44 +93,60 @@ final class ClaimedRun {
   private List<Finding> runGroup(List<SourceFile> group, boolean isOnly, boolean isLast) {
     EarlyCursor early = EarlyCursor.of(load, state(), attempt.parameters(), pipeline.zone());
     try (Surveyed surveyed = survey(group, early)) {
-      Survey survey = surveyed.survey();
-      files.copiesAmong(group, attempt.cancellation()).forEach(report::warn);
-      List<LoadedFile> fingerprints = files.fingerprints(group);
-      Preset preset = preset(surveyed);
-      if (survey.mayHaveRows() || state().exists()) {
-        early.verifyCovers(preset.cursor());
-      }
-      if (preset.coverage() == Coverage.INCREMENT) {
-        Mending.refuse(
-            load,
-            change.obstacle(preset).or(() -> files.changesAmong(group).halfRow(preset, survey)));
-      }
-      preset.layout().warnings().forEach(report::warn);
-      preset.layout().changes().forEach(columns -> report.step("Columns", columns));
-      if (preset.layout().shape().columns().isEmpty()) {
-        report.warn("The source has no columns yet, so " + load.table() + " is not created.");
-      }
-      // A file without rows may be one that is still to be written.
-      List<LoadedFile> completed = survey.mayHaveRows() ? fingerprints : List.of();
-      Checks fitted = pipeline.checks(load, preset.layout());
-      Checks checks = isOnly ? fitted : fitted.withoutFreshness();
-      try (Staged rows = stage(surveyed, preset, group, report)) {
-        early.warning(preset, rows.stage()).ifPresent(report::warn);
-        refuseDoubling(rows);
-        Staged staged = followDeletes(rows);
-        new Sifting(attempt, report, checks)
-            .sift(
-                staged.stage(),
-                preset.cursor().isPresent() && coverage != Coverage.EVERYTHING
-                    ? Suspects.Repeats.LEFT_OUT
-                    : Suspects.Repeats.QUARANTINED_AGAIN);
-        List<Finding> blocking =
-            publisher.publish(staged, checks, Batch.split(staged, group.size()), completed, isLast);
-        if (!blocking.isEmpty()) {
-          surveyed.capture().map(ChangeSurvey::backlog).ifPresent(report::backlog);
+      try {
+        return runSurveyed(surveyed, early, group, isOnly, isLast);
+      } catch (RunFailure e) {
+        if (claim.state().generation() == resumption.state().generation()) {
+          surveyed.capture().ifPresent(ChangeSurvey::abandon);
         }
-        return blocking;
+        throw e;
       }
+    }
+  }
+
+  private List<Finding> runSurveyed(
+      Surveyed surveyed,
+      EarlyCursor early,
+      List<SourceFile> group,
+      boolean isOnly,
+      boolean isLast) {
+    Survey survey = surveyed.survey();
+    files.copiesAmong(group, attempt.cancellation()).forEach(report::warn);
+    List<LoadedFile> fingerprints = files.fingerprints(group);
+    Preset preset = preset(surveyed);
+    if (survey.mayHaveRows() || state().exists()) {
+      early.verifyCovers(preset.cursor());
+    }
+    if (preset.coverage() == Coverage.INCREMENT) {
+      Mending.refuse(
+          load,
+          change.obstacle(preset).or(() -> files.changesAmong(group).halfRow(preset, survey)));
+    }
+    preset.layout().warnings().forEach(report::warn);
+    preset.layout().changes().forEach(columns -> report.step("Columns", columns));
+    if (preset.layout().shape().columns().isEmpty()) {
+      report.warn("The source has no columns yet, so " + load.table() + " is not created.");
+    }
+    // A file without rows may be one that is still to be written.
+    List<LoadedFile> completed = survey.mayHaveRows() ? fingerprints : List.of();
+    Checks fitted = pipeline.checks(load, preset.layout());
+    Checks checks = isOnly ? fitted : fitted.withoutFreshness();
+    try (Staged rows = stage(surveyed, preset, group, report)) {
+      early.warning(preset, rows.stage()).ifPresent(report::warn);
+      refuseDoubling(rows);
+      Staged staged = followDeletes(rows);
+      new Sifting(attempt, report, checks)
+          .sift(
+              staged.stage(),
+              preset.cursor().isPresent() && coverage != Coverage.EVERYTHING
+                  ? Suspects.Repeats.LEFT_OUT
+                  : Suspects.Repeats.QUARANTINED_AGAIN);
+      List<Finding> blocking =
+          publisher.publish(staged, checks, Batch.split(staged, group.size()), completed, isLast);
+      if (!blocking.isEmpty()) {
+        surveyed.capture().map(ChangeSurvey::backlog).ifPresent(report::backlog);
+      }
+      return blocking;
     }
   }
 

@@ -85,6 +85,9 @@ class CapturingTest extends InMemory {
     }
 
     @Override
+    public void abandon() {}
+
+    @Override
     public String backlog() {
       return "The slot keeps 1 MB.";
     }

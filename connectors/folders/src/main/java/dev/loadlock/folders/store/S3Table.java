@@ -12,6 +12,7 @@ import dev.loadlock.folders.manifest.ManifestWriter;
 import dev.loadlock.s3.Bucket;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -143,6 +144,21 @@ final class S3Table implements TableStore {
   @Override
   public void delete(String path) {
     store.delete(path);
+  }
+
+  @Override
+  public void eraseOldVersions() {
+    if (store.request(manifestPath, bucket::keepsVersionsOf)) {
+      for (String folder :
+          List.of(S3Store.homeOf(table), folderOf(Use.ROWS), folderOf(Use.QUARANTINE))) {
+        store.request(
+            folder,
+            prefix -> {
+              bucket.deleteOldVersions(prefix);
+              return prefix;
+            });
+      }
+    }
   }
 
   @Override

@@ -90,4 +90,9 @@ public interface TableStore {
 
   /** Removes what it made for other revisions than this one, apart from files of rows. */
   void tidy(Manifest current);
+
+  /**
+   * Erases what the store itself has kept of files that were deleted or replaced. Needs a manifest.
+   */
+  default void eraseOldVersions() {}
 }

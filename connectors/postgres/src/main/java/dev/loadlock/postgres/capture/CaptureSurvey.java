@@ -25,8 +25,15 @@ record CaptureSurvey(
     Position after,
     Optional<ChangeSet> changes,
     OptionalLong rows,
-    List<String> notes)
+    List<String> notes,
+    Additions additions)
     implements ChangeSurvey {
+  @Override
+  public void abandon() {
+    close();
+    additions.takeBack();
+  }
+
   @Override
   public List<SourceColumn> columns() {
     return table.columns().subList(0, after.table().fields().size());

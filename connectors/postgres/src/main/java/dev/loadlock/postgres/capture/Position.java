@@ -3,6 +3,7 @@ package dev.loadlock.postgres.capture;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Packer;
 import dev.loadlock.core.text.Unpacker;
+import dev.loadlock.postgres.source.Session;
 import java.util.List;
 import org.postgresql.replication.LogSequenceNumber;
 
@@ -10,10 +11,19 @@ import org.postgresql.replication.LogSequenceNumber;
  * What a loaded table has: every transaction whose commit starts before {@code lsn}, and no other.
  *
  * @param system the identifier of the cluster whose WAL that is
+ * @param timeline of that WAL, which a failover forks; 0 if format 1 did not store it
+ * @param horizon every transaction that rewrote the table later has this id or a higher one
  * @param table as it was defined then
+ * @param types the versions of the enums and composite types that spell its values
  */
-record Position(String system, long lsn, TableDefinition table) {
-  private static final int FORMAT_VERSION = 1;
+record Position(
+    String system,
+    int timeline,
+    long lsn,
+    long horizon,
+    TableDefinition table,
+    List<String> types) {
+  private static final int FORMAT_VERSION = 2;
 
   static Position parse(String text) {
     return Unpacker.read(text, Position::read);
@@ -29,21 +39,35 @@ record Position(String system, long lsn, TableDefinition table) {
     String system = in.text();
     String lsn = in.text();
     // The driver reads what is no position as 0/0.
-    if (version != FORMAT_VERSION || !spell(lsnOf(lsn)).equals(lsn)) {
+    if (version < 1 || !spell(lsnOf(lsn)).equals(lsn)) {
       throw new IllegalArgumentException(lsn);
     }
-    return new Position(system, lsnOf(lsn), TableDefinition.unpack(in));
+    TableDefinition table = TableDefinition.unpack(in);
+    if (version == 1) {
+      return new Position(system, 0, lsnOf(lsn), 0, table, List.of());
+    }
+    int timeline = in.integer();
+    String horizon = in.text();
+    if (!horizon.matches("0|[1-9]\\d{0,17}")) {
+      throw new IllegalArgumentException(horizon);
+    }
+    return new Position(
+        system, timeline, lsnOf(lsn), Long.parseLong(horizon), table, in.list(in::text));
+  }
+
+  /** Of a table as a session sees it, whose horizon is taken before its definition was read. */
+  static Position of(Slot slot, long lsn, long horizon, TableDefinition table, Session session) {
+    return new Position(
+        slot.system(), slot.timeline(), lsn, horizon, table, SilentChanges.typesOf(table, session));
   }
 
   String pack() {
     Packer out = new Packer();
     List.of(FORMAT_VERSION, system, spell(lsn)).forEach(out::value);
     table.pack(out);
+    List.of(timeline, horizon).forEach(out::value);
+    out.list(types, out::text);
     return out.toString();
-  }
-
-  Position at(long later) {
-    return new Position(system, later, table);
   }
 
   static long lsnOf(String text) {

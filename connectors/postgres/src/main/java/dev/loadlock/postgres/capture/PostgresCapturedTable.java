@@ -20,12 +20,15 @@ record PostgresCapturedTable(PostgresStream stream, SourceTable table, Target ta
   @Override
   public ChangeSurvey survey(SurveyRequest request, Optional<String> position, Purpose purpose) {
     Session control = stream.open(new Patience(request.lockTimeout(), request.cancellation()));
+    Slot slot = new Slot(control, stream.slot());
+    Additions additions = new Additions(stream);
     try {
       new Prerequisites(control).verifyServer();
-      return new TableReader(this, new Slot(control, stream.slot()), request, purpose)
+      return new TableReader(this, slot, request, purpose, additions)
           .read(position.map(Position::parse));
     } catch (RuntimeException e) {
-      control.close();
+      slot.releaseAndClose();
+      additions.takeBack();
       throw e;
     }
   }

@@ -1,5 +1,7 @@
 package dev.loadlock.postgres.capture;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadlock.core.capture.ChangeStream;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
@@ -58,6 +60,8 @@ record PostgresStream(PostgresEndpoint endpoint, String slot, String publication
       long end = kept.endOfWal();
       Map<String, String> quiet = new HashMap<>();
       Map<String, Position> unchanged = new HashMap<>();
+      Map<String, Position> later = new HashMap<>();
+      long horizon = SilentChanges.horizon(session);
       positions.forEach(
           (name, text) -> {
             Position position = Position.parse(text);
@@ -66,12 +70,16 @@ record PostgresStream(PostgresEndpoint endpoint, String slot, String publication
             } else if (kept.gapAt(position).isEmpty()
                 && TableDefinition.read(session, position.table().name(), publication)
                     .equals(Optional.of(position.table()))) {
-              unchanged.put(name, position);
+              Position now = Position.of(kept, end, horizon, position.table(), session);
+              if (SilentChanges.between(position, now, publication, session).isEmpty()) {
+                unchanged.put(name, position);
+                later.put(name, now);
+              }
             }
           });
       new Lookout(this, kept, unchanged)
           .untouchedUntil(end)
-          .forEach((name, position) -> quiet.put(name, position.at(end).pack()));
+          .forEach((name, position) -> quiet.put(name, requireNonNull(later.get(name)).pack()));
 
       return quiet;
     }
@@ -103,11 +111,22 @@ record PostgresStream(PostgresEndpoint endpoint, String slot, String publication
   @Override
   public String drop(Patience patience) {
     try (Session session = open(patience)) {
-      return new Slot(session, slot).drop()
+      String ofSlot =
+          new Slot(session, slot).drop()
+              ? "Dropped " + description() + "."
+              : "There is no slot " + slot + " at " + endpoint.description() + ".";
+      if (Publication.dropIfMadeFor(session, publication, slot)) {
+        return Words.printable(ofSlot + " Dropped the publication " + publication + ".");
+      }
+      return session.holds(
+              "exists (select from pg_publication where pubname = "
+                  + Quote.literal(publication)
+                  + ")")
           ? Words.printable(
-              "Dropped %s. Its publication stays; to remove it, run there: drop publication %s"
-                  .formatted(description(), Quote.identifier(publication)))
-          : "There is no slot " + slot + " at " + endpoint.description() + ".";
+              ofSlot
+                  + " The publication stays, since others may read it; to remove it, run there: drop publication "
+                  + Quote.identifier(publication))
+          : ofSlot;
     }
   }
 

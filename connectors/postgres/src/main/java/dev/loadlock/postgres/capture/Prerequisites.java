@@ -9,6 +9,7 @@ import java.util.List;
 /** What a server, a role and a table need before changes can be captured, each with its fix. */
 record Prerequisites(Session session) {
   private static final int OLDEST_VERSION = 13;
+  private static final int FIRST_TO_MIND_GENERATED_COLUMNS = 18;
 
   private static final String MAY_REPLICATE =
       "exists (select from pg_roles where rolname = current_user and (rolsuper or rolreplication) or rolname = 'rds_replication' and pg_has_role(oid, 'member'))";
@@ -16,8 +17,9 @@ record Prerequisites(Session session) {
   private static final String OBSTACLES =
       TableDefinition.TREE
           + """
-          select cast(c.oid as regclass), relkind, relpersistence, relreplident, %2$s, link <> '' and not relispartition
-          from tree join pg_class c using (oid) where relkind <> 'p' order by link""";
+          select cast(c.oid as regclass), relkind, relpersistence, relreplident, %2$s, link <> '' and not relispartition,
+        exists (select from pg_attribute where attrelid = c.oid and attgenerated <> '' and not attisdropped)
+      from tree join pg_class c using (oid) where relkind <> 'p' order by link""";
 
   void verifyServer() {
     String server = "PostgreSQL at " + session.endpoint().description();
@@ -73,6 +75,12 @@ record Prerequisites(Session session) {
               table.name());
           requireKey(table);
           String identity = row.getString(4);
+          require(
+              !(identity.equals("f")
+                  && row.getBoolean(7)
+                  && session.version() >= FIRST_TO_MIND_GENERATED_COLUMNS),
+              "%1$s has a generated column and REPLICA IDENTITY FULL, so the server would refuse its updates and deletes while it is in a publication. Have its owner run: alter table %1$s replica identity default",
+              name);
           require(
               identity.equals("f")
                   || (!identity.equals("n")

@@ -1,10 +1,12 @@
 package dev.loadlock.postgres.capture;
 
+import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.postgres.source.Session;
 import dev.loadlock.sql.Quote;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.Set;
 
 /** The publication through which a slot is read, as far as one table is concerned. */
 record Publication(Session session, String name, TableDefinition table) {
@@ -18,6 +20,10 @@ record Publication(Session session, String name, TableDefinition table) {
         left join pg_publication_rel r on prpubid = p.oid and prrelid = c.oid
       where pubname = %s""";
 
+  private static final String ALONE =
+      "begin isolation level read committed; select pg_advisory_xact_lock(hashtext('loadlock publications'))";
+  private static final Set<String> REFUSES_WRITES = Set.of("42P10", "55000");
+
   private record State(boolean hasTable, boolean isOwned) {}
 
   /** Fails unless it publishes every change of the table, or can be made to. Changes nothing. */
@@ -25,12 +31,67 @@ record Publication(Session session, String name, TableDefinition table) {
     missingStatement();
   }
 
-  /** Creates it, or adds the table to it, as needed. */
-  void include() {
-    session.execute(
-        "begin isolation level read committed; select pg_advisory_xact_lock(hashtext('loadlock publications'))");
-    missingStatement().ifPresent(session::execute);
+  /** Creates it for this slot, or adds the table to it, as needed. Returns whether it did. */
+  boolean include(String slot) {
+    session.execute(ALONE);
+    Optional<String> statement = missingStatement();
+    if (statement.isPresent()) {
+      session.execute(statement.get());
+      if (statement.get().startsWith("create")) {
+        session.execute(
+            "comment on publication %s is %s".formatted(Quote.identifier(name), mark(slot)));
+      }
+      verifyStillWritable();
+    }
     session.execute("commit");
+    return statement.isPresent();
+  }
+
+  /** Takes the table out again. Returns whether that was the last, and the publication went too. */
+  boolean exclude(String slot) {
+    session.execute(ALONE);
+    session.execute(
+        "alter publication %s drop table %s".formatted(Quote.identifier(name), table.quoted()));
+    boolean dropped =
+        !session.holds(
+                "exists (select from pg_publication_tables where pubname = "
+                    + Quote.literal(name)
+                    + ")")
+            && dropIfMadeFor(session, name, slot);
+    session.execute("commit");
+    return dropped;
+  }
+
+  /** Returns whether it did. One that somebody else made may have other readers. */
+  static boolean dropIfMadeFor(Session session, String name, String slot) {
+    boolean isOwn =
+        session.holds(
+            "exists (select from pg_publication where pubname = %s and obj_description(oid, 'pg_publication') = %s and pg_has_role(pubowner, 'usage'))"
+                .formatted(Quote.literal(name), mark(slot)));
+    if (isOwn) {
+      session.execute("drop publication " + Quote.identifier(name));
+    }
+    return isOwn;
+  }
+
+  private static String mark(String slot) {
+    return Quote.literal("Made by Loadlock for the slot " + slot);
+  }
+
+  /** The server applies its own rules, also those of later versions, when it plans a write. */
+  private void verifyStillWritable() {
+    session.execute("savepoint probe");
+    try {
+      session.query("explain delete from " + table.quoted(), row -> true);
+    } catch (SQLException e) {
+      if (REFUSES_WRITES.contains(String.valueOf(e.getSQLState()))) {
+        session.execute("rollback");
+        throw new RunFailure(
+            "%s is not published, since the server would then refuse its updates and deletes. Change its replica identity, or load it with a source of kind postgres. %s"
+                .formatted(table.name(), session.explain(e).getMessage()));
+      }
+    }
+    session.execute("rollback to probe");
   }
 
   private Optional<String> missingStatement() {

@@ -14,6 +14,7 @@ import java.util.UUID;
 
 /** A logical replication slot, as SQL sees it. Every call asks the server. */
 record Slot(Session session, String name) {
+  private static final int FIRST_WITH_FAILOVER = 17;
   private static final String IN_USE = "55006";
   private static final String EXISTS = "42710";
   private static final Duration PAUSE = Duration.ofMillis(20);
@@ -35,6 +36,50 @@ record Slot(Session session, String name) {
 
   String system() {
     return session.text("select system_identifier from pg_control_system()");
+  }
+
+  /** That of the WAL which the server writes now. */
+  int timeline() {
+    return Integer.parseUnsignedInt(
+        session.text("select left(pg_walfile_name(pg_current_wal_lsn()), 8)"), 16);
+  }
+
+  /** Why this server does not have all the WAL up to a position, if a failover has cut it off. */
+  private Optional<String> forkBefore(Position position) {
+    int timeline = timeline();
+    if (position.timeline() == 0 || position.timeline() == timeline) {
+      return Optional.empty();
+    }
+    OptionalLong fork = OptionalLong.empty();
+    if (position.timeline() < timeline) {
+      try (Session sender =
+          new Session(
+              session.endpoint(),
+              session.endpoint().connectForReplication(),
+              session.patience(),
+              true)) {
+        // Each line has an earlier timeline, and where this server left it.
+        fork =
+            sender
+                .list("TIMELINE_HISTORY " + timeline, row -> row.getString(2))
+                .get(0)
+                .lines()
+                .map(line -> line.strip().split("\\s+", -1))
+                .filter(words -> words[0].equals(String.valueOf(position.timeline())))
+                .mapToLong(words -> Position.lsnOf(words[1]))
+                .findFirst();
+      }
+    }
+    return fork.orElse(-1) >= position.lsn()
+        ? Optional.empty()
+        : Optional.of(
+            "The table's position (%s) is on timeline %d, which this server %s after a failover or a restore, so the table may have rows that the server has lost"
+                .formatted(
+                    Position.spell(position.lsn()),
+                    position.timeline(),
+                    fork.isPresent()
+                        ? "left at " + Position.spell(fork.getAsLong())
+                        : "no longer follows"));
   }
 
   /** Empty unless it exists and can be read. */
@@ -67,7 +112,12 @@ record Slot(Session session, String name) {
   Optional<String> gapAt(Position position) {
     Optional<State> state = state();
     String stored = Position.spell(position.lsn());
-    if (!position.system().equals(system()) || position.lsn() > endOfWal()) {
+    boolean isSameSystem = position.system().equals(system());
+    Optional<String> fork = isSameSystem ? forkBefore(position) : Optional.empty();
+    if (fork.isPresent()) {
+      return fork;
+    }
+    if (!isSameSystem || position.lsn() > endOfWal()) {
       return Optional.of(
           "The table's position (%s) is not in this server's WAL; the server is another one, or has been restored"
               .formatted(stored));
@@ -100,16 +150,24 @@ record Slot(Session session, String name) {
 
   /**
    * Makes sure that it exists, and keeps {@link #isHeldForSnapshot} true while the session lasts.
+   * Returns whether it had to be created.
    */
-  void holdForSnapshot() {
+  boolean holdForSnapshot() {
     session.execute("select pg_advisory_lock_shared(" + lockKey() + ")");
     if (state().filter(State::isLost).isPresent()) {
       drop();
     }
-    if (state().isEmpty()) {
+    boolean isNew = state().isEmpty();
+    if (isNew) {
       try {
+        // A standby that synchronises slots then has it after a failover.
+        String failover = session.version() >= FIRST_WITH_FAILOVER ? ", failover => true" : "";
         session.query(
-            "select pg_create_logical_replication_slot(" + literal() + ", 'pgoutput')",
+            "select pg_create_logical_replication_slot("
+                + literal()
+                + ", 'pgoutput'"
+                + failover
+                + ")",
             row -> true);
       } catch (SQLException e) {
         if (!EXISTS.equals(e.getSQLState())) {
@@ -123,6 +181,7 @@ record Slot(Session session, String name) {
     if (whenFree(session.patience().lockTimeout(), started).isEmpty()) {
       throw busy();
     }
+    return isNew;
   }
 
   static RunFailure explainCreation(Session session, SQLException failure) {

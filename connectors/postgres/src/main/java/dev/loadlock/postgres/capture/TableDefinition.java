@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
  * @param key the columns by which changes name a row; none if it has no such key
  * @param columnsEver counts its columns, the dropped ones too
  * @param columnVersions changes with any ALTER of a column
- * @param files changes when the table is rewritten or truncated
+ * @param files of it or its partitions, which change when one is rewritten or truncated
  * @param partitions those that hold rows; none for a plain table
  */
 record TableDefinition(
@@ -133,9 +133,9 @@ record TableDefinition(
                     row.getBoolean(5))),
         table.getInt(5),
         Objects.requireNonNullElse(table.getString(4), ""),
-        UUID.nameUUIDFromBytes(
-                leaves.stream().map(Leaf::file).collect(joining(" ")).getBytes(UTF_8))
-            .toString(),
+        leaves.stream()
+            .map(leaf -> Integer.toUnsignedString(leaf.partition().oid()) + ":" + leaf.file())
+            .collect(joining(" ")),
         leaves.stream().map(Leaf::partition).filter(leaf -> !leaf.link().isEmpty()).toList());
   }
 
@@ -175,6 +175,14 @@ record TableDefinition(
     return partitions.isEmpty()
         ? Set.of(oid)
         : partitions.stream().map(Partition::oid).collect(Collectors.toSet());
+  }
+
+  boolean hasTheFilesOf(TableDefinition earlier) {
+    // Format 1 stored a hash of the files' numbers.
+    return files.equals(earlier.files)
+        || UUID.nameUUIDFromBytes(files.replaceAll("\\d+:", "").getBytes(UTF_8))
+            .toString()
+            .equals(earlier.files);
   }
 
   List<String> columns() {
@@ -217,7 +225,7 @@ record TableDefinition(
             "its new column " + field.name() + " has a default, which its older rows have too");
       }
     }
-    if (!files.equals(earlier.files) && !columnVersions.equals(earlier.columnVersions)) {
+    if (!hasTheFilesOf(earlier) && !columnVersions.equals(earlier.columnVersions)) {
       return Optional.of("its columns were altered, and its rows may have been rewritten");
     }
     if (!Set.copyOf(partitions).containsAll(earlier.partitions)) {

@@ -18,7 +18,11 @@ import java.util.function.Consumer;
 
 /** Reads a table's changes where they tell all that has happened to it, and else a snapshot. */
 record TableReader(
-    PostgresCapturedTable source, Slot slot, SurveyRequest request, CapturedTable.Purpose purpose) {
+    PostgresCapturedTable source,
+    Slot slot,
+    SurveyRequest request,
+    CapturedTable.Purpose purpose,
+    Additions additions) {
   private static final int CHANGES_PER_REPORT = 8192;
 
   ChangeSurvey read(Optional<Position> stored) {
@@ -53,21 +57,27 @@ record TableReader(
       try (Snapshot look = open(any -> {})) {
         table = define(look, new OpenTable(look, source.table()));
       }
-      publication(slot.session(), table).include();
-      slot.holdForSnapshot();
+      additions.makeFor(table, slot);
     }
     SnapshotExport export = new SnapshotExport(source.stream());
     Snapshot snapshot = open(isKept ? export : any -> {});
     try {
       OpenTable open = new OpenTable(snapshot, source.table());
-      Position position = new Position(slot.system(), export.lsn(), define(snapshot, open));
+      Position position =
+          Position.of(
+              slot,
+              export.lsn(),
+              SilentChanges.horizon(snapshot),
+              define(snapshot, open),
+              snapshot);
       return new CaptureSurvey(
           open.survey(source.target(), request),
           slot,
           position,
           Optional.empty(),
           OptionalLong.empty(),
-          warnings);
+          warnings,
+          additions);
     } catch (RuntimeException e) {
       snapshot.close();
       throw e;
@@ -81,7 +91,13 @@ record TableReader(
     try (NetChanges changes = new NetChanges(request.scratch())) {
       OpenTable open = new OpenTable(session, source.table());
       TableDefinition table = define(session, open);
-      Optional<String> gap = table.breakSince(stored.table(), session);
+      Position after = Position.of(slot, end, SilentChanges.horizon(session), table, session);
+      Optional<String> gap =
+          table
+              .breakSince(stored.table(), session)
+              .or(
+                  () ->
+                      SilentChanges.between(stored, after, source.stream().publication(), session));
       if (gap.isPresent()) {
         throw new SnapshotNeeded(gap.get());
       }
@@ -100,10 +116,11 @@ record TableReader(
       return new CaptureSurvey(
           rows,
           slot,
-          new Position(stored.system(), end, table),
+          after,
           Optional.of(typed.markers(rows.columns(), changes, stored.table())),
           isCounted ? OptionalLong.of(changes.keys()) : OptionalLong.empty(),
-          List.of());
+          List.of(),
+          additions);
     } catch (SnapshotNeeded | IOException | RuntimeException e) {
       session.close();
       throw e;

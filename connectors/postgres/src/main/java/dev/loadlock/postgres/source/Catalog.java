@@ -60,7 +60,10 @@ record Catalog(Snapshot snapshot) {
   private record Locked(boolean rewritten, Optional<Relation.Storage> storage) {}
 
   List<SourceTable> tables() {
-    return relations("not relispartition and nspname !~ '^pg_' and nspname <> 'information_schema'")
+    return relations(
+            "not relispartition and nspname !~ '^(pg|_timescaledb)_' and nspname not in ('information_schema', 'timescaledb_information', 'timescaledb_experimental')"
+                // A standby has no rows of an unlogged table, and refuses to read it.
+                + " and not (relpersistence = 'u' and pg_is_in_recovery())")
         .stream()
         .filter(
             table ->

@@ -21,7 +21,13 @@ final class PageRanges {
     int ranges = (int) Math.min(pages / FEWEST_PAGES, most);
     // A grant on some columns does not cover ctid.
     String readable = "has_table_privilege(" + Quote.literal(relation.from()) + ", 'select')";
-    return ranges > 1 && snapshot.holds(readable) ? ranges : 1;
+    return ranges > 1 && snapshot.holds(readable + " and " + isAllHeap(relation)) ? ranges : 1;
+  }
+
+  /** Columnar storage has no ctid to speak of, and TimescaleDB may compress any of its chunks. */
+  private static String isAllHeap(Relation relation) {
+    return "not exists (select from pg_class c join pg_am am on am.oid = relam join pg_namespace n on n.oid = relnamespace where c.oid = any (cast(%s as oid[])) and (amname <> 'heap' or nspname ~ '^_timescaledb_' or relname ~ '^_hyper_[0-9]+_[0-9]+_chunk$'))"
+        .formatted(Quote.literal(relation.storage().orElseThrow().oids()));
   }
 
   /**

@@ -55,11 +55,13 @@ public final class PostgresQuerySurvey implements QuerySurvey {
       vet(first);
       // Only a table tells the limits of each type, and a read-only transaction cannot make one.
       snapshot.execute(
-          "rollback; create temp table "
+          "rollback; begin; "
+              + PostgresEndpoint.spellingSettings("local")
+              + "; create temp table "
               + Relation.quoted(SHAPE)
               + " as select * from ("
               + first
-              + ") shaped with no data");
+              + ") shaped with no data; commit");
       snapshot.renew();
       snapshot.execute("set local time zone " + Quote.zone(zone));
       relation =

@@ -46,12 +46,11 @@ public class Session implements AutoCloseable {
    * @param scope {@code local} or {@code session}
    */
   public String limits(String scope) {
-    return ("set %1$s statement_timeout = 0; set %1$s idle_in_transaction_session_timeout = 0; set %1$s lock_timeout = "
-            + lockMillis()
-            + (version() >= 11 ? "; set %1$s jit = off" : "")
-            + (version() >= 14 ? "; set %1$s idle_session_timeout = 0" : "")
-            + (version() >= 17 ? "; set %1$s transaction_timeout = 0" : ""))
-        .formatted(scope);
+    return PostgresEndpoint.withoutTimeLimits(scope, version())
+        + ("; set %1$s lock_timeout = "
+                + lockMillis()
+                + (version() >= 11 ? "; set %1$s jit = off" : ""))
+            .formatted(scope);
   }
 
   long lockMillis() {

@@ -39,7 +39,8 @@ public final class Snapshot extends Session {
   public static Snapshot open(
       PostgresEndpoint endpoint, Patience patience, boolean showValues, Consumer<Session> adopt) {
     patience.cancellation().check();
-    return begun(new Snapshot(endpoint, endpoint.connect(), patience, showValues, adopt));
+    return begun(
+        new Snapshot(endpoint, endpoint.connectForTransactions(), patience, showValues, adopt));
   }
 
   /** On the connection that the run before has left, if it still answers. It leaves one in turn. */
@@ -78,7 +79,7 @@ public final class Snapshot extends Session {
   }
 
   private void begin() {
-    execute(BEGIN + "; " + limits("local"));
+    execute(String.join("; ", BEGIN, limits("local"), PostgresEndpoint.spellingSettings("local")));
     adopt.accept(this);
   }
 

@@ -108,6 +108,18 @@ record ColumnChanges(
     }
   }
 
+  /** Call it once the rows are written. */
+  void finish() {
+    if (retyped().stream()
+        .anyMatch(
+            column ->
+                !onlyGainsDigits(
+                    claim.state().columns().get(shape.columns().indexOf(column)).type(),
+                    column.type()))) {
+      new Refreezing(session, claim.table()).run();
+    }
+  }
+
   private static boolean onlyGainsDigits(ColumnType from, ColumnType to) {
     return from.kind() == ColumnType.Kind.DECIMAL
         && to.kind() == from.kind()

@@ -154,7 +154,9 @@ record PostgresCatalog(SqlSession session) {
       alone(
           () -> {
             if (ledger.format(target) == Ledger.Format.OLDER) {
+              new ReplicaIdentity(session).ensureInLedger();
               ledger.migrate();
+              new ReplicaIdentity(session).ensureInLedger();
             }
           });
     } catch (RunFailure e) {

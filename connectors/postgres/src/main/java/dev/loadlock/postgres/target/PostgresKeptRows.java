@@ -59,6 +59,9 @@ final class PostgresKeptRows extends SqlKeptRows {
                     ? ExclusiveLock.For.ALTERING
                     : ExclusiveLock.For.REWRITING);
         change.reverting(bench).forEach(session::execute);
+        if (!change.retyped().isEmpty()) {
+          new Refreezing(session, change.table()).run();
+        }
         session.execute("set constraints all deferred");
       }
     } catch (RunFailure e) {

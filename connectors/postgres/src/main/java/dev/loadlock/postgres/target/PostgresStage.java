@@ -241,6 +241,7 @@ final class PostgresStage extends TransactionalStage {
       writer.verify("written", count(stage), clearance.judged().staged());
       tableEqualsStage(undo);
       analyzeBriefly(stage);
+      tables.grant(stage);
       session.execute(
           "alter table " + stage + " rename to " + Quote.identifier(claim.table().name()));
     } else {
@@ -249,6 +250,7 @@ final class PostgresStage extends TransactionalStage {
               .formatted(
                   table,
                   DeclaredColumn.definitions(columns.stream().map(DeclaredColumn::of).toList())));
+      new ReplicaIdentity(session).ensure(claim.table());
       writer.write(clearance, rows);
       analyzeBriefly(table);
     }
@@ -317,6 +319,7 @@ final class PostgresStage extends TransactionalStage {
       changes.apply();
     }
     writer.writeStaged(clearance, rows);
+    changes.finish();
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.gate.Quarantine;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -19,6 +20,7 @@ import dev.loadlock.core.target.Target;
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.warehouse.Parsed;
 import dev.loadlock.core.warehouse.Query;
+import dev.loadlock.core.warehouse.TableKind;
 import dev.loadlock.duckdb.ForeignParser;
 import dev.loadlock.duckdb.LocalEngine;
 import dev.loadlock.postgres.PostgresBacked;
@@ -37,6 +39,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** A PostgreSQL database as a target. Each call, and each claim, has a connection of its own. */
 record PostgresTarget(PostgresEndpoint endpoint, UnaryOperator<Connection> interceptor)
@@ -101,6 +104,11 @@ record PostgresTarget(PostgresEndpoint endpoint, UnaryOperator<Connection> inter
         catalog.migrateLedger(description());
       }
       StageTables.dropAbandoned(session);
+      // Outside the commit, whose readers would otherwise wait for its lock to the end.
+      if (catalog.hasPublications()) {
+        Stream.of(table, TableKind.historyOf(table), Quarantine.tableOf(table))
+            .forEach(new ReplicaIdentity(session)::ensure);
+      }
       TableState state =
           new Ledger(session).state(Ledger.Format.CURRENT, table, catalog.columns(table));
       return new PostgresClaim(

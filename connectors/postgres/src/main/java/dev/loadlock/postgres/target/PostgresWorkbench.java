@@ -34,6 +34,11 @@ record PostgresWorkbench(SqlSession session, StageTables tables) implements Work
   }
 
   @Override
+  public void created(TableName table) {
+    new ReplicaIdentity(session).ensure(table);
+  }
+
+  @Override
   public String scratch(String query) {
     String name = tables.create(StageTables.Place.ASIDE, "as " + query);
     session.execute("analyze " + name);

@@ -3,9 +3,11 @@ package dev.loadlock.postgres.target;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.sql.Ledger;
 import dev.loadlock.sql.SqlSession;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -17,13 +19,19 @@ final class StageTables {
   private static final String PREFIX = TableName.RESERVED_PREFIX + "_stage_";
   private static final int KEY_DIGITS = 16;
 
+  private static final String GRANTS =
+      """
+      select role, format('grant %s on %s to %s', privilege_type, cast(oid as regclass), role) || case when is_grantable then ' with grant option' else '' end
+      from pg_class, aclexplode(relacl), lateral (select case grantee when 0 then 'public' else cast(cast(grantee as regrole) as text) end) named (role)
+      where oid = cast(? as regclass) and grantee <> relowner""";
+
   /** Where a stage's table is. */
   enum Place {
     /** Unlogged, in Loadlock's schema: quick to write, and nobody is granted it. */
     ASIDE,
     /**
-     * Logged, in the table's schema and with its default privileges, so that it can become the
-     * table.
+     * Logged and in the table's schema, so that it can become the table. Nobody is granted it
+     * before it does.
      */
     BESIDE,
     /** Temporary, which is all that a read-only transaction can write to. */
@@ -32,6 +40,7 @@ final class StageTables {
 
   private final SqlSession session;
   private final TableName table;
+  private final Map<String, List<String>> withheld = new HashMap<>();
   private final Set<String> created = new LinkedHashSet<>();
 
   StageTables(SqlSession session, TableName table) {
@@ -79,9 +88,33 @@ final class StageTables {
                         + "_"
                         + hex.toHexDigits(ThreadLocalRandom.current().nextLong())));
     created.add(name);
-    session.execute(
-        "create " + (place == Place.ASIDE ? "unlogged " : "") + "table " + name + " " + definition);
+    String create =
+        "create " + (place == Place.ASIDE ? "unlogged " : "") + "table " + name + " " + definition;
+    if (place != Place.BESIDE) {
+      session.execute(create);
+    } else if (definition.startsWith("as ")) {
+      // Nobody may see its rows between the two statements.
+      session.atomically(() -> createUngranted(create, name));
+    } else {
+      createUngranted(create, name);
+    }
     return name;
+  }
+
+  /** Gives a stage that becomes the table the default privileges that it was created with. */
+  void grant(String name) {
+    withheld.getOrDefault(name, List.of()).forEach(session::execute);
+  }
+
+  private void createUngranted(String create, String name) {
+    session.execute(create);
+    List<Map.Entry<String, String>> grants =
+        session.list(GRANTS, row -> Map.entry(row.getString(1), row.getString(2)), name);
+    withheld.put(name, grants.stream().map(Map.Entry::getValue).toList());
+    grants.stream()
+        .map(Map.Entry::getKey)
+        .distinct()
+        .forEach(role -> session.execute("revoke all on " + name + " from " + role));
   }
 
   void drop(String name) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadlock.core.capture.Fate;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.core.text.Packer;
 import dev.loadlock.testkit.Fuzz;
 import dev.loadlock.testkit.Mutator;
 import java.io.IOException;
@@ -72,7 +73,7 @@ class CaptureFuzzTest {
 
   @Test
   void aStoredPositionIsReadExactlyOrRefused() throws Exception {
-    String valid = new Position("7342", 0x1_0000_00ABL, TABLE).pack();
+    String valid = new Position("7342", 2, 0x1_0000_00ABL, 900, TABLE, List.of("16400 731")).pack();
     Fuzz.run(
         "stored positions",
         3000,
@@ -179,5 +180,14 @@ class CaptureFuzzTest {
 
   private static byte[] bytes(String text) {
     return text.getBytes(ISO_8859_1);
+  }
+
+  @Test
+  void aPositionOfTheFirstFormatIsReadWhole() {
+    Packer first = new Packer();
+    List.of(1, "7342", "1/AB").forEach(first::value);
+    TABLE.pack(first);
+    assertThat(Position.parse(first.toString()))
+        .isEqualTo(new Position("7342", 0, 0x1_0000_00ABL, 0, TABLE, List.of()));
   }
 }

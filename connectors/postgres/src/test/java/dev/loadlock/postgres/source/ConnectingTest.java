@@ -156,4 +156,24 @@ class ConnectingTest {
     assertThat(outcome.kind()).isEqualTo(Outcome.Kind.RETRYABLE);
     assertThat(outcome.error().orElseThrow()).contains("Cannot connect", "Check host and port");
   }
+
+  @Test
+  void anAuthorityIsVerifiedWithoutAnyMode() {
+    App app = app("postgres", "prefer", "stranger", null, null);
+    assertThat(app.failure()).contains("not signed by one in sslrootcert");
+    app.connection = app.connection.replace("sslmode = 'prefer'", "");
+    assertThat(app.failure()).contains("not signed by one in sslrootcert");
+    App plain = new App(folder, "select");
+    plain.connection += "sslrootcert = '" + keys.resolve("ca.crt") + "'";
+    assertThat(plain.failure()).contains("does not support SSL");
+  }
+
+  @Test
+  void channelBindingCanBeRequired() {
+    App app = new App(folder, "create table t as select 1 id");
+    app.connection = app.role("grant select on t to ROLE") + "channel_binding = 'require'";
+    assertThat(app.failure()).contains("channel_binding");
+    app.connection = app.connection.replace("require", "prefer");
+    assertThat(app.load().rows().published()).isEqualTo(1);
+  }
 }

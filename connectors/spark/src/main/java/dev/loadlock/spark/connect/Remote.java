@@ -2,7 +2,9 @@ package dev.loadlock.spark.connect;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.table.TableName;
 import java.sql.Connection;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -14,13 +16,27 @@ import java.util.regex.Pattern;
  *
  * @param url may hold a token
  * @param settings the user's, for each session
+ * @param stateNamespace holds the ledgers and working copies
+ * @param allowsRewrites whether a table may be rewritten, which can overwrite another writer's
+ *     commit
  * @param interceptor wraps each connection, so that a test can make any statement fail
  */
 public record Remote(
     String url,
     String catalog,
     Map<String, String> settings,
+    String stateNamespace,
+    boolean allowsRewrites,
     UnaryOperator<Connection> interceptor) {
+  /** One whose other settings have their defaults. */
+  public Remote(
+      String url,
+      String catalog,
+      Map<String, String> settings,
+      UnaryOperator<Connection> interceptor) {
+    this(url, catalog, settings, TableName.RESERVED_PREFIX, false, interceptor);
+  }
+
   private static final Pattern URL =
       Pattern.compile("sc://([\\w.-]+|\\[[\\p{XDigit}:]+])(:\\d{1,5})?(/(;\\w+=[^;]+)*)?");
   private static final Pattern SECRET =
@@ -60,13 +76,28 @@ public record Remote(
                 }
               }
             });
+    String namespace =
+        connection
+            .parse(
+                "state_namespace",
+                "a name of lower-case letters, digits and _",
+                text -> Optional.of(text).filter(name -> name.matches("[a-z0-9_]+")))
+            .orElse(TableName.RESERVED_PREFIX);
+    boolean allowsRewrites = connection.flag("allow_rewrites").orElse(false);
     return url.flatMap(
-        address -> catalog.map(name -> new Remote(address, name, settings, interceptor)));
+        address ->
+            catalog.map(
+                name ->
+                    new Remote(address, name, settings, namespace, allowsRewrites, interceptor)));
   }
 
   /** Without the parameters, among which a token may be. */
   public String address() {
     return url.replaceFirst("(sc://[^/]*)/.*", "$1");
+  }
+
+  public boolean usesTls() {
+    return url.toLowerCase(Locale.ROOT).contains(";use_ssl=true");
   }
 
   public ClusterSession open(Cancellation cancellation) {

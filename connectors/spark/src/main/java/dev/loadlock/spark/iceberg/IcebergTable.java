@@ -127,7 +127,25 @@ public record IcebergTable(ClusterSession cluster, TableName name) {
     call("set_current_snapshot", "snapshot_id => " + Long.parseLong(snapshot), 1);
   }
 
+  /** Keeps only the newest snapshot of each branch and tag, and deletes the files of the others. */
+  public void expireSnapshots() {
+    call(
+        "expire_snapshots",
+        "older_than => timestamp_ltz '9999-01-01', retain_last => 1",
+        row -> true);
+  }
+
   private Move call(String procedure, String arguments, int firstResult) {
+    return call(
+        procedure,
+        arguments,
+        row ->
+            new Move(
+                Objects.requireNonNullElse(row.getString(firstResult), ""),
+                row.getString(firstResult + 1)));
+  }
+
+  private <T> T call(String procedure, String arguments, SqlSession.RowReader<T> result) {
     String table =
         Stream.of(cluster.remote().catalog(), name.schema(), name.name())
             .map(part -> "`" + part.replace("`", "``") + "`")
@@ -142,10 +160,7 @@ public record IcebergTable(ClusterSession cluster, TableName name) {
                             procedure,
                             Quote.literal(table),
                             arguments),
-                    row ->
-                        new Move(
-                            Objects.requireNonNullElse(row.getString(firstResult), ""),
-                            row.getString(firstResult + 1)))
+                    result)
                 .get(0));
   }
 

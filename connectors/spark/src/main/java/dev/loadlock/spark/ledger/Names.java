@@ -35,8 +35,8 @@ public record Names(TableName table) {
         + digest.toString().substring(0, 8);
   }
 
-  TableName ledger() {
-    return new TableName(TableName.RESERVED_PREFIX, stem() + LEDGER);
+  TableName ledger(String namespace) {
+    return new TableName(namespace, stem() + LEDGER);
   }
 
   public String branch(String use, long generation) {

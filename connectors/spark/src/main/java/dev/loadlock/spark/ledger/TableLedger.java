@@ -36,12 +36,16 @@ import java.util.zip.GZIPOutputStream;
  * its own and is written once, so runs that race overwrite nothing of each other's.
  */
 public final class TableLedger {
-  static final int FORMAT_VERSION = 2;
+  static final int FORMAT_VERSION = 3;
+
+  // Older Hive metastores take 4,000 characters in a property.
+  private static final int LONGEST_VALUE = 3_900;
   private static final String FORMAT = "loadlock.format";
   private static final String TABLE = "loadlock.table";
   private static final String VERSION = "loadlock.version.";
   private static final String LANDED = "loadlock.landed.";
   private static final String HELD = "loadlock.held.";
+  private static final String PART = "loadlock.part.";
 
   private final IcebergTable store;
   private final TableName table;
@@ -67,13 +71,16 @@ public final class TableLedger {
 
   public static TableLedger read(IcebergTable table) {
     return new TableLedger(
-        new IcebergTable(table.cluster(), new Names(table.name()).ledger()),
+        new IcebergTable(
+            table.cluster(),
+            new Names(table.name()).ledger(table.cluster().remote().stateNamespace())),
         Optional.of(table.name()));
   }
 
   /** Those of all the catalog's tables, each read when it is reached. */
   public static Stream<TableLedger> all(ClusterSession cluster) {
-    return IcebergTable.like(cluster, TableName.RESERVED_PREFIX, "*" + Names.LEDGER).stream()
+    return IcebergTable.like(cluster, cluster.remote().stateNamespace(), "*" + Names.LEDGER)
+        .stream()
         .map(store -> new TableLedger(store, Optional.empty()));
   }
 
@@ -116,6 +123,7 @@ public final class TableLedger {
                 versions.stream()
                     .flatMap(version -> Stream.of(VERSION + version.id(), LANDED + version.id())),
                 held.stream().map(TableLedger::keyOf))
+            .flatMap(key -> Stream.concat(Stream.of(key), laterParts(key)))
             .toList();
     if (!keys.isEmpty() && !entries.isEmpty()) {
       store.alter(
@@ -139,9 +147,27 @@ public final class TableLedger {
       create();
     }
     // Entries of an older format stay as they are. An older release must refuse this one, though.
-    Map<String, String> added = Map.of(key, value, FORMAT, String.valueOf(FORMAT_VERSION));
+    Map<String, String> added = new HashMap<>(Map.of(FORMAT, String.valueOf(FORMAT_VERSION)));
+    // An entry that is written again may have had more parts.
+    laterParts(key).forEach(part -> added.put(part, ""));
+    for (int start = 0; start == 0 || start < value.length(); start += LONGEST_VALUE) {
+      added.put(
+          part(key, start / LONGEST_VALUE),
+          value.substring(start, Math.min(value.length(), start + LONGEST_VALUE)));
+    }
     store.alter("set tblproperties " + TableSchema.assignments(added));
     entries.putAll(added);
+  }
+
+  private static String part(String key, int index) {
+    return index == 0 ? key : PART + index + "." + key;
+  }
+
+  /** The keys under which a long value goes on. */
+  private Stream<String> laterParts(String key) {
+    return Stream.iterate(1, index -> index + 1)
+        .map(index -> part(key, index))
+        .takeWhile(entries::containsKey);
   }
 
   private void create() {
@@ -175,7 +201,11 @@ public final class TableLedger {
   private String decode(String key) {
     try (InputStream in =
         new GZIPInputStream(
-            new ByteArrayInputStream(HexFormat.of().parseHex(requireNonNull(entries.get(key)))))) {
+            new ByteArrayInputStream(
+                HexFormat.of()
+                    .parseHex(
+                        requireNonNull(entries.get(key))
+                            + laterParts(key).map(entries::get).collect(joining()))))) {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException | IllegalArgumentException e) {
       throw new RunFailure(

@@ -26,7 +26,8 @@ record Copies(IcebergTable table) {
   }
 
   IcebergTable aside(String copy) {
-    return new IcebergTable(table.cluster(), new TableName(TableName.RESERVED_PREFIX, copy));
+    return new IcebergTable(
+        table.cluster(), new TableName(table.cluster().remote().stateNamespace(), copy));
   }
 
   /** Ready to follow FROM or INTO. */
@@ -45,7 +46,8 @@ record Copies(IcebergTable table) {
   /** Those that exist. */
   Set<String> list(Sight sight) {
     Set<String> all = new HashSet<>(sight.exists() ? table.branches().keySet() : Set.of());
-    IcebergTable.like(table.cluster(), TableName.RESERVED_PREFIX, names().stem() + "_*")
+    IcebergTable.like(
+            table.cluster(), table.cluster().remote().stateNamespace(), names().stem() + "_*")
         .forEach(aside -> all.add(aside.name().name()));
     all.removeIf(name -> names().generationOf(name).isEmpty());
     return all;

@@ -2,6 +2,7 @@ package dev.loadlock.spark.target;
 
 import dev.loadlock.core.gate.Footprint;
 import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.review.KeptRows;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
@@ -182,6 +183,21 @@ final class SparkClaim implements Claim {
 
   void warn(String warning) {
     warnings.add(warning);
+  }
+
+  /**
+   * {@code REPLACE TABLE} takes no snapshot to expect, so nothing can make it fail for a rival's
+   * commit.
+   */
+  void refuseRewrite(String what, Object otherwise) {
+    if (!table().cluster().remote().allowsRewrites()) {
+      throw new RunFailure(
+          Problem.Code.FAILED,
+          "%s would rewrite %s to change a column's type, and Iceberg lets that overwrite a commit that another writer makes meanwhile. If nothing else writes to it then, set allow_rewrites = true on the connection"
+              .formatted(what, table().name()),
+          otherwise,
+          ".");
+    }
   }
 
   RunFailure overtaken() {

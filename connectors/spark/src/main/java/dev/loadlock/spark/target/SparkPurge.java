@@ -42,6 +42,7 @@ final class SparkPurge {
   private final Set<String> values = new HashSet<>();
   private final Map<String, Long> counts = new LinkedHashMap<>();
   private final List<String> warnings = new ArrayList<>();
+  private final Set<TableName> companions = new HashSet<>();
 
   /**
    * Rows to erase from.
@@ -104,9 +105,33 @@ final class SparkPurge {
                 doomed.tests(place).forEach(test -> values.addAll(doomed.values(place, test))));
     values.addAll(request.condition().literals());
     request.beforeCommit().accept(values);
-    copies.forEach(copy -> counts.merge(copy.label(), erase(copy, own), Long::sum));
-    from.ledger().held().forEach(rows -> claim.copies().seal(from.ledger(), rows));
-    return commit(own, undo);
+    EarlierSnapshots earlier = new EarlierSnapshots(holders());
+    Purged purged =
+        earlier.whileRewritingFiles(
+            () -> {
+              copies.forEach(copy -> counts.merge(copy.label(), erase(copy, own), Long::sum));
+              from.ledger().held().forEach(rows -> claim.copies().seal(from.ledger(), rows));
+              return commit(own, undo);
+            });
+    warnings.addAll(earlier.expire());
+    return purged;
+  }
+
+  /** The Iceberg tables that have its rows, or copies of them. */
+  private List<IcebergTable> holders() {
+    return Stream.concat(
+            Stream.of(
+                    table.name(),
+                    TableKind.historyOf(table.name()),
+                    Quarantine.tableOf(table.name()))
+                .filter(name -> name.equals(table.name()) || companions.contains(name))
+                .map(name -> new IcebergTable(table.cluster(), name)),
+            from.ledger().held().stream()
+                .flatMap(rows -> rows.copies().stream())
+                .filter(name -> !Names.isBranch(name))
+                .map(claim.copies()::aside))
+        .filter(holder -> !holder.properties().isEmpty())
+        .toList();
   }
 
   /** What other runs have left or are working on may hold the rows too. */
@@ -138,6 +163,7 @@ final class SparkPurge {
           isHistory
               ? List.of(TableKind.KEY, TableKind.VALID_FROM, TableKind.VALID_TO)
               : Quarantine.OWN_COLUMNS)) {
+        companions.add(name);
         DoomedRows.Place place = doomed.place(name, columns);
         copies.add(
             new Copy(
@@ -256,9 +282,7 @@ final class SparkPurge {
                               + " "
                               + ReadOnlyQuery.noRows(place.columns()));
                     }));
-    warnings.add(
-        "Iceberg's earlier snapshots still have the erased rows. To delete their files, run expire_snapshots with older_than => now() on %s, on its history and quarantine, and on its tables in _loadlock. If a table is set to merge-on-read, run rewrite_data_files first."
-            .formatted(table.name()));
+
     return new Purged(record, before, erased.get(), counts, warnings);
   }
 }

@@ -4,6 +4,8 @@ import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.gate.Measure;
 import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.problem.Part;
+import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.review.Held;
 import dev.loadlock.core.review.UndoPolicy;
 import dev.loadlock.core.run.RunFailure;
@@ -230,6 +232,15 @@ final class SparkStage extends SqlStage {
 
   /** Makes a working copy with the table's rows and the stage's columns. */
   private void startCopy(Route.Way way, String work, Write write) {
+    // A replace would take the other writer's rows out in any case.
+    if (way == Route.Way.REWRITE && !(write instanceof Write.ReplaceTable)) {
+      owner.refuseRewrite(
+          "This run",
+          Problem.of(
+              Problem.Code.FAILED,
+              ", or load everything again with ",
+              Part.option("full_refresh")));
+    }
     TableSchema schema = iceberg.schema();
     List<Partition> wanted = request.partitions();
     if (way == Route.Way.FAST_FORWARD) {

@@ -59,7 +59,7 @@ public record SparkTarget(Remote remote) implements Target {
     caveats.add(
         "Iceberg has no locks: if anyone else commits during a run, that run publishes nothing and exits 75.");
     caveats.add(
-        "A new column shows, as NULL, just before its rows. A change of type may rewrite the table.");
+        "A new column shows, as NULL, just before its rows. A change of type that rewrites the table is refused, unless the run replaces all rows or allow_rewrites is set.");
     if (settings
         .write()
         .feed()

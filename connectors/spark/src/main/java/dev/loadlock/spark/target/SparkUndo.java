@@ -150,6 +150,9 @@ record SparkUndo(
             : snapshot.isEmpty()
                 ? Route.Way.DROP
                 : columns.containsAll(earlier) ? Route.Way.RESET : Route.Way.REWRITE;
+    if (way == Route.Way.REWRITE) {
+      claim.refuseRewrite("The undo", "");
+    }
     String work =
         way == Route.Way.FAST_FORWARD || way == Route.Way.RESET
             ? claim.newBranch("work")

@@ -4,6 +4,7 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.ColumnType;
+import dev.loadlock.core.text.Words;
 import dev.loadlock.files.parquet.ParquetGroup;
 import dev.loadlock.files.reading.FileGroup;
 import dev.loadlock.files.reading.Member;
@@ -94,6 +95,16 @@ final class ClusterParquetGroup implements FileGroup {
   /** The failure for the file that Spark names as one that it could not decode, if it is here. */
   Optional<RunFailure> damage(RunFailure failure) {
     String message = failure.getMessage();
+    for (int field = 0; field < rows.columns().size(); field++) {
+      if (message.contains(ParquetColumn.INFINITE + rows.columns().get(field).name() + ".")) {
+        return Optional.of(
+            new RunFailure(
+                "Column %s of %s has an infinite date or time, which Iceberg cannot hold. Set its type to \"text\" in columns, or add it to exclude_columns."
+                    .formatted(
+                        Words.excerpt(members.get(0).table().headings().get(field).text()),
+                        Member.label(members))));
+      }
+    }
     return members.stream()
         .map(Member::table)
         .filter(

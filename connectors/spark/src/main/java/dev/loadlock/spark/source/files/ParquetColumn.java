@@ -4,6 +4,7 @@ import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.spark.connect.SparkTypes;
 import dev.loadlock.spark.source.Conversion;
 import dev.loadlock.spark.source.files.executor.ParquetElement;
+import dev.loadlock.sql.Quote;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -81,7 +82,42 @@ record ParquetColumn(String name, DataType read, @Nullable ColumnType type, bool
         : List.of(type);
   }
 
+  /** What the error says that {@link #as} raises for an infinity, before the column's name. */
+  static final String INFINITE = "loadlock: infinite in ";
+
+  /**
+   * DuckDB and PostgreSQL write infinity as the largest number, which Spark takes for a far day.
+   */
   Conversion as(ColumnType wanted, ZoneId zone) {
+    Conversion finite = asFinite(wanted, zone);
+    List<String> ends =
+        nanoseconds
+            ? List.of(String.valueOf(Long.MAX_VALUE), String.valueOf(-Long.MAX_VALUE))
+            : DataTypes.DateType.equals(read)
+                ? List.of("date_from_unix_date(2147483647)", "date_from_unix_date(-2147483647)")
+                : DataTypes.TimestampNTZType.equals(read)
+                    ? List.of("timestamp_ntz '+294247-01-10'", "timestamp_ntz '-290308-12-22'")
+                    : DataTypes.TimestampType.equals(read)
+                        ? List.of("timestamp_ltz '+294247-01-10'", "timestamp_ltz '-290308-12-22'")
+                        : List.of();
+    if (ends.isEmpty()) {
+      return finite;
+    }
+    String refusal = "raise_error(" + Quote.literal(INFINITE + name + ".") + ")";
+    boolean isText = wanted.equals(ColumnType.TEXT);
+    return new Conversion(
+        "case when %1$s >= %2$s then %3$s when %1$s <= %4$s then %5$s else %6$s end"
+            .formatted(
+                name,
+                ends.get(0),
+                isText ? "'infinity'" : refusal,
+                ends.get(1),
+                isText ? "'-infinity'" : refusal,
+                finite.value()),
+        finite.keeps());
+  }
+
+  private Conversion asFinite(ColumnType wanted, ZoneId zone) {
     ColumnType to = wanted.equals(ColumnType.JSON) ? ColumnType.TEXT : wanted;
     if (type == null) {
       return exact(SparkQueries.cast("null", to));

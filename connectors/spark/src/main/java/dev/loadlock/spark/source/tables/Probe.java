@@ -27,6 +27,12 @@ record Probe(Remote remote, SharedTable table) {
           "on the cluster, %s is another machine; give the connection a host that both can reach"
               .formatted(access.host()));
     }
+    if (travelsInTheClear(access, remote)) {
+      return Optional.of(
+          "the database's password would travel unencrypted to "
+              + remote.address()
+              + "; add ;use_ssl=true to remote");
+    }
     Partition probe = table.probe();
     List<String> obstacles = new ArrayList<>();
     try (ClusterSession cluster = remote.open(cancellation)) {
@@ -48,8 +54,17 @@ record Probe(Remote remote, SharedTable table) {
 
   /** Whether a host is this machine's name for itself, while the cluster is elsewhere. */
   static boolean meansAnotherMachine(String host, String remote) {
-    return LOOPBACK.matcher(host).matches()
-        && !LOOPBACK.matcher(remote.replaceFirst("^sc://(.*?)(:\\d+)?$", "$1")).matches();
+    return LOOPBACK.matcher(host).matches() && isElsewhere(remote);
+  }
+
+  static boolean travelsInTheClear(JdbcAccess access, Remote remote) {
+    return access.properties().containsKey("password")
+        && isElsewhere(remote.address())
+        && !remote.usesTls();
+  }
+
+  private static boolean isElsewhere(String remote) {
+    return !LOOPBACK.matcher(remote.replaceFirst("^sc://(.*?)(:\\d+)?$", "$1")).matches();
   }
 
   /** Empty if the failure is the cluster's own, which the local route would meet as well. */

@@ -9,6 +9,7 @@ import dev.loadlock.spark.connect.ClusterSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -115,5 +116,17 @@ class ParquetFilesTest extends BothReaders {
 
     parquet("time.parquet", "select time '09:30:00' as clock");
     assertThat(handedBack(cluster("time.parquet"))).contains("INT64 TIME");
+  }
+
+  @Test
+  void anInfiniteDateNeverBecomesAnOrdinaryOne() {
+    for (String type : List.of("date", "timestamp", "timestamptz")) {
+      parquet(
+          "t.parquet", "select cast(unnest(['infinity', '-infinity']) as " + type + ") as until");
+      pins.clear();
+      assertThat(outcome(cluster("t.parquet")).failure()).contains("Column until", "infinite");
+      pins.put("until", ColumnType.TEXT);
+      agreed("t.parquet");
+    }
   }
 }

@@ -14,7 +14,7 @@ import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.sql.sharing.Partition;
 import dev.loadlock.sql.sharing.SharedTable;
-import dev.loadlock.testkit.MariaDbServer;
+import dev.loadlock.testkit.MySqlServer;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -31,8 +31,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class MySqlFetchTest {
   // Each of these would change an extract in silence, if the cluster's sessions kept it.
-  private static final MariaDbServer SERVER =
-      MariaDbServer.start(
+  private static final MySqlServer SERVER =
+      MySqlServer.start(
           "--default-time-zone=+09:00",
           "--sql-mode=PAD_CHAR_TO_FULL_LENGTH,ALLOW_INVALID_DATES",
           "--transaction-isolation=READ-UNCOMMITTED");

@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.spark.connect.ClusterSession;
+import dev.loadlock.spark.connect.Remote;
 import dev.loadlock.sql.sharing.JdbcAccess;
 import dev.loadlock.sql.sharing.SharedTable;
-import dev.loadlock.testkit.MariaDbServer;
+import dev.loadlock.testkit.MySqlServer;
 import dev.loadlock.testkit.PostgresServer;
 import dev.loadlock.testkit.Programs;
 import java.lang.reflect.Proxy;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.connect.Dataset;
 import org.junit.jupiter.api.Tag;
@@ -124,8 +126,8 @@ class ProbeTest {
   @Tag("thorough")
   void mySqlIsVerifiedAndToldFromAnotherServer() {
     certificates();
-    MariaDbServer server =
-        MariaDbServer.start(
+    MySqlServer server =
+        MySqlServer.start(
             "--ssl-cert=" + folder + "/server.crt",
             "--ssl-key=" + folder + "/server.key",
             "--ssl-ca=" + folder + "/client.crt",
@@ -135,7 +137,7 @@ class ProbeTest {
     String plain = routes.connection;
     assertVerified(routes, "max(id) = 1", "serverSslCert");
     routes.connection = plain;
-    MariaDbServer other = MariaDbServer.shared();
+    MySqlServer other = MySqlServer.shared();
     assertToldApart(routes, other.connectionSettings(other.createDatabase(TABLE), "root"));
   }
 
@@ -205,5 +207,20 @@ class ProbeTest {
                 (proxy, method, arguments) ->
                     method.getName().equals("access") ? access : method.invoke(table, arguments));
     return new Probe(routes.remote, seen).obstacle(new Cancellation());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "sc://spark:15002, true",
+    "sc://spark:443/;use_ssl=true, false",
+    "sc://localhost, false"
+  })
+  void aPasswordGoesToAnotherMachineOnlyOverTls(String url, boolean exposed) {
+    JdbcAccess access =
+        new JdbcAccess("db", "db", "jdbc:x", "Driver", "driver", Map.of("password", "secret"));
+    assertThat(
+            Probe.travelsInTheClear(
+                access, new Remote(url, "lake", Map.of(), UnaryOperator.identity())))
+        .isEqualTo(exposed);
   }
 }

@@ -11,7 +11,7 @@ import dev.loadlock.spark.SparkServer;
 import dev.loadlock.spark.SparkTargetKind;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.testkit.DatabaseRig;
-import dev.loadlock.testkit.MariaDbServer;
+import dev.loadlock.testkit.MySqlServer;
 import dev.loadlock.testkit.PostgresServer;
 import java.nio.file.Path;
 import java.util.List;
@@ -101,7 +101,7 @@ class TableLoadTest {
   @Test
   @Tag("thorough")
   void mySqlPublishesNothingOfATableWithAZeroDate() {
-    MariaDbServer server = MariaDbServer.shared();
+    MySqlServer server = MySqlServer.shared();
     String database =
         server.createDatabase(
             "create table t (id bigint unsigned, due date); insert into t values (18446744073709551614, '2024-01-01')");

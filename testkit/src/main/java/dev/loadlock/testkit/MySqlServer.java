@@ -12,33 +12,43 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A throwaway MariaDB on a free loopback port. It stops with the JVM, and may run as root or not.
+ * A throwaway MariaDB or MySQL on a free loopback port. It stops with the JVM, and may run as root
+ * or not.
  */
-public final class MariaDbServer {
+public final class MySqlServer {
   private static final Duration STARTUP = Duration.ofSeconds(90);
-  private static @Nullable MariaDbServer shared;
+  private static @Nullable MySqlServer shared;
 
-  private final Path programs = Path.of(Programs.servers("mariadb"));
+  private final boolean isMariaDb;
+  private final Path programs;
   private final Path home = Files.createTempDirectory("loadlock-mariadb-");
   private final int port = Programs.freePort();
   private final AtomicInteger databases = new AtomicInteger();
   private final Process process;
 
-  private MariaDbServer(List<String> options) throws IOException {
+  private MySqlServer(boolean isMariaDb, List<String> options) throws IOException {
+    this.isMariaDb = isMariaDb;
+    programs = Path.of(Programs.servers(isMariaDb ? "mariadb" : "mysql"));
     List<String> common =
         List.of(
             "--no-defaults",
             "--datadir=" + home.resolve("data"),
             "--user=" + System.getProperty("user.name"),
-            "--innodb-log-file-size=16M",
+            isMariaDb ? "--innodb-log-file-size=16M" : "--innodb-redo-log-capacity=16M",
+            isMariaDb ? "--skip-log-bin" : "--mysqlx=off",
             "--innodb-flush-log-at-trx-commit=0");
-    List<String> install = new ArrayList<>(List.of(program("mariadb-install-db")));
+    List<String> install =
+        new ArrayList<>(List.of(program(isMariaDb ? "mariadb-install-db" : "mysqld")));
     install.addAll(common);
     install.addAll(
-        List.of(
-            "--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve"));
+        !isMariaDb
+            ? List.of("--initialize-insecure")
+            : List.of(
+                "--auth-root-authentication-method=normal",
+                "--skip-test-db",
+                "--skip-name-resolve"));
     Programs.run(install);
-    List<String> serve = new ArrayList<>(List.of(program("mariadbd")));
+    List<String> serve = new ArrayList<>(List.of(program(isMariaDb ? "mariadbd" : "mysqld")));
     serve.addAll(common);
     serve.addAll(
         List.of(
@@ -59,24 +69,45 @@ public final class MariaDbServer {
     while (!Files.readString(home.resolve("log")).contains("ready for connections")) {
       if (!process.isAlive() || System.nanoTime() - start > STARTUP.toNanos()) {
         throw new IllegalStateException(
-            "MariaDB did not start: " + Files.readString(home.resolve("log")));
+            "The server did not start: " + Files.readString(home.resolve("log")));
       }
       new Cancellation().sleep(Duration.ofMillis(50));
+    }
+    if (!isMariaDb) {
+      sql(
+          "mysql",
+          "create user root@'127.0.0.1'; grant all on *.* to root@'127.0.0.1' with grant option");
     }
   }
 
   /** The server of this JVM, started on first use. */
-  public static synchronized MariaDbServer shared() {
+  public static synchronized MySqlServer shared() {
     if (shared == null) {
       shared = start();
     }
     return shared;
   }
 
-  /** A server of one's own, with further options of {@code mariadbd}. */
-  public static MariaDbServer start(String... options) {
+  /**
+   * A server of one's own, with further options. It is MySQL if LOADLOCK_TEST_MYSQL is {@code
+   * mysql}.
+   */
+  public static MySqlServer start(String... options) {
+    return start(!"mysql".equals(System.getenv("LOADLOCK_TEST_MYSQL")), options);
+  }
+
+  /** MySQL itself, whichever the other tests use. */
+  public static MySqlServer startMySql(String... options) {
+    return start(false, options);
+  }
+
+  public boolean isMariaDb() {
+    return isMariaDb;
+  }
+
+  private static MySqlServer start(boolean isMariaDb, String... options) {
     try {
-      return new MariaDbServer(List.of(options));
+      return new MySqlServer(isMariaDb, List.of(options));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -107,7 +138,7 @@ public final class MariaDbServer {
                   "-c",
                   "exec \"$@\" < \"$0\"",
                   file.toString(),
-                  program("mariadb"),
+                  program(isMariaDb ? "mariadb" : "mysql"),
                   "--no-defaults",
                   "--socket=" + home.resolve("socket"),
                   "--user=root",

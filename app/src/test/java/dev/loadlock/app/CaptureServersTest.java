@@ -1,0 +1,122 @@
+package dev.loadlock.app;
+
+import static dev.loadlock.app.CapturedApp.TEN_ROWS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadlock.testkit.PostgresServer;
+import dev.loadlock.testkit.Programs;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What newer servers, failovers and changes outside the stream do to change capture. */
+class CaptureServersTest {
+  private static final String PARTITIONED =
+      """
+      create table t (id int primary key, v text) partition by range (id);
+      create table low partition of t for values from (0) to (100);
+      insert into t select i, 'a' from generate_series(1, 10) i""";
+
+  @TempDir Path folder;
+
+  private CapturedApp app(PostgresServer server, String script) {
+    return new CapturedApp(server, folder, CapturedApp.Into.DUCKDB, script);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "create table t (id int primary key, g int generated always as (id * 2) stored); alter table t replica identity full",
+        "create table t (id int primary key, g int generated always as (id * 2) virtual); alter table t replica identity full",
+        "create table t (id int, g int generated always as (id * 2) stored primary key)"
+      })
+  void aTableThatPublishingWouldBreakStaysWritable(String table) {
+    CapturedApp app = app(PostgresServer.newest(), table + "; insert into t values (1)");
+    app.configure("exclude_columns = ['g']");
+    assertThat(app.failure(1)).contains("refuse its updates and deletes");
+    assertThat(app.sql("update t set id = 2 returning id")).containsExactly("2");
+    assertThat(app.sql("select from pg_publication")).isEmpty();
+  }
+
+  @Test
+  void theSlotIsOneThatStandbysCanKeep() {
+    CapturedApp app = app(PostgresServer.newest(), TEN_ROWS);
+    app.load();
+    assertThat(
+            app.sql(
+                "select failover from pg_replication_slots where slot_name = '" + app.slot + "'"))
+        .containsExactly("t");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aFailoverStopsTheLoadOnlyIfTheStandbyLackedWhatWasLoaded(boolean lagged) throws IOException {
+    PostgresServer primary = PostgresServer.start();
+    CapturedApp app = app(primary, TEN_ROWS);
+    app.load();
+    PostgresServer standby = primary.startStandby();
+    // As a tool does that carries slots over.
+    standby.whileStopped(
+        () ->
+            Programs.run(
+                List.of(
+                    "cp",
+                    "-a",
+                    primary.dataFolder() + "/pg_replslot/" + app.slot,
+                    standby.dataFolder() + "/pg_replslot/")));
+    standby.promote();
+    if (lagged) {
+      app.sql("insert into t select i, 'lost' from generate_series(100, 199) i");
+      app.load();
+    }
+    standby.sql(
+        app.database,
+        "insert into t select i, 'new' from generate_series(11, 20) i; create table ballast as select generate_series(1, 100000) n");
+    app.connection = standby.connectionSettings(app.database, "postgres");
+    app.configure("guards = { delete_ratio = false }", "drift = false", "include = ['public.t']");
+    if (lagged) {
+      assertThat(app.failure(1)).contains("timeline 1", "failover", "--full-refresh");
+      app.load("--full-refresh");
+    } else {
+      assertThat(app.load().at("/rows/staged").asInt()).isEqualTo(10);
+    }
+    assertThat(app.loaded("t", "id, v"))
+        .isEqualTo(standby.sql(app.database, "select id, v from t order by id"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"low, select", "t, create publication loadlock_app for all tables"})
+  void changesWhileATableWasUnloggedAreNotMissed(String table, String publication) {
+    CapturedApp app =
+        app(
+            PostgresServer.shared(),
+            (table.equals("t") ? TEN_ROWS : PARTITIONED) + ";" + publication);
+    app.load();
+    app.sql("vacuum full " + table);
+    assertThat(app.load().get("warnings")).isEmpty();
+    app.sql("alter table " + table + " set unlogged");
+    app.sql("update t set v = 'unseen' where id < 3");
+    app.sql("alter table " + table + " set logged");
+    assertThat(app.load().get("warnings").toString()).contains("UNLOGGED");
+    app.assertEqual("t", "id, v");
+  }
+
+  @Test
+  void aRenamedLabelTakesASnapshotAndANewOneDoesNot() {
+    CapturedApp app =
+        app(
+            PostgresServer.shared(),
+            "create type state as enum ('new'); create domain d as state; create table t (id int primary key, v d); insert into t values (1, 'new')");
+    app.load();
+    app.sql("alter type state add value 'done'");
+    assertThat(app.load().get("warnings")).isEmpty();
+    app.sql("alter type state rename value 'new' to 'open'");
+    assertThat(app.load().get("warnings").toString()).contains("enums was renamed");
+    assertThat(app.loaded("t", "v")).containsExactly("open");
+  }
+}

@@ -1,0 +1,45 @@
+package dev.loadlock.postgres.capture;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.target.Patience;
+import dev.loadlock.postgres.source.Session;
+import java.time.Duration;
+import java.util.Optional;
+
+/** What one run has added to the source, so that it can be taken back if the run fails. */
+final class Additions {
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  private final PostgresStream stream;
+  private Optional<TableDefinition> published = Optional.empty();
+  private boolean createdSlot;
+
+  Additions(PostgresStream stream) {
+    this.stream = stream;
+  }
+
+  void makeFor(TableDefinition table, Slot slot) {
+    if (new Publication(slot.session(), stream.publication(), table).include(slot.name())) {
+      published = Optional.of(table);
+    }
+    createdSlot = slot.holdForSnapshot();
+  }
+
+  /** In a session of its own, since the run's may have been stopped. Close that one first. */
+  void takeBack() {
+    if (published.isEmpty()) {
+      return;
+    }
+    try (Session session = stream.open(new Patience(PATIENCE, new Cancellation()))) {
+      Slot slot = new Slot(session, stream.slot());
+      boolean wasLast =
+          new Publication(session, stream.publication(), published.get()).exclude(slot.name());
+      if (wasLast && createdSlot && !slot.isHeldForSnapshot()) {
+        slot.drop();
+      }
+    } catch (RunFailure e) {
+      // Failing here would hide why the run failed, and drop-slot removes what is left.
+    }
+  }
+}

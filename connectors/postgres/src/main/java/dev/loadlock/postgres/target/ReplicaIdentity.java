@@ -1,0 +1,30 @@
+package dev.loadlock.postgres.target;
+
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.sql.Ledger;
+import dev.loadlock.sql.SqlSession;
+
+/** The server refuses to update or delete in a published table that cannot name its rows. */
+record ReplicaIdentity(SqlSession session) {
+  private static final String LACKING =
+      """
+      select cast(cast(c.oid as regclass) as text) from pg_class c join pg_namespace n on n.oid = relnamespace
+      where exists (select from pg_publication) and nspname = ? and relname like ? and relkind = 'r' and relreplident = 'd' and pg_has_role(relowner, 'usage')
+        and not exists (select from pg_index where indrelid = c.oid and indisprimary)
+        and exists (select from pg_publication_tables where schemaname = nspname and tablename = relname)""";
+
+  /** Has the whole row name it, if the table is published, has no key, and is this role's. */
+  void ensure(TableName table) {
+    ensure(table.schema(), table.name().replaceAll("[\\\\%_]", "\\\\$0"));
+  }
+
+  void ensureInLedger() {
+    ensure(Ledger.SCHEMA, "%");
+  }
+
+  private void ensure(String schema, String pattern) {
+    session
+        .list(LACKING, row -> row.getString(1), schema, pattern)
+        .forEach(name -> session.execute("alter table " + name + " replica identity full"));
+  }
+}
