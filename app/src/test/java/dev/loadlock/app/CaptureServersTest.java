@@ -65,10 +65,12 @@ class CaptureServersTest {
         () ->
             Programs.run(
                 List.of(
-                    "cp",
-                    "-a",
-                    primary.dataFolder() + "/pg_replslot/" + app.slot,
-                    standby.dataFolder() + "/pg_replslot/")));
+                    "bash",
+                    "-c",
+                    "cp -a $0/pg_replslot/$2 $1/pg_replslot/ && for wal in $0/pg_wal/0*; do test -e $1/pg_wal/${wal##*/} || cp -a $wal $1/pg_wal/; done",
+                    primary.dataFolder().toString(),
+                    standby.dataFolder().toString(),
+                    app.slot)));
     standby.promote();
     if (lagged) {
       app.sql("insert into t select i, 'lost' from generate_series(100, 199) i");

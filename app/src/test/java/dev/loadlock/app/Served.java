@@ -7,6 +7,7 @@ import dev.loadlock.app.cli.Cli;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Terminal;
 import dev.loadlock.control.assistants.Proposal;
+import dev.loadlock.control.service.RunListener;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.guard.EmptySourceGuard;
 import dev.loadlock.core.run.Cancellation;
@@ -85,7 +86,8 @@ final class Served implements AutoCloseable {
           .propose(
               Proposal.setGuards(
                   List.of(load), Map.of(EmptySourceGuard.RULE, "off"), Optional.of("a sale")),
-              unasked -> Optional.empty())
+              unasked -> Optional.empty(),
+              RunListener.NONE)
           .request()
           .orElseThrow()
           .id();

@@ -107,6 +107,11 @@ final class FilesSurvey implements Survey {
   }
 
   @Override
+  public Optional<String> archiveOfSeveral() {
+    return joined.archiveOfSeveral();
+  }
+
+  @Override
   public String route() {
     return ObjectFile.among(files).isEmpty()
         ? Survey.super.route()

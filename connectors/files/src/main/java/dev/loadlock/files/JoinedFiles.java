@@ -66,6 +66,13 @@ public final class JoinedFiles {
     return List.copyOf(columns);
   }
 
+  Optional<String> archiveOfSeveral() {
+    return tables.stream()
+        .filter(table -> table.contents().stream().filter(part -> part.rows() > 0).count() > 1)
+        .map(table -> table.file().label())
+        .findFirst();
+  }
+
   public long rows() {
     return tables.stream().mapToLong(FileTable::rows).sum();
   }

@@ -153,7 +153,7 @@ class ContentTest extends InProject {
         "20°C",
         "Müller",
         "José Muñoz",
-        "It’s fine",
+        "The customer’s parcel didn’t arrive",
         "Hélène Lefèvre",
         "Søren Kjær"
       })

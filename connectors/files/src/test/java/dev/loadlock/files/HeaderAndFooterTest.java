@@ -48,6 +48,12 @@ class HeaderAndFooterTest extends InProject {
         "//Notes/Bern was shut in May./Metz is new.",
         "/* Figures are estimates.,,",
         "/(3 rows)",
+        "/Total,12,255//Checked by,J Smith",
+        "/Total,12,255//Date,2024-01-02",
+        "//Source,our shops",
+        "/Total,12,255//1,Provisional figures for the year",
+        "/Total (all shops),12,256",
+        "//Data from database: Shops,,",
         "/Total,12,255//Generated on 2024-05-01 by Reports",
         "/-----,-----,-----/Total,12,255"
       })
@@ -66,6 +72,12 @@ class HeaderAndFooterTest extends InProject {
       strings = {
         "/Total,99,999",
         "/,12,255",
+        "/Ensemble,12,255",
+        "/NULL,12,255",
+        "/All Saints,12,7",
+        "/Total,12,7",
+        "/Created: new shop,9,",
+        "//Checked by,J Smith,",
         "//Ask the shops,,",
         "/The export stopped at this point,,",
         "/(7 rows),,",
@@ -93,11 +105,52 @@ class HeaderAndFooterTest extends InProject {
         "name,id,5,25,50/a,7,1,9,4/b,8,3,2,8",
         ",0,1/0,7,3/1,9,2",
         "col1,col2/val1,val2/val3,val4",
+        "tag,related/#java,#jvm/#rust,#cargo/#go,#golang",
+        "back,text/#ffffff,#eeeeee/#ff0000,#ffffff/#123456,#654321",
+        "sample,lead/S1,ND/S2,5/S3,7/S4,1",
+        "key,value/host,db1/port,5432/wait,30/tries,3",
+        "name,zip/Ann,SW1A 1AA/Bob,10001/Cy,75008/Di,20095",
+        "item,2024/Rent,1200/Food,300/Car,450",
+        "name,n/a,1/b,2/All other,3",
+        "name,mail,n/Ann Lee,a@x.org,1/Bob Roy,b@x.org,2/Juan de la Cruz,,",
+        "name,n/a,1/b,2/c,4/d,unknown",
         "name,city/name1,city1/name2,city2",
         "county,a,b/Alpha,3,(D)/Beta,1,2/Gamma,3,4"
       })
   void whatOnlyResemblesAHeaderOrAFooterIsLoadedWhole(String rows) throws IOException {
     each("", rows, staged -> assertThat(staged.rows()).hasSize(rows.split("/", -1).length - 1));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '>',
+      value = {
+        "area,n/North,200/South,x/East,300/Total UK,520 > skip_footer = 1",
+        "day,text,sum/2024-01-02,Rent,-5/2024-01-03,Pay,9/2024-01-04,Tea,1/Closing balance,,46 > skip_footer = 1",
+        "area,n/a,1/b,2/c,4//Special value,/:,not available > skip_footer = 2",
+        "name,n/a,1/b,2//city,pop/Rome,3/Oslo,4 > skip_footer to the number of its rows",
+        "a,b,n/x,1,10/x,2,20/Subtotal,,30/y,1,11/Subtotal,,11/Total,,41 > skip_footer = 1; to load that too, set it to 0. Rows above it are subtotals",
+        "Title,Prices/Code,D7BT/Set,MM23/Unit,Index/Base,any year/Issued,last week/Next,next week/Notes,/2020,1/2021,2/2022,3 > header_rows = 8"
+      })
+  void whatIsNotOneTableIsRefusedWithTheSetting(String rows, String setting) {
+    refusedAsBoth(rows, setting);
+  }
+
+  @Test
+  void aSheetThatMayBeTheTableIsNotPassedOver() throws IOException {
+    Workbooks notesFirst =
+        new Workbooks()
+            .table("Notes and definitions", "Note,Text/1,Provisional/2,Revised")
+            .table("Table 1", HEADER + ROWS);
+    assertThat(project.load("t.xlsx", notesFirst.bytes()).lines()).isEqualTo(CLEAN);
+    Workbooks index =
+        new Workbooks().table("Index", HEADER + ROWS).table("Origin", "who,what/Office,prices");
+    refused(() -> project.load("t.xlsx", index.bytes()), "xlsx.sheet", "Index");
+    Workbooks list =
+        new Workbooks()
+            .table("Emails", "email/a@x.org/b@x.org/c@x.org")
+            .table("Setup", "key,value/mode,fast");
+    refused(() -> project.load("t.xlsx", list.bytes()), "xlsx.sheet", "Emails");
   }
 
   @Test
@@ -168,6 +221,7 @@ class HeaderAndFooterTest extends InProject {
       strings = {
         ROWS,
         "1,2/3,4/9,5",
+        "Ann,1950,2100/Bob,1500,2300/Cy,1700,2500",
         "ann@example.com,Ann/bob@example.com,Bob/cy@example.com,Cy",
         "Ann,active/Bob,active/Cy,active",
         "A-1001,Oak/A-1002,Elm/B-2001,Ash"

@@ -87,4 +87,8 @@ final class S3Fixture implements FolderFixture {
   public String copies() {
     return "_loadlock/raw/t/files";
   }
+
+  String bucketName() {
+    return name;
+  }
 }

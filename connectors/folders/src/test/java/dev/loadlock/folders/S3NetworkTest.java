@@ -3,10 +3,13 @@ package dev.loadlock.folders;
 import static dev.loadlock.folders.StoreContract.APPEND;
 import static dev.loadlock.testkit.Outcomes.ended;
 import static dev.loadlock.testkit.Outcomes.published;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.settings.SettingsReader;
+import dev.loadlock.s3.Bucket;
 import dev.loadlock.testkit.Rig;
 import dev.loadlock.testkit.S3Proxy;
 import dev.loadlock.testkit.S3Server;
@@ -15,6 +18,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -163,5 +167,23 @@ class S3NetworkTest {
     published(1, rig.load("a", "id/1"));
     published(1, rig.load("b", "id/2"));
     assertThat(place.listedRows()).containsExactly("1", "2");
+  }
+
+  @Test
+  void aWriteThatIsThrottledAndThenLosesIsNoLostReply() {
+    AtomicInteger writes = new AtomicInteger();
+    spoil(
+        "PUT .*",
+        reply ->
+            writes.getAndIncrement() == 0 ? S3Proxy.error(429, "TooManyRequests") : reply.get());
+    place.write("key", "same");
+    Bucket bucket =
+        Bucket.configure(
+                new SettingsReader(Path.of(""), Map.of())
+                    .parse("", place.connectionSettings())
+                    .orElseThrow())
+            .orElseThrow();
+    assertThat(bucket.putIfAbsent("key", "same".getBytes(UTF_8))).isEmpty();
+    assertThat(writes).hasValue(2);
   }
 }

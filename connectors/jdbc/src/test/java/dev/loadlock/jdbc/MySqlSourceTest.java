@@ -361,6 +361,7 @@ class MySqlSourceTest {
     rig.connecting("sslmode = 'verify-ca'", "sslrootcert = 'client.crt'")
         .fails()
         .contains("sslrootcert");
+    rig.connecting("sslrootcert = 'client.crt'").fails().contains("sslrootcert");
     rig.connecting("sslmode = 'verify-full'", "sslrootcert = 'server.crt'")
         .fails()
         .contains("hostname");

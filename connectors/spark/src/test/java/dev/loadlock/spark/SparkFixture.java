@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -26,6 +27,8 @@ final class SparkFixture implements TargetFixture {
 
   private final String loader;
   private final Map<Pattern, Runnable> traps = new ConcurrentHashMap<>();
+
+  private UnaryOperator<String> changeSettings = UnaryOperator.identity();
 
   SparkFixture(Path folder) {
     this(folder, "first");
@@ -69,7 +72,7 @@ final class SparkFixture implements TargetFixture {
 
   @Override
   public String connectionSettings() {
-    return SparkServer.shared().connectionSettings(folder)
+    return changeSettings.apply(SparkServer.shared().connectionSettings(folder))
         + "\nspark_conf.loader = '"
         + loader
         + "'";
@@ -136,5 +139,9 @@ final class SparkFixture implements TargetFixture {
   Stream<String> names(String schema, String pattern) {
     return asAnother(cluster -> IcebergTable.like(cluster, schema, pattern)).stream()
         .map(table -> table.name().name());
+  }
+
+  void changeConnection(UnaryOperator<String> change) {
+    changeSettings = change;
   }
 }

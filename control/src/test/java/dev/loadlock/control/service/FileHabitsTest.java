@@ -1,10 +1,15 @@
 package dev.loadlock.control.service;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.testkit.SampleFiles;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -64,6 +69,21 @@ class FileHabitsTest extends OnCall {
     deliver("p_1228_v2.csv", "day,n/28,4/28,5");
     assertThat(rowsWhere("day = 28")).isEqualTo(2).isEqualTo(rowsWhere("file = 'p_1228_v2.csv'"));
     assertThat(rowsWhere("day = 27")).isEqualTo(1);
+  }
+
+  @Test
+  void theNewestFileIsNotGuessedInsideAnArchive() throws IOException {
+    folder("newest_file_per = ['day']");
+    Files.createDirectories(folder.resolve("in"));
+    try (ZipOutputStream zip =
+        new ZipOutputStream(Files.newOutputStream(folder.resolve("in/all.zip")))) {
+      for (String name : List.of("p_1228.csv", "p_1228_v2.csv")) {
+        zip.putNextEntry(new ZipEntry(name));
+        zip.write("day,n\n28,1\n".getBytes(UTF_8));
+      }
+    }
+    assertThat(loadAll("t").get(0).run().summary())
+        .contains("all.zip holds several files", "zip_files");
   }
 
   @Test

@@ -53,7 +53,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
               .map(cursor -> OpenRanges.of(cursor, stage, load.source(), now));
       Write write = preset.write();
       if (survey.mayHaveRows()) {
-        keepNewestFiles(stage, count);
+        keepNewestFiles(stage, survey, count);
         if (preset.cursor().isPresent()) {
           write =
               new CursorFilter(stage, preset, preset.cursor().get(), load, files, report)
@@ -223,8 +223,15 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
                     + " more are outside where or the cursor range."));
   }
 
-  private void keepNewestFiles(Stage stage, int files) {
+  private void keepNewestFiles(Stage stage, Survey survey, int files) {
     List<String> key = preset.layout().names(preset.settings().newestFilePer());
+    Optional<String> archive = key.isEmpty() ? Optional.empty() : survey.archiveOfSeveral();
+    if (archive.isPresent()) {
+      throw new RunFailure(
+          archive.get()
+              + " holds several files, and newest_file_per cannot tell whether they are parts of one delivery or"
+              + " replace each other. Unpack the archive, or set zip_files to name one of them.");
+    }
     long older = key.isEmpty() || files < 2 ? 0 : stage.keepNewest(key, Optional.empty(), Map.of());
     if (older > 0) {
       report.step(

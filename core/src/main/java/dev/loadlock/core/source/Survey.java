@@ -56,6 +56,11 @@ public interface Survey extends AutoCloseable {
     return false;
   }
 
+  /** Names a file that holds several files with rows, which the extract does not tell apart. */
+  default Optional<String> archiveOfSeveral() {
+    return Optional.empty();
+  }
+
   /** How the rows leave the source, for {@code plan}. */
   default String route() {
     return "DuckDB reads the files";

@@ -141,15 +141,22 @@ public final class Text {
     if (isStated || !afterAscii) {
       throw fault(offset, "are not " + charset.name() + " text", "windows-1251");
     }
-    Charset likeliest = Encodings.likeliest(sampleAt(offset));
-    if (!likeliest.equals(Encodings.WESTERN)) {
+    byte[] sample = sampleAt(offset);
+    String western = new String(sample, Encodings.WESTERN);
+    List<Charset> fitting = Encodings.fitting(sample);
+    // Code pages share most of their letters, so several may give the same text.
+    if (fitting.stream().noneMatch(other -> new String(sample, other).equals(western))) {
       throw fault(
           offset,
           "are neither UTF-8 nor, by their look, Windows-1252",
-          likeliest.equals(UTF_8) ? "windows-1252" : likeliest.name());
+          fitting.stream()
+              .filter(other -> !other.equals(UTF_8))
+              .findFirst()
+              .orElse(Encodings.WESTERN)
+              .name());
     }
-    charset = likeliest;
-    return likeliest;
+    charset = Encodings.WESTERN;
+    return charset;
   }
 
   private byte[] sampleAt(long offset) throws IOException {

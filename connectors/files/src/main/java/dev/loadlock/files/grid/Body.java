@@ -21,7 +21,11 @@ public final class Body implements RowCursor {
   private static final int LONGEST_FOOTER = 200;
 
   /** A row that may turn out to be part of a footer. */
-  private record Held(Row row, SampleRow words) {}
+  private record Held(Row row, boolean afterBlank) {
+    SampleRow words() {
+      return SampleRow.of(row, afterBlank);
+    }
+  }
 
   private final RowCursor grid;
   private final Layout layout;
@@ -29,6 +33,7 @@ public final class Body implements RowCursor {
   private final GridSettings settings;
   private final int skipFooter;
   private final RepeatedHeads repeatedHeads;
+  private final SecondTable secondTable;
   private final Deque<Row> ready = new ArrayDeque<>();
   private final Deque<Held> held = new ArrayDeque<>();
   private @Nullable Footer footer;
@@ -48,6 +53,7 @@ public final class Body implements RowCursor {
     this.settings = layout.settings();
     this.skipFooter = settings.skipFooter().orElse(0);
     this.repeatedHeads = new RepeatedHeads(layout);
+    this.secondTable = new SecondTable(layout);
     this.end = end;
   }
 
@@ -148,9 +154,8 @@ public final class Body implements RowCursor {
         endWith(unfound);
         return ready.poll();
       }
-      SampleRow words = grid.mayBeNearEnd() ? SampleRow.of(row, afterBlank) : null;
-      if (words != null && unfound.mayInclude(words)) {
-        held.add(new Held(row.copy(), words));
+      if (grid.mayBeNearEnd()) {
+        held.add(new Held(row.copy(), afterBlank));
         release(held.size() - LONGEST_FOOTER);
       } else if (held.isEmpty()) {
         return row;
@@ -192,6 +197,7 @@ public final class Body implements RowCursor {
         afterBlank = pendingBlank != 0;
         innerBlank = innerBlank == 0 ? pendingBlank : innerBlank;
         pendingBlank = 0;
+        secondTable.refuse(row, afterBlank, grid);
         return row;
       }
     }

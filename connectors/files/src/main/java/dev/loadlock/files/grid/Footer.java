@@ -3,12 +3,16 @@ package dev.loadlock.files.grid;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.files.scan.RowCursor;
+import dev.loadlock.files.typing.Amount;
+import dev.loadlock.files.typing.DecimalMark;
 import dev.loadlock.files.typing.Look;
 import dev.loadlock.files.typing.Profile;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Tells totals and notes at the end of a grid from data. It leaves out only what proves to be no
@@ -16,6 +20,11 @@ import java.util.stream.IntStream;
  */
 final class Footer {
   private static final int WORDS_OF_A_SENTENCE = 4;
+  private static final int ROWS_OF_A_SUM = 3;
+  private static final int ROWS_BEFORE = 30;
+  private static final double MOSTLY = 0.7;
+  private static final double NEARLY_ALL = 0.99;
+  private static final String MAY_BE_EITHER = "looks like a total or a note, but may be data";
   private static final Pattern ERROR =
       Pattern.compile(
           "(?i)\\b(error|exception|fatal|fail(ed|ure)|aborted|truncated|timed? ?out|incomplete|exceed\\w*|only the first)\\b");
@@ -35,6 +44,7 @@ final class Footer {
   private final Layout layout;
   private final Rereader rereader;
   private final boolean isLabelled;
+  private boolean hasSubtotals;
 
   Footer(Layout layout, Rereader rereader) {
     this.layout = layout;
@@ -42,30 +52,108 @@ final class Footer {
     this.isLabelled = layout.body().stream().filter(row -> row.cell(0).isBlank()).count() < 2;
   }
 
-  /** Whether the row would have to be judged if no data came after it. */
-  boolean mayInclude(SampleRow row) {
-    return kindOf(row) != LastRow.DATA;
-  }
-
   /**
-   * How many of these last rows are a footer.
+   * How many of the grid's last rows are a footer.
    *
    * @param rowsAbove the data before the first of them
    */
   int count(List<SampleRow> last, long rowsAbove, RowCursor cursor) throws IOException {
-    for (int start = 0; start < last.size(); start++) {
+    int tail = last.size();
+    while (tail > 0
+        && (kindOf(last.get(tail - 1)) != LastRow.DATA || isAside(last.get(tail - 1)))) {
+      tail--;
+    }
+    for (int start = tail; start < last.size(); start++) {
       List<SampleRow> rest = last.subList(start, last.size());
       Verdict verdict = judge(rest);
-      if (verdict == Verdict.DOUBTFUL
-          || (verdict == Verdict.FOOTER && !rest.stream().skip(1).allMatch(this::mayFollow))) {
-        throw doubtful(rest, "looks like a total or a note, but may be data", cursor);
+      if (verdict == Verdict.DOUBTFUL || (verdict == Verdict.FOOTER && !onlyNotesFollow(rest))) {
+        throw doubtful(rest, MAY_BE_EITHER, cursor);
       }
       if (verdict == Verdict.FOOTER) {
         refuseBadNews(rest, rowsAbove + start, cursor);
+        refuseUnlabelledTotal(last, start, cursor);
         return rest.size();
       }
     }
+    refuseUnlabelledTotal(last, last.size(), cursor);
     return 0;
+  }
+
+  /** Whether a row of two cells has words or a date where the table has numbers, as notes do. */
+  private boolean isAside(SampleRow row) {
+    ColumnLooks usual = usualAbove(row);
+    return row.filled().size() == 2
+        && usual.labels(row, MOSTLY).stream()
+            .anyMatch(
+                cell ->
+                    cell > 0
+                        && (row.afterBlank()
+                            || row.cell(cell).strip().contains(" ")
+                            || !HeaderClues.isOddValue(row.cell(cell))));
+  }
+
+  private ColumnLooks usualAbove(SampleRow row) {
+    return new ColumnLooks(
+        layout.body().stream()
+            .filter(other -> other.line() < row.line() && kindOf(other) != LastRow.TOTAL)
+            .toList());
+  }
+
+  /** The last row of data may be a total under any name, such as Trailer or Closing balance. */
+  private void refuseUnlabelledTotal(List<SampleRow> last, int end, RowCursor cursor)
+      throws IOException {
+    if (end < ROWS_OF_A_SUM || kindOf(last.get(end - 1)) != LastRow.DATA) {
+      return;
+    }
+    SampleRow row = last.get(end - 1);
+    if (Look.of(row.cell(0)).isValue()) {
+      return;
+    }
+    ColumnLooks usual = usualAbove(row);
+    boolean breaksPattern =
+        usual.labels(row, 1).contains(0)
+            && new ColumnLooks(last.subList(Math.max(0, end - 1 - ROWS_BEFORE), end - 1))
+                .labels(row, 1)
+                .contains(0)
+            && hasGap(row, usual);
+    if (breaksPattern
+        || (isOutsized(row, last.get(end - 2), usual)
+            && above(row, 0).addsUp(RowsAbove.Match.SURELY))) {
+      throw doubtful(last.subList(end - 1, last.size()), MAY_BE_EITHER, cursor);
+    }
+  }
+
+  /** A cheap test that spares nearly every file a second pass: a sum exceeds some of its parts. */
+  private static boolean isOutsized(SampleRow row, SampleRow previous, ColumnLooks usual) {
+    List<SampleRow> parts =
+        Stream.concat(usual.rows().stream(), Stream.of(previous)).distinct().toList();
+    return parts.size() >= ROWS_OF_A_SUM
+        && IntStream.range(1, row.width())
+            .anyMatch(
+                cell ->
+                    Stream.of(DecimalMark.values())
+                        .anyMatch(
+                            mark -> {
+                              double sum =
+                                  parts.stream()
+                                      .mapToDouble(part -> number(part, cell, mark))
+                                      .sum();
+                              return sum > 0 && number(row, cell, mark) >= sum * NEARLY_ALL;
+                            }));
+  }
+
+  private static double number(SampleRow row, int cell, DecimalMark mark) {
+    BigDecimal value = Amount.valueOf(row.cell(cell), mark);
+    return value == null ? 0 : value.doubleValue();
+  }
+
+  private boolean hasGap(SampleRow row, ColumnLooks usual) {
+    return IntStream.range(0, layout.names().size())
+        .anyMatch(cell -> row.cell(cell).isBlank() && usual.isAlwaysFilled(cell));
+  }
+
+  private RowsAbove above(SampleRow row, int label) throws IOException {
+    return RowsAbove.of(row, label, rereader.above(row.line()));
   }
 
   private LastRow kindOf(SampleRow row) {
@@ -86,17 +174,23 @@ final class Footer {
     return switch (kindOf(row)) {
       case TOTAL -> judgeTotal(row, usual, first, isOutOfPlace);
       case NEAR_TOTAL ->
-          addsUp(row, first) ? Verdict.FOOTER : isOutOfPlace ? Verdict.DOUBTFUL : Verdict.DATA;
+          switch (match(row, first)) {
+            case SURELY -> Verdict.FOOTER;
+            case POSSIBLE, PARTLY, TRIVIALLY -> Verdict.DOUBTFUL;
+            case NONE -> isOutOfPlace ? Verdict.DOUBTFUL : Verdict.DATA;
+          };
       // Each such row costs a pass, and only the last can be a total.
       case UNLABELLED ->
-          rest.stream().skip(1).allMatch(this::mayFollow) && addsUp(row, 0)
+          onlyNotesFollow(rest) && match(row, 0).compareTo(RowsAbove.Match.POSSIBLE) > 0
               ? Verdict.DOUBTFUL
               : Verdict.DATA;
       case NOTE -> {
         if (layout.names().size() < 2) {
           yield isOutOfPlace || LastRow.statedRows(row).isPresent() ? Verdict.FOOTER : Verdict.DATA;
         }
-        boolean fillsRow = row.filled().size() == layout.names().size();
+        boolean fillsRow =
+            row.filled().size() == layout.names().size()
+                || (row.filled().size() > 1 && !usual.alike(row).isEmpty());
         yield isOutOfPlace || row.isRule() || !(loneIsUsual || fillsRow)
             ? Verdict.FOOTER
             : Verdict.DOUBTFUL;
@@ -116,22 +210,18 @@ final class Footer {
             ? Verdict.DOUBTFUL
             : Verdict.DATA;
       }
-      case DATA -> Verdict.DATA;
+      case DATA -> row.afterBlank() && isOutOfPlace ? Verdict.DOUBTFUL : Verdict.DATA;
     };
   }
 
   private Verdict judgeTotal(SampleRow row, ColumnLooks usual, int first, boolean isOutOfPlace)
       throws IOException {
     int label = LastRow.totalCell(row).orElseThrow();
-    boolean hasGap =
-        IntStream.range(0, layout.names().size())
-            .anyMatch(cell -> row.cell(cell).isBlank() && usual.isAlwaysFilled(cell));
     boolean inSample =
         usual.rows().stream().anyMatch(other -> other.cell(label).equals(row.cell(label)));
     RowsAbove above =
-        inSample
-            ? new RowsAbove(0, false, true)
-            : RowsAbove.of(row, label, rereader.above(row.line()));
+        inSample ? new RowsAbove(0, RowsAbove.Match.NONE, true, true) : above(row, label);
+    hasSubtotals |= above.hasSubtotals();
     if (above.hasLabel()) {
       // It is a category, as beside Male and Female, or else the last of several subtotals.
       return isOutOfPlace || usual.labels(row, HeaderClues.MOST).contains(label)
@@ -140,34 +230,45 @@ final class Footer {
     }
     boolean onlyNumbers =
         row.filled().size() > 1 && row.filled().stream().skip(1).noneMatch(Profile::isLabel);
-    if (above.adds() && (above.rows() > 1 || (label == first && onlyNumbers))) {
+    if (above.addsUp(RowsAbove.Match.TRIVIALLY)
+        && (above.rows() > 1 || (label == first && onlyNumbers))) {
       return Verdict.FOOTER;
     }
-    return label == first && (onlyNumbers || hasGap || isOutOfPlace)
+
+    return (above.addsUp(RowsAbove.Match.PARTLY) && above.rows() > 1)
+            || (label == first && (onlyNumbers || hasGap(row, usual) || isOutOfPlace))
         ? Verdict.DOUBTFUL
         : Verdict.DATA;
   }
 
-  private boolean addsUp(SampleRow row, int label) throws IOException {
+  private RowsAbove.Match match(SampleRow row, int label) throws IOException {
     if (layout.body().stream()
-        .anyMatch(other -> other.line() < row.line() && kindOf(other) == kindOf(row))) {
-      return false;
+            .anyMatch(other -> other.line() < row.line() && kindOf(other) == kindOf(row))
+        || row.filled().stream()
+            .noneMatch(cell -> Look.of(cell).isQuantity() && cell.matches(".*[1-9].*"))) {
+      return RowsAbove.Match.NONE;
     }
-    RowsAbove above = RowsAbove.of(row, label, rereader.above(row.line()));
-    return above.adds()
-        && above.rows() > 1
-        && !above.hasLabel()
-        && row.filled().stream()
-            .anyMatch(cell -> Look.of(cell).isQuantity() && cell.matches(".*[1-9].*"));
+    RowsAbove above = above(row, label);
+    return above.rows() > 1 && !above.hasLabel() ? above.match() : RowsAbove.Match.NONE;
   }
 
-  /** Whether a row belongs to a footer that has begun above it. */
-  private boolean mayFollow(SampleRow row) {
-    return switch (kindOf(row)) {
-      case TOTAL, STATISTIC, NOTE -> true;
-      case LONE -> Look.of(row.filled().get(0)).kind() != Look.Kind.NUMBER;
-      case NEAR_TOTAL, UNLABELLED, DATA -> false;
-    };
+  /** Whether the rows after the first belong to a footer that it starts. */
+  private boolean onlyNotesFollow(List<SampleRow> rest) {
+    boolean isSetOff = rest.get(0).afterBlank();
+    for (SampleRow row : rest.subList(1, rest.size())) {
+      isSetOff |= row.afterBlank();
+      boolean follows =
+          switch (kindOf(row)) {
+            case TOTAL, STATISTIC, NOTE -> true;
+            case LONE -> Look.of(row.filled().get(0)).kind() != Look.Kind.NUMBER;
+            case DATA -> isSetOff;
+            case NEAR_TOTAL, UNLABELLED -> false;
+          };
+      if (!follows) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void refuseBadNews(List<SampleRow> footer, long rows, RowCursor cursor) {
@@ -191,18 +292,24 @@ final class Footer {
 
   private RunFailure doubtful(List<SampleRow> footer, String why, RowCursor cursor) {
     return new RunFailure(
-        "%s %s. To leave out the last %s, set %s = %d; to load %s, set it to 0."
+        "%s %s. To leave out the last %s, set %s = %d; to load %s, set it to 0.%s"
             .formatted(
                 cursor.place(footer.get(0).line()),
                 why,
                 footer.size() == 1 ? "row" : Words.count(footer.size(), "row"),
                 layout.settings().name("skip_footer"),
                 footer.size(),
-                footer.size() == 1 ? "that too" : "those too"));
+                footer.size() == 1 ? "that too" : "those too",
+                hasSubtotals
+                    ? " Rows above it are subtotals, which only where can leave out."
+                    : ""));
   }
 
   private static boolean isSentence(String text) {
-    return text.strip().chars().filter(character -> character == ' ').count() + 1
-        >= WORDS_OF_A_SENTENCE;
+    String[] words = text.strip().split(" ", -1);
+    // A long name has only short words in lower case, and no full stop.
+    return words.length >= WORDS_OF_A_SENTENCE
+        && (!Character.isLetter(text.strip().charAt(text.strip().length() - 1))
+            || !Stream.of(words).allMatch(word -> word.matches("\\p{Lu}\\p{Ll}+|\\p{Ll}{1,3}")));
   }
 }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  */
 record Head(
     List<SampleRow> titles, List<SampleRow> named, List<SampleRow> units, Optional<Doubt> doubt) {
-  private static final int MOST_ROWS_BELOW_NAMES = 4;
+  private static final int MOST_ROWS_BELOW_NAMES = 12;
 
   /** A row that may be data or names. */
   record Doubt(long line, boolean isFirst, int headerRows) {}
@@ -161,17 +161,39 @@ record Head(
           || repeats(row, sample.get(header))) {
         break;
       }
-      int labels = below.labels(row, 1).size();
+      List<Integer> labels = below.labels(row, 1);
       boolean describes = HeaderClues.onlyDescribes(row);
+      boolean hasNames =
+          labels.size() > 1
+              || (labels.size() == 1
+                  && (describes
+                      || (below.rows().size() > 1
+                          && (row.cell(0).isBlank()
+                              || !HeaderClues.isOddValue(row.cell(labels.get(0)))))));
+      // A list of properties, such as a release date, may have one without a value.
+      boolean isEmptyProperty =
+          unlike > 1 && unlike == last - header - 1 && row.filled().size() == 1;
       if (row.isRule()
           || !below.alike(row).isEmpty()
-          || (below.recurring(row).isEmpty()
-              && (labels > 1 || (labels == 1 && (describes || below.rows().size() > 1))))
-          || (describes && row.filled().get(0).startsWith("#"))) {
+          || (below.recurring(row).isEmpty() && hasNames)
+          || isEmptyProperty
+          || (describes
+              && startsWithHash(row)
+              && sample.stream()
+                      .skip(header + 1L)
+                      .filter(Head::startsWithHash)
+                      .map(SampleRow::cells)
+                      .distinct()
+                      .count()
+                  == 1)) {
         unlike = last - header;
       }
     }
     return unlike;
+  }
+
+  private static boolean startsWithHash(SampleRow row) {
+    return row.filled().get(0).startsWith("#");
   }
 
   private static boolean repeats(SampleRow row, SampleRow header) {

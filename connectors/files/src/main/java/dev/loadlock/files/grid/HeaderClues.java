@@ -29,6 +29,12 @@ final class HeaderClues {
               + ONE_UNIT
               + "){0,3}|(?i:[ymdhs]{2,4}(?:[-/.: ][ymdhs]{2,4}){1,5})"
               + "|(?i:string|text|int(?:eger)?|float|double|decimal|numeric|date(?:time)?|timestamp|bool(?:ean)?)|-)[)\\]]?");
+  private static final Pattern ODD_VALUE =
+      Pattern.compile(
+          "[<>~]? ?[\\w.-]*\\d[\\w.+-]*( [A-Z\\d]+)?|(?i:n\\.?[acdrs]\\.?|<? ?(lo[dq]|bdl)|tb[acd]|absent|missing|unknown|none|pending"
+              + "|trace|withheld|suppressed|confidential|closed|cancell?ed|free|error|yes|no|not \\w+|no data)");
+  private static final int LONGEST_STEP_IN_YEARS = 50;
+  private static final Pattern RECENT_YEAR = Pattern.compile("\\s*20[0-3]\\d\\s*");
   private static final Pattern TAG = Pattern.compile("#[a-z]\\w*(\\s*\\+\\w+)*");
 
   private HeaderClues() {}
@@ -51,6 +57,12 @@ final class HeaderClues {
   /** Whether the row's numbers name columns, as years, months and percentiles do. */
   static boolean isSeries(SampleRow row, ColumnLooks below, boolean besideNames) {
     List<Integer> cells = below.alike(row);
+    if (cells.size() == 1) {
+      return row.filled().size() > 1
+          && RECENT_YEAR.matcher(row.cell(cells.get(0))).matches()
+          && below.rows().stream()
+              .noneMatch(other -> YEAR.matcher(other.cell(cells.get(0))).matches());
+    }
     return isSeries(row, cells, besideNames)
         && below.rows().stream().filter(other -> isSeries(other, cells, false)).count() * 2
             < below.rows().size();
@@ -84,6 +96,11 @@ final class HeaderClues {
       groups += starts && goesOn && differ ? 1 : 0;
     }
     return groups;
+  }
+
+  /** Whether it is a code, or what people write where they have no number. No name looks so. */
+  static boolean isOddValue(String cell) {
+    return ODD_VALUE.matcher(cell.strip()).matches();
   }
 
   /** Whether a row of words, above more words, seems to go on with the names. */
@@ -123,9 +140,7 @@ final class HeaderClues {
   }
 
   private static boolean isSeries(SampleRow row, List<Integer> cells, boolean besideNames) {
-    if (cells.size() > 1 && cells.stream().map(row::cell).allMatch(YEAR.asMatchPredicate())) {
-      return true;
-    }
+
     List<BigDecimal> numbers = new ArrayList<>();
     for (int cell : cells) {
       BigDecimal number = Amount.valueOf(row.cell(cell), DecimalMark.POINT);
@@ -138,6 +153,9 @@ final class HeaderClues {
         IntStream.range(1, numbers.size())
             .mapToObj(i -> numbers.get(i).subtract(numbers.get(i - 1)))
             .toList();
+    if (cells.size() > 1 && cells.stream().map(row::cell).allMatch(YEAR.asMatchPredicate())) {
+      return steps.stream().allMatch(step -> step.abs().intValue() <= LONGEST_STEP_IN_YEARS);
+    }
     if (steps.isEmpty() || steps.stream().anyMatch(step -> step.signum() <= 0)) {
       return false;
     }

@@ -28,15 +28,17 @@ enum LastRow {
       Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CHARACTER_CLASS | Pattern.DOTALL;
   private static final int LONGEST_LABEL = 60;
   private static final String SUM =
-      "(?:(?:grand|sub|overall)[- ]?)?(?:total(?:e|es|s|t|i)?(?: g[eé]n[eé]ral)?|totaux|totaal|sum|summe|summa|suma|somme|soma|gesamt(?:summe|ergebnis)?"
+      "(?:(?:grand|sub|overall)[- ]?)?(?:total(?:e|es|s|t|i)?(?: g[eé]n[eé]ral)?|totaux|totaal|sum|summe|summa|suma|somme|soma|gesamt(?:summe|ergebnis|betrag)?"
           + "|insgesamt|razem|ogółem|celkem|spolu|összesen|yhteensä|i alt|toplam|ukupno|итого|всего|σύνολο|合計|合计|总计|総計|總計|합계)";
   private static final Pattern SUM_ALONE = Pattern.compile("\\W*" + SUM + "\\W*", FLAGS);
   private static final Pattern SUM_IN_LABEL =
-      Pattern.compile("\\W*(" + SUM + "|all|overall)\\b.*|.*\\b" + SUM + "\\W*", FLAGS);
+      Pattern.compile("\\W*(" + SUM + "|all(?! other)|overall)\\b.*|.*\\b" + SUM + "\\W*", FLAGS);
+  private static final Pattern SUBTOTAL =
+      Pattern.compile("sub[- ]?total|zwischensumme|sous[- ]total|^\\W*total\\W*$", FLAGS);
   private static final Pattern STATISTIC_ALONE =
       Pattern.compile("(average|avg|mean|median|min(imum)?|max(imum)?|count)\\W*", FLAGS);
   private static final String NOTES =
-      "(?:foot)?notes?|sources?|data sources?|remarks?|legend|disclaimer|quellen?|hinweis|anmerkung(?:en)?|fuente|fonte|notas?|bron|källa|kilde";
+      "(?:foot)?notes?|sources?|data sources?|data from(?: \\w+)?|prepared by|remarks?|legend|disclaimer|quellen?|hinweis|anmerkung(?:en)?|fuente|fonte|notas?|bron|källa|kilde";
   private static final Pattern LABELLED_NOTE =
       Pattern.compile(
           "(?:"
@@ -62,11 +64,11 @@ enum LastRow {
     }
     String label = filled.get(0);
     if (row.isRule()
-        || (filled.size() <= 2 && LABELLED_NOTE.matcher(label).matches())
+        || (filled.size() <= 2
+            && (LABELLED_NOTE.matcher(label).matches()
+                || (row.afterBlank() && HEADING.matcher(label).matches())))
         || (filled.size() == 1
-            && (FREE_NOTE.matcher(label).matches()
-                || statedRows(row).isPresent()
-                || (row.afterBlank() && HEADING.matcher(label).matches())))) {
+            && (FREE_NOTE.matcher(label).matches() || statedRows(row).isPresent()))) {
       return NOTE;
     }
     if (columns < 2) {
@@ -96,6 +98,10 @@ enum LastRow {
     return IntStream.range(0, row.width())
         .filter(cell -> mayBeSum(row.cell(cell)) && SUM_ALONE.matcher(row.cell(cell)).matches())
         .findFirst();
+  }
+
+  static boolean isSubtotal(String cell) {
+    return mayBeSum(cell) && SUBTOTAL.matcher(cell).find();
   }
 
   /** The number in a note such as {@code (120 rows)}. */

@@ -1,6 +1,7 @@
 package dev.loadlock.files.grid;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 
 import dev.loadlock.files.scan.Row;
 import dev.loadlock.files.scan.RowCursor;
@@ -15,12 +16,27 @@ import java.util.List;
 /**
  * What the data above a row says about whether that row is its total.
  *
- * @param adds whether some column adds up to the row's number
  * @param hasLabel whether an earlier row has the same label
+ * @param hasSubtotals whether earlier rows are labelled as totals
  */
-record RowsAbove(long rows, boolean adds, boolean hasLabel) {
+record RowsAbove(long rows, Match match, boolean hasLabel, boolean hasSubtotals) {
+  /** How well the row's numbers fit the sums of their columns, from worst to best. */
+  enum Match {
+    NONE,
+    /** It has more than the sum, and a row above has withheld its number. */
+    POSSIBLE,
+    /** A small sum fits, and another number does not. */
+    PARTLY,
+    /** Its only number is a sum below ten. */
+    TRIVIALLY,
+    /** Too many digits agree for chance. */
+    SURELY
+  }
+
   // Published totals are often rounded apart from their rows.
   private static final BigDecimal TOLERANCE = new BigDecimal("0.001");
+  private static final BigDecimal MOST_ROUNDING = new BigDecimal("0.01");
+  private static final int DIGITS_BEYOND_CHANCE = 3;
 
   /** Reads the rows above {@code total} again. */
   static RowsAbove of(SampleRow total, int labelCell, RowCursor above) throws IOException {
@@ -36,20 +52,55 @@ record RowsAbove(long rows, boolean adds, boolean hasLabel) {
     byte[] label = total.cell(labelCell).getBytes(UTF_8);
     long rows = 0;
     boolean hasLabel = false;
+    boolean hasSubtotals = false;
     try (above) {
       for (Row row = above.next(); row != null; row = above.next()) {
         rows++;
         hasLabel |= row.holds(labelCell, label);
+        hasSubtotals |= labelCell < row.width() && LastRow.isSubtotal(row.text(labelCell));
         for (Sum sum : sums) {
           sum.add(row);
         }
       }
     }
+    return new RowsAbove(rows, match(sums, rows), hasLabel, hasSubtotals);
+  }
+
+  boolean addsUp(Match least) {
+    return match.compareTo(least) >= 0;
+  }
+
+  private static Match match(List<Sum> sums, long rows) {
     boolean onlyZeros = sums.stream().allMatch(sum -> sum.stated.signum() == 0);
-    return new RowsAbove(
-        rows,
-        sums.stream().anyMatch(sum -> sum.matches() && (sum.stated.signum() != 0 || onlyZeros)),
-        hasLabel);
+    List<Sum> fitting = sums.stream().filter(sum -> sum.matches(rows)).toList();
+    List<Sum> telling =
+        fitting.stream().filter(sum -> sum.stated.signum() != 0 || onlyZeros).toList();
+    if (telling.isEmpty()) {
+      return sums.stream()
+              .anyMatch(
+                  sum ->
+                      sum.hasGap && sum.found.signum() > 0 && sum.stated.compareTo(sum.found) > 0)
+          ? Match.POSSIBLE
+          : Match.NONE;
+    }
+    int digits =
+        telling.stream()
+            .collect(toMap(sum -> sum.cell, sum -> sum.stated.precision(), Math::max))
+            .values()
+            .stream()
+            .mapToInt(each -> each)
+            .sum();
+    if (digits >= DIGITS_BEYOND_CHANCE) {
+      return Match.SURELY;
+    }
+    if (cells(fitting) < cells(sums)) {
+      return Match.PARTLY;
+    }
+    return digits > 1 ? Match.SURELY : Match.TRIVIALLY;
+  }
+
+  private static long cells(List<Sum> sums) {
+    return sums.stream().map(sum -> sum.cell).distinct().count();
   }
 
   private static final class Sum {
@@ -57,6 +108,7 @@ record RowsAbove(long rows, boolean adds, boolean hasLabel) {
     private final DecimalMark mark;
     private final BigDecimal stated;
     private BigDecimal found = BigDecimal.ZERO;
+    private boolean hasGap;
 
     Sum(int cell, DecimalMark mark, BigDecimal stated) {
       this.cell = cell;
@@ -66,11 +118,15 @@ record RowsAbove(long rows, boolean adds, boolean hasLabel) {
 
     void add(Row row) {
       BigDecimal value = cell < row.width() ? Amount.valueOf(row.text(cell), mark) : null;
+      hasGap |= value == null && cell < row.width() && !row.isBlank(cell);
       found = value == null ? found : found.add(value, MathContext.DECIMAL128);
     }
 
-    boolean matches() {
-      return found.subtract(stated).abs().compareTo(stated.abs().multiply(TOLERANCE)) <= 0;
+    boolean matches(long rows) {
+      BigDecimal rounding = stated.ulp().multiply(BigDecimal.valueOf((rows + 1) / 2));
+      BigDecimal allowed =
+          rounding.min(stated.abs().multiply(MOST_ROUNDING)).max(stated.abs().multiply(TOLERANCE));
+      return found.subtract(stated).abs().compareTo(allowed) <= 0;
     }
   }
 }

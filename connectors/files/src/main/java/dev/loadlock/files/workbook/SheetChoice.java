@@ -19,9 +19,10 @@ import java.util.stream.Stream;
 /** Finds the sheet that holds a workbook's table, among covers, contents and notes. */
 final class SheetChoice {
   private static final int TIMES_LARGER = 5;
+  private static final int WORDS_OF_AN_ITEM = 3;
   private static final Pattern NAME_OF_NOTES =
       Pattern.compile(
-          "(?iU)[\\W\\d_]*((table of |list of )?(contents?|tables)|toc|index|cover|front|title|intro(duction)?|about.*|read[ _]?me|(explanatory |foot)?notes?"
+          "(?iU)[\\W\\d_]*((table of |list of )?(contents?|tables)|toc|index|cover|front|title|intro(duction)?|about.*|read[ _]?me|(explanatory |foot)?notes?( (and|on|to|for|&) .*)?|(data )?sources"
               + "|info(rmation)?|meta[ _]?data.*|legend|instructions?|guidance|definitions|glossary|(data )?dictionary|methodology|disclaimer"
               + "|inhalt(sverzeichnis)?|hinweise|erläuterungen|deckblatt|titel|impressum|sommaire|lisez[- ]moi|[ií]ndice|notas)([ _]?(sheet|page))?[\\W\\d_]*");
 
@@ -94,9 +95,10 @@ final class SheetChoice {
     left = preferring(left, Candidate::hasColumns);
     Candidate first = left.get(0);
     if (left.stream().anyMatch(later -> outweighs(later, first))) {
-      throw new RunFailure(
-          "%s has several sheets with a table, and the first looks like notes or a summary. Set xlsx.sheet to %s."
-              .formatted(label, Words.oneOf(names(left.stream().map(Candidate::sheet)))));
+      throw unclear("the first looks like notes or a summary", left);
+    }
+    if (all.subList(0, all.indexOf(first)).stream().anyMatch(earlier -> rivals(earlier, first))) {
+      throw unclear("it is not clear which is meant", all);
     }
     if (all.size() > 1) {
       warnings.add(
@@ -112,6 +114,30 @@ final class SheetChoice {
                               .filter(sheet -> !sheet.equals(first.sheet()))))));
     }
     return first.sheet();
+  }
+
+  private RunFailure unclear(String why, List<Candidate> among) {
+    return new RunFailure(
+        "%s has several sheets with a table, and %s. Set xlsx.sheet to %s."
+            .formatted(label, why, Words.oneOf(names(among.stream().map(Candidate::sheet)))));
+  }
+
+  /** Whether a sheet that was passed over may be the table after all. */
+  private boolean rivals(Candidate earlier, Candidate chosen) {
+    if (earlier.sheet().hidden() || listsSheets(earlier)) {
+      return false;
+    }
+    boolean isList =
+        !NAME_OF_NOTES.matcher(earlier.sheet().name()).matches()
+            && earlier.sample().stream()
+                .allMatch(
+                    row -> row.filled().get(0).strip().split(" ", -1).length <= WORDS_OF_AN_ITEM);
+    return (isList && earlier.sample().size() > Math.min(chosen.sample().size(), TIMES_LARGER))
+        || (earlier.layout().valueCells().size() > 1 && earlier.sample().size() > 2)
+        || (earlier.hasValues()
+            && !chosen.hasValues()
+            && chosen.sample().size() > 1
+            && earlier.cells() > chosen.cells());
   }
 
   /** A sheet named Index may well hold a price index. */

@@ -108,9 +108,9 @@ class HostedServersTest {
         create table _timescaledb_internal._hyper_1_1_chunk () inherits (t);
         insert into _timescaledb_internal._hyper_1_1_chunk select i, repeat('x', 1000) from generate_series(1, 40000) i""");
     assertThat(app.rig("").loads()).containsExactly("app__t");
-    assertThat(app.table().plan("app__t").route()).doesNotContain("connections");
+    assertThat(app.table().plan("app__t").route()).doesNotContain("ranges");
     app.sql(
         "alter table _timescaledb_internal._hyper_1_1_chunk rename to part; alter schema _timescaledb_internal rename to parts");
-    assertThat(app.table().plan("app__t").route()).contains("connections");
+    assertThat(app.table().plan("app__t").route()).contains("ranges");
   }
 }

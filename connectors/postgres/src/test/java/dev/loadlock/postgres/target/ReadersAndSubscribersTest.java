@@ -22,8 +22,12 @@ class ReadersAndSubscribersTest extends InDatabase {
   void aFirstLoadsRowsAreGrantedOnlyOnceTheyArePublished() {
     sql(
         "create schema raw; alter default privileges in schema raw grant select on tables to public");
-    rig.settings(
-        "checks.expression.unseen = \"not exists (select from pg_class where relname like '%stage%' and relnamespace = 'raw'::regnamespace and relkind = 'r' and has_table_privilege('public', oid, 'select'))\"");
+    sql(
+        """
+        create function public.readable(pattern text) returns bigint immutable language sql as $$
+          select count(*) from pg_class where relname like pattern and relnamespace = 'raw'::regnamespace
+            and relkind = 'r' and has_table_privilege('public', oid, 'select') $$""");
+    rig.settings("checks.expression.unseen = \"public.readable('%') = 0\"");
     published(2, rig.load("id/1/2"));
     assertThat(sql("select has_table_privilege('public', 'raw.t', 'select')")).containsExactly("t");
   }
