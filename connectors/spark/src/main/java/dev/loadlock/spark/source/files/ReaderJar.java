@@ -31,6 +31,8 @@ final class ReaderJar {
   private static final Map<String, Class<?>> PACKAGES =
       new TreeMap<>(
           Map.of(
+              "core/problem",
+              RunFailure.class,
               "core/run",
               RunFailure.class,
               "core/settings",

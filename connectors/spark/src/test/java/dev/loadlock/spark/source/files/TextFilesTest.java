@@ -34,11 +34,10 @@ class TextFilesTest extends BothReaders {
     write(
         "in/_a [1]{x,y}*.csv",
         "\ufeffid,Note,v,v\r\n1,\"a,\"\"b\"\"\r\nc\",,\"\"\r\n\r\n2, x\\y ,NULL,\\N\r\n");
-    write("in/b:%20#?.csv.gz", gzip("note,ID,extra\n\"\",3,\0\n"));
+    write("in/b:%20#?.csv.gz", gzip("note,ID,extra\n\"\",3,\1\n"));
     write(
         "in/c.csv",
-        "Orders of March\n\nid;note;price\n4;caf\u00e9 \u20ac;1.234,5\n"
-            .getBytes(Charset.forName("windows-1252")));
+        "Orders of March\n\nid;note;price\n4;caf\u00e9 \u20ac;1.234,5\n".getBytes(UTF_8));
     write("in/d.tsv", "\ufeffid\tnote\n5\t\ud83d\ude00\n".getBytes(UTF_16LE));
     write(
         "in/day=2024-01-31/e.json",
@@ -60,7 +59,7 @@ class TextFilesTest extends BothReaders {
     assertThat(outcome.columns())
         .contains("id decimal(18,1)")
         .anyMatch(column -> column.startsWith("day date"));
-    assertThat(outcome.warnings()).anyMatch(warning -> warning.contains("Windows-1252"));
+    assertThat(outcome.warnings()).anyMatch(warning -> warning.contains("title row"));
   }
 
   @Test
@@ -112,6 +111,12 @@ class TextFilesTest extends BothReaders {
 
     pins.put("n", ColumnType.BIGINT);
     assertThat(agreed("in/a.csv").failure()).startsWith("in/a.csv, line 302: <2.6>");
+  }
+
+  @Test
+  void leavesToLoadlockTextWhoseEncodingMustBeDetected() {
+    write("t.csv", "id;note\n4;Müller\n".getBytes(Charset.forName("windows-1252")));
+    assertThat(handedBack(cluster("t.csv"))).contains("encoding");
   }
 
   @Test
@@ -240,6 +245,10 @@ class TextFilesTest extends BothReaders {
         }
         write(round + "/" + file + ".csv", text + (random.nextBoolean() ? end : ""));
       }
+      // Random rows may look like a second header or a total, which both readers must refuse alike.
+      settings = "";
+      agreed(String.valueOf(round));
+      settings = "csv = { header = true, skip_footer = 0 }";
       assertThat(agreed(String.valueOf(round)).rows()).isNotEmpty();
     }
   }
