@@ -3,6 +3,7 @@ package dev.loadlock.app;
 import static dev.loadlock.app.CapturedApp.TEN_ROWS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadlock.testkit.Polling;
 import dev.loadlock.testkit.PostgresServer;
 import dev.loadlock.testkit.Programs;
 import java.io.IOException;
@@ -120,5 +121,43 @@ class CaptureServersTest {
     app.sql("alter type state rename value 'new' to 'open'");
     assertThat(app.load().get("warnings").toString()).contains("enums was renamed");
     assertThat(app.loaded("t", "v")).containsExactly("open");
+  }
+
+  @Test
+  void aLabelThatIsAddedAndRenamedBetweenRunsArrivesUnderItsLastName() {
+    CapturedApp app =
+        app(
+            PostgresServer.shared(),
+            "create type state as enum ('new'); create table t (id int primary key, v state); insert into t values (1, 'new')");
+    app.load();
+    app.sql("alter type state add value 'shiped'");
+    app.sql("insert into t values (2, 'shiped')");
+    app.sql("alter type state rename value 'shiped' to 'shipped'");
+    app.load();
+    assertThat(app.loaded("t", "v")).containsExactly("new", "shipped");
+  }
+
+  @Test
+  void aTableThatWasAlteredIntoOneThatPublishingBreaksIsReleased() {
+    CapturedApp app =
+        app(
+            PostgresServer.newest(),
+            "create table t (id int primary key, v int); alter table t replica identity full; insert into t values (1, 1)");
+    app.load();
+    app.sql("alter table t add w int generated always as (v * 2) stored");
+    assertThat(app.failure(1)).contains("replica identity default");
+    assertThat(app.sql("update t set v = 2 returning v")).containsExactly("2");
+  }
+
+  @Test
+  void aStandbyThatIsWaitedForAndAwayIsNamed() {
+    CapturedApp app = app(PostgresServer.startNewest(), TEN_ROWS);
+    app.load();
+    app.sql("select pg_create_physical_replication_slot('away', true)");
+    app.sql("alter system set synchronized_standby_slots = 'away'");
+    app.sql("select pg_reload_conf()");
+    Polling.until(() -> app.sql("show synchronized_standby_slots").contains("away"));
+    app.sql("update t set v = 'later'");
+    assertThat(app.failure(75)).contains("standby of the slot away");
   }
 }

@@ -246,7 +246,7 @@ class ChangeCaptureTest {
     applyChanges(app);
     app.assertEqual("t", "id, v");
     app.sql("truncate next");
-    assertThat(app.load().get("warnings").toString()).contains("partitions were truncated");
+    assertThat(app.load().get("warnings").toString()).contains("next was rewritten or truncated");
     app.assertEqual("t", "id, v");
   }
 

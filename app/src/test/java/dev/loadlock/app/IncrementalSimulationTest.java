@@ -199,7 +199,14 @@ class IncrementalSimulationTest {
     JsonNode run = Sandbox.parse(result.out()).at("/runs/0");
     noted("load: " + run.get("error") + " " + run.get("warnings"));
     if (result.status() == 3) {
-      app.box.oneRun(0, "runs", "rerun", run.get("id").asText(), "--skip-guards");
+      app.box.oneRun(
+          0,
+          "runs",
+          "rerun",
+          run.get("id").asText(),
+          run.get("blocked_by").toString().contains("guards.")
+              ? "--skip-guards"
+              : "--accept-drift");
     } else if (result.status() != 0) {
       assertThat(run.get("error").asText()).contains("loadlock verify t --repair");
       app.box.oneRun(0, "verify", "t", "--repair", "--skip-guards");

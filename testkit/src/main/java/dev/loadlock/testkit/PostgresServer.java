@@ -79,9 +79,14 @@ public final class PostgresServer {
   /** The newest version that the tests know, whichever the others use. Started on first use. */
   public static synchronized PostgresServer newest() {
     if (newest == null) {
-      newest = start(Path.of(Programs.servers("postgres-18")), null);
+      newest = startNewest();
     }
     return newest;
+  }
+
+  /** One of that version, for a test that changes its settings. */
+  public static PostgresServer startNewest() {
+    return start(Path.of(Programs.servers("postgres-18")), null);
   }
 
   public PostgresServer startStandby() {

@@ -157,7 +157,11 @@ class PythonRunTest extends InProject {
                 LOAD,
                 RunParameters.on(LocalDate.EPOCH),
                 stop,
-                (activity, rows) -> stop.cancel("Stopped."));
+                (activity, rows) -> {
+                  if (rows > 0) {
+                    stop.cancel("Stopped.");
+                  }
+                });
     assertThat(outcome.error().orElseThrow()).startsWith("Stopped.");
     assertThat(ProcessHandle.of(Long.parseLong(Files.readString(folder.resolve("pid"))))).isEmpty();
   }

@@ -97,11 +97,16 @@ record MySqlTls(
   /** Without TLS, MySQL takes a password that it has not cached only under its RSA key. */
   private Map<String, String> passwordSettings() {
     try {
-      return serverKey.isPresent()
-          ? Map.of(
-              "serverRsaPublicKeyFile",
-              Files.readString(serverKey.get(), StandardCharsets.ISO_8859_1).strip())
-          : Map.of("allowPublicKeyRetrieval", "true");
+      if (serverKey.isEmpty()) {
+        return Map.of("allowPublicKeyRetrieval", "true");
+      }
+      String pem = Files.readString(serverKey.get(), StandardCharsets.ISO_8859_1).strip();
+      if (!pem.startsWith("-----BEGIN PUBLIC KEY-----")) {
+        throw new RunFailure(
+            serverKey.get()
+                + " is no public key in PEM. Set server_public_key to the server's public_key.pem.");
+      }
+      return Map.of("serverRsaPublicKeyFile", pem);
     } catch (IOException e) {
       throw new RunFailure(
           "Cannot read " + serverKey.orElseThrow() + ". Check server_public_key.", e);

@@ -33,6 +33,12 @@ class MySql9SourceTest {
     assertThat(rig.connecting("password = 'pw'", "sslmode = 'disable'").load()).isEmpty();
     SERVER.sql("mysql", "flush privileges");
     String key = SERVER.sql("mysql", "select concat(@@datadir, 'public_key.pem')").get(0);
+    rig.connecting(
+            "password = 'pw'",
+            "sslmode = 'disable'",
+            "server_public_key = '" + key.replace("public_key", "ca") + "'")
+        .fails()
+        .contains("is no public key");
     SourceRig pinned =
         rig.connecting(
             "password = 'pw'", "sslmode = 'disable'", "server_public_key = '" + key + "'");

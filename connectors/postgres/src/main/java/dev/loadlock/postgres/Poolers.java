@@ -1,5 +1,6 @@
 package dev.loadlock.postgres;
 
+import dev.loadlock.core.run.RunFailure;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -31,6 +32,9 @@ final class Poolers {
           return true;
         }
       }
+    } catch (RunFailure e) {
+      // A pool that shares sessions would have had one, since this connection is idle.
+      return false;
     }
     return false;
   }

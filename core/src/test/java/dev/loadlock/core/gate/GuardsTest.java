@@ -119,7 +119,7 @@ class GuardsTest {
                     .isEqualTo("the source returned 0 rows for raw.t" + end));
     assertThat(blocked(CHANGES, 0, 4))
         .startsWith("the source returned a TRUNCATE and 0 changed rows")
-        .endsWith("remove 4 (100%; the limit is 50%) of the whole table");
+        .endsWith("remove at least 4 (100%; the limit is 50%) of the whole table");
     assertThat(Rules.EACH_GUARD.stream().filter(guard -> guard.watches(CHANGES)).map(Guard::rule))
         .containsExactly(DeleteRatioGuard.RULE);
     assertThat(

@@ -30,6 +30,7 @@ public final class Body implements RowCursor {
   private final RowCursor grid;
   private final Layout layout;
   private final long lastLineAbove;
+  private final boolean startsLater;
   private final GridSettings settings;
   private final int skipFooter;
   private final RepeatedHeads repeatedHeads;
@@ -49,7 +50,8 @@ public final class Body implements RowCursor {
   private Body(RowCursor grid, Layout layout, Span span, long end) {
     this.grid = grid;
     this.layout = layout;
-    this.lastLineAbove = span.start() == 0 ? layout.lastLineAbove() : 0;
+    this.startsLater = span.start() != 0;
+    this.lastLineAbove = startsLater ? 0 : layout.lastLineAbove();
     this.settings = layout.settings();
     this.skipFooter = settings.skipFooter().orElse(0);
     this.repeatedHeads = new RepeatedHeads(layout);
@@ -169,6 +171,9 @@ public final class Body implements RowCursor {
 
   private void endWith(Footer unfound) throws IOException {
     if (!held.isEmpty()) {
+      if (startsLater && rows == 0 && !unfound.isData(held.getLast().words())) {
+        throw new RunFailure("This part is too short to tell a footer from data.");
+      }
       footerRows = unfound.count(held.stream().map(Held::words).toList(), rows, grid);
       release(held.size() - footerRows);
       end = held.isEmpty() ? NO_FOOTER : held.element().row().line();

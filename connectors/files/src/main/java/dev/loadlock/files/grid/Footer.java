@@ -59,8 +59,7 @@ final class Footer {
    */
   int count(List<SampleRow> last, long rowsAbove, RowCursor cursor) throws IOException {
     int tail = last.size();
-    while (tail > 0
-        && (kindOf(last.get(tail - 1)) != LastRow.DATA || isAside(last.get(tail - 1)))) {
+    while (tail > 0 && !isData(last.get(tail - 1))) {
       tail--;
     }
     for (int start = tail; start < last.size(); start++) {
@@ -77,6 +76,11 @@ final class Footer {
     }
     refuseUnlabelledTotal(last, last.size(), cursor);
     return 0;
+  }
+
+  /** Whether nothing in the row's own words suggests a footer. */
+  boolean isData(SampleRow row) {
+    return kindOf(row) == LastRow.DATA && !isAside(row);
   }
 
   /** Whether a row of two cells has words or a date where the table has numbers, as notes do. */

@@ -12,29 +12,38 @@ final class Additions {
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
   private final PostgresStream stream;
-  private Optional<TableDefinition> published = Optional.empty();
+  private boolean isPublished;
+  private Optional<TableDefinition> watched = Optional.empty();
   private boolean createdSlot;
 
   Additions(PostgresStream stream) {
     this.stream = stream;
   }
 
+  /**
+   * A table that an earlier run has published may since have been altered so that it must not be.
+   */
+  void watch(TableDefinition table) {
+    watched = Optional.of(table);
+  }
+
   void makeFor(TableDefinition table, Slot slot) {
-    if (new Publication(slot.session(), stream.publication(), table).include(slot.name())) {
-      published = Optional.of(table);
-    }
+    isPublished = new Publication(slot.session(), stream.publication(), table).include(slot.name());
     createdSlot = slot.holdForSnapshot();
   }
 
   /** In a session of its own, since the run's may have been stopped. Close that one first. */
   void takeBack() {
-    if (published.isEmpty()) {
+    if (watched.isEmpty()) {
       return;
     }
     try (Session session = stream.open(new Patience(PATIENCE, new Cancellation()))) {
       Slot slot = new Slot(session, stream.slot());
-      boolean wasLast =
-          new Publication(session, stream.publication(), published.get()).exclude(slot.name());
+      Publication publication = new Publication(session, stream.publication(), watched.get());
+      if (!isPublished && !publication.breaksWriters(slot.name())) {
+        return;
+      }
+      boolean wasLast = publication.exclude(slot.name());
       if (wasLast && createdSlot && !slot.isHeldForSnapshot()) {
         slot.drop();
       }

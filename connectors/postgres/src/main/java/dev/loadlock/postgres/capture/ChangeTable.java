@@ -1,5 +1,7 @@
 package dev.loadlock.postgres.capture;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.capture.ChangeSet;
 import dev.loadlock.core.capture.Fate;
 import dev.loadlock.core.source.SourceColumn;
@@ -17,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -41,14 +44,15 @@ final class ChangeTable {
   private final OpenTable open;
   private final TableDefinition table;
   private final List<String> types = new ArrayList<>();
+  private final List<String> baseTypes;
   private final List<Integer> key;
 
   /** Call it while the table is locked. */
   ChangeTable(Session session, OpenTable open, TableDefinition table) {
     this.open = open;
     this.table = table;
-    for (String type :
-        session.list(BASE_TYPES.formatted(table.sqlOid()), row -> row.getString(1))) {
+    baseTypes = session.list(BASE_TYPES.formatted(table.sqlOid()), row -> row.getString(1));
+    for (String type : baseTypes) {
       types.add(open.isReadAsText(types.size()) ? "text" : type);
     }
     key = table.key().stream().map(table.columns()::indexOf).toList();
@@ -80,6 +84,28 @@ final class ChangeTable {
       out.finish();
     } catch (SQLException e) {
       throw session.explain(e);
+    }
+  }
+
+  /** Whether the source still takes each value, as it does not take a label that was renamed. */
+  boolean isSpelledAsToday(Session session) {
+    String casts =
+        IntStream.range(0, types.size())
+            .filter(column -> !types.get(column).equals(baseTypes.get(column)))
+            .mapToObj(
+                column ->
+                    ", count(cast(%s as %s))"
+                        .formatted(
+                            Quote.identifier(table.columns().get(column)), baseTypes.get(column)))
+            .collect(joining());
+    session.execute("savepoint spelling");
+    try {
+      session.query("select count(*)" + casts + " from " + NAME, row -> true);
+      return true;
+    } catch (SQLException e) {
+      // Also where the role may not name the type. A snapshot is right either way.
+      session.execute("rollback to spelling");
+      return false;
     }
   }
 

@@ -41,7 +41,18 @@ record Publication(Session session, String name, TableDefinition table) {
         session.execute(
             "comment on publication %s is %s".formatted(Quote.identifier(name), mark(slot)));
       }
-      verifyStillWritable();
+      Optional<String> refusal = refusalOfWrites();
+      if (refusal.isPresent()) {
+        session.execute("rollback");
+        throw new RunFailure(
+            "%s is not published, since the server would then refuse its updates and deletes. Change its replica identity, or load it with a source of kind postgres. %s"
+                .formatted(table.name(), refusal.get()));
+      }
+    }
+    if (isMarked(session, name, "like " + mark("%"))
+        && !isMarked(session, name, "= " + mark(slot))) {
+      // Now that two slots read it, dropping either must leave it.
+      session.execute("comment on publication %s is null".formatted(Quote.identifier(name)));
     }
     session.execute("commit");
     return statement.isPresent();
@@ -64,10 +75,7 @@ record Publication(Session session, String name, TableDefinition table) {
 
   /** Returns whether it did. One that somebody else made may have other readers. */
   static boolean dropIfMadeFor(Session session, String name, String slot) {
-    boolean isOwn =
-        session.holds(
-            "exists (select from pg_publication where pubname = %s and obj_description(oid, 'pg_publication') = %s and pg_has_role(pubowner, 'usage'))"
-                .formatted(Quote.literal(name), mark(slot)));
+    boolean isOwn = isMarked(session, name, "= " + mark(slot));
     if (isOwn) {
       session.execute("drop publication " + Quote.identifier(name));
     }
@@ -78,20 +86,32 @@ record Publication(Session session, String name, TableDefinition table) {
     return Quote.literal("Made by Loadlock for the slot " + slot);
   }
 
+  private static boolean isMarked(Session session, String name, String test) {
+    return session.holds(
+        "exists (select from pg_publication where pubname = %s and obj_description(oid, 'pg_publication') %s and pg_has_role(pubowner, 'usage'))"
+            .formatted(Quote.literal(name), test));
+  }
+
+  /** Whether Loadlock has made it for this slot, and the server refuses to write to the table. */
+  boolean breaksWriters(String slot) {
+    session.execute("begin");
+    boolean breaks = isMarked(session, name, "= " + mark(slot)) && refusalOfWrites().isPresent();
+    session.execute("rollback");
+    return breaks;
+  }
+
   /** The server applies its own rules, also those of later versions, when it plans a write. */
-  private void verifyStillWritable() {
+  private Optional<String> refusalOfWrites() {
+    Optional<SQLException> refusal = Optional.empty();
     session.execute("savepoint probe");
     try {
       session.query("explain delete from " + table.quoted(), row -> true);
     } catch (SQLException e) {
-      if (REFUSES_WRITES.contains(String.valueOf(e.getSQLState()))) {
-        session.execute("rollback");
-        throw new RunFailure(
-            "%s is not published, since the server would then refuse its updates and deletes. Change its replica identity, or load it with a source of kind postgres. %s"
-                .formatted(table.name(), session.explain(e).getMessage()));
-      }
+      refusal =
+          Optional.of(e).filter(any -> REFUSES_WRITES.contains(String.valueOf(e.getSQLState())));
     }
     session.execute("rollback to probe");
+    return refusal.map(failure -> session.explain(failure).getMessage());
   }
 
   private Optional<String> missingStatement() {

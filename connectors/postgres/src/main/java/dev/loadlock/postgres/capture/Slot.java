@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Durations;
+import dev.loadlock.core.text.Words;
 import dev.loadlock.postgres.source.Session;
 import dev.loadlock.sql.Quote;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
@@ -36,6 +38,27 @@ record Slot(Session session, String name) {
 
   String system() {
     return session.text("select system_identifier from pg_control_system()");
+  }
+
+  /** The server sends a failover slot nothing that its listed standbys have not received. */
+  void refuseWaitForStandby(long end) {
+    if (session.version() < FIRST_WITH_FAILOVER) {
+      return;
+    }
+    List<String> absent =
+        session.list(
+            "select listed from regexp_split_to_table(current_setting('synchronized_standby_slots'), '[\\s,\"]+') listed"
+                + " where listed <> '' and (select failover from pg_replication_slots where slot_name = %s)"
+                    .formatted(literal())
+                + " and not exists (select from pg_replication_slots where slot_name = lower(listed) and (active or restart_lsn >= '%s'))"
+                    .formatted(Position.spell(end)),
+            row -> row.getString(1));
+    if (!absent.isEmpty()) {
+      throw RunFailure.retryable(
+          Words.printable(
+              "The server holds changes back until the standby of the slot %s has them, and that is not connected. Start it, or take it out of synchronized_standby_slots."
+                  .formatted(absent.get(0))));
+    }
   }
 
   /** That of the WAL which the server writes now. */

@@ -108,6 +108,10 @@ record TableReader(
         collect(stored, end, new ChangeDecoder(table, changes));
       }
       typed.fill(session, changes);
+      // The catalog does not show that a new label was once spelled otherwise.
+      if (!after.types().equals(stored.types()) && !typed.isSpelledAsToday(session)) {
+        throw new SnapshotNeeded("a new label of one of its enums was renamed");
+      }
       Survey rows = open.surveyInstead(ChangeTable.NAME, source.target(), request);
       // A source without rows adds no column to its table.
       boolean isCounted =
@@ -144,6 +148,9 @@ record TableReader(
   private TableDefinition define(Snapshot snapshot, OpenTable open) {
     TableDefinition table =
         TableDefinition.read(snapshot, open.name(), source.stream().publication()).orElseThrow();
+    if (purpose == CapturedTable.Purpose.LOAD) {
+      additions.watch(table);
+    }
     new Prerequisites(snapshot).verifyTable(table);
     publication(snapshot, table).verify();
     return table;

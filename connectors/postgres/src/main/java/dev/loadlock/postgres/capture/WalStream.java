@@ -34,6 +34,7 @@ final class WalStream implements AutoCloseable {
 
   static WalStream open(
       PostgresStream stream, Slot slot, Position from, long end, boolean showValues) {
+    slot.refuseWaitForStandby(end);
     Session sender = stream.openWalSender(slot.session().patience(), showValues);
     try {
       String start =

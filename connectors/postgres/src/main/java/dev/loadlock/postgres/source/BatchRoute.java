@@ -80,7 +80,8 @@ final class BatchRoute implements Route {
   }
 
   private void openHelpers() {
-    if (!snapshot.canExport()) {
+    // A pool may have no session to spare, and would let a helper wait for one.
+    if (!snapshot.canExport() || snapshot.isPooled()) {
       return;
     }
     String exported = Quote.literal(snapshot.text("select pg_export_snapshot()"));

@@ -237,4 +237,9 @@ public class Session implements AutoCloseable {
       // The server ends the transaction with the socket.
     }
   }
+
+  /** A pooler makes up the process that it names at the start. */
+  boolean isPooled() {
+    return holds("pg_backend_pid() <> " + ((PGConnection) connection).getBackendPID());
+  }
 }

@@ -8,12 +8,15 @@ import dev.loadlock.sql.Dialect;
 import dev.loadlock.sql.Quote;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** PostgreSQL's spellings. */
 record PostgresDialect(PostgresEndpoint endpoint) implements Dialect {
   static final String LOCK_NOT_AVAILABLE = "55P03";
   private static final String NO_PRIVILEGE = "42501";
+  private static final String NOT_READY = "55000";
+  private static final String BAD_REFERENCE = "42P10";
 
   // Others have no equality (json), or a surprising one (boxes by area), or one that their text
   // shares.
@@ -113,6 +116,10 @@ record PostgresDialect(PostgresEndpoint endpoint) implements Dialect {
               plain.getMessage().contains("permission denied")
                       || plain.getMessage().contains("must be owner")
                   ? " See the grants in docs/postgres-target.md."
+                  : "";
+          case NOT_READY, BAD_REFERENCE ->
+              plain.getMessage().toLowerCase(Locale.ROOT).contains("replica identity")
+                  ? " It is in a publication, whose subscribers must be able to find its rows. Give it a primary key and REPLICA IDENTITY DEFAULT, or use jsonb for json."
                   : "";
           default -> "";
         };

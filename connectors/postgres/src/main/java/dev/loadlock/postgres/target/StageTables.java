@@ -27,7 +27,10 @@ final class StageTables {
 
   /** Where a stage's table is. */
   enum Place {
-    /** Unlogged, in Loadlock's schema: quick to write, and nobody is granted it. */
+    /**
+     * Unlogged, which is quick to write, and in Loadlock's schema, which readers have no need to
+     * use.
+     */
     ASIDE,
     /**
      * Logged and in the table's schema, so that it can become the table. Nobody is granted it

@@ -74,4 +74,22 @@ class ReadersAndSubscribersTest extends InDatabase {
       assertThat(rig.run("x", RunParameters.on(LocalDate.of(2026, 3, 5))).error()).isEmpty();
     }
   }
+
+  @Test
+  void aPublishedTablesPartitionsCanBeReplaced() {
+    sql("create publication everything for all tables");
+    sql(
+        "create schema raw; create table raw.t (id bigint) partition by range (id); create table raw.rest partition of raw.t default");
+    published(2, rig.load("id/1/2"));
+    published(2, rig.load("id/3/4"));
+  }
+
+  @Test
+  void aRowThatASubscriberCouldNotFindIsNotDeleted() {
+    sql("create publication everything for all tables");
+    sql("create schema raw; create table raw.t (id bigint, j json); insert into raw.t values (1)");
+    assertThat(rig.load("id/2").error().orElseThrow()).contains("Give it a primary key");
+    sql("alter table raw.t add primary key (id)");
+    published(1, rig.load("id/2"));
+  }
 }

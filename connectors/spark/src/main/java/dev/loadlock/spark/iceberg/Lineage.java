@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /**
  * The commits that led to a snapshot, newest first.
@@ -38,14 +37,15 @@ public record Lineage(List<Step> steps, boolean isWhole, boolean endsWithinAComm
     Map<String, Step> all = new HashMap<>();
     session
         .list(
-            "select snapshot_id, parent_id, operation, summary[?], summary[?], summary[?], summary[?] from "
+            "select snapshot_id, parent_id, operation, summary[?], summary[?], summary[?], summary[?], summary[?] from "
                 + table
                 + ".snapshots",
             Lineage::step,
             Stamp.VERSION,
             Stamp.BASE,
             Stamp.CURSOR_COLUMN,
-            Stamp.CURSOR)
+            Stamp.CURSOR,
+            Stamp.FOLLOWS)
         .forEach(step -> all.put(step.snapshot(), step));
     Set<Step> inner = new HashSet<>();
     all.values().forEach(step -> inner.addAll(leadingUpTo(step, all)));
@@ -85,7 +85,8 @@ public record Lineage(List<Step> steps, boolean isWhole, boolean endsWithinAComm
                   Objects.requireNonNullElse(row.getString(5), ""),
                   row.getString(6) == null
                       ? Optional.empty()
-                      : Optional.of(new StoredCursor(row.getString(6), row.getString(7)))));
+                      : Optional.of(new StoredCursor(row.getString(6), row.getString(7))),
+                  row.getString(8) == null ? List.of() : List.of(row.getString(8).split(",", -1))));
     }
     return new Step(
         row.getString(1),
@@ -110,10 +111,19 @@ public record Lineage(List<Step> steps, boolean isWhole, boolean endsWithinAComm
     return steps.stream().filter(step -> step.stamp().isPresent()).findFirst();
   }
 
-  /** Whether no other writer has changed a row since the commit that {@code isStart} finds. */
-  public boolean isUndisturbedFrom(Predicate<Step> isStart) {
+  /**
+   * Whether no other writer has changed a row since a version of Loadlock's, or since a snapshot.
+   */
+  public boolean isUndisturbedSince(String start) {
     return steps.stream()
         .takeWhile(step -> step.stamp().isPresent() || step.isCompaction())
-        .anyMatch(isStart);
+        .anyMatch(
+            step ->
+                step.before().equals(start)
+                    || step.stamp()
+                        .filter(
+                            stamp ->
+                                stamp.version().equals(start) || stamp.follows().contains(start))
+                        .isPresent());
   }
 }

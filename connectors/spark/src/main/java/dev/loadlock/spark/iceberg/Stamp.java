@@ -2,6 +2,7 @@ package dev.loadlock.spark.iceberg;
 
 import dev.loadlock.core.target.StoredCursor;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -11,8 +12,12 @@ import java.util.OptionalLong;
  *
  * @param version the id under which the ledger has the rest
  * @param base the snapshot that main had before. A parent does not tell, after an undo or a rewrite
+ * @param follows versions and snapshots since which no other writer had changed a row. A purge
+ *     lists them, because it expires the snapshots that would tell
  */
-public record Stamp(String version, String base, Optional<StoredCursor> cursor) {
+public record Stamp(
+    String version, String base, Optional<StoredCursor> cursor, List<String> follows) {
+  static final String FOLLOWS = "loadlock.follows";
   static final String VERSION = "loadlock.version";
   static final String BASE = "loadlock.base";
   static final String CURSOR_COLUMN = "loadlock.cursor-column";
@@ -25,6 +30,9 @@ public record Stamp(String version, String base, Optional<StoredCursor> cursor) 
     settings.put(PROPERTY + VERSION, version);
     settings.put(PROPERTY + BASE, base);
     settings.put(PROPERTY + "loadlock.attempt-id", attemptId);
+    if (!follows.isEmpty()) {
+      settings.put(PROPERTY + FOLLOWS, String.join(",", follows));
+    }
     runId.ifPresent(id -> settings.put(PROPERTY + "loadlock.run-id", String.valueOf(id)));
     cursor.ifPresent(
         at -> {

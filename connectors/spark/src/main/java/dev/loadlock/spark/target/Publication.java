@@ -7,6 +7,7 @@ import dev.loadlock.core.target.CommitUnknown;
 import dev.loadlock.core.target.Journal;
 import dev.loadlock.spark.connect.ClusterSession;
 import dev.loadlock.spark.iceberg.IcebergTable;
+import dev.loadlock.spark.iceberg.Lineage;
 import dev.loadlock.spark.iceberg.Sight;
 import dev.loadlock.spark.iceberg.Stamp;
 import dev.loadlock.spark.iceberg.TableSchema;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * One commit to a table. Its version is proposed in the ledger, its rows are written to a working
@@ -98,7 +100,7 @@ final class Publication {
             route,
             entry.sequels());
     Map<String, String> stamp =
-        new Stamp(id, route.base(), entry.contents().checkpoint().cursor())
+        new Stamp(id, route.base(), entry.contents().checkpoint().cursor(), follows(entry))
             .settings(version.record().attemptId(), entry.runId());
     ClusterSession cluster = table.cluster();
     try {
@@ -126,6 +128,19 @@ final class Publication {
           }
           claim.finishOrWarn();
         });
+  }
+
+  /** For a purge, where undo and approval start from, as far as no other writer has come since. */
+  private List<String> follows(Entry entry) {
+    if (entry.line().kind() != Journal.Kind.PURGE || route.base().isEmpty()) {
+      return List.of();
+    }
+    Lineage lineage = table.lineage(route.base());
+    return Stream.concat(
+            entry.undo().stream().map(UndoPoint::version),
+            from.ledger().held().stream().map(rows -> rows.seen().snapshot()))
+        .filter(start -> !start.isEmpty() && lineage.isUndisturbedSince(start))
+        .toList();
   }
 
   /** Iceberg would bring back the rows of a commit that someone has rolled back. */

@@ -53,10 +53,7 @@ record SparkKeptRows(SparkClaim claim) implements KeptRows {
     Sight now = claim.standing().sight();
     return now.columns().equals(then.columns())
         && (now.snapshot().equals(then.snapshot())
-            || claim
-                .table()
-                .lineage(now.snapshot())
-                .isUndisturbedFrom(step -> step.before().equals(then.snapshot())));
+            || claim.table().lineage(now.snapshot()).isUndisturbedSince(then.snapshot()));
   }
 
   @Override

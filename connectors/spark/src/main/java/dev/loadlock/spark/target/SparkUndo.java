@@ -81,13 +81,7 @@ record SparkUndo(
       throw UndoRefusals.notKept();
     }
     boolean isUndisturbed =
-        table
-            .lineage(standing.sight().snapshot())
-            .isUndisturbedFrom(
-                step ->
-                    step.stamp()
-                        .filter(stamp -> stamp.version().equals(first.version()))
-                        .isPresent());
+        table.lineage(standing.sight().snapshot()).isUndisturbedSince(first.version());
     if (!isUndisturbed
         || (first.system().isEmpty()
             && !standing.sight().columns().equals(points.get(0).columnsAfter()))) {
