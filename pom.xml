@@ -461,7 +461,7 @@
         </plugins>
       </build>
       <properties>
-        <targetClasses>dev.loadlock.core.gate.*,dev.loadlock.core.guard.*,dev.loadlock.core.pipeline.*</targetClasses>
+        <targetClasses>dev.loadlock.core.check.*,dev.loadlock.core.gate.*,dev.loadlock.core.history.*,dev.loadlock.core.measure.*,dev.loadlock.core.rule.*,dev.loadlock.core.guard.*,dev.loadlock.core.pipeline.*</targetClasses>
       </properties>
     </profile>
     <profile>

@@ -1,7 +1,7 @@
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.users.Grant
 @import java.util.List
-@param Visit visit
+@param PageRequest visit
 @param List<Grant> page
 @template.part.formDialog(visit = visit, title = "Add user", submit = "Add user", done = "The user is added.", content = @`
   <div class="pair">

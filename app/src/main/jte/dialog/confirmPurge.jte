@@ -1,7 +1,7 @@
 @import dev.loadlock.app.web.console.PurgeDialog
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.core.text.Words
-@param Visit visit
+@param PageRequest visit
 @param PurgeDialog page
 @template.part.formDialog(visit = visit, title = "Erase " + Words.count(page.rows(), "row") + "?", submit = "Erase for good", dangerous = true, content = @`
   <input type="hidden" name="where" value="${page.where()}">

@@ -1,6 +1,6 @@
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.runs.Run
-@param Visit visit
+@param PageRequest visit
 @param Run page
 @template.part.formDialog(visit = visit, title = "Skip the safety guards?", submit = "Run without guards", dangerous = true, content = @`
   <input type="hidden" name="confirmed" value="true">

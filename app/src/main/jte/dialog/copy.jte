@@ -1,6 +1,6 @@
 @import dev.loadlock.app.web.console.LoadPages
-@import dev.loadlock.app.web.console.Visit
-@param Visit visit
+@import dev.loadlock.app.web.console.PageRequest
+@param PageRequest visit
 @param LoadPages.Original page
 !{var guards = page.guards();}
 @template.part.formDialog(visit = visit, title = "Open copy of " + guards.load(), submit = "Create copy", done = "The copy is ready.", content = @`

@@ -1,6 +1,6 @@
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.assistants.AssistantRequest
-@param Visit visit
+@param PageRequest visit
 @param AssistantRequest page
 @template.part.formDialog(visit = visit, title = "Decline request #" + page.id() + "?", submit = "Decline", done = "The request is declined.", content = @`
   <div>@template.part.request(visit, page)</div>

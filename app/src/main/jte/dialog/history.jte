@@ -1,9 +1,9 @@
 @import dev.loadlock.app.web.console.Labels
 @import dev.loadlock.app.web.console.Links
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.guards.HistoryEntry
 @import java.util.List
-@param Visit visit
+@param PageRequest visit
 @param List<HistoryEntry> page
 @template.part.dialog(visit = visit, title = "Safety guard history", content = @`
   @if(page.isEmpty())

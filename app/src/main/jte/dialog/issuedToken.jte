@@ -1,5 +1,5 @@
-@import dev.loadlock.app.web.console.Visit
-@param Visit visit
+@import dev.loadlock.app.web.console.PageRequest
+@param PageRequest visit
 @param dev.loadlock.control.users.Token.Issued page
 @template.part.dialog(visit = visit, title = "The new token", content = @`
   <div class="body field" data-reload>

@@ -1,6 +1,6 @@
 @import dev.loadlock.app.web.console.UserPages
-@import dev.loadlock.app.web.console.Visit
-@param Visit visit
+@import dev.loadlock.app.web.console.PageRequest
+@param PageRequest visit
 @param UserPages.Account page
 @template.part.formDialog(visit = visit, title = "Password of " + page.user().name(), submit = "Save password", done = "The password is saved.", content = @`
   @if(page.isOwn())

@@ -1,6 +1,6 @@
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.core.project.LoadDefinition
-@param Visit visit
+@param PageRequest visit
 @param LoadDefinition page
 @template.part.formDialog(visit = visit, title = "Purge rows", submit = "Count the rows", content = @`
   <p>A purge erases rows from <strong>${page.load().map(load -> load.table().toString()).orElse(page.name())}</strong>, and from its history, quarantine, held rows and undo copies. A row that is still in the source comes back with the next run.</p>

@@ -1,10 +1,10 @@
 @import dev.loadlock.app.web.console.RunAction
 @import dev.loadlock.app.web.console.RunLook
 @import dev.loadlock.app.web.console.RunPages
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.runs.Run
 @import dev.loadlock.core.gate.Gate
-@param Visit visit
+@param PageRequest visit
 @param RunPages.Proposal page
 !{Run run = page.run();}
 @template.part.formDialog(visit = visit, title = RunAction.RERUN.label(run), submit = "Continue", content = @`

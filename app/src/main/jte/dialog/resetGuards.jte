@@ -1,6 +1,6 @@
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.core.project.LoadDefinition
-@param Visit visit
+@param PageRequest visit
 @param LoadDefinition page
 @template.part.formDialog(visit = visit, title = "Drop overrides", submit = "Drop overrides", done = "The overrides are dropped.", content = @`
   <p>The guards of <strong>${page.name()}</strong> go back to the values of the project file:</p>

@@ -1,7 +1,7 @@
 @import dev.loadlock.app.web.console.RunAction
 @import dev.loadlock.app.web.console.RunPages
-@import dev.loadlock.app.web.console.Visit
-@param Visit visit
+@import dev.loadlock.app.web.console.PageRequest
+@param PageRequest visit
 @param RunPages.Proposal page
 !{RunAction action = page.action();}
 @template.part.formDialog(visit = visit, title = action.label() + " run #" + page.run().id(), submit = action.label(), dangerous = action.isDangerous(), content = @`

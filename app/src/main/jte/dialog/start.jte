@@ -1,6 +1,6 @@
 @import dev.loadlock.app.web.console.StartDialog
-@import dev.loadlock.app.web.console.Visit
-@param Visit visit
+@import dev.loadlock.app.web.console.PageRequest
+@param PageRequest visit
 @param StartDialog page
 @template.part.formDialog(visit = visit, title = "Run " + page.name(), submit = "Start run", content = @`
   <div class="pair">

@@ -2,16 +2,16 @@
 @import dev.loadlock.app.web.console.GuardForm
 @import dev.loadlock.app.web.console.Labels
 @import dev.loadlock.app.web.console.Links
-@import dev.loadlock.app.web.console.Section
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.NavigationEntry
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.service.LoadGuards
-@import dev.loadlock.core.gate.GuardSetting
-@import dev.loadlock.core.gate.Rule
+@import dev.loadlock.core.rule.GuardSetting
+@import dev.loadlock.core.rule.Rule
 @import dev.loadlock.core.guard.DeleteRatioGuard
 @import dev.loadlock.core.text.Words
-@param Visit visit
+@param PageRequest visit
 @param BatchPage page
-@template.part.frame(visit = visit, title = "Batch edit", section = Section.BATCH, content = @`
+@template.part.frame(visit = visit, title = "Batch edit", section = NavigationEntry.BATCH, content = @`
   <div class="title">
     <div>
       <h1>Batch edit</h1>

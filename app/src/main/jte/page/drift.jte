@@ -1,10 +1,10 @@
 @import dev.loadlock.app.web.console.DriftPage
 @import dev.loadlock.app.web.console.Links
-@import dev.loadlock.app.web.console.Section
-@import dev.loadlock.app.web.console.Visit
-@param Visit visit
+@import dev.loadlock.app.web.console.NavigationEntry
+@import dev.loadlock.app.web.console.PageRequest
+@param PageRequest visit
 @param DriftPage page
-@template.part.frame(visit = visit, title = "Columns of " + page.load().name(), section = Section.OVERVIEW, content = @`
+@template.part.frame(visit = visit, title = "Columns of " + page.load().name(), section = NavigationEntry.OVERVIEW, content = @`
   <div class="title">
     <div>
       <p class="crumbs"><a href="/">Overview</a> / <a href="${Links.load(page.load().name())}">${page.load().name()}</a></p>

@@ -1,6 +1,6 @@
 @import dev.loadlock.app.web.console.Console
-@import dev.loadlock.app.web.console.Visit
-@param Visit visit
+@import dev.loadlock.app.web.console.PageRequest
+@param PageRequest visit
 @param Console.Failure page
 @if(visit.wantsPart())
   @template.part.refusal(page.problems())

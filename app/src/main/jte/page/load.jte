@@ -1,14 +1,14 @@
 @import dev.loadlock.app.web.console.Links
 @import dev.loadlock.app.web.console.LoadPages
 @import dev.loadlock.app.web.console.RunPages
-@import dev.loadlock.app.web.console.Section
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.NavigationEntry
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.users.Action
 @import dev.loadlock.core.project.LoadDefinition
-@param Visit visit
+@param PageRequest visit
 @param LoadPages.LoadPage page
 !{LoadDefinition load = page.state().load(); var feed = load.settings().write().feed();}
-@template.part.frame(visit = visit, title = load.name(), section = Section.OVERVIEW, content = @`
+@template.part.frame(visit = visit, title = load.name(), section = NavigationEntry.OVERVIEW, content = @`
   <div id="load-title" class="title" data-live>
     <div>
       <p class="crumbs"><a href="/">Overview</a> / @if(feed.isPresent())<a href="${Links.table(feed.get().table())}">${feed.get().table()}</a> / Transformation@else Lake table@endif</p>

@@ -1,13 +1,13 @@
 @import dev.loadlock.app.web.console.OverviewPage
-@import dev.loadlock.app.web.console.Section
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.NavigationEntry
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.assistants.AssistantRequest
 @import dev.loadlock.control.runs.Run
 @import dev.loadlock.control.service.WorkflowStatus
 @import dev.loadlock.core.text.Words
-@param Visit visit
+@param PageRequest visit
 @param OverviewPage page
-@template.part.frame(visit = visit, title = "Overview", section = Section.OVERVIEW, content = @`
+@template.part.frame(visit = visit, title = "Overview", section = NavigationEntry.OVERVIEW, content = @`
   <div class="title">
     <h1>Overview</h1>
     @template.part.search(page.query())

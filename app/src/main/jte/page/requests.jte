@@ -1,14 +1,14 @@
 @import dev.loadlock.app.web.console.Labels
 @import dev.loadlock.app.web.console.Links
 @import dev.loadlock.app.web.console.RequestPages
-@import dev.loadlock.app.web.console.Section
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.NavigationEntry
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.assistants.AssistantRequest
 @import java.util.List
-@param Visit visit
+@param PageRequest visit
 @param List<AssistantRequest> page
 !{var pending = page.stream().filter(AssistantRequest::isPending).toList(); var past = page.stream().filter(request -> !request.isPending()).toList();}
-@template.part.frame(visit = visit, title = "Requests", section = Section.REQUESTS, content = @`
+@template.part.frame(visit = visit, title = "Requests", section = NavigationEntry.REQUESTS, content = @`
   <div class="title">
     <div>
       <h1>Requests</h1>

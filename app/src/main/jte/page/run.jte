@@ -3,16 +3,16 @@
 @import dev.loadlock.app.web.console.RunAction
 @import dev.loadlock.app.web.console.RunLook
 @import dev.loadlock.app.web.console.RunPages
-@import dev.loadlock.app.web.console.Section
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.NavigationEntry
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.runs.Run
 @import dev.loadlock.control.runs.RunState
 @import dev.loadlock.core.pipeline.Step
 @import dev.loadlock.core.text.Words
-@param Visit visit
+@param PageRequest visit
 @param RunPages.Details page
 !{Run run = page.run(); RunLook look = RunLook.of(run);}
-@template.part.frame(visit = visit, title = "Run #" + run.id() + " of " + run.request().name(), section = Section.RUNS, content = @`
+@template.part.frame(visit = visit, title = "Run #" + run.id() + " of " + run.request().name(), section = NavigationEntry.RUNS, content = @`
   <div id="run-state" class="stack" data-live>
     <div class="title">
       <div>

@@ -1,6 +1,6 @@
 @import dev.loadlock.app.web.console.SignInPages
-@import dev.loadlock.app.web.console.Visit
-@param Visit visit
+@import dev.loadlock.app.web.console.PageRequest
+@param PageRequest visit
 @param SignInPages.Form page
 @template.part.document(title = "Sign in", content = @`
   <main class="alone">

@@ -1,5 +1,5 @@
-@import dev.loadlock.app.web.console.Visit
-@param Visit visit
+@import dev.loadlock.app.web.console.PageRequest
+@param PageRequest visit
 @param String page
 @template.part.document(title = page, content = @`
   <main class="alone">

@@ -1,13 +1,13 @@
 @import dev.loadlock.app.web.console.Links
 @import dev.loadlock.app.web.console.LoadPages
 @import dev.loadlock.app.web.console.RunPages
-@import dev.loadlock.app.web.console.Section
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.NavigationEntry
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.users.Action
-@param Visit visit
+@param PageRequest visit
 @param LoadPages.TablePage page
 !{var table = page.state().table();}
-@template.part.frame(visit = visit, title = table.name(), section = Section.OVERVIEW, content = @`
+@template.part.frame(visit = visit, title = table.name(), section = NavigationEntry.OVERVIEW, content = @`
   <div class="title">
     <div>
       <p class="crumbs"><a href="/">Overview</a> / ${page.state().isFact() ? "Fact" : "Dimension"}</p>

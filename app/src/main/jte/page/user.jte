@@ -1,12 +1,12 @@
 @import dev.loadlock.app.web.console.Links
-@import dev.loadlock.app.web.console.Section
+@import dev.loadlock.app.web.console.NavigationEntry
 @import dev.loadlock.app.web.console.UserPages
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.users.Token
-@param Visit visit
+@param PageRequest visit
 @param UserPages.Account page
 !{var user = page.user(); String path = Links.user(user.name()); boolean admin = visit.identity().isAdmin();}
-@template.part.frame(visit = visit, title = user.name(), section = Section.USERS, content = @`
+@template.part.frame(visit = visit, title = user.name(), section = NavigationEntry.USERS, content = @`
   <div class="title">
     <div>
       <p class="crumbs">@if(admin)<a href="/users">Users</a> / @endif${page.isOwn() ? "Your account" : "User"}</p>

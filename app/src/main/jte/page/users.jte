@@ -1,11 +1,11 @@
 @import dev.loadlock.app.web.console.Links
-@import dev.loadlock.app.web.console.Section
+@import dev.loadlock.app.web.console.NavigationEntry
 @import dev.loadlock.app.web.console.UserPages
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.users.User
-@param Visit visit
+@param PageRequest visit
 @param UserPages.Directory page
-@template.part.frame(visit = visit, title = "Users", section = Section.USERS, content = @`
+@template.part.frame(visit = visit, title = "Users", section = NavigationEntry.USERS, content = @`
   <div class="title">
     <h1>Users</h1>
     <a class="button primary" href="/add-user" data-dialog>@template.part.icon("plus")Add user</a>

@@ -1,14 +1,14 @@
 @import dev.loadlock.core.text.Clocks
 @import dev.loadlock.app.web.console.Links
-@import dev.loadlock.app.web.console.Section
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.NavigationEntry
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.app.web.console.WorkflowsPage
 @import dev.loadlock.control.runs.Run
 @import dev.loadlock.control.service.WorkflowStatus
 @import dev.loadlock.core.project.Workflow
-@param Visit visit
+@param PageRequest visit
 @param WorkflowsPage page
-@template.part.frame(visit = visit, title = "Workflows", section = Section.WORKFLOWS, content = @`
+@template.part.frame(visit = visit, title = "Workflows", section = NavigationEntry.WORKFLOWS, content = @`
   <h1>Workflows</h1>
   <div id="workflow-list" class="stack" data-live>
     @for(WorkflowStatus status : page.workflows())

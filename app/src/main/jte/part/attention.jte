@@ -1,8 +1,8 @@
 @import dev.loadlock.app.web.console.Links
 @import dev.loadlock.app.web.console.RunLook
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.runs.Run
-@param Visit visit
+@param PageRequest visit
 @param Run run
 !{RunLook look = RunLook.of(run);}
 <li class="attention">

@@ -1,8 +1,8 @@
-@import dev.loadlock.core.gate.Check
-@import dev.loadlock.core.gate.Checks
+@import dev.loadlock.core.check.CheckRule
+@import dev.loadlock.core.check.Checks
 @param Checks checks
 <ul class="list">
-  @for(Check check : checks.all())
+  @for(CheckRule check : checks.all())
     <li>
       <code class="grow">${check.describe()}</code>
       @if(checks.warnOnly().contains(check.name()))

@@ -1,3 +1,3 @@
-@import dev.loadlock.app.web.console.Visit
-@param Visit visit
+@import dev.loadlock.app.web.console.PageRequest
+@param PageRequest visit
 <input type="hidden" name="csrf" value="${visit.csrfToken()}">

@@ -1,10 +1,10 @@
 @import dev.loadlock.app.web.console.Links
-@import dev.loadlock.app.web.console.Section
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.NavigationEntry
+@import dev.loadlock.app.web.console.PageRequest
 @import java.util.List
-@param Visit visit
+@param PageRequest visit
 @param String title
-@param Section section
+@param NavigationEntry section
 @param gg.jte.Content content
 @template.part.document(title = title, content = @`
   <a class="skip" href="#main">Skip to the content</a>
@@ -14,8 +14,8 @@
         @template.part.brand()
         !{int pending = visit.pendingRequests();}
         <nav id="sections" aria-label="Main" data-live>
-          @for(Section each : Section.openTo(visit.identity()))
-            <a href="${each.path()}" aria-current="${each == section ? "page" : null}">@template.part.icon(each.icon())${each.title()}@if(each == Section.REQUESTS && pending > 0)<span class="chip caution">${pending}</span>@endif</a>
+          @for(NavigationEntry each : NavigationEntry.openTo(visit.identity()))
+            <a href="${each.path()}" aria-current="${each == section ? "page" : null}">@template.part.icon(each.icon())${each.title()}@if(each == NavigationEntry.REQUESTS && pending > 0)<span class="chip caution">${pending}</span>@endif</a>
           @endfor
         </nav>
         <div class="person">

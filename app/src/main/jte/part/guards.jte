@@ -1,13 +1,13 @@
 @import dev.loadlock.app.web.console.GuardForm
 @import dev.loadlock.app.web.console.Links
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.guards.GuardsInForce
 @import dev.loadlock.control.users.Action
-@import dev.loadlock.core.gate.Rule
+@import dev.loadlock.core.rule.Rule
 @import dev.loadlock.core.gate.Rules
 @import dev.loadlock.core.project.LoadDefinition
 @import java.util.Optional
-@param Visit visit
+@param PageRequest visit
 @param LoadDefinition load
 @param Optional<GuardsInForce> inForce
 !{String path = Links.load(load.name()) + "/guards"; boolean editable = visit.may(Action.EDIT, load);}

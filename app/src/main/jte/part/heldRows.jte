@@ -1,8 +1,8 @@
 @import dev.loadlock.app.web.console.Links
 @import dev.loadlock.app.web.console.RunPages
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.runs.Run
-@param Visit visit
+@param PageRequest visit
 @param Run run
 @param gg.jte.Content rows = null
 <%-- The rows are read again whenever the attempt, or what became of it, changes. --%>

@@ -1,16 +1,16 @@
 @import dev.loadlock.app.web.console.ConsoleTerms
 @import dev.loadlock.app.web.console.RowSample
 @import dev.loadlock.app.web.console.RunAction
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.runs.Run
 @import dev.loadlock.control.service.Inspection
 @import dev.loadlock.core.drift.DriftReport
-@import dev.loadlock.core.review.Cluster
-@import dev.loadlock.core.review.Difference
-@import dev.loadlock.core.review.Held
+@import dev.loadlock.core.review.CommonValue
+@import dev.loadlock.core.review.HeldDiff
+@import dev.loadlock.core.review.HeldRun
 @import dev.loadlock.core.text.Words
 @import java.util.List
-@param Visit visit
+@param PageRequest visit
 @param Inspection inspection
 !{Run run = inspection.run(); List<RowSample> samples = RowSample.of(inspection);}
 @if(inspection.drift().isPresent())
@@ -35,7 +35,7 @@
   @endif
 @endif
 @if(inspection.difference().isPresent())
-  !{Difference difference = inspection.difference().get(); Held held = inspection.preview().get().held();}
+  !{HeldDiff difference = inspection.difference().get(); HeldRun held = inspection.preview().get().held();}
   <dl class="body facts">
     <dt>Publishing</dt>
     <dd class="row">
@@ -44,7 +44,7 @@
       <span class="chip ${difference.added() > 0 ? "good" : "neutral"}">adds ${Words.number(difference.added())}</span>
       <span class="chip neutral">keeps ${Words.number(difference.unchanged())}</span>
     </dd>
-    @for(Cluster cluster : difference.clusters())
+    @for(CommonValue cluster : difference.clusters())
       <dt>Pattern</dt>
       <dd><strong>${cluster.describe()}</strong></dd>
     @endfor

@@ -1,9 +1,9 @@
 @import dev.loadlock.app.web.console.RunLook
 @import dev.loadlock.app.web.console.Links
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.runs.Run
 @import java.util.Optional
-@param Visit visit
+@param PageRequest visit
 @param Optional<Run> last
 @if(last.isPresent())
   <a href="${Links.run(last.get().id())}">@template.part.status(last.get())</a>

@@ -1,8 +1,8 @@
 @import dev.loadlock.app.web.console.Links
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.service.LoadState
 @import java.util.List
-@param Visit visit
+@param PageRequest visit
 @param String kind
 @param List<LoadState> loads
 @param boolean withRows

@@ -1,6 +1,6 @@
 @import dev.loadlock.app.web.console.Labels
-@import dev.loadlock.core.gate.GuardSetting
-@import dev.loadlock.core.gate.Rule
+@import dev.loadlock.core.rule.GuardSetting
+@import dev.loadlock.core.rule.Rule
 @import dev.loadlock.core.text.Words
 @param String name
 @param String label

@@ -1,6 +1,6 @@
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.assistants.AssistantRequest
-@param Visit visit
+@param PageRequest visit
 @param AssistantRequest request
 <p class="entry"><strong>${request.effect().summary()}</strong></p>
 <p class="hint">Request #${request.id()} · ${request.user()} via ${request.assistant()} · ${visit.times().relative(request.askedAt())}@if(request.isPending()) · expires ${visit.times().relative(request.expiresAt())}@endif</p>

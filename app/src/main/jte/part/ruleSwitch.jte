@@ -1,8 +1,8 @@
 @import dev.loadlock.core.text.Words
 @import dev.loadlock.app.web.console.GuardForm
 @import dev.loadlock.control.guards.GuardsInForce
-@import dev.loadlock.core.gate.GuardSetting
-@import dev.loadlock.core.gate.Rule
+@import dev.loadlock.core.rule.GuardSetting
+@import dev.loadlock.core.rule.Rule
 @import dev.loadlock.core.project.LoadDefinition
 @param LoadDefinition load
 @param GuardsInForce inForce

@@ -1,10 +1,10 @@
 @import dev.loadlock.app.web.console.Links
 @import dev.loadlock.app.web.console.RunLook
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.runs.Run
 @import dev.loadlock.control.runs.RunPage
 @import dev.loadlock.core.text.Words
-@param Visit visit
+@param PageRequest visit
 @param RunPage log
 @param boolean named
 @param boolean failedOnly

@@ -1,4 +1,4 @@
-@import dev.loadlock.core.target.TableSize
+@import dev.loadlock.core.targets.TableSize
 @import java.util.Optional
 @param Optional<TableSize> size
 @if(size.isEmpty())

@@ -1,9 +1,9 @@
 @import dev.loadlock.app.web.console.Links
-@import dev.loadlock.app.web.console.Visit
+@import dev.loadlock.app.web.console.PageRequest
 @import dev.loadlock.control.runs.LastVerification
 @import dev.loadlock.control.service.LoadState
 @import dev.loadlock.control.users.Action
-@param Visit visit
+@param PageRequest visit
 @param LoadState state
 <section class="card" aria-label="Verification">
   <header>

@@ -1,10 +1,12 @@
 package dev.loadlock.api;
 
+import dev.loadlock.core.rule.RuleFinding;
+
 /** A check, a guard or a drift rule that did not pass. */
 public final class Finding {
-  private final dev.loadlock.core.gate.Finding finding;
+  private final RuleFinding finding;
 
-  Finding(dev.loadlock.core.gate.Finding finding) {
+  Finding(RuleFinding finding) {
     this.finding = finding;
   }
 

@@ -38,12 +38,12 @@ public final class Loadlock {
 
   private final Destination destination;
   private final Map<String, String> environment;
-  private final Outcomes outcomes;
+  private final OutcomeMapper outcomes;
 
   private Loadlock(Destination destination, Map<String, String> environment) {
     this.destination = destination;
     this.environment = environment;
-    outcomes = new Outcomes(destination.location(), Secrets.among(environment));
+    outcomes = new OutcomeMapper(destination.location(), Secrets.among(environment));
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.loadlock.api;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadlock.control.service.LoadFlags;
 import dev.loadlock.control.service.LoadRequest;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -147,7 +148,7 @@ public final class RunOptions {
                   : "RunOptions.acceptDrift")
               + " needs the names of the loads that it is meant for.");
     }
-    return new dev.loadlock.control.service.RunOptions(
+    return new LoadFlags(
             get(Option.DATE),
             Optional.empty(),
             Optional.empty(),

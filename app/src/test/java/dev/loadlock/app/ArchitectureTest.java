@@ -3,6 +3,7 @@ package dev.loadlock.app;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -11,12 +12,12 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import dev.loadlock.control.guards.GuardStore;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.state.StateDatabase;
+import dev.loadlock.core.commit.Commit;
 import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.measure.Measures;
 import dev.loadlock.core.pipeline.Pipeline;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.targets.Claim;
 import java.net.URLEncoder;
 import org.junit.jupiter.api.Test;
 
@@ -118,7 +119,41 @@ class ArchitectureTest {
   }
 
   @Test
+  void packagesHaveNoCycles() {
+    slices().matching("dev.loadlock.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
   void packagesAreNamedForTheDomain() {
-    noClasses().should().resideInAnyPackage("..util..", "..impl..", "..manager..").check(CLASSES);
+    // Ignore rules and search tools take a folder named target for Maven's output.
+    noClasses()
+        .should()
+        .resideInAnyPackage("..util..", "..impl..", "..manager..", "..target..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void aClassNameMeansOneClass() {
+    assertThat(
+            CLASSES.stream()
+                .filter(JavaClass::isTopLevelClass)
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.equals("package-info")))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void thePortsKnowNoProjectFileAndNoPipeline() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "dev.loadlock.core.source",
+            "dev.loadlock.core.database",
+            "dev.loadlock.core.capture",
+            "dev.loadlock.core.targets")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("dev.loadlock.core.project", "dev.loadlock.core.pipeline")
+        .check(CLASSES);
   }
 }

@@ -7,7 +7,7 @@ import dev.loadlock.control.runs.RunPage;
 import dev.loadlock.control.service.LoadState;
 import dev.loadlock.control.service.OverviewService;
 import dev.loadlock.control.service.Workspace;
-import dev.loadlock.core.target.TableSize;
+import dev.loadlock.core.targets.TableSize;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

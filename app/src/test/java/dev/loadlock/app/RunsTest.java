@@ -7,8 +7,8 @@ import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.ProjectFiles;
 import dev.loadlock.core.project.ProjectReader;
 import dev.loadlock.core.run.Cancellation;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.targets.Claim;
+import dev.loadlock.core.targets.LockWait;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -125,7 +125,7 @@ class RunsTest extends AfterOneLoad {
             .ready()
             .get(0);
     try (Claim other =
-        load.target().claim(load.table(), new Patience(Duration.ZERO, new Cancellation()))) {
+        load.target().claim(load.table(), new LockWait(Duration.ZERO, new Cancellation()))) {
       assertThat(box.oneRun(75, "load").get("attempt").asInt()).isEqualTo(2);
     }
     assertThat(box.oneRun(0, "runs", "restart", "2").get("attempt").asInt()).isEqualTo(3);

@@ -54,7 +54,7 @@ public final class Bench {
               folder -> new CsvIntoPostgres(folder, CsvIntoPostgres.Loader.PGLOADER)),
           new Entry("replace-postgres", 0.8, ReplaceInPostgres::new),
           new Entry("verify-postgres", 1, VerifyInPostgres::new),
-          new Entry("python-table", 2, PythonTable::new),
+          new Entry("python-table", 2, PythonIntoDuckDb::new),
           new Entry("change-capture", 3, CapturedChanges::new),
           new Entry("guards-and-undo", 1.15, GuardsAndUndo::new),
           new Entry(

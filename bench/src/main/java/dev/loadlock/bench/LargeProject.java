@@ -7,7 +7,7 @@ import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.runs.TableSizes;
 import dev.loadlock.control.state.StateDatabase;
 import dev.loadlock.control.users.Subject;
-import dev.loadlock.core.target.TableSize;
+import dev.loadlock.core.targets.TableSize;
 import dev.loadlock.testkit.Programs;
 import java.io.IOException;
 import java.nio.file.Files;

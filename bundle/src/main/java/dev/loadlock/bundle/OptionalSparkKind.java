@@ -1,8 +1,8 @@
 package dev.loadlock.bundle;
 
 import dev.loadlock.core.settings.Section;
-import dev.loadlock.core.target.Target;
-import dev.loadlock.core.target.TargetKind;
+import dev.loadlock.core.targets.Target;
+import dev.loadlock.core.targets.TargetKind;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 

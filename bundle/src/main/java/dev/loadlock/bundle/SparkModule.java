@@ -1,6 +1,6 @@
 package dev.loadlock.bundle;
 
-import dev.loadlock.core.target.TargetKind;
+import dev.loadlock.core.targets.TargetKind;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

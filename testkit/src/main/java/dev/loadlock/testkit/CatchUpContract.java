@@ -4,7 +4,7 @@ import static dev.loadlock.testkit.Outcomes.published;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -31,7 +31,7 @@ abstract class CatchUpContract extends Contract {
   }
 
   /** Fills the lake with a sale for each of these days of March, and runs as a schedule does. */
-  private Outcome slot(int daysAfterMonday, int... days) {
+  private RunOutcome slot(int daysAfterMonday, int... days) {
     rig.settings("guards = { empty_source = false, delete_ratio = false }");
     rig.load(
         IntStream.range(0, days.length)
@@ -54,7 +54,7 @@ abstract class CatchUpContract extends Contract {
   void anUnfinishedDayAndASkippedOneAreLoadedByTheNextRun(String pattern, String condition) {
     fact(pattern, "select id, day from raw.t where " + condition);
     published(1, slot(0, 2));
-    Outcome thursday = slot(3, 2, 2, 2, 3, 4, 5);
+    RunOutcome thursday = slot(3, 2, 2, 2, 3, 4, 5);
     published(6, thursday);
     assertThat(thursday.warnings()).isEmpty();
     assertThat(rig.count(MART)).isEqualTo(6);

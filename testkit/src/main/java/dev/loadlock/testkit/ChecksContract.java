@@ -6,21 +6,21 @@ import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.measure.Measure;
 import dev.loadlock.core.pipeline.LoadPlan;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.Offenders;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.StageRequest;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.Claim;
+import dev.loadlock.core.targets.FailedRows;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.targets.Stage;
+import dev.loadlock.core.targets.StageRequest;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -102,7 +102,7 @@ abstract class ChecksContract extends Contract {
             (check, message) -> {
               rig.settings("checks = { " + check + " }");
               assertThatThrownBy(rig::plan).hasMessageContaining(message);
-              ended(Outcome.Kind.FAILED, rig.run()).contains(message);
+              ended(RunOutcome.Kind.FAILED, rig.run()).contains(message);
             });
   }
 
@@ -112,7 +112,7 @@ abstract class ChecksContract extends Contract {
   void anExpressionCannotCallWhatWrites() {
     rig.execute("create sequence numbers");
     rig.settings("checks.expression.e = '''\"NextVal\" ('numbers') > 0'''");
-    ended(Outcome.Kind.FAILED, rig.load(ids(1, 2))).contains("It calls nextval");
+    ended(RunOutcome.Kind.FAILED, rig.load(ids(1, 2))).contains("It calls nextval");
     rig.settings(
         "checks.expression.e = \"coalesce(length(v), 0) = 2 and v::text like 'v%' and now() > date '2020-01-01'\"");
     published(2, rig.run());
@@ -212,11 +212,11 @@ abstract class ChecksContract extends Contract {
     try (Claim claim =
             plan.load()
                 .target()
-                .claim(plan.load().table(), new Patience(Duration.ZERO, new Cancellation()));
+                .claim(plan.load().table(), new LockWait(Duration.ZERO, new Cancellation()));
         Stage stage = claim.stage(request)) {
       Map<Measure, String> broken =
           plan.checks().broken(stage.measure(Slice.ALL, write, plan.checks().measures()));
-      Offenders offenders = stage.offenders(Slice.ALL, write, broken, 10);
+      FailedRows offenders = stage.offenders(Slice.ALL, write, broken, 10);
       assertThat(offenders.columns()).containsExactly("id", "v", "_reason");
       assertThat(offenders.rows().stream().map(Object::toString))
           .containsExactlyInAnyOrder(

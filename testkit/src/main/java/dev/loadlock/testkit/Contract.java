@@ -3,7 +3,7 @@ package dev.loadlock.testkit;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.table.TableName;
 import java.nio.file.Path;
@@ -63,7 +63,7 @@ abstract class Contract {
   }
 
   /** Runs a transformation of the table {@code mart.w}, whose load has its source system's name. */
-  Outcome feed(String table, String system, String pattern, String rows, String settings) {
+  RunOutcome feed(String table, String system, String pattern, String rows, String settings) {
     rig.warehouse(
         table,
         "[transformations." + system + "]",
@@ -77,14 +77,14 @@ abstract class Contract {
    * Kills {@code work} after each of its statements in turn. The table and its copies must stay as
    * they are until the work's commit record exists.
    */
-  void failEachStatement(TableName table, Supplier<Outcome> work) {
+  void failEachStatement(TableName table, Supplier<RunOutcome> work) {
     List<Object> old = List.of(rig.snapshot(table), Set.copyOf(rig.keptRows()));
     for (int statement = 1; ; statement++) {
       rig.faults().arm(statement, Faults.Moment.FROM_THEN_ON);
-      Outcome outcome = work.get();
+      RunOutcome outcome = work.get();
       assertThat(rig.faults().disarm()).as("%s", outcome).isTrue();
       if (!rig.commits().isEmpty()) {
-        assertThat(outcome.kind()).isEqualTo(Outcome.Kind.UNKNOWN);
+        assertThat(outcome.kind()).isEqualTo(RunOutcome.Kind.UNKNOWN);
         assertThat(statement).isGreaterThan(10);
         return;
       }

@@ -5,11 +5,11 @@ import static dev.loadlock.testkit.Outcomes.ended;
 import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.commit.CommitRecord;
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.RowCounts;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.pipeline.RunOutcome;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -64,7 +64,7 @@ abstract class CursorsContract extends Contract {
   void aKeylessAppendSaysHowManyEqualRowsItLeavesOut() {
     rig.settings(APPEND, BY_AT);
     published(2, rig.load("a", "kind,at/view,1/click,1"));
-    Outcome again = rig.load("b", "kind,at/click,1/click,2");
+    RunOutcome again = rig.load("b", "kind,at/click,1/click,2");
     published(1, again);
     assertThat(again.warnings()).singleElement().asString().contains("1 row", "unique_key");
   }
@@ -73,7 +73,7 @@ abstract class CursorsContract extends Contract {
   void aKeylessAppendStopsAtARowThatHasChanged() {
     rig.settings(APPEND, BY_AT);
     published(3, rig.load("at,v/1,a/2,b/3,c"));
-    ended(Outcome.Kind.FAILED, rig.load("at,v/1,a/2,edited/3,c/4,d"))
+    ended(RunOutcome.Kind.FAILED, rig.load("at,v/1,a/2,edited/3,c/4,d"))
         .contains("1 row in place of", "unique_key");
     rig.settings(APPEND, BY_AT, "unique_key = ['at']");
     published(1, rig.run());
@@ -115,7 +115,7 @@ abstract class CursorsContract extends Contract {
     published(3, rig.fullRefresh());
     rig.settings(APPEND, BY_AT);
     rig.source().put("d", "id,at/3,3/4,4");
-    Outcome keyless = rig.load("e", "id,at/3,3/4,4");
+    RunOutcome keyless = rig.load("e", "id,at/3,3/4,4");
     published(2, keyless);
     assertThat(keyless.warnings()).anyMatch(warning -> warning.contains("set unique_key"));
   }
@@ -137,7 +137,7 @@ abstract class CursorsContract extends Contract {
     rig.settings(DELETE_INSERT, BY_AT);
     published(4, rig.load("a", "id,at/1,1/2,1/3,2/4,3"));
     rig.source().remove("a");
-    ended(Outcome.Kind.FAILED, rig.load("b", "id,at/4,3/5,1"))
+    ended(RunOutcome.Kind.FAILED, rig.load("b", "id,at/4,3/5,1"))
         .contains("would delete rows", "--repair");
     published(1, rig.repair(Gate.Mode.ENFORCE));
     published(1, rig.run());
@@ -149,7 +149,7 @@ abstract class CursorsContract extends Contract {
   void aDateInTheFutureIsLoadedAndMovesNoCursor() {
     for (String strategy : List.of(DELETE_INSERT, MERGE + "\nnewest_by = 'at'")) {
       rig.settings(strategy, BY_AT);
-      Outcome typo = rig.load("id,at/1,2026-01-01/2,2162-01-02");
+      RunOutcome typo = rig.load("id,at/1,2026-01-01/2,2162-01-02");
       published(2, typo);
       assertThat(typo.warnings()).singleElement().asString().contains("in the future");
       assertThat(rig.state().cursor()).contains(new StoredCursor("at", "2026-01-01"));
@@ -162,7 +162,7 @@ abstract class CursorsContract extends Contract {
   @Test
   void textThatLooksLikeDatesIsNoCursor() {
     rig.settings(APPEND, BY_AT);
-    ended(Outcome.Kind.FAILED, rig.load("id,at/1,11.01.2026")).contains("date_format");
+    ended(RunOutcome.Kind.FAILED, rig.load("id,at/1,11.01.2026")).contains("date_format");
   }
 
   @Test
@@ -182,7 +182,7 @@ abstract class CursorsContract extends Contract {
     blocked(rig.backfill("1", "5"), "checks.not_null");
     rig.source().put("t", ids(1, 4));
     published(2, rig.backfill("1", "5"));
-    ended(Outcome.Kind.REFUSED, rig.backfill("1", "5"));
+    ended(RunOutcome.Kind.REFUSED, rig.backfill("1", "5"));
   }
 
   @Test
@@ -196,7 +196,7 @@ abstract class CursorsContract extends Contract {
   @Test
   void aNullCursorFailsTheRunUnlessASettingPlacesIt() {
     rig.settings(APPEND, BY_AT);
-    ended(Outcome.Kind.FAILED, rig.load("id,at/1,1/2,")).contains("null_cursor");
+    ended(RunOutcome.Kind.FAILED, rig.load("id,at/1,1/2,")).contains("null_cursor");
     rig.settings(APPEND, BY_AT, "null_cursor = 'ignore'");
     published(1, rig.run());
     rig.settings(APPEND, BY_AT, "null_cursor = 'include'");
@@ -212,7 +212,7 @@ abstract class CursorsContract extends Contract {
     rig.source().put("t", ids(1, 9));
     published(2, rig.backfill("7", "9"));
     published(2, rig.backfill("1", "3"));
-    ended(Outcome.Kind.REFUSED, rig.backfill("4", "6")).contains("already has 1 row");
+    ended(RunOutcome.Kind.REFUSED, rig.backfill("4", "6")).contains("already has 1 row");
     published(3, rig.run());
     assertThat(rig.rows()).hasSize(9).doesNotHaveDuplicates();
   }
@@ -222,11 +222,11 @@ abstract class CursorsContract extends Contract {
   void boundsThatMakeNoSenseAreRefused() {
     rig.settings(DELETE_INSERT, BY_ID);
     published(3, rig.load(ids(1, 3)));
-    ended(Outcome.Kind.REFUSED, rig.backfill("3", "3")).contains("exclusive");
-    ended(Outcome.Kind.REFUSED, rig.backfill("1); drop table raw.t", "3"))
+    ended(RunOutcome.Kind.REFUSED, rig.backfill("3", "3")).contains("exclusive");
+    ended(RunOutcome.Kind.REFUSED, rig.backfill("1); drop table raw.t", "3"))
         .contains("--start-cursor");
     rig.settings(DELETE_INSERT, BY_ID, "lookback = '3d'");
-    ended(Outcome.Kind.FAILED, rig.run()).contains("lookback", "whole number");
+    ended(RunOutcome.Kind.FAILED, rig.run()).contains("lookback", "whole number");
   }
 
   @Test
@@ -236,7 +236,7 @@ abstract class CursorsContract extends Contract {
     published(100, rig.load(ids(1, 100)));
     assertThat(rig.commits()).hasSize(10);
     rig.source().put("t", ids(1, 24));
-    Outcome outcome = rig.backfill("11", "41");
+    RunOutcome outcome = rig.backfill("11", "41");
     blocked(outcome, "guards.delete_ratio").contains("id >= 11 and id < 41");
     assertThat(outcome.rows()).isEqualTo(new RowCounts(30, 14, 16, 0));
     rig.source().put("t", ids(16, 30));

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.pipeline.Attempt;
 import dev.loadlock.core.pipeline.LoadPlan;
-import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.Pipeline;
 import dev.loadlock.core.pipeline.Planner;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.project.Load;
@@ -16,8 +16,8 @@ import dev.loadlock.core.project.ProjectReader;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.QueryResults;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.targets.QueryResults;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -45,21 +45,21 @@ public record DatabaseRig(Path folder, Connectors connectors, String projectFile
     return ready(List.of(name)).get(0);
   }
 
-  public Outcome run(String name) {
+  public RunOutcome run(String name) {
     return run(load(name));
   }
 
-  public Outcome run(
+  public RunOutcome run(
       String name, RunParameters parameters, Cancellation cancellation, Progress progress) {
     return run(load(name), parameters, cancellation, progress);
   }
 
   /** Runs of one {@link #load} share its connectors, as a command's do. */
-  public Outcome run(Load load) {
+  public RunOutcome run(Load load) {
     return run(load, RunParameters.on(LocalDate.of(2026, 3, 5)), new Cancellation(), Progress.NONE);
   }
 
-  private Outcome run(
+  private RunOutcome run(
       Load load, RunParameters parameters, Cancellation cancellation, Progress progress) {
     return pipeline()
         .run(
@@ -85,7 +85,7 @@ public record DatabaseRig(Path folder, Connectors connectors, String projectFile
         .target(Optional.empty())
         .query(
             sql,
-            new Patience(Duration.ofSeconds(30), new Cancellation()),
+            new LockWait(Duration.ofSeconds(30), new Cancellation()),
             new QueryResults() {
               @Override
               public void columns(List<Column> columns) {}

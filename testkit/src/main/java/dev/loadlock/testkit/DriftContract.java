@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
-import dev.loadlock.core.review.Difference;
+import dev.loadlock.core.review.HeldDiff;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
@@ -47,7 +47,7 @@ abstract class DriftContract extends Contract {
         .collect(joining("", "id,day,city,price", ""));
   }
 
-  private Outcome deliver(String settings, int day, String content) {
+  private RunOutcome deliver(String settings, int day, String content) {
     return rig.load(settings.isEmpty() ? "t" : "day" + day, content);
   }
 
@@ -63,7 +63,7 @@ abstract class DriftContract extends Contract {
     blocked(deliver(settings, 4, sales(4, 60, 100)), "drift.scale").contains("price is about");
     assertThat(rig.snapshot(RAW)).isEqualTo(before);
     String held = rig.lastAttempt();
-    Difference difference =
+    HeldDiff difference =
         rig.review("t").preview(held, 10).orElseThrow().difference().orElseThrow();
     assertThat(List.of(difference.added(), difference.removed()))
         .containsExactly(60L, settings.isEmpty() ? 60L : 0L);
@@ -175,7 +175,7 @@ abstract class DriftContract extends Contract {
   }
 
   /** A query of 100 days of 300 rows each, and of the days after them up to {@code last}. */
-  private Outcome large(String pattern, int last, String price) {
+  private RunOutcome large(String pattern, int last, String price) {
     rig.warehouse(
         "facts.w = { date_column = 'day', unique_key = ['id'] }",
         "[transformations.a]",
@@ -212,7 +212,7 @@ abstract class DriftContract extends Contract {
         .contains("(98765432)");
     blocked(large(pattern, 5, "case when id < 300 * 104 then " + price + " end"), "drift.nulls")
         .contains("price is empty in 100%");
-    Difference difference =
+    HeldDiff difference =
         rig.review("a").preview(rig.lastAttempt(), 10).orElseThrow().difference().orElseThrow();
     assertThat(List.of(difference.added(), difference.changed(), difference.removed()))
         .containsExactly(300L, 0L, 0L);

@@ -5,7 +5,7 @@ import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import java.nio.file.Path;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -27,7 +27,7 @@ abstract class HandEditsContract extends Contract {
     rig.settings(strategy);
     published(5, rig.load("a", ids(1, 5)));
     rig.execute("truncate table raw.t");
-    Outcome outcome = rig.load("b", ids(6, 7));
+    RunOutcome outcome = rig.load("b", ids(6, 7));
     published(7, outcome);
     assertThat(outcome.warnings()).anyMatch(warning -> warning.contains("has been emptied"));
   }
@@ -74,7 +74,7 @@ abstract class HandEditsContract extends Contract {
     rig.settings(strategy);
     published(40, rig.load(ids(1, 40)));
     rig.execute("delete from raw.t where id <= 38");
-    Outcome outcome = rig.load(ids(1, 41));
+    RunOutcome outcome = rig.load(ids(1, 41));
     assertThat(outcome.error()).isEmpty();
     assertThat(outcome.warnings()).anyMatch(warning -> warning.contains("has fewer rows"));
     assertThat(rig.load(ids(1, 42)).error()).isEmpty();

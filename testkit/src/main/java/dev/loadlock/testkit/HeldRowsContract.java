@@ -6,12 +6,12 @@ import static dev.loadlock.testkit.Outcomes.published;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.checkpoint.StoredCursor;
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.gate.Quarantine;
-import dev.loadlock.core.pipeline.Outcome;
-import dev.loadlock.core.review.Cluster;
-import dev.loadlock.core.review.Difference;
-import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.pipeline.RunOutcome;
+import dev.loadlock.core.review.CommonValue;
+import dev.loadlock.core.review.HeldDiff;
 import dev.loadlock.core.warehouse.TableKind;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -39,18 +39,18 @@ abstract class HeldRowsContract extends Contract {
   }
 
   private String hold(String content) {
-    Outcome outcome = rig.load(content);
+    RunOutcome outcome = rig.load(content);
     assertThat(outcome.warnings()).noneMatch(warning -> warning.contains("not held"));
-    ended(Outcome.Kind.BLOCKED, outcome);
+    ended(RunOutcome.Kind.BLOCKED, outcome);
     assertThat(outcome.heldUntil()).isPresent();
     return rig.lastAttempt();
   }
 
-  private Difference difference(String name, String held) {
+  private HeldDiff difference(String name, String held) {
     return rig.review(name).preview(held, 10).orElseThrow().difference().orElseThrow();
   }
 
-  private static List<Long> counts(Difference difference) {
+  private static List<Long> counts(HeldDiff difference) {
     return List.of(
         difference.added(), difference.changed(), difference.removed(), difference.unchanged());
   }
@@ -61,17 +61,17 @@ abstract class HeldRowsContract extends Contract {
     rig.settings(UNIQUE);
     rig.load(ids(1, 10));
     String held = hold("id,v/1,v1/2,/50,new");
-    Difference difference = difference("t", held);
+    HeldDiff difference = difference("t", held);
     assertThat(counts(difference)).containsExactly(1L, 1L, 8L, 1L);
     assertThat(difference.changedColumns()).isEqualTo(Map.of("v", 1L));
     assertThat(difference.samples().added()).containsExactly(List.of("50", "new"));
     assertThat(difference.samples().changed())
-        .containsExactly(new Difference.Change(List.of("2", "v2"), Arrays.asList("2", null)));
+        .containsExactly(new HeldDiff.Change(List.of("2", "v2"), Arrays.asList("2", null)));
     assertThat(difference.samples().removed()).hasSize(8).startsWith(List.of("3", "v3"));
     rig.source().put("t", ids(1, 1));
     published(3, rig.approve("t", held));
     assertThat(rig.rows()).containsExactly("1,v1", "2,", "50,new");
-    ended(Outcome.Kind.REFUSED, rig.approve("t", held)).contains("no longer held");
+    ended(RunOutcome.Kind.REFUSED, rig.approve("t", held)).contains("no longer held");
   }
 
   @Test
@@ -90,7 +90,7 @@ abstract class HeldRowsContract extends Contract {
     String header = "id" + IntStream.range(0, 850).mapToObj(i -> ",c" + i).collect(joining());
     String cells = ",1".repeat(849);
     rig.load(header + "/1,1" + cells + "/2,1" + cells + "/3,1" + cells);
-    Difference difference = difference("t", hold(header + "/1" + cells + ",2"));
+    HeldDiff difference = difference("t", hold(header + "/1" + cells + ",2"));
     assertThat(difference.changedColumns()).isEqualTo(Map.of("c849", 1L));
     assertThat(difference.samples().changed().get(0).after()).endsWith("1", "2");
   }
@@ -113,15 +113,15 @@ abstract class HeldRowsContract extends Contract {
                 .mapToObj(row)
                 .collect(joining());
     assertThat(difference("t", hold(withoutEurope)).clusters())
-        .map(Cluster::describe)
+        .map(CommonValue::describe)
         .containsExactly("30 of 31 removed rows have region = 'EU'");
     String cutOff = "id,region,kind" + IntStream.range(0, 12).mapToObj(row).collect(joining());
     assertThat(difference("t", hold(cutOff)).clusters())
-        .map(Cluster::describe)
+        .map(CommonValue::describe)
         .containsExactly(
             "28 of 28 removed rows have id > '11', the highest that the source returned");
     rig.settings("show_values = false");
-    Difference hidden = difference("t", hold(withoutEurope));
+    HeldDiff hidden = difference("t", hold(withoutEurope));
     assertThat(hidden.removed()).isEqualTo(31);
     assertThat(hidden.toString()).doesNotContain("EU", "US");
   }
@@ -131,7 +131,7 @@ abstract class HeldRowsContract extends Contract {
     rig.settings(UNIQUE);
     rig.load("id,n,v/1,1,a/2,2,b");
     String held = hold("id,n,label/1,1,a/2,2.5,b");
-    Difference difference = difference("t", held);
+    HeldDiff difference = difference("t", held);
     assertThat(difference.changedColumns()).isEqualTo(Map.of("n", 1L, "v", 2L, "label", 2L));
     assertThat(difference.columnChanges()).hasSize(3);
     assertThat(rig.columns()).hasSize(3);
@@ -157,7 +157,7 @@ abstract class HeldRowsContract extends Contract {
     String held = hold(ids(1, 1));
     rig.execute("update raw.t set v = case id when 3 then 'v4' else 'v3' end where id in (3, 4)");
     assertThat(rig.review("t").preview(held, 10).orElseThrow().isCurrent()).isFalse();
-    ended(Outcome.Kind.REFUSED, rig.approve("t", held)).contains("has changed since");
+    ended(RunOutcome.Kind.REFUSED, rig.approve("t", held)).contains("has changed since");
     String superseded = hold(ids(1, 1));
     rig.settings("undo = false");
     rig.load(ids(1, 10));
@@ -182,7 +182,7 @@ abstract class HeldRowsContract extends Contract {
   void nothingIsHeldAfterAFailedCheckOrATestOrWhenThatIsOff() {
     rig.settings("undo = false", UNIQUE);
     rig.load(ids(1, 10));
-    Outcome failed = rig.load("id,v/1,a/1,b/2,c");
+    RunOutcome failed = rig.load("id,v/1,a/1,b/2,c");
     blocked(failed, "guards.delete_ratio", "checks.unique")
         .doesNotContain("approve")
         .contains("loadlock inspect");
@@ -261,7 +261,7 @@ abstract class HeldRowsContract extends Contract {
         "guards.delete_ratio");
     String held = rig.lastAttempt();
     assertThat(difference("crm", held))
-        .extracting(Difference::removed, Difference::quarantined)
+        .extracting(HeldDiff::removed, HeldDiff::quarantined)
         .containsExactly(3L, 1L);
     published(1, rig.approve("crm", held));
     assertThat(rig.query("select id, v from mart.w where not _is_deleted order by id"))

@@ -3,12 +3,12 @@ package dev.loadlock.testkit;
 import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.StoredCursor;
-import dev.loadlock.core.target.TableState;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -66,7 +66,7 @@ abstract class LedgerContract extends Contract {
                 CompletableFuture.runAsync(
                     () ->
                         load.target()
-                            .claim(new TableName("raw", table), load.patience(new Cancellation()))
+                            .claim(new TableName("raw", table), load.lockWait(new Cancellation()))
                             .close(),
                     work -> new Thread(work).start()))
         .toList()

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.Misfit;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.SourceFile;
@@ -133,12 +133,12 @@ public final class MemorySource implements Source, SourceKind {
     }
 
     @Override
-    public List<String> warnings(List<Reading> readings) {
+    public List<String> warnings(List<ColumnMapping> readings) {
       return List.of();
     }
 
     @Override
-    public Extract extract(List<Reading> readings) {
+    public Extract extract(List<ColumnMapping> readings) {
       List<String> rows = new ArrayList<>();
       for (int position = 0; position < files.size(); position++) {
         File file = files.get(position);

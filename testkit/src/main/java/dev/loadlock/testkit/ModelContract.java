@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.RowCounts;
+import dev.loadlock.core.pipeline.RunOutcome;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -158,14 +158,14 @@ abstract class ModelContract extends Contract {
     rig.source().put(file, "id,at,v" + rows.stream().map(row -> "/" + row).collect(joining()));
   }
 
-  private Outcome run(String file, List<Row> rows, boolean skipGuards) {
+  private RunOutcome run(String file, List<Row> rows, boolean skipGuards) {
     write(file, rows);
     return rig.run(skipGuards ? Gate.Mode.SKIP_GUARDS : Gate.Mode.ENFORCE);
   }
 
   /** Returns whether the model publishes. A negative limit means that the guards are skipped. */
   private boolean expectGuarded(
-      Outcome outcome, Predicate<Row> scope, List<Row> export, int limit) {
+      RunOutcome outcome, Predicate<Row> scope, List<Row> export, int limit) {
     List<Row> staged = export.stream().filter(scope).toList();
     long before = table.stream().filter(scope).count();
     List<String> tripped = new ArrayList<>();

@@ -2,29 +2,29 @@ package dev.loadlock.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import org.assertj.core.api.AbstractStringAssert;
 
 /** Asserts how a run ended. Where it did not succeed, its error is returned to be asserted on. */
 public final class Outcomes {
   private Outcomes() {}
 
-  public static void published(long rows, Outcome outcome) {
+  public static void published(long rows, RunOutcome outcome) {
     assertThat(outcome.error()).isEmpty();
-    assertThat(outcome.kind()).isEqualTo(Outcome.Kind.SUCCEEDED);
+    assertThat(outcome.kind()).isEqualTo(RunOutcome.Kind.SUCCEEDED);
     assertThat(outcome.rows().published()).isEqualTo(rows);
   }
 
-  public static AbstractStringAssert<?> blocked(Outcome outcome, String... rules) {
+  public static AbstractStringAssert<?> blocked(RunOutcome outcome, String... rules) {
     assertThat(outcome.blockedBy()).as("%s", outcome).containsExactly(rules);
-    return ended(Outcome.Kind.BLOCKED, outcome);
+    return ended(RunOutcome.Kind.BLOCKED, outcome);
   }
 
-  public static AbstractStringAssert<?> failed(Outcome outcome) {
-    return ended(Outcome.Kind.FAILED, outcome);
+  public static AbstractStringAssert<?> failed(RunOutcome outcome) {
+    return ended(RunOutcome.Kind.FAILED, outcome);
   }
 
-  public static AbstractStringAssert<?> ended(Outcome.Kind kind, Outcome outcome) {
+  public static AbstractStringAssert<?> ended(RunOutcome.Kind kind, RunOutcome outcome) {
     assertThat(outcome.kind()).as("%s", outcome).isEqualTo(kind);
     return assertThat(outcome.error().orElseThrow());
   }

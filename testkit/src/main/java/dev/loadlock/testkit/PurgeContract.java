@@ -4,8 +4,8 @@ import static dev.loadlock.testkit.Outcomes.ended;
 import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.gate.Quarantine;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.warehouse.TableKind;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +34,7 @@ abstract class PurgeContract extends Contract {
     return rig.lastAttempt();
   }
 
-  private static String summary(Outcome purge) {
+  private static String summary(RunOutcome purge) {
     published(0, purge);
     return purge.steps().get(0).message();
   }
@@ -147,7 +147,7 @@ abstract class PurgeContract extends Contract {
     assertThat(rig.purge("t", "mail = 'secret'").warnings())
         .anyMatch(warning -> warning.contains("Run 2 can no longer be undone"));
     assertThat(rig.keptTables()).isEmpty();
-    ended(Outcome.Kind.REFUSED, rig.undo("t", run));
+    ended(RunOutcome.Kind.REFUSED, rig.undo("t", run));
   }
 
   @Test
@@ -158,18 +158,18 @@ abstract class PurgeContract extends Contract {
     String run = load("t", ids(1, 4));
     rig.execute("update raw.t set v = 'mine' where id = 2");
     summary(rig.purge("t", "id = 1"));
-    ended(Outcome.Kind.REFUSED, rig.undo("t", run)).contains("changed since");
+    ended(RunOutcome.Kind.REFUSED, rig.undo("t", run)).contains("changed since");
     String later = load("t", ids(1, 5));
     summary(rig.purge("t", "id = 3"));
     published(2, rig.undo("t", later));
-    ended(Outcome.Kind.REFUSED, rig.undo("t", run)).contains("changed since");
+    ended(RunOutcome.Kind.REFUSED, rig.undo("t", run)).contains("changed since");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"mial = 'a'", "random() < 0.5"})
   void aConditionThatCannotBeTrustedErasesNothing(String where) {
     load("t", "id,mail" + OTHERS);
-    ended(Outcome.Kind.REFUSED, rig.purge("t", where)).contains("cannot be used on raw.t");
+    ended(RunOutcome.Kind.REFUSED, rig.purge("t", where)).contains("cannot be used on raw.t");
     assertThat(rig.rows()).hasSize(4);
   }
 

@@ -6,7 +6,7 @@ import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -38,7 +38,7 @@ abstract class QuarantineContract extends Contract {
   @Essential
   void failingRowsGoToQuarantineUpToTheCapAndTheOtherChecksSeeTheRest() {
     rig.settings(HALF);
-    Outcome outcome = rig.load("id,v/1,a/1,");
+    RunOutcome outcome = rig.load("id,v/1,a/1,");
     published(1, outcome);
     assertThat(outcome.warnings())
         .singleElement()
@@ -79,7 +79,7 @@ abstract class QuarantineContract extends Contract {
         "cursor_column = 'id'",
         HALF.replace("50%", "34%").replace("unique = ['id'], ", ""));
     published(2, rig.load("id,v/1,a/2,b/3,"));
-    Outcome again = rig.load(strategy.equals(APPEND) ? "u" : "t", "id,v/2,b/3,/1,a");
+    RunOutcome again = rig.load(strategy.equals(APPEND) ? "u" : "t", "id,v/2,b/3,/1,a");
     assertThat(again.error()).isEmpty();
     assertThat(again.warnings()).noneMatch(warning -> warning.contains("quarantine"));
     assertThat(rig.load(strategy.equals(APPEND) ? "w" : "t", "id,v/1,a/2,b/3,c").error()).isEmpty();
@@ -122,7 +122,7 @@ abstract class QuarantineContract extends Contract {
   void anotherTableOfThatNameIsLeftAlone() {
     rig.execute("create schema raw; create table raw.t_quarantine (id bigint)");
     rig.settings(HALF);
-    ended(Outcome.Kind.FAILED, rig.load(ids(1, 2))).contains("is not a quarantine table");
+    ended(RunOutcome.Kind.FAILED, rig.load(ids(1, 2))).contains("is not a quarantine table");
   }
 
   @ParameterizedTest

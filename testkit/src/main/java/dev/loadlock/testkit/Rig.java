@@ -2,15 +2,17 @@ package dev.loadlock.testkit;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.commit.CommitRecord;
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.gate.Quarantine;
-import dev.loadlock.core.gate.RowCondition;
+import dev.loadlock.core.measure.RowCondition;
 import dev.loadlock.core.pipeline.Attempt;
 import dev.loadlock.core.pipeline.LoadPlan;
-import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.Pipeline;
 import dev.loadlock.core.pipeline.Planner;
 import dev.loadlock.core.pipeline.Review;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.project.Load;
@@ -21,10 +23,8 @@ import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.QueryResults;
-import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.targets.QueryResults;
 import dev.loadlock.core.warehouse.TableKind;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The real pipeline, between a {@link MemorySource} and the table {@code raw.t} of a target. */
 public final class Rig {
-  private static final Patience PATIENCE = new Patience(Duration.ofSeconds(30), new Cancellation());
+  private static final LockWait PATIENCE = new LockWait(Duration.ofSeconds(30), new Cancellation());
   private static final RunParameters ORDINARY = RunParameters.on(LocalDate.of(2026, 3, 5));
 
   private final TargetFixture fixture;
@@ -94,32 +94,32 @@ public final class Rig {
   }
 
   /** Writes the source's one usual file, and runs. */
-  public Outcome load(String content) {
+  public RunOutcome load(String content) {
     return load("t", content);
   }
 
-  public Outcome load(String file, String content) {
+  public RunOutcome load(String file, String content) {
     source.put(file, content);
     return run();
   }
 
-  public Outcome run() {
+  public RunOutcome run() {
     return run(ORDINARY, new Cancellation());
   }
 
-  public Outcome run(Gate.Mode mode) {
+  public RunOutcome run(Gate.Mode mode) {
     return run(ORDINARY.withMode(mode, Optional.empty()), new Cancellation());
   }
 
-  public Outcome run(Cancellation cancellation) {
+  public RunOutcome run(Cancellation cancellation) {
     return run(ORDINARY, cancellation);
   }
 
-  public Outcome backfill(String from, String to) {
+  public RunOutcome backfill(String from, String to) {
     return run(parameters(Optional.of(from), Optional.of(to)), new Cancellation());
   }
 
-  public Outcome fullRefresh() {
+  public RunOutcome fullRefresh() {
     return run(parameters(Optional.empty(), Optional.empty()), new Cancellation());
   }
 
@@ -137,26 +137,26 @@ public final class Rig {
         RunParameters.Task.LOAD);
   }
 
-  public Outcome verify() {
+  public RunOutcome verify() {
     return run(ORDINARY.withTask(RunParameters.Task.VERIFY), new Cancellation());
   }
 
-  public Outcome repair(Gate.Mode mode) {
+  public RunOutcome repair(Gate.Mode mode) {
     return run(
         ORDINARY.withMode(mode, Optional.empty()).withTask(RunParameters.Task.REPAIR),
         new Cancellation());
   }
 
   /** Runs a transformation. */
-  public Outcome run(String name, RunParameters parameters) {
+  public RunOutcome run(String name, RunParameters parameters) {
     return run(load(List.of(name)), parameters, new Cancellation());
   }
 
-  private Outcome run(RunParameters parameters, Cancellation cancellation) {
+  private RunOutcome run(RunParameters parameters, Cancellation cancellation) {
     return run(load(), parameters, cancellation);
   }
 
-  private Outcome run(Load load, RunParameters parameters, Cancellation cancellation) {
+  private RunOutcome run(Load load, RunParameters parameters, Cancellation cancellation) {
     return pipeline().run(attempt(load, parameters, cancellation));
   }
 
@@ -194,15 +194,15 @@ public final class Rig {
     return new Review(pipeline(), load(List.of(name)), new Cancellation());
   }
 
-  public Outcome approve(String name, String heldBy) {
+  public RunOutcome approve(String name, String heldBy) {
     return review(name).approve(attemptOf(name), heldBy);
   }
 
-  public Outcome undo(String name, String... attempts) {
+  public RunOutcome undo(String name, String... attempts) {
     return review(name).undo(attemptOf(name), Set.of(attempts));
   }
 
-  public Outcome purge(String name, String where) {
+  public RunOutcome purge(String name, String where) {
     return review(name).purge(attemptOf(name), RowCondition.parse(where), values -> {});
   }
 

@@ -6,10 +6,10 @@ import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.RowCounts;
-import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.pipeline.RunOutcome;
 import java.nio.file.Path;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -85,7 +85,7 @@ abstract class RulesContract extends Contract {
     published(10, rig.load(ids(1, 10)));
     TableState before = rig.state();
     rig.source().put("t", "id,extra/1,x");
-    Outcome test = rig.run(Gate.Mode.TEST);
+    RunOutcome test = rig.run(Gate.Mode.TEST);
     published(0, test);
     assertThat(test.rows()).isEqualTo(new RowCounts(10, 1, 9, 0));
     assertThat(test.warnings())
@@ -99,7 +99,7 @@ abstract class RulesContract extends Contract {
     rig.settings("show_values = false", "checks = { unique = ['id'] }");
     blocked(rig.load("id,v/4711,a/4711,b"), "checks.unique").doesNotContain("4711");
     published(1, rig.load("id,v/1,a"));
-    ended(Outcome.Kind.FAILED, rig.load("id,v/X4711,a")).contains("id").doesNotContain("4711");
+    ended(RunOutcome.Kind.FAILED, rig.load("id,v/X4711,a")).contains("id").doesNotContain("4711");
   }
 
   @Test
@@ -109,7 +109,7 @@ abstract class RulesContract extends Contract {
     rig.settings("show_values = false");
     published(1, rig.load("id,v/1,a"));
     rig.execute("create unique index one_v on raw.t (v)");
-    ended(Outcome.Kind.FAILED, rig.load("id,v/1,v4711/2,v4711")).doesNotContain("4711");
+    ended(RunOutcome.Kind.FAILED, rig.load("id,v/1,v4711/2,v4711")).doesNotContain("4711");
   }
 
   @Test
@@ -126,7 +126,7 @@ abstract class RulesContract extends Contract {
   void whereIsOneConditionAndNothingMore() {
     published(2, rig.load(ids(1, 2)));
     rig.settings("where = 'true)) x; drop table raw.t; select (1'");
-    ended(Outcome.Kind.FAILED, rig.run()).contains("where must be one SQL condition");
+    ended(RunOutcome.Kind.FAILED, rig.run()).contains("where must be one SQL condition");
     rig.settings("where = 'nowhere > 1'");
     assertThatThrownBy(rig::plan).hasMessageContainingAll("where", "nowhere");
     assertThat(rig.rows()).hasSize(2);

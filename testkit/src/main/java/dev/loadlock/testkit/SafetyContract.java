@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.targets.Claim;
+import dev.loadlock.core.targets.LockWait;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,8 +45,10 @@ abstract class SafetyContract extends Contract {
     try (Claim first =
         rig.load()
             .target()
-            .claim(rig.load().table(), new Patience(Duration.ZERO, new Cancellation()))) {
-      ended(Outcome.Kind.RETRYABLE, CompletableFuture.supplyAsync(() -> rig.load(ids(1, 2))).join())
+            .claim(rig.load().table(), new LockWait(Duration.ZERO, new Cancellation()))) {
+      ended(
+              RunOutcome.Kind.RETRYABLE,
+              CompletableFuture.supplyAsync(() -> rig.load(ids(1, 2))).join())
           .contains("lock_timeout");
     }
     published(2, rig.run());
@@ -57,7 +59,7 @@ abstract class SafetyContract extends Contract {
     rig.settings(APPEND);
     rig.source().put("a", ids(1, 50));
     ExecutorService threads = Executors.newFixedThreadPool(4);
-    List<CompletableFuture<Outcome>> runs =
+    List<CompletableFuture<RunOutcome>> runs =
         Stream.generate(() -> CompletableFuture.supplyAsync(rig::run, threads)).limit(4).toList();
     assertThat(runs.stream().map(run -> run.join().rows().published()))
         .containsExactlyInAnyOrder(50L, 0L, 0L, 0L);
@@ -71,7 +73,7 @@ abstract class SafetyContract extends Contract {
     Cancellation cancellation = new Cancellation();
     rig.source().put("t", ids(3, 5));
     rig.source().onSurvey(() -> cancellation.cancel("Stop."));
-    ended(Outcome.Kind.FAILED, rig.run(cancellation)).startsWith("Stop.");
+    ended(RunOutcome.Kind.FAILED, rig.run(cancellation)).startsWith("Stop.");
     assertThat(rig.rows()).containsExactly("1,v1", "2,v2");
   }
 
@@ -81,7 +83,7 @@ abstract class SafetyContract extends Contract {
   void aNewerLedgerIsRefused() {
     published(2, rig.load(ids(1, 2)));
     rig.execute("update _loadlock.format set version = 99");
-    ended(Outcome.Kind.REFUSED, rig.run()).contains("format version 99", "Upgrade");
+    ended(RunOutcome.Kind.REFUSED, rig.run()).contains("format version 99", "Upgrade");
   }
 
   @ParameterizedTest

@@ -5,7 +5,7 @@ import static dev.loadlock.testkit.Outcomes.ended;
 import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import java.nio.file.Path;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -44,7 +44,7 @@ abstract class SchemasContract extends Contract {
   void aMisfitNamesAFixThatWorks() {
     rig.settings(APPEND);
     published(1, rig.load("a", "zip/81234"));
-    ended(Outcome.Kind.FAILED, rig.load("b", "zip/00742"))
+    ended(RunOutcome.Kind.FAILED, rig.load("b", "zip/00742"))
         .contains("00742", "columns = { zip = \"text\" }");
     rig.settings(APPEND, "columns = { zip = 'text' }");
     published(1, rig.run());
@@ -54,11 +54,11 @@ abstract class SchemasContract extends Contract {
   @Test
   void aPinNeverWidensAndNeverAltersAStoredValue() {
     rig.settings(APPEND, "columns = { n = 'bigint' }");
-    ended(Outcome.Kind.FAILED, rig.load("a", "n/2.6")).contains("2.6");
+    ended(RunOutcome.Kind.FAILED, rig.load("a", "n/2.6")).contains("2.6");
     rig.settings(APPEND);
     published(1, rig.run());
     rig.settings(APPEND, "columns = { n = 'bigint' }");
-    ended(Outcome.Kind.FAILED, rig.load("b", "n/3")).contains("would alter 1 stored value");
+    ended(RunOutcome.Kind.FAILED, rig.load("b", "n/3")).contains("would alter 1 stored value");
     assertThat(rig.rows()).containsExactly("2.60");
   }
 
@@ -68,7 +68,7 @@ abstract class SchemasContract extends Contract {
     rig.settings(MERGE);
     published(1, rig.load("a", "id/1.1"));
     rig.settings(MERGE, "columns = { id = 'text' }");
-    ended(Outcome.Kind.FAILED, rig.load("b", "id/1.1")).contains("--full-refresh");
+    ended(RunOutcome.Kind.FAILED, rig.load("b", "id/1.1")).contains("--full-refresh");
     published(1, rig.fullRefresh());
   }
 
@@ -85,7 +85,7 @@ abstract class SchemasContract extends Contract {
   void newColumnsCanBeIgnoredOrRefused() {
     published(1, rig.load("id/1"));
     rig.settings("on_schema_change = 'fail'");
-    ended(Outcome.Kind.FAILED, rig.load("id,extra/2,x")).contains("extra", "on_schema_change");
+    ended(RunOutcome.Kind.FAILED, rig.load("id,extra/2,x")).contains("extra", "on_schema_change");
     rig.settings("on_schema_change = 'ignore'");
     assertThat(rig.run().warnings()).anyMatch(warning -> warning.contains("extra"));
     assertThat(rig.rows()).containsExactly("2");
@@ -129,9 +129,9 @@ abstract class SchemasContract extends Contract {
         "create schema raw; create table raw.t (id bigint primary key check (id < 5), v bigint, made text default 'here'); create index by_made on raw.t (made); create view raw.over as select id from raw.t");
     published(2, rig.load("id,v/1,1/2,2"));
     published(2, rig.load("id,v,extra/2,2.5,x/3,3,y"));
-    ended(Outcome.Kind.FAILED, rig.load("id,v,extra/4,4,x/5,5,y"))
+    ended(RunOutcome.Kind.FAILED, rig.load("id,v,extra/4,4,x/5,5,y"))
         .endsWith("nothing was published");
-    ended(Outcome.Kind.FAILED, rig.load("id,v,extra/4,4,x/4,5,y"));
+    ended(RunOutcome.Kind.FAILED, rig.load("id,v,extra/4,4,x/4,5,y"));
     assertThat(rig.rows()).containsExactly("2,2.50,here,x", "3,3.00,here,y");
     assertThat(rig.query("select count(*) from raw.over")).containsExactly("2");
     rig.execute("drop index raw.by_made");
@@ -143,7 +143,7 @@ abstract class SchemasContract extends Contract {
   void aReplaceNeverChangesAChildTable() {
     rig.execute(
         "create schema raw; create table raw.t (id bigint primary key); insert into raw.t values (1), (2); create table raw.child (id bigint references raw.t (id)); insert into raw.child values (1)");
-    ended(Outcome.Kind.FAILED, rig.load("id/2/3"));
+    ended(RunOutcome.Kind.FAILED, rig.load("id/2/3"));
     assertThat(rig.rows()).containsExactly("1", "2");
     assertThat(rig.query("select id from raw.child")).containsExactly("1");
   }

@@ -3,13 +3,13 @@ package dev.loadlock.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.pipeline.LoadPlan;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Connectors;
+import dev.loadlock.core.project.DatabaseKind;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
-import dev.loadlock.core.source.DatabaseKind;
-import dev.loadlock.core.target.TargetKind;
+import dev.loadlock.core.targets.TargetKind;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
@@ -64,13 +64,13 @@ public record SourceRig(
     return project().plan(LOAD);
   }
 
-  public Outcome run(Cancellation cancellation, Progress progress) {
+  public RunOutcome run(Cancellation cancellation, Progress progress) {
     return project().run(LOAD, RunParameters.on(LocalDate.of(2026, 3, 5)), cancellation, progress);
   }
 
   /** Runs, expects success, and returns the warnings. */
   public List<String> load() {
-    Outcome outcome = project().run(LOAD);
+    RunOutcome outcome = project().run(LOAD);
     assertThat(outcome.error()).isEmpty();
     return outcome.warnings();
   }
@@ -86,12 +86,12 @@ public record SourceRig(
   }
 
   /** Runs, and expects this end. */
-  public AbstractStringAssert<?> ends(Outcome.Kind end) {
+  public AbstractStringAssert<?> ends(RunOutcome.Kind end) {
     return Outcomes.ended(end, project().run(LOAD));
   }
 
   public AbstractStringAssert<?> fails() {
-    return ends(Outcome.Kind.FAILED);
+    return ends(RunOutcome.Kind.FAILED);
   }
 
   /** The loaded table's types, as {@code "id bigint"}. */

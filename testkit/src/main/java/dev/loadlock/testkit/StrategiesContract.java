@@ -5,7 +5,7 @@ import static dev.loadlock.testkit.Outcomes.ended;
 import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import java.nio.file.Path;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -23,7 +23,7 @@ abstract class StrategiesContract extends Contract {
     published(2, rig.load("a", ids(1, 2)));
     published(1, rig.load("b", ids(3, 3)));
     published(0, rig.run());
-    ended(Outcome.Kind.FAILED, rig.load("a", ids(1, 9))).contains("a changed", "--full-refresh");
+    ended(RunOutcome.Kind.FAILED, rig.load("a", ids(1, 9))).contains("a changed", "--full-refresh");
     assertThat(rig.rows()).hasSize(3);
     published(10, rig.fullRefresh());
     published(0, rig.run());
@@ -89,12 +89,12 @@ abstract class StrategiesContract extends Contract {
   @OfDatabases
   void mergeNeverChoosesBetweenRowsByChance() {
     rig.settings(MERGE);
-    ended(Outcome.Kind.FAILED, rig.load("id,v,n/1,a,1/1,b,3/1,c,"))
+    ended(RunOutcome.Kind.FAILED, rig.load("id,v,n/1,a,1/1,b,3/1,c,"))
         .contains("(id)", "(1)", "newest_by");
     rig.settings(MERGE, "newest_by = 'n'");
     published(1, rig.run());
     assertThat(rig.rows()).containsExactly("1,b,3");
-    ended(Outcome.Kind.FAILED, rig.load("id,v,n/1,a,4/1,b,4")).contains("tie");
+    ended(RunOutcome.Kind.FAILED, rig.load("id,v,n/1,a,4/1,b,4")).contains("tie");
   }
 
   @Test
@@ -123,7 +123,7 @@ abstract class StrategiesContract extends Contract {
   void mergeRefusesATableThatHoldsAKeyTwice() {
     published(2, rig.load("id,v/1,a/1,b"));
     rig.settings(MERGE);
-    ended(Outcome.Kind.FAILED, rig.load("id,v/1,c")).contains("more than once");
+    ended(RunOutcome.Kind.FAILED, rig.load("id,v/1,c")).contains("more than once");
     assertThat(rig.rows()).containsExactly("1,a", "1,b");
   }
 

@@ -1,7 +1,7 @@
 package dev.loadlock.testkit;
 
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.TargetKind;
+import dev.loadlock.core.targets.TargetKind;
 import java.util.List;
 import java.util.function.Function;
 

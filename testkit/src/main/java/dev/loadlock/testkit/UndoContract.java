@@ -6,7 +6,7 @@ import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.warehouse.TableKind;
 import java.nio.file.Path;
@@ -45,12 +45,12 @@ abstract class UndoContract extends Contract {
     String first = load("t", ids(1, 3));
     String second = load("t", ids(1, 4));
     String third = load("t", ids(1, 5));
-    ended(Outcome.Kind.REFUSED, rig.undo("t", second))
+    ended(RunOutcome.Kind.REFUSED, rig.undo("t", second))
         .contains("Run 3 has published", "loadlock undo 3");
     published(4, rig.undo("t", third));
-    ended(Outcome.Kind.REFUSED, rig.undo("t", third)).contains("already been undone");
+    ended(RunOutcome.Kind.REFUSED, rig.undo("t", third)).contains("already been undone");
     published(3, rig.undo("t", second));
-    ended(Outcome.Kind.REFUSED, rig.undo("t", first)).contains("not kept");
+    ended(RunOutcome.Kind.REFUSED, rig.undo("t", first)).contains("not kept");
     assertThat(rig.rows()).hasSize(3);
     assertThat(rig.keptTables()).isEmpty();
   }
@@ -63,7 +63,7 @@ abstract class UndoContract extends Contract {
     load("t", ids(1, 3));
     String second = load("t", ids(1, 4));
     rig.pass(Duration.ofHours(1));
-    ended(Outcome.Kind.REFUSED, rig.undo("t", second)).contains("expired");
+    ended(RunOutcome.Kind.REFUSED, rig.undo("t", second)).contains("expired");
     feed("facts.w = {}", "other", "truncate_insert_full", "(1)) v (id)", "undo = false");
     assertThat(rig.keptTables()).isEmpty();
   }
@@ -90,7 +90,7 @@ abstract class UndoContract extends Contract {
     List<Object> changed = rig.snapshot(RAW);
     assertThatThrownBy(() -> rig.review("t").verifyUndo(Set.of(run), RunParameters.Task.LOAD))
         .hasMessageContaining("have been changed since");
-    ended(Outcome.Kind.REFUSED, rig.undo("t", run)).contains("have been changed since");
+    ended(RunOutcome.Kind.REFUSED, rig.undo("t", run)).contains("have been changed since");
     assertThat(rig.snapshot(RAW)).isEqualTo(changed);
   }
 

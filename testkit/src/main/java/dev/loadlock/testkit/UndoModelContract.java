@@ -3,10 +3,10 @@ package dev.loadlock.testkit;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.TableSize;
+import dev.loadlock.core.targets.TableSize;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayDeque;
@@ -143,14 +143,14 @@ abstract class UndoModelContract extends Contract {
         .collect(joining());
   }
 
-  private void play(Random random, TableName table, String load, IntFunction<Outcome> run) {
+  private void play(Random random, TableName table, String load, IntFunction<RunOutcome> run) {
     keepOpen();
     rig.numberRuns();
     int steps = rig.fixture().runsOutOf(STEPS);
     for (int night = 0; night < steps; night++) {
       List<Object> before = rig.snapshot(table);
-      Outcome outcome = run.apply(night);
-      if (outcome.kind() == Outcome.Kind.BLOCKED) {
+      RunOutcome outcome = run.apply(night);
+      if (outcome.kind() == RunOutcome.Kind.BLOCKED) {
         assertThat(rig.snapshot(table)).isEqualTo(before);
         outcome = rig.approve(load, rig.lastAttempt());
       }
@@ -169,14 +169,14 @@ abstract class UndoModelContract extends Contract {
 
   private void undo(TableName table, String load) {
     Earlier earlier = undoable.pop();
-    Outcome outcome = rig.undo(load, earlier.attempt());
+    RunOutcome outcome = rig.undo(load, earlier.attempt());
     assertThat(outcome.error()).isEmpty();
     assertThat(outcome.warnings()).isEmpty();
     assertThat(rig.snapshot(table)).as("undo %d", ++undos).isEqualTo(earlier.state());
     expectSize(table, outcome);
   }
 
-  private void expectSize(TableName table, Outcome outcome) {
+  private void expectSize(TableName table, RunOutcome outcome) {
     assertThat(outcome.size()).contains(TableSize.of(rig.count(table)));
   }
 }

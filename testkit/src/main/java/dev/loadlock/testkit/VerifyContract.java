@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.RowCounts;
-import dev.loadlock.core.review.Difference;
-import dev.loadlock.core.target.Verification;
+import dev.loadlock.core.pipeline.RunOutcome;
+import dev.loadlock.core.review.HeldDiff;
+import dev.loadlock.core.targets.Verification;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -32,10 +32,11 @@ abstract class VerifyContract extends Contract {
   }
 
   private Verification verified(long missing, long extra, long changed) {
-    Outcome outcome = rig.verify();
+    RunOutcome outcome = rig.verify();
     assertThat(outcome.kind())
         .as("%s", outcome)
-        .isEqualTo(missing + extra + changed == 0 ? Outcome.Kind.SUCCEEDED : Outcome.Kind.BLOCKED);
+        .isEqualTo(
+            missing + extra + changed == 0 ? RunOutcome.Kind.SUCCEEDED : RunOutcome.Kind.BLOCKED);
     Verification found = outcome.verification().orElseThrow();
     assertThat(found.describe()).isEqualTo(Verification.describe(missing, extra, changed));
     return found;
@@ -65,7 +66,7 @@ abstract class VerifyContract extends Contract {
         .containsExactly(List.of("70"), List.of("80"), List.of("90"));
     assertThat(rig.snapshot(RAW)).isEqualTo(spoiled);
 
-    Outcome repair = rig.repair(Gate.Mode.ENFORCE);
+    RunOutcome repair = rig.repair(Gate.Mode.ENFORCE);
     String attempt = rig.lastAttempt();
     published(3, repair);
     assertThat(repair.rows()).isEqualTo(new RowCounts(12, 3, 3, 3));
@@ -181,7 +182,7 @@ abstract class VerifyContract extends Contract {
     blocked(rig.repair(Gate.Mode.ENFORCE), "guards.delete_ratio")
         .contains("returned 3 rows for raw.t, which has 10", "remove 7");
     String held = rig.lastAttempt();
-    Difference difference =
+    HeldDiff difference =
         rig.review("t").preview(held, 10).orElseThrow().difference().orElseThrow();
     assertThat(List.of(difference.added(), difference.changed(), difference.removed()))
         .containsExactly(0L, 1L, 7L);

@@ -5,12 +5,12 @@ import static dev.loadlock.testkit.Outcomes.ended;
 import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.gate.Quarantine;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.check.Quarantine;
 import dev.loadlock.core.pipeline.RowCounts;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.warehouse.ParsedQuery;
 import dev.loadlock.core.warehouse.TableKind;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -46,11 +46,11 @@ abstract class WarehouseContract extends Contract {
         String.join("\n", settings));
   }
 
-  private Outcome run(String date) {
+  private RunOutcome run(String date) {
     return rig.run("x", RunParameters.on(LocalDate.parse(date)));
   }
 
-  private Outcome dimension(String sql, String... settings) {
+  private RunOutcome dimension(String sql, String... settings) {
     define(DIMENSION, "diff_delete", sql, settings);
     return run("2026-03-05");
   }
@@ -67,7 +67,7 @@ abstract class WarehouseContract extends Contract {
         "truncate_insert_periodic_loop",
         hourly + IN_WINDOW,
         "loop_increment = '30m'");
-    Outcome looped = run(date);
+    RunOutcome looped = run(date);
     published(hours, looped);
     assertThat(looped.rows()).isEqualTo(new RowCounts(hours, hours, 0, hours));
     assertThat(rig.query("select count(distinct id), count(*) from mart.w"))
@@ -90,20 +90,22 @@ abstract class WarehouseContract extends Contract {
         FACT,
         "truncate_insert_periodic",
         "select * from (values (1, date '2026-03-05'), (2, date '2026-03-06'), (3, null)) v (id, sold)");
-    ended(Outcome.Kind.FAILED, run("2026-03-05"))
+    ended(RunOutcome.Kind.FAILED, run("2026-03-05"))
         .contains("2 rows", "the window 2026-03-05", "(2026-03-06), (NULL)");
     define(
         FACT,
         "truncate_insert_periodic_loop",
         "select * from (select 1 as id, date '2026-03-05' as sold) v where sold between {{window_start}} and {{window_end}}",
         "synchronize_days = 2");
-    ended(Outcome.Kind.FAILED, run("2026-03-05")).contains("1 row", "outside the slice");
+    ended(RunOutcome.Kind.FAILED, run("2026-03-05")).contains("1 row", "outside the slice");
     define(FACT, "truncate_insert_periodic", "select 1 as id, '2026-03-05x' as sold");
-    ended(Outcome.Kind.FAILED, run("2026-03-05")).contains("date_column sold is text");
-    ended(Outcome.Kind.FAILED, dimension("select * from (values (1, 'a'), (null, 'b')) v (id, v)"))
+    ended(RunOutcome.Kind.FAILED, run("2026-03-05")).contains("date_column sold is text");
+    ended(
+            RunOutcome.Kind.FAILED,
+            dimension("select * from (values (1, 'a'), (null, 'b')) v (id, v)"))
         .contains("NULL in unique_key (id): (NULL, b)");
     ended(
-            Outcome.Kind.FAILED,
+            RunOutcome.Kind.FAILED,
             dimension(
                 "select * from (values (null, 'hidden'), (1, 'a')) v (id, v)",
                 "show_values = false"))
@@ -115,29 +117,29 @@ abstract class WarehouseContract extends Contract {
   void aRepeatedKeyFailsEvenWhereAGuardWouldStopTheRun() {
     published(9, dimension("select n as id from generate_series(1, 9) g (n)"));
     ended(
-            Outcome.Kind.FAILED,
+            RunOutcome.Kind.FAILED,
             dimension("select cast(7 as bigint) as id from generate_series(1, 2)"))
         .contains("1 repeated key of (id): (7)");
   }
 
   @Test
   void failingSqlIsPlacedByFileAndLine() {
-    ended(Outcome.Kind.FAILED, dimension("select 1 as id,\n  nope\nfrom generate_series(1, 2)"))
+    ended(RunOutcome.Kind.FAILED, dimension("select 1 as id,\n  nope\nfrom generate_series(1, 2)"))
         .startsWith("loadlock.toml:8: ")
         .contains("nope");
     ended(
-            Outcome.Kind.FAILED,
+            RunOutcome.Kind.FAILED,
             dimension("select 1 as id\nfrom generate_series(1, 2)\nwhere 1 = = 2"))
         .startsWith("loadlock.toml:9: ")
         .contains("syntax error");
     ended(
-            Outcome.Kind.FAILED,
+            RunOutcome.Kind.FAILED,
             dimension("select cast('x' || n as integer) as id from generate_series(1, 2) g (n)"))
         .startsWith("loadlock.toml:7: ")
         .contains("x1");
-    ended(Outcome.Kind.FAILED, dimension("select 1 as id, 2 as \"id\""))
+    ended(RunOutcome.Kind.FAILED, dimension("select 1 as id, 2 as \"id\""))
         .contains("two columns named id");
-    ended(Outcome.Kind.FAILED, dimension("select 1 as id, 2 as _key"))
+    ended(RunOutcome.Kind.FAILED, dimension("select 1 as id, 2 as _key"))
         .contains("_key", "Rename it");
     published(
         1, dimension("select 1 as id, '{{run_date}};' as v, {{ run_date }} as d; -- {{nothing}}"));
@@ -153,7 +155,7 @@ abstract class WarehouseContract extends Contract {
       })
   void anythingButOneReadOnlyQueryIsRefused(String sql) {
     published(2, rig.load(ids(1, 2)));
-    ended(Outcome.Kind.REFUSED, dimension(sql)).contains("read-only query");
+    ended(RunOutcome.Kind.REFUSED, dimension(sql)).contains("read-only query");
     assertThat(rig.rows()).hasSize(2);
   }
 
@@ -161,7 +163,7 @@ abstract class WarehouseContract extends Contract {
   @OfTransactions
   void aQueryCannotAdvanceASequence() {
     rig.execute("create schema raw; create sequence raw.s");
-    ended(Outcome.Kind.REFUSED, dimension("select nextval('raw.s') as id"))
+    ended(RunOutcome.Kind.REFUSED, dimension("select nextval('raw.s') as id"))
         .contains("read-only query");
   }
 
@@ -174,7 +176,7 @@ abstract class WarehouseContract extends Contract {
                     List.of(
                         "with t as (select * from raw.a where v = 'from raw.no') /* from raw.nor */ select (select 1 from \"my schema\".b) from t join raw.c using (id) where id in (select id from mart.d)")))
         .containsExactly(
-            new Parsed.Reads(
+            new ParsedQuery.Reads(
                 Set.of(
                     new TableName("raw", "a"),
                     new TableName("my schema", "b"),
@@ -246,7 +248,7 @@ abstract class WarehouseContract extends Contract {
         "diff_delete",
         "select * from (values (1, 'a'), (1, 'b')) v (id, v)");
     published(2, run("2026-03-05"));
-    ended(Outcome.Kind.FAILED, dimension("select 1 as id, 'a' as v"))
+    ended(RunOutcome.Kind.FAILED, dimension("select 1 as id, 'a' as v"))
         .contains("holds a unique_key (id) more than once");
     assertThat(rig.rows("id, v", TABLE)).containsExactly("1,a", "1,b");
   }
@@ -266,7 +268,7 @@ abstract class WarehouseContract extends Contract {
     rig.execute(
         "create schema mart; create table mart.w (id integer); insert into mart.w values (1)");
     define(FACT, "truncate_insert_full", "select 1 as id");
-    ended(Outcome.Kind.FAILED, run("2026-03-05")).contains("not the column _source_system");
+    ended(RunOutcome.Kind.FAILED, run("2026-03-05")).contains("not the column _source_system");
     rig.execute("delete from mart.w");
     published(1, run("2026-03-05"));
   }

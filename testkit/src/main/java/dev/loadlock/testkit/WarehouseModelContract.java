@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.warehouse.TableKind;
@@ -116,7 +116,7 @@ abstract class WarehouseModelContract extends Contract {
         "synchronize_days = " + days,
         "loop_increment = '" + random.nextInt(1, 4) + "d'",
         guarded ? "guards.delete_ratio = '" + limit + "%'" : "");
-    Outcome outcome =
+    RunOutcome outcome =
         rig.run(
             "x",
             RunParameters.on(LocalDate.of(2026, 3, date))

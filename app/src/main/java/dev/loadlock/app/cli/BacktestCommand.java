@@ -5,7 +5,7 @@ import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
 import dev.loadlock.control.service.BacktestService;
 import dev.loadlock.control.service.Workspace;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -59,7 +59,7 @@ final class BacktestCommand implements Subcommand {
                   verdict -> invocation.answer(Map::of, screen -> print(screen, verdict, here)));
       long stopped =
           verdicts.stream()
-              .filter(verdict -> verdict.outcome().kind() != Outcome.Kind.SUCCEEDED)
+              .filter(verdict -> verdict.outcome().kind() != RunOutcome.Kind.SUCCEEDED)
               .count();
       invocation.answer(
           () ->
@@ -84,12 +84,12 @@ final class BacktestCommand implements Subcommand {
   }
 
   private static void print(Screen screen, BacktestService.Verdict verdict, Path here) {
-    Outcome outcome = verdict.outcome();
+    RunOutcome outcome = verdict.outcome();
     screen.line(
         String.join(
             "  ",
             screen.styled(
-                outcome.kind() == Outcome.Kind.SUCCEEDED ? Style.GOOD : Style.BAD,
+                outcome.kind() == RunOutcome.Kind.SUCCEEDED ? Style.GOOD : Style.BAD,
                 String.format(Locale.ROOT, "%-9s", state(outcome))),
             screen.styled(Style.BOLD, label(verdict, here)),
             screen.styled(
@@ -102,7 +102,7 @@ final class BacktestCommand implements Subcommand {
   }
 
   private static Map<String, Object> document(BacktestService.Verdict verdict, Path here) {
-    Outcome outcome = verdict.outcome();
+    RunOutcome outcome = verdict.outcome();
     return Documents.object(
         "file",
         label(verdict, here),
@@ -120,10 +120,10 @@ final class BacktestCommand implements Subcommand {
         outcome.warnings());
   }
 
-  private static String state(Outcome outcome) {
-    return outcome.kind() == Outcome.Kind.SUCCEEDED
+  private static String state(RunOutcome outcome) {
+    return outcome.kind() == RunOutcome.Kind.SUCCEEDED
         ? "passed"
-        : outcome.kind() == Outcome.Kind.BLOCKED ? "blocked" : "failed";
+        : outcome.kind() == RunOutcome.Kind.BLOCKED ? "blocked" : "failed";
   }
 
   private static String label(BacktestService.Verdict verdict, Path here) {

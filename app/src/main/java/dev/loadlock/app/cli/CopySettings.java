@@ -4,8 +4,8 @@ import static dev.loadlock.core.settings.TomlText.quoted;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.control.adhoc.CopyDatabase;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.settings.TomlText;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.text.Words;

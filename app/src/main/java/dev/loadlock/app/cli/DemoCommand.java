@@ -10,7 +10,7 @@ import dev.loadlock.control.service.LoadResults;
 import dev.loadlock.control.service.ReviewService;
 import dev.loadlock.control.service.RunResult;
 import dev.loadlock.control.service.Workspace;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.text.Words;
 import java.nio.file.Path;
@@ -54,7 +54,7 @@ final class DemoCommand implements Subcommand.OfRuns {
                   .runs()
                   .load(new LoadRequest(List.of(), today, today.date(), 1), live)
                   .runs());
-      if (runs.stream().anyMatch(run -> run.kind() != Outcome.Kind.SUCCEEDED)) {
+      if (runs.stream().anyMatch(run -> run.kind() != RunOutcome.Kind.SUCCEEDED)) {
         return live.conclude(new LoadResults(runs, List.of()));
       }
       shop.cutOffPrices();
@@ -66,12 +66,12 @@ final class DemoCommand implements Subcommand.OfRuns {
               + " rows:\n");
       List<RunResult> nextNight = loadPrices(workspace, live);
       runs.addAll(nextNight);
-      if (nextNight.isEmpty() || nextNight.get(0).kind() != Outcome.Kind.BLOCKED) {
+      if (nextNight.isEmpty() || nextNight.get(0).kind() != RunOutcome.Kind.BLOCKED) {
         return notStopped(invocation, live, runs, "The cut-off export was not stopped by a guard.");
       }
       Run blocked = nextNight.get(0).run();
       runs.addAll(review(invocation, workspace, blocked, live));
-      if (runs.get(runs.size() - 1).kind() != Outcome.Kind.SUCCEEDED) {
+      if (runs.get(runs.size() - 1).kind() != RunOutcome.Kind.SUCCEEDED) {
         return live.conclude(new LoadResults(runs, List.of()));
       }
       say(
@@ -87,7 +87,7 @@ final class DemoCommand implements Subcommand.OfRuns {
       runs.addAll(loadPrices(workspace, live));
       shop.putPricesInCents();
       runs.addAll(loadPrices(workspace, live));
-      if (runs.get(runs.size() - 1).kind() != Outcome.Kind.BLOCKED) {
+      if (runs.get(runs.size() - 1).kind() != RunOutcome.Kind.BLOCKED) {
         return notStopped(invocation, live, runs, "The prices in cents were not stopped by drift.");
       }
       say(
@@ -154,7 +154,7 @@ final class DemoCommand implements Subcommand.OfRuns {
                 new InspectedRows(blocked.id(), Optional.of(blocked.attempt())),
                 "old products removed",
                 live);
-    if (approval.kind() != Outcome.Kind.SUCCEEDED) {
+    if (approval.kind() != RunOutcome.Kind.SUCCEEDED) {
       return List.of(approval);
     }
     say(

@@ -1,6 +1,6 @@
 package dev.loadlock.app.cli;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.run.RunFailure;
 import java.util.List;
 
@@ -23,7 +23,7 @@ public enum ExitStatus {
     return code;
   }
 
-  static ExitStatus of(Outcome.Kind outcome) {
+  static ExitStatus of(RunOutcome.Kind outcome) {
     return switch (outcome) {
       // What caused a skip has a status of its own.
       case SUCCEEDED, SKIPPED -> DONE;

@@ -1,9 +1,9 @@
 package dev.loadlock.app.cli;
 
-import dev.loadlock.core.gate.Finding;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.rule.Rule;
+import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.text.Words;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,7 +55,7 @@ final class GuardFlags implements CommandLine.IModelTransformer {
   }
 
   private static Rule driftRule(String name) {
-    return Rules.find(Finding.DRIFT_PREFIX + name)
+    return Rules.find(RuleFinding.DRIFT_PREFIX + name)
         .or(() -> Rules.find(name).filter(Rule::isDrift))
         .orElseThrow(
             () ->

@@ -3,15 +3,15 @@ package dev.loadlock.app.cli;
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
-import dev.loadlock.app.terminal.Table;
-import dev.loadlock.app.terminal.Table.Cell;
+import dev.loadlock.app.terminal.TextTable;
+import dev.loadlock.app.terminal.TextTable.Cell;
 import dev.loadlock.control.guards.GuardsInForce;
 import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.service.LoadGuards;
 import dev.loadlock.control.service.Workspace;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.text.Words;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -124,7 +124,7 @@ final class GuardsCommand {
             "", Style.PLAIN, "The guards of " + name + " have never been changed or skipped.");
         return;
       }
-      Table table = new Table(screen, "");
+      TextTable table = new TextTable(screen, "");
       table.add(Stream.of("When", "Who", "What", "Summary").map(Cell::heading).toList());
       for (HistoryEntry entry : entries) {
         table.add(
@@ -140,7 +140,7 @@ final class GuardsCommand {
   }
 
   /** A line for each guard, for drift, and for each of its rules that someone has set. */
-  static void describe(LoadGuards load, Table table, Function<Rule, String> remark) {
+  static void describe(LoadGuards load, TextTable table, Function<Rule, String> remark) {
     GuardsInForce inForce = load.inForce().orElseThrow();
     if (!load.hasGuards()) {
       table.addFact(
@@ -171,7 +171,7 @@ final class GuardsCommand {
         screen -> {
           for (LoadGuards load : loads) {
             screen.message("", Style.BOLD, load.load());
-            Table table = new Table(screen, "  ");
+            TextTable table = new TextTable(screen, "  ");
             describe(load, table, guard -> "");
             table.print();
           }

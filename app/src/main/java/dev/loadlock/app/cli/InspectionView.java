@@ -4,17 +4,17 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
-import dev.loadlock.app.terminal.Table;
+import dev.loadlock.app.terminal.TextTable;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.service.Inspection;
 import dev.loadlock.core.drift.DriftReport;
 import dev.loadlock.core.problem.NextCommand;
 import dev.loadlock.core.problem.Remedy;
 import dev.loadlock.core.problem.Terms;
-import dev.loadlock.core.review.Cluster;
-import dev.loadlock.core.review.Difference;
-import dev.loadlock.core.review.Held;
-import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.review.CommonValue;
+import dev.loadlock.core.review.HeldDiff;
+import dev.loadlock.core.review.HeldRun;
+import dev.loadlock.core.targets.FailedRows;
 import dev.loadlock.core.text.Words;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -85,15 +85,15 @@ record InspectionView(Screen screen, Inspection inspection, ZoneId zone, Optiona
   }
 
   private void print(DriftReport drift) {
-    Table causes = new Table(screen, INDENT);
+    TextTable causes = new TextTable(screen, INDENT);
 
     drift
         .causes()
         .forEach(
             cause ->
                 causes.add(
-                    Table.Cell.of("Likely cause", Style.DIM),
-                    Table.Cell.of(cause.explanation(), Style.CAUTION)));
+                    TextTable.Cell.of("Likely cause", Style.DIM),
+                    TextTable.Cell.of(cause.explanation(), Style.CAUTION)));
     causes.print();
     List<DriftReport.ColumnReport> flagged =
         drift.columns().stream()
@@ -102,21 +102,21 @@ record InspectionView(Screen screen, Inspection inspection, ZoneId zone, Optiona
             .toList();
     if (!flagged.isEmpty()) {
       screen.blank();
-      Table columns = new Table(screen, INDENT);
-      columns.add(Stream.of("Column", "Usual", "Staged").map(Table.Cell::heading).toList());
+      TextTable columns = new TextTable(screen, INDENT);
+      columns.add(Stream.of("Column", "Usual", "Staged").map(TextTable.Cell::heading).toList());
       flagged.forEach(
           column ->
               columns.add(
-                  Table.Cell.of(column.name()),
-                  Table.Cell.of(column.usual()),
-                  Table.Cell.of(column.staged(), Style.CAUTION)));
+                  TextTable.Cell.of(column.name()),
+                  TextTable.Cell.of(column.usual()),
+                  TextTable.Cell.of(column.staged(), Style.CAUTION)));
       columns.print();
     }
     screen.blank();
   }
 
-  private void print(Held held, Difference difference) {
-    Table facts = new Table(screen, INDENT);
+  private void print(HeldRun held, HeldDiff difference) {
+    TextTable facts = new TextTable(screen, INDENT);
     facts.addFact(
         "Publishing",
         "would add %s, change %s and remove %s of %s%s"
@@ -128,9 +128,10 @@ record InspectionView(Screen screen, Inspection inspection, ZoneId zone, Optiona
                 difference.unchanged() == 0
                     ? ""
                     : "; " + Words.number(difference.unchanged()) + " would stay as they are"));
-    for (Cluster cluster : difference.clusters()) {
+    for (CommonValue cluster : difference.clusters()) {
       facts.add(
-          Table.Cell.of("Pattern", Style.DIM), Table.Cell.of(cluster.describe(), Style.CAUTION));
+          TextTable.Cell.of("Pattern", Style.DIM),
+          TextTable.Cell.of(cluster.describe(), Style.CAUTION));
     }
     if (!difference.changedColumns().isEmpty()) {
       facts.addFact(
@@ -150,7 +151,7 @@ record InspectionView(Screen screen, Inspection inspection, ZoneId zone, Optiona
             : String.join(", ", held.key()));
     facts.addFact("Held until", RunViews.time(held.until(), zone));
     facts.print();
-    Difference.Samples samples = difference.samples();
+    HeldDiff.Samples samples = difference.samples();
     printRows(
         "Removed",
         difference.removed(),
@@ -174,7 +175,7 @@ record InspectionView(Screen screen, Inspection inspection, ZoneId zone, Optiona
         samples.added().stream().limit(limit.orElse(SAMPLES)).map(InspectionView::cells).toList());
   }
 
-  private void printOffenders(Run run, Offenders offenders) {
+  private void printOffenders(Run run, FailedRows offenders) {
     run.summary()
         .lines()
         .filter(line -> line.startsWith("checks."))
@@ -195,7 +196,8 @@ record InspectionView(Screen screen, Inspection inspection, ZoneId zone, Optiona
     }
   }
 
-  private void printRows(String kind, long all, List<String> columns, List<List<Table.Cell>> rows) {
+  private void printRows(
+      String kind, long all, List<String> columns, List<List<TextTable.Cell>> rows) {
     if (rows.isEmpty()) {
       return;
     }
@@ -205,9 +207,9 @@ record InspectionView(Screen screen, Inspection inspection, ZoneId zone, Optiona
             + screen.styled(
                 Style.DIM,
                 rows.size() < all ? " (" + rows.size() + " of " + Words.number(all) + ")" : ""));
-    List<Table.Cell> headings =
-        columns.stream().map(name -> Table.Cell.of(name, Style.DIM)).toList();
-    Table table = new Table(screen, INDENT);
+    List<TextTable.Cell> headings =
+        columns.stream().map(name -> TextTable.Cell.of(name, Style.DIM)).toList();
+    TextTable table = new TextTable(screen, INDENT);
     table.add(headings);
     rows.forEach(table::add);
     if (table.fits()) {
@@ -217,20 +219,20 @@ record InspectionView(Screen screen, Inspection inspection, ZoneId zone, Optiona
     }
   }
 
-  private static List<Table.Cell> cells(List<@Nullable String> row) {
+  private static List<TextTable.Cell> cells(List<@Nullable String> row) {
     return IntStream.range(0, row.size())
         .mapToObj(
-            i -> Table.Cell.of(text(row.get(i)), row.get(i) == null ? Style.DIM : Style.PLAIN))
+            i -> TextTable.Cell.of(text(row.get(i)), row.get(i) == null ? Style.DIM : Style.PLAIN))
         .toList();
   }
 
-  private static List<Table.Cell> cells(Difference.Change change) {
-    List<Table.Cell> cells = new ArrayList<>(cells(change.after()));
+  private static List<TextTable.Cell> cells(HeldDiff.Change change) {
+    List<TextTable.Cell> cells = new ArrayList<>(cells(change.after()));
     for (int i = 0; i < cells.size(); i++) {
       if (!Objects.equals(change.before().get(i), change.after().get(i))) {
         cells.set(
             i,
-            Table.Cell.of(
+            TextTable.Cell.of(
                 text(change.before().get(i)) + " → " + cells.get(i).text(), Style.CAUTION));
       }
     }

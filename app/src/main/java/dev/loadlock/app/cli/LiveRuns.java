@@ -6,7 +6,7 @@ import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.ProgressLine;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
-import dev.loadlock.app.terminal.Table;
+import dev.loadlock.app.terminal.TextTable;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.service.LoadResults;
@@ -92,7 +92,7 @@ final class LiveRuns implements RunListener {
   private void print(RunResult result) {
     Run run = result.run();
     Screen out = invocation.out();
-    Table.Cell state = RunViews.state(run);
+    TextTable.Cell state = RunViews.state(run);
     String attempt = run.attempt() > 1 ? ", attempt " + run.attempt() : "";
     out.line(
         String.join(

@@ -5,19 +5,19 @@ import static java.util.stream.Collectors.joining;
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
-import dev.loadlock.app.terminal.Table;
-import dev.loadlock.app.terminal.Table.Cell;
+import dev.loadlock.app.terminal.TextTable;
+import dev.loadlock.app.terminal.TextTable.Cell;
 import dev.loadlock.control.service.ReadService;
 import dev.loadlock.control.service.Workspace;
+import dev.loadlock.core.database.Transformation;
 import dev.loadlock.core.drift.ColumnEvidence;
-import dev.loadlock.core.gate.Forecast;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.guard.VolumeGuard;
+import dev.loadlock.core.history.Forecast;
 import dev.loadlock.core.pipeline.LoadPlan;
 import dev.loadlock.core.project.CursorSettings;
 import dev.loadlock.core.project.Load;
-import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.WriteSettings;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.Heading;
@@ -28,7 +28,7 @@ import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.Feed;
 import dev.loadlock.core.warehouse.LoadPattern;
 import dev.loadlock.core.warehouse.TableKind;
-import dev.loadlock.core.warehouse.Transformation;
+import dev.loadlock.core.write.Strategy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -85,7 +85,7 @@ final class PlanCommand implements Subcommand {
     if (!plan.description().isEmpty()) {
       screen.message("  ", Style.DIM, plan.description());
     }
-    Table facts = new Table(screen, "  ");
+    TextTable facts = new TextTable(screen, "  ");
     facts.addFact("Source", plan.source());
     plan.sourceRows().ifPresent(rows -> facts.addFact("Rows", Words.number(rows)));
     load.settings()
@@ -96,10 +96,10 @@ final class PlanCommand implements Subcommand {
             () -> facts.addFact("Strategy", strategy(load.settings().write())));
     plan.range().ifPresent(range -> facts.addFact("Cursor", range.toString()));
     facts.addFact("Route", plan.route());
-    load.target().readers(load.table()).ifPresent(sight -> facts.addFact("Readers", sight));
     load.target()
-        .caveats(load.table(), load.settings())
-        .forEach(caveat -> facts.addFact("Caveat", caveat));
+        .readers(load.table())
+        .ifPresent(tableSnapshot -> facts.addFact("Readers", tableSnapshot));
+    load.caveats().forEach(caveat -> facts.addFact("Caveat", caveat));
     if (!plan.partitions().isEmpty()) {
       facts.addFact(
           "Partitions", plan.partitions().stream().map(Partition::toString).collect(joining(", ")));
@@ -120,7 +120,7 @@ final class PlanCommand implements Subcommand {
       return;
     }
     screen.message("", Style.BOLD, "Order");
-    Table order = new Table(screen, "  ");
+    TextTable order = new TextTable(screen, "  ");
     loads.forEach(
         load ->
             order.add(
@@ -132,7 +132,7 @@ final class PlanCommand implements Subcommand {
     screen.blank();
   }
 
-  private static void describe(Load load, Feed feed, Table facts) {
+  private static void describe(Load load, Feed feed, TextTable facts) {
     facts.addFact(
         "Pattern",
         load.settings().write().describe()
@@ -208,7 +208,7 @@ final class PlanCommand implements Subcommand {
       return;
     }
     screen.blank();
-    Table table = new Table(screen, "  ");
+    TextTable table = new TextTable(screen, "  ");
     table.add(
         Stream.of(
                 "Column",

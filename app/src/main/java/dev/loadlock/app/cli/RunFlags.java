@@ -1,7 +1,7 @@
 package dev.loadlock.app.cli;
 
+import dev.loadlock.control.service.LoadFlags;
 import dev.loadlock.control.service.LoadRequest;
-import dev.loadlock.control.service.RunOptions;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
@@ -74,7 +74,7 @@ final class RunFlags {
   boolean test;
 
   LoadRequest request(List<String> names, LocalDate today, int jobs) {
-    return new RunOptions(
+    return new LoadFlags(
             Optional.ofNullable(date),
             Optional.ofNullable(fromDate),
             Optional.ofNullable(toDate),

@@ -3,15 +3,15 @@ package dev.loadlock.app.cli;
 import dev.loadlock.app.json.Documents;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
-import dev.loadlock.app.terminal.Table;
-import dev.loadlock.app.terminal.Table.Cell;
+import dev.loadlock.app.terminal.TextTable;
+import dev.loadlock.app.terminal.TextTable.Cell;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.runs.RunState;
 import dev.loadlock.control.runs.RunStatus;
-import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.measure.Tally;
 import dev.loadlock.core.pipeline.RowCounts;
-import dev.loadlock.core.target.Verification;
+import dev.loadlock.core.targets.Verification;
 import dev.loadlock.core.text.Clocks;
 import dev.loadlock.core.text.Words;
 import java.time.Instant;
@@ -70,7 +70,7 @@ final class RunViews {
 
   /** The counts, each with the lowest of its keys. */
   static void printVerification(Screen screen, Verification found) {
-    Table facts = new Table(screen, "  ");
+    TextTable facts = new TextTable(screen, "  ");
     BiConsumer<String, Tally> add =
         (name, rows) -> {
           if (!found.isEqual()) {
@@ -100,7 +100,7 @@ final class RunViews {
       screen.message("", Style.PLAIN, "There are no runs yet.");
       return;
     }
-    Table table = new Table(screen, "");
+    TextTable table = new TextTable(screen, "");
     table.add(
         Cell.heading("Run").right(),
         Cell.heading("Load"),
@@ -131,7 +131,7 @@ final class RunViews {
         screen.styled(Style.BOLD, "Run " + run.id() + " of " + run.request().name())
             + "  "
             + screen.styled(state(run).style(), state(run).text()));
-    Table facts = new Table(screen, "  ");
+    TextTable facts = new TextTable(screen, "  ");
     facts.addFact("Table", run.start().table() + " in " + run.start().target());
     facts.addFact("Date", run.request().parameters().date().toString());
     facts.addFact("Started", time(run.start().at(), zone) + " by " + run.start().actor());
@@ -158,7 +158,7 @@ final class RunViews {
     facts.print();
     if (!run.steps().isEmpty()) {
       screen.blank();
-      Table steps = new Table(screen, "  ");
+      TextTable steps = new TextTable(screen, "  ");
       run.steps().forEach(step -> steps.addFact(step.name(), step.message()));
       steps.print();
     }

@@ -2,7 +2,6 @@ package dev.loadlock.app.cli;
 
 import dev.loadlock.app.terminal.Style;
 import dev.loadlock.app.web.Server;
-import dev.loadlock.app.web.Sites;
 import dev.loadlock.control.service.LiveWorkspace;
 import dev.loadlock.control.service.Scheduler;
 import dev.loadlock.control.users.Identity;

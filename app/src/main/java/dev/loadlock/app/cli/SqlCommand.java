@@ -3,14 +3,14 @@ package dev.loadlock.app.cli;
 import dev.loadlock.app.json.JsonOutput;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
-import dev.loadlock.app.terminal.Table;
-import dev.loadlock.app.terminal.Table.Cell;
+import dev.loadlock.app.terminal.TextTable;
+import dev.loadlock.app.terminal.TextTable.Cell;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.core.target.QueryResults;
+import dev.loadlock.core.targets.QueryResults;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,14 +99,14 @@ final class SqlCommand implements Subcommand {
     private static final int PAGE = 1000;
 
     private final Screen screen;
-    private final Table table;
+    private final TextTable table;
     private List<Column> columns = List.of();
     private List<Cell> headings = List.of();
     private long rows;
 
     AsTable(Screen screen) {
       this.screen = screen;
-      table = new Table(screen, "");
+      table = new TextTable(screen, "");
     }
 
     @Override

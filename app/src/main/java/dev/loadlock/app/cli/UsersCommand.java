@@ -3,8 +3,8 @@ package dev.loadlock.app.cli;
 import dev.loadlock.app.json.UserDocuments;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
-import dev.loadlock.app.terminal.Table;
-import dev.loadlock.app.terminal.Table.Cell;
+import dev.loadlock.app.terminal.TextTable;
+import dev.loadlock.app.terminal.TextTable.Cell;
 import dev.loadlock.control.service.Workspace;
 import dev.loadlock.control.users.Grant;
 import dev.loadlock.control.users.Token;
@@ -273,7 +273,7 @@ final class UsersCommand {
       screen.message("", Style.PLAIN, ifNone);
       return;
     }
-    Table table = new Table(screen, "");
+    TextTable table = new TextTable(screen, "");
     table.add(headings.stream().map(Cell::heading).toList());
     all.forEach(row -> table.add(row.stream().map(Cell::of).toList()));
     table.print();

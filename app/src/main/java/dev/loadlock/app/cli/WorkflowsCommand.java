@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.loadlock.app.json.WorkflowDocuments;
 import dev.loadlock.app.terminal.Screen;
 import dev.loadlock.app.terminal.Style;
-import dev.loadlock.app.terminal.Table;
-import dev.loadlock.app.terminal.Table.Cell;
+import dev.loadlock.app.terminal.TextTable;
+import dev.loadlock.app.terminal.TextTable.Cell;
 import dev.loadlock.control.service.WorkflowService;
 import dev.loadlock.control.service.WorkflowStatus;
 import dev.loadlock.control.service.Workspace;
@@ -73,7 +73,7 @@ final class WorkflowsCommand {
       if (sayIfNone(screen, workflows)) {
         return;
       }
-      Table table = new Table(screen, "");
+      TextTable table = new TextTable(screen, "");
       table.add(
           Cell.heading("Workflow"),
           Cell.heading("Schedule"),

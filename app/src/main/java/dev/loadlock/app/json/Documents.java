@@ -8,19 +8,19 @@ import dev.loadlock.control.service.LoadGuards;
 import dev.loadlock.control.service.ReadService;
 import dev.loadlock.control.service.TransformationService;
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.pipeline.LoadPlan;
 import dev.loadlock.core.pipeline.RowCounts;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.problem.Terms;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
-import dev.loadlock.core.project.Strategy;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.table.Partition;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.Feed;
+import dev.loadlock.core.write.Strategy;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -236,7 +236,7 @@ public final class Documents {
             "readers",
             load.target().readers(load.table()),
             "caveats",
-            load.target().caveats(load.table(), load.settings()),
+            load.caveats(),
             "partition_by",
             plan.partitions().stream().map(Partition::toString).toList(),
             "columns",

@@ -3,9 +3,9 @@ package dev.loadlock.app.json;
 import dev.loadlock.control.service.Inspection;
 import dev.loadlock.core.drift.DriftReport;
 import dev.loadlock.core.problem.Problem;
-import dev.loadlock.core.review.Cluster;
-import dev.loadlock.core.review.Difference;
-import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.review.CommonValue;
+import dev.loadlock.core.review.HeldDiff;
+import dev.loadlock.core.targets.FailedRows;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ public final class ReviewDocuments {
   private ReviewDocuments() {}
 
   public static Map<String, Object> inspection(Inspection inspection) {
-    Optional<Difference> difference = inspection.difference();
+    Optional<HeldDiff> difference = inspection.difference();
     return Documents.object(
         "run",
         Documents.run(inspection.run()),
@@ -34,21 +34,21 @@ public final class ReviewDocuments {
         "key",
         inspection.preview().map(preview -> preview.held().key()).orElse(List.of()),
         "added",
-        difference.map(Difference::added),
+        difference.map(HeldDiff::added),
         "changed",
-        difference.map(Difference::changed),
+        difference.map(HeldDiff::changed),
         "removed",
-        difference.map(Difference::removed),
+        difference.map(HeldDiff::removed),
         "unchanged",
-        difference.map(Difference::unchanged),
+        difference.map(HeldDiff::unchanged),
         "quarantined",
-        difference.map(Difference::quarantined),
+        difference.map(HeldDiff::quarantined),
         "changed_columns",
-        difference.map(Difference::changedColumns).orElse(Map.of()),
+        difference.map(HeldDiff::changedColumns).orElse(Map.of()),
         "column_changes",
-        difference.map(Difference::columnChanges).orElse(List.of()),
+        difference.map(HeldDiff::columnChanges).orElse(List.of()),
         "clusters",
-        difference.map(Difference::clusters).orElse(List.of()).stream()
+        difference.map(HeldDiff::clusters).orElse(List.of()).stream()
             .map(ReviewDocuments::cluster)
             .toList(),
         "drift",
@@ -56,8 +56,8 @@ public final class ReviewDocuments {
         "samples",
         samples(
             difference
-                .map(Difference::samples)
-                .orElse(new Difference.Samples(List.of(), List.of(), List.of(), List.of())),
+                .map(HeldDiff::samples)
+                .orElse(new HeldDiff.Samples(List.of(), List.of(), List.of(), List.of())),
             inspection.offenders()));
   }
 
@@ -91,7 +91,7 @@ public final class ReviewDocuments {
                 .toList());
   }
 
-  private static Map<String, Object> cluster(Cluster cluster) {
+  private static Map<String, Object> cluster(CommonValue cluster) {
     return Documents.object(
         "column",
         cluster.column(),
@@ -105,7 +105,7 @@ public final class ReviewDocuments {
         cluster.describe());
   }
 
-  private static Map<String, Object> samples(Difference.Samples samples, Offenders offenders) {
+  private static Map<String, Object> samples(HeldDiff.Samples samples, FailedRows offenders) {
     List<String> columns = samples.columns();
     return Documents.object(
         "added", rows(columns, samples.added()),

@@ -3,7 +3,7 @@ package dev.loadlock.app.json;
 import dev.loadlock.control.runs.LastVerification;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.service.RunResult;
-import dev.loadlock.core.target.Verification;
+import dev.loadlock.core.targets.Verification;
 import java.util.List;
 import java.util.Map;
 

@@ -82,7 +82,7 @@ public final class AssistantServer {
   /** {@code first} still knows the users while the project file is broken. */
   private void serve(Workspace first, InputStream in, PrintWriter out) {
     Semaphore ended = new Semaphore(0);
-    Wire wire = new Wire(in, out, json, ended::release);
+    McpStreams wire = new McpStreams(in, out, json, ended::release);
     McpSyncServer server =
         McpServer.sync(new StdioServerTransportProvider(json, wire.input(), wire.output()))
             .serverInfo(
@@ -108,7 +108,7 @@ public final class AssistantServer {
     }
   }
 
-  private SyncToolSpecification offer(Tool tool, Workspace first, Wire wire) {
+  private SyncToolSpecification offer(Tool tool, Workspace first, McpStreams wire) {
     return new SyncToolSpecification(
         tool.described(),
         (exchange, request) -> {
@@ -144,7 +144,7 @@ public final class AssistantServer {
                   : workspace
                       .requests()
                       .propose(proposal, request -> ask(exchange, request, opened), listener);
-      return tool.handler().apply(new Call(workspace, arguments, propose));
+      return tool.handler().apply(new ToolCall(workspace, arguments, propose));
     } catch (Refusal e) {
       return Reply.failure(e.problems());
     } catch (RuntimeException | OutOfMemoryError e) {

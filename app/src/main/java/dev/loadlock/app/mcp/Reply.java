@@ -7,7 +7,7 @@ import dev.loadlock.app.json.RequestDocuments;
 import dev.loadlock.control.assistants.AssistantRequest;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunStatus;
-import dev.loadlock.control.service.Done;
+import dev.loadlock.control.service.ProposalResult;
 import dev.loadlock.control.service.RequestService;
 import dev.loadlock.control.service.RunResult;
 import dev.loadlock.core.problem.Problem;
@@ -41,7 +41,7 @@ record Reply(Map<String, Object> fields, boolean ok, List<String> errors) {
           ? of(fields)
           : new Reply(fields, false, List.of(explain(request)));
     }
-    Done done = answer.done().get();
+    ProposalResult done = answer.done().get();
     List<Run> runs = done.results().runs().stream().map(RunResult::run).toList();
     List<String> errors = done.results().failures().stream().map(RunFailure::getMessage).toList();
     if (done.guards().isEmpty()) {

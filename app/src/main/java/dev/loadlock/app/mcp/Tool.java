@@ -12,7 +12,7 @@ record Tool(
     Kind kind,
     String description,
     List<Parameter> parameters,
-    Function<Call, Reply> handler) {
+    Function<ToolCall, Reply> handler) {
   /** Whether it can change anything. */
   enum Kind {
     READS,

@@ -9,12 +9,12 @@ import dev.loadlock.app.json.ReviewDocuments;
 import dev.loadlock.app.mcp.Tool.Parameter;
 import dev.loadlock.control.assistants.Proposal;
 import dev.loadlock.control.runs.Run;
+import dev.loadlock.control.service.LoadFlags;
 import dev.loadlock.control.service.ReadService;
 import dev.loadlock.control.service.ReviewService;
-import dev.loadlock.control.service.RunOptions;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.run.RunFailure;
 import java.util.List;
 import java.util.Map;
@@ -194,7 +194,7 @@ final class Tools {
             call -> call.propose(Proposal.resetGuards(call.names(), call.reason()))));
   }
 
-  private static Function<Call, Reply> about(Proposal.Kind kind) {
+  private static Function<ToolCall, Reply> about(Proposal.Kind kind) {
     return call -> call.propose(Proposal.about(call.id(), kind, call.reason()));
   }
 
@@ -237,9 +237,9 @@ final class Tools {
             .toList());
   }
 
-  private static RunParameters parameters(Call call) {
-    RunOptions options =
-        new RunOptions(
+  private static RunParameters parameters(ToolCall call) {
+    LoadFlags options =
+        new LoadFlags(
             call.text("date"),
             Optional.empty(),
             Optional.empty(),
@@ -255,7 +255,7 @@ final class Tools {
     return options.request(call.names(), call.workspace().today(), 1).parameters();
   }
 
-  private static Reply listLoads(Call call) {
+  private static Reply listLoads(ToolCall call) {
     ReadService.Overviews overviews = call.workspace().reads().loads();
     return new Reply(
         Map.of("loads", overviews.loads().stream().map(Documents::overview).toList()),
@@ -263,7 +263,7 @@ final class Tools {
         overviews.problems());
   }
 
-  private static Reply plan(Call call) {
+  private static Reply plan(ToolCall call) {
     ReadService.Plan plan = call.workspace().reads().plan(call.names());
     return new Reply(
         Documents.plans(plan),

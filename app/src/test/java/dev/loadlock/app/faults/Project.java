@@ -10,7 +10,7 @@ import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.duckdb.DuckDbTargetKind;
-import dev.loadlock.postgres.target.PostgresTargetKind;
+import dev.loadlock.postgres.writer.PostgresTargetKind;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Clock;

@@ -2,7 +2,7 @@ package dev.loadlock.code;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.loadlock.code.rows.ValueKind;
-import dev.loadlock.files.reading.Limits;
+import dev.loadlock.files.listing.Limits;
 import java.lang.reflect.Array;
 import java.util.Collection;
 import java.util.HashSet;

@@ -3,11 +3,11 @@ package dev.loadlock.code;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.code.python.PythonKind;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.source.SourceKind;
 import dev.loadlock.duckdb.DuckDbTargetKind;
-import dev.loadlock.postgres.target.PostgresTargetKind;
+import dev.loadlock.postgres.writer.PostgresTargetKind;
 import dev.loadlock.testkit.DatabaseRig;
 import dev.loadlock.testkit.Outcomes;
 import dev.loadlock.testkit.SampleFiles;
@@ -55,8 +55,8 @@ abstract class InProject {
             .formatted(decorator, body.indent(4)));
   }
 
-  Outcome load() {
-    Outcome outcome = rig().run(LOAD);
+  RunOutcome load() {
+    RunOutcome outcome = rig().run(LOAD);
     assertThat(outcome.error()).isEmpty();
     return outcome;
   }

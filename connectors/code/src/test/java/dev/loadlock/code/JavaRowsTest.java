@@ -2,7 +2,7 @@ package dev.loadlock.code;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
@@ -192,7 +192,7 @@ class JavaRowsTest extends InProject {
           stop.cancel("Stopped.");
           return Thread.currentThread().isInterrupted() ? Collections.emptyIterator() : null;
         };
-    Outcome outcome = rig().run(LOAD, RunParameters.on(LocalDate.EPOCH), stop, Progress.NONE);
+    RunOutcome outcome = rig().run(LOAD, RunParameters.on(LocalDate.EPOCH), stop, Progress.NONE);
     assertThat(outcome.error().orElseThrow()).startsWith("Stopped.");
     assertThat(Thread.interrupted()).isFalse();
   }

@@ -3,7 +3,7 @@ package dev.loadlock.code;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.pipeline.Step;
 import dev.loadlock.core.run.Cancellation;
@@ -140,7 +140,7 @@ class PythonRunTest extends InProject {
   @Test
   void withoutShowValuesNeitherPrintsNorMessagesAreKept() {
     table("show_values=False", "value = 'Ada' + 'm'\nprint(value)\nyield {'id': int(value)}");
-    Outcome outcome = rig().run(LOAD);
+    RunOutcome outcome = rig().run(LOAD);
     assertThat(outcome.error().orElseThrow()).contains("ValueError", "line 7");
     assertThat(outcome.error() + "" + outcome.steps()).doesNotContain("Adam");
   }
@@ -151,7 +151,7 @@ class PythonRunTest extends InProject {
         "",
         "open('pid', 'w').write(str(os.getpid()))\nfor i in range(20000): yield {'id': i}\nclock.sleep(600)");
     Cancellation stop = new Cancellation();
-    Outcome outcome =
+    RunOutcome outcome =
         rig()
             .run(
                 LOAD,
@@ -222,7 +222,7 @@ class PythonRunTest extends InProject {
     fails().contains("t() in tables.py returned a NoneType. Yield its rows");
   }
 
-  private Outcome run(Optional<String> start, boolean fullRefresh) {
+  private RunOutcome run(Optional<String> start, boolean fullRefresh) {
     return rig()
         .run(
             LOAD,
@@ -241,7 +241,7 @@ class PythonRunTest extends InProject {
             Progress.NONE);
   }
 
-  private static List<String> logged(Outcome outcome) {
+  private static List<String> logged(RunOutcome outcome) {
     assertThat(outcome.error()).isEmpty();
     return outcome.steps().stream()
         .filter(step -> step.name().equals("Log"))

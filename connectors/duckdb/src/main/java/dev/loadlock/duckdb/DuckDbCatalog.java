@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** What a database says of its own tables. DuckDB ignores the case of names. */
-record DuckDbCatalog(SqlSession session, DuckDbDialect dialect, HandMade handMade) {
+record DuckDbCatalog(SqlSession session, DuckDbDialect dialect, UserObjects handMade) {
   static final String STAGE_PREFIX = TableName.RESERVED_PREFIX + "_stage_";
   static final String HERE = " where database_name = current_database()";
   private static final Pattern ABSENT =

@@ -1,15 +1,15 @@
 package dev.loadlock.duckdb;
 
 import dev.loadlock.core.capture.PositionKeeper;
-import dev.loadlock.core.gate.Past;
-import dev.loadlock.core.review.KeptRows;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.StageRequest;
-import dev.loadlock.core.target.StoredCursor;
-import dev.loadlock.core.target.StoredRows;
-import dev.loadlock.core.target.TableSize;
-import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.commit.CommitRecord;
+import dev.loadlock.core.commit.TableState;
+import dev.loadlock.core.history.RunHistory;
+import dev.loadlock.core.targets.Claim;
+import dev.loadlock.core.targets.KeptRows;
+import dev.loadlock.core.targets.StageRequest;
+import dev.loadlock.core.targets.StoredRows;
+import dev.loadlock.core.targets.TableSize;
 import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.SqlStage;
 import dev.loadlock.sql.SqlStoredRows;
@@ -17,7 +17,8 @@ import java.time.LocalDate;
 import java.util.Optional;
 
 /** A table of an open DuckDB file, which nothing else can change while the claim lasts. */
-record DuckDbClaim(Sittings.Turn turn, ClaimedTable claimed) implements Claim, PositionKeeper {
+record DuckDbClaim(SharedFileHandles.Turn turn, ClaimedTable claimed)
+    implements Claim, PositionKeeper {
   DuckDbFile.Lease lease() {
     return turn.lease();
   }
@@ -28,7 +29,7 @@ record DuckDbClaim(Sittings.Turn turn, ClaimedTable claimed) implements Claim, P
   }
 
   @Override
-  public Past past(Optional<String> sourceSystem, LocalDate date) {
+  public RunHistory past(Optional<String> sourceSystem, LocalDate date) {
     return claimed.past(lease().session(), sourceSystem, date);
   }
 

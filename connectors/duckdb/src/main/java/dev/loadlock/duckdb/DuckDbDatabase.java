@@ -1,16 +1,16 @@
 package dev.loadlock.duckdb;
 
+import dev.loadlock.core.database.Database;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.source.Database;
 import dev.loadlock.core.source.DatabaseTable;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.Target;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.targets.Target;
 import dev.loadlock.sql.SqlSession;
 import java.nio.file.Files;
 import java.util.List;
@@ -22,7 +22,7 @@ record DuckDbDatabase(DuckDbFile.Location location) implements Database {
   @Override
   public List<SourceTable> tables(Cancellation cancellation) {
     try (DuckDbFile.Lease lease =
-        lease(location, new Patience(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation))) {
+        lease(location, new LockWait(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation))) {
       return tables(lease.session());
     }
   }
@@ -41,7 +41,7 @@ record DuckDbDatabase(DuckDbFile.Location location) implements Database {
       @Override
       public Survey survey(SurveyRequest request) {
         DuckDbFile.Lease lease =
-            lease(limited, new Patience(request.lockTimeout(), request.cancellation()));
+            lease(limited, new LockWait(request.lockTimeout(), request.cancellation()));
         try {
           SqlSession session = lease.session().showingValues(request.showValues());
           session.execute("begin transaction read only");
@@ -63,14 +63,14 @@ record DuckDbDatabase(DuckDbFile.Location location) implements Database {
     };
   }
 
-  private static DuckDbFile.Lease lease(DuckDbFile.Location location, Patience patience) {
+  private static DuckDbFile.Lease lease(DuckDbFile.Location location, LockWait lockWait) {
     if (!Files.isRegularFile(location.path())) {
       throw new RunFailure(
           "There is no DuckDB file "
               + location.description()
               + ". Check the connection's database.");
     }
-    return DuckDbFile.read(location, patience);
+    return DuckDbFile.read(location, lockWait);
   }
 
   private static List<SourceTable> tables(SqlSession session) {

@@ -1,8 +1,8 @@
 package dev.loadlock.duckdb;
 
+import dev.loadlock.core.database.Database;
+import dev.loadlock.core.project.DatabaseKind;
 import dev.loadlock.core.settings.Section;
-import dev.loadlock.core.source.Database;
-import dev.loadlock.core.source.DatabaseKind;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 

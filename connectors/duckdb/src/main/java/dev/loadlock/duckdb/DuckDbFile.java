@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.targets.LockWait;
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.sql.SqlSession;
@@ -95,10 +95,10 @@ final class DuckDbFile {
     }
 
     DuckDbCatalog catalog() {
-      return catalog(new HandMade());
+      return catalog(new UserObjects());
     }
 
-    DuckDbCatalog catalog(HandMade known) {
+    DuckDbCatalog catalog(UserObjects known) {
       return new DuckDbCatalog(session, dialect, known);
     }
 
@@ -158,34 +158,34 @@ final class DuckDbFile {
     }
   }
 
-  static Lease read(Location location, Patience patience) {
-    return lease(location, Access.READ, Optional.empty(), patience);
+  static Lease read(Location location, LockWait lockWait) {
+    return lease(location, Access.READ, Optional.empty(), lockWait);
   }
 
-  static Lease claim(Location location, TableName table, Patience patience) {
-    return lease(location, Access.WRITE, Optional.of(table), patience);
+  static Lease claim(Location location, TableName table, LockWait lockWait) {
+    return lease(location, Access.WRITE, Optional.of(table), lockWait);
   }
 
   static Lease lease(
-      Location location, Access access, Optional<TableName> table, Patience patience) {
+      Location location, Access access, Optional<TableName> table, LockWait lockWait) {
     DuckDbFile file = FILES.computeIfAbsent(identity(location), path -> new DuckDbFile());
     file.holders.forEach(Runnable::run);
     long start = System.nanoTime();
     while (true) {
-      patience.cancellation().check();
-      Optional<Lease> lease = file.tryLease(location, access, table, patience.cancellation());
+      lockWait.cancellation().check();
+      Optional<Lease> lease = file.tryLease(location, access, table, lockWait.cancellation());
       if (lease.isPresent()) {
         return lease.get();
       }
-      if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience.lockTimeout()) >= 0) {
+      if (Duration.ofNanos(System.nanoTime() - start).compareTo(lockWait.lockTimeout()) >= 0) {
         throw RunFailure.retryable(
             "%s is locked by %s, and still was after %s. Wait for it to finish or close it, or raise lock_timeout."
                 .formatted(
                     location.description(),
                     file.obstacle(),
-                    Durations.format(patience.lockTimeout())));
+                    Durations.format(lockWait.lockTimeout())));
       }
-      patience
+      lockWait
           .cancellation()
           .sleep(
               Duration.ofMillis(

@@ -1,8 +1,8 @@
 package dev.loadlock.duckdb;
 
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.StageRequest;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.StageRequest;
+import dev.loadlock.core.write.Write;
 import dev.loadlock.sql.Reshape;
 import dev.loadlock.sql.SqlKeptRows;
 import dev.loadlock.sql.SqlSession;

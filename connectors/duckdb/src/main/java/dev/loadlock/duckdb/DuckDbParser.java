@@ -3,7 +3,7 @@ package dev.loadlock.duckdb;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.text.Words;
-import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.warehouse.ParsedQuery;
 import dev.loadlock.core.warehouse.Script;
 import dev.loadlock.sql.SqlSession;
 import java.util.ArrayList;
@@ -25,20 +25,21 @@ public final class DuckDbParser {
   private DuckDbParser() {}
 
   /** A table without a schema is taken to be in {@code defaultSchema}. */
-  public static List<Parsed> parse(List<String> queries, String defaultSchema) {
-    List<Parsed> parsed = new ArrayList<>();
+  public static List<ParsedQuery> parse(List<String> queries, String defaultSchema) {
+    List<ParsedQuery> parsed = new ArrayList<>();
     LocalEngine.withoutSpilling(
         new Cancellation(),
         engine -> queries.forEach(sql -> parsed.add(parse(engine, sql, defaultSchema))));
     return parsed;
   }
 
-  static Parsed parse(SqlSession engine, String sql, String defaultSchema) {
-    return flaw(engine, sql).orElseGet(() -> new Parsed.Reads(tables(engine, sql, defaultSchema)));
+  static ParsedQuery parse(SqlSession engine, String sql, String defaultSchema) {
+    return flaw(engine, sql)
+        .orElseGet(() -> new ParsedQuery.Reads(tables(engine, sql, defaultSchema)));
   }
 
   /** Present unless this is exactly one SELECT. */
-  static Optional<Parsed> flaw(SqlSession session, String sql) {
+  static Optional<ParsedQuery> flaw(SqlSession session, String sql) {
     return session
         .list(
             "select tree ->> 'error_type', tree ->> 'error_message', coalesce(cast(tree ->> 'position' as integer), 0), json_array_length(tree -> 'statements') from "
@@ -46,16 +47,16 @@ public final class DuckDbParser {
             row -> {
               String error = row.getString(1);
               if (error != null) {
-                return Optional.<Parsed>of(
+                return Optional.<ParsedQuery>of(
                     error.equals("parser")
-                        ? new Parsed.Unreadable(
+                        ? new ParsedQuery.Unreadable(
                             Script.lineAt(sql, row.getInt(3)), Words.printable(row.getString(2)))
-                        : new Parsed.NotAQuery("it is not a SELECT."));
+                        : new ParsedQuery.NotAQuery("it is not a SELECT."));
               }
               return row.getLong(4) == 1
-                  ? Optional.<Parsed>empty()
-                  : Optional.<Parsed>of(
-                      new Parsed.NotAQuery("it has " + row.getLong(4) + " statements."));
+                  ? Optional.<ParsedQuery>empty()
+                  : Optional.<ParsedQuery>of(
+                      new ParsedQuery.NotAQuery("it has " + row.getLong(4) + " statements."));
             },
             sql)
         .get(0);

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.core.target.QueryResults;
-import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.targets.QueryResults;
+import dev.loadlock.core.warehouse.ParsedQuery;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.SqlSession;
 import java.sql.ResultSet;
@@ -102,9 +102,9 @@ final class DuckDbQueries {
     return DuckDbParser.flaw(session, sql)
         .map(
             flaw ->
-                flaw instanceof Parsed.Unreadable syntax
+                flaw instanceof ParsedQuery.Unreadable syntax
                     ? syntax.why() + "."
-                    : ((Parsed.NotAQuery) flaw).why());
+                    : ((ParsedQuery.NotAQuery) flaw).why());
   }
 
   // Sums and unsigned integers are numbers to a reader, though no table gets these types.

@@ -1,13 +1,13 @@
 package dev.loadlock.duckdb;
 
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.QuerySurvey;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.table.Heading;
-import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.warehouse.ParsedQuery;
 import dev.loadlock.core.warehouse.Query;
 import dev.loadlock.sql.SqlSession;
 import java.time.ZoneId;
@@ -35,10 +35,10 @@ final class DuckDbQuerySurvey implements QuerySurvey {
       DuckDbParser.flaw(session, first)
           .ifPresent(
               flaw -> {
-                throw flaw instanceof Parsed.Unreadable syntax
+                throw flaw instanceof ParsedQuery.Unreadable syntax
                     ? query.failureAt(
                         syntax.line(), new RunFailure("DuckDB: Parser Error: " + syntax.why()))
-                    : query.refusal(((Parsed.NotAQuery) flaw).why());
+                    : query.refusal(((ParsedQuery.NotAQuery) flaw).why());
               });
       DuckDbQueries.useZone(session, zone);
       session.execute("begin transaction read only");
@@ -68,7 +68,7 @@ final class DuckDbQuerySurvey implements QuerySurvey {
   }
 
   @Override
-  public Extract extract(List<Reading> readings) {
+  public Extract extract(List<ColumnMapping> readings) {
     return QuerySurvey.select(
         DuckDbSourceColumn.selectionToInsert(readings),
         query.slices().stream().map(slice -> "(" + slice + ") source_rows").toList(),

@@ -2,8 +2,8 @@ package dev.loadlock.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Misfit;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.Heading;
@@ -53,7 +53,7 @@ final class DuckDbSourceColumn implements SourceColumn {
       case "VARCHAR" -> new StoredColumn("decode(encode(" + value + "))", ColumnType.TEXT);
       case "HUGEINT", "UHUGEINT", "BIGNUM" ->
           new StoredColumn(
-              Conversion.cast(value, ColumnType.TEXT),
+              DuckDbCast.cast(value, ColumnType.TEXT),
               ColumnType.TEXT,
               List.of(ColumnType.decimal(ColumnType.MAX_PRECISION, 0), ColumnType.TEXT));
       case "BIT", "TIME WITH TIME ZONE" -> StoredColumn.cast(value, ColumnType.TEXT);
@@ -95,12 +95,12 @@ final class DuckDbSourceColumn implements SourceColumn {
   /**
    * The readings under their target names and types, over the relation called {@code source_rows}.
    */
-  static String selection(List<Reading> readings) {
+  static String selection(List<ColumnMapping> readings) {
     return selection(readings, DuckDbSourceColumn::as);
   }
 
   /** The same, only to be inserted into a table. That sheds a collation at no cost. */
-  static String selectionToInsert(List<Reading> readings) {
+  static String selectionToInsert(List<ColumnMapping> readings) {
     return selection(
         readings,
         (column, type) ->
@@ -110,7 +110,7 @@ final class DuckDbSourceColumn implements SourceColumn {
   }
 
   private static String selection(
-      List<Reading> readings, BiFunction<DuckDbSourceColumn, ColumnType, String> value) {
+      List<ColumnMapping> readings, BiFunction<DuckDbSourceColumn, ColumnType, String> value) {
     return readings.stream()
         .map(
             reading ->
@@ -124,13 +124,13 @@ final class DuckDbSourceColumn implements SourceColumn {
     return conversion(type).verified(stored.value());
   }
 
-  private Conversion conversion(ColumnType type) {
-    return Conversion.of(stored, type, zone);
+  private DuckDbCast conversion(ColumnType type) {
+    return DuckDbCast.of(stored, type, zone);
   }
 
   private Optional<Misfit> firstMisfit(ColumnType type) {
-    Conversion conversion = conversion(type);
-    if (conversion.keeps().equals(Conversion.ALWAYS)) {
+    DuckDbCast conversion = conversion(type);
+    if (conversion.keeps().equals(DuckDbCast.ALWAYS)) {
       return Optional.empty();
     }
     return relation

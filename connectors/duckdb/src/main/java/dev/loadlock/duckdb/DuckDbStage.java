@@ -2,16 +2,16 @@ package dev.loadlock.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.commit.Commit;
 import dev.loadlock.core.gate.Clearance;
-import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.measure.Measure;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.StageRequest;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.StageRequest;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.HeldExtract;
 import dev.loadlock.sql.Quote;

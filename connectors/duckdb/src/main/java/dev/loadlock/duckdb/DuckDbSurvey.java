@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -73,28 +73,28 @@ final class DuckDbSurvey implements Survey {
   }
 
   @Override
-  public List<String> warnings(List<Reading> readings) {
+  public List<String> warnings(List<ColumnMapping> readings) {
     return List.of();
   }
 
   @Override
-  public Extract extract(List<Reading> readings) {
+  public Extract extract(List<ColumnMapping> readings) {
     return extractWhere(readings, "true");
   }
 
   @Override
-  public Extract extract(List<Reading> readings, CursorRange range) {
-    List<Column> read = readings.stream().map(Reading::as).toList();
+  public Extract extract(List<ColumnMapping> readings, CursorRange range) {
+    List<Column> read = readings.stream().map(ColumnMapping::as).toList();
     return extractWhere(
         readings, new Conditions(relation.session().dialect(), read).inRange(range));
   }
 
-  private Extract extractWhere(List<Reading> readings, String condition) {
+  private Extract extractWhere(List<ColumnMapping> readings, String condition) {
     String selection = DuckDbSourceColumn.selection(readings);
     String rows =
         "(select * from (select %s from (%s) source_rows) where %s)"
             .formatted(selection, relation.query(), condition);
-    List<Column> read = readings.stream().map(Reading::as).toList();
+    List<Column> read = readings.stream().map(ColumnMapping::as).toList();
     if (route == Route.IN_PLACE) {
       // An open snapshot would keep the target from reclaiming space.
       relation.session().execute("rollback");
@@ -126,7 +126,7 @@ final class DuckDbSurvey implements Survey {
     return columns.stream()
         .map(
             column ->
-                Conversion.cast(Quote.identifier(column.name()), carrier.apply(column.type()))
+                DuckDbCast.cast(Quote.identifier(column.name()), carrier.apply(column.type()))
                     + " as "
                     + Quote.identifier(column.name()))
         .collect(joining(", "));

@@ -1,25 +1,25 @@
 package dev.loadlock.duckdb;
 
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.commit.CommitRecord;
+import dev.loadlock.core.commit.TableState;
+import dev.loadlock.core.history.RunHistory;
+import dev.loadlock.core.measure.Measure;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.QueryResults;
-import dev.loadlock.core.target.TableState;
-import dev.loadlock.core.target.Target;
-import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.targets.Claim;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.targets.QueryResults;
+import dev.loadlock.core.targets.Target;
+import dev.loadlock.core.warehouse.ParsedQuery;
 import dev.loadlock.core.warehouse.Query;
-import dev.loadlock.sql.Breaches;
 import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.CommitLog;
 import dev.loadlock.sql.Ledger;
+import dev.loadlock.sql.RuleViolations;
 import dev.loadlock.sql.SqlSession;
 import java.nio.file.Files;
 import java.time.LocalDate;
@@ -30,9 +30,10 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A DuckDB file as a target. */
-record DuckDbTarget(DuckDbFile.Location location, Sittings sittings) implements Target {
+record DuckDbTarget(DuckDbFile.Location location, SharedFileHandles sharedHandles)
+    implements Target {
   DuckDbTarget(DuckDbFile.Location location) {
-    this(location, new Sittings(location, Sittings.LONGEST));
+    this(location, new SharedFileHandles(location, SharedFileHandles.LONGEST));
   }
 
   @Override
@@ -56,8 +57,8 @@ record DuckDbTarget(DuckDbFile.Location location, Sittings sittings) implements 
   }
 
   @Override
-  public Claim claim(TableName table, Patience patience) {
-    Sittings.Turn turn = sittings.claim(key(table), patience);
+  public Claim claim(TableName table, LockWait lockWait) {
+    SharedFileHandles.Turn turn = sharedHandles.claim(key(table), lockWait);
     DuckDbFile.Lease lease = turn.lease();
     try {
       if (turn.isFirst()) {
@@ -82,27 +83,27 @@ record DuckDbTarget(DuckDbFile.Location location, Sittings sittings) implements 
 
   @Override
   public Cancellation.Registration keepOpen() {
-    return sittings.keepOpen();
+    return sharedHandles.keepOpen();
   }
 
   @Override
-  public TableState describe(TableName table, Patience patience) {
+  public TableState describe(TableName table, LockWait lockWait) {
     if (!Files.exists(location.path())) {
       return TableState.absent(0);
     }
-    try (DuckDbFile.Lease lease = DuckDbFile.read(location, patience)) {
+    try (DuckDbFile.Lease lease = DuckDbFile.read(location, lockWait)) {
       List<Column> columns = lease.catalog().columns(table);
       return new Ledger(lease.session()).state(format(lease), key(table), columns);
     }
   }
 
   @Override
-  public Past past(
-      TableName table, Optional<String> sourceSystem, LocalDate date, Patience patience) {
-    try (DuckDbFile.Lease lease = DuckDbFile.read(location, patience)) {
+  public RunHistory past(
+      TableName table, Optional<String> sourceSystem, LocalDate date, LockWait lockWait) {
+    try (DuckDbFile.Lease lease = DuckDbFile.read(location, lockWait)) {
       return hasLedger(lease)
           ? new CommitLog(lease.session()).past(key(table), sourceSystem, date)
-          : Past.NONE;
+          : RunHistory.NONE;
     }
   }
 
@@ -113,38 +114,39 @@ record DuckDbTarget(DuckDbFile.Location location, Sittings sittings) implements 
 
   @Override
   public void verifyMeasures(
-      TableName table, List<Column> columns, Set<Measure> measures, Patience patience) {
+      TableName table, List<Column> columns, Set<Measure> measures, LockWait lockWait) {
     if (!Files.exists(location.path())) {
       LocalEngine.withoutSpilling(
-          patience.cancellation(), session -> Breaches.verify(session, table, columns, measures));
+          lockWait.cancellation(),
+          session -> RuleViolations.verify(session, table, columns, measures));
       return;
     }
-    try (DuckDbFile.Lease lease = DuckDbFile.read(location, patience)) {
-      Breaches.verify(lease.session(), table, columns, measures);
+    try (DuckDbFile.Lease lease = DuckDbFile.read(location, lockWait)) {
+      RuleViolations.verify(lease.session(), table, columns, measures);
     }
   }
 
   @Override
-  public List<CommitRecord> commits(String attemptId, Patience patience) {
+  public List<CommitRecord> commits(String attemptId, LockWait lockWait) {
     if (!Files.exists(location.path())) {
       return List.of();
     }
-    try (DuckDbFile.Lease lease = DuckDbFile.read(location, patience)) {
+    try (DuckDbFile.Lease lease = DuckDbFile.read(location, lockWait)) {
       return hasLedger(lease) ? new Ledger(lease.session()).commits(attemptId) : List.of();
     }
   }
 
   @Override
-  public void query(String sql, Patience patience, QueryResults results) {
+  public void query(String sql, LockWait lockWait, QueryResults results) {
     if (Files.exists(location.path())) {
-      try (DuckDbFile.Lease lease = DuckDbFile.read(location, patience)) {
+      try (DuckDbFile.Lease lease = DuckDbFile.read(location, lockWait)) {
         DuckDbQueries.run(lease.session(), sql, results);
       }
       return;
     }
     try {
       LocalEngine.withoutSpilling(
-          patience.cancellation(), session -> DuckDbQueries.run(session, sql, results));
+          lockWait.cancellation(), session -> DuckDbQueries.run(session, sql, results));
     } catch (RunFailure e) {
       throw new RunFailure(
           e.kind(),
@@ -154,7 +156,7 @@ record DuckDbTarget(DuckDbFile.Location location, Sittings sittings) implements 
   }
 
   @Override
-  public List<Parsed> parse(List<String> queries) {
+  public List<ParsedQuery> parse(List<String> queries) {
     return DuckDbParser.parse(queries, "main");
   }
 
@@ -165,7 +167,7 @@ record DuckDbTarget(DuckDbFile.Location location, Sittings sittings) implements 
       return new DuckDbQuerySurvey(engine, () -> LocalEngine.close(engine), query, request.zone());
     }
     DuckDbFile.Lease lease =
-        DuckDbFile.read(location, new Patience(request.lockTimeout(), request.cancellation()));
+        DuckDbFile.read(location, new LockWait(request.lockTimeout(), request.cancellation()));
     return new DuckDbQuerySurvey(
         lease.session().showingValues(request.showValues()), lease::close, query, request.zone());
   }

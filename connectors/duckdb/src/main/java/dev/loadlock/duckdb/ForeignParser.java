@@ -1,7 +1,7 @@
 package dev.loadlock.duckdb;
 
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.warehouse.ParsedQuery;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -23,12 +23,12 @@ public final class ForeignParser {
   private ForeignParser() {}
 
   /** A table without a schema is taken to be in {@code defaultSchema}. */
-  public static List<Parsed> parse(List<String> queries, String defaultSchema) {
-    List<Parsed> parsed = DuckDbParser.parse(queries, defaultSchema);
+  public static List<ParsedQuery> parse(List<String> queries, String defaultSchema) {
+    List<ParsedQuery> parsed = DuckDbParser.parse(queries, defaultSchema);
     return IntStream.range(0, queries.size())
         .mapToObj(
             i ->
-                parsed.get(i) instanceof Parsed.Unreadable
+                parsed.get(i) instanceof ParsedQuery.Unreadable
                     ? Fallback.parse(queries.get(i), defaultSchema).orElse(parsed.get(i))
                     : parsed.get(i))
         .toList();
@@ -36,14 +36,14 @@ public final class ForeignParser {
 
   /** A class of its own, so that the library is loaded only when it is needed. */
   private static final class Fallback {
-    static Optional<Parsed> parse(String sql, String defaultSchema) {
+    static Optional<ParsedQuery> parse(String sql, String defaultSchema) {
       try {
         Statements statements = CCJSqlParserUtil.parseStatements(sql);
         if (statements.size() != 1 || !(statements.get(0) instanceof Select)) {
           return Optional.empty();
         }
         return Optional.of(
-            new Parsed.Reads(
+            new ParsedQuery.Reads(
                 new TablesNamesFinder<Void>()
                     .getTables(statements.get(0)).stream()
                         .map(spelled -> table(spelled, defaultSchema))

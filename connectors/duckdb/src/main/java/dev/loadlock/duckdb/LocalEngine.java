@@ -3,7 +3,7 @@ package dev.loadlock.duckdb;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.targets.StageRequest;
 import dev.loadlock.sql.SqlSession;
 import java.nio.file.Path;
 import java.sql.Connection;

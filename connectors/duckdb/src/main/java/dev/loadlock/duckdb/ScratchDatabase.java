@@ -3,8 +3,8 @@ package dev.loadlock.duckdb;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.QueryResults;
-import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.targets.QueryResults;
+import dev.loadlock.core.warehouse.ParsedQuery;
 import dev.loadlock.sql.SqlSession;
 import dev.loadlock.sql.Workbench;
 import java.nio.file.Path;
@@ -46,7 +46,7 @@ public record ScratchDatabase(SqlSession session) implements AutoCloseable {
     return session.dialect().table(table);
   }
 
-  public Parsed parse(String sql) {
+  public ParsedQuery parse(String sql) {
     return DuckDbParser.parse(session, sql, "main");
   }
 
@@ -56,7 +56,7 @@ public record ScratchDatabase(SqlSession session) implements AutoCloseable {
   }
 
   DuckDbCatalog catalog() {
-    return new DuckDbCatalog(session, LocalEngine.DIALECT, new HandMade());
+    return new DuckDbCatalog(session, LocalEngine.DIALECT, new UserObjects());
   }
 
   @Override

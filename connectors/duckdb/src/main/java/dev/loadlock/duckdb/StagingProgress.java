@@ -1,7 +1,7 @@
 package dev.loadlock.duckdb;
 
 import dev.loadlock.core.run.Progress;
-import dev.loadlock.core.target.StageRequest;
+import dev.loadlock.core.targets.StageRequest;
 import dev.loadlock.sql.SqlSession;
 import java.sql.SQLException;
 import java.sql.Statement;

@@ -46,6 +46,6 @@ public record StoredColumn(String value, ColumnType type, List<ColumnType> choic
   }
 
   static StoredColumn cast(String name, ColumnType type) {
-    return new StoredColumn(Conversion.cast(name, type), type, List.of(type));
+    return new StoredColumn(DuckDbCast.cast(name, type), type, List.of(type));
   }
 }

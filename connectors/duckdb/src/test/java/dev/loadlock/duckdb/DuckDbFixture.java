@@ -1,8 +1,8 @@
 package dev.loadlock.duckdb;
 
 import dev.loadlock.core.run.Cancellation;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.TargetKind;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.targets.TargetKind;
 import dev.loadlock.testkit.Faults;
 import dev.loadlock.testkit.TargetFixture;
 import java.nio.file.Path;
@@ -44,6 +44,6 @@ record DuckDbFixture(Path file) implements TargetFixture {
         new DuckDbFile.Location(file, "the test's file", Map.of(), UnaryOperator.identity()),
         DuckDbFile.Access.WRITE,
         Optional.empty(),
-        new Patience(Duration.ofSeconds(30), new Cancellation()));
+        new LockWait(Duration.ofSeconds(30), new Cancellation()));
   }
 }

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
+import dev.loadlock.core.project.DatabaseKind;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
-import dev.loadlock.core.source.DatabaseKind;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.sql.Quote;
@@ -157,7 +157,7 @@ class DuckDbSourceTest {
     assertThat(route(rig)).contains("rows do not leave the database");
     rig.load();
     execute("warehouse.duckdb", "delete from t where range > 1");
-    rig.ends(Outcome.Kind.BLOCKED).contains("Safety guard");
+    rig.ends(RunOutcome.Kind.BLOCKED).contains("Safety guard");
     assertThat(rig.rows("count(*)")).containsExactly("10");
     assertThat(rig.discovered()).containsExactlyInAnyOrder("s__t", "s__v");
   }
@@ -217,7 +217,7 @@ class DuckDbSourceTest {
       assertThat(output.readLine()).isEqualTo("held");
       patient
           .with("lock_timeout = '300ms'")
-          .ends(Outcome.Kind.RETRYABLE)
+          .ends(RunOutcome.Kind.RETRYABLE)
           .contains("app.duckdb is locked by process " + holder.pid());
       waiting = CompletableFuture.supplyAsync(patient::load);
     }

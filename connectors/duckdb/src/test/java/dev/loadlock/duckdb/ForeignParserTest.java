@@ -3,7 +3,7 @@ package dev.loadlock.duckdb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.warehouse.ParsedQuery;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,6 +19,6 @@ class ForeignParserTest {
       })
   void operatorsThatOnlyPostgresHasDoNotHideATable(String sql) {
     assertThat(ForeignParser.parse(List.of(sql), "public"))
-        .containsExactly(new Parsed.Reads(Set.of(new TableName("raw", "t"))));
+        .containsExactly(new ParsedQuery.Reads(Set.of(new TableName("raw", "t"))));
   }
 }

@@ -2,17 +2,17 @@ package dev.loadlock.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadlock.core.checkpoint.Checkpoint;
+import dev.loadlock.core.checkpoint.LoadedFile;
+import dev.loadlock.core.checkpoint.StoredCursor;
 import dev.loadlock.core.cursor.CursorRange;
-import dev.loadlock.core.review.Held;
+import dev.loadlock.core.review.HeldRun;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.Checkpoint;
-import dev.loadlock.core.target.LoadedFile;
-import dev.loadlock.core.target.StoredCursor;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Write;
 import dev.loadlock.sql.HeldRecord;
 import dev.loadlock.testkit.Fuzz;
 import java.time.Instant;
@@ -57,7 +57,8 @@ class LedgerFuzzTest {
     Checkpoint checkpoint =
         Checkpoint.of(
             Optional.of(new StoredCursor("é:1", "-1")), Map.of("f", LoadedFile.of("f", "3/", "")));
-    Held held = new Held("a", 1, Instant.EPOCH, Instant.EPOCH, write, shape, List.of(), checkpoint);
+    HeldRun held =
+        new HeldRun("a", 1, Instant.EPOCH, Instant.EPOCH, write, shape, List.of(), checkpoint);
     return new HeldRecord(held, COLUMNS).pack();
   }
 }

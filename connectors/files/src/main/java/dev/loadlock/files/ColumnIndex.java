@@ -1,9 +1,9 @@
 package dev.loadlock.files;
 
 import dev.loadlock.core.table.Heading;
+import dev.loadlock.files.listing.Limits;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.FileTable;
-import dev.loadlock.files.reading.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

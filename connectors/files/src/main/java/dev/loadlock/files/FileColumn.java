@@ -3,7 +3,7 @@ package dev.loadlock.files;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.loadlock.core.source.Expectation;
+import dev.loadlock.core.source.ColumnHints;
 import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.ColumnType;
@@ -43,8 +43,8 @@ final class FileColumn implements SourceColumn {
   }
 
   @Override
-  public void expect(Expectation given) {
-    Expectation expectation =
+  public void expect(ColumnHints given) {
+    ColumnHints expectation =
         NAME_OF_A_CODE.matcher(heading.text()).matches() ? given.identifying() : given;
     groups.forEach(group -> group.expect(index, expectation));
   }

@@ -16,7 +16,7 @@ import dev.loadlock.files.parquet.ParquetReader;
 import dev.loadlock.files.reading.EmptyFile;
 import dev.loadlock.files.reading.FileTable;
 import dev.loadlock.files.reading.Parallel;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.workbook.WorkbookReader;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,12 +32,13 @@ final class FileReading {
 
   private final FormatSettings formats;
   private final ParquetReader parquet;
-  private final Workspace workspace;
+  private final ReadContext workspace;
   private final Map<Long, List<ListedFile>> listedBySize;
   private final Map<ListedFile, FileTable> read = new ConcurrentHashMap<>();
 
   /** {@code listing} also has the files that earlier runs have loaded. */
-  FileReading(FormatSettings formats, Listing listing, ParquetReader parquet, Workspace workspace) {
+  FileReading(
+      FormatSettings formats, Listing listing, ParquetReader parquet, ReadContext workspace) {
     this.formats = formats;
     this.parquet = parquet;
     this.workspace = workspace;

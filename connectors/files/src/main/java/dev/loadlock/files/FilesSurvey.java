@@ -2,12 +2,12 @@ package dev.loadlock.files;
 
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
-import dev.loadlock.duckdb.Conversion;
+import dev.loadlock.duckdb.DuckDbCast;
 import dev.loadlock.duckdb.DuckDbEngine;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.listing.Listing;
@@ -19,7 +19,7 @@ import dev.loadlock.files.reading.FileGroup;
 import dev.loadlock.files.reading.Output;
 import dev.loadlock.files.reading.Parallel;
 import dev.loadlock.files.reading.Queries;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.scan.PlainRows;
 import dev.loadlock.files.scan.Rereading;
 import dev.loadlock.files.scan.ScannedFile;
@@ -37,7 +37,7 @@ final class FilesSurvey implements Survey {
   private static final int DOWNLOADS_AT_ONCE = 8;
 
   private final List<ListedFile> files;
-  private final Workspace workspace;
+  private final ReadContext workspace;
   private final ParquetReader parquet;
   private final Rereading rereading;
   private final JoinedFiles joined;
@@ -46,7 +46,7 @@ final class FilesSurvey implements Survey {
 
   private FilesSurvey(SurveyRequest request, FormatSettings formats, Listing listing) {
     this.files = request.files().stream().map(ListedFile.class::cast).toList();
-    this.workspace = new Workspace(request);
+    this.workspace = new ReadContext(request);
     this.parquet = new ParquetReader(workspace);
     this.rereading = new Rereading(workspace);
     this.joined = new JoinedFiles(request.zone(), listing.warnings(), formats.fileColumn());
@@ -81,12 +81,12 @@ final class FilesSurvey implements Survey {
   }
 
   @Override
-  public List<String> warnings(List<Reading> readings) {
+  public List<String> warnings(List<ColumnMapping> readings) {
     return joined.warnings(readings);
   }
 
   @Override
-  public Extract extract(List<Reading> readings) {
+  public Extract extract(List<ColumnMapping> readings) {
     Projection projection = Projection.of(readings, FolderColumn::expression);
     List<Output> outputs = projection.outputs();
     List<String> queries = new ArrayList<>();
@@ -94,7 +94,7 @@ final class FilesSurvey implements Survey {
     typed.forEach(group -> queries.addAll(group.queries(outputs)));
     if (queries.isEmpty()) {
       List<String> nulls =
-          outputs.stream().map(output -> Conversion.cast("null", output.type())).toList();
+          outputs.stream().map(output -> DuckDbCast.cast("null", output.type())).toList();
       queries.add(Queries.select(nulls, "0", "range(0)"));
     }
     // Its memory is better spent on staging; it starts again if there is a failure to explain.

@@ -7,7 +7,7 @@ import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.Heading;
-import dev.loadlock.duckdb.Conversion;
+import dev.loadlock.duckdb.DuckDbCast;
 import dev.loadlock.files.reading.FileTable;
 import dev.loadlock.files.reading.Queries;
 import dev.loadlock.files.typing.CellKind;
@@ -143,7 +143,7 @@ public final class FolderColumn implements SourceColumn {
   String expression(ColumnType type) {
     String list = literals(type).stream().collect(joining(", ", "cast([", "] as varchar[])"));
     String text = list + "[" + Queries.POSITION + " + 1]";
-    return type.equals(ColumnType.BINARY) ? "encode(" + text + ")" : Conversion.cast(text, type);
+    return type.equals(ColumnType.BINARY) ? "encode(" + text + ")" : DuckDbCast.cast(text, type);
   }
 
   private Optional<String> value(int position) {

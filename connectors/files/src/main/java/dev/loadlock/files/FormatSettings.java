@@ -7,7 +7,7 @@ import dev.loadlock.files.grid.GridSettings;
 import dev.loadlock.files.json.JsonSettings;
 import dev.loadlock.files.listing.Format;
 import dev.loadlock.files.listing.Glob;
-import dev.loadlock.files.reading.Limits;
+import dev.loadlock.files.listing.Limits;
 import dev.loadlock.files.scan.NullMarkers;
 import dev.loadlock.files.typing.Conventions;
 import dev.loadlock.files.typing.DateFormat;

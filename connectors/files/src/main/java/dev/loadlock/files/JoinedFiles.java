@@ -1,7 +1,7 @@
 package dev.loadlock.files;
 
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.text.Words;
@@ -77,9 +77,9 @@ public final class JoinedFiles {
     return tables.stream().mapToLong(FileTable::rows).sum();
   }
 
-  public List<String> warnings(List<Reading> readings) {
+  public List<String> warnings(List<ColumnMapping> readings) {
     List<String> all = new ArrayList<>(warnings);
-    for (Reading reading : readings) {
+    for (ColumnMapping reading : readings) {
       if (reading.from() instanceof FileColumn column) {
         all.addAll(column.warnings(reading.as().type()));
       }

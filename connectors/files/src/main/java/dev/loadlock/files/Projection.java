@@ -1,7 +1,7 @@
 package dev.loadlock.files;
 
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.files.reading.Output;
 import dev.loadlock.files.reading.Queries;
@@ -18,10 +18,10 @@ import java.util.function.BiFunction;
 public record Projection(String select, List<Output> outputs) {
   /** {@code folderValue} is the engine's expression for a folder's column in a type. */
   public static Projection of(
-      List<Reading> readings, BiFunction<FolderColumn, ColumnType, String> folderValue) {
+      List<ColumnMapping> readings, BiFunction<FolderColumn, ColumnType, String> folderValue) {
     List<Output> outputs = new ArrayList<>();
     StringBuilder select = new StringBuilder("select ");
-    for (Reading reading : readings) {
+    for (ColumnMapping reading : readings) {
       ColumnType type = reading.as().type();
       if (reading.from() instanceof FolderColumn folder) {
         select.append(folderValue.apply(folder, type));

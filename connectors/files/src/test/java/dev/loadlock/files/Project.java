@@ -7,10 +7,10 @@ import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.settings.SettingsReader;
-import dev.loadlock.core.source.Expectation;
+import dev.loadlock.core.source.ColumnHints;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.Misfit;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.SourceFile;
@@ -180,12 +180,12 @@ final class Project {
   }
 
   Staged stage(Survey survey) {
-    List<Reading> readings = new ArrayList<>();
+    List<ColumnMapping> readings = new ArrayList<>();
     Map<String, String> types = new LinkedHashMap<>();
     for (SourceColumn column : survey.columns()) {
       Heading heading = column.heading();
       String name = heading.text() + (heading.occurrence() > 1 ? "#" + heading.occurrence() : "");
-      column.expect(new Expectation(Set.of(), Optional.empty(), pins.containsKey(name), false));
+      column.expect(new ColumnHints(Set.of(), Optional.empty(), pins.containsKey(name), false));
       ColumnType type =
           pins.getOrDefault(name, column.type().filter(any -> !asText).orElse(ColumnType.TEXT));
       Optional<Misfit> misfit = column.misfit(type);
@@ -193,7 +193,7 @@ final class Project {
         throw new RunFailure(
             misfit.get().place() + ": <" + misfit.get().value() + "> " + misfit.get().hint());
       }
-      readings.add(new Reading(column, new Column("column " + readings.size(), type)));
+      readings.add(new ColumnMapping(column, new Column("column " + readings.size(), type)));
       types.put(name, type.toString());
     }
     String warnings = String.join("\n", survey.warnings(readings));
@@ -213,7 +213,7 @@ final class Project {
         sql);
   }
 
-  private List<List<String>> run(String sql, List<Reading> readings, Survey survey) {
+  private List<List<String>> run(String sql, List<ColumnMapping> readings, Survey survey) {
     try (Connection own = sharedEngine.isEmpty() ? DuckDbEngine.inMemory(scratch) : null;
         Statement statement = sharedEngine.orElse(own).createStatement()) {
       if (own == null) {

@@ -2,10 +2,10 @@ package dev.loadlock.folders;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.checkpoint.StoredCursor;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.core.target.StoredCursor;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.folders.manifest.DataFile;
 import dev.loadlock.folders.manifest.FileFormat;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  * @param cursor the column whose highest value is noted for each file
  */
 record Export(
-    Workshop workshop,
+    ScratchSpace scratchSpace,
     LockedFolder locked,
     List<Column> columns,
     FileFormat format,
@@ -49,11 +49,11 @@ record Export(
 
   private FileSet write(String rows, TableStore.Use use, OptionalLong largestFile) {
     String query = "select " + FileSql.typed(columns) + " from " + rows + " exported";
-    Path out = workshop.newPath();
+    Path out = scratchSpace.newPath();
     // From statistics, DuckDB declares a Parquet column without NULLs as required. Readers take the
     // first file's schema for the whole folder, where a later file may have NULLs.
-    workshop.session().execute("set disabled_optimizers = 'statistics_propagation'");
-    workshop
+    scratchSpace.session().execute("set disabled_optimizers = 'statistics_propagation'");
+    scratchSpace
         .session()
         .execute(
             "copy (%s) to %s (%s%s)"
@@ -62,7 +62,7 @@ record Export(
                     Quote.literal(out.toString()),
                     FileSql.options(format),
                     largestFile.isPresent() ? ", file_size_bytes " + largestFile.getAsLong() : ""));
-    workshop.session().execute("reset disabled_optimizers");
+    scratchSpace.session().execute("reset disabled_optimizers");
     List<DataFile> written = new ArrayList<>();
     List<Digest> digests = new ArrayList<>();
     try (Stream<Path> paths = Files.walk(out)) {
@@ -113,7 +113,7 @@ record Export(
             .map(Quote::identifier)
             .map("case when count(%1$s) = count(*) then cast(max(%1$s) as varchar) end"::formatted)
             .orElse("null");
-    return workshop
+    return scratchSpace
         .session()
         .list(
             "select count(*), %s%s from (%s)"

@@ -1,8 +1,8 @@
 package dev.loadlock.folders;
 
 import dev.loadlock.core.settings.Section;
-import dev.loadlock.core.target.Target;
-import dev.loadlock.core.target.TargetKind;
+import dev.loadlock.core.targets.Target;
+import dev.loadlock.core.targets.TargetKind;
 import dev.loadlock.folders.manifest.FileFormat;
 import dev.loadlock.folders.store.LocalStore;
 import dev.loadlock.folders.store.Steps;

@@ -3,15 +3,15 @@ package dev.loadlock.folders;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import dev.loadlock.core.commit.CommitRecord;
+import dev.loadlock.core.commit.CommitUnknown;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.CommitUnknown;
 import dev.loadlock.core.text.Words;
-import dev.loadlock.folders.manifest.Contents;
 import dev.loadlock.folders.manifest.DataFile;
 import dev.loadlock.folders.manifest.FileSet;
 import dev.loadlock.folders.manifest.Manifest;
+import dev.loadlock.folders.manifest.ManifestContents;
 import dev.loadlock.folders.store.TableStore;
 import java.util.List;
 import java.util.Map;
@@ -59,21 +59,23 @@ record Folder(String target, TableName table, TableStore store) {
   Sight look() {
     Manifest manifest = manifest();
     while (true) {
-      Sight sight = compare(manifest);
-      if (!sight.isAltered() && sight.missing().isEmpty() && sight.strangers().isEmpty()) {
-        return sight;
+      Sight tableSnapshot = compare(manifest);
+      if (!tableSnapshot.isAltered()
+          && tableSnapshot.missing().isEmpty()
+          && tableSnapshot.strangers().isEmpty()) {
+        return tableSnapshot;
       }
       // A run may have committed between the two reads.
       Manifest again = manifest();
       if (again.revision() == manifest.revision()) {
-        return sight;
+        return tableSnapshot;
       }
       manifest = again;
     }
   }
 
   private Sight compare(Manifest stored) {
-    Contents contents = stored.contents();
+    ManifestContents contents = stored.contents();
     Map<String, Long> shown = store.shown(TableStore.Use.ROWS);
     List<String> missing =
         contents.rows().files().stream()
@@ -93,7 +95,7 @@ record Folder(String target, TableName table, TableStore store) {
     Manifest manifest =
         isDropped
             ? stored
-                .with(Contents.NONE.with(FileSet.NONE, quarantine))
+                .with(ManifestContents.NONE.with(FileSet.NONE, quarantine))
                 .keeping(List.of(), List.of())
             : stored
                 .with(contents.with(rows, quarantine))

@@ -1,17 +1,17 @@
 package dev.loadlock.folders;
 
-import dev.loadlock.core.gate.Past;
-import dev.loadlock.core.review.KeptRows;
+import dev.loadlock.core.checkpoint.TableSignature;
+import dev.loadlock.core.commit.TableState;
+import dev.loadlock.core.history.RunHistory;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.Landmark;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.StageRequest;
-import dev.loadlock.core.target.StoredRows;
-import dev.loadlock.core.target.TableSize;
-import dev.loadlock.core.target.TableState;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.Claim;
+import dev.loadlock.core.targets.KeptRows;
+import dev.loadlock.core.targets.Stage;
+import dev.loadlock.core.targets.StageRequest;
+import dev.loadlock.core.targets.StoredRows;
+import dev.loadlock.core.targets.TableSize;
+import dev.loadlock.core.write.Write;
 import dev.loadlock.folders.manifest.FileSet;
 import dev.loadlock.sql.ClaimedTable;
 import dev.loadlock.sql.SqlStoredRows;
@@ -31,30 +31,30 @@ record FolderClaim(FolderTarget target, LockedFolder locked) implements Claim {
     return locked.manifest().state();
   }
 
-  /** For the statements that see the table as a view of a {@link Workshop}. */
+  /** For the statements that see the table as a view of a {@link ScratchSpace}. */
   ClaimedTable claimed() {
     return new ClaimedTable(table(), table(), state());
   }
 
-  Workshop workshop(Optional<Path> scratch, boolean showValues) {
-    return target.workshop(scratch, locked.cancellation(), showValues);
+  ScratchSpace scratchSpace(Optional<Path> scratch, boolean showValues) {
+    return target.scratchSpace(scratch, locked.cancellation(), showValues);
   }
 
   @Override
-  public Past past(Optional<String> sourceSystem, LocalDate date) {
+  public RunHistory past(Optional<String> sourceSystem, LocalDate date) {
     return locked.manifest().journal().past("");
   }
 
   @Override
   public Stage stage(StageRequest request) {
     if (request.write() instanceof Write.Insert) {
-      locked.sight().refuseMissing();
+      locked.tableSnapshot().refuseMissing();
     } else if (!(request.write() instanceof Write.ReplaceTable)) {
       throw RunFailure.refused(
           "This load changes stored rows, and a target of files only replaces or appends. Give it a duckdb or postgres target.");
     }
     return FolderStage.filled(
-        this, workshop(Optional.of(request.scratch()), request.showValues()), () -> request);
+        this, scratchSpace(Optional.of(request.scratch()), request.showValues()), () -> request);
   }
 
   @Override
@@ -73,16 +73,16 @@ record FolderClaim(FolderTarget target, LockedFolder locked) implements Claim {
       }
 
       @Override
-      public Trace trace(Landmark.Sample sample) {
+      public Trace trace(TableSignature.Sample sample) {
         return Trace.FOUND;
       }
 
       @Override
       public Optional<String> lowest(String column) {
-        locked.sight().refuseMissing();
-        try (Workshop workshop = workshop(Optional.empty(), false)) {
-          workshop.show(table(), locked.folder().store(), files);
-          return new SqlStoredRows(workshop.session(), claimed()).lowest(column);
+        locked.tableSnapshot().refuseMissing();
+        try (ScratchSpace scratchSpace = scratchSpace(Optional.empty(), false)) {
+          scratchSpace.show(table(), locked.folder().store(), files);
+          return new SqlStoredRows(scratchSpace.session(), claimed()).lowest(column);
         }
       }
     };

@@ -1,20 +1,20 @@
 package dev.loadlock.folders;
 
-import dev.loadlock.core.gate.RowCondition;
-import dev.loadlock.core.review.Difference;
-import dev.loadlock.core.review.Held;
-import dev.loadlock.core.review.KeptRows;
+import dev.loadlock.core.measure.RowCondition;
+import dev.loadlock.core.review.HeldDiff;
+import dev.loadlock.core.review.HeldRun;
 import dev.loadlock.core.review.Purge;
-import dev.loadlock.core.review.Purged;
-import dev.loadlock.core.review.Undone;
+import dev.loadlock.core.review.PurgeResult;
+import dev.loadlock.core.review.UndoResult;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.targets.KeptRows;
+import dev.loadlock.core.targets.Stage;
 import dev.loadlock.duckdb.ScratchDatabase;
 import dev.loadlock.folders.manifest.FileSet;
+import dev.loadlock.folders.manifest.FolderUndoPoint;
 import dev.loadlock.folders.manifest.HeldFiles;
 import dev.loadlock.folders.manifest.Manifest;
-import dev.loadlock.folders.manifest.UndoPoint;
 import dev.loadlock.folders.store.TableStore;
 import dev.loadlock.sql.Comparison;
 import dev.loadlock.sql.Erasure;
@@ -34,7 +34,7 @@ record FolderKeptRows(FolderClaim claim) implements KeptRows {
   public void expire(Instant now) {
     List<HeldFiles> held =
         manifest().held().stream().filter(files -> files.held().until().isAfter(now)).toList();
-    List<UndoPoint> undo =
+    List<FolderUndoPoint> undo =
         manifest().undo().stream().takeWhile(point -> point.until().isAfter(now)).toList();
     if (held.size() < manifest().held().size() || undo.size() < manifest().undo().size()) {
       try {
@@ -46,33 +46,33 @@ record FolderKeptRows(FolderClaim claim) implements KeptRows {
   }
 
   @Override
-  public Optional<Held> held(String attemptId, Instant now) {
+  public Optional<HeldRun> held(String attemptId, Instant now) {
     return filesOf(attemptId).map(HeldFiles::held).filter(held -> held.until().isAfter(now));
   }
 
   /** A commit drops held rows, and a file that someone has added refuses the claim. */
   @Override
-  public boolean isCurrent(Held held) {
-    return claim.locked().sight().missing().isEmpty();
+  public boolean isCurrent(HeldRun held) {
+    return claim.locked().tableSnapshot().missing().isEmpty();
   }
 
   @Override
-  public Optional<Difference> compare(Held held, boolean showValues, int samples) {
+  public Optional<HeldDiff> compare(HeldRun held, boolean showValues, int samples) {
     if (!isCurrent(held)) {
       return Optional.empty();
     }
     HeldFiles files = whole(held);
-    try (Workshop workshop = claim.workshop(Optional.empty(), showValues)) {
-      workshop.show(claim.table(), store(), manifest().contents().rows());
+    try (ScratchSpace scratchSpace = claim.scratchSpace(Optional.empty(), showValues)) {
+      scratchSpace.show(claim.table(), store(), manifest().contents().rows());
       Function<FileSet, TableName> view =
           set -> {
-            TableName name = workshop.newName();
-            workshop.show(name, store(), set);
+            TableName name = scratchSpace.newName();
+            scratchSpace.show(name, store(), set);
             return name;
           };
       return Optional.of(
           Comparison.of(
-              workshop.database().bench(),
+              scratchSpace.database().bench(),
               claim.claimed(),
               held,
               view.apply(files.rows()),
@@ -82,15 +82,15 @@ record FolderKeptRows(FolderClaim claim) implements KeptRows {
   }
 
   @Override
-  public Stage restage(Held held, long runId, boolean showValues, Path scratch) {
+  public Stage restage(HeldRun held, long runId, boolean showValues, Path scratch) {
     HeldFiles files = whole(held);
-    Workshop workshop = claim.workshop(Optional.of(scratch), showValues);
+    ScratchSpace scratchSpace = claim.scratchSpace(Optional.of(scratch), showValues);
     FolderStage stage =
         FolderStage.filled(
             claim,
-            workshop,
+            scratchSpace,
             () ->
-                new HeldExtract(workshop.query(store(), files.rows()))
+                new HeldExtract(scratchSpace.query(store(), files.rows()))
                     .request(held.shape(), held.write(), files.rows().rows(), showValues, scratch));
     try {
       if (files.suspects().exists()) {
@@ -104,7 +104,7 @@ record FolderKeptRows(FolderClaim claim) implements KeptRows {
   }
 
   @Override
-  public void discard(Held held) {
+  public void discard(HeldRun held) {
     claim
         .locked()
         .keep(
@@ -120,41 +120,41 @@ record FolderKeptRows(FolderClaim claim) implements KeptRows {
   }
 
   @Override
-  public Undone undo(Set<String> attemptIds, String byAttempt, Instant now) {
+  public UndoResult undo(Set<String> attemptIds, String byAttempt, Instant now) {
     return new FolderUndo(claim.locked()).run(attemptIds, byAttempt, now);
   }
 
   @Override
   public void verifyPurge(RowCondition condition) {
-    claim.locked().sight().refuseMissing();
-    try (Workshop workshop = claim.workshop(Optional.empty(), true)) {
+    claim.locked().tableSnapshot().refuseMissing();
+    try (ScratchSpace scratchSpace = claim.scratchSpace(Optional.empty(), true)) {
       if (claim.state().exists()) {
-        workshop.view(claim.table(), ScratchDatabase.noRows(claim.state().columns()));
+        scratchSpace.view(claim.table(), ScratchDatabase.noRows(claim.state().columns()));
       }
-      Erasure.verify(workshop.database().bench(), claim.claimed(), condition);
+      Erasure.verify(scratchSpace.database().bench(), claim.claimed(), condition);
     }
   }
 
   @Override
   public long countToPurge(RowCondition condition) {
-    try (Workshop workshop = claim.workshop(Optional.empty(), false)) {
+    try (ScratchSpace scratchSpace = claim.scratchSpace(Optional.empty(), false)) {
       if (claim.state().exists()) {
-        workshop.show(claim.table(), store(), manifest().contents().rows());
+        scratchSpace.show(claim.table(), store(), manifest().contents().rows());
       }
-      return Erasure.count(workshop.database().bench(), claim.claimed(), condition);
+      return Erasure.count(scratchSpace.database().bench(), claim.claimed(), condition);
     }
   }
 
   @Override
-  public Purged purge(Purge request) {
+  public PurgeResult purge(Purge request) {
     verifyPurge(request.condition());
     // An engine's message may quote a cell, and this run is logged.
-    try (Workshop workshop = claim.workshop(Optional.empty(), false)) {
-      return new FolderPurge(claim, workshop, request).run();
+    try (ScratchSpace scratchSpace = claim.scratchSpace(Optional.empty(), false)) {
+      return new FolderPurge(claim, scratchSpace, request).run();
     }
   }
 
-  private HeldFiles whole(Held held) {
+  private HeldFiles whole(HeldRun held) {
     return filesOf(held.attemptId())
         .filter(files -> claim.locked().stillHas(Stream.of(files.rows(), files.suspects())))
         .orElseThrow(() -> RunFailure.refused("The held rows have been dropped or changed."));

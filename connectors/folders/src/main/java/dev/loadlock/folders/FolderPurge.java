@@ -1,22 +1,22 @@
 package dev.loadlock.folders;
 
-import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.commit.CommitRecord;
 import dev.loadlock.core.review.Purge;
-import dev.loadlock.core.review.Purged;
+import dev.loadlock.core.review.PurgeResult;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Journal;
-import dev.loadlock.core.target.StoredCursor;
-import dev.loadlock.folders.manifest.Contents;
+import dev.loadlock.core.targets.CommitJournal;
 import dev.loadlock.folders.manifest.DataFile;
 import dev.loadlock.folders.manifest.FileSet;
+import dev.loadlock.folders.manifest.FolderUndoPoint;
 import dev.loadlock.folders.manifest.HeldFiles;
 import dev.loadlock.folders.manifest.Manifest;
-import dev.loadlock.folders.manifest.UndoPoint;
+import dev.loadlock.folders.manifest.ManifestContents;
 import dev.loadlock.folders.store.TableStore;
-import dev.loadlock.sql.DoomedRows;
 import dev.loadlock.sql.Erasure;
+import dev.loadlock.sql.PurgeScope;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,32 +33,32 @@ import java.util.function.UnaryOperator;
 final class FolderPurge {
   private final FolderClaim claim;
   private final LockedFolder locked;
-  private final Workshop workshop;
+  private final ScratchSpace scratchSpace;
   private final Purge request;
-  private final DoomedRows doomed;
-  private final Map<FileSet, DoomedRows.Place> places = new HashMap<>();
+  private final PurgeScope doomed;
+  private final Map<FileSet, PurgeScope.Place> places = new HashMap<>();
   private final Set<String> values = new HashSet<>();
   private final Map<String, Long> counts = new LinkedHashMap<>();
   private final List<String> warnings = new ArrayList<>();
 
-  FolderPurge(FolderClaim claim, Workshop workshop, Purge request) {
+  FolderPurge(FolderClaim claim, ScratchSpace scratchSpace, Purge request) {
     this.claim = claim;
-    this.workshop = workshop;
+    this.scratchSpace = scratchSpace;
     this.request = request;
     locked = claim.locked();
-    doomed = new DoomedRows(workshop.database().bench(), request, claim.state());
+    doomed = new PurgeScope(scratchSpace.database().bench(), request, claim.state());
   }
 
-  Purged run() {
+  PurgeResult run() {
     Manifest manifest = locked.manifest();
-    Contents contents = manifest.contents();
+    ManifestContents contents = manifest.contents();
     List<HeldFiles> held = heldThatCanStay(manifest.held());
-    List<UndoPoint> undo = undoThatCanStay(manifest.undo());
+    List<FolderUndoPoint> undo = undoThatCanStay(manifest.undo());
     if (contents.quarantine().exists() && !place(contents.quarantine()).answers()) {
       warnings.add(Erasure.partlyErased(Quarantine.tableOf(claim.table()), claim.table()));
     }
     if (contents.rows().exists()) {
-      List<DoomedRows.Place> copies = List.copyOf(places.values());
+      List<PurgeScope.Place> copies = List.copyOf(places.values());
       doomed.findWhatLeaves(place(contents.rows()), copies);
     }
     FileSet rows = without(contents.rows(), TableStore.Use.ROWS);
@@ -73,7 +73,7 @@ final class FolderPurge {
                         fromHeld.apply(files.rows()),
                         fromHeld.apply(files.suspects())))
             .toList();
-    List<UndoPoint> undoLeft =
+    List<FolderUndoPoint> undoLeft =
         undo.stream()
             .map(point -> point.withCopies(set -> erase(set, TableStore.Use.COPY, "undo")))
             .toList();
@@ -93,7 +93,7 @@ final class FolderPurge {
                         .with(rows, quarantine)
                         .with(contents.checkpoint().afterPurge(rows.rows())))
                 .keeping(heldLeft, undoLeft)
-                .recording(before.journal(), record, Journal.Kind.PURGE, Optional.empty()));
+                .recording(before.journal(), record, CommitJournal.Kind.PURGE, Optional.empty()));
     try {
       locked.folder().store().eraseOldVersions();
     } catch (RunFailure e) {
@@ -102,7 +102,7 @@ final class FolderPurge {
               + e.getMessage());
     }
     long before = contents.rows().rows();
-    return new Purged(record, before, before - rows.rows(), counts, warnings);
+    return new PurgeResult(record, before, before - rows.rows(), counts, warnings);
   }
 
   private List<HeldFiles> heldThatCanStay(List<HeldFiles> all) {
@@ -118,12 +118,12 @@ final class FolderPurge {
   }
 
   /** Undo works newest first, so the runs before one that goes go too. */
-  private List<UndoPoint> undoThatCanStay(List<UndoPoint> all) {
-    List<UndoPoint> staying =
+  private List<FolderUndoPoint> undoThatCanStay(List<FolderUndoPoint> all) {
+    List<FolderUndoPoint> staying =
         all.stream().takeWhile(point -> canStay(point.copies().toList())).toList();
     all.stream()
         .skip(staying.size())
-        .map(UndoPoint::runId)
+        .map(FolderUndoPoint::runId)
         .distinct()
         .forEach(runId -> warnings.add(Erasure.droppedWhole(runId, "undone")));
     return staying;
@@ -134,12 +134,12 @@ final class FolderPurge {
         && copies.stream().allMatch(set -> set.files().isEmpty() || place(set).answers());
   }
 
-  private DoomedRows.Place place(FileSet set) {
+  private PurgeScope.Place place(FileSet set) {
     return places.computeIfAbsent(
         set,
         any -> {
-          TableName view = workshop.newName();
-          workshop.show(view, locked.folder().store(), set);
+          TableName view = scratchSpace.newName();
+          scratchSpace.show(view, locked.folder().store(), set);
           return doomed.place(view, set.columns());
         });
   }
@@ -164,12 +164,12 @@ final class FolderPurge {
       String rest =
           "(select * from (%s) stored where not %s)"
               .formatted(
-                  workshop.query(locked.folder().store(), set.with(List.of(file))), isDoomed);
+                  scratchSpace.query(locked.folder().store(), set.with(List.of(file))), isDoomed);
       left.add(
-          workshop.session().count(rest) == file.rows()
+          scratchSpace.session().count(rest) == file.rows()
               ? file
               : new Export(
-                      workshop,
+                      scratchSpace,
                       locked,
                       set.columns(),
                       set.format(),

@@ -1,37 +1,37 @@
 package dev.loadlock.folders;
 
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.checkpoint.TableSignature;
+import dev.loadlock.core.commit.Commit;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.gate.Clearance;
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.Quarantine;
-import dev.loadlock.core.gate.RowRule;
-import dev.loadlock.core.review.Held;
+import dev.loadlock.core.measure.Bounds;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.measure.RowRule;
+import dev.loadlock.core.review.HeldRun;
 import dev.loadlock.core.review.UndoPolicy;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.ComparisonRequest;
-import dev.loadlock.core.target.Differences;
-import dev.loadlock.core.target.Landmark;
-import dev.loadlock.core.target.Offenders;
-import dev.loadlock.core.target.RangeBalance;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.StageRequest;
-import dev.loadlock.core.target.StoredCursor;
-import dev.loadlock.core.target.Suspects;
-import dev.loadlock.core.target.Verification;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.ComparisonRequest;
+import dev.loadlock.core.targets.Differences;
+import dev.loadlock.core.targets.FailedRows;
+import dev.loadlock.core.targets.QuarantineCandidates;
+import dev.loadlock.core.targets.RangeBalance;
+import dev.loadlock.core.targets.StageRequest;
+import dev.loadlock.core.targets.Verification;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import dev.loadlock.duckdb.DuckDbStage;
-import dev.loadlock.folders.manifest.Contents;
 import dev.loadlock.folders.manifest.DataFile;
 import dev.loadlock.folders.manifest.FileFormat;
 import dev.loadlock.folders.manifest.FileSet;
 import dev.loadlock.folders.manifest.HeldFiles;
+import dev.loadlock.folders.manifest.ManifestContents;
 import dev.loadlock.folders.store.TableStore;
 import dev.loadlock.sql.RowWriter;
 import java.time.ZoneOffset;
@@ -55,28 +55,29 @@ final class FolderStage extends DuckDbStage {
 
   private final FolderClaim owner;
   private final LockedFolder locked;
-  private final Workshop workshop;
+  private final ScratchSpace scratchSpace;
   private final Set<Measure> referenced = new HashSet<>();
 
-  private FolderStage(FolderClaim owner, Workshop workshop, StageRequest request) {
-    super(owner.claimed(), workshop.database(), request);
+  private FolderStage(FolderClaim owner, ScratchSpace scratchSpace, StageRequest request) {
+    super(owner.claimed(), scratchSpace.database(), request);
     this.owner = owner;
-    this.workshop = workshop;
+    this.scratchSpace = scratchSpace;
     locked = owner.locked();
   }
 
-  /** The stage owns the workshop, and closes it if it cannot be filled. */
-  static FolderStage filled(FolderClaim owner, Workshop workshop, Supplier<StageRequest> request) {
+  /** The stage owns the scratch space, and closes it if it cannot be filled. */
+  static FolderStage filled(
+      FolderClaim owner, ScratchSpace scratchSpace, Supplier<StageRequest> request) {
     try {
-      workshop.database().prepare(owner.table());
-      FolderStage stage = new FolderStage(owner, workshop, request.get());
+      scratchSpace.database().prepare(owner.table());
+      FolderStage stage = new FolderStage(owner, scratchSpace, request.get());
       stage.showStored(
           stage.appends()
               && !stage.request.shape().retypedFrom(stage.stored().columns()).isEmpty());
       stage.filled();
       return stage;
     } catch (RuntimeException e) {
-      workshop.close();
+      scratchSpace.close();
       throw e;
     }
   }
@@ -100,9 +101,9 @@ final class FolderStage extends DuckDbStage {
   private void showStored(boolean withValues) {
     if (stored().exists() && withValues) {
       // A full refresh is the way out of lost files, so it is judged against those that are left.
-      show(file -> !locked.sight().missing().contains(file.name()));
+      show(file -> !locked.tableSnapshot().missing().contains(file.name()));
     } else if (stored().exists()) {
-      workshop.outline(claim.table(), stored());
+      scratchSpace.outline(claim.table(), stored());
     }
   }
 
@@ -128,7 +129,7 @@ final class FolderStage extends DuckDbStage {
 
   private void show(Predicate<DataFile> wanted) {
     if (stored().exists()) {
-      workshop.show(
+      scratchSpace.show(
           claim.table(),
           locked.folder().store(),
           stored().with(stored().files().stream().filter(wanted).toList()));
@@ -140,12 +141,12 @@ final class FolderStage extends DuckDbStage {
     if (size() == 0) {
       return 0;
     }
-    showStoredFrom(cursorColumn, bounds(cursorColumn, Slice.ALL).map(Stage.Bounds::lowest));
+    showStoredFrom(cursorColumn, bounds(cursorColumn, Slice.ALL).map(Bounds::lowest));
     return super.dropStored(cursorColumn, identity);
   }
 
   @Override
-  public Optional<Stage.Bounds> storedBounds(CursorRange range) {
+  public Optional<Bounds> storedBounds(CursorRange range) {
     showStored(true);
     return super.storedBounds(range);
   }
@@ -163,8 +164,11 @@ final class FolderStage extends DuckDbStage {
   }
 
   @Override
-  public Optional<Landmark.Sample> sample(
-      Slice slice, Write write, Landmark.Request asked, Optional<Landmark.Sample> earlier) {
+  public Optional<TableSignature.Sample> sample(
+      Slice slice,
+      Write write,
+      TableSignature.Request asked,
+      Optional<TableSignature.Sample> earlier) {
     return Optional.empty();
   }
 
@@ -207,20 +211,21 @@ final class FolderStage extends DuckDbStage {
   }
 
   @Override
-  public Offenders offenders(Slice slice, Write write, Map<Measure, String> reasons, int limit) {
+  public FailedRows offenders(Slice slice, Write write, Map<Measure, String> reasons, int limit) {
     prepare(reasons.keySet());
     return super.offenders(slice, write, reasons, limit);
   }
 
   @Override
-  public Suspects suspects(Map<Measure, String> reasons, Suspects.Repeats repeats) {
+  public QuarantineCandidates suspects(
+      Map<Measure, String> reasons, QuarantineCandidates.Repeats repeats) {
     prepare(reasons.keySet());
     loadQuarantine();
     return super.suspects(reasons, repeats);
   }
 
   private void prepare(Set<Measure> measures) {
-    new Folders(owner.target(), workshop)
+    new Folders(owner.target(), scratchSpace)
         .showReferenced(
             measures.stream().filter(referenced::add).toList(), claim.table(), Folders.Depth.ROWS);
     showStored(measures.stream().anyMatch(this::readsStoredRows));
@@ -240,14 +245,15 @@ final class FolderStage extends DuckDbStage {
     FileSet quarantine = locked.manifest().contents().quarantine();
     if (quarantine.exists()) {
       bench.keep(
-          Quarantine.tableOf(claim.table()), workshop.query(locked.folder().store(), quarantine));
+          Quarantine.tableOf(claim.table()),
+          scratchSpace.query(locked.folder().store(), quarantine));
     }
   }
 
   void resume(FileSet suspects, long runId) {
     loadQuarantine();
     resumeQuarantine(
-        workshop.show(workshop.newName(), locked.folder().store(), suspects),
+        scratchSpace.show(scratchSpace.newName(), locked.folder().store(), suspects),
         suspects.rows(),
         runId);
   }
@@ -258,17 +264,17 @@ final class FolderStage extends DuckDbStage {
     if (commit.generation() != locked.manifest().generation()) {
       throw locked.overtaken();
     }
-    Contents contents =
+    ManifestContents contents =
         columns.isEmpty()
             ? locked.manifest().contents()
-            : new Contents(
+            : new ManifestContents(
                 publishedRows(clearance),
                 publishedQuarantine(commit),
                 request.shape().origins(),
                 commit.checkpoint());
     // Files that someone has deleted must not come back.
     UndoPolicy undo =
-        locked.sight().missing().isEmpty()
+        locked.tableSnapshot().missing().isEmpty()
             ? policy
             : new UndoPolicy(policy.runId(), 0, policy.until());
     locked.commit(commit.record().attemptId(), manifest -> manifest.after(commit, undo, contents));
@@ -281,7 +287,7 @@ final class FolderStage extends DuckDbStage {
     FileFormat format = owner.target().format();
     Export export =
         new Export(
-            workshop,
+            scratchSpace,
             locked,
             columns,
             format,
@@ -324,7 +330,7 @@ final class FolderStage extends DuckDbStage {
     String all = session.dialect().table(name);
     List<Column> now = bench.columnsOf(name);
     FileFormat format = owner.target().format();
-    Export export = new Export(workshop, locked, now, format, Optional.empty());
+    Export export = new Export(scratchSpace, locked, now, format, Optional.empty());
     if (!before.isLike(now, format)) {
       return export.write(all, TableStore.Use.QUARANTINE);
     }
@@ -341,7 +347,7 @@ final class FolderStage extends DuckDbStage {
   }
 
   @Override
-  public void hold(Held held) {
+  public void hold(HeldRun held) {
     FileSet suspects =
         waitingForQuarantine()
             .map(
@@ -361,12 +367,12 @@ final class FolderStage extends DuckDbStage {
   }
 
   private FileSet copy(String rows, List<Column> of) {
-    return new Export(workshop, locked, of, FileFormat.PARQUET, Optional.empty())
+    return new Export(scratchSpace, locked, of, FileFormat.PARQUET, Optional.empty())
         .write(rows, TableStore.Use.COPY);
   }
 
   @Override
   public void close() {
-    workshop.close();
+    scratchSpace.close();
   }
 }

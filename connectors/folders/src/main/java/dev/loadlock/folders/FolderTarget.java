@@ -1,8 +1,9 @@
 package dev.loadlock.folders;
 
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Past;
-import dev.loadlock.core.project.Strategy;
+import dev.loadlock.core.commit.CommitRecord;
+import dev.loadlock.core.commit.TableState;
+import dev.loadlock.core.history.RunHistory;
+import dev.loadlock.core.measure.Measure;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.settings.Section;
@@ -11,24 +12,23 @@ import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.QueryResults;
-import dev.loadlock.core.target.TableState;
-import dev.loadlock.core.target.Target;
+import dev.loadlock.core.targets.Claim;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.targets.QueryResults;
+import dev.loadlock.core.targets.Target;
 import dev.loadlock.core.text.Words;
-import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.warehouse.ParsedQuery;
 import dev.loadlock.core.warehouse.Query;
+import dev.loadlock.core.write.Strategy;
 import dev.loadlock.duckdb.DuckDbEngine;
 import dev.loadlock.duckdb.DuckDbParser;
 import dev.loadlock.duckdb.DuckDbTypes;
 import dev.loadlock.duckdb.LocalEngine;
-import dev.loadlock.folders.manifest.Contents;
 import dev.loadlock.folders.manifest.FileFormat;
 import dev.loadlock.folders.manifest.FileSet;
+import dev.loadlock.folders.manifest.ManifestContents;
 import dev.loadlock.folders.store.Store;
-import dev.loadlock.sql.Breaches;
+import dev.loadlock.sql.RuleViolations;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
@@ -128,28 +128,30 @@ record FolderTarget(Store store, FileFormat format, Map<String, String> engineSe
   }
 
   @Override
-  public Claim claim(TableName table, Patience patience) {
+  public Claim claim(TableName table, LockWait lockWait) {
     return new FolderClaim(
-        this, LockedFolder.take(folder(table, patience.cancellation()), patience));
+        this, LockedFolder.take(folder(table, lockWait.cancellation()), lockWait));
   }
 
   @Override
-  public TableState describe(TableName table, Patience patience) {
+  public TableState describe(TableName table, LockWait lockWait) {
     if (Folders.ownerOfQuarantine(table).isPresent()) {
-      Optional<Folders.Found> found = Folders.find(this, table, patience.cancellation());
-      if (found.filter(stored -> !stored.sight().folder().table().equals(table)).isPresent()) {
-        return Contents.NONE.with(found.get().files(), FileSet.NONE).state(0);
+      Optional<Folders.Found> found = Folders.find(this, table, lockWait.cancellation());
+      if (found
+          .filter(stored -> !stored.tableSnapshot().folder().table().equals(table))
+          .isPresent()) {
+        return ManifestContents.NONE.with(found.get().files(), FileSet.NONE).state(0);
       }
     }
-    Folder.Sight sight = folder(table, patience.cancellation()).look();
-    sight.refuseStrangers();
-    return sight.manifest().state();
+    Folder.Sight tableSnapshot = folder(table, lockWait.cancellation()).look();
+    tableSnapshot.refuseStrangers();
+    return tableSnapshot.manifest().state();
   }
 
   @Override
-  public Past past(
-      TableName table, Optional<String> sourceSystem, LocalDate date, Patience patience) {
-    return folder(table, patience.cancellation()).manifest().journal().past("");
+  public RunHistory past(
+      TableName table, Optional<String> sourceSystem, LocalDate date, LockWait lockWait) {
+    return folder(table, lockWait.cancellation()).manifest().journal().past("");
   }
 
   @Override
@@ -159,19 +161,20 @@ record FolderTarget(Store store, FileFormat format, Map<String, String> engineSe
 
   @Override
   public void verifyMeasures(
-      TableName table, List<Column> columns, Set<Measure> measures, Patience patience) {
-    try (Workshop workshop = workshop(Optional.empty(), patience.cancellation(), true)) {
-      new Folders(this, workshop).showReferenced(measures, table, Folders.Depth.COLUMNS);
-      Breaches.verify(workshop.session(), table, columns, measures);
+      TableName table, List<Column> columns, Set<Measure> measures, LockWait lockWait) {
+    try (ScratchSpace scratchSpace =
+        scratchSpace(Optional.empty(), lockWait.cancellation(), true)) {
+      new Folders(this, scratchSpace).showReferenced(measures, table, Folders.Depth.COLUMNS);
+      RuleViolations.verify(scratchSpace.session(), table, columns, measures);
     }
   }
 
   @Override
-  public List<CommitRecord> commits(String attemptId, Patience patience) {
+  public List<CommitRecord> commits(String attemptId, LockWait lockWait) {
     Optional<RunFailure> unreadable = Optional.empty();
-    for (TableName table : store.tables(patience.cancellation())) {
+    for (TableName table : store.tables(lockWait.cancellation())) {
       try {
-        List<CommitRecord> commits = folder(table, patience.cancellation()).commits(attemptId);
+        List<CommitRecord> commits = folder(table, lockWait.cancellation()).commits(attemptId);
         if (!commits.isEmpty()) {
           return commits;
         }
@@ -186,15 +189,16 @@ record FolderTarget(Store store, FileFormat format, Map<String, String> engineSe
   }
 
   @Override
-  public void query(String sql, Patience patience, QueryResults results) {
-    try (Workshop workshop = workshop(Optional.empty(), patience.cancellation(), true)) {
-      new Folders(this, workshop).showTablesOf(sql);
-      workshop.database().query(sql, results);
+  public void query(String sql, LockWait lockWait, QueryResults results) {
+    try (ScratchSpace scratchSpace =
+        scratchSpace(Optional.empty(), lockWait.cancellation(), true)) {
+      new Folders(this, scratchSpace).showTablesOf(sql);
+      scratchSpace.database().query(sql, results);
     }
   }
 
   @Override
-  public List<Parsed> parse(List<String> queries) {
+  public List<ParsedQuery> parse(List<String> queries) {
     return DuckDbParser.parse(queries, "main");
   }
 
@@ -217,7 +221,7 @@ record FolderTarget(Store store, FileFormat format, Map<String, String> engineSe
     return new Folder(description(), table, store.table(table, cancellation));
   }
 
-  Workshop workshop(Optional<Path> scratch, Cancellation cancellation, boolean showValues) {
-    return Workshop.open(scratch, engineSettings, cancellation, showValues);
+  ScratchSpace scratchSpace(Optional<Path> scratch, Cancellation cancellation, boolean showValues) {
+    return ScratchSpace.open(scratch, engineSettings, cancellation, showValues);
   }
 }

@@ -2,15 +2,15 @@ package dev.loadlock.folders;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.loadlock.core.commit.CommitRecord;
 import dev.loadlock.core.review.UndoRefusals;
-import dev.loadlock.core.review.Undone;
+import dev.loadlock.core.review.UndoResult;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Journal;
-import dev.loadlock.folders.manifest.Contents;
+import dev.loadlock.core.targets.CommitJournal;
+import dev.loadlock.folders.manifest.FolderUndoPoint;
 import dev.loadlock.folders.manifest.Manifest;
-import dev.loadlock.folders.manifest.UndoPoint;
+import dev.loadlock.folders.manifest.ManifestContents;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -19,10 +19,10 @@ import java.util.Set;
 /** Reverses the commits of one run by listing the earlier files again. It reads no row. */
 record FolderUndo(LockedFolder locked) {
   /** Newest first. Refuses a run that is not next in line, or whose files are gone. */
-  List<UndoPoint> pointsOf(Set<String> attemptIds, Instant now) {
+  List<FolderUndoPoint> pointsOf(Set<String> attemptIds, Instant now) {
     TableName table = locked.folder().table();
     Manifest manifest = locked.manifest();
-    List<UndoPoint> kept =
+    List<FolderUndoPoint> kept =
         manifest.undo().stream().takeWhile(point -> point.until().isAfter(now)).toList();
     List<Long> own =
         manifest
@@ -33,12 +33,12 @@ record FolderUndo(LockedFolder locked) {
                 generation ->
                     kept.stream()
                         .filter(point -> point.generation() == generation)
-                        .map(UndoPoint::runId)
+                        .map(FolderUndoPoint::runId)
                         .findFirst())
             .stream()
-            .map(Journal.Line::generation)
+            .map(CommitJournal.Line::generation)
             .toList();
-    List<UndoPoint> points =
+    List<FolderUndoPoint> points =
         kept.stream().filter(point -> own.contains(point.generation())).toList();
     if (!manifest.contents().rows().exists()) {
       throw UndoRefusals.gone(table);
@@ -46,26 +46,26 @@ record FolderUndo(LockedFolder locked) {
     if (points.size() < own.size()) {
       throw UndoRefusals.notKept();
     }
-    if (!locked.sight().missing().isEmpty()
-        || !locked.stillHas(points.stream().flatMap(UndoPoint::copies))) {
+    if (!locked.tableSnapshot().missing().isEmpty()
+        || !locked.stillHas(points.stream().flatMap(FolderUndoPoint::copies))) {
       throw RunFailure.refused(
           "The files of " + table + ", or those that were kept of it, have been changed since.");
     }
     return points;
   }
 
-  Undone run(Set<String> attemptIds, String byAttempt, Instant now) {
-    List<UndoPoint> points = pointsOf(attemptIds, now);
-    Contents contents = locked.manifest().contents();
+  UndoResult run(Set<String> attemptIds, String byAttempt, Instant now) {
+    List<FolderUndoPoint> points = pointsOf(attemptIds, now);
+    ManifestContents contents = locked.manifest().contents();
     long removed = 0;
     long restored = 0;
-    for (UndoPoint point : points) {
+    for (FolderUndoPoint point : points) {
       long after = contents.rows().rows();
       contents = point.reverse(contents);
       removed += after - (point.replaced() ? 0 : contents.rows().rows());
       restored += point.replaced() ? contents.rows().rows() : 0;
     }
-    Contents earlier = contents;
+    ManifestContents earlier = contents;
     CommitRecord record = new CommitRecord(byAttempt, 1, true, restored, now);
     locked.commit(
         byAttempt,
@@ -76,10 +76,10 @@ record FolderUndo(LockedFolder locked) {
                 .recording(
                     manifest
                         .journal()
-                        .undoing(points.stream().map(UndoPoint::generation).collect(toSet())),
+                        .undoing(points.stream().map(FolderUndoPoint::generation).collect(toSet())),
                     record,
-                    Journal.Kind.UNDO,
+                    CommitJournal.Kind.UNDO,
                     Optional.empty()));
-    return new Undone(record, removed, restored, List.of());
+    return new UndoResult(record, removed, restored, List.of());
   }
 }

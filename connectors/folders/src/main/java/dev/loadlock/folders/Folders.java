@@ -1,13 +1,13 @@
 package dev.loadlock.folders;
 
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Quarantine;
-import dev.loadlock.core.gate.RowRule;
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.RowRule;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.warehouse.Parsed;
-import dev.loadlock.folders.manifest.Contents;
+import dev.loadlock.core.warehouse.ParsedQuery;
 import dev.loadlock.folders.manifest.FileSet;
+import dev.loadlock.folders.manifest.ManifestContents;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -15,8 +15,11 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Makes a target's tables views of a workshop, for queries and for {@code checks.references}. */
-record Folders(FolderTarget target, Workshop workshop) {
+/**
+ * Makes a target's tables views in a scratch database, for queries and for {@code
+ * checks.references}.
+ */
+record Folders(FolderTarget target, ScratchSpace scratchSpace) {
   private static final String QUARANTINE = Quarantine.tableOf(new TableName("", "")).name();
 
   /** How much of a table a view needs. Rows may have to be downloaded. */
@@ -48,7 +51,9 @@ record Folders(FolderTarget target, Workshop workshop) {
   /** A query that names anything else, such as the catalog, sees the columns of all the tables. */
   void showTablesOf(String sql) {
     Set<TableName> named =
-        workshop.database().parse(sql) instanceof Parsed.Reads reads ? reads.tables() : Set.of();
+        scratchSpace.database().parse(sql) instanceof ParsedQuery.Reads reads
+            ? reads.tables()
+            : Set.of();
     List<TableName> found = named.stream().filter(table -> show(table, Depth.ROWS)).toList();
     if (found.isEmpty() || found.size() < named.size()) {
       for (TableName owner : target.store().tables(cancellation())) {
@@ -71,35 +76,37 @@ record Folders(FolderTarget target, Workshop workshop) {
   private boolean showExactly(TableName table, TableName view, Depth depth) {
     Optional<Found> found = find(target, table, cancellation());
     if (found.isPresent() && depth == Depth.ROWS) {
-      found.get().sight().refuseMissing();
-      workshop.show(view, found.get().sight().folder().store(), found.get().files());
+      found.get().tableSnapshot().refuseMissing();
+      scratchSpace.show(view, found.get().tableSnapshot().folder().store(), found.get().files());
     } else {
-      found.ifPresent(stored -> workshop.outline(view, stored.files()));
+      found.ifPresent(stored -> scratchSpace.outline(view, stored.files()));
     }
     return found.isPresent();
   }
 
   /** The files of a table or of a quarantine, and the folder whose manifest lists them. */
-  record Found(Folder.Sight sight, FileSet files) {}
+  record Found(Folder.Sight tableSnapshot, FileSet files) {}
 
   static Optional<Found> find(FolderTarget target, TableName table, Cancellation cancellation) {
     if (!FolderTarget.canHold(table)) {
       return Optional.empty();
     }
-    return lookAt(target.folder(table, cancellation), Contents::rows)
+    return lookAt(target.folder(table, cancellation), ManifestContents::rows)
         .or(
             () ->
                 ownerOfQuarantine(table)
                     .flatMap(
-                        owner -> lookAt(target.folder(owner, cancellation), Contents::quarantine)));
+                        owner ->
+                            lookAt(
+                                target.folder(owner, cancellation), ManifestContents::quarantine)));
   }
 
-  private static Optional<Found> lookAt(Folder folder, Function<Contents, FileSet> part) {
+  private static Optional<Found> lookAt(Folder folder, Function<ManifestContents, FileSet> part) {
     if (!part.apply(folder.manifest().contents()).exists()) {
       return Optional.empty();
     }
-    Folder.Sight sight = folder.look();
-    return Optional.of(new Found(sight, part.apply(sight.manifest().contents())))
+    Folder.Sight tableSnapshot = folder.look();
+    return Optional.of(new Found(tableSnapshot, part.apply(tableSnapshot.manifest().contents())))
         .filter(found -> found.files().exists());
   }
 
@@ -108,6 +115,6 @@ record Folders(FolderTarget target, Workshop workshop) {
   }
 
   private Cancellation cancellation() {
-    return workshop.session().cancellation();
+    return scratchSpace.session().cancellation();
   }
 }

@@ -2,17 +2,17 @@ package dev.loadlock.folders;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.loadlock.core.commit.CommitUnknown;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.target.CommitUnknown;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.folders.manifest.Contents;
+import dev.loadlock.core.targets.LockWait;
 import dev.loadlock.folders.manifest.DataFile;
 import dev.loadlock.folders.manifest.FileFormat;
 import dev.loadlock.folders.manifest.FileSet;
+import dev.loadlock.folders.manifest.FolderUndoPoint;
 import dev.loadlock.folders.manifest.HeldFiles;
 import dev.loadlock.folders.manifest.Manifest;
-import dev.loadlock.folders.manifest.UndoPoint;
+import dev.loadlock.folders.manifest.ManifestContents;
 import dev.loadlock.folders.store.TableStore;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,7 +32,7 @@ final class LockedFolder implements AutoCloseable {
   private final TableStore store;
   private final TableStore.Lock lock;
   private final Cancellation cancellation;
-  private Folder.Sight sight;
+  private Folder.Sight tableSnapshot;
   private Optional<String> leftover = Optional.empty();
 
   /** Whether files or a manifest were sent for a revision that is not known to be committed. */
@@ -46,37 +46,37 @@ final class LockedFolder implements AutoCloseable {
     if (lock.followsUnfinished()) {
       folder.fence(folder.manifest());
     }
-    sight = folder.look();
-    sight.refuseStrangers();
-    if (!sight.isAltered()) {
+    tableSnapshot = folder.look();
+    tableSnapshot.refuseStrangers();
+    if (!tableSnapshot.isAltered()) {
       tidy();
     }
   }
 
   /** {@code folder} must not heed the cancellation, since a commit has to be seen through. */
-  static LockedFolder take(Folder folder, Patience patience) {
-    TableStore.Lock lock = await(folder, patience);
+  static LockedFolder take(Folder folder, LockWait lockWait) {
+    TableStore.Lock lock = await(folder, lockWait);
     try {
-      return new LockedFolder(folder, lock, patience.cancellation());
+      return new LockedFolder(folder, lock, lockWait.cancellation());
     } catch (RuntimeException e) {
       lock.release(lock.followsUnfinished());
       throw e;
     }
   }
 
-  private static TableStore.Lock await(Folder folder, Patience patience) {
+  private static TableStore.Lock await(Folder folder, LockWait lockWait) {
     long start = System.nanoTime();
     while (true) {
-      patience.cancellation().check();
+      lockWait.cancellation().check();
       Optional<TableStore.Lock> lock = folder.store().tryLock();
       if (lock.isPresent()) {
         return lock.get();
       }
       Duration waited = Duration.ofNanos(System.nanoTime() - start);
-      if (waited.compareTo(patience.lockTimeout()) >= 0) {
-        throw patience.exhaustedOn(folder.table());
+      if (waited.compareTo(lockWait.lockTimeout()) >= 0) {
+        throw lockWait.exhaustedOn(folder.table());
       }
-      patience
+      lockWait
           .cancellation()
           .sleep(Duration.ofMillis(Math.min(1_000, 50 + waited.toMillis() / 10)));
     }
@@ -90,12 +90,12 @@ final class LockedFolder implements AutoCloseable {
     return cancellation;
   }
 
-  Folder.Sight sight() {
-    return sight;
+  Folder.Sight tableSnapshot() {
+    return tableSnapshot;
   }
 
   Manifest manifest() {
-    return sight.manifest();
+    return tableSnapshot.manifest();
   }
 
   Optional<String> leftover() {
@@ -133,9 +133,9 @@ final class LockedFolder implements AutoCloseable {
 
   /** A new table's id must be stored before a file bears it, and a drop before a link returns. */
   private void storeWhatWasFound() {
-    if (manifest().revision() == 0 || sight.isAltered()) {
+    if (manifest().revision() == 0 || tableSnapshot.isAltered()) {
       try {
-        send(manifest().nextRevision(), sight.missing());
+        send(manifest().nextRevision(), tableSnapshot.missing());
       } catch (CommitUnknown e) {
         throw e.failure();
       }
@@ -156,7 +156,7 @@ final class LockedFolder implements AutoCloseable {
       throw overtaken();
     }
     now.refuseStrangers();
-    if (now.isAltered() || !now.missing().equals(sight.missing())) {
+    if (now.isAltered() || !now.missing().equals(tableSnapshot.missing())) {
       throw RunFailure.retryable(
           "Something else changed the files of " + folder.table() + " during the run. Run again.");
     }
@@ -170,10 +170,10 @@ final class LockedFolder implements AutoCloseable {
   }
 
   /** Changes only what is kept beside the table. */
-  void keep(List<HeldFiles> held, List<UndoPoint> undo) {
+  void keep(List<HeldFiles> held, List<FolderUndoPoint> undo) {
     storeWhatWasFound();
     try {
-      send(manifest().keeping(held, undo).nextRevision(), sight.missing());
+      send(manifest().keeping(held, undo).nextRevision(), tableSnapshot.missing());
     } catch (CommitUnknown e) {
       throw e.failure();
     }
@@ -184,12 +184,12 @@ final class LockedFolder implements AutoCloseable {
     isUnfinished = true;
     store.commit(next);
     isUnfinished = false;
-    sight = new Folder.Sight(folder, next, false, missing, List.of());
+    tableSnapshot = new Folder.Sight(folder, next, false, missing, List.of());
   }
 
   /** With each file where its use has it, since a folder that is not swapped shows all it holds. */
   private Manifest shelved(Manifest next) {
-    Contents contents = next.contents();
+    ManifestContents contents = next.contents();
     return next.with(
             contents.with(
                 shelved(contents.rows(), TableStore.Use.ROWS),

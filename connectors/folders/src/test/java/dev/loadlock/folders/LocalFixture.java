@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.TargetKind;
-import dev.loadlock.folders.manifest.Contents;
+import dev.loadlock.core.targets.TargetKind;
 import dev.loadlock.folders.manifest.Manifest;
+import dev.loadlock.folders.manifest.ManifestContents;
 import dev.loadlock.folders.store.LocalStore;
 import dev.loadlock.folders.store.Steps;
 import dev.loadlock.testkit.Faults;
@@ -43,7 +43,7 @@ record LocalFixture(Path root) implements FolderFixture {
             .read()
             .orElseGet(Manifest::blank);
     return manifest
-        .with(Contents.NONE)
+        .with(ManifestContents.NONE)
         .files()
         .map(file -> "'" + root.resolve(file.path()) + "'")
         .toList();

@@ -5,7 +5,7 @@ import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.testkit.Faults;
 import java.io.IOException;
@@ -90,11 +90,11 @@ class LocalStoreTest extends StoreContract<LocalFixture> {
     Path current = place.read("raw/_loadlock/t/current");
     Path version = Files.readSymbolicLink(current);
     Files.delete(current);
-    ended(Outcome.Kind.REFUSED, rig.load("id/3")).contains("is not a symbolic link", "cp -a");
+    ended(RunOutcome.Kind.REFUSED, rig.load("id/3")).contains("is not a symbolic link", "cp -a");
     Files.createDirectory(current);
     Files.copy(
         current.resolveSibling(version).resolve("manifest.json"), current.resolve("manifest.json"));
-    ended(Outcome.Kind.REFUSED, rig.run()).contains("is not a symbolic link", "cp -a");
+    ended(RunOutcome.Kind.REFUSED, rig.run()).contains("is not a symbolic link", "cp -a");
     place.delete(place.manifest());
     Files.delete(current);
     Files.createSymbolicLink(current, version);
@@ -106,7 +106,7 @@ class LocalStoreTest extends StoreContract<LocalFixture> {
   void aRenamedFolderIsNotTakenForADroppedOne() throws IOException {
     published(2, rig.load("id/1/2"));
     Files.move(place.read("raw/t"), place.read("raw/t.bak"));
-    ended(Outcome.Kind.REFUSED, rig.load("id/3")).contains("t.bak", "cp -rL");
+    ended(RunOutcome.Kind.REFUSED, rig.load("id/3")).contains("t.bak", "cp -rL");
     assertThat(FolderFixture.ask("from '" + place.read("raw/t.bak") + "/*.parquet'"))
         .containsExactly("1", "2");
     place.delete("raw/t.bak");
@@ -172,7 +172,7 @@ class LocalStoreTest extends StoreContract<LocalFixture> {
     Path first = place.read(manifest().contents().rows().files().get(0).path());
     Files.write(first, new byte[(int) Files.size(first)]);
     published(1, rig.load("id/3/4"));
-    ended(Outcome.Kind.FAILED, rig.load("id/2/5")).contains(String.valueOf(first.getFileName()));
+    ended(RunOutcome.Kind.FAILED, rig.load("id/2/5")).contains(String.valueOf(first.getFileName()));
   }
 
   @Test
@@ -208,7 +208,7 @@ class LocalStoreTest extends StoreContract<LocalFixture> {
   @Test
   void aNameCannotLeaveItsFolder() {
     rig.settings("name = '../t'");
-    ended(Outcome.Kind.REFUSED, rig.load("id/1")).contains("cannot be a folder");
+    ended(RunOutcome.Kind.REFUSED, rig.load("id/1")).contains("cannot be a folder");
     assertThat(place.root()).doesNotExist();
   }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.settings.SettingsReader;
-import dev.loadlock.core.target.TargetKind;
+import dev.loadlock.core.targets.TargetKind;
 import dev.loadlock.s3.Bucket;
 import dev.loadlock.testkit.Faults;
 import dev.loadlock.testkit.S3Proxy;

@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.settings.SettingsReader;
 import dev.loadlock.s3.Bucket;
 import dev.loadlock.testkit.Rig;
@@ -95,7 +95,7 @@ class S3NetworkTest {
           heldUp.compareAndSet(null, reply);
           return S3Proxy.error(400, "InvalidRequest");
         });
-    ended(Outcome.Kind.UNKNOWN, rig.load("b", "id/2")).contains("not yet known");
+    ended(RunOutcome.Kind.UNKNOWN, rig.load("b", "id/2")).contains("not yet known");
     mend();
     assertThat(rig.commits()).isEmpty();
     assertThat(requireNonNull(heldUp.get()).get()).startsWith("HTTP/1.1 412");
@@ -123,7 +123,7 @@ class S3NetworkTest {
     rig.settings();
     published(1, rig.load("id/1"));
     spoil("DELETE .*", reply -> S3Proxy.error(403, "AccessDenied"));
-    Outcome outcome = rig.load("id/2");
+    RunOutcome outcome = rig.load("id/2");
     published(1, outcome);
     assertThat(outcome.warnings()).singleElement().asString().contains("lists its folder");
     assertThat(place.listedRows()).containsExactly("1", "2");
@@ -135,7 +135,7 @@ class S3NetworkTest {
   @Test
   void aStoreThatPassesOverConditionsIsRefused() {
     spoil("PUT .*", reply -> "HTTP/1.1 200 OK\r\nETag: \"any\"\r\nContent-Length: 0\r\n\r\n");
-    ended(Outcome.Kind.REFUSED, rig.load("id/1")).contains("does not heed conditional writes");
+    ended(RunOutcome.Kind.REFUSED, rig.load("id/1")).contains("does not heed conditional writes");
     assertThat(proxy.requests()).noneMatch(request -> request.matches(UPLOAD + "|" + COMMIT));
   }
 
@@ -146,7 +146,7 @@ class S3NetworkTest {
     published(1, rig.load("b", "id/2"));
     assertThat(proxy.requests()).noneMatch(request -> request.matches("GET .*/part-.*"));
     mend();
-    ended(Outcome.Kind.BLOCKED, rig.load("c", "id/3/3"));
+    ended(RunOutcome.Kind.BLOCKED, rig.load("c", "id/3/3"));
     assertThat(proxy.requests()).isNotEmpty().noneMatch(request -> request.contains("/part-"));
   }
 

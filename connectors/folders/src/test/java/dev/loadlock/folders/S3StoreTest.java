@@ -5,10 +5,10 @@ import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.run.Cancellation;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.targets.Claim;
+import dev.loadlock.core.targets.LockWait;
 import dev.loadlock.folders.manifest.Manifest;
 import dev.loadlock.folders.store.TableStore;
 import dev.loadlock.testkit.Faults;
@@ -33,8 +33,8 @@ class S3StoreTest extends StoreContract<S3Fixture> {
   void aSecondRunWaitsForTheLock() {
     rig.settings("lock_timeout = '100ms'");
     try (Claim first =
-        rig.load().target().claim(TABLE, new Patience(Duration.ZERO, new Cancellation()))) {
-      ended(Outcome.Kind.RETRYABLE, rig.load("id/1")).contains("lock_timeout");
+        rig.load().target().claim(TABLE, new LockWait(Duration.ZERO, new Cancellation()))) {
+      ended(RunOutcome.Kind.RETRYABLE, rig.load("id/1")).contains("lock_timeout");
     }
     published(1, rig.run());
   }
@@ -50,7 +50,7 @@ class S3StoreTest extends StoreContract<S3Fixture> {
               place.outlastLocks();
               published(1, rig.run());
             });
-    ended(Outcome.Kind.RETRYABLE, rig.load("b", "id/2")).contains("in the meantime");
+    ended(RunOutcome.Kind.RETRYABLE, rig.load("b", "id/2")).contains("in the meantime");
     assertThat(place.listedRows()).containsExactly("1", "2");
     nothingIsLeftOver();
   }
@@ -63,7 +63,7 @@ class S3StoreTest extends StoreContract<S3Fixture> {
     TableStore.Lock lock = slow.store().tryLock().orElseThrow();
     lock.confirm("slow");
     lock.release(true);
-    assertThat(rig.load().target().commits("slow", new Patience(Duration.ZERO, new Cancellation())))
+    assertThat(rig.load().target().commits("slow", new LockWait(Duration.ZERO, new Cancellation())))
         .isEmpty();
     assertThatThrownBy(() -> slow.store().commit(onItsWay)).hasMessageContaining("in the meantime");
   }
@@ -79,7 +79,7 @@ class S3StoreTest extends StoreContract<S3Fixture> {
       place.outlastLocks();
     }
     assertThat(place.listedRows()).containsExactly("1", "2");
-    ended(Outcome.Kind.BLOCKED, rig.load("id/3/3"));
+    ended(RunOutcome.Kind.BLOCKED, rig.load("id/3/3"));
     assertThat(place.listedRows()).containsExactly("1");
   }
 }

@@ -3,7 +3,7 @@ package dev.loadlock.folders;
 import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.testkit.Rig;
 import dev.loadlock.testkit.S3Server;
 import java.net.URI;
@@ -46,7 +46,7 @@ class S3VersionsTest {
       published(3, rig.load("id,mail/1,secret@x/2,b@x/4,d@x"));
       assertThat(oldFiles.get()).isNotEmpty();
 
-      Outcome purge = rig.purge("t", "mail = 'secret@x'");
+      RunOutcome purge = rig.purge("t", "mail = 'secret@x'");
 
       published(0, purge);
       assertThat(purge.warnings()).isEmpty();

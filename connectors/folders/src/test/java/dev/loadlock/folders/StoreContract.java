@@ -5,11 +5,11 @@ import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.gate.Quarantine;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.commit.TableState;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.TableState;
 import dev.loadlock.folders.manifest.Manifest;
 import dev.loadlock.testkit.Faults;
 import dev.loadlock.testkit.Rig;
@@ -70,7 +70,7 @@ abstract class StoreContract<F extends FolderFixture> {
     int step = 0;
     for (boolean fired = true; fired; ) {
       rig.faults().arm(++step, moment);
-      Outcome outcome = rig.load("id,v/1,a/2,b/3,c");
+      RunOutcome outcome = rig.load("id,v/1,a/2,b/3,c");
       fired = rig.faults().disarm();
       boolean committed = !rig.commits().isEmpty();
       place.outlastLocks();
@@ -79,10 +79,10 @@ abstract class StoreContract<F extends FolderFixture> {
       assertThat(rowsForAReader()).as("step %d: %s", step, outcome).isEqualTo(rows);
       assertThat(manifest().contents().rows().rows()).isEqualTo(rows.size());
       assertThat(now.files().equals(old.files())).isEqualTo(!committed);
-      if (outcome.kind() != Outcome.Kind.UNKNOWN || moment != Faults.Moment.FROM_THEN_ON) {
+      if (outcome.kind() != RunOutcome.Kind.UNKNOWN || moment != Faults.Moment.FROM_THEN_ON) {
         assertThat(outcome.kind())
             .as("step %d", step)
-            .isEqualTo(committed ? Outcome.Kind.SUCCEEDED : Outcome.Kind.FAILED);
+            .isEqualTo(committed ? RunOutcome.Kind.SUCCEEDED : RunOutcome.Kind.FAILED);
       }
       if (committed) {
         assertThat(rig.undo("t", rig.lastAttempt()).error()).isEmpty();
@@ -110,13 +110,13 @@ abstract class StoreContract<F extends FolderFixture> {
   @Test
   void aFileThatLoadlockDidNotWriteIsNeitherDeletedNorAdopted() {
     place.write("raw/t/mine.parquet", "mine");
-    ended(Outcome.Kind.REFUSED, rig.load("id/1")).contains("raw/t", "Move");
+    ended(RunOutcome.Kind.REFUSED, rig.load("id/1")).contains("raw/t", "Move");
     assertThatThrownBy(rig::plan).hasMessageContaining("raw/t");
     place.delete("raw/t/mine.parquet");
     published(1, rig.run());
 
     rig.source().onSurvey(() -> place.write("raw/t/late.parquet", "mine"));
-    ended(Outcome.Kind.REFUSED, rig.load("id/2")).contains("late.parquet", "did not write");
+    ended(RunOutcome.Kind.REFUSED, rig.load("id/2")).contains("late.parquet", "did not write");
     rig.source().onSurvey(() -> {});
     assertThat(place.read("raw/t/late.parquet")).hasContent("mine");
     place.delete("raw/t/late.parquet");
@@ -138,9 +138,9 @@ abstract class StoreContract<F extends FolderFixture> {
   void aNewerOrDamagedManifestIsRefused() {
     published(1, rig.load("id/1"));
     place.write(place.manifest(), "{\"format_version\": 99}");
-    ended(Outcome.Kind.REFUSED, rig.run()).contains("format version 99", "Upgrade");
+    ended(RunOutcome.Kind.REFUSED, rig.run()).contains("format version 99", "Upgrade");
     place.write(place.manifest(), "{\"format_version\": 1, \"id\": ");
-    ended(Outcome.Kind.FAILED, rig.run()).contains("manifest.json is damaged");
+    ended(RunOutcome.Kind.FAILED, rig.run()).contains("manifest.json is damaged");
     assertThat(place.listedRows()).containsExactly("1");
   }
 
@@ -150,10 +150,10 @@ abstract class StoreContract<F extends FolderFixture> {
     published(1, rig.load("a", "id/1"));
     published(1, rig.load("b", "id/2"));
     place.delete("raw/t/" + place.list("raw/t").get(1));
-    ended(Outcome.Kind.FAILED, rig.load("c", "id/3")).contains("lost 1 of", "--full-refresh");
+    ended(RunOutcome.Kind.FAILED, rig.load("c", "id/3")).contains("lost 1 of", "--full-refresh");
     assertThatThrownBy(rig::rows).hasMessageContaining("lost 1 of");
     published(3, rig.fullRefresh());
-    ended(Outcome.Kind.REFUSED, rig.undo("t", rig.lastAttempt())).contains("not kept");
+    ended(RunOutcome.Kind.REFUSED, rig.undo("t", rig.lastAttempt())).contains("not kept");
 
     place.list("raw/t").forEach(name -> place.delete("raw/t/" + name));
     assertThat(rig.state().exists()).isFalse();
@@ -207,10 +207,10 @@ abstract class StoreContract<F extends FolderFixture> {
     rig.settings(BY_ID);
     rig.source().put("t", "id/1/2/3");
     ExecutorService threads = Executors.newFixedThreadPool(3);
-    List<CompletableFuture<Outcome>> runs =
+    List<CompletableFuture<RunOutcome>> runs =
         Stream.generate(() -> CompletableFuture.supplyAsync(rig::run, threads)).limit(3).toList();
     assertThat(runs.stream().map(CompletableFuture::join))
-        .allMatch(outcome -> outcome.kind() == Outcome.Kind.SUCCEEDED);
+        .allMatch(outcome -> outcome.kind() == RunOutcome.Kind.SUCCEEDED);
     threads.shutdown();
     assertThat(place.listedRows()).containsExactly("1", "2", "3");
   }

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceTable;
-import dev.loadlock.jdbc.reading.Engine;
-import dev.loadlock.jdbc.reading.Relation;
+import dev.loadlock.jdbc.reading.JdbcEngine;
+import dev.loadlock.jdbc.reading.JdbcRelation;
 import java.io.EOFException;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A database of which only what JDBC says is known. */
-final class GenericEngine implements Engine {
+final class GenericEngine implements JdbcEngine {
   private static final Set<String> TABLE_TYPES =
       Set.of(
           "TABLE",
@@ -100,7 +100,7 @@ final class GenericEngine implements Engine {
 
   @Override
   public List<SourceTable> tables(Connection connection) throws SQLException {
-    return Catalog.<Optional<SourceTable>>all(
+    return CatalogQueries.<Optional<SourceTable>>all(
             connection.getMetaData().getTables(connection.getCatalog(), null, "%", null),
             row -> {
               SourceTable table =
@@ -129,18 +129,18 @@ final class GenericEngine implements Engine {
   }
 
   @Override
-  public Relation relation(Connection connection, SourceTable table) throws SQLException {
+  public JdbcRelation relation(Connection connection, SourceTable table) throws SQLException {
     DatabaseMetaData database = connection.getMetaData();
     String quote = database.getIdentifierQuoteString();
     String name =
         Stream.concat(table.schema().stream(), Stream.of(table.name()))
-            .map(part -> Catalog.quoted(part, quote))
+            .map(part -> CatalogQueries.quoted(part, quote))
             .collect(joining("."));
     String escape = Objects.requireNonNullElse(database.getSearchStringEscape(), "");
     // Names are patterns here, and not every driver honours its own escape.
     UnaryOperator<String> pattern = text -> escape.isEmpty() ? text : text.replace(escape, "_");
     List<GenericField> fields =
-        Catalog.<Optional<GenericField>>all(
+        CatalogQueries.<Optional<GenericField>>all(
                 database.getColumns(
                     connection.getCatalog(),
                     table.schema().map(pattern).orElse(null),
@@ -167,7 +167,7 @@ final class GenericEngine implements Engine {
                     + " is read may be missed or read twice.")
             : List.of();
     // MySQL's own driver holds a whole result in memory under any other size.
-    return new Relation(
+    return new JdbcRelation(
         name,
         List.copyOf(fields),
         database.getDriverName().startsWith("MySQL Connector") ? Integer.MIN_VALUE : fetchSize,

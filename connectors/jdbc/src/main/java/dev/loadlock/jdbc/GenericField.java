@@ -3,9 +3,9 @@ package dev.loadlock.jdbc;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.text.Words;
-import dev.loadlock.jdbc.reading.Bounds;
-import dev.loadlock.jdbc.reading.Census;
-import dev.loadlock.jdbc.reading.Field;
+import dev.loadlock.jdbc.reading.CursorBounds;
+import dev.loadlock.jdbc.reading.JdbcField;
+import dev.loadlock.jdbc.reading.JdbcValueCensus;
 import dev.loadlock.jdbc.reading.Restriction;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * A column as JDBC describes it. Drivers are not always right, so each value is still tested
  * against its type on the way.
  */
-final class GenericField implements Field {
+final class GenericField implements JdbcField {
   private static final int MICROSECOND_DIGITS = 6;
   private static final int DOUBLE_BITS = 53;
   private static final int LARGE_SIZE = 65_535;
@@ -94,7 +94,8 @@ final class GenericField implements Field {
     int size = row.getInt("COLUMN_SIZE");
     int scale = row.getInt("DECIMAL_DIGITS");
     int knownScale = row.wasNull() ? -1 : scale;
-    return new GenericField(name, Catalog.quoted(name, quote), code, typeName, size, knownScale);
+    return new GenericField(
+        name, CatalogQueries.quoted(name, quote), code, typeName, size, knownScale);
   }
 
   private static Getter getter(int code, String words, int size) {
@@ -193,7 +194,7 @@ final class GenericField implements Field {
   }
 
   @Override
-  public Optional<ColumnType> typeOf(Census values) {
+  public Optional<ColumnType> typeOf(JdbcValueCensus values) {
     return switch (getter) {
       case TIME -> values.preferring(ColumnType.TIME);
       case TIMESTAMP -> values.preferring(ColumnType.TIMESTAMP, ColumnType.TIMESTAMP_NS);
@@ -278,7 +279,7 @@ final class GenericField implements Field {
 
   /** Not text, whose order in this database is unknown. */
   @Override
-  public Optional<Restriction> restriction(Bounds bounds, Supplier<Census> values) {
+  public Optional<Restriction> restriction(CursorBounds bounds, Supplier<JdbcValueCensus> values) {
     if (bounds.type().equals(ColumnType.TEXT)) {
       return Optional.empty();
     }

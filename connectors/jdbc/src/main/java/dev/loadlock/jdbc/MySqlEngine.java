@@ -3,9 +3,9 @@ package dev.loadlock.jdbc;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.source.SourceTable;
-import dev.loadlock.jdbc.reading.Field;
+import dev.loadlock.jdbc.reading.JdbcField;
+import dev.loadlock.jdbc.reading.JdbcRelation;
 import dev.loadlock.jdbc.reading.JdbcSurvey;
-import dev.loadlock.jdbc.reading.Relation;
 import dev.loadlock.jdbc.reading.SharingEngine;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.sharing.JdbcAccess;
@@ -185,14 +185,14 @@ final class MySqlEngine implements SharingEngine {
 
   private static List<String> modes(Connection connection) throws SQLException {
     return List.of(
-        Catalog.list(connection, "select @@sql_mode limit 1", row -> row.getString(1))
+        CatalogQueries.list(connection, "select @@sql_mode limit 1", row -> row.getString(1))
             .get(0)
             .split(",", -1));
   }
 
   @Override
   public List<SourceTable> tables(Connection connection) throws SQLException {
-    return Catalog.list(
+    return CatalogQueries.list(
         connection,
         "select table_name from information_schema.tables where table_schema = database() and table_type in ('BASE TABLE', 'VIEW', 'SYSTEM VERSIONED')",
         row -> new SourceTable(Optional.of(database), row.getString(1)));
@@ -204,14 +204,14 @@ final class MySqlEngine implements SharingEngine {
   }
 
   @Override
-  public Relation relation(Connection connection, SourceTable table) throws SQLException {
-    String name = Catalog.quoted(table.name(), "`");
+  public JdbcRelation relation(Connection connection, SourceTable table) throws SQLException {
+    String name = CatalogQueries.quoted(table.name(), "`");
     // Also locks the table's definition until the transaction ends.
-    Catalog.list(connection, "select 1 from " + name + " where false", row -> 1);
+    CatalogQueries.list(connection, "select 1 from " + name + " where false", row -> 1);
     List<String> warnings = new ArrayList<>();
     try {
       // The driver cannot describe a result with a VECTOR in it.
-      Catalog.list(
+      CatalogQueries.list(
           connection, "select 1 from (select * from " + name + " where false) whole", row -> 1);
     } catch (SQLException e) {
       if (!DENIED.contains(e.getErrorCode())) {
@@ -223,8 +223,8 @@ final class MySqlEngine implements SharingEngine {
               + table
               + ". Those that MySQL hides from it are not loaded.");
     }
-    List<Field> fields =
-        Catalog.list(
+    List<JdbcField> fields =
+        CatalogQueries.list(
             connection,
             "select column_name, column_type, data_type, coalesce(numeric_precision, 0), coalesce(numeric_scale, 0) from information_schema.columns where table_schema = database() and table_name = ? and cast(table_name as binary) = cast(? as binary) order by ordinal_position",
             row ->
@@ -237,7 +237,7 @@ final class MySqlEngine implements SharingEngine {
                     zeroDates),
             table.name(),
             table.name());
-    return new Relation(name, fields, FETCH_SIZE, warnings);
+    return new JdbcRelation(name, fields, FETCH_SIZE, warnings);
   }
 
   @Override

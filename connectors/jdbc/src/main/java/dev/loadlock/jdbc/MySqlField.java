@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.text.Words;
-import dev.loadlock.jdbc.reading.Bounds;
 import dev.loadlock.jdbc.reading.Cells;
-import dev.loadlock.jdbc.reading.Census;
-import dev.loadlock.jdbc.reading.Field;
+import dev.loadlock.jdbc.reading.CursorBounds;
+import dev.loadlock.jdbc.reading.JdbcField;
+import dev.loadlock.jdbc.reading.JdbcSnapshot;
+import dev.loadlock.jdbc.reading.JdbcValueCensus;
 import dev.loadlock.jdbc.reading.Restriction;
-import dev.loadlock.jdbc.reading.Snapshot;
 import dev.loadlock.sql.sharing.Fetched;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * A column of MySQL or MariaDB. The server spells dates and times, so that no zone of this machine
  * or of the driver touches them.
  */
-final class MySqlField implements Field {
+final class MySqlField implements JdbcField {
   /** What becomes of {@code 0000-00-00} and of other dates that no calendar has. */
   enum ZeroDates {
     FAIL,
@@ -65,7 +65,7 @@ final class MySqlField implements Field {
     this.declared = declared;
     this.dataType = dataType;
     this.zeroDates = zeroDates;
-    sql = Catalog.quoted(name, "`");
+    sql = CatalogQueries.quoted(name, "`");
     type = Optional.ofNullable(type(dataType, declared.contains("unsigned"), precision, scale));
     family =
         type.map(MySqlField::family).orElse(dataType.equals("time") ? Family.TEXT : Family.DECIMAL);
@@ -136,14 +136,14 @@ final class MySqlField implements Field {
   }
 
   @Override
-  public Optional<ColumnType> typeOf(Census values) {
+  public Optional<ColumnType> typeOf(JdbcValueCensus values) {
     return family == Family.TEXT ? values.preferring(ColumnType.TIME) : values.commonType();
   }
 
   /** The extremes decide a type, so the server need send nothing else. */
   @Override
-  public Census census(Snapshot rows) {
-    Census census = new Census();
+  public JdbcValueCensus census(JdbcSnapshot rows) {
+    JdbcValueCensus census = new JdbcValueCensus();
     if (dataType.equals("time")) {
       rows.aggregate("cast(min(" + sql + ") as char)", "cast(max(" + sql + ") as char)").stream()
           .filter(Objects::nonNull)
@@ -151,7 +151,7 @@ final class MySqlField implements Field {
       return census;
     }
     if (!dataType.equals("decimal")) {
-      return Field.super.census(rows);
+      return JdbcField.super.census(rows);
     }
     List<@Nullable Object> found =
         rows.aggregate(
@@ -267,7 +267,7 @@ final class MySqlField implements Field {
   }
 
   @Override
-  public Optional<Restriction> restriction(Bounds bounds, Supplier<Census> values) {
+  public Optional<Restriction> restriction(CursorBounds bounds, Supplier<JdbcValueCensus> values) {
     if (bounds.type().isExactNumber()) {
       // Beside a year, 24 would mean 2024.
       return bounds.numbers(selection(bounds.type()));
@@ -295,7 +295,8 @@ final class MySqlField implements Field {
   }
 
   @Override
-  public Optional<String> warning(ColumnType as, Snapshot rows, Supplier<Census> values) {
+  public Optional<String> warning(
+      ColumnType as, JdbcSnapshot rows, Supplier<JdbcValueCensus> values) {
     if (!nullsZeroDates(as)) {
       return Optional.empty();
     }

@@ -2,7 +2,7 @@ package dev.loadlock.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadlock.jdbc.reading.Snapshot;
+import dev.loadlock.jdbc.reading.JdbcSnapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * @param literal the expression that spells a value of it as SQL
  * @param conditions what the rows pass besides {@code where}
  */
-record MySqlKeyRanges(Snapshot rows, String key, String literal, List<String> conditions) {
+record MySqlKeyRanges(JdbcSnapshot rows, String key, String literal, List<String> conditions) {
   private static final long FEWEST_ROWS = 25_000;
 
   /**

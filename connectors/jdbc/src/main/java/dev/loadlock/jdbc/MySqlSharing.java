@@ -4,19 +4,19 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.jdbc.reading.Fetch;
+import dev.loadlock.jdbc.reading.FetchedColumn;
+import dev.loadlock.jdbc.reading.JdbcSnapshot;
 import dev.loadlock.jdbc.reading.JdbcSurvey;
 import dev.loadlock.jdbc.reading.Restriction;
-import dev.loadlock.jdbc.reading.Snapshot;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.sharing.Fetched;
 import dev.loadlock.sql.sharing.JdbcAccess;
-import dev.loadlock.sql.sharing.Partition;
+import dev.loadlock.sql.sharing.ReadPartition;
 import dev.loadlock.sql.sharing.SharedTable;
-import dev.loadlock.sql.sharing.Trouble;
+import dev.loadlock.sql.sharing.TransientError;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
@@ -36,18 +36,18 @@ final class MySqlSharing implements SharedTable {
   private static final String CHANGED = "loadlock.changed";
   private static final Pattern NAME_OR_PARAMETER = Pattern.compile("`[^`]*+`|\\?");
 
-  private static final Map<Trouble, String> TROUBLES =
+  private static final Map<TransientError, String> TROUBLES =
       Map.of(
-          Trouble.NO_SURVEY, Pattern.quote(OTHER_SERVER),
-          Trouble.CHANGED, Pattern.quote(CHANGED),
-          Trouble.LOCKED, "Lock wait timeout",
-          Trouble.CROWDED, "Too many connections|max_user_connections",
-          Trouble.DISCONNECTED,
+          TransientError.NO_SURVEY, Pattern.quote(OTHER_SERVER),
+          TransientError.CHANGED, Pattern.quote(CHANGED),
+          TransientError.LOCKED, "Lock wait timeout",
+          TransientError.CROWDED, "Too many connections|max_user_connections",
+          TransientError.DISCONNECTED,
               "SQL(Non)?TransientConnectionException|Query execution was interrupted");
 
   private final MySqlEngine engine;
   private final JdbcSurvey survey;
-  private final Snapshot rows;
+  private final JdbcSnapshot rows;
   private final int mostPartitions;
   // The survey's connection holds this lock, so whoever sees it has reached the same server.
   private final String lock = Quote.literal("loadlock-" + UUID.randomUUID());
@@ -90,8 +90,8 @@ final class MySqlSharing implements SharedTable {
   }
 
   @Override
-  public Partition probe() {
-    return new Partition(setup(), "select 1 as " + Partition.column(0), true);
+  public ReadPartition probe() {
+    return new ReadPartition(setup(), "select 1 as " + ReadPartition.column(0), true);
   }
 
   private String setup() {
@@ -137,17 +137,17 @@ final class MySqlSharing implements SharedTable {
   }
 
   @Override
-  public Fetched fetched(Reading reading) {
-    Fetch fetch = survey.fetch(reading);
+  public Fetched fetched(ColumnMapping reading) {
+    FetchedColumn fetch = survey.fetch(reading);
     return field(reading).fetched(fetch.type());
   }
 
-  private MySqlField field(Reading reading) {
+  private MySqlField field(ColumnMapping reading) {
     return (MySqlField) survey.fetch(reading).field();
   }
 
   @Override
-  public List<Partition> partitions(List<Reading> readings, Optional<CursorRange> range) {
+  public List<ReadPartition> partitions(List<ColumnMapping> readings, Optional<CursorRange> range) {
     List<String> conditions =
         range.stream()
             .flatMap(known -> survey.restrictions(readings, known).stream())
@@ -155,7 +155,7 @@ final class MySqlSharing implements SharedTable {
             .toList();
     String select =
         IntStream.range(0, readings.size())
-            .mapToObj(i -> selection(readings.get(i)) + " as " + Partition.column(i))
+            .mapToObj(i -> selection(readings.get(i)) + " as " + ReadPartition.column(i))
             .collect(joining(", ", "select ", " "));
     List<MySqlKeyRanges.Range> ranges =
         (mostPartitions > 1 ? key() : Optional.<MySqlField>empty())
@@ -163,19 +163,19 @@ final class MySqlSharing implements SharedTable {
                 key ->
                     new MySqlKeyRanges(
                             rows,
-                            Catalog.quoted(key.name(), "`"),
+                            CatalogQueries.quoted(key.name(), "`"),
                             key.asLiteral().orElseThrow(),
                             conditions)
                         .divide(mostPartitions, readings.stream().map(this::field).toList()))
             .orElse(List.of());
     String setup = setup();
     if (ranges.isEmpty()) {
-      return List.of(new Partition(setup, select + rows.from(conditions), false));
+      return List.of(new ReadPartition(setup, select + rows.from(conditions), false));
     }
     return ranges.stream()
         .map(
             part ->
-                new Partition(
+                new ReadPartition(
                     setup
                         + failingUnless(
                             "(" + part.digesting() + ") = " + Quote.literal(part.digest()),
@@ -185,7 +185,7 @@ final class MySqlSharing implements SharedTable {
         .toList();
   }
 
-  private String selection(Reading reading) {
+  private String selection(ColumnMapping reading) {
     return field(reading).sharedSelection(survey.fetch(reading).type());
   }
 
@@ -207,13 +207,13 @@ final class MySqlSharing implements SharedTable {
   }
 
   @Override
-  public Optional<Trouble> trouble(String words) {
-    return Trouble.in(words, TROUBLES);
+  public Optional<TransientError> trouble(String words) {
+    return TransientError.in(words, TROUBLES);
   }
 
   @Override
-  public RunFailure unfit(Reading reading, Optional<String> value) {
-    Fetch fetch = survey.fetch(reading);
+  public RunFailure unfit(ColumnMapping reading, Optional<String> value) {
+    FetchedColumn fetch = survey.fetch(reading);
     return fetch.unfit(rows, value, fetch.type().equals(ColumnType.TEXT));
   }
 }

@@ -2,9 +2,9 @@ package dev.loadlock.jdbc;
 
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceTable;
-import dev.loadlock.jdbc.reading.Engine;
-import dev.loadlock.jdbc.reading.Field;
-import dev.loadlock.jdbc.reading.Relation;
+import dev.loadlock.jdbc.reading.JdbcEngine;
+import dev.loadlock.jdbc.reading.JdbcField;
+import dev.loadlock.jdbc.reading.JdbcRelation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -17,7 +17,7 @@ import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteOpenMode;
 
 /** A SQLite file, opened read-only. */
-record SqliteEngine(Path path, String description) implements Engine {
+record SqliteEngine(Path path, String description) implements JdbcEngine {
   private static final Optional<String> MAIN = Optional.of("main");
   // A wait for a lock cannot be interrupted, so it is short, and the run is retryable.
   private static final int BUSY_MILLIS = 5000;
@@ -41,7 +41,7 @@ record SqliteEngine(Path path, String description) implements Engine {
   @Override
   public List<SourceTable> tables(Connection connection) throws SQLException {
     // Shadow tables hold the insides of full-text and other virtual tables.
-    return Catalog.list(
+    return CatalogQueries.list(
         connection,
         "select name from pragma_table_list where schema = 'main' and type <> 'shadow' and name in (select name from sqlite_schema where name not like 'sqlite\\_%' escape '\\')",
         row -> new SourceTable(MAIN, row.getString(1)));
@@ -53,16 +53,18 @@ record SqliteEngine(Path path, String description) implements Engine {
   }
 
   @Override
-  public Relation relation(Connection connection, SourceTable table) throws SQLException {
+  public JdbcRelation relation(Connection connection, SourceTable table) throws SQLException {
     boolean inUtf8 =
-        Catalog.list(connection, "pragma encoding", row -> row.getString(1)).contains("UTF-8");
-    List<Field> fields =
-        Catalog.list(
+        CatalogQueries.list(connection, "pragma encoding", row -> row.getString(1))
+            .contains("UTF-8");
+    List<JdbcField> fields =
+        CatalogQueries.list(
             connection,
             "select name, type from pragma_table_xinfo(?) where hidden <> 1 order by cid",
             row -> new SqliteField(row.getString(1), row.getString(2), inUtf8),
             table.name());
-    return new Relation("main." + Catalog.quoted(table.name(), "`"), fields, 0, List.of());
+    return new JdbcRelation(
+        "main." + CatalogQueries.quoted(table.name(), "`"), fields, 0, List.of());
   }
 
   /** SQLite takes a misspelled name in double quotes for text, but not one in backticks. */
@@ -76,7 +78,7 @@ record SqliteEngine(Path path, String description) implements Engine {
               String token = found.group();
               return Matcher.quoteReplacement(
                   token.startsWith("\"")
-                      ? Catalog.quoted(
+                      ? CatalogQueries.quoted(
                           token.substring(1, token.length() - 1).replace("\"\"", "\""), "`")
                       : token);
             });

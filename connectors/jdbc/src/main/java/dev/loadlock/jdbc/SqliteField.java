@@ -3,13 +3,13 @@ package dev.loadlock.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.jdbc.reading.Bounds;
 import dev.loadlock.jdbc.reading.Cells;
-import dev.loadlock.jdbc.reading.Census;
-import dev.loadlock.jdbc.reading.Census.Form;
-import dev.loadlock.jdbc.reading.Field;
+import dev.loadlock.jdbc.reading.CursorBounds;
+import dev.loadlock.jdbc.reading.JdbcField;
+import dev.loadlock.jdbc.reading.JdbcSnapshot;
+import dev.loadlock.jdbc.reading.JdbcValueCensus;
+import dev.loadlock.jdbc.reading.JdbcValueCensus.Form;
 import dev.loadlock.jdbc.reading.Restriction;
-import dev.loadlock.jdbc.reading.Snapshot;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inUtf8 whether the file's text is in UTF-8, whose bytes sort by code point
  */
-record SqliteField(String name, String declared, boolean inUtf8) implements Field {
+record SqliteField(String name, String declared, boolean inUtf8) implements JdbcField {
   @Override
   public Optional<ColumnType> fixedType() {
     return Optional.empty();
   }
 
   @Override
-  public Optional<ColumnType> typeOf(Census values) {
+  public Optional<ColumnType> typeOf(JdbcValueCensus values) {
     if (declares("BOOL") && values.areBooleans()) {
       return Optional.of(ColumnType.BOOLEAN);
     }
@@ -75,12 +75,12 @@ record SqliteField(String name, String declared, boolean inUtf8) implements Fiel
 
   /** Where a column holds what it should, its extremes say all there is to know. */
   @Override
-  public Census census(Snapshot rows) {
+  public JdbcValueCensus census(JdbcSnapshot rows) {
     Map<ColumnType, String> classes =
         Map.of(ColumnType.BIGINT, "integer", ColumnType.DOUBLE, "real", ColumnType.BINARY, "blob");
     Optional<String> expected = affinity().map(classes::get);
     if (expected.isEmpty()) {
-      return Field.super.census(rows);
+      return JdbcField.super.census(rows);
     }
     String value =
         expected.get().equals("blob") ? "iif(typeof(" + sql() + ") = 'null', null, x'')" : sql();
@@ -89,9 +89,9 @@ record SqliteField(String name, String declared, boolean inUtf8) implements Fiel
     List<@Nullable Object> found =
         rows.aggregate("min(" + value + ")", "max(" + value + ")", others);
     if (((Number) requireNonNull(found.get(2))).longValue() > 0) {
-      return Field.super.census(rows);
+      return JdbcField.super.census(rows);
     }
-    Census census = new Census();
+    JdbcValueCensus census = new JdbcValueCensus();
     found.stream().limit(2).filter(Objects::nonNull).map(SqliteField::widened).forEach(census::add);
     return census;
   }
@@ -114,7 +114,7 @@ record SqliteField(String name, String declared, boolean inUtf8) implements Fiel
   }
 
   @Override
-  public Optional<Restriction> restriction(Bounds bounds, Supplier<Census> values) {
+  public Optional<Restriction> restriction(CursorBounds bounds, Supplier<JdbcValueCensus> values) {
     if (bounds.type().isExactNumber()) {
       return bounds.numbers(sql());
     }
@@ -134,8 +134,9 @@ record SqliteField(String name, String declared, boolean inUtf8) implements Fiel
   }
 
   @Override
-  public Optional<String> warning(ColumnType type, Snapshot rows, Supplier<Census> values) {
-    Census census = values.get();
+  public Optional<String> warning(
+      ColumnType type, JdbcSnapshot rows, Supplier<JdbcValueCensus> values) {
+    JdbcValueCensus census = values.get();
     String column = "The column " + name + " of " + rows.name();
     if (census.has(Form.BYTES)
         && !(census.hasOnly(Form.BYTES)
@@ -151,6 +152,6 @@ record SqliteField(String name, String declared, boolean inUtf8) implements Fiel
   }
 
   private String sql() {
-    return Catalog.quoted(name, "`");
+    return CatalogQueries.quoted(name, "`");
   }
 }

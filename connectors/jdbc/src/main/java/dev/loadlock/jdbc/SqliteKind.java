@@ -1,8 +1,8 @@
 package dev.loadlock.jdbc;
 
+import dev.loadlock.core.database.Database;
+import dev.loadlock.core.project.DatabaseKind;
 import dev.loadlock.core.settings.Section;
-import dev.loadlock.core.source.Database;
-import dev.loadlock.core.source.DatabaseKind;
 import dev.loadlock.jdbc.reading.JdbcDatabase;
 import java.nio.file.Path;
 import java.util.Optional;

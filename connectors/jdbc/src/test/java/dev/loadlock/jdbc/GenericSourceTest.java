@@ -3,7 +3,7 @@ package dev.loadlock.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.source.SourceTable;
@@ -181,7 +181,7 @@ class GenericSourceTest {
             "jdbc:h2:relative;PASSWORD=wrong-horse",
             url() + ";PASSWORD=wrong-horse;oops",
             "jdbc:other:me/wrong-horse@db")) {
-      Outcome outcome = rig(url, jar).run(new Cancellation(), Progress.NONE);
+      RunOutcome outcome = rig(url, jar).run(new Cancellation(), Progress.NONE);
       StringWriter trace = new StringWriter();
       outcome.cause().ifPresent(cause -> cause.printStackTrace(new PrintWriter(trace)));
       assertThat(outcome.error().orElseThrow()).hasLineCount(2).doesNotContain("horse");
@@ -244,7 +244,7 @@ class GenericSourceTest {
   @Test
   void aRefusedConnectionMayPassOnRetry() {
     rig("jdbc:h2:tcp://127.0.0.1:" + Programs.freePort() + "/a", jarOf(org.h2.Driver.class))
-        .ends(Outcome.Kind.RETRYABLE)
+        .ends(RunOutcome.Kind.RETRYABLE)
         .hasLineCount(2);
   }
 }

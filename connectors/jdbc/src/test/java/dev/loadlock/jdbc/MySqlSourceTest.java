@@ -3,7 +3,7 @@ package dev.loadlock.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.duckdb.DuckDbTargetKind;
@@ -183,7 +183,7 @@ class MySqlSourceTest {
         rig("create table t as select seq v from seq_1_to_5000")
             .with("columns = { v = 'smallint' }");
     AtomicBoolean written = new AtomicBoolean();
-    Outcome outcome =
+    RunOutcome outcome =
         rig.run(
             new Cancellation(),
             (activity, rows) -> {
@@ -218,7 +218,7 @@ class MySqlSourceTest {
   void anExtractThatIsKilledMayPassOnRetryAndPublishesNothing(String what) {
     SourceRig rig = endless();
     AtomicBoolean killed = new AtomicBoolean();
-    Outcome outcome =
+    RunOutcome outcome =
         rig.run(
             new Cancellation(),
             (activity, rows) -> {
@@ -234,14 +234,14 @@ class MySqlSourceTest {
                 SERVER.sql("mysql", "kill " + what + " " + id);
               }
             });
-    assertThat(outcome.kind()).as("%s", outcome).isEqualTo(Outcome.Kind.RETRYABLE);
+    assertThat(outcome.kind()).as("%s", outcome).isEqualTo(RunOutcome.Kind.RETRYABLE);
     assertThat(rig.plan().tableExists()).isFalse();
   }
 
   @Test
   void anExtractStopsWhenAsked() {
     Cancellation cancellation = new Cancellation();
-    Outcome outcome =
+    RunOutcome outcome =
         endless()
             .run(
                 cancellation,
@@ -311,7 +311,7 @@ class MySqlSourceTest {
     String settings =
         SERVER.connectionSettings("d", "u").replace("" + SERVER.port(), "" + Programs.freePort());
     new SourceRig(folder, new MySqlKind(), new DuckDbTargetKind(), settings, "")
-        .ends(Outcome.Kind.RETRYABLE)
+        .ends(RunOutcome.Kind.RETRYABLE)
         .startsWith("Cannot connect to 127.0.0.1:")
         .hasLineCount(2);
   }

@@ -3,7 +3,7 @@ package dev.loadlock.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.duckdb.DuckDbTargetKind;
@@ -169,7 +169,7 @@ class SqliteSourceTest {
         rig(
             "pragma journal_mode = wal; create table t(v numeric); insert into t with recursive n(i) as (select 1 union all select i + 1 from n limit 5000) select i from n");
     AtomicBoolean written = new AtomicBoolean();
-    Outcome outcome =
+    RunOutcome outcome =
         rig.run(
             new Cancellation(),
             (activity, rows) -> {
@@ -231,7 +231,7 @@ class SqliteSourceTest {
     try (Connection writer = connect();
         Statement statement = writer.createStatement()) {
       statement.execute("begin exclusive");
-      rig.ends(Outcome.Kind.RETRYABLE).contains("locked");
+      rig.ends(RunOutcome.Kind.RETRYABLE).contains("locked");
     }
   }
 }

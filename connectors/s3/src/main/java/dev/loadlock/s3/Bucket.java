@@ -86,7 +86,7 @@ public final class Bucket implements ObjectStore {
   public Optional<StoredObject> find(String key, Cancellation cancellation) {
     return client()
         .call(
-            Action.READ,
+            S3Action.READ,
             key,
             cancellation,
             s3 -> {
@@ -125,7 +125,7 @@ public final class Bucket implements ObjectStore {
   @Override
   public <T> T fetch(StoredObject object, Cancellation cancellation, Receiver<T> receiver)
       throws IOException {
-    return new Fetch(this, client(), object, cancellation).into(receiver);
+    return new ObjectRead(this, client(), object, cancellation).into(receiver);
   }
 
   /** As {@link #fetch}, into a file, which it creates or overwrites. */
@@ -151,7 +151,7 @@ public final class Bucket implements ObjectStore {
   public Optional<Version> read(String key) {
     return client()
         .call(
-            Action.READ,
+            S3Action.READ,
             key,
             s3 -> {
               try {
@@ -167,7 +167,7 @@ public final class Bucket implements ObjectStore {
                                     .readAllBytes(),
                                 head.eTag())));
               } catch (S3Exception e) {
-                if (Failures.code(e).equals("NoSuchKey")) {
+                if (S3Failures.code(e).equals("NoSuchKey")) {
                   return Optional.empty();
                 }
                 throw e;
@@ -191,14 +191,17 @@ public final class Bucket implements ObjectStore {
             .build();
     return client()
         .call(
-            Action.WRITE, to, cancellation, s3 -> s3.copyObject(request).copyObjectResult().eTag());
+            S3Action.WRITE,
+            to,
+            cancellation,
+            s3 -> s3.copyObject(request).copyObjectResult().eTag());
   }
 
   /** Creates or replaces a small object. Returns its ETag. */
   public String put(String key, byte[] content) {
     PutObjectRequest request = Upload.request(name(), key, content).build();
     return client()
-        .call(Action.WRITE, key, s3 -> s3.putObject(request, Upload.body(content)).eTag());
+        .call(S3Action.WRITE, key, s3 -> s3.putObject(request, Upload.body(content)).eTag());
   }
 
   /**
@@ -219,14 +222,15 @@ public final class Bucket implements ObjectStore {
 
   /** Passes if there is no such object. */
   public void delete(String key) {
-    client().call(Action.DELETE, key, s3 -> s3.deleteObject(gone -> gone.bucket(name()).key(key)));
+    client()
+        .call(S3Action.DELETE, key, s3 -> s3.deleteObject(gone -> gone.bucket(name()).key(key)));
   }
 
   /** Whether the bucket has ever kept versions, going by an object that was written lately. */
   public boolean keepsVersionsOf(String key) {
     return client()
         .call(
-            Action.READ,
+            S3Action.READ,
             key,
             s3 -> s3.headObject(get -> get.bucket(name()).key(key)).versionId() != null);
   }
@@ -236,7 +240,7 @@ public final class Bucket implements ObjectStore {
     List<ObjectVersion> old =
         client()
             .call(
-                Action.LIST_VERSIONS,
+                S3Action.LIST_VERSIONS,
                 prefix,
                 s3 ->
                     s3
@@ -248,7 +252,7 @@ public final class Bucket implements ObjectStore {
     for (ObjectVersion version : old) {
       client()
           .call(
-              Action.DELETE_VERSION,
+              S3Action.DELETE_VERSION,
               version.key(),
               s3 ->
                   s3.deleteObject(
@@ -268,7 +272,7 @@ public final class Bucket implements ObjectStore {
             .build();
     return client()
         .call(
-            Action.WRITE,
+            S3Action.WRITE,
             key,
             s3 -> {
               try {
@@ -276,7 +280,7 @@ public final class Bucket implements ObjectStore {
               } catch (S3Exception e) {
                 if (e.statusCode() != 412
                     && !List.of("ConditionalRequestConflict", "NoSuchKey")
-                        .contains(Failures.code(e))) {
+                        .contains(S3Failures.code(e))) {
                   throw e;
                 }
                 return Integer.valueOf(1 + refusals.get()).equals(e.numAttempts())
@@ -313,7 +317,7 @@ public final class Bucket implements ObjectStore {
       ListObjectsV2Request request = listing.build();
       ListObjectsV2Response page =
           client()
-              .call(Action.LIST, request.prefix(), cancellation, s3 -> s3.listObjectsV2(request));
+              .call(S3Action.LIST, request.prefix(), cancellation, s3 -> s3.listObjectsV2(request));
       for (S3Object one : page.contents()) {
         StoredObject object = object(one.key(), one.size(), one.lastModified(), one.eTag());
         if (object.key().startsWith(request.prefix())) {

@@ -55,12 +55,12 @@ final class Client {
           });
 
   private final S3Client s3;
-  private final Failures failures;
+  private final S3Failures failures;
 
   Client(BucketSettings settings) {
     Optional<URI> endpoint = settings.endpoint().or(Client::endpointOfEnvironment);
     Region region = settings.region().map(Region::of).orElseGet(Client::regionOfEnvironment);
-    failures = new Failures(settings, endpoint, region.id());
+    failures = new S3Failures(settings, endpoint, region.id());
     S3ClientBuilder builder =
         S3Client.builder()
             .httpClient(HTTP)
@@ -94,7 +94,7 @@ final class Client {
   }
 
   /** Waits for the answer, whatever happens meanwhile. */
-  <T> T call(Action action, String key, Function<S3Client, T> request) {
+  <T> T call(S3Action action, String key, Function<S3Client, T> request) {
     try {
       return request.apply(s3);
     } catch (SdkException e) {
@@ -103,7 +103,8 @@ final class Client {
   }
 
   /** Stops waiting once the run is cancelled. No interrupt ends the wait on a socket itself. */
-  <T> T call(Action action, String key, Cancellation cancellation, Function<S3Client, T> request) {
+  <T> T call(
+      S3Action action, String key, Cancellation cancellation, Function<S3Client, T> request) {
     cancellation.check();
     Future<T> answer = CALLERS.submit(() -> call(action, key, request));
     try (Cancellation.Registration listening = cancellation.onCancel(() -> answer.cancel(true))) {

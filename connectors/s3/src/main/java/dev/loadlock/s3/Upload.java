@@ -44,7 +44,7 @@ record Upload(Client client, String bucket, String key, Cancellation cancellatio
       }
       byte[] whole = content.readAllBytes();
       return client.call(
-          Action.WRITE,
+          S3Action.WRITE,
           key,
           cancellation,
           s3 -> s3.putObject(request(bucket, key, whole).build(), body(whole)).eTag());
@@ -57,7 +57,7 @@ record Upload(Client client, String bucket, String key, Cancellation cancellatio
   private String inParts(InputStream content, int partBytes) throws IOException {
     String id =
         client.call(
-            Action.WRITE,
+            S3Action.WRITE,
             key,
             s3 -> s3.createMultipartUpload(start -> start.bucket(bucket).key(key)).uploadId());
     try {
@@ -68,7 +68,7 @@ record Upload(Client client, String bucket, String key, Cancellation cancellatio
         parts.add(sendPart(id, parts.size() + 1, part));
       }
       return client.call(
-          Action.WRITE,
+          S3Action.WRITE,
           key,
           s3 ->
               s3.completeMultipartUpload(
@@ -82,7 +82,7 @@ record Upload(Client client, String bucket, String key, Cancellation cancellatio
       try {
         // Parts that are left behind are billed, and no listing shows them.
         client.call(
-            Action.WRITE,
+            S3Action.WRITE,
             key,
             s3 -> s3.abortMultipartUpload(abort -> abort.bucket(bucket).key(key).uploadId(id)));
       } catch (RunFailure also) {
@@ -95,7 +95,7 @@ record Upload(Client client, String bucket, String key, Cancellation cancellatio
   private CompletedPart sendPart(String id, int number, byte[] content) {
     String etag =
         client.call(
-            Action.WRITE,
+            S3Action.WRITE,
             key,
             cancellation,
             s3 ->

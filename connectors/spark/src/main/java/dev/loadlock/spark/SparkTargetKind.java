@@ -1,10 +1,10 @@
 package dev.loadlock.spark;
 
 import dev.loadlock.core.settings.Section;
-import dev.loadlock.core.target.Target;
-import dev.loadlock.core.target.TargetKind;
+import dev.loadlock.core.targets.Target;
+import dev.loadlock.core.targets.TargetKind;
 import dev.loadlock.spark.connect.Remote;
-import dev.loadlock.spark.target.SparkTarget;
+import dev.loadlock.spark.writer.SparkTarget;
 import java.sql.Connection;
 import java.util.Optional;
 import java.util.function.UnaryOperator;

@@ -4,8 +4,8 @@ import static dev.loadlock.testkit.Outcomes.ended;
 import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.gate.Quarantine;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.warehouse.TableKind;
 import dev.loadlock.testkit.Faults;
@@ -97,7 +97,7 @@ final class CrashesTest extends OnSpark {
   @Tag("thorough")
   void whicheverWriteOfAnApprovalOrAPurgeIsTheLast() {
     published(5, rig.load("id/1/2/3/4/5"));
-    ended(Outcome.Kind.BLOCKED, rig.load("id,mail/1,secret/2,b"));
+    ended(RunOutcome.Kind.BLOCKED, rig.load("id,mail/1,secret/2,b"));
     String held = rig.lastAttempt();
 
     dieAfterEachWrite("raw.t", () -> rig.approve("t", held));
@@ -122,21 +122,21 @@ final class CrashesTest extends OnSpark {
   }
 
   /** Until one commits, each attempt must leave the table as it was once it has been settled. */
-  private void dieAfterEachWrite(String table, Supplier<Outcome> work) {
+  private void dieAfterEachWrite(String table, Supplier<RunOutcome> work) {
     TableName name =
         new TableName(
             table.substring(0, table.indexOf('.')), table.substring(table.indexOf('.') + 1));
     List<String> old = rig.rows("*", name);
     for (int write = 1; ; write++) {
       rig.faults().arm(write, Faults.Moment.FROM_THEN_ON);
-      Outcome outcome = work.get();
+      RunOutcome outcome = work.get();
       assertThat(rig.faults().disarm()).as("%s", outcome).isTrue();
       if (!rig.commits().isEmpty()) {
-        assertThat(outcome.kind()).isIn(Outcome.Kind.SUCCEEDED, Outcome.Kind.UNKNOWN);
+        assertThat(outcome.kind()).isIn(RunOutcome.Kind.SUCCEEDED, RunOutcome.Kind.UNKNOWN);
         assertThat(write).isGreaterThan(3);
         return;
       }
-      assertThat(outcome.kind()).isNotEqualTo(Outcome.Kind.SUCCEEDED);
+      assertThat(outcome.kind()).isNotEqualTo(RunOutcome.Kind.SUCCEEDED);
       assertThat(rig.rows("*", name)).as("write %d: %s", write, outcome).isEqualTo(old);
     }
   }

@@ -5,7 +5,7 @@ import static dev.loadlock.testkit.Outcomes.published;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.spark.iceberg.IcebergTable;
 import java.util.List;
 import java.util.function.Supplier;
@@ -22,12 +22,12 @@ final class IcebergTest extends OnSpark {
   @Test
   void aBlockedLoadShowsNoTableAndNoColumnAndItsHeldRowsAreABranch() {
     rig.settings("checks.unique = ['id']", "undo = false");
-    ended(Outcome.Kind.BLOCKED, rig.load("id/1/1"));
+    ended(RunOutcome.Kind.BLOCKED, rig.load("id/1/1"));
     assertThat(cluster.names("raw", "*")).isEmpty();
     published(3, rig.load("id/1/2/3"));
 
-    ended(Outcome.Kind.BLOCKED, rig.load("id,extra/4,x/4,y"));
-    ended(Outcome.Kind.BLOCKED, rig.load("id/7"));
+    ended(RunOutcome.Kind.BLOCKED, rig.load("id,extra/4,x/4,y"));
+    ended(RunOutcome.Kind.BLOCKED, rig.load("id/7"));
     String held = rig.lastAttempt();
 
     assertThat(rows()).containsExactly("1", "2", "3");
@@ -102,7 +102,7 @@ final class IcebergTest extends OnSpark {
 
     rig.settings("");
     List.of("a", "b").forEach(file -> rig.source().put(file, "id"));
-    ended(Outcome.Kind.BLOCKED, rig.run());
+    ended(RunOutcome.Kind.BLOCKED, rig.run());
     String held = rig.lastAttempt();
     rig.execute(compact);
     published(1, rig.approve("t", held));
@@ -120,9 +120,9 @@ final class IcebergTest extends OnSpark {
     String ledger = "_loadlock." + cluster.names("_loadlock", "*_ledger").findFirst().orElseThrow();
 
     rig.execute("alter table " + ledger + " set tblproperties ('loadlock.format' = '99')");
-    ended(Outcome.Kind.REFUSED, rig.run()).contains("format version 99", "Upgrade");
+    ended(RunOutcome.Kind.REFUSED, rig.run()).contains("format version 99", "Upgrade");
     rig.execute("drop table " + ledger);
-    ended(Outcome.Kind.FAILED, rig.run()).contains("--full-refresh");
+    ended(RunOutcome.Kind.FAILED, rig.run()).contains("--full-refresh");
 
     published(1, rig.fullRefresh());
     published(0, rig.run());
@@ -150,9 +150,9 @@ final class IcebergTest extends OnSpark {
   @Tag("thorough")
   void aConditionCannotRunCodeOrLeaveItsPlace() {
     rig.settings("checks.expression.e = \"java_method('java.lang.String', 'valueOf', 1) = '1'\"");
-    ended(Outcome.Kind.FAILED, rig.load("id/1")).contains("It calls java_method");
+    ended(RunOutcome.Kind.FAILED, rig.load("id/1")).contains("It calls java_method");
     rig.settings("where = 'id = 1) or (true'");
-    ended(Outcome.Kind.FAILED, rig.run()).contains("where must be one SQL condition");
+    ended(RunOutcome.Kind.FAILED, rig.run()).contains("where must be one SQL condition");
     assertThatThrownBy(() -> rig.query("select reflect('java.lang.String', 'valueOf', 1)"))
         .hasMessageContaining("read-only");
   }
@@ -173,9 +173,9 @@ final class IcebergTest extends OnSpark {
               .get(0));
     }
 
-    ended(Outcome.Kind.FAILED, rig.run()).contains("--full-refresh");
+    ended(RunOutcome.Kind.FAILED, rig.run()).contains("--full-refresh");
     assertThat(rig.purge("t", "id = 99").error()).isEmpty();
-    ended(Outcome.Kind.FAILED, rig.run()).contains("--full-refresh");
+    ended(RunOutcome.Kind.FAILED, rig.run()).contains("--full-refresh");
 
     published(3, rig.fullRefresh());
     published(0, rig.run());
@@ -186,12 +186,12 @@ final class IcebergTest extends OnSpark {
   void heldRowsThatSomeoneHasEditedAreNotApproved() {
     rig.settings("undo = false");
     published(3, rig.load("id/1/2/3"));
-    ended(Outcome.Kind.BLOCKED, rig.load("id/7"));
+    ended(RunOutcome.Kind.BLOCKED, rig.load("id/7"));
     String held = rig.lastAttempt();
 
     rig.execute("update " + cluster.copies().findFirst().orElseThrow() + " set id = 8");
 
-    ended(Outcome.Kind.REFUSED, rig.approve("t", held)).contains("dropped or changed");
+    ended(RunOutcome.Kind.REFUSED, rig.approve("t", held)).contains("dropped or changed");
     assertThat(rows()).containsExactly("1", "2", "3");
   }
 
@@ -229,7 +229,7 @@ final class IcebergTest extends OnSpark {
   void aValueThatFailsAConditionIsNotQuotedIfValuesAreHidden() {
     rig.settings("show_values = false", "checks.expression.e = \"to_number(v, '999') > 0\"");
 
-    ended(Outcome.Kind.FAILED, rig.load("v/private"))
+    ended(RunOutcome.Kind.FAILED, rig.load("v/private"))
         .contains("show_values is false")
         .doesNotContain("private");
   }

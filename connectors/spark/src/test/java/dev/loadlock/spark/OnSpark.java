@@ -1,10 +1,10 @@
 package dev.loadlock.spark;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.targets.LockWait;
 import dev.loadlock.testkit.Rig;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 abstract class OnSpark {
   static final TableName DIMENSION = new TableName("mart", "w");
   static final String BY_CURSOR = "write_strategy = 'append'\ncursor_column = 'id'";
-  static final Patience PATIENCE = new Patience(Duration.ofSeconds(30), new Cancellation());
+  static final LockWait PATIENCE = new LockWait(Duration.ofSeconds(30), new Cancellation());
 
   Path folder;
   SparkFixture cluster;
@@ -38,7 +38,7 @@ abstract class OnSpark {
     return new Rig(new SparkFixture(folder, "second"), folder);
   }
 
-  Outcome feed(String rows, String settings) {
+  RunOutcome feed(String rows, String settings) {
     rig.warehouse(
         "dimensions.w.unique_key = ['id']",
         "[transformations.x]\ntable = 'w'\nsource_system = 'crm'\npattern = 'diff_delete'",

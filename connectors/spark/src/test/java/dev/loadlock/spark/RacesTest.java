@@ -5,8 +5,8 @@ import static dev.loadlock.testkit.Outcomes.published;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.pipeline.Outcome;
-import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.testkit.Rig;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -26,7 +26,7 @@ final class RacesTest extends OnSpark {
     published(1, rig.load("id,v/1,a"));
     cluster.before("fast_forward", () -> published(2, rival.load("id,v/1,a/2,rival/3,rival")));
 
-    ended(Outcome.Kind.RETRYABLE, rig.load("id,v/1,a/2,mine"))
+    ended(RunOutcome.Kind.RETRYABLE, rig.load("id,v/1,a/2,mine"))
         .contains("changed by another run", "nothing was published");
 
     assertThat(rows()).containsExactly("1,a", "2,rival", "3,rival");
@@ -40,7 +40,7 @@ final class RacesTest extends OnSpark {
     for (int night = 1; night <= 4; night++) {
       String export =
           "id" + IntStream.rangeClosed(1, night * 3).mapToObj(id -> "/" + id).collect(joining());
-      List<CompletableFuture<Outcome>> runs =
+      List<CompletableFuture<RunOutcome>> runs =
           rigs.stream()
               .map(
                   one ->
@@ -51,14 +51,14 @@ final class RacesTest extends OnSpark {
                           },
                           work -> new Thread(work).start()))
               .toList();
-      List<Outcome> outcomes = runs.stream().map(CompletableFuture::join).toList();
+      List<RunOutcome> outcomes = runs.stream().map(CompletableFuture::join).toList();
 
       assertThat(outcomes)
           .allSatisfy(
               outcome ->
                   assertThat(outcome.kind())
                       .as("%s", outcome)
-                      .isIn(Outcome.Kind.SUCCEEDED, Outcome.Kind.RETRYABLE));
+                      .isIn(RunOutcome.Kind.SUCCEEDED, RunOutcome.Kind.RETRYABLE));
       assertThat(outcomes.stream().mapToLong(outcome -> outcome.rows().published()).sum())
           .as("%s", outcomes)
           .isEqualTo(3);
@@ -74,7 +74,7 @@ final class RacesTest extends OnSpark {
     published(1, rig.load("b", "id/2"));
     cluster.before("fast_forward", () -> rollBackTo(first));
 
-    ended(Outcome.Kind.RETRYABLE, rig.load("c", "id/3")).contains("nothing was published");
+    ended(RunOutcome.Kind.RETRYABLE, rig.load("c", "id/3")).contains("nothing was published");
 
     assertThat(rows()).containsExactly("1");
     assertThat(rig.state().files()).containsOnlyKeys("a");
@@ -87,7 +87,7 @@ final class RacesTest extends OnSpark {
     published(1, rig.load("id,v/1,a"));
     rig.source().onSurvey(() -> rig.execute("insert into raw.t values (9, 'theirs')"));
 
-    ended(Outcome.Kind.RETRYABLE, rig.load(export)).contains("changed by another run or writer");
+    ended(RunOutcome.Kind.RETRYABLE, rig.load(export)).contains("changed by another run or writer");
 
     assertThat(rows()).containsExactly("1,a", "9,theirs");
     assertThat(cluster.copies()).isEmpty();
@@ -101,7 +101,7 @@ final class RacesTest extends OnSpark {
     String run = rig.lastAttempt();
     cluster.before("set_current_snapshot", () -> rig.execute("insert into raw.t values (9)"));
 
-    ended(Outcome.Kind.RETRYABLE, rig.undo("t", run));
+    ended(RunOutcome.Kind.RETRYABLE, rig.undo("t", run));
 
     assertThat(rows()).containsExactly("2", "9");
   }
@@ -129,7 +129,7 @@ final class RacesTest extends OnSpark {
           proposed.complete(null);
           filled.join();
         });
-    CompletableFuture<Outcome> loser =
+    CompletableFuture<RunOutcome> loser =
         CompletableFuture.supplyAsync(
             () -> new Rig(second, folder).load("id,extra/3,y"), work -> new Thread(work).start());
     CompletableFuture.anyOf(proposed, loser).join();
@@ -142,7 +142,7 @@ final class RacesTest extends OnSpark {
 
     published(1, rig.load("id,extra/2,x"));
 
-    ended(Outcome.Kind.RETRYABLE, loser.join()).contains("changed by another run");
+    ended(RunOutcome.Kind.RETRYABLE, loser.join()).contains("changed by another run");
     assertThat(rows()).containsExactly("2,x");
   }
 }

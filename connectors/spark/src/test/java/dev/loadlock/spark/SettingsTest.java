@@ -3,10 +3,10 @@ package dev.loadlock.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.project.Load;
-import dev.loadlock.core.project.Strategy;
-import dev.loadlock.core.target.TargetKind;
+import dev.loadlock.core.targets.TargetKind;
+import dev.loadlock.core.write.Strategy;
 import dev.loadlock.testkit.Faults;
 import dev.loadlock.testkit.Programs;
 import dev.loadlock.testkit.Rig;
@@ -46,10 +46,10 @@ final class SettingsTest {
   void anUnreachableClusterIsRetryableAndItsTokenStaysHidden() {
     String address = "sc://127.0.0.1:" + Programs.freePort();
 
-    Outcome outcome =
+    RunOutcome outcome =
         rig("remote = '" + address + "/;token=hush-hush'\ncatalog = 'lake'").load("id/1");
 
-    assertThat(outcome.kind()).isEqualTo(Outcome.Kind.RETRYABLE);
+    assertThat(outcome.kind()).isEqualTo(RunOutcome.Kind.RETRYABLE);
     assertThat(outcome.error().orElseThrow())
         .contains(address + " cannot be reached")
         .doesNotContain("hush");
@@ -83,7 +83,7 @@ final class SettingsTest {
         .get()
         .asString()
         .contains("change capture cannot be kept");
-    assertThat(String.join(" ", load.target().caveats(load.table(), load.settings())))
+    assertThat(String.join(" ", load.caveats()))
         .contains("no locks", "raw.t_quarantine commits just after")
         .doesNotContain("history");
   }

@@ -5,7 +5,7 @@ import static dev.loadlock.testkit.Outcomes.published;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.spark.iceberg.IcebergTable;
 import java.sql.Connection;
@@ -59,9 +59,9 @@ final class SharedCatalogTest extends OnSpark {
     rig.settings("undo = { runs = 2 }");
     published(3, rig.load("id,mail/1,secret@x/2,b@x/3,c@x"));
     published(3, rig.load("id,mail/1,secret@x/2,b@x/4,d@x"));
-    ended(Outcome.Kind.BLOCKED, rig.load("id,mail/1,secret@x"));
+    ended(RunOutcome.Kind.BLOCKED, rig.load("id,mail/1,secret@x"));
 
-    Outcome purge = rig.purge("t", "mail = 'secret@x'");
+    RunOutcome purge = rig.purge("t", "mail = 'secret@x'");
 
     published(0, purge);
     assertThat(purge.warnings()).isEmpty();

@@ -2,11 +2,11 @@ package dev.loadlock.spark;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.TargetKind;
+import dev.loadlock.core.targets.TargetKind;
 import dev.loadlock.spark.connect.ClusterSession;
 import dev.loadlock.spark.connect.Remote;
 import dev.loadlock.spark.iceberg.IcebergTable;
-import dev.loadlock.spark.target.SparkTarget;
+import dev.loadlock.spark.writer.SparkTarget;
 import dev.loadlock.testkit.Faults;
 import dev.loadlock.testkit.Rig;
 import dev.loadlock.testkit.TargetFixture;

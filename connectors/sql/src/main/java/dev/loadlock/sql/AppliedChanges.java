@@ -2,11 +2,11 @@ package dev.loadlock.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadlock.core.capture.Fate;
-import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.capture.ChangeKind;
+import dev.loadlock.core.measure.Measures;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Write;
 import java.util.Optional;
 
 /** The statements on a stage of captured changes, which has one row for each key. */
@@ -15,7 +15,8 @@ record AppliedChanges(SqlStage stage, Write.ApplyChanges write) {
 
   /** Those of these staged rows that are to be written. */
   static String written(String rows) {
-    return "(select * from %s changes where %s = %d)".formatted(rows, FATE, Fate.WRITTEN.code());
+    return "(select * from %s changes where %s = %d)"
+        .formatted(rows, FATE, ChangeKind.WRITTEN.code());
   }
 
   /** Gives the staged rows the values that the source left out because they did not change. */
@@ -71,7 +72,7 @@ record AppliedChanges(SqlStage stage, Write.ApplyChanges write) {
   }
 
   /** The scope is the table. Of the stored rows that go, those that come back count as changed. */
-  Measures measure(Tallies.Result staged) {
+  Measures measure(MeasureQueries.Result staged) {
     long table = stage.count(stage.storedRows());
     long written = stage.count(written(stage.stage()));
     Measures.Delta delta = new Measures.Delta(written, 0, write.truncates() ? table : 0);
@@ -83,7 +84,7 @@ record AppliedChanges(SqlStage stage, Write.ApplyChanges write) {
                   "select count(*), count(case when staged.%s = %d then 1 end) from %s stored join %s staged on %s"
                       .formatted(
                           FATE,
-                          Fate.DELETED.code(),
+                          ChangeKind.DELETED.code(),
                           stage.storedRows(),
                           stage.stage(),
                           conditions().sameKey("staged", "stored", write.key())),

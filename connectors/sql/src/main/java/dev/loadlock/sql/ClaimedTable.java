@@ -2,18 +2,18 @@ package dev.loadlock.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.checkpoint.Checkpoint;
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.commit.Commit;
+import dev.loadlock.core.commit.CommitRecord;
+import dev.loadlock.core.commit.TableState;
+import dev.loadlock.core.history.RunHistory;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.Checkpoint;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.StoredCursor;
-import dev.loadlock.core.target.TableSize;
-import dev.loadlock.core.target.TableState;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.TableSize;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -134,7 +134,7 @@ public final class ClaimedTable {
     return TableSize.of(state.exists() ? session.count(session.dialect().table(table)) : 0);
   }
 
-  public Past past(SqlSession session, Optional<String> sourceSystem, LocalDate date) {
+  public RunHistory past(SqlSession session, Optional<String> sourceSystem, LocalDate date) {
     return new CommitLog(session).past(ledgerName, sourceSystem, date);
   }
 }

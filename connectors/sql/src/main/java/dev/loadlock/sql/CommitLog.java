@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.loadlock.core.gate.Footprint;
-import dev.loadlock.core.gate.Past;
+import dev.loadlock.core.commit.Commit;
+import dev.loadlock.core.commit.CommitRecord;
+import dev.loadlock.core.commit.TableState;
+import dev.loadlock.core.history.CommitStats;
+import dev.loadlock.core.history.RunHistory;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Journal;
-import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.targets.CommitJournal;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.sql.ResultSet;
@@ -30,7 +30,7 @@ public record CommitLog(SqlSession session) {
   static final String COLUMNS =
       "generation bigint not null, attempt_id varchar not null, commit_number integer not null, is_last boolean not null, row_count bigint not null, committed_at timestamptz not null, created_table boolean not null, source_system varchar not null, load_name varchar, run_date date, scope_rows bigint, filled_columns varchar, guards_skipped boolean not null, undone boolean not null";
 
-  private static final String FOOTPRINT =
+  private static final String COMMIT_STATS =
       "load_name, run_date, scope_rows, filled_columns, guards_skipped";
   private static final String PROOF = "commit_number, is_last, row_count, committed_at";
   private static final int COMMITS_BETWEEN_PRUNINGS = 500;
@@ -87,7 +87,7 @@ public record CommitLog(SqlSession session) {
 
   void append(TableName table, Commit commit, TableState before) {
     CommitRecord record = commit.record();
-    Optional<Footprint> footprint = commit.footprint();
+    Optional<CommitStats> commitStats = commit.commitStats();
     session.execute(
         "insert into " + name() + " values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, false)",
         table.schema(),
@@ -100,11 +100,11 @@ public record CommitLog(SqlSession session) {
         record.at().atOffset(ZoneOffset.UTC),
         !before.exists(),
         commit.write().sourceSystem().orElse(""),
-        footprint.map(Footprint::load).orElse(null),
-        footprint.map(Footprint::date).orElse(null),
-        footprint.flatMap(left -> left.scopeRows().stream().boxed().findAny()).orElse(null),
-        footprint.map(left -> joined(left.columns())).orElse(null),
-        footprint.filter(Footprint::guardsSkipped).isPresent());
+        commitStats.map(CommitStats::load).orElse(null),
+        commitStats.map(CommitStats::date).orElse(null),
+        commitStats.flatMap(left -> left.scopeRows().stream().boxed().findAny()).orElse(null),
+        commitStats.map(left -> joined(left.columns())).orElse(null),
+        commitStats.filter(CommitStats::guardsSkipped).isPresent());
     if ((commit.generation() + 1) % COMMITS_BETWEEN_PRUNINGS == 0) {
       prune(table);
     }
@@ -120,10 +120,10 @@ public record CommitLog(SqlSession session) {
                 + " and created_table and not undone",
             table.schema(),
             table.name());
-    List<Journal.Line> lines =
+    List<CommitJournal.Line> lines =
         session.list(
             "select "
-                + FOOTPRINT
+                + COMMIT_STATS
                 + ", "
                 + PROOF
                 + ", attempt_id, generation, source_system, undone from "
@@ -140,11 +140,11 @@ public record CommitLog(SqlSession session) {
                 .min()
                 .orElse(Long.MAX_VALUE);
     Set<Long> kept =
-        new Journal(lines)
-            .pruned(undoable).lines().stream().map(Journal.Line::generation).collect(toSet());
+        new CommitJournal(lines)
+            .pruned(undoable).lines().stream().map(CommitJournal.Line::generation).collect(toSet());
     String spent =
         lines.stream()
-            .map(Journal.Line::generation)
+            .map(CommitJournal.Line::generation)
             .filter(generation -> !kept.contains(generation))
             .limit(MOST_PRUNED)
             .map(String::valueOf)
@@ -157,16 +157,16 @@ public record CommitLog(SqlSession session) {
     }
   }
 
-  private static Journal.Line line(ResultSet row, long created) throws SQLException {
+  private static CommitJournal.Line line(ResultSet row, long created) throws SQLException {
     long generation = row.getLong("generation");
     boolean teaches =
         row.getString("load_name") != null && !row.getBoolean("undone") && generation >= created;
-    return new Journal.Line(
+    return new CommitJournal.Line(
         generation,
         proof(row, row.getString("attempt_id")),
-        Journal.Kind.LOAD,
+        CommitJournal.Kind.LOAD,
         row.getString("source_system"),
-        teaches ? Optional.of(footprint(row)) : Optional.empty());
+        teaches ? Optional.of(commitStats(row)) : Optional.empty());
   }
 
   private static CommitRecord proof(ResultSet row, String attemptId) throws SQLException {
@@ -178,9 +178,9 @@ public record CommitLog(SqlSession session) {
         row.getObject("committed_at", OffsetDateTime.class).toInstant());
   }
 
-  /** Of a row that starts with {@link #FOOTPRINT}. */
-  private static Footprint footprint(ResultSet row) throws SQLException {
-    return new Footprint(
+  /** Of a row that starts with {@link #COMMIT_STATS}. */
+  private static CommitStats commitStats(ResultSet row) throws SQLException {
+    return new CommitStats(
         row.getString(1),
         row.getObject(2, LocalDate.class),
         row.getString(3) == null ? OptionalLong.empty() : OptionalLong.of(row.getLong(3)),
@@ -196,19 +196,19 @@ public record CommitLog(SqlSession session) {
   }
 
   /** {@code table} is spelled as the ledger has it. */
-  public Past past(TableName table, Optional<String> sourceSystem, LocalDate date) {
-    return new Past(
+  public RunHistory past(TableName table, Optional<String> sourceSystem, LocalDate date) {
+    return new RunHistory(
         session.list(
             PAST.formatted(
-                FOOTPRINT,
+                COMMIT_STATS,
                 name(),
                 Quote.literal(table.schema()),
                 Quote.literal(table.name()),
                 Quote.literal(sourceSystem.orElse("")),
-                Past.RUNS,
+                RunHistory.RUNS,
                 "date " + Quote.literal(date.toString()),
-                Past.DAYS),
-            CommitLog::footprint));
+                RunHistory.DAYS),
+            CommitLog::commitStats));
   }
 
   // Encoded, since a name may hold any character.

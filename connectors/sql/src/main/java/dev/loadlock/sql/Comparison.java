@@ -3,13 +3,13 @@ package dev.loadlock.sql;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.loadlock.core.review.Difference;
-import dev.loadlock.core.review.Held;
+import dev.loadlock.core.review.HeldDiff;
+import dev.loadlock.core.review.HeldRun;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Write;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class Comparison {
   private final Workbench bench;
   private final SqlSession session;
   private final ClaimedTable claim;
-  private final Held held;
+  private final HeldRun held;
   private final String heldRows;
   private final Optional<KeptEntry.Copy> suspects;
   private final Optional<KeptEntry.Copy> gone;
@@ -49,7 +49,7 @@ public final class Comparison {
   Comparison(
       Workbench bench,
       ClaimedTable claim,
-      Held held,
+      HeldRun held,
       String heldRows,
       Optional<KeptEntry.Copy> suspects,
       Optional<KeptEntry.Copy> gone) {
@@ -71,10 +71,10 @@ public final class Comparison {
   }
 
   /** For held rows that are any tables or views of the bench. */
-  public static Difference of(
+  public static HeldDiff of(
       Workbench bench,
       ClaimedTable claim,
-      Held held,
+      HeldRun held,
       TableName rows,
       Optional<TableName> suspects,
       int samples) {
@@ -122,7 +122,7 @@ public final class Comparison {
         .findFirst();
   }
 
-  Difference difference(int samples) {
+  HeldDiff difference(int samples) {
     int limit =
         Math.min(
             samples, Math.max(FEWEST_SAMPLES, MOST_SAMPLED_CELLS / Math.max(1, compared.size())));
@@ -150,14 +150,14 @@ public final class Comparison {
         "%1$s was join %1$s now on was.pair = now.pair and was.change = 'before' and now.change = 'after'"
             .formatted(rows);
     List<String> names = compared.stream().map(Compared::name).toList();
-    return new Difference(
+    return new HeldDiff(
         added,
         changed,
         removed,
         stagedRows - added - changed,
         suspects.map(KeptEntry.Copy::rows).orElse(0L),
         changedColumns(pairs),
-        new Clusters(
+        new CommonValues(
                 session,
                 compared.stream().filter(this::isOnBothSides).toList(),
                 "(select * from " + rows + " where change = 'removed')",
@@ -167,12 +167,12 @@ public final class Comparison {
             .find(),
         columnChanges(),
         session.showValues()
-            ? new Difference.Samples(
+            ? new HeldDiff.Samples(
                 names,
                 samples(rows, "added", limit),
                 changedSamples(rows, limit),
                 samples(rows, "removed", limit))
-            : new Difference.Samples(names, List.of(), List.of(), List.of()));
+            : new HeldDiff.Samples(names, List.of(), List.of(), List.of()));
   }
 
   /** The rows that are on one side only. Those that pair up by their key share a {@code pair}. */
@@ -298,14 +298,15 @@ public final class Comparison {
   private List<List<@Nullable String>> samples(String rows, String change, int limit) {
     return session.texts(
         "select %s from %s samples where change = '%s' order by pair limit %d"
-            .formatted(each(column -> Tallies.shortText(column.alias())), rows, change, limit));
+            .formatted(
+                each(column -> MeasureQueries.shortText(column.alias())), rows, change, limit));
   }
 
-  private List<Difference.Change> changedSamples(String rows, int limit) {
+  private List<HeldDiff.Change> changedSamples(String rows, int limit) {
     List<List<@Nullable String>> before = samples(rows, "before", limit);
     List<List<@Nullable String>> after = samples(rows, "after", limit);
     return IntStream.range(0, before.size())
-        .mapToObj(i -> new Difference.Change(before.get(i), after.get(i)))
+        .mapToObj(i -> new HeldDiff.Change(before.get(i), after.get(i)))
         .toList();
   }
 

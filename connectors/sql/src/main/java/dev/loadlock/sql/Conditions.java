@@ -8,9 +8,9 @@ import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Write;
 import dev.loadlock.core.warehouse.TableKind;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -59,7 +59,7 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
    * {@code stored.a} as a field if one were named stored.
    */
   static String some(String rows, List<Match> matches) {
-    List<String> parts = Breaches.parts(matches.size());
+    List<String> parts = RuleViolations.parts(matches.size());
     List<String> values = new ArrayList<>();
     List<String> tests = new ArrayList<>();
     for (int i = 0; i < matches.size(); i++) {

@@ -3,18 +3,18 @@ package dev.loadlock.sql;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.loadlock.core.gate.Quarantine;
-import dev.loadlock.core.gate.RowCondition;
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.commit.CommitRecord;
+import dev.loadlock.core.commit.TableState;
+import dev.loadlock.core.measure.RowCondition;
 import dev.loadlock.core.review.Purge;
-import dev.loadlock.core.review.Purged;
+import dev.loadlock.core.review.PurgeResult;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.warehouse.TableKind;
-import dev.loadlock.sql.DoomedRows.Place;
+import dev.loadlock.sql.PurgeScope.Place;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -34,7 +34,7 @@ public final class Erasure {
   private final SqlSession session;
   private final ClaimedTable claim;
   private final String condition;
-  private final DoomedRows doomed;
+  private final PurgeScope doomed;
   private final Set<String> values = new HashSet<>();
   private final Map<String, Long> counts = new LinkedHashMap<>();
   private final List<String> warnings = new ArrayList<>();
@@ -49,20 +49,20 @@ public final class Erasure {
     session = bench.session();
     claim = kept.claim;
     condition = request.condition().sql();
-    doomed = new DoomedRows(bench, request, claim.state());
+    doomed = new PurgeScope(bench, request, claim.state());
   }
 
   /** Refuses a condition that the table's rows cannot be tested against. */
   public static void verify(Workbench bench, ClaimedTable claim, RowCondition condition) {
     try {
       if (claim.state().exists()) {
-        Breaches.verify(
+        RuleViolations.verify(
             bench.session(),
             condition,
             condition.sql(),
             bench.session().dialect().table(claim.table()));
       } else {
-        Breaches.refuseUnsafeCalls(bench.session(), condition);
+        RuleViolations.refuseUnsafeCalls(bench.session(), condition);
       }
     } catch (RunFailure e) {
       throw e.kind() == RunFailure.Kind.RETRYABLE
@@ -81,7 +81,7 @@ public final class Erasure {
                 "select count(*) from %s %s where %s"
                     .formatted(
                         bench.session().dialect().table(claim.table()),
-                        Breaches.ROW,
+                        RuleViolations.ROW,
                         condition.sql()))
         : 0;
   }
@@ -98,7 +98,7 @@ public final class Erasure {
         .formatted(companion, table);
   }
 
-  Purged run() {
+  PurgeResult run() {
     // Before the transaction, which a failed statement would end.
     Place table = place(claim.table());
     Map<String, Place> companions = new LinkedHashMap<>();
@@ -128,7 +128,7 @@ public final class Erasure {
                   new TableShape(state.columns(), List.of(), state.origins()),
                   state.checkpoint().afterPurge(before - fromTable));
             });
-    return new Purged(proof, before, fromTable, counts, warnings);
+    return new PurgeResult(proof, before, fromTable, counts, warnings);
   }
 
   private void erase(

@@ -2,7 +2,7 @@ package dev.loadlock.sql;
 
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Write;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

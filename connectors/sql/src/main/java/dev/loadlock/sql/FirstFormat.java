@@ -2,14 +2,14 @@ package dev.loadlock.sql;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.loadlock.core.checkpoint.Checkpoint;
+import dev.loadlock.core.checkpoint.LoadedFile;
+import dev.loadlock.core.checkpoint.StateDocument;
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.packing.Unpacker;
 import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Checkpoint;
-import dev.loadlock.core.target.LoadedFile;
-import dev.loadlock.core.target.StateDocument;
-import dev.loadlock.core.target.StoredCursor;
-import dev.loadlock.core.text.Unpacker;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

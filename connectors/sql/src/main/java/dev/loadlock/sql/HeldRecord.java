@@ -1,15 +1,15 @@
 package dev.loadlock.sql;
 
-import dev.loadlock.core.gate.Quarantine;
-import dev.loadlock.core.review.Held;
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.checkpoint.StateDocument;
+import dev.loadlock.core.packing.Packer;
+import dev.loadlock.core.packing.Unpacker;
+import dev.loadlock.core.review.HeldRun;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.StateDocument;
-import dev.loadlock.core.target.Write;
-import dev.loadlock.core.text.Packer;
-import dev.loadlock.core.text.Unpacker;
+import dev.loadlock.core.write.Write;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
@@ -21,7 +21,7 @@ import java.util.Optional;
  *
  * @param stored the table's columns at the time
  */
-public record HeldRecord(Held held, List<Column> stored) {
+public record HeldRecord(HeldRun held, List<Column> stored) {
   static HeldRecord of(KeptEntry entry) {
     return unpack(entry.attemptId(), entry.runId(), entry.until(), entry.details());
   }
@@ -46,7 +46,7 @@ public record HeldRecord(Held held, List<Column> stored) {
       key = in.list(in::text);
     }
     return new HeldRecord(
-        new Held(
+        new HeldRun(
             attemptId,
             runId,
             at,

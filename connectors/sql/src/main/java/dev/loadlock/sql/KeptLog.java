@@ -1,8 +1,8 @@
 package dev.loadlock.sql;
 
+import dev.loadlock.core.packing.Packer;
+import dev.loadlock.core.packing.Unpacker;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.text.Packer;
-import dev.loadlock.core.text.Unpacker;
 import dev.loadlock.core.text.Words;
 import java.sql.ResultSet;
 import java.sql.SQLException;

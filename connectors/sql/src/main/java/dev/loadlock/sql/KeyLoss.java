@@ -2,12 +2,12 @@ package dev.loadlock.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.Tally;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -29,7 +29,7 @@ record KeyLoss(SqlStage stage, Write write, List<String> key) {
                 conditions.inScope(write, "stored", stage.stage()));
     Conditions ofStored =
         asStored ? new Conditions(conditions.dialect(), stage.claim.state().columns()) : conditions;
-    List<String> parts = Breaches.parts(key.size());
+    List<String> parts = RuleViolations.parts(key.size());
     String keys =
         IntStream.range(0, key.size())
             .mapToObj(i -> ofStored.ordered("stored", key.get(i)) + " as " + parts.get(i))
@@ -38,7 +38,7 @@ record KeyLoss(SqlStage stage, Write write, List<String> key) {
         Conditions.some(
             stage.stage(), key.stream().map(part -> same(part, conditions, ofStored)).toList());
     Tally lost =
-        new Tallies(stage.breaches(Slice.ALL, write))
+        new MeasureQueries(stage.breaches(Slice.ALL, write))
             .lowest("(%s where not %s)".formatted(keys, isStaged), key.size());
     if (lost.count() == 0) {
       return lost;

@@ -1,16 +1,16 @@
 package dev.loadlock.sql;
 
+import dev.loadlock.core.checkpoint.StateDocument;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.packing.Packer;
+import dev.loadlock.core.packing.Unpacker;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.StateDocument;
-import dev.loadlock.core.target.Write;
-import dev.loadlock.core.text.Packer;
-import dev.loadlock.core.text.Unpacker;
 import dev.loadlock.core.warehouse.TableKind;
 import dev.loadlock.core.warehouse.Window;
+import dev.loadlock.core.write.Write;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.ZoneId;

@@ -3,12 +3,12 @@ package dev.loadlock.sql;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.commit.CommitRecord;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.CommitRecord;
 import dev.loadlock.core.warehouse.TableKind;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

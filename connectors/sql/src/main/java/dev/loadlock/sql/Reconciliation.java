@@ -2,8 +2,8 @@ package dev.loadlock.sql;
 
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.Write;
 import dev.loadlock.core.warehouse.TableKind;
+import dev.loadlock.core.write.Write;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package dev.loadlock.sql;
 
-import dev.loadlock.core.gate.RowRule;
+import dev.loadlock.core.measure.RowRule;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;

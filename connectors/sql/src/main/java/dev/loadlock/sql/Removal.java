@@ -1,10 +1,10 @@
 package dev.loadlock.sql;
 
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.measure.Tally;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Write;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -49,7 +49,8 @@ record Removal(SqlStage stage, List<String> key, String rows, long count) {
    * The scope is the table. Where a key has more stored rows than staged ones, the rest are
    * missing.
    */
-  Measures measure(Write write, String stagedRows, Tallies.Result staged, Set<Measure> measures) {
+  Measures measure(
+      Write write, String stagedRows, MeasureQueries.Result staged, Set<Measure> measures) {
     long table = stage.count(stage.storedRows());
     long matched =
         staged.rows() == 0 ? 0 : stored(stage.conditions().hasKeyIn(stagedRows, "stored", key));

@@ -2,12 +2,12 @@ package dev.loadlock.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.check.Quarantine;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Write;
 import dev.loadlock.core.warehouse.TableKind;
+import dev.loadlock.core.write.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -213,7 +213,7 @@ record Reversal(SqlKeptRows kept, KeptEntry entry, UndoRecord record, boolean is
 
   private String distinctAppended() {
     List<String> values = values("staged");
-    List<String> parts = Breaches.parts(values.size());
+    List<String> parts = RuleViolations.parts(values.size());
     return "(select %s, count(*) as %s from %s staged group by %s)"
         .formatted(
             IntStream.range(0, values.size())
@@ -226,7 +226,7 @@ record Reversal(SqlKeptRows kept, KeptEntry entry, UndoRecord record, boolean is
 
   private String isAppended() {
     List<String> values = values("stored");
-    List<String> parts = Breaches.parts(values.size());
+    List<String> parts = RuleViolations.parts(values.size());
     return IntStream.range(0, values.size())
         .mapToObj(
             i -> session().dialect().sameOrBothNull(values.get(i), "appended." + parts.get(i)))

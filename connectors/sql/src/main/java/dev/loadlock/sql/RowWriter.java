@@ -3,12 +3,12 @@ package dev.loadlock.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.gate.Clearance;
-import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.measure.Measures;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.TableKind;
+import dev.loadlock.core.write.Write;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -2,10 +2,10 @@ package dev.loadlock.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadlock.core.checkpoint.TableSignature;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.target.Landmark;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,8 +13,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the sample by which a later run recognises what a commit left. */
-record Sampling(SqlStage stage, Landmark.Request request) {
-  Optional<Landmark.Sample> take(Slice slice, Write write, Optional<Landmark.Sample> earlier) {
+record Sampling(SqlStage stage, TableSignature.Request request) {
+  Optional<TableSignature.Sample> take(
+      Slice slice, Write write, Optional<TableSignature.Sample> earlier) {
     List<String> compared =
         request.compared().equals(request.identity()) || !stage.mayAlterRows()
             ? request.compared()
@@ -30,7 +31,7 @@ record Sampling(SqlStage stage, Landmark.Request request) {
     boolean hasRows = stage.request.extract().isPresent() && stage.count(written) > 0;
     return (hasRows
             ? of(unstored(written, write, compared), compared)
-            : Optional.<Landmark.Sample>empty())
+            : Optional.<TableSignature.Sample>empty())
         .or(
             () ->
                 earlier.filter(
@@ -45,7 +46,7 @@ record Sampling(SqlStage stage, Landmark.Request request) {
 
   /** Whether the table will still have one of an earlier sample's rows. */
   private boolean outlasts(
-      Landmark.Sample sample, Write write, String rows, Optional<String> written) {
+      TableSignature.Sample sample, Write write, String rows, Optional<String> written) {
     return (!write.deletes() && !write.removes())
         || Stream.concat(written.stream(), Stream.of(stage.survivors(write, rows)))
             .anyMatch(
@@ -71,7 +72,7 @@ record Sampling(SqlStage stage, Landmark.Request request) {
         .formatted(written, Conditions.isAmong(replaced, conditions.hash("staged", compared)));
   }
 
-  private Optional<Landmark.Sample> of(String rows, List<String> compared) {
+  private Optional<TableSignature.Sample> of(String rows, List<String> compared) {
     Conditions conditions = stage.conditions();
     Dialect dialect = conditions.dialect();
     List<Column> ages = columns(request.ages());
@@ -96,20 +97,21 @@ record Sampling(SqlStage stage, Landmark.Request request) {
                         : " order by "
                             + conditions.ordered(ages.get(0).name())
                             + " desc nulls last",
-                    Landmark.SAMPLE_ROWS));
+                    TableSignature.SAMPLE_ROWS));
     if (found.isEmpty()) {
       return Optional.empty();
     }
     List<@Nullable String> first = found.get(0);
-    List<Landmark.Span> spans = new ArrayList<>();
+    List<TableSignature.Span> spans = new ArrayList<>();
     for (int i = 0; i < ages.size(); i++) {
       String lowest = first.get(2 + 2 * i);
       if (lowest != null) {
-        spans.add(new Landmark.Span(ages.get(i), lowest, requireNonNull(first.get(3 + 2 * i))));
+        spans.add(
+            new TableSignature.Span(ages.get(i), lowest, requireNonNull(first.get(3 + 2 * i))));
       }
     }
     return Optional.of(
-        new Landmark.Sample(
+        new TableSignature.Sample(
             columns(compared),
             found.stream().map(row -> requireNonNull(row.get(0))).sorted().toList(),
             requireNonNull(first.get(1)),

@@ -2,14 +2,14 @@ package dev.loadlock.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.measure.Tally;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.ComparisonRequest;
-import dev.loadlock.core.target.Differences;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Verification;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.ComparisonRequest;
+import dev.loadlock.core.targets.Differences;
+import dev.loadlock.core.targets.Verification;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -166,7 +166,7 @@ final class SqlDifferences implements Differences {
             - stage.count(only(rows, IS_STAGED))
             + (request.backlog().write().removes() ? extras(unequal.get()) - extras(rows) : 0);
     List<String> shown = request.shown();
-    List<String> parts = Breaches.parts(shown.size());
+    List<String> parts = RuleViolations.parts(shown.size());
     List<String> values = shown.stream().map(conditions::ordered).toList();
     String keys =
         stage.bench.scratch(
@@ -232,7 +232,7 @@ final class SqlDifferences implements Differences {
         ? Tally.ZERO
         : new Tally(
             count,
-            new Tallies(stage.breaches(Slice.ALL, new Write.Insert()))
+            new MeasureQueries(stage.breaches(Slice.ALL, new Write.Insert()))
                 .lowest(some, request.shown().size())
                 .examples());
   }

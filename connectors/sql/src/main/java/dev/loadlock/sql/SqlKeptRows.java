@@ -1,17 +1,17 @@
 package dev.loadlock.sql;
 
-import dev.loadlock.core.gate.RowCondition;
-import dev.loadlock.core.review.Difference;
-import dev.loadlock.core.review.Held;
-import dev.loadlock.core.review.KeptRows;
+import dev.loadlock.core.measure.RowCondition;
+import dev.loadlock.core.review.HeldDiff;
+import dev.loadlock.core.review.HeldRun;
 import dev.loadlock.core.review.Purge;
-import dev.loadlock.core.review.Purged;
-import dev.loadlock.core.review.Undone;
+import dev.loadlock.core.review.PurgeResult;
+import dev.loadlock.core.review.UndoResult;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.StageRequest;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.KeptRows;
+import dev.loadlock.core.targets.Stage;
+import dev.loadlock.core.targets.StageRequest;
+import dev.loadlock.core.write.Write;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -73,14 +73,14 @@ public abstract class SqlKeptRows implements KeptRows {
   }
 
   @Override
-  public final Optional<Held> held(String attemptId, Instant now) {
+  public final Optional<HeldRun> held(String attemptId, Instant now) {
     return entry(attemptId)
         .filter(entry -> entry.until().isAfter(now))
         .map(entry -> HeldRecord.of(entry).held());
   }
 
   @Override
-  public final boolean isCurrent(Held held) {
+  public final boolean isCurrent(HeldRun held) {
     KeptEntry entry = entry(held);
     HeldRecord record = HeldRecord.of(entry);
     return claim.state().columns().equals(record.stored())
@@ -88,7 +88,7 @@ public abstract class SqlKeptRows implements KeptRows {
   }
 
   @Override
-  public final Optional<Difference> compare(Held held, boolean showValues, int samples) {
+  public final Optional<HeldDiff> compare(HeldRun held, boolean showValues, int samples) {
     KeptEntry entry = whole(held);
     return claim.state().columns().equals(HeldRecord.of(entry).stored())
         ? Optional.of(
@@ -104,7 +104,7 @@ public abstract class SqlKeptRows implements KeptRows {
   }
 
   @Override
-  public final Stage restage(Held held, long runId, boolean showValues, Path scratch) {
+  public final Stage restage(HeldRun held, long runId, boolean showValues, Path scratch) {
     KeptEntry entry = whole(held);
     long rows = entry.copy(KeptEntry.Role.STAGED).orElseThrow().rows();
 
@@ -132,18 +132,18 @@ public abstract class SqlKeptRows implements KeptRows {
   }
 
   @Override
-  public final void discard(Held held) {
+  public final void discard(HeldRun held) {
     log().spend(entry(held));
   }
 
   @Override
   public final void verifyUndo(Set<String> attemptIds, Instant now) {
-    new Undoing(this, attemptIds, now).verify();
+    new UndoSequence(this, attemptIds, now).verify();
   }
 
   @Override
-  public final Undone undo(Set<String> attemptIds, String byAttempt, Instant now) {
-    return new Undoing(this, attemptIds, now).run(byAttempt, now);
+  public final UndoResult undo(Set<String> attemptIds, String byAttempt, Instant now) {
+    return new UndoSequence(this, attemptIds, now).run(byAttempt, now);
   }
 
   @Override
@@ -157,7 +157,7 @@ public abstract class SqlKeptRows implements KeptRows {
   }
 
   @Override
-  public final Purged purge(Purge request) {
+  public final PurgeResult purge(Purge request) {
     verifyPurge(request.condition());
     return new Erasure(this, request).run();
   }
@@ -166,13 +166,13 @@ public abstract class SqlKeptRows implements KeptRows {
     return bench.session().dialect().table(entry.copy(KeptEntry.Role.STAGED).orElseThrow().table());
   }
 
-  private KeptEntry whole(Held held) {
+  private KeptEntry whole(HeldRun held) {
     return Optional.of(entry(held))
         .filter(entry -> entry.isWhole(bench))
         .orElseThrow(() -> RunFailure.refused("The held rows have been dropped or changed."));
   }
 
-  private KeptEntry entry(Held held) {
+  private KeptEntry entry(HeldRun held) {
     return entry(held.attemptId()).orElseThrow();
   }
 

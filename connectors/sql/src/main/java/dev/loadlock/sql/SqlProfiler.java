@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.drift.Profiler;
+import dev.loadlock.core.measure.Bounds;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Write;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -28,8 +28,8 @@ record SqlProfiler(SqlStage stage, Write write) implements Profiler {
   private static final String STORED = "stored";
 
   @Override
-  public Map<String, Stage.Bounds> extremes(List<Column> columns) {
-    Map<String, Stage.Bounds> extremes = new HashMap<>();
+  public Map<String, Bounds> extremes(List<Column> columns) {
+    Map<String, Bounds> extremes = new HashMap<>();
     for (int from = 0; from < columns.size(); from += MOST_BOUNDED_COLUMNS) {
       List<Column> some = columns.stream().skip(from).limit(MOST_BOUNDED_COLUMNS).toList();
       String selection =
@@ -50,7 +50,7 @@ record SqlProfiler(SqlStage stage, Write write) implements Profiler {
         String lowest = values.get(2 * i);
         if (lowest != null) {
           extremes.put(
-              some.get(i).name(), new Stage.Bounds(lowest, requireNonNull(values.get(2 * i + 1))));
+              some.get(i).name(), new Bounds(lowest, requireNonNull(values.get(2 * i + 1))));
         }
       }
     }

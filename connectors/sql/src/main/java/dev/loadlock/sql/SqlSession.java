@@ -1,8 +1,8 @@
 package dev.loadlock.sql;
 
+import dev.loadlock.core.commit.CommitUnknown;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.target.CommitUnknown;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

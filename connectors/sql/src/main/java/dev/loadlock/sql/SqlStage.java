@@ -2,29 +2,30 @@ package dev.loadlock.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.checkpoint.TableSignature;
+import dev.loadlock.core.commit.Commit;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.drift.Profiler;
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.RowRule;
-import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.measure.Bounds;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.measure.RowRule;
+import dev.loadlock.core.measure.Tally;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.ComparisonRequest;
-import dev.loadlock.core.target.Differences;
-import dev.loadlock.core.target.Landmark;
-import dev.loadlock.core.target.Offenders;
-import dev.loadlock.core.target.RangeBalance;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.StageRequest;
-import dev.loadlock.core.target.Suspects;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.ComparisonRequest;
+import dev.loadlock.core.targets.Differences;
+import dev.loadlock.core.targets.FailedRows;
+import dev.loadlock.core.targets.QuarantineCandidates;
+import dev.loadlock.core.targets.RangeBalance;
+import dev.loadlock.core.targets.Stage;
+import dev.loadlock.core.targets.StageRequest;
 import dev.loadlock.core.warehouse.TableKind;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -157,7 +158,7 @@ public abstract class SqlStage implements Stage {
 
   @Override
   public Tally outside(List<CursorRange> ranges) {
-    return new Strays(session, conditions(), stage()).outside(ranges);
+    return new OutOfScopeRows(session, conditions(), stage()).outside(ranges);
   }
 
   @Override
@@ -168,12 +169,13 @@ public abstract class SqlStage implements Stage {
             .formatted(
                 Extract.FILE_COLUMN,
                 firstPosition,
-                new Strays(session, conditions(), stage()).isInside(ranges)));
+                new OutOfScopeRows(session, conditions(), stage()).isInside(ranges)));
   }
 
   @Override
   public Tally keyless(List<String> key) {
-    return new Strays(session, conditions(), stage()).keyless(key, request.shape().loaded());
+    return new OutOfScopeRows(session, conditions(), stage())
+        .keyless(key, request.shape().loaded());
   }
 
   @Override
@@ -290,13 +292,13 @@ public abstract class SqlStage implements Stage {
   @Override
   public Measures measure(Slice slice, Write write, Set<Measure> measures) {
     if (columns.isEmpty()) {
-      return new Measures(0, 0, Tallies.Result.ofNoRows(measures).tallies());
+      return new Measures(0, 0, MeasureQueries.Result.ofNoRows(measures).tallies());
     }
     String rows = rows(slice);
-    Tallies.Result staged =
+    MeasureQueries.Result staged =
         request.extract().isEmpty()
-            ? Tallies.Result.ofNoRows(measures)
-            : new Tallies(breaches(slice, write))
+            ? MeasureQueries.Result.ofNoRows(measures)
+            : new MeasureQueries(breaches(slice, write))
                 .take(
                     measures,
                     measure -> isProvenZero(rows, measure),
@@ -326,7 +328,7 @@ public abstract class SqlStage implements Stage {
                 settled,
                 scope == 0
                     ? Tally.ZERO
-                    : new Tallies(breaches(slice, write))
+                    : new MeasureQueries(breaches(slice, write))
                         .settledRows(
                             settled.column(),
                             "(select * from %s stored where %s)".formatted(storedRows(), inScope)));
@@ -364,14 +366,16 @@ public abstract class SqlStage implements Stage {
   }
 
   @Override
-  public Offenders offenders(Slice slice, Write write, Map<Measure, String> reasons, int limit) {
+  public FailedRows offenders(Slice slice, Write write, Map<Measure, String> reasons, int limit) {
     return reasons.isEmpty() || !request.showValues()
-        ? Offenders.NONE
-        : new Tallies(breaches(slice, write)).offenders(request.shape().loaded(), reasons, limit);
+        ? FailedRows.NONE
+        : new MeasureQueries(breaches(slice, write))
+            .offenders(request.shape().loaded(), reasons, limit);
   }
 
   @Override
-  public Suspects suspects(Map<Measure, String> reasons, Suspects.Repeats repeats) {
+  public QuarantineCandidates suspects(
+      Map<Measure, String> reasons, QuarantineCandidates.Repeats repeats) {
     suspects = Optional.of(new SqlSuspects(this, reasons, repeats));
     return suspects.get();
   }
@@ -404,8 +408,11 @@ public abstract class SqlStage implements Stage {
   }
 
   @Override
-  public Optional<Landmark.Sample> sample(
-      Slice slice, Write write, Landmark.Request asked, Optional<Landmark.Sample> earlier) {
+  public Optional<TableSignature.Sample> sample(
+      Slice slice,
+      Write write,
+      TableSignature.Request asked,
+      Optional<TableSignature.Sample> earlier) {
     return new Sampling(this, asked).take(slice, write, earlier);
   }
 
@@ -423,7 +430,7 @@ public abstract class SqlStage implements Stage {
     return suspects.flatMap(SqlSuspects::spared);
   }
 
-  final Breaches breaches(Slice slice, Write write) {
+  final RuleViolations breaches(Slice slice, Write write) {
     String rows = rows(slice);
 
     String written =
@@ -440,7 +447,7 @@ public abstract class SqlStage implements Stage {
                             "staged",
                             reconcile.key()))
             : rows;
-    return new Breaches(
+    return new RuleViolations(
         session, conditions(), claim.table(), rows, stage(), written, survivors(write, rows));
   }
 

@@ -2,9 +2,9 @@ package dev.loadlock.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.checkpoint.TableSignature;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.target.Landmark;
-import dev.loadlock.core.target.StoredRows;
+import dev.loadlock.core.targets.StoredRows;
 import java.util.List;
 import java.util.Optional;
 
@@ -33,8 +33,8 @@ public class SqlStoredRows implements StoredRows {
   }
 
   @Override
-  public Trace trace(Landmark.Sample sample) {
-    List<Landmark.Span> spans = spans(sample);
+  public Trace trace(TableSignature.Sample sample) {
+    List<TableSignature.Span> spans = spans(sample);
     boolean isRecognisable = conditions.columns().containsAll(sample.columns());
     if (isRecognisable && hasRowOf(sample)) {
       return Trace.FOUND;
@@ -60,7 +60,7 @@ public class SqlStoredRows implements StoredRows {
   /**
    * The span lets an index or the engine's own statistics find the rows, and spares most hashes.
    */
-  private String isOf(Landmark.Sample sample, List<Landmark.Span> spans) {
+  private String isOf(TableSignature.Sample sample, List<TableSignature.Span> spans) {
     return spans.stream()
             .limit(1)
             .filter(span -> sample.columns().contains(span.column()))
@@ -77,17 +77,17 @@ public class SqlStoredRows implements StoredRows {
                 sample.hashes().stream().map(Quote::literal).collect(joining(", ")));
   }
 
-  boolean hasRowOf(Landmark.Sample sample) {
+  boolean hasRowOf(TableSignature.Sample sample) {
     return has(isOf(sample, spans(sample)));
   }
 
-  private List<Landmark.Span> spans(Landmark.Sample sample) {
+  private List<TableSignature.Span> spans(TableSignature.Sample sample) {
     return sample.spans().stream()
         .filter(span -> conditions.columns().contains(span.column()))
         .toList();
   }
 
-  private String bound(Landmark.Span span, String operator, String value) {
+  private String bound(TableSignature.Span span, String operator, String value) {
     return "%s %s cast(%s as %s)"
         .formatted(
             conditions.ordered(span.column().name()),

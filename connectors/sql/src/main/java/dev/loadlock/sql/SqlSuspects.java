@@ -1,21 +1,21 @@
 package dev.loadlock.sql;
 
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.commit.Commit;
 import dev.loadlock.core.cursor.CursorRange;
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.measure.Measure;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Suspects;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.QuarantineCandidates;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
 /** The rows on their way to quarantine. They wait in a table beside their stage. */
-final class SqlSuspects implements Suspects {
+final class SqlSuspects implements QuarantineCandidates {
   private final SqlStage stage;
   private final SqlSession session;
   private final QuarantineTable quarantine;
@@ -50,13 +50,16 @@ final class SqlSuspects implements Suspects {
   }
 
   private void find(Map<Measure, String> reasons, Repeats repeats) {
-    Breaches.Scan scan = stage.breaches(Slice.ALL, stage.request.write()).scan(reasons.keySet());
-    rest = "select %s.* from %s where not %s".formatted(Breaches.ROW, scan.from(), scan.anyTest());
+    RuleViolations.Scan scan =
+        stage.breaches(Slice.ALL, stage.request.write()).scan(reasons.keySet());
+    rest =
+        "select %s.* from %s where not %s"
+            .formatted(RuleViolations.ROW, scan.from(), scan.anyTest());
     waiting =
         stage.bench.scratch(
             "select %s.*, %s as %s from %s where %s"
                 .formatted(
-                    Breaches.ROW,
+                    RuleViolations.ROW,
                     scan.reason(reasons),
                     Quarantine.REASON.name(),
                     scan.from(),

@@ -1,16 +1,16 @@
 package dev.loadlock.sql;
 
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.commit.Commit;
+import dev.loadlock.core.commit.CommitUnknown;
 import dev.loadlock.core.gate.Clearance;
-import dev.loadlock.core.gate.Quarantine;
-import dev.loadlock.core.review.Held;
+import dev.loadlock.core.review.HeldRun;
 import dev.loadlock.core.review.UndoPolicy;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.CommitUnknown;
-import dev.loadlock.core.target.StageRequest;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.StageRequest;
 import dev.loadlock.core.warehouse.TableKind;
+import dev.loadlock.core.write.Write;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -65,7 +65,7 @@ public abstract class TransactionalStage extends SqlStage {
   }
 
   @Override
-  public void hold(Held held) {
+  public void hold(HeldRun held) {
     try {
       session.commitAfter(
           () -> {

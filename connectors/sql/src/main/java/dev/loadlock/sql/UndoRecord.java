@@ -2,12 +2,12 @@ package dev.loadlock.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadlock.core.checkpoint.CheckpointChange;
+import dev.loadlock.core.checkpoint.StateDocument;
+import dev.loadlock.core.packing.Packer;
+import dev.loadlock.core.packing.Unpacker;
 import dev.loadlock.core.table.ColumnOrigin;
-import dev.loadlock.core.target.CheckpointChange;
-import dev.loadlock.core.target.StateDocument;
-import dev.loadlock.core.target.Write;
-import dev.loadlock.core.text.Packer;
-import dev.loadlock.core.text.Unpacker;
+import dev.loadlock.core.write.Write;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -1,14 +1,14 @@
 package dev.loadlock.sql;
 
+import dev.loadlock.core.checkpoint.CheckpointChange;
+import dev.loadlock.core.commit.Commit;
+import dev.loadlock.core.commit.CommitRecord;
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.review.UndoPolicy;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.CheckpointChange;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.TableState;
-import dev.loadlock.core.target.Write;
 import dev.loadlock.core.warehouse.TableKind;
+import dev.loadlock.core.write.Write;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -1,10 +1,10 @@
 package dev.loadlock.control.assistants;
 
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.text.Words;
 import java.io.IOException;
 import java.io.StringReader;

@@ -2,13 +2,13 @@ package dev.loadlock.control.guards;
 
 import dev.loadlock.control.state.StateDatabase;
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.gate.GuardSetting;
 import dev.loadlock.core.gate.Guards;
-import dev.loadlock.core.gate.Percent;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.packing.Packer;
+import dev.loadlock.core.packing.Unpacker;
 import dev.loadlock.core.pipeline.RunParameters;
-import dev.loadlock.core.text.Packer;
-import dev.loadlock.core.text.Unpacker;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Percent;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.text.Words;
 import java.time.Clock;
 import java.time.Instant;

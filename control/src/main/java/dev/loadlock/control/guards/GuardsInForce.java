@@ -1,7 +1,7 @@
 package dev.loadlock.control.guards;
 
 import dev.loadlock.core.gate.Guards;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import java.util.Map;
 
 /** A load's guards, and where each value comes from. */

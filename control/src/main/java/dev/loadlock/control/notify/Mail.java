@@ -21,9 +21,9 @@ import java.util.stream.Stream;
 public final class Mail {
   private Mail() {}
 
-  public static void send(Notify.Email email, Report report, Duration patience) {
+  public static void send(Notify.Email email, Report report, Duration lockWait) {
     try {
-      MimeMessage message = new MimeMessage(Session.getInstance(settings(email, patience)));
+      MimeMessage message = new MimeMessage(Session.getInstance(settings(email, lockWait)));
       message.setFrom(new InternetAddress(email.from(), true));
       for (String address : email.to()) {
         message.addRecipient(Message.RecipientType.TO, new InternetAddress(address, true));
@@ -44,7 +44,7 @@ public final class Mail {
     }
   }
 
-  private static Properties settings(Notify.Email email, Duration patience) {
+  private static Properties settings(Notify.Email email, Duration lockWait) {
     Properties settings = new Properties();
     Map.of(
             "host",
@@ -64,9 +64,9 @@ public final class Mail {
             "sendpartial",
             true,
             "connectiontimeout",
-            patience.toMillis(),
+            lockWait.toMillis(),
             "timeout",
-            patience.toMillis())
+            lockWait.toMillis())
         .forEach((name, value) -> settings.setProperty("mail.smtp." + name, value.toString()));
     settings.setProperty("mail.from", email.from());
     return settings;

@@ -28,13 +28,13 @@ public final class Webhook {
   private Webhook() {}
 
   /** Fails with a message that leaves the URL out, since whoever has it can post. */
-  public static void post(String url, Report report, Duration patience)
+  public static void post(String url, Report report, Duration lockWait)
       throws InterruptedException {
     int status;
     try {
       HttpRequest request =
           HttpRequest.newBuilder(URI.create(url))
-              .timeout(patience)
+              .timeout(lockWait)
               .header("Content-Type", "application/json; charset=utf-8")
               .POST(HttpRequest.BodyPublishers.ofString(body(report)))
               .build();

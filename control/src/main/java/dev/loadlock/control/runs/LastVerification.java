@@ -1,6 +1,6 @@
 package dev.loadlock.control.runs;
 
-import dev.loadlock.core.target.Verification;
+import dev.loadlock.core.targets.Verification;
 import java.time.Instant;
 
 /**

@@ -1,10 +1,10 @@
 package dev.loadlock.control.runs;
 
+import dev.loadlock.core.packing.Packer;
+import dev.loadlock.core.packing.Unpacker;
 import dev.loadlock.core.problem.Part;
 import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.problem.Terms;
-import dev.loadlock.core.text.Packer;
-import dev.loadlock.core.text.Unpacker;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package dev.loadlock.control.runs;
 
 import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.packing.Packer;
+import dev.loadlock.core.packing.Unpacker;
 import dev.loadlock.core.problem.NextCommand;
 import dev.loadlock.core.problem.Remedy;
-import dev.loadlock.core.text.Packer;
-import dev.loadlock.core.text.Unpacker;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.loadlock.control.runs;
 
-import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.RowCounts;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.pipeline.Step;
 import dev.loadlock.core.problem.NextCommand;
 import dev.loadlock.core.problem.Problem;
+import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
 import java.time.Duration;
@@ -61,7 +61,7 @@ public record Run(
   }
 
   /** This attempt with an outcome, added to whatever was known of it before. */
-  public Run ended(Outcome outcome, Instant at) {
+  public Run ended(RunOutcome outcome, Instant at) {
     RowCounts counts =
         rows.equals(RowCounts.NONE)
             ? outcome.rows()
@@ -230,12 +230,12 @@ public record Run(
 
   /** Whether a guard or drift stopped it, which a person can overrule. */
   public boolean failedByGuard() {
-    return status == RunStatus.FAILED && blockedBy.stream().anyMatch(Finding::canBeOverruled);
+    return status == RunStatus.FAILED && blockedBy.stream().anyMatch(RuleFinding::canBeOverruled);
   }
 
   /** The least that it takes to get past what stopped it. */
   public Gate.Mode overruling() {
-    return blockedBy.stream().anyMatch(rule -> rule.startsWith(Finding.GUARD_PREFIX))
+    return blockedBy.stream().anyMatch(rule -> rule.startsWith(RuleFinding.GUARD_PREFIX))
         ? Gate.Mode.SKIP_GUARDS
         : Gate.Mode.ACCEPT_DRIFT;
   }
@@ -257,7 +257,7 @@ public record Run(
 
   public boolean failedByCheck() {
     return blockedBy.stream()
-        .anyMatch(rule -> !Finding.canBeOverruled(rule) && !rule.equals(Finding.VERIFY));
+        .anyMatch(rule -> !RuleFinding.canBeOverruled(rule) && !rule.equals(RuleFinding.VERIFY));
   }
 
   /**

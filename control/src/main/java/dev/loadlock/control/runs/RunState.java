@@ -1,7 +1,7 @@
 package dev.loadlock.control.runs;
 
-import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.rule.RuleFinding;
 
 /** A run's status as people are told it, which says how it succeeded or failed. */
 public enum RunState {
@@ -32,7 +32,7 @@ public enum RunState {
       case FAILED ->
           run.blockedBy().isEmpty()
               ? FAILED
-              : run.blockedBy().contains(Finding.VERIFY) ? DIFFERS : BLOCKED;
+              : run.blockedBy().contains(RuleFinding.VERIFY) ? DIFFERS : BLOCKED;
       case SKIPPED -> SKIPPED;
       case UNKNOWN -> UNKNOWN;
     };

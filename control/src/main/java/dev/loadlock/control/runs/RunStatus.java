@@ -1,6 +1,6 @@
 package dev.loadlock.control.runs;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 
 /** Where a run stands. */
 public enum RunStatus {
@@ -12,7 +12,7 @@ public enum RunStatus {
   /** Its commit may have happened; the target's commit record will say. */
   UNKNOWN;
 
-  static RunStatus of(Outcome outcome) {
+  static RunStatus of(RunOutcome outcome) {
     return switch (outcome.kind()) {
       case SUCCEEDED -> SUCCEEDED;
       case UNKNOWN -> UNKNOWN;

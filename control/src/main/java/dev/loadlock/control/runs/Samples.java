@@ -1,9 +1,9 @@
 package dev.loadlock.control.runs;
 
 import dev.loadlock.control.state.StateDatabase;
-import dev.loadlock.core.target.Offenders;
-import dev.loadlock.core.text.Packer;
-import dev.loadlock.core.text.Unpacker;
+import dev.loadlock.core.packing.Packer;
+import dev.loadlock.core.packing.Unpacker;
+import dev.loadlock.core.targets.FailedRows;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,7 +24,7 @@ public record Samples(StateDatabase database) {
       Pattern.compile("(?<=such as |among them |: )(?<!failed: )\\(.*\\)");
   private static final Pattern MISFIT = Pattern.compile("(?<=[Tt]he value )\".*?\"(?= |\\.|,|$)");
 
-  public void keep(Run run, Offenders offenders) {
+  public void keep(Run run, FailedRows offenders) {
     if (offenders.rows().isEmpty()) {
       return;
     }
@@ -39,7 +39,7 @@ public record Samples(StateDatabase database) {
         offenders.total());
   }
 
-  public Offenders of(Run run) {
+  public FailedRows of(Run run) {
     return database
         .read(
             handle ->
@@ -53,10 +53,10 @@ public record Samples(StateDatabase database) {
                           return Unpacker.read(row.getString(1), in -> unpack(in, total));
                         })
                     .findOne())
-        .orElse(Offenders.NONE);
+        .orElse(FailedRows.NONE);
   }
 
-  private static Offenders unpack(Unpacker in, long total) {
+  private static FailedRows unpack(Unpacker in, long total) {
     List<String> columns = in.list(in::text);
     List<List<@Nullable String>> rows =
         in.list(
@@ -67,7 +67,7 @@ public record Samples(StateDatabase database) {
               }
               return cells;
             });
-    return new Offenders(columns, rows, Math.max(total, rows.size()));
+    return new FailedRows(columns, rows, Math.max(total, rows.size()));
   }
 
   /**

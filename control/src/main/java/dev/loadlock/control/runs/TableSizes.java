@@ -1,7 +1,7 @@
 package dev.loadlock.control.runs;
 
 import dev.loadlock.control.state.StateDatabase;
-import dev.loadlock.core.target.TableSize;
+import dev.loadlock.core.targets.TableSize;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

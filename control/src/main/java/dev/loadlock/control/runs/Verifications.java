@@ -2,7 +2,7 @@ package dev.loadlock.control.runs;
 
 import dev.loadlock.control.state.StateDatabase;
 import dev.loadlock.core.pipeline.RunParameters;
-import dev.loadlock.core.target.Verification;
+import dev.loadlock.core.targets.Verification;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;

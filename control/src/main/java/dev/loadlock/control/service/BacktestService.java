@@ -1,21 +1,21 @@
 package dev.loadlock.control.service;
 
 import dev.loadlock.control.state.WorkFolder;
-import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.pipeline.Attempt;
-import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.Pipeline;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.ProjectFiles;
 import dev.loadlock.core.project.ProjectReader;
 import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
-import dev.loadlock.core.target.Target;
+import dev.loadlock.core.targets.Target;
 import dev.loadlock.core.text.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +55,7 @@ public final class BacktestService {
    * What would have become of one file. {@code reasons} are without commands, since there is no run
    * to act on.
    */
-  public record Verdict(Path file, LocalDate date, Outcome outcome, List<String> reasons) {}
+  public record Verdict(Path file, LocalDate date, RunOutcome outcome, List<String> reasons) {}
 
   BacktestService(Workspace workspace) {
     this.workspace = workspace;
@@ -90,13 +90,13 @@ public final class BacktestService {
                   target,
                   load.settings().inScratch());
           LocalDate date = dateOf(file, verdicts);
-          Outcome outcome =
+          RunOutcome outcome =
               run(definitions.project(), work, replayed, guards, RunParameters.on(date));
           boolean approves =
               stopped == Stopped.APPROVED
                   && !outcome.findings().isEmpty()
-                  && outcome.findings().stream().allMatch(Finding::canBeOverruled);
-          Outcome last =
+                  && outcome.findings().stream().allMatch(RuleFinding::canBeOverruled);
+          RunOutcome last =
               approves
                   ? run(
                       definitions.project(),
@@ -105,7 +105,7 @@ public final class BacktestService {
                       guards,
                       RunParameters.on(date).withMode(Gate.Mode.SKIP_GUARDS, Optional.empty()))
                   : outcome;
-          if (last.kind() == Outcome.Kind.SUCCEEDED) {
+          if (last.kind() == RunOutcome.Kind.SUCCEEDED) {
             published.add(file);
           }
           verdicts.add(new Verdict(file, date, outcome, reasons(outcome)));
@@ -135,7 +135,7 @@ public final class BacktestService {
   }
 
   /** At noon of the run's date, so that {@code freshness} judges the file as of then. */
-  private Outcome run(
+  private RunOutcome run(
       Project project, WorkFolder work, Load load, Guards guards, RunParameters parameters) {
     Clock then =
         Clock.fixed(
@@ -153,10 +153,10 @@ public final class BacktestService {
                 Progress.NONE));
   }
 
-  private static List<String> reasons(Outcome outcome) {
+  private static List<String> reasons(RunOutcome outcome) {
     return outcome.findings().isEmpty()
         ? outcome.error().map(error -> error.lines().findFirst().orElse("")).stream().toList()
-        : outcome.findings().stream().map(Finding::asWarning).toList();
+        : outcome.findings().stream().map(RuleFinding::asWarning).toList();
   }
 
   /**

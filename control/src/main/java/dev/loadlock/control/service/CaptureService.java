@@ -3,7 +3,7 @@ package dev.loadlock.control.service;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.capture.ChangeStream;
-import dev.loadlock.core.pipeline.Capturing;
+import dev.loadlock.core.pipeline.CaptureRun;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.problem.Part;
 import dev.loadlock.core.project.Project;
@@ -12,7 +12,7 @@ import dev.loadlock.core.project.Selection;
 import dev.loadlock.core.project.SourceDefinition;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.targets.LockWait;
 import dev.loadlock.core.text.Words;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +32,7 @@ public final class CaptureService {
   public LoadResults follow(LoadRequest request, RunListener listener) {
     RunParameters parameters = request.parameters();
     if (parameters.overrules()) {
-      throw RunOptions.wrong(
+      throw LoadFlags.wrong(
           Part.option(parameters.overrulingOption()),
           " cannot go with --follow: it is meant for one run only.");
     }
@@ -52,13 +52,14 @@ public final class CaptureService {
     }
     // A source whose tables could not be listed would silently not be followed.
     if (workspace.runs().admit(selection.whole(), parameters).stream()
-        .allMatch(load -> Capturing.of(load).isEmpty())) {
+        .allMatch(load -> CaptureRun.of(load).isEmpty())) {
       throw new Refusal(
           "--follow needs a table of a postgres_cdc source. To repeat other loads, give them a workflow.");
     }
     LoadSequence first = new LoadSequence(workspace, project, selection, request, listener);
     return new LoadResults(
-        new Follower(workspace, selection.loads(), request, listener).follow(first), List.of());
+        new ChangeFollower(workspace, selection.loads(), request, listener).follow(first),
+        List.of());
   }
 
   /** Drops a source's slot, and says what became of it. Its tables then need a full refresh. */
@@ -84,7 +85,7 @@ public final class CaptureService {
           .secrets()
           .hide(
               stream.drop(
-                  new Patience(
+                  new LockWait(
                       TableSettings.DEFAULT_LOCK_TIMEOUT, workspace.caller().cancellation())));
     } catch (RunFailure e) {
       throw e.hiding(project.secrets()::hide);

@@ -6,7 +6,7 @@ import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.problem.NextCommand;
 import dev.loadlock.core.project.Selection;
@@ -53,8 +53,8 @@ record FailedListings(Workspace workspace, RunListener listener) {
             tables,
             caller.actor(),
             caller.now());
-    Outcome outcome =
-        Outcome.of(
+    RunOutcome outcome =
+        RunOutcome.of(
             List.of(),
             tables.table(),
             new RunFailure(

@@ -3,9 +3,9 @@ package dev.loadlock.control.service;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.core.drift.DriftReport;
 import dev.loadlock.core.problem.Problem;
-import dev.loadlock.core.review.Difference;
+import dev.loadlock.core.review.HeldDiff;
 import dev.loadlock.core.review.Preview;
-import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.targets.FailedRows;
 import java.util.Optional;
 
 /**
@@ -19,10 +19,10 @@ import java.util.Optional;
 public record Inspection(
     Run run,
     Optional<Preview> preview,
-    Offenders offenders,
+    FailedRows offenders,
     Optional<DriftReport> drift,
     Optional<Problem> obstacle) {
-  public Optional<Difference> difference() {
+  public Optional<HeldDiff> difference() {
     return preview.flatMap(Preview::difference);
   }
 }

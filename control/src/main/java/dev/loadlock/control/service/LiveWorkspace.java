@@ -71,7 +71,7 @@ public final class LiveWorkspace implements AutoCloseable {
       live.close();
       throw e;
     }
-    live.every(SETTLE_EVERY, workspace -> new Recovery(workspace).settleOpenRuns());
+    live.every(SETTLE_EVERY, workspace -> new CrashRecovery(workspace).settleOpenRuns());
     // The cure may lie outside the texts, as a missing sql_file does.
     live.every(SETTLE_EVERY, workspace -> live.rereadIfBroken());
     return live;

@@ -32,7 +32,7 @@ public record LoadRequest(
   /** The same loads, compared with their sources. A repair also publishes the difference. */
   public LoadRequest verifying(boolean repair) {
     if (parameters.overrules() && !repair) {
-      throw RunOptions.wrong(
+      throw LoadFlags.wrong(
           Part.option(parameters.overrulingOption()),
           " goes only with ",
           Part.option("repair"),

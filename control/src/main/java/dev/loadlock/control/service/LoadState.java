@@ -3,7 +3,7 @@ package dev.loadlock.control.service;
 import dev.loadlock.control.runs.LastVerification;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.core.project.LoadDefinition;
-import dev.loadlock.core.target.TableSize;
+import dev.loadlock.core.targets.TableSize;
 import java.util.Optional;
 
 /**

@@ -16,7 +16,7 @@ import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.NotFound;
 import dev.loadlock.core.project.Project;
 import dev.loadlock.core.project.WarehouseTable;
-import dev.loadlock.core.target.TableSize;
+import dev.loadlock.core.targets.TableSize;
 import dev.loadlock.core.text.Words;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +37,8 @@ public final class OverviewService {
    *
    * @param problems why tables that a source's patterns select may be missing
    */
-  public record Overview(List<LoadState> lake, List<TableState> warehouse, List<String> problems) {}
+  public record Overview(
+      List<LoadState> lake, List<WarehouseTableState> warehouse, List<String> problems) {}
 
   OverviewService(Workspace workspace) {
     this.workspace = workspace;
@@ -55,7 +56,9 @@ public final class OverviewService {
             .toList(),
         project().warehouse().stream()
             .filter(table -> workspace.identity().may(Action.VIEW, Subject.of(table)))
-            .map(table -> new TableState(table, table.loads().stream().map(states).toList()))
+            .map(
+                table ->
+                    new WarehouseTableState(table, table.loads().stream().map(states).toList()))
             .toList(),
         workspace.identity().seesEverything() ? known().problems() : List.of());
   }
@@ -98,7 +101,7 @@ public final class OverviewService {
         .noneMatch(fed -> !fed.isEnabled() && fed.load().name().equals(load.name()));
   }
 
-  public TableState table(String name) {
+  public WarehouseTableState table(String name) {
     WarehouseTable table =
         project().warehouse().stream()
             .filter(candidate -> candidate.name().equalsIgnoreCase(name))
@@ -108,7 +111,8 @@ public final class OverviewService {
                     new NotFound(
                         "The project has no dimension or fact named " + Words.excerpt(name) + "."));
     workspace.identity().require(Action.VIEW, Subject.of(table));
-    return new TableState(table, table.loads().stream().map(states(names(table.loads()))).toList());
+    return new WarehouseTableState(
+        table, table.loads().stream().map(states(names(table.loads()))).toList());
   }
 
   /** Empty for a load whose guards an unset variable hides. */

@@ -6,14 +6,14 @@ import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.gate.GuardSetting;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Refusal;
-import dev.loadlock.core.review.Difference;
+import dev.loadlock.core.review.HeldDiff;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,20 +27,22 @@ import java.util.function.Consumer;
  *     checked; if it throws, nothing has changed
  */
 record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listener) {
-  Done carryOut(Proposal proposal) {
+  ProposalResult carryOut(Proposal proposal) {
     return switch (proposal.kind()) {
       case SET_GUARDS ->
-          Done.of(workspace.guards().set(proposal.names(), proposal.changes(), this::review));
-      case RESET_GUARDS -> Done.of(workspace.guards().reset(proposal.names(), this::review));
-      case LOAD -> new Done(load(proposal), List.of());
-      case RESTART -> Done.of(restart(proposal.run().orElseThrow()));
+          ProposalResult.of(
+              workspace.guards().set(proposal.names(), proposal.changes(), this::review));
+      case RESET_GUARDS ->
+          ProposalResult.of(workspace.guards().reset(proposal.names(), this::review));
+      case LOAD -> new ProposalResult(load(proposal), List.of());
+      case RESTART -> ProposalResult.of(restart(proposal.run().orElseThrow()));
       case APPROVE ->
-          Done.of(
+          ProposalResult.of(
               approve(
                   new InspectedRows(proposal.run().orElseThrow(), proposal.attempt()),
                   proposal.reason().orElse("")));
-      case UNDO -> Done.of(undo(proposal.run().orElseThrow(), proposal.reason()));
-      case RERUN -> Done.of(rerun(proposal.run().orElseThrow(), proposal.reason()));
+      case UNDO -> ProposalResult.of(undo(proposal.run().orElseThrow(), proposal.reason()));
+      case RERUN -> ProposalResult.of(rerun(proposal.run().orElseThrow(), proposal.reason()));
     };
   }
 
@@ -138,7 +140,7 @@ record Proposals(Workspace workspace, Consumer<Effect> veto, RunListener listene
     if (reason.isBlank()) {
       throw new Refusal("An approval needs a reason.");
     }
-    Difference difference = workspace.reviews().inspect(run.id(), 0).difference().orElseThrow();
+    HeldDiff difference = workspace.reviews().inspect(run.id(), 0).difference().orElseThrow();
     // A restart holds other rows, which a grant for this attempt must not publish.
     ask(
         run,

@@ -5,7 +5,7 @@ import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunIndex;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.Verifications;
-import dev.loadlock.control.state.Copies;
+import dev.loadlock.control.state.CopyDefinitions;
 import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
@@ -20,8 +20,8 @@ import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.QueryResults;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.targets.QueryResults;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -182,7 +182,7 @@ public final class ReadService {
                 other.sharesTargetWith(load)
                     && other.table().toString().equalsIgnoreCase(table.toString()))
         .anyMatch(
-            other -> !other.target().describe(other.table(), load.patience(cancellation)).exists());
+            other -> !other.target().describe(other.table(), load.lockWait(cancellation)).exists());
   }
 
   /** Queries a target of the project; without a project, the one that the last copy loaded. */
@@ -193,13 +193,13 @@ public final class ReadService {
     Project project =
         workspace
             .projectIfAny()
-            .or(() -> new Copies(workspace.database()).latest().map(workspace::copy))
+            .or(() -> new CopyDefinitions(workspace.database()).latest().map(workspace::copy))
             .orElseGet(workspace::project)
             .project();
     try {
       project
           .target(target)
-          .query(sql, new Patience(lockTimeout, workspace.caller().cancellation()), results);
+          .query(sql, new LockWait(lockTimeout, workspace.caller().cancellation()), results);
     } catch (RunFailure e) {
       throw e.hiding(project.secrets()::hide);
     }

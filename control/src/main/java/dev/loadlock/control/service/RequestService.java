@@ -48,7 +48,7 @@ public final class RequestService {
    * @param done empty unless it has taken effect in this call
    * @param request present if it needed a person
    */
-  public record Answer(Optional<Done> done, Optional<AssistantRequest> request) {}
+  public record Answer(Optional<ProposalResult> done, Optional<AssistantRequest> request) {}
 
   private static final class NeedsPerson extends RuntimeException {
     private final transient Effect effect;
@@ -129,7 +129,7 @@ public final class RequestService {
       request = workspace.database().transaction(handle -> file(proposal, e.effect));
     }
     Optional<Boolean> agrees = question.ask(request);
-    Optional<Done> done = Optional.empty();
+    Optional<ProposalResult> done = Optional.empty();
     if (!show(request.id()).isPending()) {
       // Someone was quicker in the console, and their decision stands.
       return new Answer(done, Optional.of(show(request.id())));
@@ -193,7 +193,7 @@ public final class RequestService {
     return same.orElseGet(() -> store().add(asker, proposal, effect, LIFETIME));
   }
 
-  private Done carryOut(AssistantRequest request, Identity person, RunListener listener) {
+  private ProposalResult carryOut(AssistantRequest request, Identity person, RunListener listener) {
     requireGrants(request, person);
     if (request.isPending()) {
       requireGrants(request, asker(request));

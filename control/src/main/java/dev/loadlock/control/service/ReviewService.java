@@ -12,10 +12,10 @@ import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.gate.RowCondition;
+import dev.loadlock.core.measure.RowCondition;
 import dev.loadlock.core.pipeline.Attempt;
-import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.Review;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.problem.NextCommand;
 import dev.loadlock.core.problem.Part;
@@ -27,7 +27,7 @@ import dev.loadlock.core.project.Selection;
 import dev.loadlock.core.project.WarehouseTable;
 import dev.loadlock.core.review.Preview;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.targets.FailedRows;
 import dev.loadlock.core.text.Words;
 import java.util.List;
 import java.util.Optional;
@@ -77,7 +77,7 @@ public final class ReviewService {
     return new Inspection(
         run,
         Optional.of(preview),
-        Offenders.NONE,
+        FailedRows.NONE,
         new DriftReports(workspace.database()).of(run).filter(report -> !report.causes().isEmpty()),
         preview.isCurrent() ? Optional.empty() : Optional.of(whyGone(run)));
   }
@@ -371,7 +371,7 @@ public final class ReviewService {
       Optional<Long> about,
       RunListener listener,
       Consumer<Run> admit,
-      BiFunction<Review, Attempt, Outcome> task) {
+      BiFunction<Review, Attempt, RunOutcome> task) {
     Load load = defined.load();
     return new Runner(
             workspace,

@@ -1,7 +1,7 @@
 package dev.loadlock.control.service;
 
 import dev.loadlock.control.runs.Run;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import java.util.Optional;
 
 /**
@@ -9,8 +9,8 @@ import java.util.Optional;
  *
  * @param cause for a person who asks to see it; never stored
  */
-public record RunResult(Run run, Outcome outcome, Optional<String> cause) {
-  public Outcome.Kind kind() {
+public record RunResult(Run run, RunOutcome outcome, Optional<String> cause) {
+  public RunOutcome.Kind kind() {
     return outcome.kind();
   }
 

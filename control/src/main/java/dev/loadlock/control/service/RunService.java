@@ -10,7 +10,7 @@ import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunProgress;
 import dev.loadlock.control.runs.RunRequest;
 import dev.loadlock.control.runs.RunStatus;
-import dev.loadlock.control.state.Copies;
+import dev.loadlock.control.state.CopyDefinitions;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.gate.Gate;
@@ -45,7 +45,7 @@ public final class RunService {
   public LoadResults load(LoadRequest request, RunListener listener) {
     if (request.parameters().overrules() && request.names().isEmpty()) {
       String option = request.parameters().overrulingOption();
-      throw RunOptions.wrong(
+      throw LoadFlags.wrong(
           Part.option(option),
           " needs the names of the loads that it is meant for: ",
           NextCommand.Action.LOAD.of("NAME").with(option));
@@ -117,7 +117,8 @@ public final class RunService {
   private LoadResults runAdHoc(Definitions adHoc, LoadRequest request, RunListener listener) {
     Selection selection = select(adHoc, request.names());
     List<Load> loads = admit(selection, request.parameters());
-    new Copies(workspace.database()).remember(loads.get(0).name(), adHoc.copy().orElseThrow());
+    new CopyDefinitions(workspace.database())
+        .remember(loads.get(0).name(), adHoc.copy().orElseThrow());
     return new LoadResults(
         new LoadSequence(workspace, adHoc, selection, request, listener).run(), List.of());
   }
@@ -290,7 +291,7 @@ public final class RunService {
   private void refuseJavaTable(Definitions project, String name) {
     Project own = project.project();
     if (workspace.identity().seesEverything()
-        && new Copies(workspace.database()).find(name).filter(JavaTable::is).isPresent()
+        && new CopyDefinitions(workspace.database()).find(name).filter(JavaTable::is).isPresent()
         && own.sources().stream().noneMatch(source -> source.name().equals(name))
         && own.warehouse().stream().noneMatch(table -> table.name().equals(name))
         && own.findWithoutAsking(name).isEmpty()) {
@@ -333,7 +334,7 @@ public final class RunService {
           "There is nothing to load. Add a [sources.NAME] table to the project, exclude fewer tables, or remove enabled = false from a transformation.");
     }
     if (parameters.fullRefresh() && parameters.hasCursorBounds()) {
-      throw RunOptions.wrong(
+      throw LoadFlags.wrong(
           Part.option("full_refresh"),
           " replaces the whole table, so it cannot go with ",
           Part.option("start_cursor"),

@@ -12,8 +12,8 @@ import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.pipeline.Attempt;
-import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.pipeline.Pipeline;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.TableSettings;
@@ -37,7 +37,7 @@ record Runner(
     Definitions definitions,
     Load load,
     RunListener listener,
-    BiFunction<Pipeline, Attempt, Outcome> task) {
+    BiFunction<Pipeline, Attempt, RunOutcome> task) {
 
   Runner(Workspace workspace, Definitions definitions, Load load, RunListener listener) {
     this(workspace, definitions, load, listener, Pipeline::run);
@@ -59,8 +59,8 @@ record Runner(
         workspace
             .database()
             .transaction(
-                handle -> finish(log().start(request, start), Outcome.skipped(why), start.at()));
-    RunResult result = new RunResult(run, Outcome.skipped(why), Optional.empty());
+                handle -> finish(log().start(request, start), RunOutcome.skipped(why), start.at()));
+    RunResult result = new RunResult(run, RunOutcome.skipped(why), Optional.empty());
     listener.started(run);
     listener.finished(result);
     return result;
@@ -99,7 +99,7 @@ record Runner(
     RunResult result = first;
     boolean lostRetries = false;
     for (int retry = 0;
-        retry < load.settings().retries() && result.kind() == Outcome.Kind.RETRYABLE;
+        retry < load.settings().retries() && result.kind() == RunOutcome.Kind.RETRYABLE;
         retry++) {
       try {
         workspace.notifier().awaitRetry(result.run(), TableSettings.pauseBefore(retry));
@@ -126,7 +126,7 @@ record Runner(
       return open.apply(startOf(work.id()))
           .map(
               run -> {
-                Outcome outcome = execute(run, guards, work);
+                RunOutcome outcome = execute(run, guards, work);
                 RunResult result =
                     new RunResult(
                         finish(run, outcome, caller.now()),
@@ -138,7 +138,7 @@ record Runner(
     }
   }
 
-  private Outcome execute(Run run, Guards guards, WorkFolder work) {
+  private RunOutcome execute(Run run, Guards guards, WorkFolder work) {
     Cancellation command = workspace.caller().cancellation();
     Cancellation attempt = new Cancellation();
     ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
@@ -171,7 +171,7 @@ record Runner(
   }
 
   /** A run log that cannot be written does not change what happened to the table. */
-  private Run finish(Run started, Outcome outcome, Instant at) {
+  private Run finish(Run started, RunOutcome outcome, Instant at) {
     Run run = started.ended(outcome, at);
     try {
       workspace

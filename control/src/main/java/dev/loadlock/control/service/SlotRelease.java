@@ -3,8 +3,8 @@ package dev.loadlock.control.service;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.core.capture.ChangeStream;
-import dev.loadlock.core.pipeline.Capturing;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.CaptureRun;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Project;
@@ -13,7 +13,7 @@ import dev.loadlock.core.project.Selection;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.targets.LockWait;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -54,7 +54,7 @@ record SlotRelease(Project project, RunLog log, RunListener listener, Cancellati
         results.stream()
             .filter(
                 result ->
-                    result.kind() == Outcome.Kind.BLOCKED
+                    result.kind() == RunOutcome.Kind.BLOCKED
                         || result.run().request().parameters().isTest())
             .map(result -> result.run().request().name())
             .collect(Collectors.toSet());
@@ -67,7 +67,7 @@ record SlotRelease(Project project, RunLog log, RunListener listener, Cancellati
       try {
         stream.release(
             () -> positions(stream),
-            new Patience(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation));
+            new LockWait(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation));
       } catch (RunFailure | Refusal e) {
         if (cancellation.reason().isEmpty()) {
           String warning =
@@ -107,8 +107,8 @@ record SlotRelease(Project project, RunLog log, RunListener listener, Cancellati
 
   private static Stream<ChangeStream> streamsOf(Stream<Load> loads) {
     return loads
-        .flatMap(load -> Capturing.of(load).stream())
-        .map(capturing -> capturing.table().stream());
+        .flatMap(load -> CaptureRun.of(load).stream())
+        .map(captureRun -> captureRun.table().stream());
   }
 
   /** Of all the tables that read a slot, whichever of them the caller has loaded or may see. */
@@ -121,8 +121,8 @@ record SlotRelease(Project project, RunLog log, RunListener listener, Cancellati
       throw new Refusal("The project no longer has a table that reads it.");
     }
     return Selection.of(readers).ready().stream()
-        .flatMap(load -> Capturing.of(load).stream())
-        .flatMap(capturing -> capturing.storedPosition(cancellation).stream())
+        .flatMap(load -> CaptureRun.of(load).stream())
+        .flatMap(captureRun -> captureRun.storedPosition(cancellation).stream())
         .toList();
   }
 }

@@ -6,7 +6,7 @@ import dev.loadlock.control.adhoc.JavaTable;
 import dev.loadlock.control.notify.AlertLog;
 import dev.loadlock.control.runs.PatternTables;
 import dev.loadlock.control.runs.Run;
-import dev.loadlock.control.state.Copies;
+import dev.loadlock.control.state.CopyDefinitions;
 import dev.loadlock.control.state.StateDatabase;
 import dev.loadlock.control.state.WorkFolder;
 import dev.loadlock.control.users.Identity;
@@ -102,7 +102,7 @@ public final class Workspace implements AutoCloseable {
     Workspace workspace = new Workspace(caller, file, project);
     try {
       workspace.guards().noteFileEdits();
-      new Recovery(workspace).settleOpenRuns();
+      new CrashRecovery(workspace).settleOpenRuns();
       return workspace;
     } catch (RuntimeException e) {
       workspace.close();
@@ -259,7 +259,7 @@ public final class Workspace implements AutoCloseable {
   Definitions defining(String name) {
     return projectIfAny()
         .filter(definitions -> definitions.project().findListed(name).isPresent())
-        .or(() -> new Copies(database).find(name).map(this::copy))
+        .or(() -> new CopyDefinitions(database).find(name).map(this::copy))
         .orElseGet(this::project);
   }
 

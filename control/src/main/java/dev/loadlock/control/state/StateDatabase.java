@@ -20,7 +20,7 @@ public final class StateDatabase implements AutoCloseable {
   private final StateEngine engine;
   private final Set<String> announced = new HashSet<>();
   private Handle handle;
-  private volatile Optional<Readers> readers = Optional.empty();
+  private volatile Optional<ReadConnections> readers = Optional.empty();
 
   private StateDatabase(StateEngine engine) {
     this.engine = engine;
@@ -82,7 +82,7 @@ public final class StateDatabase implements AutoCloseable {
 
   /** Runs {@code work}, which changes nothing, on one state of the database. */
   public <T> T read(HandleCallback<T, RuntimeException> work) {
-    Optional<Readers> pool = readers;
+    Optional<ReadConnections> pool = readers;
     if (pool.isEmpty() || Thread.holdsLock(this)) {
       return transaction(work);
     }
@@ -102,7 +102,7 @@ public final class StateDatabase implements AutoCloseable {
     } catch (SQLException e) {
       throw engine.explain(e);
     }
-    readers = Optional.of(new Readers(engine));
+    readers = Optional.of(new ReadConnections(engine));
   }
 
   // Jdbi's own message lists the bound values; the driver's does not.
@@ -143,8 +143,8 @@ public final class StateDatabase implements AutoCloseable {
 
   // A connection that was idle throughout a long load may have been closed by its server.
   private void reconnectIfCut() throws SQLException {
-    if (!handle.getConnection().isValid(Readers.SECONDS_TO_ANSWER)) {
-      Readers.close(handle);
+    if (!handle.getConnection().isValid(ReadConnections.SECONDS_TO_ANSWER)) {
+      ReadConnections.close(handle);
       handle = connect(engine);
       announced.forEach(attemptId -> engine.announce(handle, attemptId));
     }
@@ -161,7 +161,7 @@ public final class StateDatabase implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    readers.ifPresent(Readers::close);
-    Readers.close(handle);
+    readers.ifPresent(ReadConnections::close);
+    ReadConnections.close(handle);
   }
 }

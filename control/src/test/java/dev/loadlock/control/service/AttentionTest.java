@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunStatus;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.guard.DeleteRatioGuard;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.problem.Terms;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.testkit.SampleFiles;
 import java.time.LocalDate;
 import java.util.List;

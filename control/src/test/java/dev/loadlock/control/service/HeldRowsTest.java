@@ -13,7 +13,7 @@ import dev.loadlock.core.pipeline.Step;
 import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Refusal;
 import dev.loadlock.core.run.Progress;
-import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.targets.FailedRows;
 import dev.loadlock.testkit.SampleFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -165,7 +165,7 @@ class HeldRowsTest extends OnCall {
     project("checks = { range = { sku = { max = 100 } } }");
     long id = load(1, 5_100).id();
 
-    Offenders offenders = with(workspace -> workspace.reviews().inspect(id, 10)).offenders();
+    FailedRows offenders = with(workspace -> workspace.reviews().inspect(id, 10)).offenders();
     assertThat(offenders.rows()).hasSize(1_000);
     assertThat(offenders.total()).isEqualTo(5_000);
   }

@@ -1,7 +1,7 @@
 package dev.loadlock.core.capture;
 
+import dev.loadlock.core.database.Database;
 import dev.loadlock.core.settings.Section;
-import dev.loadlock.core.source.Database;
 import java.util.Optional;
 
 /** A value of {@code kind} under {@code [sources]} that follows the changes of a database. */

@@ -10,7 +10,7 @@ import java.util.Map;
  *
  * @param truncates whether every row that was there before them is gone
  * @param added the columns that the source has gained since, which are NULL in its other rows
- * @param fate each row's {@link Fate#code}
+ * @param fate each row's {@link ChangeKind#code}
  * @param unsent by column, a flag of the rows that lack its value since it did not change. Only
  *     columns with such a row are here
  * @param origins by column of the key, its value in the stored row that has those values

@@ -1,7 +1,7 @@
 package dev.loadlock.core.capture;
 
-import dev.loadlock.core.source.Database;
-import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.database.Database;
+import dev.loadlock.core.targets.LockWait;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -20,7 +20,7 @@ public interface ChangeStream extends Database {
    *
    * @return for each key whose table needs no run, how far it is known to have no changes
    */
-  Map<String, String> findQuiet(Map<String, String> positions, Patience patience);
+  Map<String, String> findQuiet(Map<String, String> positions, LockWait lockWait);
 
   /**
    * Whether the server could free enough WAL, with the later position stored, to merit a commit.
@@ -33,8 +33,8 @@ public interface ChangeStream extends Database {
    *
    * @param committed asked once, for the stored position of every table that has one
    */
-  void release(Supplier<List<String>> committed, Patience patience);
+  void release(Supplier<List<String>> committed, LockWait lockWait);
 
   /** Drops the slot, and says in a sentence what became of it. */
-  String drop(Patience patience);
+  String drop(LockWait lockWait);
 }

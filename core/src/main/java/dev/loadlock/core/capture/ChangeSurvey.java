@@ -1,6 +1,6 @@
 package dev.loadlock.core.capture;
 
-import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Survey;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +14,7 @@ public interface ChangeSurvey extends Survey {
   Optional<ChangeSet> changes();
 
   /** Fails if the changes of one of these columns cannot be followed. */
-  void verifyCaptured(List<Reading> readings);
+  void verifyCaptured(List<ColumnMapping> readings);
 
   /** A sentence that says how much the server is keeping for the slot now. */
   String backlog();

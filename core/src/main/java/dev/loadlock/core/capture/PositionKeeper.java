@@ -1,7 +1,7 @@
 package dev.loadlock.core.capture;
 
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.commit.CommitRecord;
 
 /** A claim on a table that can follow changes. */
 public interface PositionKeeper {

@@ -1,8 +1,8 @@
 package dev.loadlock.core.drift;
 
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.measure.Bounds;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.target.Stage;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ public final class ColumnEvidence {
   private final ColumnHabits ofStage;
   private final ColumnHabits ofValues;
   private final Map<Character, Optional<Observation>> observed = new HashMap<>();
-  private @Nullable List<Pairing.Change> changes;
+  private @Nullable List<MatchedSample.Change> changes;
 
   private ColumnEvidence(
       Portion portion,
@@ -134,7 +134,7 @@ public final class ColumnEvidence {
    */
   public boolean hasFilledGaps() {
     return portion.isOfSameRows()
-        && earlyShift(Metrics.NULLS)
+        && earlyShift(ColumnMetrics.NULLS)
             .filter(nulls -> nulls.value() <= nulls.habit().last() - 0.1)
             .isPresent();
   }
@@ -148,7 +148,7 @@ public final class ColumnEvidence {
   public boolean hasShownEnough() {
     return history().fresh().containsKey(column().name())
         || ofStage
-            .of(Metrics.NULLS)
+            .of(ColumnMetrics.NULLS)
             .filter(
                 nulls ->
                     nulls.count() >= Shift.SETTLED || run().counts().scope() >= Portion.FEWEST_ROWS)
@@ -231,21 +231,21 @@ public final class ColumnEvidence {
   }
 
   /** The lowest and highest number or date. Those of the stage are exact, however large it is. */
-  public Optional<Stage.Bounds> extremes() {
+  public Optional<Bounds> extremes() {
     return portion.isStage()
         ? portion.delivery().extremes(column()).or(values::extremes)
         : values.extremes();
   }
 
   public OptionalDouble newestDay() {
-    return day(Stage.Bounds::highest);
+    return day(Bounds::highest);
   }
 
   public OptionalDouble oldestDay() {
-    return day(Stage.Bounds::lowest);
+    return day(Bounds::lowest);
   }
 
-  private OptionalDouble day(Function<Stage.Bounds, String> end) {
+  private OptionalDouble day(Function<Bounds, String> end) {
     double day =
         kind() == ColumnKind.DATE
             ? SampledColumn.rank(kind(), extremes().map(end).orElse(null))
@@ -254,11 +254,11 @@ public final class ColumnEvidence {
   }
 
   /** Of the keys that are both staged and stored, those that differ in this column. */
-  public List<Pairing.Change> changes() {
+  public List<MatchedSample.Change> changes() {
     if (changes == null) {
       changes = new ArrayList<>();
-      Optional<Pairing> pairing = pairing();
-      for (Pairing.Change change : pairing.map(Pairing::changes).orElse(List.of())) {
+      Optional<MatchedSample> pairing = pairing();
+      for (MatchedSample.Change change : pairing.map(MatchedSample::changes).orElse(List.of())) {
         if (pairing.orElseThrow().differsAt(change, position)) {
           changes.add(change);
         }
@@ -268,15 +268,15 @@ public final class ColumnEvidence {
   }
 
   /** The share of those keys whose value has changed in this way. */
-  public Optional<Observation> shareOfPairs(Predicate<Pairing.Change> test) {
+  public Optional<Observation> shareOfPairs(Predicate<MatchedSample.Change> test) {
     int found = 0;
-    for (Pairing.Change change : changes()) {
+    for (MatchedSample.Change change : changes()) {
       found += test.test(change) ? 1 : 0;
     }
-    return Observation.share(found, pairing().map(Pairing::pairs).orElse(0));
+    return Observation.share(found, pairing().map(MatchedSample::pairs).orElse(0));
   }
 
-  private Optional<Pairing> pairing() {
+  private Optional<MatchedSample> pairing() {
     return portion.isStage()
         ? portion.delivery().comparison().filter(pairing -> pairing.compares(position))
         : Optional.empty();
@@ -293,7 +293,7 @@ public final class ColumnEvidence {
   }
 
   /** The same, of some changes: {@code (a → b)}. */
-  public String suchAsChanges(Predicate<Pairing.Change> test) {
+  public String suchAsChanges(Predicate<MatchedSample.Change> test) {
     return run()
         .suchAs(
             changes().stream()

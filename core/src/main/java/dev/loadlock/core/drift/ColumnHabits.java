@@ -21,7 +21,9 @@ public record ColumnHabits(ColumnKind kind, Map<Character, Habit> habits, Vocabu
         ? this
         : new ColumnHabits(
             now,
-            of(Metrics.NULLS).map(habit -> Map.of(Metrics.NULLS.code(), habit)).orElse(Map.of()),
+            of(ColumnMetrics.NULLS)
+                .map(habit -> Map.of(ColumnMetrics.NULLS.code(), habit))
+                .orElse(Map.of()),
             Vocabulary.NONE);
   }
 
@@ -34,7 +36,7 @@ public record ColumnHabits(ColumnKind kind, Map<Character, Habit> habits, Vocabu
   /** Without the days of its newest rows, which are all that it has of single rows. */
   ColumnHabits afterPurge() {
     Map<Character, Habit> left = new TreeMap<>(habits);
-    left.keySet().removeAll(List.of(Metrics.NEWEST.code(), Metrics.AGE.code()));
+    left.keySet().removeAll(List.of(ColumnMetrics.NEWEST.code(), ColumnMetrics.AGE.code()));
     return new ColumnHabits(kind, left, vocabulary);
   }
 }

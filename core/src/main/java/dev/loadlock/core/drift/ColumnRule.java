@@ -1,6 +1,6 @@
 package dev.loadlock.core.drift;
 
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -8,7 +8,7 @@ import java.util.Set;
 
 /** A drift rule that judges each column of each portion by itself. */
 public abstract class ColumnRule extends DriftRule {
-  protected ColumnRule(Rule rule, Set<Need> needs, List<Metric<ColumnEvidence>> metrics) {
+  protected ColumnRule(Rule rule, Set<DriftInput> needs, List<Metric<ColumnEvidence>> metrics) {
     super(rule, needs, metrics, List.of());
   }
 

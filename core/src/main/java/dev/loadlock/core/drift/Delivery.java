@@ -1,8 +1,8 @@
 package dev.loadlock.core.drift;
 
+import dev.loadlock.core.measure.Bounds;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Write;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,7 +17,7 @@ public final class Delivery {
   private final DriftRun run;
   private final DriftHistory history;
   private final Profiler profiler;
-  private final Map<String, Stage.Bounds> extremes;
+  private final Map<String, Bounds> extremes;
   private final Sample sample;
   private final Portion stage;
   private final Map<Character, Optional<Observation>> observed = new HashMap<>();
@@ -29,7 +29,7 @@ public final class Delivery {
       DriftHistory history,
       Profiler profiler,
       Sample sample,
-      Map<String, Stage.Bounds> extremes) {
+      Map<String, Bounds> extremes) {
     this.run = run;
     this.history = history;
     this.profiler = profiler;
@@ -39,9 +39,10 @@ public final class Delivery {
   }
 
   /** Of a stage that has rows. */
-  static Delivery measure(DriftRun run, DriftHistory history, Profiler profiler, Set<Need> needs) {
+  static Delivery measure(
+      DriftRun run, DriftHistory history, Profiler profiler, Set<DriftInput> needs) {
     Sampler sampler = new Sampler(run, profiler);
-    Sample sample = sampler.take(history, needs.contains(Need.STORED_ROWS));
+    Sample sample = sampler.take(history, needs.contains(DriftInput.STORED_ROWS));
     if (sample.isEverything()) {
       return new Delivery(run, history, profiler, sample, Map.of());
     }
@@ -59,7 +60,7 @@ public final class Delivery {
             history,
             profiler,
             sample,
-            needs.contains(Need.EXTREMES) ? profiler.extremes(ordered) : Map.of());
+            needs.contains(DriftInput.EXTREMES) ? profiler.extremes(ordered) : Map.of());
     Delivery closely =
         new Delivery(run, history, profiler, evenly.withLatestRows(sampler), evenly.extremes);
     closely.changedParts = evenly.changedParts;
@@ -139,7 +140,7 @@ public final class Delivery {
     // What a table gains only now and then is another kind of row each time.
     boolean gainsOften =
         history.fresh().values().stream()
-            .flatMap(habits -> habits.of(Metrics.NULLS).stream())
+            .flatMap(habits -> habits.of(ColumnMetrics.NULLS).stream())
             .anyMatch(habit -> 3 * (habit.count() + 2) >= 2 * history.versions().size());
     if (!run.isWhole() || gainsOften) {
       all.addAll(newRows().parts());
@@ -159,7 +160,7 @@ public final class Delivery {
     return !sample.isEverything();
   }
 
-  public Optional<Pairing> pairing() {
+  public Optional<MatchedSample> pairing() {
     return sample.pairing();
   }
 
@@ -167,7 +168,7 @@ public final class Delivery {
    * The pairing, if the table is a fair measure of this run: not under a repair, or after a run
    * that may need one.
    */
-  public Optional<Pairing> comparison() {
+  public Optional<MatchedSample> comparison() {
     boolean leavesPairs =
         run.write() instanceof Write.Reconcile write && write.matched() == Write.Matched.IGNORE;
     return sample.pairing().filter(any -> followsOn() && !leavesPairs);
@@ -178,7 +179,7 @@ public final class Delivery {
     return run.purpose() == DriftRun.Purpose.NEXT && !history.course().isUnjudged();
   }
 
-  Optional<Stage.Bounds> extremes(Column column) {
+  Optional<Bounds> extremes(Column column) {
     return Optional.ofNullable(extremes.get(column.name()));
   }
 
@@ -208,7 +209,7 @@ public final class Delivery {
   private Optional<Habit> newestBefore(Column column) {
     return column.type().isMoment()
         ? Optional.ofNullable(history.table().get(column.name()))
-            .flatMap(habits -> habits.of(Metrics.NEWEST))
+            .flatMap(habits -> habits.of(ColumnMetrics.NEWEST))
         : Optional.empty();
   }
 
@@ -230,7 +231,7 @@ public final class Delivery {
     for (Profiler.Row row : sample.rows()) {
       sum += Integer.rotateLeft(row.hash().hashCode() * 0x9E3779B1, 15) * 0x85EBCA6B;
     }
-    for (Stage.Bounds bounds : extremes.values()) {
+    for (Bounds bounds : extremes.values()) {
       sum += (bounds.lowest() + " " + bounds.highest()).hashCode();
     }
     return sum;

@@ -1,12 +1,12 @@
 package dev.loadlock.core.drift;
 
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.guard.DeleteRatioGuard;
 import dev.loadlock.core.guard.ErosionGuard;
 import dev.loadlock.core.guard.GrowthGuard;
 import dev.loadlock.core.guard.KeyLossGuard;
 import dev.loadlock.core.guard.LostColumnGuard;
 import dev.loadlock.core.guard.VolumeGuard;
+import dev.loadlock.core.rule.Rule;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

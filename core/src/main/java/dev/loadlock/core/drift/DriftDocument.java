@@ -1,6 +1,6 @@
 package dev.loadlock.core.drift;
 
-import dev.loadlock.core.gate.Forecast;
+import dev.loadlock.core.history.Forecast;
 import dev.loadlock.core.text.Fields;
 import dev.loadlock.core.text.Words;
 import java.time.LocalDate;

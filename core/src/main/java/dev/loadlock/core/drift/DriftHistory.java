@@ -1,6 +1,6 @@
 package dev.loadlock.core.drift;
 
-import dev.loadlock.core.gate.Forecast;
+import dev.loadlock.core.history.Forecast;
 import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;

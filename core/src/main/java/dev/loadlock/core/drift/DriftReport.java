@@ -1,6 +1,6 @@
 package dev.loadlock.core.drift;
 
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -91,15 +91,15 @@ public record DriftReport(int runs, List<ColumnReport> columns, List<Cause> caus
     boolean showValues = column.run().showValues();
     Optional<Double> level =
         column.kind() == ColumnKind.DATE
-            ? column.observe(Metrics.AGE).map(Observation::value)
+            ? column.observe(ColumnMetrics.AGE).map(Observation::value)
             : column
-                .observe(Metrics.SIZE)
+                .observe(ColumnMetrics.SIZE)
                 .map(
                     size ->
-                        Phrases.rounded(Math.pow(10, Metrics.SIZE.rounded(size.value())))
+                        Phrases.rounded(Math.pow(10, ColumnMetrics.SIZE.rounded(size.value())))
                             .doubleValue());
     Map<Character, Habit> now = new HashMap<>();
-    Metrics.ALL.forEach(
+    ColumnMetrics.ALL.forEach(
         metric -> column.observe(metric).ifPresent(seen -> metric.teach(now, seen, false)));
     StringBuilder usual =
         new StringBuilder(
@@ -136,7 +136,7 @@ public record DriftReport(int runs, List<ColumnReport> columns, List<Cause> caus
         column.kind(),
         usual.toString(),
         staged.toString(),
-        column.observe(Metrics.NULLS).map(Observation::value).orElse(0.0),
+        column.observe(ColumnMetrics.NULLS).map(Observation::value).orElse(0.0),
         level.isPresent() && (showValues || column.kind() == ColumnKind.TEXT)
             ? OptionalDouble.of(level.get())
             : OptionalDouble.empty());
@@ -169,7 +169,7 @@ public record DriftReport(int runs, List<ColumnReport> columns, List<Cause> caus
       boolean showValues) {
     List<String> parts = new ArrayList<>();
     habits
-        .apply(Metrics.NULLS)
+        .apply(ColumnMetrics.NULLS)
         .ifPresent(
             nulls ->
                 parts.add(
@@ -178,7 +178,7 @@ public record DriftReport(int runs, List<ColumnReport> columns, List<Cause> caus
                         : range(Phrases.percent(nulls.low()), Phrases.percent(nulls.high()))
                             + " empty"));
     habits
-        .apply(Metrics.SIZE)
+        .apply(ColumnMetrics.SIZE)
         .filter(any -> showValues || kind == ColumnKind.TEXT)
         .ifPresent(
             size ->
@@ -189,7 +189,7 @@ public record DriftReport(int runs, List<ColumnReport> columns, List<Cause> caus
                             Phrases.level(Collections.max(size.recent())))
                         + (kind == ColumnKind.TEXT ? " characters" : "")));
     habits
-        .apply(Metrics.NEWEST)
+        .apply(ColumnMetrics.NEWEST)
         .filter(any -> showValues)
         .ifPresent(newest -> parts.add("up to " + LocalDate.ofEpochDay((long) newest.last())));
     return String.join("; ", parts);

@@ -1,6 +1,6 @@
 package dev.loadlock.core.drift;
 
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import java.util.List;
 import java.util.Set;
 
@@ -10,7 +10,7 @@ import java.util.Set;
  */
 public abstract class DriftRule {
   private final Rule rule;
-  private final Set<Need> needs;
+  private final Set<DriftInput> needs;
   private final List<Metric<ColumnEvidence>> columnMetrics;
   private final List<Metric<Delivery>> rowMetrics;
 
@@ -20,7 +20,7 @@ public abstract class DriftRule {
    */
   protected DriftRule(
       Rule rule,
-      Set<Need> needs,
+      Set<DriftInput> needs,
       List<Metric<ColumnEvidence>> columnMetrics,
       List<Metric<Delivery>> rowMetrics) {
     this.rule = rule;
@@ -35,7 +35,7 @@ public abstract class DriftRule {
     return rule;
   }
 
-  final Set<Need> needs() {
+  final Set<DriftInput> needs() {
     return needs;
   }
 

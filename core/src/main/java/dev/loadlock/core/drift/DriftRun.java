@@ -2,12 +2,12 @@ package dev.loadlock.core.drift;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.Past;
-import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.history.RunHistory;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.measure.Tally;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Write;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,7 @@ public record DriftRun(
     Map<String, String> lacking,
     List<SourceFile> files,
     List<SourceFile> newFiles,
-    Past past,
+    RunHistory past,
     boolean showValues) {
 
   /** Why the run reads these rows. */

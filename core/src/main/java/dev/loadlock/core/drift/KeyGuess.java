@@ -78,7 +78,7 @@ record KeyGuess(List<Column> columns, List<Profiler.Row> rows) {
   private int distinct(List<Integer> positions) {
     Set<List<@Nullable String>> seen = new HashSet<>();
     for (Profiler.Row row : rows) {
-      seen.add(Pairing.cellsAt(row, positions));
+      seen.add(MatchedSample.cellsAt(row, positions));
     }
     return seen.size();
   }

@@ -55,7 +55,7 @@ record NewRows(Delivery delivery, Sample sample) {
     List<Profiler.Row> rows =
         sample
             .pairing()
-            .map(isWhole ? Pairing::added : Pairing::differing)
+            .map(isWhole ? MatchedSample::added : MatchedSample::differing)
             .orElse(isWhole ? List.of() : sample.rows());
     if (sample.latest().isEmpty()) {
       return rows;
@@ -87,7 +87,7 @@ record NewRows(Delivery delivery, Sample sample) {
               return parts(
                   rows,
                   row ->
-                      Pairing.cellsAt(row, positions).stream()
+                      MatchedSample.cellsAt(row, positions).stream()
                           .map(String::valueOf)
                           .collect(joining(", ")),
                   label -> "in " + Phrases.part(run, key.columns(), label) + ", ",

@@ -1,6 +1,6 @@
 package dev.loadlock.core.drift;
 
-import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.measure.Tally;
 import dev.loadlock.core.text.Words;
 import java.math.BigDecimal;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.loadlock.core.drift;
 
+import dev.loadlock.core.measure.Bounds;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.target.Stage;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ public interface Profiler {
   /**
    * The lowest and highest staged value of each of these columns that has one, in a shared scan.
    */
-  Map<String, Stage.Bounds> extremes(List<Column> columns);
+  Map<String, Bounds> extremes(List<Column> columns);
 
   List<Row> staged(Sampling sampling);
 

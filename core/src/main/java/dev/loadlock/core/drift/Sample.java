@@ -13,5 +13,5 @@ record Sample(
     List<Profiler.Row> rows,
     boolean isEverything,
     List<String> key,
-    Optional<Pairing> pairing,
+    Optional<MatchedSample> pairing,
     List<Profiler.Row> latest) {}

@@ -2,7 +2,7 @@ package dev.loadlock.core.drift;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.measure.Bounds;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -183,7 +183,7 @@ public final class SampledColumn {
   }
 
   /** Empty if no value is a number or a day. */
-  Optional<Stage.Bounds> extremes() {
+  Optional<Bounds> extremes() {
     String lowest = null;
     String highest = null;
     double least = Double.POSITIVE_INFINITY;
@@ -202,7 +202,7 @@ public final class SampledColumn {
     }
     return lowest == null || highest == null
         ? Optional.empty()
-        : Optional.of(new Stage.Bounds(lowest, highest));
+        : Optional.of(new Bounds(lowest, highest));
   }
 
   /** A number, or a date's day since 1970. NaN for anything else. */

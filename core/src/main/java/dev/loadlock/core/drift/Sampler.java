@@ -3,7 +3,7 @@ package dev.loadlock.core.drift;
 import static java.util.stream.Collectors.toMap;
 
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Write;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +65,8 @@ final class Sampler {
         rows, oneIn == 1, key, pairs ? pair(rows, key, by) : Optional.empty(), List.of());
   }
 
-  private Optional<Pairing> pair(List<Profiler.Row> staged, List<String> key, List<String> by) {
+  private Optional<MatchedSample> pair(
+      List<Profiler.Row> staged, List<String> key, List<String> by) {
     // The scope of a write that only updates is the whole table, of which it reads its own keys.
     boolean readsScope = run.write().deletes() || run.write().deletesWhatIsMissing();
     if (run.write() instanceof Write.Insert
@@ -89,7 +90,7 @@ final class Sampler {
     List<Profiler.Row> rows = profiler.stored(sampling(shared, by, oneIn));
     return rows.isEmpty() || rows.size() == limit()
         ? Optional.empty()
-        : Optional.of(new Pairing(run.columns(), staged, shared, rows, key));
+        : Optional.of(new MatchedSample(run.columns(), staged, shared, rows, key));
   }
 
   /** In a large stage, one new day is too few of the sample's rows to be judged. */

@@ -1,6 +1,7 @@
 package dev.loadlock.core.gate;
 
-import dev.loadlock.core.target.Commit;
+import dev.loadlock.core.commit.Commit;
+import dev.loadlock.core.measure.Measures;
 
 /** Proof that rows were judged and may be published. Only the gate makes one. */
 public final class Clearance {

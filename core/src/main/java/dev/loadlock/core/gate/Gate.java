@@ -1,16 +1,23 @@
 package dev.loadlock.core.gate;
 
+import dev.loadlock.core.check.Checks;
+import dev.loadlock.core.commit.Commit;
 import dev.loadlock.core.drift.Deviation;
 import dev.loadlock.core.guard.DeleteRatioGuard;
 import dev.loadlock.core.guard.EmptySourceGuard;
 import dev.loadlock.core.guard.ErosionGuard;
-import dev.loadlock.core.guard.Guard;
+import dev.loadlock.core.guard.GuardContext;
+import dev.loadlock.core.guard.GuardRule;
 import dev.loadlock.core.guard.GuardedRun;
+import dev.loadlock.core.history.CommitStats;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Rule;
+import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.Window;
+import dev.loadlock.core.write.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,9 +38,9 @@ public final class Gate {
 
   private final Checks checks;
   private final Mode mode;
-  private final Footprint footprint;
-  private final List<Finding> tripped = new ArrayList<>();
-  private final List<Finding> warned = new ArrayList<>();
+  private final CommitStats commitStats;
+  private final List<RuleFinding> tripped = new ArrayList<>();
+  private final List<RuleFinding> warned = new ArrayList<>();
 
   /**
    * Judges the guards, which see the whole run however many batches it has.
@@ -48,12 +55,12 @@ public final class Gate {
       TableName table,
       Write planned,
       Measures measured,
-      Background background,
+      GuardContext guardContext,
       List<Deviation> drift) {
-    this(checks, mode, planned, measured, background);
+    this(checks, mode, planned, measured, guardContext);
     Write write = planned.guarded();
     judgeGuards(
-        guards, table, write, planned.removes() ? measured.ofWholeTable() : measured, background);
+        guards, table, write, planned.removes() ? measured.ofWholeTable() : measured, guardContext);
     List<Deviation> standing =
         drift.stream().filter(deviation -> !isLeftToGuards(deviation, guards, write)).toList();
     // One cause gives one message.
@@ -63,37 +70,38 @@ public final class Gate {
     Deviation.byRule(standing).forEach((rule, message) -> note(guards, rule, message));
   }
 
-  private Gate(Checks checks, Mode mode, Write planned, Measures measured, Background background) {
+  private Gate(
+      Checks checks, Mode mode, Write planned, Measures measured, GuardContext guardContext) {
     this.checks = checks;
     this.mode = mode;
     long rows = (planned.removes() ? measured.ofWholeTable() : measured).staged();
-    footprint =
-        new Footprint(
-            background.load(),
-            background.date(),
+    commitStats =
+        new CommitStats(
+            guardContext.load(),
+            guardContext.date(),
             planned.guarded().takesEverything() ? OptionalLong.of(rows) : OptionalLong.empty(),
-            rows > 0 ? background.shape().filled() : List.of(),
+            rows > 0 ? guardContext.shape().filled() : List.of(),
             mode == Mode.SKIP_GUARDS || mode == Mode.ACCEPT_DRIFT);
   }
 
   /** For held rows that a person has approved, which only the checks judge. */
   public static Gate approving(
-      Checks checks, Write write, Measures measured, Background background) {
-    return new Gate(checks, Mode.SKIP_GUARDS, write, measured, background);
+      Checks checks, Write write, Measures measured, GuardContext guardContext) {
+    return new Gate(checks, Mode.SKIP_GUARDS, write, measured, guardContext);
   }
 
   private void judgeGuards(
-      Guards guards, TableName table, Write write, Measures run, Background background) {
+      Guards guards, TableName table, Write write, Measures run, GuardContext guardContext) {
     Scope scope = Scope.of(write);
     // An empty extract is for the empty-source guard alone, unless that would only warn.
     boolean isSettled =
         run.staged() == 0
             && write.deletesWhatIsMissing()
             && guards.modeOf(EmptySourceGuard.RULE) != GuardSetting.Mode.WARN;
-    for (Guard guard : guards.watching(write)) {
+    for (GuardRule guard : guards.watching(write)) {
       if (!isSettled || guard.rule().equals(EmptySourceGuard.RULE)) {
         guard
-            .judge(new GuardedRun(write, run, background, guards.of(guard.rule()), scope.name()))
+            .judge(new GuardedRun(write, run, guardContext, guards.of(guard.rule()), scope.name()))
             .map(
                 effect ->
                     "the source returned %s for %s%s, which has %s. %s"
@@ -128,20 +136,21 @@ public final class Gate {
 
   private void note(Guards guards, Rule rule, String message) {
     (guards.modeOf(rule) == GuardSetting.Mode.WARN ? warned : tripped)
-        .add(new Finding(rule.id(), message));
+        .add(new RuleFinding(rule.id(), message));
   }
 
-  private boolean isEnforced(Finding finding) {
+  private boolean isEnforced(RuleFinding finding) {
     return mode == Mode.ENFORCE || (mode == Mode.ACCEPT_DRIFT && finding.isGuard());
   }
 
   public Verdict judge(Commit commit, Measures batch) {
-    List<Finding> failedChecks = checks.blocking(batch);
+    List<RuleFinding> failedChecks = checks.blocking(batch);
     // A failed check has already said what is wrong with the values.
-    List<Finding> standing =
+    List<RuleFinding> standing =
         tripped.stream().filter(finding -> finding.isGuard() || failedChecks.isEmpty()).toList();
-    List<Finding> blocking = new ArrayList<>(standing.stream().filter(this::isEnforced).toList());
-    List<Finding> warnings = new ArrayList<>(warned);
+    List<RuleFinding> blocking =
+        new ArrayList<>(standing.stream().filter(this::isEnforced).toList());
+    List<RuleFinding> warnings = new ArrayList<>(warned);
     blocking.addAll(failedChecks);
     warnings.addAll(checks.warnings(batch));
     boolean cleared = blocking.isEmpty() && mode != Mode.TEST;
@@ -149,7 +158,9 @@ public final class Gate {
         blocking,
         warnings,
         standing.stream().filter(finding -> !isEnforced(finding)).toList(),
-        cleared ? Optional.of(new Clearance(commit.leaving(footprint), batch)) : Optional.empty());
+        cleared
+            ? Optional.of(new Clearance(commit.leaving(commitStats), batch))
+            : Optional.empty());
   }
 
   /** How messages speak of a write's scope: after its table's name, and on its own. */

@@ -2,9 +2,11 @@ package dev.loadlock.core.gate;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadlock.core.guard.Guard;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.guard.GuardRule;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Write;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -74,7 +76,7 @@ public record Guards(Map<Rule, GuardSetting> chosen, Kind kind, List<String> unw
   }
 
   /** The guards that are not off, and have anything to say of this write. */
-  public List<Guard> watching(Write write) {
+  public List<GuardRule> watching(Write write) {
     return Rules.EACH_GUARD.stream()
         .filter(guard -> guard.watches(write.guarded()) && isOn(guard.rule()))
         .toList();

@@ -6,10 +6,12 @@ import dev.loadlock.core.guard.DeleteRatioGuard;
 import dev.loadlock.core.guard.EmptySourceGuard;
 import dev.loadlock.core.guard.ErosionGuard;
 import dev.loadlock.core.guard.GrowthGuard;
-import dev.loadlock.core.guard.Guard;
+import dev.loadlock.core.guard.GuardRule;
 import dev.loadlock.core.guard.KeyLossGuard;
 import dev.loadlock.core.guard.LostColumnGuard;
 import dev.loadlock.core.guard.VolumeGuard;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Rule;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +24,7 @@ public final class Rules {
   /** The two that every summary names. */
   public static final List<Rule> MAIN = List.of(EmptySourceGuard.RULE, DeleteRatioGuard.RULE);
 
-  public static final List<Guard> EACH_GUARD =
+  public static final List<GuardRule> EACH_GUARD =
       List.of(
           new EmptySourceGuard(),
           new DeleteRatioGuard(),
@@ -32,7 +34,7 @@ public final class Rules {
           new ErosionGuard(),
           new VolumeGuard());
 
-  public static final List<Rule> GUARDS = EACH_GUARD.stream().map(Guard::rule).toList();
+  public static final List<Rule> GUARDS = EACH_GUARD.stream().map(GuardRule::rule).toList();
 
   /** Without {@link Rule#DRIFT} itself. */
   public static final List<Rule> DRIFT_RULES =

@@ -1,5 +1,6 @@
 package dev.loadlock.core.gate;
 
+import dev.loadlock.core.rule.RuleFinding;
 import java.util.List;
 import java.util.Optional;
 
@@ -11,7 +12,7 @@ import java.util.Optional;
  * @param clearance present if nothing blocks and the run is no test
  */
 public record Verdict(
-    List<Finding> blocking,
-    List<Finding> warnings,
-    List<Finding> waived,
+    List<RuleFinding> blocking,
+    List<RuleFinding> warnings,
+    List<RuleFinding> waived,
     Optional<Clearance> clearance) {}

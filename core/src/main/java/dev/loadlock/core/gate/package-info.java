@@ -1,4 +1,4 @@
-/** Checks and guards, as pure functions from counts to findings, and the gate that applies them. */
+/** The gate, which applies checks, guards and drift, and alone can clear a commit. */
 @NullMarked
 package dev.loadlock.core.gate;
 

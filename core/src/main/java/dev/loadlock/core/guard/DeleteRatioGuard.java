@@ -1,12 +1,12 @@
 package dev.loadlock.core.guard;
 
-import dev.loadlock.core.gate.GuardSetting;
-import dev.loadlock.core.gate.Rule;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Rule;
+import dev.loadlock.core.write.Write;
 import java.util.Optional;
 
 /** Stops a run that would remove more than a share of its scope. */
-public final class DeleteRatioGuard implements Guard {
+public final class DeleteRatioGuard implements GuardRule {
   public static final Rule RULE =
       Rule.of(
               "delete_ratio",

@@ -1,11 +1,11 @@
 package dev.loadlock.core.guard;
 
-import dev.loadlock.core.gate.GuardSetting;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Rule;
 import java.util.Optional;
 
 /** Stops a run that staged nothing for a scope that holds rows. */
-public final class EmptySourceGuard implements Guard {
+public final class EmptySourceGuard implements GuardRule {
   public static final Rule RULE =
       Rule.of(
           "empty_source",

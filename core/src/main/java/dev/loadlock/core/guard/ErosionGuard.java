@@ -1,13 +1,13 @@
 package dev.loadlock.core.guard;
 
-import dev.loadlock.core.gate.GuardSetting;
-import dev.loadlock.core.gate.Rule;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Write;
 import java.util.Optional;
 
 /** Stops a run that would leave its scope more than a share below its recent peak. */
-public final class ErosionGuard implements Guard {
+public final class ErosionGuard implements GuardRule {
   public static final Rule RULE =
       Rule.of(
               "erosion",
@@ -33,7 +33,7 @@ public final class ErosionGuard implements Guard {
 
   @Override
   public Optional<String> judge(GuardedRun run) {
-    return run.background()
+    return run.guardContext()
         .past()
         .peak()
         .flatMap(

@@ -1,11 +1,10 @@
 package dev.loadlock.core.guard;
 
-import dev.loadlock.core.gate.Background;
-import dev.loadlock.core.gate.GuardSetting;
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Rule;
-import dev.loadlock.core.gate.Tally;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.Tally;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Rule;
+import dev.loadlock.core.write.Write;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,7 +12,7 @@ import java.util.Optional;
  * Stops a run that would add more than a share to a scope that holds rows. A range or a window is
  * meant to gain rows at its end, so there it judges only those before the last stored value.
  */
-public final class GrowthGuard implements Guard {
+public final class GrowthGuard implements GuardRule {
   public static final Rule RULE =
       Rule.of(
               "growth",
@@ -28,7 +27,7 @@ public final class GrowthGuard implements Guard {
   }
 
   @Override
-  public List<Measure> measures(Write write, Background background) {
+  public List<Measure> measures(Write write, GuardContext guardContext) {
     return List.copyOf(settled(write).stream().toList());
   }
 

@@ -1,11 +1,10 @@
 package dev.loadlock.core.guard;
 
-import dev.loadlock.core.gate.Background;
-import dev.loadlock.core.gate.GuardSetting;
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.Percent;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Percent;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Write;
 import java.util.Optional;
 
 /**
@@ -14,7 +13,7 @@ import java.util.Optional;
  * @param scope how a sentence names the write's scope
  */
 public record GuardedRun(
-    Write write, Measures counts, Background background, GuardSetting setting, String scope) {
+    Write write, Measures counts, GuardContext guardContext, GuardSetting setting, String scope) {
   /** {@code 1,517 (65.6%; the limit is 50%)}, if that is over the guard's limit. */
   Optional<String> excess(long part, long whole) {
     Percent limit = setting.limit().orElseThrow();

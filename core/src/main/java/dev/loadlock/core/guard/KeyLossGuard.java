@@ -1,20 +1,19 @@
 package dev.loadlock.core.guard;
 
-import dev.loadlock.core.gate.Background;
-import dev.loadlock.core.gate.GuardSetting;
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Rule;
-import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.Tally;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Write;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
 /** Stops a run that lacks more than a share of its scope's keys, however many rows it has. */
-public final class KeyLossGuard implements Guard {
+public final class KeyLossGuard implements GuardRule {
   public static final Rule RULE =
       Rule.of(
               "key_loss",
@@ -30,13 +29,13 @@ public final class KeyLossGuard implements Guard {
   }
 
   @Override
-  public List<Measure> measures(Write write, Background background) {
-    return List.copyOf(lostKeys(background).stream().toList());
+  public List<Measure> measures(Write write, GuardContext guardContext) {
+    return List.copyOf(lostKeys(guardContext).stream().toList());
   }
 
   @Override
   public Optional<String> judge(GuardedRun run) {
-    return lostKeys(run.background())
+    return lostKeys(run.guardContext())
         .flatMap(
             keys -> {
               Tally lost = run.counts().of(keys);
@@ -53,13 +52,13 @@ public final class KeyLossGuard implements Guard {
             });
   }
 
-  private static Optional<Measure.LostKeys> lostKeys(Background background) {
-    return Optional.of(background.key())
-        .filter(key -> !key.isEmpty() && !background.shape().columns().isEmpty())
+  private static Optional<Measure.LostKeys> lostKeys(GuardContext guardContext) {
+    return Optional.of(guardContext.key())
+        .filter(key -> !key.isEmpty() && !guardContext.shape().columns().isEmpty())
         .map(
             key ->
                 new Measure.LostKeys(
-                    key.stream().map(part -> loadedAs(part, background.shape())).toList()));
+                    key.stream().map(part -> loadedAs(part, guardContext.shape())).toList()));
   }
 
   // A pattern that pairs no rows does not otherwise need its table's key.

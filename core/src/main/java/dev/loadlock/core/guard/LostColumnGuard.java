@@ -1,14 +1,13 @@
 package dev.loadlock.core.guard;
 
-import dev.loadlock.core.gate.Background;
-import dev.loadlock.core.gate.GuardSetting;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.text.Words;
 import java.util.List;
 import java.util.Optional;
 
 /** Stops a run whose source lacks a column that the load's last run filled. */
-public final class LostColumnGuard implements Guard {
+public final class LostColumnGuard implements GuardRule {
   public static final Rule RULE =
       Rule.of(
           "lost_column",
@@ -28,10 +27,10 @@ public final class LostColumnGuard implements Guard {
 
   @Override
   public Optional<String> judge(GuardedRun run) {
-    Background background = run.background();
+    GuardContext guardContext = run.guardContext();
     List<String> lost =
-        background.past().columnsOf(background.load()).stream()
-            .filter(background.absent()::contains)
+        guardContext.past().columnsOf(guardContext.load()).stream()
+            .filter(guardContext.absent()::contains)
             .map(Words::printable)
             .toList();
     return lost.isEmpty()

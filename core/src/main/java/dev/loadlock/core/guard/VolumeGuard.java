@@ -1,12 +1,12 @@
 package dev.loadlock.core.guard;
 
-import dev.loadlock.core.gate.GuardSetting;
-import dev.loadlock.core.gate.Rule;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Rule;
+import dev.loadlock.core.write.Write;
 import java.util.Optional;
 
 /** Stops a run whose row count is far from what earlier dates predict. */
-public final class VolumeGuard implements Guard {
+public final class VolumeGuard implements GuardRule {
   public static final Rule RULE =
       Rule.of(
           "volume",
@@ -31,9 +31,9 @@ public final class VolumeGuard implements Guard {
 
   @Override
   public Optional<String> judge(GuardedRun run) {
-    return run.background()
+    return run.guardContext()
         .past()
-        .forecast(run.background().date())
+        .forecast(run.guardContext().date())
         .filter(forecast -> forecast.isSeasoned() && !forecast.allows(run.counts().staged()))
         .map(forecast -> "For " + run.scope() + ", published runs predict " + forecast.explain());
   }

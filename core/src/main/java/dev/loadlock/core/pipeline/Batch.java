@@ -3,12 +3,12 @@ package dev.loadlock.core.pipeline;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorStep;
 import dev.loadlock.core.cursor.CursorValue;
-import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.measure.Measures;
 import dev.loadlock.core.source.Extract;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.Stage;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import java.util.stream.LongStream;
 /** The part of a stage that one commit publishes. */
 record Batch(Slice slice, Write write) {
   /** Splits a stage. The batches cover all its rows, and all of a range that is being replaced. */
-  static List<Batch> split(Staged staged, int files) {
+  static List<Batch> split(StagedRows staged, int files) {
     List<Batch> batches =
         new ArrayList<>(split(staged.stage(), staged.preset(), staged.write(), files));
     // The rows that are gone from the source go once, with the last batch.

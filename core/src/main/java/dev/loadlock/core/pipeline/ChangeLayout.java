@@ -4,16 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.core.capture.ChangeSet;
 import dev.loadlock.core.capture.ChangeSurvey;
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.problem.Part;
 import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.schema.Layout;
-import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.TableState;
-import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Write;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,7 +22,7 @@ import java.util.List;
  *
  * @param markers what to ask of the source beside the table's columns
  */
-record ChangeLayout(Write.ApplyChanges write, List<Reading> markers) {
+record ChangeLayout(Write.ApplyChanges write, List<ColumnMapping> markers) {
   /** The table's names for the columns by which changes find their rows. */
   static List<String> key(ChangeSurvey survey, Layout layout) {
     List<String> key = layout.loadedAs(survey.primaryKey());
@@ -37,7 +37,7 @@ record ChangeLayout(Write.ApplyChanges write, List<Reading> markers) {
   /** Changes would fill such a column in only the rows that they touch. */
   static void refuseLostColumns(
       ChangeSet changes, Layout layout, TableState state, TableName table) {
-    for (Reading reading : layout.readings()) {
+    for (ColumnMapping reading : layout.readings()) {
       String name = reading.as().name();
       if (layout.shape().loaded().contains(name)
           && !state.origins().containsKey(name)
@@ -53,25 +53,25 @@ record ChangeLayout(Write.ApplyChanges write, List<Reading> markers) {
   }
 
   static ChangeLayout of(ChangeSet changes, Layout layout, List<String> key) {
-    List<Reading> unsent =
+    List<ColumnMapping> unsent =
         layout.readings().stream()
             .filter(reading -> changes.unsent().containsKey(reading.from()))
             .toList();
     Write.ApplyChanges write =
         new Write.ApplyChanges(
             key, changes.truncates(), unsent.stream().map(reading -> reading.as().name()).toList());
-    List<Reading> markers =
-        new ArrayList<>(List.of(new Reading(changes.fate(), Write.ApplyChanges.FATE)));
-    for (Reading reading : unsent) {
+    List<ColumnMapping> markers =
+        new ArrayList<>(List.of(new ColumnMapping(changes.fate(), Write.ApplyChanges.FATE)));
+    for (ColumnMapping reading : unsent) {
       markers.add(
-          new Reading(
+          new ColumnMapping(
               requireNonNull(changes.unsent().get(reading.from())),
               write.unsentFlag(reading.as().name())));
     }
-    for (Reading reading : layout.readings()) {
+    for (ColumnMapping reading : layout.readings()) {
       SourceColumn origin = changes.origins().get(reading.from());
       if (origin != null && !unsent.isEmpty()) {
-        markers.add(new Reading(origin, write.origin(reading.as())));
+        markers.add(new ColumnMapping(origin, write.origin(reading.as())));
       }
     }
     return new ChangeLayout(write, markers);

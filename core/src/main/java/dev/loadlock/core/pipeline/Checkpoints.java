@@ -1,26 +1,26 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.checkpoint.Checkpoint;
+import dev.loadlock.core.checkpoint.LoadSignature;
+import dev.loadlock.core.checkpoint.OpenDay;
+import dev.loadlock.core.checkpoint.OpenRange;
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.checkpoint.TableSignature;
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.drift.DriftHistory;
 import dev.loadlock.core.drift.DriftMemory;
-import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.measure.Measures;
 import dev.loadlock.core.project.Load;
-import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.source.OpenTransactions;
 import dev.loadlock.core.source.SourceId;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.Basis;
-import dev.loadlock.core.target.Checkpoint;
-import dev.loadlock.core.target.Landmark;
-import dev.loadlock.core.target.OpenDay;
-import dev.loadlock.core.target.OpenRange;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.StoredCursor;
-import dev.loadlock.core.target.TableState;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.Stage;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Strategy;
+import dev.loadlock.core.write.Write;
 import java.time.ZonedDateTime;
 import java.util.Comparator;
 import java.util.List;
@@ -33,7 +33,7 @@ final class Checkpoints {
   private final TableState atStart;
   private final FileSelection files;
   private final ZonedDateTime now;
-  private Landmark landmark;
+  private TableSignature tableSignature;
   private DriftMemory drift;
   private Optional<String> highest = Optional.empty();
 
@@ -43,7 +43,7 @@ final class Checkpoints {
     this.atStart = atStart;
     this.files = files;
     this.now = now;
-    landmark = atStart.checkpoint().landmark().orElse(Landmark.counting(0));
+    tableSignature = atStart.checkpoint().tableSignature().orElse(TableSignature.counting(0));
     drift = atStart.checkpoint().drift();
   }
 
@@ -58,7 +58,7 @@ final class Checkpoints {
   }
 
   /** {@code last} is whether the commit completes the run. */
-  Checkpoint after(Staged staged, Batch batch, Measures measures, boolean last) {
+  Checkpoint after(StagedRows staged, Batch batch, Measures measures, boolean last) {
     Coverage coverage = staged.preset().coverage();
     Checkpoint before = coverage == Coverage.EVERYTHING ? Checkpoint.NONE : atStart.checkpoint();
     return new Checkpoint(
@@ -67,17 +67,17 @@ final class Checkpoints {
         openRanges(staged, before.openRanges(), last),
         before.retainedFrom(),
         basis(staged, before.basis(), last),
-        landmark(staged, batch, measures),
+        tableSignature(staged, batch, measures),
         staged
             .preset()
-            .feeding()
-            .map(feeding -> openDays(feeding, before.openDays()))
+            .patternRun()
+            .map(patternRun -> openDays(patternRun, before.openDays()))
             .orElse(List.of()),
         drift);
   }
 
   void committed(Checkpoint checkpoint) {
-    landmark = checkpoint.landmark().orElse(landmark);
+    tableSignature = checkpoint.tableSignature().orElse(tableSignature);
   }
 
   /** Lets the cursor pass the rows of a slice, whether or not they have to be written. */
@@ -110,7 +110,7 @@ final class Checkpoints {
 
   /** The cursor moves only to where no unpublished row lies behind it. */
   private Optional<StoredCursor> cursor(
-      Staged staged, Batch batch, Optional<StoredCursor> unmoved, boolean last) {
+      StagedRows staged, Batch batch, Optional<StoredCursor> unmoved, boolean last) {
     Preset preset = staged.preset();
     if (preset.coverage() == Coverage.BACKFILL || isVisitor()) {
       return unmoved;
@@ -141,7 +141,7 @@ final class Checkpoints {
         : unmoved;
   }
 
-  private List<OpenRange> openRanges(Staged staged, List<OpenRange> before, boolean last) {
+  private List<OpenRange> openRanges(StagedRows staged, List<OpenRange> before, boolean last) {
     if (staged.preset().coverage() == Coverage.BACKFILL || isVisitor()) {
       return before;
     }
@@ -152,9 +152,10 @@ final class Checkpoints {
         .orElse(List.of());
   }
 
-  private Optional<Basis> basis(Staged staged, Optional<Basis> before, boolean last) {
+  private Optional<LoadSignature> basis(
+      StagedRows staged, Optional<LoadSignature> before, boolean last) {
     Preset preset = staged.preset();
-    if (preset.feeding().isPresent()) {
+    if (preset.patternRun().isPresent()) {
       return Optional.empty();
     }
     // Until all of an increment is in, the rows before the cursor are as the old settings left
@@ -175,30 +176,31 @@ final class Checkpoints {
             .isPresent();
   }
 
-  private List<OpenDay> openDays(Feeding feeding, List<OpenDay> before) {
+  private List<OpenDay> openDays(PatternRun patternRun, List<OpenDay> before) {
     return Stream.concat(
             before.stream().filter(day -> !day.load().equalsIgnoreCase(load.name())),
-            feeding.openDay().stream())
+            patternRun.openDay().stream())
         .toList();
   }
 
-  private Optional<Landmark> landmark(Staged staged, Batch batch, Measures measures) {
+  private Optional<TableSignature> tableSignature(
+      StagedRows staged, Batch batch, Measures measures) {
     Preset preset = staged.preset();
-    if (!Resumption.passesOverRows(load) || preset.layout().shape().columns().isEmpty()) {
+    if (!ResumePoint.passesOverRows(load) || preset.layout().shape().columns().isEmpty()) {
       return Optional.empty();
     }
     Write write = batch.write();
     long rows =
         write instanceof Write.ReplaceTable
             ? measures.staged()
-            : landmark.rows() + growth(staged.stage(), batch, measures);
-    Optional<Landmark.Sample> earlier =
-        landmark
+            : tableSignature.rows() + growth(staged.stage(), batch, measures);
+    Optional<TableSignature.Sample> earlier =
+        tableSignature
             .sample()
             .filter(any -> !(write instanceof Write.ReplaceTable))
             .filter(sample -> preset.layout().shape().columns().containsAll(sample.columns()));
     return Optional.of(
-        new Landmark(
+        new TableSignature(
             rows,
             rows == 0
                 ? Optional.empty()
@@ -210,14 +212,14 @@ final class Checkpoints {
       return measures.delta().get().added() - measures.delta().get().missing();
     }
     if (batch.write() instanceof Write.Upsert upsert
-        && landmark.rows() > 0
+        && tableSignature.rows() > 0
         && measures.staged() > 0) {
       return stage.countUnstored(batch.slice(), upsert.key());
     }
     return measures.staged() - (batch.write().deletes() ? measures.scope() : 0);
   }
 
-  private Landmark.Request sampling(Preset preset) {
+  private TableSignature.Request sampling(Preset preset) {
     TableShape shape = preset.layout().shape();
     List<Column> loaded =
         shape.columns().stream().filter(column -> shape.loaded().contains(column.name())).toList();
@@ -238,7 +240,7 @@ final class Checkpoints {
     // A database's row that changes gets a new cursor value, so others may edit the rest of it.
     boolean isVersioned =
         preset.settings().strategy() == Strategy.MERGE && load.source().filtersRows();
-    return new Landmark.Request(
+    return new TableSignature.Request(
         preset.identity(), isVersioned ? preset.identity() : shape.loaded(), ages);
   }
 }

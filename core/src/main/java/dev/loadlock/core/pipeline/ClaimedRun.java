@@ -2,20 +2,20 @@ package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.capture.CapturedTable;
 import dev.loadlock.core.capture.ChangeSurvey;
-import dev.loadlock.core.gate.Checks;
-import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.check.Checks;
+import dev.loadlock.core.checkpoint.LoadedFile;
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.project.Load;
+import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.Survey;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.LoadedFile;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.Suspects;
-import dev.loadlock.core.target.TableState;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.Claim;
+import dev.loadlock.core.targets.QuarantineCandidates;
+import dev.loadlock.core.targets.Stage;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
@@ -29,10 +29,10 @@ final class ClaimedRun {
   private final RunReport report;
   private final ZonedDateTime now;
   private final Coverage coverage;
-  private final Resumption resumption;
+  private final ResumePoint resumePoint;
   private final SettingsChange change;
   private final FileSelection files;
-  private final Optional<Feeding> feeding;
+  private final Optional<PatternRun> patternRun;
   private final Publisher publisher;
 
   ClaimedRun(Pipeline pipeline, Attempt attempt, Claim claim, RunReport report) {
@@ -44,27 +44,27 @@ final class ClaimedRun {
     now = pipeline.now();
     coverage = Coverage.of(load.settings().write(), attempt.parameters());
     List<SourceFile> listed = load.source().files(attempt.cancellation());
-    resumption = Resumption.of(load, claim, coverage, listed);
-    TableState state = resumption.state();
+    resumePoint = ResumePoint.of(load, claim, coverage, listed);
+    TableState state = resumePoint.state();
     change = new SettingsChange(load, state);
     files = new FileSelection(load, coverage, state, listed, attempt.cancellation());
-    feeding = Feeding.of(load, attempt.parameters(), state.checkpoint(), now);
+    patternRun = PatternRun.of(load, attempt.parameters(), state.checkpoint(), now);
     publisher =
         new Publisher(
             pipeline, attempt, claim, report, files, new Checkpoints(load, state, files, now));
   }
 
   /** Returns the findings that stopped it; none if it went through. */
-  List<Finding> run() {
-    Mending.refuse(load, resumption.damage().or(files::obstacle));
-    resumption.warning(load).ifPresent(report::warn);
+  List<RuleFinding> run() {
+    RepairAdvice.refuse(load, resumePoint.damage().or(files::obstacle));
+    resumePoint.warning(load).ifPresent(report::warn);
     report.step(
         "Extract",
         files.summary()
-            + feeding.map(known -> ", for " + known.describe(load.source())).orElse(""));
+            + patternRun.map(known -> ", for " + known.describe(load.source())).orElse(""));
     files.warnings().forEach(report::warn);
     List<List<SourceFile>> groups = files.groups();
-    List<Finding> blocking = groups.size() > 1 ? judgeFreshness(groups) : List.of();
+    List<RuleFinding> blocking = groups.size() > 1 ? judgeFreshness(groups) : List.of();
     for (int i = 0; i < groups.size() && blocking.isEmpty(); i++) {
       blocking = runGroup(groups.get(i), groups.size() == 1, i == groups.size() - 1);
     }
@@ -72,16 +72,16 @@ final class ClaimedRun {
   }
 
   /** The newest rows are usually in the last group, so that is often the only one read twice. */
-  private List<Finding> judgeFreshness(List<List<SourceFile>> groups) {
+  private List<RuleFinding> judgeFreshness(List<List<SourceFile>> groups) {
     RunFreshness freshness = new RunFreshness();
     RunReport unheard = new RunReport(load.table().toString());
     Checks checks = load.settings().checks();
     boolean isSettled = checks.equals(checks.withoutFreshness());
     for (int i = groups.size() - 1; i >= 0 && !isSettled; i--) {
-      try (Surveyed surveyed = survey(groups.get(i), EarlyCursor.NONE)) {
+      try (SurveyedSource surveyed = survey(groups.get(i), EarlyCursor.NONE)) {
         if (surveyed.survey().mayHaveRows()) {
           Preset preset = preset(surveyed);
-          try (Staged staged = stage(surveyed, preset, groups.get(i), unheard)) {
+          try (StagedRows staged = stage(surveyed, preset, groups.get(i), unheard)) {
             isSettled = freshness.see(staged.stage(), pipeline.checks(load, preset.layout()));
           }
         }
@@ -90,13 +90,13 @@ final class ClaimedRun {
     return freshness.conclude(report);
   }
 
-  private List<Finding> runGroup(List<SourceFile> group, boolean isOnly, boolean isLast) {
+  private List<RuleFinding> runGroup(List<SourceFile> group, boolean isOnly, boolean isLast) {
     EarlyCursor early = EarlyCursor.of(load, state(), attempt.parameters(), pipeline.zone());
-    try (Surveyed surveyed = survey(group, early)) {
+    try (SurveyedSource surveyed = survey(group, early)) {
       try {
         return runSurveyed(surveyed, early, group, isOnly, isLast);
       } catch (RunFailure e) {
-        if (claim.state().generation() == resumption.state().generation()) {
+        if (claim.state().generation() == resumePoint.state().generation()) {
           surveyed.capture().ifPresent(ChangeSurvey::abandon);
         }
         throw e;
@@ -104,8 +104,8 @@ final class ClaimedRun {
     }
   }
 
-  private List<Finding> runSurveyed(
-      Surveyed surveyed,
+  private List<RuleFinding> runSurveyed(
+      SurveyedSource surveyed,
       EarlyCursor early,
       List<SourceFile> group,
       boolean isOnly,
@@ -118,7 +118,7 @@ final class ClaimedRun {
       early.verifyCovers(preset.cursor());
     }
     if (preset.coverage() == Coverage.INCREMENT) {
-      Mending.refuse(
+      RepairAdvice.refuse(
           load,
           change.obstacle(preset).or(() -> files.changesAmong(group).halfRow(preset, survey)));
     }
@@ -131,17 +131,17 @@ final class ClaimedRun {
     List<LoadedFile> completed = survey.mayHaveRows() ? fingerprints : List.of();
     Checks fitted = pipeline.checks(load, preset.layout());
     Checks checks = isOnly ? fitted : fitted.withoutFreshness();
-    try (Staged rows = stage(surveyed, preset, group, report)) {
+    try (StagedRows rows = stage(surveyed, preset, group, report)) {
       early.warning(preset, rows.stage()).ifPresent(report::warn);
       refuseDoubling(rows);
-      Staged staged = followDeletes(rows);
-      new Sifting(attempt, report, checks)
+      StagedRows staged = followDeletes(rows);
+      new QuarantineFilter(attempt, report, checks)
           .sift(
               staged.stage(),
               preset.cursor().isPresent() && coverage != Coverage.EVERYTHING
-                  ? Suspects.Repeats.LEFT_OUT
-                  : Suspects.Repeats.QUARANTINED_AGAIN);
-      List<Finding> blocking =
+                  ? QuarantineCandidates.Repeats.LEFT_OUT
+                  : QuarantineCandidates.Repeats.QUARANTINED_AGAIN);
+      List<RuleFinding> blocking =
           publisher.publish(staged, checks, Batch.split(staged, group.size()), completed, isLast);
       if (!blocking.isEmpty()) {
         surveyed.capture().map(ChangeSurvey::backlog).ifPresent(report::backlog);
@@ -152,32 +152,33 @@ final class ClaimedRun {
 
   /** The table's columns now, with the checkpoint that the run started from. */
   private TableState state() {
-    return claim.state().with(resumption.state().checkpoint());
+    return claim.state().with(resumePoint.state().checkpoint());
   }
 
-  private Surveyed survey(List<SourceFile> group, EarlyCursor early) {
-    return Surveyed.of(
+  private SurveyedSource survey(List<SourceFile> group, EarlyCursor early) {
+    return SurveyedSource.of(
         load,
-        pipeline.request(attempt, group, feeding, early, report),
+        pipeline.request(attempt, group, patternRun, early, report),
         state(),
         attempt.parameters(),
         attempt.parameters().isTest() ? CapturedTable.Purpose.TEST : CapturedTable.Purpose.LOAD);
   }
 
-  private Preset preset(Surveyed surveyed) {
+  private Preset preset(SurveyedSource surveyed) {
     return Preset.of(load, surveyed, state(), coverage, attempt.parameters(), now);
   }
 
-  private Staged stage(Surveyed surveyed, Preset preset, List<SourceFile> group, RunReport heard) {
+  private StagedRows stage(
+      SurveyedSource surveyed, Preset preset, List<SourceFile> group, RunReport heard) {
     return new Staging(attempt, preset, heard, pipeline.scratch(), now)
         .stage(claim, surveyed, files.changesAmong(group), change, preset.write());
   }
 
   /** Without a cursor, only the rows show that another strategy has loaded them already. */
-  private void refuseDoubling(Staged staged) {
+  private void refuseDoubling(StagedRows staged) {
     if (staged.write() instanceof Write.Insert
         && staged.preset().cursor().isEmpty()
-        && resumption.state().exists()
+        && resumePoint.state().exists()
         && change.followsAnotherStrategy()) {
       long rows = staged.stage().size();
       long stored =
@@ -185,7 +186,7 @@ final class ClaimedRun {
               ? 0
               : rows - staged.stage().countUnstored(Slice.ALL, staged.preset().settledColumns());
       if (stored > 0 && 2 * stored >= Math.min(rows, claim.size().rows())) {
-        throw Mending.needed(
+        throw RepairAdvice.needed(
             load,
             "%s already has %s of these %s, from runs under other settings, and append would repeat them.%s"
                 .formatted(
@@ -200,7 +201,7 @@ final class ClaimedRun {
   }
 
   /** The keys are read after the rows, so a key that is missing then is gone, and not just new. */
-  private Staged followDeletes(Staged staged) {
+  private StagedRows followDeletes(StagedRows staged) {
     Preset preset = staged.preset();
     if (!preset.settings().followsDeletes()
         || preset.coverage() != Coverage.INCREMENT
@@ -213,7 +214,8 @@ final class ClaimedRun {
     } else {
       try (Survey survey =
               load.source()
-                  .survey(pipeline.request(attempt, List.of(), feeding, EarlyCursor.NONE, report));
+                  .survey(
+                      pipeline.request(attempt, List.of(), patternRun, EarlyCursor.NONE, report));
           Stage keys =
               new Staging(attempt, preset, report, pipeline.scratch(), now)
                   .stageKeys(claim, survey, key)) {

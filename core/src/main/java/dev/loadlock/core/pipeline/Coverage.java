@@ -1,7 +1,7 @@
 package dev.loadlock.core.pipeline;
 
-import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.WriteSettings;
+import dev.loadlock.core.write.Strategy;
 
 /**
  * How much of its source a run reads. It decides both the extract and the write, so an incremental

@@ -2,18 +2,18 @@ package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
-import dev.loadlock.core.gate.Measure;
+import dev.loadlock.core.measure.Measure;
 import dev.loadlock.core.problem.Part;
 import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.CursorSettings;
 import dev.loadlock.core.project.Load;
-import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.target.RangeBalance;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.RangeBalance;
+import dev.loadlock.core.targets.Stage;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Strategy;
+import dev.loadlock.core.write.Write;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,7 @@ record CursorFilter(
       settleOverlap();
     }
     if (cursor.stored().isPresent() && change.hasMoved() && !isSameSource(sentNothing)) {
-      throw Mending.needed(load, change.anotherSource());
+      throw RepairAdvice.needed(load, change.anotherSource());
     }
     LateRows late = new LateRows(stage, preset, cursor, load, files);
     if (write instanceof Write.ReplaceKeys replace) {
@@ -91,7 +91,7 @@ record CursorFilter(
     long filled = late.valuesInNewColumns(Slice.ALL);
     long stored = stage.dropStored(column(), preset.comparedColumns());
     if (late.valuesInNewColumns(Slice.ALL) < filled) {
-      throw Mending.needed(
+      throw RepairAdvice.needed(
           load,
           "The source has values in %s for rows that %s already has, and append changes no stored row. To go on as before, add it to exclude_columns; merge would fill it in."
               .formatted(Words.printable(Words.oneOf(preset.unfilled())), load.table()));

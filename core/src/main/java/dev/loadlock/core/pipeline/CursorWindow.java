@@ -1,5 +1,7 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.checkpoint.Checkpoint;
+import dev.loadlock.core.checkpoint.StoredCursor;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.problem.Part;
@@ -8,11 +10,9 @@ import dev.loadlock.core.project.CursorSettings;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.core.target.Checkpoint;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.targets.Stage;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Slice;
 import java.math.BigInteger;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

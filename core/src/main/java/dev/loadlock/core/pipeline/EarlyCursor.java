@@ -1,5 +1,6 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.problem.Part;
 import dev.loadlock.core.problem.Problem;
@@ -11,10 +12,9 @@ import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.Heading;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.TableState;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.Stage;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.loadlock.core.pipeline;
 
-import dev.loadlock.core.project.Strategy;
+import dev.loadlock.core.checkpoint.LoadedFile;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.Survey;
-import dev.loadlock.core.target.LoadedFile;
+import dev.loadlock.core.write.Strategy;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,14 +1,14 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.checkpoint.LoadedFile;
+import dev.loadlock.core.checkpoint.ReadFilter;
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.project.Load;
-import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.WriteSettings;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.source.SourceFile;
-import dev.loadlock.core.target.LoadedFile;
-import dev.loadlock.core.target.ReadFilter;
-import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Strategy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -51,7 +51,7 @@ final class FileSelection {
     listed = withoutPackedCopies(files);
     stored = state.files();
     loaded =
-        Rotations.follow(
+        RotatedFiles.follow(
             coverage == Coverage.EVERYTHING ? Map.of() : state.files(), listed, cancellation);
     gone = new GoneFiles(loaded.values(), listed, load.source());
     for (SourceFile file : listed) {

@@ -1,8 +1,8 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.checkpoint.LoadedFile;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceFile;
-import dev.loadlock.core.target.LoadedFile;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -4,15 +4,15 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.RowRule;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.measure.RowRule;
 import dev.loadlock.core.project.Load;
-import dev.loadlock.core.target.RangeBalance;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.RangeBalance;
+import dev.loadlock.core.targets.Stage;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
@@ -80,7 +80,7 @@ record LateRows(Stage stage, Preset preset, CursorWindow cursor, Load load, File
             .map(cursor::staged)
             .filter(lost -> lost.compareTo(start.get()) >= 0)
             .isPresent()) {
-      throw Mending.needed(
+      throw RepairAdvice.needed(
           load,
           "The source has rows that belong before the stored cursor, but not all the others with %s, so replacing that range would delete rows of %s."
               .formatted(range, load.table()));
@@ -118,7 +118,7 @@ record LateRows(Stage stage, Preset preset, CursorWindow cursor, Load load, File
         && (balance.matched() > 0
             || load.source().filtersRows()
             || standsForAllFrom(range, columns))) {
-      throw Mending.needed(
+      throw RepairAdvice.needed(
           load,
           "The source has %s in place of others with the same %s in %s. They may be new or changed, and without a unique_key append cannot tell. Set unique_key, or mend the table."
               .formatted(

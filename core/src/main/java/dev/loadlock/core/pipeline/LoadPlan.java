@@ -1,10 +1,10 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.check.Checks;
 import dev.loadlock.core.cursor.CursorRange;
-import dev.loadlock.core.gate.Checks;
-import dev.loadlock.core.gate.Forecast;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.history.Forecast;
 import dev.loadlock.core.project.Load;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.table.Partition;
 import dev.loadlock.core.table.TableShape;
 import java.util.List;

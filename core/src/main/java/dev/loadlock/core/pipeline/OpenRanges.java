@@ -2,11 +2,11 @@ package dev.loadlock.core.pipeline;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.loadlock.core.checkpoint.OpenRange;
 import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.source.OpenTransactions;
 import dev.loadlock.core.source.Source;
-import dev.loadlock.core.target.OpenRange;
-import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.targets.Stage;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.ZonedDateTime;

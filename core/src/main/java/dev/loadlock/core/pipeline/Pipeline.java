@@ -1,9 +1,10 @@
 package dev.loadlock.core.pipeline;
 
-import dev.loadlock.core.gate.Checks;
-import dev.loadlock.core.gate.Finding;
-import dev.loadlock.core.gate.Fitting;
+import dev.loadlock.core.check.Checks;
+import dev.loadlock.core.commit.CommitUnknown;
+import dev.loadlock.core.measure.CheckContext;
 import dev.loadlock.core.project.Load;
+import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
@@ -11,9 +12,8 @@ import dev.loadlock.core.schema.Layout;
 import dev.loadlock.core.settings.Secrets;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.SurveyRequest;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.CommitUnknown;
-import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.targets.Claim;
+import dev.loadlock.core.targets.LockWait;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneId;
@@ -30,7 +30,7 @@ import java.util.function.Consumer;
  */
 public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) {
   /** Never throws: whatever happens, the outcome says what state the table is in. */
-  public Outcome run(Attempt attempt) {
+  public RunOutcome run(Attempt attempt) {
     return claimed(
         attempt,
         (claim, report) ->
@@ -40,14 +40,14 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
   }
 
   /** {@code work} returns the findings that stopped it. */
-  Outcome claimed(Attempt attempt, BiFunction<Claim, RunReport, List<Finding>> work) {
+  RunOutcome claimed(Attempt attempt, BiFunction<Claim, RunReport, List<RuleFinding>> work) {
     Load load = attempt.load();
     RunReport report = new RunReport(load.table().toString(), secrets::hide, attempt.progress());
     attempt.progress().report("waiting for the table", 0);
-    Patience patience = load.patience(attempt.cancellation());
-    try (Claim claim = load.target().claim(load.table(), patience)) {
+    LockWait lockWait = load.lockWait(attempt.cancellation());
+    try (Claim claim = load.target().claim(load.table(), lockWait)) {
       attempt.progress().report("reading", 0);
-      List<Finding> blocking = work.apply(claim, report);
+      List<RuleFinding> blocking = work.apply(claim, report);
       if (blocking.isEmpty() && !attempt.parameters().isTest()) {
         report.sized(claim::size);
       }
@@ -68,10 +68,10 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
 
   /** A load's checks, for its columns and this moment. */
   Checks checks(Load load, Layout layout) {
-    Sifting.verify(load, layout.shape());
+    QuarantineFilter.verify(load, layout.shape());
     return load.settings()
         .checks()
-        .fitted(new Fitting(layout::column, layout.shape(), clock.instant(), zone));
+        .fitted(new CheckContext(layout::column, layout.shape(), clock.instant(), zone));
   }
 
   ZonedDateTime now() {
@@ -82,13 +82,13 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
   SurveyRequest request(
       Attempt attempt,
       List<SourceFile> files,
-      Optional<Feeding> feeding,
+      Optional<PatternRun> patternRun,
       EarlyCursor cursor,
       RunReport report) {
     return request(
         attempt.load(),
         files,
-        feeding,
+        patternRun,
         cursor,
         attempt.cancellation(),
         attempt.progress(),
@@ -98,7 +98,7 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
   SurveyRequest request(
       Load load,
       List<SourceFile> files,
-      Optional<Feeding> feeding,
+      Optional<PatternRun> patternRun,
       EarlyCursor cursor,
       Cancellation cancellation,
       Progress progress,
@@ -112,16 +112,16 @@ public record Pipeline(Clock clock, ZoneId zone, Path scratch, Secrets secrets) 
         load.settings().lockTimeout(),
         cancellation,
         progress,
-        feeding.map(Feeding::slices).orElse(List.of()),
+        patternRun.map(PatternRun::slices).orElse(List.of()),
         cursor.from(),
         log);
   }
 
-  private static Outcome settle(Attempt attempt, RunReport report, RunFailure failure) {
+  private static RunOutcome settle(Attempt attempt, RunReport report, RunFailure failure) {
     try {
       // A run that was told to stop must still learn what it did.
-      Patience patience = attempt.load().patience(new Cancellation());
-      report.adopt(attempt.load().target().commits(attempt.id(), patience));
+      LockWait lockWait = attempt.load().lockWait(new Cancellation());
+      report.adopt(attempt.load().target().commits(attempt.id(), lockWait));
     } catch (RuntimeException e) {
       failure.addSuppressed(e);
       return report.unknown(failure);

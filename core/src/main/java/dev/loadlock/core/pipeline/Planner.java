@@ -1,27 +1,27 @@
 package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.capture.CapturedTable;
+import dev.loadlock.core.check.Checks;
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.drift.DriftReport;
-import dev.loadlock.core.gate.Checks;
-import dev.loadlock.core.gate.Forecast;
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.RowRule;
 import dev.loadlock.core.gate.Rules;
-import dev.loadlock.core.guard.Guard;
+import dev.loadlock.core.guard.GuardRule;
 import dev.loadlock.core.guard.VolumeGuard;
+import dev.loadlock.core.history.Forecast;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.RowRule;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.schema.Layout;
-import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.TableState;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.write.Write;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.HashMap;
@@ -49,28 +49,28 @@ public record Planner(Pipeline pipeline) {
     TableSettings settings = load.settings();
     ZoneId zone = pipeline.zone();
     RunParameters parameters = RunParameters.on(pipeline.now().toLocalDate()).catchingUp();
-    Patience patience = load.patience(cancellation);
+    LockWait lockWait = load.lockWait(cancellation);
     TableState state = load.describe(cancellation);
     Coverage coverage = Coverage.of(settings.write(), parameters);
     ZonedDateTime now = pipeline.now();
     FileSelection files =
         new FileSelection(load, coverage, state, load.source().files(cancellation), cancellation);
-    Mending.refuse(load, files.obstacle());
+    RepairAdvice.refuse(load, files.obstacle());
     SurveyRequest request =
         pipeline.request(
             load,
             files.toRead(),
-            Feeding.of(load, parameters, state.checkpoint(), now),
+            PatternRun.of(load, parameters, state.checkpoint(), now),
             EarlyCursor.of(load, state, parameters, zone),
             cancellation,
             progress,
             line -> {});
-    try (Surveyed surveyed =
-        Surveyed.of(load, request, state, parameters, CapturedTable.Purpose.PLAN)) {
+    try (SurveyedSource surveyed =
+        SurveyedSource.of(load, request, state, parameters, CapturedTable.Purpose.PLAN)) {
       Survey survey = surveyed.survey();
       Preset preset = Preset.of(load, surveyed, state, coverage, parameters, now);
       if (preset.coverage() == Coverage.INCREMENT) {
-        Mending.refuse(load, new SettingsChange(load, state).obstacle(preset));
+        RepairAdvice.refuse(load, new SettingsChange(load, state).obstacle(preset));
       }
       Write write =
           settings.write().followsDeletes()
@@ -83,7 +83,7 @@ public record Planner(Pipeline pipeline) {
       Checks checks = pipeline.checks(load, layout);
       Set<Measure> verifiable = verifiable(checks, load, isStillToBeLoaded);
       if (!verifiable.isEmpty() && survey.mayHaveRows()) {
-        load.target().verifyMeasures(load.table(), layout.shape().columns(), verifiable, patience);
+        load.target().verifyMeasures(load.table(), layout.shape().columns(), verifiable, lockWait);
       }
 
       return new LoadPlan(
@@ -100,13 +100,13 @@ public record Planner(Pipeline pipeline) {
           checks,
           state.exists() && new VolumeGuard().watches(write.guarded())
               ? load.target()
-                  .past(load.table(), preset.write().sourceSystem(), parameters.date(), patience)
+                  .past(load.table(), preset.write().sourceSystem(), parameters.date(), lockWait)
                   .forecast(parameters.date())
                   .filter(Forecast::isSeasoned)
               : Optional.empty(),
           Rules.EACH_GUARD.stream()
               .filter(guard -> !guard.watches(write.guarded()))
-              .map(Guard::rule)
+              .map(GuardRule::rule)
               .toList(),
           learned(load, state, write),
           layout.changes(),
@@ -152,7 +152,7 @@ public record Planner(Pipeline pipeline) {
   }
 
   private static LoadPlan.Learned learned(Load load, TableState state, Write write) {
-    return DriftWatch.history(load, state.checkpoint().drift())
+    return DriftStep.history(load, state.checkpoint().drift())
         .map(
             history -> {
               Map<String, String> columns = new LinkedHashMap<>();
@@ -190,7 +190,7 @@ public record Planner(Pipeline pipeline) {
 
   private static Map<String, String> sourceTypes(Layout layout) {
     Map<String, String> types = new HashMap<>();
-    for (Reading reading : layout.readings()) {
+    for (ColumnMapping reading : layout.readings()) {
       reading.from().declaredType().ifPresent(type -> types.put(reading.as().name(), type));
     }
     return types;

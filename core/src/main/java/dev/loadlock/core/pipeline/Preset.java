@@ -1,26 +1,26 @@
 package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.capture.ChangeSurvey;
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.cursor.CursorValue;
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.measure.Tally;
 import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Load;
-import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.WriteSettings;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.schema.Layout;
 import dev.loadlock.core.schema.LayoutBuilder;
-import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.TableState;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.Stage;
+import dev.loadlock.core.write.Strategy;
+import dev.loadlock.core.write.Write;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +40,7 @@ record Preset(
     Layout layout,
     Optional<CursorWindow> cursor,
     List<String> sourceKey,
-    Optional<Feeding> feeding,
+    Optional<PatternRun> patternRun,
     Optional<ChangeLayout> changes,
     List<String> unfilled) {
   // Forms of text that sort in the order in which they are made: a padded counter, ULID, UUID 7 and
@@ -52,7 +52,7 @@ record Preset(
   /** {@code state} has the table's columns now, and the checkpoint that the run started from. */
   static Preset of(
       Load load,
-      Surveyed surveyed,
+      SurveyedSource surveyed,
       TableState state,
       Coverage asked,
       RunParameters parameters,
@@ -64,15 +64,15 @@ record Preset(
         parameters.refreshes(settings)
             ? LayoutBuilder.Types.CHOOSE_AGAIN
             : LayoutBuilder.Types.KEEP;
-    Optional<Feeding> feeding = Feeding.of(load, parameters, state.checkpoint(), now);
+    Optional<PatternRun> patternRun = PatternRun.of(load, parameters, state.checkpoint(), now);
     Layout layout;
     try {
       layout = LayoutBuilder.build(load, survey, state, types);
     } catch (RunFailure e) {
       // Choosing a type may already run a query.
-      throw feeding.flatMap(any -> survey.explain(e)).orElse(e);
+      throw patternRun.flatMap(any -> survey.explain(e)).orElse(e);
     }
-    feeding.ifPresent(pattern -> pattern.dateColumn(layout));
+    patternRun.ifPresent(pattern -> pattern.dateColumn(layout));
     SettingsChange change = new SettingsChange(load, state);
     List<String> unfilled = state.exists() ? change.unfilled(layout) : List.of();
     boolean searchesAll =
@@ -118,7 +118,7 @@ record Preset(
       sourceKey = key;
     }
     Preset preset =
-        new Preset(settings, coverage, layout, cursor, sourceKey, feeding, changes, unfilled);
+        new Preset(settings, coverage, layout, cursor, sourceKey, patternRun, changes, unfilled);
     if (coverage != Coverage.EVERYTHING) {
       preset.verifyMeaningSurvives(state, load.table());
     }
@@ -165,7 +165,7 @@ record Preset(
           Problem.Code.FAILED,
           "The column %s of %s cannot change from %s to %s, since its stored values would no longer match the source's. "
               .formatted(retyped.name(), table, old, retyped.type()),
-          feeding.isPresent() ? "Cast it in the query." : Mending.RELOAD);
+          patternRun.isPresent() ? "Cast it in the query." : RepairAdvice.RELOAD);
     }
   }
 
@@ -215,7 +215,7 @@ record Preset(
     return switch (settings.strategy()) {
       case REPLACE -> new Write.ReplaceTable();
       case APPEND -> new Write.Insert();
-      case PATTERN -> feeding.orElseThrow().write(layout, uniqueKey());
+      case PATTERN -> patternRun.orElseThrow().write(layout, uniqueKey());
       case CHANGE_CAPTURE -> changes.orElseThrow().write();
       case MERGE -> new Write.Upsert(uniqueKey());
       case DELETE_INSERT ->
@@ -226,7 +226,7 @@ record Preset(
   }
 
   /** All that is asked of the source. */
-  List<Reading> readings() {
+  List<ColumnMapping> readings() {
     return Stream.concat(
             layout.readings().stream(), changes.stream().flatMap(set -> set.markers().stream()))
         .toList();
@@ -245,11 +245,11 @@ record Preset(
 
   /** Fails if the staged rows cannot be written this way, whatever the checks and guards say. */
   void refuseUnwritable(Stage stage, Measures whole) {
-    feeding.ifPresent(pattern -> pattern.refuseStrays(stage, layout, uniqueKey()));
+    patternRun.ifPresent(pattern -> pattern.refuseStrays(stage, layout, uniqueKey()));
     Tally repeats = repeatedKeys().map(whole::of).orElse(Tally.ZERO);
     if (repeats.count() > 0) {
       String fix =
-          feeding.isPresent()
+          patternRun.isPresent()
               ? "Make the query return each key once."
               : settings
                   .newestBy()

@@ -1,28 +1,28 @@
 package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.capture.CapturedTable;
-import dev.loadlock.core.drift.Drift;
-import dev.loadlock.core.gate.Background;
-import dev.loadlock.core.gate.Checks;
-import dev.loadlock.core.gate.Finding;
+import dev.loadlock.core.check.Checks;
+import dev.loadlock.core.checkpoint.Checkpoint;
+import dev.loadlock.core.checkpoint.LoadedFile;
+import dev.loadlock.core.commit.Commit;
+import dev.loadlock.core.commit.CommitRecord;
+import dev.loadlock.core.drift.DriftJudgement;
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Measures;
 import dev.loadlock.core.gate.Verdict;
 import dev.loadlock.core.guard.DeleteRatioGuard;
+import dev.loadlock.core.guard.GuardContext;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.Measures;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.Retention;
+import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.target.Checkpoint;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.LoadedFile;
-import dev.loadlock.core.target.Offenders;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.TableSize;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.Claim;
+import dev.loadlock.core.targets.FailedRows;
+import dev.loadlock.core.targets.Stage;
+import dev.loadlock.core.targets.TableSize;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -66,8 +66,8 @@ final class Publisher {
    * @param completed the files that count as loaded once all of the stage is published
    * @param endsRun whether no other stage follows
    */
-  List<Finding> publish(
-      Staged staged,
+  List<RuleFinding> publish(
+      StagedRows staged,
       Checks checks,
       List<Batch> batches,
       List<LoadedFile> completed,
@@ -77,27 +77,27 @@ final class Publisher {
     Write write = staged.write();
     Set<Measure> needed = new LinkedHashSet<>(batches.size() == 1 ? checks.measures() : Set.of());
     preset.repeatedKeys().ifPresent(needed::add);
-    Guarding guarding = new Guarding(attempt, preset, write);
-    Background background = guarding.background(claim);
-    needed.addAll(guarding.measures(background));
+    GuardInputs guardInputs = new GuardInputs(attempt, preset, write);
+    GuardContext guardContext = guardInputs.guardContext(claim);
+    needed.addAll(guardInputs.measures(guardContext));
     attempt.progress().report("checking", 0);
     Measures whole = stage.measure(Slice.ALL, write, needed);
     report.measured(write, whole);
-    Optional<Drift> drift =
-        new DriftWatch(attempt, staged, checks)
-            .judge(checkpoints.drift(), whole, background.past());
-    drift.map(Drift::learned).ifPresent(checkpoints::learn);
-    drift.flatMap(Drift::report).ifPresent(report::profiled);
+    Optional<DriftJudgement> drift =
+        new DriftStep(attempt, staged, checks)
+            .judge(checkpoints.drift(), whole, guardContext.past());
+    drift.map(DriftJudgement::learned).ifPresent(checkpoints::learn);
+    drift.flatMap(DriftJudgement::report).ifPresent(report::profiled);
     Gate gate =
         new Gate(
             checks,
-            guarding.guards(),
+            guardInputs.guards(),
             attempt.parameters().mode(),
             load.table(),
             write,
             whole,
-            background,
-            drift.filter(any -> !isFirstLoad).map(Drift::deviations).orElse(List.of()));
+            guardContext,
+            drift.filter(any -> !isFirstLoad).map(DriftJudgement::deviations).orElse(List.of()));
     for (int i = 0; i < batches.size(); i++) {
       attempt.cancellation().check();
       Batch batch = batches.get(i);
@@ -126,7 +126,7 @@ final class Publisher {
         reportRules(verdict, write, checks);
       }
       // Before the guards, since skipping them would not help.
-      if (i == 0 && verdict.blocking().stream().allMatch(Finding::canBeOverruled)) {
+      if (i == 0 && verdict.blocking().stream().allMatch(RuleFinding::canBeOverruled)) {
         preset.refuseUnwritable(stage, whole);
       }
       if (verdict.blocking().stream().anyMatch(finding -> !finding.canBeOverruled())) {
@@ -135,7 +135,7 @@ final class Publisher {
       }
       if (!verdict.blocking().isEmpty()) {
         files.markLoaded(completed);
-        new Holding(
+        new HeldRowsWriter(
                 attempt,
                 preset,
                 write,
@@ -160,7 +160,7 @@ final class Publisher {
   private void keepOffenders(Stage stage, Batch batch, Map<Measure, String> reasons) {
     try {
       if (!attempt.parameters().isTest()) {
-        report.offending(stage.offenders(batch.slice(), batch.write(), reasons, Offenders.MOST));
+        report.offending(stage.offenders(batch.slice(), batch.write(), reasons, FailedRows.MOST));
       }
     } catch (RunFailure e) {
       report.warn("The offending rows could not be kept. " + e.getMessage());

@@ -3,32 +3,32 @@ package dev.loadlock.core.pipeline;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.capture.CapturedTable;
-import dev.loadlock.core.gate.Background;
-import dev.loadlock.core.gate.Checks;
-import dev.loadlock.core.gate.Finding;
-import dev.loadlock.core.gate.Fitting;
+import dev.loadlock.core.check.Checks;
+import dev.loadlock.core.commit.Commit;
+import dev.loadlock.core.commit.CommitRecord;
 import dev.loadlock.core.gate.Gate;
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.RowCondition;
 import dev.loadlock.core.gate.Verdict;
+import dev.loadlock.core.guard.GuardContext;
+import dev.loadlock.core.measure.CheckContext;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.measure.RowCondition;
 import dev.loadlock.core.project.Load;
-import dev.loadlock.core.review.Held;
-import dev.loadlock.core.review.KeptRows;
+import dev.loadlock.core.review.HeldRun;
 import dev.loadlock.core.review.Preview;
 import dev.loadlock.core.review.Purge;
-import dev.loadlock.core.review.Purged;
-import dev.loadlock.core.review.Undone;
+import dev.loadlock.core.review.PurgeResult;
+import dev.loadlock.core.review.UndoResult;
+import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Offenders;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
+import dev.loadlock.core.targets.Claim;
+import dev.loadlock.core.targets.FailedRows;
+import dev.loadlock.core.targets.KeptRows;
+import dev.loadlock.core.targets.Stage;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Slice;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -57,7 +57,7 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
   public boolean discard(String attemptId) {
     return claimed(
         kept -> {
-          Optional<Held> held = kept.held(attemptId, now());
+          Optional<HeldRun> held = kept.held(attemptId, now());
           held.ifPresent(kept::discard);
           return held.isPresent();
         });
@@ -67,19 +67,19 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
   public boolean verifyApproval(String attemptId) {
     return claimed(
         kept -> {
-          Optional<Held> held = kept.held(attemptId, now());
+          Optional<HeldRun> held = kept.held(attemptId, now());
           held.ifPresent(rows -> refuseStale(kept, rows));
           return held.isPresent();
         });
   }
 
   /** Publishes the held rows of {@code heldBy} in one commit. Today's checks still apply. */
-  public Outcome approve(Attempt attempt, String heldBy) {
+  public RunOutcome approve(Attempt attempt, String heldBy) {
     return pipeline.claimed(
         attempt,
         (claim, report) -> {
           KeptRows kept = claim.kept();
-          Held held =
+          HeldRun held =
               kept.held(heldBy, now())
                   .orElseThrow(() -> RunFailure.refused("The rows are no longer held."));
           refuseStale(kept, held);
@@ -91,8 +91,8 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
         });
   }
 
-  private List<Finding> publish(
-      Attempt attempt, Claim claim, Held held, Stage stage, RunReport report) {
+  private List<RuleFinding> publish(
+      Attempt attempt, Claim claim, HeldRun held, Stage stage, RunReport report) {
     // Freshness is judged as of the extract, however long the review took.
 
     Checks checks =
@@ -100,7 +100,8 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
                 ? load.settings().checks().ofDifference()
                 : load.settings().checks())
             .fitted(
-                new Fitting(name -> column(held, name), held.shape(), held.at(), pipeline.zone()));
+                new CheckContext(
+                    name -> column(held, name), held.shape(), held.at(), pipeline.zone()));
     Measures measures = stage.measure(Slice.ALL, held.write(), checks.measures());
     report.measured(held.write(), measures);
     // Measuring has shut other writers out.
@@ -111,7 +112,7 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
                 checks,
                 held.write(),
                 measures,
-                Background.of(load.name(), attempt.parameters().date(), held.shape()))
+                GuardContext.of(load.name(), attempt.parameters().date(), held.shape()))
             .judge(
                 new Commit(
                     record,
@@ -130,7 +131,7 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
     }
     if (verdict.clearance().isEmpty()) {
       report.offending(
-          stage.offenders(Slice.ALL, held.write(), checks.broken(measures), Offenders.MOST));
+          stage.offenders(Slice.ALL, held.write(), checks.broken(measures), FailedRows.MOST));
       return verdict.blocking();
     }
     attempt.progress().report("publishing", 0);
@@ -141,7 +142,7 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
     return List.of();
   }
 
-  private static Column column(Held held, String spelling) {
+  private static Column column(HeldRun held, String spelling) {
     return held.shape()
         .find(spelling)
         .orElseThrow(
@@ -150,7 +151,7 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
                     "A check names the column " + spelling + ", which the held rows do not have."));
   }
 
-  private void refuseStale(KeptRows kept, Held held) {
+  private void refuseStale(KeptRows kept, HeldRun held) {
     if (!kept.isCurrent(held)) {
       throw RunFailure.refused(load.table() + " has changed since the rows were held.");
     }
@@ -171,12 +172,12 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
   }
 
   /** Reverses the commits of a run, whose attempts these are. */
-  public Outcome undo(Attempt attempt, Set<String> attemptIds) {
+  public RunOutcome undo(Attempt attempt, Set<String> attemptIds) {
     return pipeline.claimed(
         attempt,
         (claim, report) -> {
           attempt.progress().report("undoing", 0);
-          Undone undone = claim.kept().undo(attemptIds, attempt.id(), now());
+          UndoResult undone = claim.kept().undo(attemptIds, attempt.id(), now());
           report.counted(
               undone.removed(),
               undone.restored(),
@@ -206,7 +207,8 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
   }
 
   /** Its outcome holds counts only. {@code elsewhere} is as in {@link Purge#beforeCommit}. */
-  public Outcome purge(Attempt attempt, RowCondition condition, Consumer<Set<String>> elsewhere) {
+  public RunOutcome purge(
+      Attempt attempt, RowCondition condition, Consumer<Set<String>> elsewhere) {
     return pipeline.claimed(
         attempt,
         (claim, report) -> {
@@ -219,7 +221,7 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
                   .flatMap(part -> stored.find(part).stream())
                   .map(Column::name)
                   .toList();
-          Purged purged =
+          PurgeResult purged =
               claim
                   .kept()
                   .purge(
@@ -247,7 +249,7 @@ public record Review(Pipeline pipeline, Load load, Cancellation cancellation) {
   }
 
   private <T> T claimed(Function<KeptRows, T> work) {
-    try (Claim claim = load.target().claim(load.table(), load.patience(cancellation))) {
+    try (Claim claim = load.target().claim(load.table(), load.lockWait(cancellation))) {
       T result = work.apply(claim.kept());
       claim.kept().expire(now());
       return result;

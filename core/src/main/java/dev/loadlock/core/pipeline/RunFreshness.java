@@ -1,12 +1,12 @@
 package dev.loadlock.core.pipeline;
 
-import dev.loadlock.core.gate.Checks;
-import dev.loadlock.core.gate.Finding;
-import dev.loadlock.core.gate.Freshness;
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.check.Checks;
+import dev.loadlock.core.check.Freshness;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.rule.RuleFinding;
+import dev.loadlock.core.targets.Stage;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,8 +20,8 @@ import java.util.stream.Stream;
  */
 final class RunFreshness {
   private final Set<String> fresh = new HashSet<>();
-  private final Map<String, List<Finding>> blocking = new LinkedHashMap<>();
-  private final Map<String, List<Finding>> warnings = new LinkedHashMap<>();
+  private final Map<String, List<RuleFinding>> blocking = new LinkedHashMap<>();
+  private final Map<String, List<RuleFinding>> warnings = new LinkedHashMap<>();
 
   /** Looks at one stage, the latest first. Returns whether no other could change the answer. */
   boolean see(Stage stage, Checks checks) {
@@ -48,12 +48,12 @@ final class RunFreshness {
   }
 
   /** Returns the findings that stop the run. */
-  List<Finding> conclude(RunReport report) {
+  List<RuleFinding> conclude(RunReport report) {
     stale(warnings).forEach(finding -> report.warn(finding.asWarning()));
     return stale(blocking);
   }
 
-  private List<Finding> stale(Map<String, List<Finding>> findings) {
+  private List<RuleFinding> stale(Map<String, List<RuleFinding>> findings) {
     return findings.entrySet().stream()
         .filter(column -> !fresh.contains(column.getKey()))
         .flatMap(column -> column.getValue().stream())

@@ -1,5 +1,6 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.database.Transformation;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.project.WriteSettings;
@@ -7,7 +8,6 @@ import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.Feed;
 import dev.loadlock.core.warehouse.LoadPattern;
-import dev.loadlock.core.warehouse.Transformation;
 import java.time.LocalDate;
 import java.util.Optional;
 

@@ -2,23 +2,23 @@ package dev.loadlock.core.pipeline;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.commit.CommitRecord;
 import dev.loadlock.core.drift.DriftReport;
-import dev.loadlock.core.gate.Finding;
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.measure.Tally;
 import dev.loadlock.core.problem.NextCommand;
 import dev.loadlock.core.problem.Part;
 import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.problem.Remedy;
+import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Offenders;
-import dev.loadlock.core.target.TableSize;
-import dev.loadlock.core.target.Verification;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.FailedRows;
+import dev.loadlock.core.targets.TableSize;
+import dev.loadlock.core.targets.Verification;
 import dev.loadlock.core.text.Clocks;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Write;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ final class RunReport {
   private boolean complete;
   private Optional<Instant> heldUntil = Optional.empty();
   private Optional<String> backlog = Optional.empty();
-  private Offenders offenders = Offenders.NONE;
+  private FailedRows offenders = FailedRows.NONE;
   private Optional<Verification> verification = Optional.empty();
   private Optional<DriftReport> drift = Optional.empty();
 
@@ -92,7 +92,7 @@ final class RunReport {
     }
   }
 
-  void warn(Finding finding) {
+  void warn(RuleFinding finding) {
     warn(
         Problem.of(
             finding.canBeOverruled() ? Problem.Code.RULE_WARNING : Problem.Code.WARNING,
@@ -123,9 +123,9 @@ final class RunReport {
     backlog = Optional.of(sentence);
   }
 
-  void offending(Offenders rows) {
+  void offending(FailedRows rows) {
     offenders =
-        new Offenders(
+        new FailedRows(
             rows.columns(), rows.rows().stream().map(this::withoutSecrets).toList(), rows.total());
   }
 
@@ -187,33 +187,33 @@ final class RunReport {
         "The target has " + Words.count(proven.size(), "commit record") + " of this run.");
   }
 
-  Outcome succeeded() {
-    return outcome(Outcome.Kind.SUCCEEDED, List.of(), Optional.empty(), Optional.empty());
+  RunOutcome succeeded() {
+    return outcome(RunOutcome.Kind.SUCCEEDED, List.of(), Optional.empty(), Optional.empty());
   }
 
   /** The run log adds the ways to overrule a finding, since they end with the held rows. */
-  Outcome blocked(List<Finding> findings, Attempt attempt) {
-    if (findings.get(0).rule().equals(Finding.VERIFY)) {
+  RunOutcome blocked(List<RuleFinding> findings, Attempt attempt) {
+    if (findings.get(0).rule().equals(RuleFinding.VERIFY)) {
       Remedy repair =
           NextCommand.Action.VERIFY
               .of(attempt.load().name())
               .with("repair")
               .as("To publish the difference");
       return outcome(
-          Outcome.Kind.BLOCKED,
+          RunOutcome.Kind.BLOCKED,
           findings,
           Optional.of(Problem.of(Problem.Code.DIFFERS, findings.get(0).message(), repair)),
           Optional.empty());
     }
     List<String> lines = new ArrayList<>();
-    List<Finding> guards = findings.stream().filter(Finding::canBeOverruled).toList();
+    List<RuleFinding> guards = findings.stream().filter(RuleFinding::canBeOverruled).toList();
     if (!guards.isEmpty()) {
       lines.add(guardMessage(guards) + "; nothing was published.");
       backlog.ifPresent(lines::add);
     }
     findings.stream()
         .filter(finding -> !finding.canBeOverruled())
-        .map(Finding::asWarning)
+        .map(RuleFinding::asWarning)
         .forEach(lines::add);
     if (guards.size() < findings.size()) {
       lines.add(tableState());
@@ -225,14 +225,14 @@ final class RunReport {
                     ? List.of()
                     : List.of(
                         NextCommand.Action.INSPECT.of(attempt.runId()).as("To see the rows")));
-    List<Finding> shown =
+    List<RuleFinding> shown =
         findings.stream()
-            .map(finding -> new Finding(finding.rule(), hideSecrets.apply(finding.message())))
+            .map(finding -> new RuleFinding(finding.rule(), hideSecrets.apply(finding.message())))
             .toList();
-    return outcome(Outcome.Kind.BLOCKED, shown, Optional.of(problem), Optional.empty());
+    return outcome(RunOutcome.Kind.BLOCKED, shown, Optional.of(problem), Optional.empty());
   }
 
-  Outcome failed(RunFailure failure) {
+  RunOutcome failed(RunFailure failure) {
     if (complete) {
       warn(
           Problem.of(
@@ -241,11 +241,11 @@ final class RunReport {
               failure.problem()));
       return succeeded();
     }
-    Outcome.Kind kind =
+    RunOutcome.Kind kind =
         switch (failure.kind()) {
-          case PERMANENT -> Outcome.Kind.FAILED;
-          case RETRYABLE -> Outcome.Kind.RETRYABLE;
-          case REFUSED -> Outcome.Kind.REFUSED;
+          case PERMANENT -> RunOutcome.Kind.FAILED;
+          case RETRYABLE -> RunOutcome.Kind.RETRYABLE;
+          case REFUSED -> RunOutcome.Kind.REFUSED;
         };
     return outcome(
         kind,
@@ -254,7 +254,7 @@ final class RunReport {
         Optional.of(failure));
   }
 
-  Outcome unknown(RunFailure failure) {
+  RunOutcome unknown(RunFailure failure) {
     Problem error =
         Problem.of(
             Problem.Code.UNKNOWN_OUTCOME,
@@ -262,10 +262,10 @@ final class RunReport {
             "\nWhether this run changed "
                 + table
                 + " is not yet known; the next command that reaches the target will say.");
-    return outcome(Outcome.Kind.UNKNOWN, List.of(), Optional.of(error), Optional.of(failure));
+    return outcome(RunOutcome.Kind.UNKNOWN, List.of(), Optional.of(error), Optional.of(failure));
   }
 
-  static String guardMessage(List<Finding> guards) {
+  static String guardMessage(List<RuleFinding> guards) {
     return guards.stream()
         .map(guard -> (guard.isDrift() ? "Drift: " : "Safety guard: ") + guard.message())
         .collect(joining(".\n"));
@@ -277,9 +277,9 @@ final class RunReport {
         : "The next run resumes here; earlier commits published " + Words.count(published, "row");
   }
 
-  private Outcome outcome(
-      Outcome.Kind kind,
-      List<Finding> findings,
+  private RunOutcome outcome(
+      RunOutcome.Kind kind,
+      List<RuleFinding> findings,
       Optional<Problem> error,
       Optional<Throwable> cause) {
     List<Step> allSteps = new ArrayList<>(steps);
@@ -294,7 +294,7 @@ final class RunReport {
               Words.count(warningsLeftOut, "later warning") + " not recorded."));
     }
     RowCounts rows = new RowCounts(before.orElse(0L), staged, wouldRemove, published);
-    return new Outcome(
+    return new RunOutcome(
         kind,
         rows,
         size,

@@ -1,23 +1,23 @@
 package dev.loadlock.core.pipeline;
 
+import dev.loadlock.core.checkpoint.LoadSignature;
+import dev.loadlock.core.checkpoint.ReadFilter;
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.cursor.CursorValue;
-import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.measure.Tally;
 import dev.loadlock.core.project.ColumnSettings;
 import dev.loadlock.core.project.CursorSettings;
 import dev.loadlock.core.project.Load;
-import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.project.WriteSettings;
 import dev.loadlock.core.schema.Layout;
 import dev.loadlock.core.source.SourceId;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.core.target.Basis;
-import dev.loadlock.core.target.ReadFilter;
-import dev.loadlock.core.target.StoredCursor;
-import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.text.Digests;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Strategy;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
@@ -39,9 +39,9 @@ record SettingsChange(Load load, TableState state) {
         cursor.filter(known -> known.nulls() == CursorSettings.NullCursor.IGNORE).isPresent());
   }
 
-  Basis basis(Layout layout) {
+  LoadSignature basis(Layout layout) {
     WriteSettings write = load.settings().write();
-    return new Basis(
+    return new LoadSignature(
         Words.keyword(write.strategy()),
         load.sourceId(),
         layout.names(write.replaceKey().isEmpty() ? write.uniqueKey() : write.replaceKey()).stream()
@@ -100,12 +100,12 @@ record SettingsChange(Load load, TableState state) {
           "cursor_column is %s, but %s was loaded by %s, so a run cannot tell where to go on."
               .formatted(column.get(), load.table(), stored.get().column()));
     }
-    Optional<Basis> earlier = ownBasis().filter(any -> state.checkpoint().remembersRows());
+    Optional<LoadSignature> earlier = ownBasis().filter(any -> state.checkpoint().remembersRows());
     if (earlier.isEmpty()) {
       return Optional.empty();
     }
-    Basis was = earlier.get();
-    Basis now = basis(preset.layout());
+    LoadSignature was = earlier.get();
+    LoadSignature now = basis(preset.layout());
     boolean pairsRows = load.settings().write().strategy() != Strategy.APPEND;
     if (pairsRows
         && was.strategy().equals(now.strategy())
@@ -167,7 +167,7 @@ record SettingsChange(Load load, TableState state) {
   /** The loaded columns that the table's rows were stored without. */
   List<String> unfilled(Layout layout) {
     Optional<List<String>> filled =
-        ownBasis().filter(any -> load.source().filtersRows()).map(Basis::columns);
+        ownBasis().filter(any -> load.source().filtersRows()).map(LoadSignature::columns);
     return layout.shape().loaded().stream()
         .filter(
             name ->
@@ -177,7 +177,7 @@ record SettingsChange(Load load, TableState state) {
   }
 
   /** A file that is copied into a table is no change of its load's settings. */
-  private Optional<Basis> ownBasis() {
+  private Optional<LoadSignature> ownBasis() {
     return state.checkpoint().basis().filter(any -> !load.sourceId().equals(SourceId.NONE));
   }
 }

@@ -1,23 +1,23 @@
 package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.cursor.CursorRange;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.project.CursorSettings;
 import dev.loadlock.core.project.Load;
-import dev.loadlock.core.project.Strategy;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.StageRequest;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.Claim;
+import dev.loadlock.core.targets.Stage;
+import dev.loadlock.core.targets.StageRequest;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Strategy;
+import dev.loadlock.core.write.Write;
 import java.nio.file.Path;
 import java.time.ZonedDateTime;
 import java.util.LinkedHashMap;
@@ -29,8 +29,12 @@ import java.util.Set;
 /** Fills a stage with exactly the rows that a run means to publish. */
 record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, ZonedDateTime now) {
   /** {@code expected} tells the target what kind of write will follow. */
-  Staged stage(
-      Claim claim, Surveyed surveyed, FileChanges files, SettingsChange change, Write expected) {
+  StagedRows stage(
+      Claim claim,
+      SurveyedSource surveyed,
+      FileChanges files,
+      SettingsChange change,
+      Write expected) {
     Survey survey = surveyed.survey();
     Load load = attempt.load();
     int count = files.files().size();
@@ -60,13 +64,17 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
                   .apply(change, now);
           open.ifPresent(ranges -> warnOfRowsAhead(stage, preset.cursor().get(), ranges));
         }
-        if (preset.feeding().filter(feeding -> !feeding.reopened().isEmpty()).isPresent()) {
-          write = preset.feeding().get().settleReopened(stage, preset.layout(), preset.uniqueKey());
+        if (preset
+            .patternRun()
+            .filter(patternRun -> !patternRun.reopened().isEmpty())
+            .isPresent()) {
+          write =
+              preset.patternRun().get().settleReopened(stage, preset.layout(), preset.uniqueKey());
         }
         keepNewest(stage, count);
         keepStoredIfNewer(stage);
       }
-      return new Staged(stage, preset, surveyed, files, write, open);
+      return new StagedRows(stage, preset, surveyed, files, write, open);
     } catch (RuntimeException e) {
       stage.close();
       throw e;
@@ -75,10 +83,10 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
 
   /** A stage with only the key of every row that the source has. */
   Stage stageKeys(Claim claim, Survey survey, List<String> key) {
-    List<Reading> readings =
+    List<ColumnMapping> readings =
         preset.layout().readings().stream()
             .filter(reading -> key.contains(reading.as().name()))
-            .map(reading -> new Reading(sameColumn(survey, reading), reading.as()))
+            .map(reading -> new ColumnMapping(sameColumn(survey, reading), reading.as()))
             .toList();
     TableShape shape = preset.layout().shape();
     return fill(
@@ -94,7 +102,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
             survey));
   }
 
-  private static SourceColumn sameColumn(Survey later, Reading reading) {
+  private static SourceColumn sameColumn(Survey later, ColumnMapping reading) {
     return later.columns().stream()
         .filter(column -> column.heading().equals(reading.from().heading()))
         .filter(column -> column.misfit(reading.as().type()).isEmpty())
@@ -109,7 +117,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
 
   private StageRequest request(
       Optional<Extract> extract,
-      List<Reading> readings,
+      List<ColumnMapping> readings,
       TableShape shape,
       Optional<CursorRange> range,
       Write write,
@@ -118,7 +126,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
     Load load = attempt.load();
     return new StageRequest(
         extract,
-        readings.stream().map(Reading::as).toList(),
+        readings.stream().map(ColumnMapping::as).toList(),
         shape,
         Partitioning.of(load, preset.layout().shape()),
         load.settings().where().filter(where -> !load.source().filtersRows()),
@@ -179,13 +187,13 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
                     || attempt.parameters().task() != RunParameters.Task.LOAD))
             || preset.settings().batchFiles().isPresent();
     return preset
-        .feeding()
-        .map(feeding -> feeding.slices().size() > 1)
+        .patternRun()
+        .map(patternRun -> patternRun.slices().size() > 1)
         .orElse(files > 1 && filesMatter);
   }
 
   private Extract extract(Survey survey) {
-    List<Reading> readings = preset.readings();
+    List<ColumnMapping> readings = preset.readings();
     // Replacing by key needs a key's older rows too, so no range can be left to the source.
     return preset
         .cursor()
@@ -248,7 +256,7 @@ record Staging(Attempt attempt, Preset preset, RunReport report, Path scratch, Z
       return;
     }
     Map<String, Set<Integer>> absentFrom = new LinkedHashMap<>();
-    for (Reading reading : preset.layout().readings()) {
+    for (ColumnMapping reading : preset.layout().readings()) {
       String name = reading.as().name();
       if (!reading.from().absentFrom().isEmpty()
           && preset.layout().shape().loaded().contains(name)) {

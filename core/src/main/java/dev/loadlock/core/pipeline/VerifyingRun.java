@@ -4,32 +4,32 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.loadlock.core.capture.CapturedTable;
 import dev.loadlock.core.capture.ChangeSurvey;
+import dev.loadlock.core.check.Checks;
+import dev.loadlock.core.checkpoint.Checkpoint;
+import dev.loadlock.core.checkpoint.LoadedFile;
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
-import dev.loadlock.core.gate.Checks;
-import dev.loadlock.core.gate.Finding;
-import dev.loadlock.core.gate.Measures;
+import dev.loadlock.core.measure.Measures;
 import dev.loadlock.core.problem.Part;
 import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.Load;
-import dev.loadlock.core.project.Strategy;
 import dev.loadlock.core.project.WriteSettings;
+import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.Survey;
-import dev.loadlock.core.target.Checkpoint;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.ComparisonRequest;
-import dev.loadlock.core.target.Differences;
-import dev.loadlock.core.target.LoadedFile;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.Suspects;
-import dev.loadlock.core.target.TableState;
-import dev.loadlock.core.target.Verification;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.Claim;
+import dev.loadlock.core.targets.ComparisonRequest;
+import dev.loadlock.core.targets.Differences;
+import dev.loadlock.core.targets.QuarantineCandidates;
+import dev.loadlock.core.targets.Stage;
+import dev.loadlock.core.targets.Verification;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Strategy;
+import dev.loadlock.core.write.Write;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +49,7 @@ public final class VerifyingRun {
   private final Claim claim;
   private final RunReport report;
   private final ZonedDateTime now;
-  private final Resumption resumption;
+  private final ResumePoint resumePoint;
   private final TableState state;
   private final SettingsChange change;
   private final FileSelection next;
@@ -69,8 +69,8 @@ public final class VerifyingRun {
             });
     Coverage coverage = Coverage.of(load.settings().write(), attempt.parameters());
     List<SourceFile> listed = load.source().files(attempt.cancellation());
-    resumption = Resumption.of(load, claim, coverage, listed);
-    state = resumption.state();
+    resumePoint = ResumePoint.of(load, claim, coverage, listed);
+    state = resumePoint.state();
     change = new SettingsChange(load, state);
     next = new FileSelection(load, coverage, state, listed, attempt.cancellation());
     all = new FileSelection(load, Coverage.EVERYTHING, state, listed, attempt.cancellation());
@@ -84,11 +84,11 @@ public final class VerifyingRun {
     }
     return Optional.of(
             "it appends all that its source returns on each run, so the source does not have the table's rows")
-        .filter(any -> write.strategy() == Strategy.APPEND && !Resumption.passesOverRows(load));
+        .filter(any -> write.strategy() == Strategy.APPEND && !ResumePoint.passesOverRows(load));
   }
 
   /** Returns the findings that stopped it, or the one that says how the table differs. */
-  List<Finding> run() {
+  List<RuleFinding> run() {
     report.step("Extract", all.summary());
     if (state.generation() == 0 && !state.exists()) {
       report.warn(
@@ -100,9 +100,9 @@ public final class VerifyingRun {
   }
 
   /** Empty if it takes an ordinary run to repair the table. */
-  private Optional<List<Finding>> compare() {
+  private Optional<List<RuleFinding>> compare() {
     TableState unread = state.with(Checkpoint.NONE);
-    try (Surveyed whole = survey(all.toRead(), unread)) {
+    try (SurveyedSource whole = survey(all.toRead(), unread)) {
       Preset preset = Preset.of(load, whole, state, Coverage.EVERYTHING, attempt.parameters(), now);
       preset.verifyMeaningSurvives(state, load.table());
       preset.layout().warnings().forEach(report::warn);
@@ -113,10 +113,11 @@ public final class VerifyingRun {
       Checks checks = pipeline.checks(load, preset.layout());
       List<String> key = key(preset, whole.survey(), checks);
       Optional<List<String>> partner = extrasNeedPartner(preset, whole.survey(), key);
-      try (Staged staged =
+      try (StagedRows staged =
           new Staging(attempt, preset, report, pipeline.scratch(), now)
               .stage(claim, whole, all.changesAmong(all.toRead()), change, expectedWrite(preset))) {
-        new Sifting(attempt, report, checks).sift(staged.stage(), Suspects.Repeats.LEFT_OUT);
+        new QuarantineFilter(attempt, report, checks)
+            .sift(staged.stage(), QuarantineCandidates.Repeats.LEFT_OUT);
         Optional<Differences> found = differences(staged, key, partner, upcoming);
         Verification result = found.map(Differences::verification).orElse(Verification.EQUAL);
         report.verified(result);
@@ -149,15 +150,15 @@ public final class VerifyingRun {
   private boolean isCurrent(Preset preset, Optional<Preset> upcoming) {
     boolean goesOn =
         upcoming.isPresent()
-            || !Resumption.passesOverRows(load)
+            || !ResumePoint.passesOverRows(load)
             || load.source() instanceof CapturedTable;
     return goesOn
         && (next.toRead().isEmpty() || preset.settings().strategy() != Strategy.APPEND)
         && state.checkpoint().basis().equals(Optional.of(change.basis(preset.layout())));
   }
 
-  private Surveyed survey(List<SourceFile> files, TableState from) {
-    return Surveyed.of(
+  private SurveyedSource survey(List<SourceFile> files, TableState from) {
+    return SurveyedSource.of(
         load,
         pipeline.request(attempt, files, Optional.empty(), EarlyCursor.NONE, report),
         from,
@@ -166,11 +167,11 @@ public final class VerifyingRun {
   }
 
   /** Empty if that run would stop, start afresh or read everything anyway. */
-  private Optional<Preset> upcoming(Surveyed whole) {
-    if (!Resumption.passesOverRows(load)
+  private Optional<Preset> upcoming(SurveyedSource whole) {
+    if (!ResumePoint.passesOverRows(load)
         || whole.capture().isPresent()
         || !state.exists()
-        || resumption.damage().or(resumption::restart).or(next::obstacle).isPresent()) {
+        || resumePoint.damage().or(resumePoint::restart).or(next::obstacle).isPresent()) {
       return Optional.empty();
     }
     return Optional.of(Preset.of(load, whole, state, Coverage.INCREMENT, attempt.parameters(), now))
@@ -188,7 +189,7 @@ public final class VerifyingRun {
     if (appends && !next.gone().isEmpty()) {
       return List.of();
     }
-    return Holding.pairingKey(
+    return HeldRowsWriter.pairingKey(
         preset,
         preset.key().isEmpty() ? preset.layout().loadedAs(survey.primaryKey()) : preset.key(),
         checks);
@@ -205,7 +206,10 @@ public final class VerifyingRun {
 
   /** Empty if the next run replaces a captured table, so that every row waits for it. */
   private Optional<Differences> differences(
-      Staged staged, List<String> key, Optional<List<String>> partner, Optional<Preset> upcoming) {
+      StagedRows staged,
+      List<String> key,
+      Optional<List<String>> partner,
+      Optional<Preset> upcoming) {
     attempt.progress().report("comparing", 0);
     Preset preset = staged.preset();
     List<String> shown =
@@ -229,7 +233,7 @@ public final class VerifyingRun {
       return compare.apply(Optional.empty());
     }
     // Read after the snapshot, these changes name every key in which it is ahead of the table.
-    try (Surveyed changes = survey(List.of(), state)) {
+    try (SurveyedSource changes = survey(List.of(), state)) {
       if (changes
           .capture()
           .flatMap(ChangeSurvey::changes)
@@ -321,7 +325,7 @@ public final class VerifyingRun {
 
   /** A row that someone has deleted here, or that is older than all others, did not come late. */
   private CursorRange searched(CursorWindow cursor) {
-    if (resumption.hasShrunk() || change.hasMoved()) {
+    if (resumePoint.hasShrunk() || change.hasMoved()) {
       return cursor.pending();
     }
     if (cursor.late().isEmpty() || load.source().hasFiles() || cursor.isText()) {
@@ -336,8 +340,8 @@ public final class VerifyingRun {
         .orElse(cursor.reach());
   }
 
-  private List<Finding> repair(
-      Staged staged, Differences differences, Checks checks, List<LoadedFile> fingerprints) {
+  private List<RuleFinding> repair(
+      StagedRows staged, Differences differences, Checks checks, List<LoadedFile> fingerprints) {
     Checkpoints checkpoints = new Checkpoints(load, state, all, now);
     Publisher publisher = new Publisher(pipeline, attempt, claim, report, all, checkpoints);
     all.markLoaded(next.gone());
@@ -346,7 +350,7 @@ public final class VerifyingRun {
     }
     RunFreshness freshness = new RunFreshness();
     freshness.see(staged.stage(), checks);
-    List<Finding> failed = new ArrayList<>(freshness.conclude(report));
+    List<RuleFinding> failed = new ArrayList<>(freshness.conclude(report));
     Checks totals = checks.ofTotals();
     if (!totals.all().isEmpty()) {
       Measures whole = staged.stage().measure(Slice.ALL, new Write.Insert(), totals.measures());
@@ -361,10 +365,10 @@ public final class VerifyingRun {
         .cursor()
         .ifPresent(cursor -> checkpoints.pass(staged.stage(), cursor, Slice.ALL));
     // The changes that wait are not in the repair, so the position stays.
-    Surveyed unmoved =
+    SurveyedSource unmoved =
         staged.surveyed().at(staged.surveyed().position().flatMap(any -> state.cursor()));
-    Staged difference =
-        new Staged(
+    StagedRows difference =
+        new StagedRows(
             staged.stage(),
             staged.preset(),
             unmoved,
@@ -375,13 +379,13 @@ public final class VerifyingRun {
         difference, checks.ofDifference(), Batch.split(difference, 0), fingerprints, true);
   }
 
-  private List<Finding> loadAsUsual() {
+  private List<RuleFinding> loadAsUsual() {
     return new ClaimedRun(pipeline, attempt, claim, report).run();
   }
 
-  private Finding difference(Verification result) {
-    return new Finding(
-        Finding.VERIFY,
+  private RuleFinding difference(Verification result) {
+    return new RuleFinding(
+        RuleFinding.VERIFY,
         "%s differs from its source: %s.%s"
             .formatted(
                 load.table(),

@@ -1,17 +1,17 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.gate.Aggregates;
-import dev.loadlock.core.gate.Check;
-import dev.loadlock.core.gate.Checks;
-import dev.loadlock.core.gate.EachRow;
-import dev.loadlock.core.gate.Freshness;
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Percent;
-import dev.loadlock.core.gate.Quarantine;
-import dev.loadlock.core.gate.RowCondition;
-import dev.loadlock.core.gate.RowRule;
-import dev.loadlock.core.gate.ValuePattern;
+import dev.loadlock.core.check.Aggregates;
+import dev.loadlock.core.check.CheckRule;
+import dev.loadlock.core.check.Checks;
+import dev.loadlock.core.check.EachRow;
+import dev.loadlock.core.check.Freshness;
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.RowCondition;
+import dev.loadlock.core.measure.RowRule;
+import dev.loadlock.core.measure.ValuePattern;
 import dev.loadlock.core.problem.Problem;
+import dev.loadlock.core.rule.Percent;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.table.TableName;
@@ -40,7 +40,7 @@ final class ChecksReader {
 
   private final Section block;
   private final Consumer<ColumnSettings.Reference> references;
-  private final List<Check> all = new ArrayList<>();
+  private final List<CheckRule> all = new ArrayList<>();
 
   private ChecksReader(Section block, Consumer<ColumnSettings.Reference> references) {
     this.block = block;
@@ -79,8 +79,9 @@ final class ChecksReader {
   }
 
   private Checks read() {
-    keys("unique").ifPresent(keys -> all.add(new Check.Unique(keys, Check.Among.STAGED)));
-    keys("unique_in_table").ifPresent(keys -> all.add(new Check.Unique(keys, Check.Among.TABLE)));
+    keys("unique").ifPresent(keys -> all.add(new CheckRule.Unique(keys, CheckRule.Among.STAGED)));
+    keys("unique_in_table")
+        .ifPresent(keys -> all.add(new CheckRule.Unique(keys, CheckRule.Among.TABLE)));
     add(
         "not_null",
         ColumnSettings.Reference.list(block, "not_null", references).stream()
@@ -97,10 +98,12 @@ final class ChecksReader {
     Optional.of(entries("aggregate", ChecksReader::aggregate))
         .filter(conditions -> !conditions.isEmpty())
         .ifPresent(conditions -> all.add(new Aggregates(conditions)));
-    block.number("min_rows", 0, Long.MAX_VALUE).ifPresent(rows -> all.add(new Check.MinRows(rows)));
+    block
+        .number("min_rows", 0, Long.MAX_VALUE)
+        .ifPresent(rows -> all.add(new CheckRule.MinRows(rows)));
     block
         .parse("max_row_drop", Percent.EXPECTED, Percent::parse)
-        .ifPresent(limit -> all.add(new Check.MaxRowDrop(limit)));
+        .ifPresent(limit -> all.add(new CheckRule.MaxRowDrop(limit)));
     List<String> warn = namesOfChecks(block, "warn");
     return new Checks(
         all, Set.copyOf(warn), block.section("quarantine").map(rule -> quarantine(rule, warn)));

@@ -1,12 +1,11 @@
 package dev.loadlock.core.project;
 
+import dev.loadlock.core.database.Database;
 import dev.loadlock.core.settings.Section;
-import dev.loadlock.core.source.Database;
-import dev.loadlock.core.source.DatabaseKind;
 import dev.loadlock.core.source.ObjectStore;
 import dev.loadlock.core.source.ObjectStoreKind;
-import dev.loadlock.core.target.Target;
-import dev.loadlock.core.target.TargetKind;
+import dev.loadlock.core.targets.Target;
+import dev.loadlock.core.targets.TargetKind;
 import dev.loadlock.core.text.Words;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,9 +1,8 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.source.DatabaseKind;
 import dev.loadlock.core.source.ProgramKind;
 import dev.loadlock.core.source.SourceKind;
-import dev.loadlock.core.target.TargetKind;
+import dev.loadlock.core.targets.TargetKind;
 import java.util.List;
 import java.util.function.Predicate;
 

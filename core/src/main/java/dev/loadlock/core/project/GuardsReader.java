@@ -1,12 +1,13 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.gate.GuardSetting;
 import dev.loadlock.core.gate.Guards;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.problem.Problem;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.settings.SettingProblem;
+import dev.loadlock.core.write.Strategy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

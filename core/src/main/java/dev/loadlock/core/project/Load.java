@@ -1,12 +1,15 @@
 package dev.loadlock.core.project;
 
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceId;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.TableState;
-import dev.loadlock.core.target.Target;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.targets.Target;
+import dev.loadlock.core.warehouse.TableKind;
+import java.util.List;
 
 /** A table, with all that it takes to fill it. */
 public record Load(
@@ -16,17 +19,28 @@ public record Load(
     SourceId sourceId,
     Target target,
     TableSettings settings) {
-  public Patience patience(Cancellation cancellation) {
-    return new Patience(settings.lockTimeout(), cancellation);
+  public LockWait lockWait(Cancellation cancellation) {
+    return new LockWait(settings.lockTimeout(), cancellation);
   }
 
   /** Its table as the target has it now. */
   public TableState describe(Cancellation cancellation) {
-    return target.describe(table, patience(cancellation));
+    return target.describe(table, lockWait(cancellation));
   }
 
   /** Whether another load's tables are in the same place, by whichever connection. */
   public boolean sharesTargetWith(Load other) {
     return target.description().equals(other.target.description());
+  }
+
+  /** Returns each guarantee that this load's target weakens, as a sentence for {@code plan}. */
+  public List<String> caveats() {
+    return target.caveats(
+        settings
+            .write()
+            .feed()
+            .filter(feed -> feed.kind() == TableKind.DIMENSION_WITH_HISTORY)
+            .map(any -> TableKind.historyOf(table)),
+        settings.checks().quarantine().map(any -> Quarantine.tableOf(table)));
   }
 }

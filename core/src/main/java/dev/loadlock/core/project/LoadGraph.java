@@ -1,13 +1,13 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.database.Transformation;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.warehouse.ParsedQuery;
 import dev.loadlock.core.warehouse.Query;
 import dev.loadlock.core.warehouse.TableKind;
-import dev.loadlock.core.warehouse.Transformation;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -108,12 +108,12 @@ public final class LoadGraph {
    * yet.
    */
   public List<TableName> missingInputsOf(Load load, Cancellation cancellation) {
-    Patience patience = load.patience(cancellation);
+    LockWait lockWait = load.lockWait(cancellation);
     return inputsOf(load).stream()
         .filter(other -> !reads.containsKey(load.name()) || readsTableOf(load, other))
         .map(Load::table)
         .distinct()
-        .filter(table -> !load.target().describe(table, patience).exists())
+        .filter(table -> !load.target().describe(table, lockWait).exists())
         .toList();
   }
 
@@ -145,12 +145,12 @@ public final class LoadGraph {
     for (List<Load> loads : byTarget.values()) {
       List<Query> queries =
           loads.stream().map(load -> ((Transformation) load.source()).sample()).toList();
-      List<Parsed> parsed =
+      List<ParsedQuery> parsed =
           loads.get(0).target().parse(queries.stream().map(Query::whole).toList());
       for (int i = 0; i < loads.size(); i++) {
-        if (parsed.get(i) instanceof Parsed.Reads query) {
+        if (parsed.get(i) instanceof ParsedQuery.Reads query) {
           reads.put(loads.get(i).name(), query.tables());
-        } else if (parsed.get(i) instanceof Parsed.NotAQuery other) {
+        } else if (parsed.get(i) instanceof ParsedQuery.NotAQuery other) {
           refusals.add(queries.get(i).refusal(other.why()).getMessage());
         }
       }

@@ -1,9 +1,9 @@
 package dev.loadlock.core.project;
 
+import dev.loadlock.core.database.Database;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.settings.SettingProblem;
-import dev.loadlock.core.source.Database;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.text.Words;
 import java.util.Comparator;

@@ -4,7 +4,7 @@ import dev.loadlock.core.capture.ChangeStream;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.settings.Secrets;
 import dev.loadlock.core.settings.Section;
-import dev.loadlock.core.target.Target;
+import dev.loadlock.core.targets.Target;
 import dev.loadlock.core.text.Words;
 import java.nio.file.Path;
 import java.time.ZoneId;

@@ -1,6 +1,6 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.gate.Checks;
+import dev.loadlock.core.check.Checks;
 import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.table.Partition;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.loadlock.core.project;
 
+import dev.loadlock.core.check.Checks;
 import dev.loadlock.core.cursor.CursorStep;
-import dev.loadlock.core.gate.Checks;
 import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.problem.Part;
 import dev.loadlock.core.problem.Problem;
@@ -11,6 +11,7 @@ import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.Partition;
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Strategy;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;

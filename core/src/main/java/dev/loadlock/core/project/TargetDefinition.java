@@ -1,7 +1,8 @@
 package dev.loadlock.core.project;
 
 import dev.loadlock.core.settings.SettingProblem;
-import dev.loadlock.core.target.Target;
+import dev.loadlock.core.targets.Target;
+import dev.loadlock.core.write.Strategy;
 import java.util.List;
 import java.util.Optional;
 

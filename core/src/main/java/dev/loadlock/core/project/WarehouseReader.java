@@ -2,21 +2,22 @@ package dev.loadlock.core.project;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadlock.core.database.Transformation;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.settings.SettingProblem;
 import dev.loadlock.core.settings.SettingsReader;
 import dev.loadlock.core.source.SourceId;
 import dev.loadlock.core.table.Partition;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Target;
+import dev.loadlock.core.targets.Target;
 import dev.loadlock.core.text.Durations;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.Feed;
 import dev.loadlock.core.warehouse.LoadPattern;
 import dev.loadlock.core.warehouse.Script;
 import dev.loadlock.core.warehouse.TableKind;
-import dev.loadlock.core.warehouse.Transformation;
 import dev.loadlock.core.warehouse.Window;
+import dev.loadlock.core.write.Strategy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,11 +1,12 @@
 package dev.loadlock.core.project;
 
-import dev.loadlock.core.gate.GuardSetting;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.problem.Part;
 import dev.loadlock.core.problem.Problem;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.Feed;
+import dev.loadlock.core.write.Strategy;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

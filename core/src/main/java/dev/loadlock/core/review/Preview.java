@@ -8,4 +8,4 @@ import java.util.Optional;
  * @param difference empty if the table's columns have changed since
  * @param isCurrent false if someone has changed the table since
  */
-public record Preview(Held held, Optional<Difference> difference, boolean isCurrent) {}
+public record Preview(HeldRun held, Optional<HeldDiff> difference, boolean isCurrent) {}

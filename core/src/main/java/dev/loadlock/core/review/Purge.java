@@ -1,6 +1,6 @@
 package dev.loadlock.core.review;
 
-import dev.loadlock.core.gate.RowCondition;
+import dev.loadlock.core.measure.RowCondition;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;

@@ -2,13 +2,13 @@ package dev.loadlock.core.schema;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.project.ColumnSettings;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnNames;
 import dev.loadlock.core.table.Heading;
-import dev.loadlock.core.target.TableState;
-import dev.loadlock.core.target.Target;
+import dev.loadlock.core.targets.Target;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

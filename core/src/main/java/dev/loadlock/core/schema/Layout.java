@@ -1,6 +1,6 @@
 package dev.loadlock.core.schema;
 
-import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.Heading;
@@ -19,7 +19,7 @@ import java.util.Map;
  */
 public record Layout(
     TableShape shape,
-    List<Reading> readings,
+    List<ColumnMapping> readings,
     List<String> absent,
     Map<String, Column> referenced,
     List<String> changes,
@@ -30,7 +30,7 @@ public record Layout(
   }
 
   public List<Column> extractColumns() {
-    return readings.stream().map(Reading::as).toList();
+    return readings.stream().map(ColumnMapping::as).toList();
   }
 
   /** The table's names for these source columns. None unless all of them are loaded. */

@@ -1,18 +1,18 @@
 package dev.loadlock.core.schema;
 
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.ColumnSettings;
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.source.Expectation;
-import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.ColumnHints;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnOrigin;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.TableState;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.Feed;
 import dev.loadlock.core.warehouse.TableKind;
@@ -49,7 +49,7 @@ public final class LayoutBuilder {
   private final Set<String> excluded = new HashSet<>();
   private final Set<String> keys = new HashSet<>();
   private final Set<String> loaded = new LinkedHashSet<>();
-  private final List<Reading> readings = new ArrayList<>();
+  private final List<ColumnMapping> readings = new ArrayList<>();
   private final List<String> changes = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
   private final List<Problem> problems = new ArrayList<>();
@@ -95,7 +95,7 @@ public final class LayoutBuilder {
                 loadColumn(source, name);
               } else if (load.settings().where().isPresent() && !load.source().filtersRows()) {
                 ColumnType type = source.type().orElse(ColumnType.TEXT);
-                readings.add(new Reading(source, new Column(name, type)));
+                readings.add(new ColumnMapping(source, new Column(name, type)));
               }
             });
     if (!hasRows) {
@@ -212,7 +212,7 @@ public final class LayoutBuilder {
     boolean wasTyped = stored != null && ColumnOrigin.isTyped(name, origins);
     Set<String> proofs = new HashSet<>(origin == null ? Set.of() : origin.proofs());
     source.expect(
-        new Expectation(
+        new ColumnHints(
             Set.copyOf(proofs),
             Optional.ofNullable(stored)
                 .filter(any -> wasTyped && types == Types.KEEP)
@@ -241,7 +241,7 @@ public final class LayoutBuilder {
     }
     columns.put(name, new Column(name, type));
     loaded.add(name);
-    readings.add(new Reading(source, new Column(name, chooser.readAs(type, source))));
+    readings.add(new ColumnMapping(source, new Column(name, chooser.readAs(type, source))));
     boolean typed = wasTyped || pin != null || source.type().isPresent();
     boolean addedLater =
         types == Types.KEEP && (origin == null ? state.exists() : origin.addedLater());

@@ -9,7 +9,7 @@ import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.StructTypes;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Target;
+import dev.loadlock.core.targets.Target;
 import dev.loadlock.core.text.Words;
 import java.util.List;
 import java.util.Optional;

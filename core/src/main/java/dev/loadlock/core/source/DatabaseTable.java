@@ -3,7 +3,7 @@ package dev.loadlock.core.source;
 import java.util.List;
 
 /**
- * A source that is a table of a {@link Database}: it has no files, and applies {@code where}
+ * A source that is a table of a {@code Database}: it has no files, and applies {@code where}
  * itself.
  */
 public interface DatabaseTable extends Source {

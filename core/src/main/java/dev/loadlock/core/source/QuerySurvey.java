@@ -29,7 +29,7 @@ public interface QuerySurvey extends Survey {
   }
 
   @Override
-  default List<String> warnings(List<Reading> readings) {
+  default List<String> warnings(List<ColumnMapping> readings) {
     return List.of();
   }
 

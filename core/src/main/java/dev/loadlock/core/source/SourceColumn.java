@@ -11,7 +11,7 @@ public interface SourceColumn {
   Heading heading();
 
   /** Called before its type is asked for, since that may settle how its values are read. */
-  default void expect(Expectation expectation) {}
+  default void expect(ColumnHints expectation) {}
 
   /** Words for what its values prove about how they are written, for later runs to expect. */
   default Set<String> proofs() {

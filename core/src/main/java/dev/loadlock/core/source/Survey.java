@@ -22,14 +22,14 @@ public interface Survey extends AutoCloseable {
   /**
    * What a person should know about how these columns' values were read, with the setting to use.
    */
-  List<String> warnings(List<Reading> readings);
+  List<String> warnings(List<ColumnMapping> readings);
 
   /**
    * The rows, with one column for each reading.
    *
    * @param readings at least one; none has a {@link SourceColumn#misfit} for its type
    */
-  Extract extract(List<Reading> readings);
+  Extract extract(List<ColumnMapping> readings);
 
   /**
    * As {@link #extract(List)}, for a source that can leave out rows. It may return more than the
@@ -37,7 +37,7 @@ public interface Survey extends AutoCloseable {
    *
    * @param range its column has the name and type that a reading gives it
    */
-  default Extract extract(List<Reading> readings, CursorRange range) {
+  default Extract extract(List<ColumnMapping> readings, CursorRange range) {
     return extract(readings);
   }
 

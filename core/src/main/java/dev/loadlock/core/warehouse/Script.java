@@ -65,12 +65,12 @@ public record Script(String text, String file, int firstLine, boolean spansLines
     return flaws;
   }
 
-  boolean usesWindow() {
+  public boolean usesWindow() {
     return placeholders().containsKey(START);
   }
 
   /** False of a query that only labels today's rows with a date, as a daily snapshot does. */
-  boolean selectsByDate() {
+  public boolean selectsByDate() {
     boolean isInCondition = false;
     Matcher token = TOKEN.matcher(text);
     while (token.find()) {
@@ -104,7 +104,7 @@ public record Script(String text, String file, int firstLine, boolean spansLines
   }
 
   /** The query for one slice. Its lines are where they were, and it can stand in parentheses. */
-  String render(Window slice, LocalDate runDate) {
+  public String render(Window slice, LocalDate runDate) {
     Map<String, CursorValue.Moment> values =
         Map.of(
             START,

@@ -3,27 +3,27 @@ package dev.loadlock.core.drift;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.loadlock.core.check.Checks;
+import dev.loadlock.core.checkpoint.Checkpoint;
+import dev.loadlock.core.commit.Commit;
+import dev.loadlock.core.commit.CommitRecord;
 import dev.loadlock.core.drift.rules.DriftRules;
-import dev.loadlock.core.gate.Background;
-import dev.loadlock.core.gate.Checks;
-import dev.loadlock.core.gate.Finding;
-import dev.loadlock.core.gate.Footprint;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.gate.Guards;
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.Past;
 import dev.loadlock.core.gate.Verdict;
+import dev.loadlock.core.guard.GuardContext;
+import dev.loadlock.core.history.CommitStats;
+import dev.loadlock.core.history.RunHistory;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.Checkpoint;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Write;
 import dev.loadlock.core.text.Fields;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -42,19 +42,23 @@ final class DriftRig {
   private final Write write;
   private List<Column> columns = List.of();
   private List<Map<String, String>> table = List.of();
-  private List<Footprint> past = List.of();
+  private List<CommitStats> past = List.of();
   private DriftMemory memory = DriftMemory.NONE;
   Guards settings = Guards.DEFAULT;
   boolean showValues = true;
 
   /** What a run came to. Nothing changes until it is published. */
-  record Judged(List<Finding> blocking, List<Finding> warnings, Drift drift, Runnable publication) {
+  record Judged(
+      List<RuleFinding> blocking,
+      List<RuleFinding> warnings,
+      DriftJudgement drift,
+      Runnable publication) {
     List<String> rules() {
-      return blocking.stream().map(Finding::rule).toList();
+      return blocking.stream().map(RuleFinding::rule).toList();
     }
 
     String message() {
-      return blocking.stream().map(Finding::message).collect(joining("\n"));
+      return blocking.stream().map(RuleFinding::message).collect(joining("\n"));
     }
 
     void publish() {
@@ -128,20 +132,25 @@ final class DriftRig {
             Map.of(),
             files,
             files,
-            new Past(past),
+            new RunHistory(past),
             showValues);
-    Drift drift =
+    DriftJudgement drift =
         rows.isEmpty()
-            ? Drift.silent(history)
-            : Drift.judge(
+            ? DriftJudgement.silent(history)
+            : DriftJudgement.judge(
                 run,
                 history,
                 new MemoryProfiler(rows, columns, table, touched.get(true)),
                 DriftRules.ALL,
-                settings);
-    Background background =
-        new Background(
-            "t", date, new TableShape(loaded, names, Map.of()), absent, List.of(), new Past(past));
+                settings::isOn);
+    GuardContext guardContext =
+        new GuardContext(
+            "t",
+            date,
+            new TableShape(loaded, names, Map.of()),
+            absent,
+            List.of(),
+            new RunHistory(past));
     Verdict verdict =
         new Gate(
                 Checks.NONE,
@@ -150,7 +159,7 @@ final class DriftRig {
                 new TableName("raw", "t"),
                 write,
                 counts,
-                background,
+                guardContext,
                 drift.deviations())
             .judge(
                 new Commit(
@@ -177,7 +186,7 @@ final class DriftRig {
           past =
               Stream.concat(
                       Stream.of(
-                          new Footprint(
+                          new CommitStats(
                               "t",
                               date,
                               write.takesEverything()

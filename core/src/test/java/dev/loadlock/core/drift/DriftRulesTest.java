@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.drift.rules.DriftRules;
-import dev.loadlock.core.gate.Finding;
 import dev.loadlock.core.gate.Guards;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.guard.DeleteRatioGuard;
+import dev.loadlock.core.rule.Rule;
+import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Write;
 import java.nio.charset.Charset;
 import java.time.LocalDate;
 import java.util.List;
@@ -490,7 +490,9 @@ class DriftRulesTest {
       rig.settings =
           Guards.DEFAULT.choosing(Map.of(rule, rule.byDefault().changedTo("warn").orElseThrow()));
       stops(cents);
-      assertThat(judge(cents).warnings()).extracting(Finding::rule).containsExactly("drift.scale");
+      assertThat(judge(cents).warnings())
+          .extracting(RuleFinding::rule)
+          .containsExactly("drift.scale");
     }
     rig.settings = Guards.DEFAULT.turningOff(scale);
     stops(cents);
@@ -566,7 +568,7 @@ class DriftRulesTest {
   void eachMetricHasACodeOfItsOwn() {
     assertThat(
             Stream.concat(
-                    Metrics.ALL.stream(),
+                    ColumnMetrics.ALL.stream(),
                     DriftRules.ALL.stream().flatMap(rule -> rule.columnMetrics().stream()))
                 .map(Metric::code))
         .doesNotHaveDuplicates();

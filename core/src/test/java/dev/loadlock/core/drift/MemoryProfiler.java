@@ -3,9 +3,9 @@ package dev.loadlock.core.drift;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.loadlock.core.measure.Bounds;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.target.Stage;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,8 +25,8 @@ public record MemoryProfiler(
     List<Map<String, String>> scope)
     implements Profiler {
   @Override
-  public Map<String, Stage.Bounds> extremes(List<Column> columns) {
-    Map<String, Stage.Bounds> extremes = new HashMap<>();
+  public Map<String, Bounds> extremes(List<Column> columns) {
+    Map<String, Bounds> extremes = new HashMap<>();
     for (Column column : columns) {
       new SampledColumn(
               ColumnKind.of(column.type()),

@@ -2,7 +2,7 @@ package dev.loadlock.core.drift;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Write;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.HashMap;

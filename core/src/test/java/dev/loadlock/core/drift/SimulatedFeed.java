@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Write;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.ArrayList;

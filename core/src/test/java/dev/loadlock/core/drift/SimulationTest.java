@@ -3,9 +3,9 @@ package dev.loadlock.core.drift;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.gate.Finding;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Write;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +47,7 @@ class SimulationTest {
       alarms
           .computeIfAbsent(kind, any -> new IntSummaryStatistics())
           .accept(judged.blocking().isEmpty() ? 0 : 1);
-      byGuards += judged.blocking().stream().anyMatch(Finding::isGuard) ? 1 : 0;
+      byGuards += judged.blocking().stream().anyMatch(RuleFinding::isGuard) ? 1 : 0;
       judged.publish();
     }
   }

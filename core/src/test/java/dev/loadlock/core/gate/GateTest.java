@@ -2,15 +2,24 @@ package dev.loadlock.core.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadlock.core.check.CheckRule;
+import dev.loadlock.core.check.Checks;
+import dev.loadlock.core.checkpoint.Checkpoint;
+import dev.loadlock.core.commit.Commit;
+import dev.loadlock.core.commit.CommitRecord;
 import dev.loadlock.core.guard.DeleteRatioGuard;
 import dev.loadlock.core.guard.EmptySourceGuard;
+import dev.loadlock.core.guard.GuardContext;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.measure.Tally;
+import dev.loadlock.core.rule.Percent;
+import dev.loadlock.core.rule.Rule;
+import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.Checkpoint;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -46,7 +55,7 @@ class GateTest {
             TABLE,
             write,
             measures,
-            Background.of(
+            GuardContext.of(
                 "prices", LocalDate.EPOCH, new TableShape(List.of(), List.of(), Map.of())),
             List.of())
         .judge(commit, measures);
@@ -70,7 +79,7 @@ class GateTest {
     Guards guards = with(DeleteRatioGuard.RULE, limit + "%");
     assertThat(guarded(guards, fewestStaged, scope).clearance()).isPresent();
     assertThat(guarded(guards, fewestStaged - 1, scope).blocking())
-        .extracting(Finding::rule)
+        .extracting(RuleFinding::rule)
         .containsExactly(fewestStaged == 1 ? "guards.empty_source" : "guards.delete_ratio");
   }
 
@@ -79,7 +88,7 @@ class GateTest {
       @ForAll @IntRange(max = 300) int staged,
       @ForAll @IntRange(max = 300) int before,
       @ForAll @IntRange(max = 100) int limit) {
-    Checks checks = new Checks(List.of(new Check.MaxRowDrop(new Percent(limit))), Set.of());
+    Checks checks = new Checks(List.of(new CheckRule.MaxRowDrop(new Percent(limit))), Set.of());
     Verdict verdict = judge(checks, Guards.DEFAULT, Gate.Mode.SKIP_GUARDS, REPLACE, staged, before);
     assertThat(verdict.clearance().isPresent())
         .isEqualTo((before - staged) * 100 <= before * limit);
@@ -93,7 +102,7 @@ class GateTest {
       @ForAll Gate.Mode mode) {
     Verdict verdict =
         judge(
-            new Checks(List.of(new Check.MinRows(minimum)), Set.of()),
+            new Checks(List.of(new CheckRule.MinRows(minimum)), Set.of()),
             Guards.DEFAULT,
             mode,
             REPLACE,
@@ -116,12 +125,12 @@ class GateTest {
 
   @Test
   void aRuleThatOnlyWarnsClearsTheRun() {
-    Checks checks = new Checks(List.of(new Check.MinRows(5)), Set.of("min_rows"));
+    Checks checks = new Checks(List.of(new CheckRule.MinRows(5)), Set.of("min_rows"));
     Verdict verdict =
         judge(checks, with(DeleteRatioGuard.RULE, "warn"), Gate.Mode.ENFORCE, REPLACE, 1, 100);
     assertThat(verdict.clearance()).isPresent();
     assertThat(verdict.warnings())
-        .extracting(Finding::rule)
+        .extracting(RuleFinding::rule)
         .containsExactly("guards.delete_ratio", "checks.min_rows");
   }
 

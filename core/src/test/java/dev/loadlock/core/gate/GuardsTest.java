@@ -4,23 +4,31 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loadlock.core.check.Checks;
+import dev.loadlock.core.checkpoint.Checkpoint;
+import dev.loadlock.core.commit.Commit;
+import dev.loadlock.core.commit.CommitRecord;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.guard.DeleteRatioGuard;
 import dev.loadlock.core.guard.ErosionGuard;
 import dev.loadlock.core.guard.GrowthGuard;
-import dev.loadlock.core.guard.Guard;
+import dev.loadlock.core.guard.GuardContext;
+import dev.loadlock.core.guard.GuardRule;
 import dev.loadlock.core.guard.VolumeGuard;
+import dev.loadlock.core.history.CommitStats;
+import dev.loadlock.core.history.RunHistory;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Percent;
+import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.Checkpoint;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Write;
 import dev.loadlock.core.warehouse.TableKind;
 import dev.loadlock.core.warehouse.Window;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -41,13 +49,13 @@ class GuardsTest {
   private static final Write REPLACE = new Write.ReplaceTable();
   private static final Write CHANGES = new Write.ApplyChanges(List.of("id"), true, List.of());
 
-  private final List<Footprint> past = new ArrayList<>();
+  private final List<CommitStats> past = new ArrayList<>();
   private List<String> absent = List.of();
 
   /** Adds a run before the earliest so far. */
   private void earlier(long rows, boolean skipped, String... columns) {
     past.add(
-        new Footprint(
+        new CommitStats(
             "t",
             TODAY.minusDays(past.size() + 1),
             OptionalLong.of(rows),
@@ -57,14 +65,14 @@ class GuardsTest {
 
   private Verdict judge(Write write, long staged, long scope) {
     Measures run = new Measures(staged, scope, Map.of());
-    Background background =
-        new Background(
+    GuardContext guardContext =
+        new GuardContext(
             "t",
             TODAY,
             new TableShape(List.of(), List.of("id"), Map.of()),
             absent,
             List.of(),
-            new Past(past));
+            new RunHistory(past));
     CommitRecord record = new CommitRecord("a", 1, true, staged, Instant.EPOCH);
     return new Gate(
             Checks.NONE,
@@ -73,20 +81,20 @@ class GuardsTest {
             new TableName("raw", "t"),
             write,
             run,
-            background,
+            guardContext,
             List.of())
         .judge(new Commit(record, 0, write, Slice.ALL, Checkpoint.NONE), run);
   }
 
   private String blocked(Write write, long staged, long scope) {
     return judge(write, staged, scope).blocking().stream()
-        .map(Finding::message)
+        .map(RuleFinding::message)
         .collect(joining("|"));
   }
 
   private String warned(long staged, long scope) {
     return judge(REPLACE, staged, scope).warnings().stream()
-        .map(Finding::message)
+        .map(RuleFinding::message)
         .collect(joining("|"));
   }
 
@@ -120,26 +128,27 @@ class GuardsTest {
     assertThat(blocked(CHANGES, 0, 4))
         .startsWith("the source returned a TRUNCATE and 0 changed rows")
         .endsWith("remove at least 4 (100%; the limit is 50%) of the whole table");
-    assertThat(Rules.EACH_GUARD.stream().filter(guard -> guard.watches(CHANGES)).map(Guard::rule))
+    assertThat(
+            Rules.EACH_GUARD.stream().filter(guard -> guard.watches(CHANGES)).map(GuardRule::rule))
         .containsExactly(DeleteRatioGuard.RULE);
     assertThat(
             Rules.EACH_GUARD.stream()
                 .filter(guard -> !guard.watches(new Write.ReplaceRange(CursorRange.all("n"))))
-                .map(Guard::rule))
+                .map(GuardRule::rule))
         .containsExactly(ErosionGuard.RULE, VolumeGuard.RULE);
   }
 
   @Test
   void aCommitLeavesItsCountAndItsColumnsForLaterGuards() {
-    assertThat(judge(REPLACE, 3, 0).clearance().orElseThrow().commit().footprint())
-        .contains(new Footprint("t", TODAY, OptionalLong.of(3), List.of("id"), false));
-    assertThat(judge(new Write.Insert(), 0, 0).clearance().orElseThrow().commit().footprint())
-        .contains(new Footprint("t", TODAY, OptionalLong.empty(), List.of(), false));
+    assertThat(judge(REPLACE, 3, 0).clearance().orElseThrow().commit().commitStats())
+        .contains(new CommitStats("t", TODAY, OptionalLong.of(3), List.of("id"), false));
+    assertThat(judge(new Write.Insert(), 0, 0).clearance().orElseThrow().commit().commitStats())
+        .contains(new CommitStats("t", TODAY, OptionalLong.empty(), List.of(), false));
   }
 
   @Test
   void aLostColumnIsOneThatThisLoadLastFilled() {
-    past.add(new Footprint("other", TODAY, OptionalLong.empty(), List.of("x"), false));
+    past.add(new CommitStats("other", TODAY, OptionalLong.empty(), List.of("x"), false));
     earlier(4, false);
     earlier(4, false, "a", "b", "c");
     absent = List.of("x");

@@ -4,6 +4,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loadlock.core.check.CheckRule;
+import dev.loadlock.core.check.Freshness;
+import dev.loadlock.core.measure.CheckContext;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.RowCondition;
+import dev.loadlock.core.measure.ValuePattern;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableShape;
@@ -167,16 +173,16 @@ class RuleTextTest {
         .forEach(
             (type, since) -> {
               Column column = new Column("at", type);
-              Fitting fitting =
-                  new Fitting(
+              CheckContext context =
+                  new CheckContext(
                       name -> column,
                       new TableShape(List.of(column), List.of("at"), Map.of()),
                       Instant.parse("2026-03-05T22:00:00Z"),
                       ZoneId.of("Asia/Tokyo"));
-              Check check =
+              CheckRule check =
                   new Freshness(
                       List.of(new Freshness.Limit("at", Duration.ofDays(1), Optional.empty())));
-              assertThat(check.fitted(fitting).measures())
+              assertThat(check.fitted(context).measures())
                   .containsExactly(new Measure.Staleness(column, since));
             });
   }

@@ -2,8 +2,8 @@ package dev.loadlock.core.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadlock.core.commit.TableState;
 import dev.loadlock.core.cursor.CursorValue;
-import dev.loadlock.core.target.TableState;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -173,7 +173,7 @@ class CursorTest extends InMemory {
   void batchesCommitInOrderAndPassOverGaps() {
     settings(DELETE_INSERT, CURSOR, "batch_size = 2", "checks = { not_null = ['v'] }");
     load("n,v/1,a/2,b/3,c/9,d/11,");
-    ended(Outcome.Kind.BLOCKED, "earlier commits published 4 rows");
+    ended(RunOutcome.Kind.BLOCKED, "earlier commits published 4 rows");
     assertThat(steps("Publish"))
         .containsExactly(
             "Published 2 rows in place of 0 with n < 3.",
@@ -207,27 +207,27 @@ class CursorTest extends InMemory {
     settings(APPEND, CURSOR);
     source.put("t", "n/1/2/3/4");
     backfill("2", "2");
-    ended(Outcome.Kind.REFUSED, "is empty");
+    ended(RunOutcome.Kind.REFUSED, "is empty");
     backfill("x", "");
-    ended(Outcome.Kind.REFUSED, "--start-cursor is \"x\"");
+    ended(RunOutcome.Kind.REFUSED, "--start-cursor is \"x\"");
     backfill("2", "3");
     holds("2");
     assertThat(target.state.files()).isEmpty();
     backfill("2", "4");
-    ended(Outcome.Kind.REFUSED, "already has 1 row with n >= 2 and n < 4");
+    ended(RunOutcome.Kind.REFUSED, "already has 1 row with n >= 2 and n < 4");
 
     settings(APPEND, CURSOR, "batch_size = 1", "cursor_start = 2");
     backfill("1", "4");
-    ended(Outcome.Kind.REFUSED, "already has 1 row");
+    ended(RunOutcome.Kind.REFUSED, "already has 1 row");
     backfill("", "4");
     holds("2/3");
     assertThat(steps("Cursor"))
         .containsExactly("Kept the new rows with n >= 2 and n < 4; left out 1 row.");
     backfill("", "4");
-    ended(Outcome.Kind.REFUSED, "already has 2 rows");
+    ended(RunOutcome.Kind.REFUSED, "already has 2 rows");
     source.put("t", "n/3/4");
     backfill("", "5");
-    ended(Outcome.Kind.REFUSED, "already has 2 rows");
+    ended(RunOutcome.Kind.REFUSED, "already has 2 rows");
     backfill("4", "5");
     assertThat(steps("Cursor")).isEmpty();
     assertThat(cursors()).isEqualTo("- - -");

@@ -89,7 +89,7 @@ class FilesAndKeysTest extends InMemory {
         "set newest_by");
     settings(MERGE, "checks = { unique = ['id'] }");
     run();
-    ended(Outcome.Kind.BLOCKED, "checks.unique");
+    ended(RunOutcome.Kind.BLOCKED, "checks.unique");
     settings(MERGE, "newest_by = 'n'");
     run();
     holds("1,2");
@@ -123,9 +123,9 @@ class FilesAndKeysTest extends InMemory {
     settings(APPEND, "batch_files = 1", "checks = { freshness = { day = '1d' } }");
     source.put("a", "day/2020-01-01");
     load("b", "day/2020-01-02");
-    ended(Outcome.Kind.BLOCKED, "checks.freshness", "nothing was published");
+    ended(RunOutcome.Kind.BLOCKED, "checks.freshness", "nothing was published");
     load("z", "day");
-    ended(Outcome.Kind.BLOCKED, "checks.freshness", "nothing was published");
+    ended(RunOutcome.Kind.BLOCKED, "checks.freshness", "nothing was published");
     load("a2", "day/2026-03-05");
     holds("2020-01-01/2020-01-02/2026-03-05");
   }
@@ -135,7 +135,7 @@ class FilesAndKeysTest extends InMemory {
     settings(APPEND, "batch_files = 1", "checks = { not_null = ['v'] }");
     source.put("a", "n,v/1,");
     load("b", "n,v/2,b");
-    ended(Outcome.Kind.BLOCKED, "nothing was published");
+    ended(RunOutcome.Kind.BLOCKED, "nothing was published");
   }
 
   @Test

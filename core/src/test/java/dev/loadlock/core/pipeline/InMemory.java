@@ -3,6 +3,7 @@ package dev.loadlock.core.pipeline;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadlock.core.checkpoint.StoredCursor;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.project.Load;
@@ -12,7 +13,6 @@ import dev.loadlock.core.project.ProjectReader;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.settings.Secrets;
-import dev.loadlock.core.target.StoredCursor;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -46,7 +46,7 @@ abstract class InMemory {
   final TextSource source = new TextSource(calls);
   Cancellation cancellation = new Cancellation();
   Load load;
-  Outcome outcome;
+  RunOutcome outcome;
   private Secrets secrets;
   private int attempts;
 
@@ -145,17 +145,17 @@ abstract class InMemory {
 
   /** The run succeeded, and left these rows. */
   void holds(String expected) {
-    assertThat(outcome.kind()).as("%s", outcome).isEqualTo(Outcome.Kind.SUCCEEDED);
+    assertThat(outcome.kind()).as("%s", outcome).isEqualTo(RunOutcome.Kind.SUCCEEDED);
     assertThat(rows()).isEqualTo(expected);
   }
 
-  void ended(Outcome.Kind kind, String... message) {
+  void ended(RunOutcome.Kind kind, String... message) {
     assertThat(outcome.kind()).as("%s", outcome).isEqualTo(kind);
     assertThat(outcome.error().orElseThrow()).contains(message);
   }
 
   void failed(String... message) {
-    ended(Outcome.Kind.FAILED, message);
+    ended(RunOutcome.Kind.FAILED, message);
   }
 
   /** The run has one warning for each of these texts. */

@@ -2,29 +2,30 @@ package dev.loadlock.core.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadlock.core.checkpoint.TableSignature;
+import dev.loadlock.core.commit.Commit;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.drift.MemoryProfiler;
 import dev.loadlock.core.drift.Profiler;
 import dev.loadlock.core.gate.Clearance;
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.RowRule;
-import dev.loadlock.core.gate.Tally;
-import dev.loadlock.core.review.Held;
+import dev.loadlock.core.measure.Bounds;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.measure.RowRule;
+import dev.loadlock.core.measure.Tally;
+import dev.loadlock.core.review.HeldRun;
 import dev.loadlock.core.review.UndoPolicy;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.ComparisonRequest;
-import dev.loadlock.core.target.Differences;
-import dev.loadlock.core.target.Landmark;
-import dev.loadlock.core.target.Offenders;
-import dev.loadlock.core.target.RangeBalance;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.Suspects;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.ComparisonRequest;
+import dev.loadlock.core.targets.Differences;
+import dev.loadlock.core.targets.FailedRows;
+import dev.loadlock.core.targets.QuarantineCandidates;
+import dev.loadlock.core.targets.RangeBalance;
+import dev.loadlock.core.targets.Stage;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -221,8 +222,11 @@ final class MemoryStage implements Stage {
   }
 
   @Override
-  public Optional<Landmark.Sample> sample(
-      Slice slice, Write write, Landmark.Request request, Optional<Landmark.Sample> earlier) {
+  public Optional<TableSignature.Sample> sample(
+      Slice slice,
+      Write write,
+      TableSignature.Request request,
+      Optional<TableSignature.Sample> earlier) {
     List<Map<String, String>> staged = within(rows, slice);
     List<Map<String, String>> fresh =
         write instanceof Write.ReplaceTable
@@ -231,7 +235,7 @@ final class MemoryStage implements Stage {
     return fresh.isEmpty()
         ? earlier
         : Optional.of(
-            new Landmark.Sample(
+            new TableSignature.Sample(
                 shape.columns().stream()
                     .filter(column -> request.compared().contains(column.name()))
                     .toList(),
@@ -371,29 +375,30 @@ final class MemoryStage implements Stage {
   }
 
   @Override
-  public Offenders offenders(Slice slice, Write write, Map<Measure, String> reasons, int limit) {
+  public FailedRows offenders(Slice slice, Write write, Map<Measure, String> reasons, int limit) {
     target.call("offenders");
     List<List<String>> offending =
         within(rows, slice).stream()
             .filter(row -> breaks(row, reasons.keySet()))
             .map(row -> key(row, shape.loaded()))
             .toList();
-    return new Offenders(shape.loaded(), offending, offending.size());
+    return new FailedRows(shape.loaded(), offending, offending.size());
   }
 
   @Override
-  public Suspects suspects(Map<Measure, String> reasons, Suspects.Repeats repeats) {
+  public QuarantineCandidates suspects(
+      Map<Measure, String> reasons, QuarantineCandidates.Repeats repeats) {
     List<Map<String, String>> all =
         rows.stream().filter(row -> breaks(row, reasons.keySet())).toList();
     List<Map<String, String>> fresh =
         all.stream()
             .filter(
                 row ->
-                    repeats == Suspects.Repeats.QUARANTINED_AGAIN
+                    repeats == QuarantineCandidates.Repeats.QUARANTINED_AGAIN
                         || !target.quarantine.contains(row))
             .toList();
     long staged = rows.size();
-    return new Suspects() {
+    return new QuarantineCandidates() {
       @Override
       public long staged() {
         return staged;
@@ -438,7 +443,7 @@ final class MemoryStage implements Stage {
   }
 
   @Override
-  public void hold(Held held) {
+  public void hold(HeldRun held) {
     target.call("hold");
     target.held = Optional.of(held);
     target.heldRows = List.copyOf(rows);

@@ -1,17 +1,22 @@
 package dev.loadlock.core.pipeline;
 
 import dev.loadlock.core.capture.PositionKeeper;
-import dev.loadlock.core.gate.Footprint;
-import dev.loadlock.core.gate.Measure;
-import dev.loadlock.core.gate.Past;
-import dev.loadlock.core.gate.RowCondition;
-import dev.loadlock.core.gate.RowRule;
-import dev.loadlock.core.review.Difference;
-import dev.loadlock.core.review.Held;
-import dev.loadlock.core.review.KeptRows;
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.checkpoint.TableSignature;
+import dev.loadlock.core.commit.Commit;
+import dev.loadlock.core.commit.CommitRecord;
+import dev.loadlock.core.commit.TableState;
+import dev.loadlock.core.history.CommitStats;
+import dev.loadlock.core.history.RunHistory;
+import dev.loadlock.core.measure.Bounds;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.RowCondition;
+import dev.loadlock.core.measure.RowRule;
+import dev.loadlock.core.review.HeldDiff;
+import dev.loadlock.core.review.HeldRun;
 import dev.loadlock.core.review.Purge;
-import dev.loadlock.core.review.Purged;
-import dev.loadlock.core.review.Undone;
+import dev.loadlock.core.review.PurgeResult;
+import dev.loadlock.core.review.UndoResult;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.Source;
@@ -19,23 +24,19 @@ import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Claim;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Landmark;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.QueryResults;
-import dev.loadlock.core.target.Slice;
-import dev.loadlock.core.target.Stage;
-import dev.loadlock.core.target.StageRequest;
-import dev.loadlock.core.target.StoredCursor;
-import dev.loadlock.core.target.StoredRows;
-import dev.loadlock.core.target.TableSize;
-import dev.loadlock.core.target.TableState;
-import dev.loadlock.core.target.Target;
-import dev.loadlock.core.target.TargetKind;
-import dev.loadlock.core.warehouse.Parsed;
+import dev.loadlock.core.targets.Claim;
+import dev.loadlock.core.targets.KeptRows;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.targets.QueryResults;
+import dev.loadlock.core.targets.Stage;
+import dev.loadlock.core.targets.StageRequest;
+import dev.loadlock.core.targets.StoredRows;
+import dev.loadlock.core.targets.TableSize;
+import dev.loadlock.core.targets.Target;
+import dev.loadlock.core.targets.TargetKind;
+import dev.loadlock.core.warehouse.ParsedQuery;
 import dev.loadlock.core.warehouse.Query;
+import dev.loadlock.core.write.Slice;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -58,7 +59,7 @@ final class MemoryTarget implements Target, TargetKind, Claim, KeptRows, Positio
   final List<String> calls = new ArrayList<>();
   final Map<String, Runnable> hooks = new HashMap<>();
   TableState state = TableState.absent(0);
-  Optional<Held> held = Optional.empty();
+  Optional<HeldRun> held = Optional.empty();
   List<Map<String, String>> heldRows = List.of();
   List<String> leftovers = List.of();
   boolean isCurrent = true;
@@ -104,13 +105,13 @@ final class MemoryTarget implements Target, TargetKind, Claim, KeptRows, Positio
   }
 
   @Override
-  public Claim claim(TableName table, Patience patience) {
+  public Claim claim(TableName table, LockWait lockWait) {
     call("claim");
     return this;
   }
 
   @Override
-  public TableState describe(TableName table, Patience patience) {
+  public TableState describe(TableName table, LockWait lockWait) {
     return state;
   }
 
@@ -120,16 +121,17 @@ final class MemoryTarget implements Target, TargetKind, Claim, KeptRows, Positio
   }
 
   @Override
-  public Past past(TableName table, Optional<String> system, LocalDate date, Patience patience) {
+  public RunHistory past(
+      TableName table, Optional<String> system, LocalDate date, LockWait lockWait) {
     return past(system, date);
   }
 
   @Override
-  public Past past(Optional<String> system, LocalDate date) {
+  public RunHistory past(Optional<String> system, LocalDate date) {
     call("past");
-    List<Footprint> newestFirst = new ArrayList<>();
-    commits.forEach(commit -> newestFirst.add(0, commit.footprint().orElseThrow()));
-    return new Past(newestFirst);
+    List<CommitStats> newestFirst = new ArrayList<>();
+    commits.forEach(commit -> newestFirst.add(0, commit.commitStats().orElseThrow()));
+    return new RunHistory(newestFirst);
   }
 
   @Override
@@ -139,14 +141,14 @@ final class MemoryTarget implements Target, TargetKind, Claim, KeptRows, Positio
 
   @Override
   public void verifyMeasures(
-      TableName table, List<Column> columns, Set<Measure> measures, Patience patience) {
+      TableName table, List<Column> columns, Set<Measure> measures, LockWait lockWait) {
     measures.forEach(measure -> call("verify " + ((RowRule) measure).flaw()));
   }
 
   @Override
-  public List<CommitRecord> commits(String attemptId, Patience patience) {
+  public List<CommitRecord> commits(String attemptId, LockWait lockWait) {
     call("commits");
-    patience.cancellation().check();
+    lockWait.cancellation().check();
     return commits.stream()
         .map(Commit::record)
         .filter(record -> record.attemptId().equals(attemptId))
@@ -154,13 +156,13 @@ final class MemoryTarget implements Target, TargetKind, Claim, KeptRows, Positio
   }
 
   @Override
-  public void query(String sql, Patience patience, QueryResults results) {
+  public void query(String sql, LockWait lockWait, QueryResults results) {
     throw new AssertionError("The pipeline runs no query.");
   }
 
   @Override
-  public List<Parsed> parse(List<String> texts) {
-    return Collections.nCopies(texts.size(), new Parsed.Reads(Set.of()));
+  public List<ParsedQuery> parse(List<String> texts) {
+    return Collections.nCopies(texts.size(), new ParsedQuery.Reads(Set.of()));
   }
 
   @Override
@@ -201,7 +203,7 @@ final class MemoryTarget implements Target, TargetKind, Claim, KeptRows, Positio
       }
 
       @Override
-      public Trace trace(Landmark.Sample sample) {
+      public Trace trace(TableSignature.Sample sample) {
         call("trace");
         List<String> columns = sample.columns().stream().map(Column::name).toList();
         return rows.stream()
@@ -212,7 +214,7 @@ final class MemoryTarget implements Target, TargetKind, Claim, KeptRows, Positio
 
       @Override
       public Optional<String> lowest(String column) {
-        return MemoryStage.boundsOf(rows, column).map(Stage.Bounds::lowest);
+        return MemoryStage.boundsOf(rows, column).map(Bounds::lowest);
       }
     };
   }
@@ -243,28 +245,28 @@ final class MemoryTarget implements Target, TargetKind, Claim, KeptRows, Positio
   }
 
   @Override
-  public Optional<Held> held(String attemptId, Instant now) {
+  public Optional<HeldRun> held(String attemptId, Instant now) {
     return held.filter(rows -> rows.attemptId().equals(attemptId) && now.isBefore(rows.until()));
   }
 
   @Override
-  public boolean isCurrent(Held rows) {
+  public boolean isCurrent(HeldRun rows) {
     return isCurrent;
   }
 
   @Override
-  public Optional<Difference> compare(Held rows, boolean showValues, int samples) {
+  public Optional<HeldDiff> compare(HeldRun rows, boolean showValues, int samples) {
     return Optional.empty();
   }
 
   @Override
-  public Stage restage(Held rows, long runId, boolean showValues, Path scratch) {
+  public Stage restage(HeldRun rows, long runId, boolean showValues, Path scratch) {
     call("restage");
     return new MemoryStage(this, rows.shape(), heldRows);
   }
 
   @Override
-  public void discard(Held rows) {
+  public void discard(HeldRun rows) {
     held = Optional.empty();
   }
 
@@ -274,8 +276,9 @@ final class MemoryTarget implements Target, TargetKind, Claim, KeptRows, Positio
   }
 
   @Override
-  public Undone undo(Set<String> attemptIds, String byAttempt, Instant now) {
-    return new Undone(new CommitRecord(byAttempt, 1, true, 2, now), 5, 2, List.of("A view stays."));
+  public UndoResult undo(Set<String> attemptIds, String byAttempt, Instant now) {
+    return new UndoResult(
+        new CommitRecord(byAttempt, 1, true, 2, now), 5, 2, List.of("A view stays."));
   }
 
   @Override
@@ -290,9 +293,9 @@ final class MemoryTarget implements Target, TargetKind, Claim, KeptRows, Positio
   }
 
   @Override
-  public Purged purge(Purge purge) {
+  public PurgeResult purge(Purge purge) {
     call("purge by " + purge.key());
     CommitRecord record = new CommitRecord(purge.attemptId(), 1, true, 0, purge.at());
-    return new Purged(record, 5, 2, Map.of("held rows", 1L), List.of("A backup stays."));
+    return new PurgeResult(record, 5, 2, Map.of("held rows", 1L), List.of("A backup stays."));
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Write;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -104,7 +104,7 @@ class PatternsTest extends InMemory {
     failed("guards.key_loss needs the column id");
     load("ID/1");
     load("ID/2");
-    ended(Outcome.Kind.BLOCKED, "key (ID)");
+    ended(RunOutcome.Kind.BLOCKED, "key (ID)");
     assertThat(target.held.orElseThrow().key()).isEmpty();
   }
 

@@ -2,8 +2,8 @@ package dev.loadlock.core.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.gate.Forecast;
 import dev.loadlock.core.gate.Rules;
+import dev.loadlock.core.history.Forecast;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

@@ -3,9 +3,9 @@ package dev.loadlock.core.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.gate.RowCondition;
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.measure.RowCondition;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.target.StoredCursor;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -24,7 +24,7 @@ class ReviewTest extends InMemory {
     load("u", "id,v");
     source.files.remove("t");
     load("u", "id,v/1,");
-    ended(Outcome.Kind.BLOCKED, "Safety guard");
+    ended(RunOutcome.Kind.BLOCKED, "Safety guard");
   }
 
   private void approve() {
@@ -57,10 +57,10 @@ class ReviewTest extends InMemory {
     block();
     settings("checks = { not_null = ['v'] }");
     approve();
-    ended(Outcome.Kind.BLOCKED, "checks.not_null", "loadlock inspect");
+    ended(RunOutcome.Kind.BLOCKED, "checks.not_null", "loadlock inspect");
     settings("checks = { not_null = ['w'] }");
     approve();
-    ended(Outcome.Kind.REFUSED, "names the column w");
+    ended(RunOutcome.Kind.REFUSED, "names the column w");
     settings();
     approve();
     assertThat(steps("Checks")).isEmpty();
@@ -71,7 +71,7 @@ class ReviewTest extends InMemory {
     block();
     target.hooks.put("measure", () -> target.isCurrent = false);
     approve();
-    ended(Outcome.Kind.REFUSED, "has changed since");
+    ended(RunOutcome.Kind.REFUSED, "has changed since");
     approve();
     assertThat(calls).doesNotContain("restage");
     assertThatThrownBy(() -> review().verifyApproval("a3"))
@@ -81,7 +81,7 @@ class ReviewTest extends InMemory {
     assertThat(review().discard("a3")).isFalse();
     assertThat(review().verifyApproval("a3")).isFalse();
     approve();
-    ended(Outcome.Kind.REFUSED, "no longer held");
+    ended(RunOutcome.Kind.REFUSED, "no longer held");
   }
 
   @Test

@@ -3,9 +3,9 @@ package dev.loadlock.core.pipeline;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.settings.Section;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.Misfit;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.SourceFile;
@@ -14,7 +14,7 @@ import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.Heading;
-import dev.loadlock.core.target.Slice;
+import dev.loadlock.core.write.Slice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -157,12 +157,12 @@ class TextSource implements Source, SourceKind {
     }
 
     @Override
-    public List<String> warnings(List<Reading> readings) {
+    public List<String> warnings(List<ColumnMapping> readings) {
       return List.of();
     }
 
     @Override
-    public Rows extract(List<Reading> readings) {
+    public Rows extract(List<ColumnMapping> readings) {
       List<Map<String, String>> rows = new ArrayList<>();
       for (File file : read) {
         for (Map<String, String> cells : file.rows().toList()) {
@@ -176,7 +176,7 @@ class TextSource implements Source, SourceKind {
     }
 
     @Override
-    public Rows extract(List<Reading> readings, CursorRange range) {
+    public Rows extract(List<ColumnMapping> readings, CursorRange range) {
       Rows all = extract(readings);
       return isTable ? new Rows(MemoryStage.within(all.rows(), Slice.of(range))) : all;
     }

@@ -47,7 +47,8 @@ public final class Api implements Site {
                     Route.Access.PUBLIC,
                     exchange -> exchange.http().contentType(JSON).result(description)),
                 new Route(HandlerType.GET, HEALTH, Route.Access.PUBLIC, Api::health),
-                new Route(HandlerType.GET, METRICS, Route.Access.SIGNED_IN, Metrics::send)))
+                new Route(
+                    HandlerType.GET, METRICS, Route.Access.SIGNED_IN, PrometheusMetrics::send)))
         .toList();
   }
 

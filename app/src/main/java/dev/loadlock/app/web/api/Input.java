@@ -2,8 +2,8 @@ package dev.loadlock.app.web.api;
 
 import com.fasterxml.jackson.core.JsonToken;
 import dev.loadlock.app.web.HttpFailure;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.text.Words;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -22,11 +22,11 @@ import java.util.Optional;
  */
 final class Input {
 
-  private final List<Field> fields;
+  private final List<RequestField> fields;
   private final Map<String, Object> values = new HashMap<>();
   private final List<String> problems = new ArrayList<>();
 
-  private Input(List<Field> fields) {
+  private Input(List<RequestField> fields) {
     this.fields = fields;
   }
 
@@ -95,14 +95,15 @@ final class Input {
       return;
     }
     String text = given.isEmpty() ? "" : given.get(0);
-    boolean counts = field(name).filter(field -> field.type() == Field.Type.COUNT).isPresent();
+    boolean counts =
+        field(name).filter(field -> field.type() == RequestField.Type.COUNT).isPresent();
     take(name, counts && text.matches("[0-9]+") ? new BigInteger(text) : text);
   }
 
   private void take(String name, Object value) {
-    Optional<Field> field = field(name);
+    Optional<RequestField> field = field(name);
     if (field.isEmpty()) {
-      problems.add(unknown("field", name, fields.stream().map(Field::name).toList()));
+      problems.add(unknown("field", name, fields.stream().map(RequestField::name).toList()));
     } else if (value != JsonToken.VALUE_NULL) {
       if (!fits(field.get().type(), value)) {
         problems.add("\"" + name + "\" must be " + field.get().type().expected() + ".");
@@ -110,7 +111,7 @@ final class Input {
         guards.forEach(
             (key, setting) ->
                 checkGuard(
-                    field.get().type() == Field.Type.DRIFT ? Rules.OF_DRIFT : Rules.GUARDS,
+                    field.get().type() == RequestField.Type.DRIFT ? Rules.OF_DRIFT : Rules.GUARDS,
                     key.toString(),
                     setting));
       }
@@ -130,7 +131,7 @@ final class Input {
     }
   }
 
-  private static boolean fits(Field.Type type, Object value) {
+  private static boolean fits(RequestField.Type type, Object value) {
     return switch (type) {
       case TEXT -> isText(value);
       case DATE -> value instanceof String text && isDate(text);
@@ -171,7 +172,7 @@ final class Input {
                 .orElse("this route takes none"));
   }
 
-  private Optional<Field> field(String name) {
+  private Optional<RequestField> field(String name) {
     return fields.stream().filter(field -> field.name().equals(name)).findFirst();
   }
 }

@@ -17,12 +17,16 @@ import java.util.Map;
 
 /** Loads, their plans and their guards. */
 final class LoadOperations {
-  private static final Field GUARDS =
-      Field.optional(
-          "guards", Field.Type.GUARDS, "Only these change. true brings back a guard's last limit.");
-  private static final Field DRIFT =
-      Field.optional(
-          "drift", Field.Type.DRIFT, "All of drift, or single rules. Give this, guards or both.");
+  private static final RequestField GUARDS =
+      RequestField.optional(
+          "guards",
+          RequestField.Type.GUARDS,
+          "Only these change. true brings back a guard's last limit.");
+  private static final RequestField DRIFT =
+      RequestField.optional(
+          "drift",
+          RequestField.Type.DRIFT,
+          "All of drift, or single rules. Give this, guards or both.");
 
   private LoadOperations() {}
 
@@ -61,8 +65,9 @@ final class LoadOperations {
             "/loads/{name}/copy",
             "Write a copy of a transformation, with its guards, into the project. It starts switched off. Needs edit.",
             List.of(
-                Field.required("name", Field.Type.TEXT, "The copy's name."),
-                Field.optional("source_system", Field.Type.TEXT, "The default is the original's.")),
+                RequestField.required("name", RequestField.Type.TEXT, "The copy's name."),
+                RequestField.optional(
+                    "source_system", RequestField.Type.TEXT, "The default is the original's.")),
             Answer.created("Copy"),
             (exchange, input) ->
                 Documents.copied(
@@ -105,7 +110,10 @@ final class LoadOperations {
             PUT,
             "/guards",
             "Override the guards of several loads, all or none. Needs edit on each.",
-            List.of(Field.required("names", Field.Type.TEXTS, "Loads or sources."), GUARDS, DRIFT),
+            List.of(
+                RequestField.required("names", RequestField.Type.TEXTS, "Loads or sources."),
+                GUARDS,
+                DRIFT),
             Answer.ok("Guards"),
             (exchange, input) -> setGuards(exchange, input.names("names"), input)),
         new Operation(

@@ -104,10 +104,11 @@ final class OpenApi {
     return parameters;
   }
 
-  private static Map<String, Object> body(List<Field> fields) {
+  private static Map<String, Object> body(List<RequestField> fields) {
     Map<String, Object> properties = new LinkedHashMap<>();
     fields.forEach(field -> properties.put(field.name(), schema(field)));
-    List<String> required = fields.stream().filter(Field::required).map(Field::name).toList();
+    List<String> required =
+        fields.stream().filter(RequestField::required).map(RequestField::name).toList();
     return object(
         "required",
         !required.isEmpty(),
@@ -124,7 +125,7 @@ final class OpenApi {
                 false)));
   }
 
-  private static Map<String, Object> schema(Field field) {
+  private static Map<String, Object> schema(RequestField field) {
     Map<String, Object> schema = new LinkedHashMap<>(Schemas.of(field.type()));
     schema.put("description", field.description());
     return schema;

@@ -18,7 +18,7 @@ record Operation(
     HandlerType method,
     String path,
     String summary,
-    List<Field> fields,
+    List<RequestField> fields,
     Answer answer,
     BiFunction<Exchange, Input, Map<String, Object>> handler) {
 

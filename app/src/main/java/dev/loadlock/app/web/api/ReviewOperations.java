@@ -15,10 +15,10 @@ import java.util.Map;
 final class ReviewOperations {
   private static final String NEEDS = " Needs edit and execute.";
 
-  private static final Field ATTEMPT =
-      Field.optional(
+  private static final RequestField ATTEMPT =
+      RequestField.optional(
           "attempt",
-          Field.Type.COUNT,
+          RequestField.Type.COUNT,
           "The attempt that was inspected. It is refused if the run has been restarted since.");
 
   private ReviewOperations() {}
@@ -31,9 +31,9 @@ final class ReviewOperations {
             "/runs/{id}/inspect",
             "Show what a blocked run would change, or the rows that failed its checks." + NEEDS,
             List.of(
-                Field.optional(
+                RequestField.optional(
                     "limit",
-                    Field.Type.COUNT,
+                    RequestField.Type.COUNT,
                     "The most held rows of each kind. The default is 10.")),
             Operation.Answer.ok("Inspection"),
             (exchange, input) ->
@@ -73,7 +73,8 @@ final class ReviewOperations {
             HandlerType.POST,
             "/runs/{id}/undo",
             "Put back what a run changed." + NEEDS,
-            List.of(Field.optional("reason", Field.Type.TEXT, "Why, for the run log.")),
+            List.of(
+                RequestField.optional("reason", RequestField.Type.TEXT, "Why, for the run log.")),
             RunOperations.STARTED,
             ReviewOperations::undo),
         new Operation(
@@ -82,9 +83,9 @@ final class ReviewOperations {
             "/loads/{name}/purge",
             "Erase rows from a table and from every copy of it." + NEEDS,
             List.of(
-                Field.required(
+                RequestField.required(
                     "where",
-                    Field.Type.TEXT,
+                    RequestField.Type.TEXT,
                     "SQL that is true of the rows to erase. It is not stored."),
                 RunOperations.REASON),
             RunOperations.STARTED,

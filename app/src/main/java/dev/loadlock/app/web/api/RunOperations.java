@@ -12,10 +12,10 @@ import dev.loadlock.app.web.api.Operation.Answer;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunPage;
 import dev.loadlock.control.service.BackgroundRuns;
+import dev.loadlock.control.service.LoadFlags;
 import dev.loadlock.control.service.LoadRequest;
 import dev.loadlock.control.service.LoadResults;
 import dev.loadlock.control.service.OverviewService;
-import dev.loadlock.control.service.RunOptions;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.pipeline.RunParameters;
@@ -31,36 +31,49 @@ import java.util.stream.Stream;
 /** Starts, shows and repeats runs. */
 final class RunOperations {
   static final Answer STARTED = new Answer(HttpStatus.ACCEPTED, "Runs");
-  static final Field REASON = Field.required("reason", Field.Type.TEXT, "Why, for the record.");
+  static final RequestField REASON =
+      RequestField.required("reason", RequestField.Type.TEXT, "Why, for the record.");
 
   private static final int USUAL_LIMIT = 100;
   private static final int HIGHEST_LIMIT = 1000;
   private static final int MOST_JOBS = 64;
-  private static final Field ACCEPT_DRIFT =
-      Field.optional(
-          "accept_drift", Field.Type.FLAG, "Publish whatever drift finds. Also needs edit.");
-  private static final Field ANY_REASON =
-      Field.optional("reason", Field.Type.TEXT, "Why, for the run log and the guard history.");
-  private static final List<Field> FLAGS =
+  private static final RequestField ACCEPT_DRIFT =
+      RequestField.optional(
+          "accept_drift", RequestField.Type.FLAG, "Publish whatever drift finds. Also needs edit.");
+  private static final RequestField ANY_REASON =
+      RequestField.optional(
+          "reason", RequestField.Type.TEXT, "Why, for the run log and the guard history.");
+  private static final List<RequestField> FLAGS =
       List.of(
-          Field.required(
-              "name", Field.Type.TEXTS, "A load, a source or a warehouse table, or several."),
-          Field.optional("date", Field.Type.DATE, "The run's date. The default is today."),
-          Field.optional("from_date", Field.Type.DATE, "With to_date, one run for each date."),
-          Field.optional("to_date", Field.Type.DATE, "The last of those dates."),
-          Field.optional("start_cursor", Field.Type.CURSOR, "Backfill from this cursor value."),
-          Field.optional("end_cursor", Field.Type.CURSOR, "Backfill up to this value, exclusive."),
-          Field.optional("synchronize_days", Field.Type.COUNT, "Days in a run's window."),
-          Field.optional(
-              "loop_increment", Field.Type.TEXT, "Width of a window's slices, such as 1d."),
-          Field.optional(
-              "full_refresh", Field.Type.FLAG, "Ignore the cursor, and replace the table."),
-          Field.optional("skip_guards", Field.Type.FLAG, "Skip the guards. Also needs edit."),
+          RequestField.required(
+              "name",
+              RequestField.Type.TEXTS,
+              "A load, a source or a warehouse table, or several."),
+          RequestField.optional(
+              "date", RequestField.Type.DATE, "The run's date. The default is today."),
+          RequestField.optional(
+              "from_date", RequestField.Type.DATE, "With to_date, one run for each date."),
+          RequestField.optional("to_date", RequestField.Type.DATE, "The last of those dates."),
+          RequestField.optional(
+              "start_cursor", RequestField.Type.CURSOR, "Backfill from this cursor value."),
+          RequestField.optional(
+              "end_cursor", RequestField.Type.CURSOR, "Backfill up to this value, exclusive."),
+          RequestField.optional(
+              "synchronize_days", RequestField.Type.COUNT, "Days in a run's window."),
+          RequestField.optional(
+              "loop_increment", RequestField.Type.TEXT, "Width of a window's slices, such as 1d."),
+          RequestField.optional(
+              "full_refresh", RequestField.Type.FLAG, "Ignore the cursor, and replace the table."),
+          RequestField.optional(
+              "skip_guards", RequestField.Type.FLAG, "Skip the guards. Also needs edit."),
           ACCEPT_DRIFT,
           ANY_REASON,
-          Field.optional("test", Field.Type.FLAG, "Stage and check the rows, and publish nothing."),
-          Field.optional(
-              "jobs", Field.Type.COUNT, "How many loads run at once, up to 64. The default is 1."));
+          RequestField.optional(
+              "test", RequestField.Type.FLAG, "Stage and check the rows, and publish nothing."),
+          RequestField.optional(
+              "jobs",
+              RequestField.Type.COUNT,
+              "How many loads run at once, up to 64. The default is 1."));
 
   private RunOperations() {}
 
@@ -72,12 +85,16 @@ final class RunOperations {
             "/runs",
             "List the runs that you may view, newest first.",
             List.of(
-                Field.optional("name", Field.Type.TEXT, "A load, a source or a warehouse table."),
-                Field.optional(
-                    "status", Field.Type.TEXT, "failed, for only the runs that have failed."),
-                Field.optional(
-                    "before", Field.Type.COUNT, "Only runs with a lower id: the next page."),
-                Field.optional("limit", Field.Type.COUNT, "Up to 1000. The default is 100.")),
+                RequestField.optional(
+                    "name", RequestField.Type.TEXT, "A load, a source or a warehouse table."),
+                RequestField.optional(
+                    "status",
+                    RequestField.Type.TEXT,
+                    "failed, for only the runs that have failed."),
+                RequestField.optional(
+                    "before", RequestField.Type.COUNT, "Only runs with a lower id: the next page."),
+                RequestField.optional(
+                    "limit", RequestField.Type.COUNT, "Up to 1000. The default is 100.")),
             Answer.ok("Runs"),
             RunOperations::list),
         new Operation(
@@ -94,9 +111,11 @@ final class RunOperations {
             "/loads/{name}/verify",
             "Compare a lake table, or those of a source, with the source. The result is each load's last_verification. Needs execute.",
             List.of(
-                Field.optional("repair", Field.Type.FLAG, "Publish the difference."),
-                Field.optional(
-                    "skip_guards", Field.Type.FLAG, "Skip the repair's guards. Also needs edit."),
+                RequestField.optional("repair", RequestField.Type.FLAG, "Publish the difference."),
+                RequestField.optional(
+                    "skip_guards",
+                    RequestField.Type.FLAG,
+                    "Skip the repair's guards. Also needs edit."),
                 ACCEPT_DRIFT,
                 ANY_REASON),
             STARTED,
@@ -129,7 +148,7 @@ final class RunOperations {
             "Run once without guards, or accepting drift if only that stopped the run. Needs edit and execute.",
             List.of(
                 ANY_REASON,
-                Field.optional("skip_guards", Field.Type.FLAG, "Can only be true."),
+                RequestField.optional("skip_guards", RequestField.Type.FLAG, "Can only be true."),
                 ACCEPT_DRIFT),
             STARTED,
             RunOperations::rerun),
@@ -215,7 +234,7 @@ final class RunOperations {
 
   private static Map<String, Object> load(Exchange exchange, Input input) {
     LoadRequest request =
-        new RunOptions(
+        new LoadFlags(
                 input.text("date"),
                 input.text("from_date"),
                 input.text("to_date"),

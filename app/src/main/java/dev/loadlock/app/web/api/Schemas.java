@@ -8,11 +8,11 @@ import dev.loadlock.control.guards.HistoryEntry;
 import dev.loadlock.control.runs.Disposition;
 import dev.loadlock.control.runs.RunStatus;
 import dev.loadlock.control.users.Subject;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.problem.NextCommand;
 import dev.loadlock.core.problem.Problem;
-import dev.loadlock.core.review.Cluster;
+import dev.loadlock.core.review.CommonValue;
+import dev.loadlock.core.rule.Rule;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +44,7 @@ final class Schemas {
 
   private Schemas() {}
 
-  static Map<String, Object> of(Field.Type type) {
+  static Map<String, Object> of(RequestField.Type type) {
     return switch (type) {
       case TEXT -> TEXT;
       case DATE -> DATE;
@@ -197,7 +197,7 @@ final class Schemas {
                     "column",
                     TEXT,
                     "relation",
-                    keyword(Cluster.Relation.values()),
+                    keyword(CommonValue.Relation.values()),
                     "value",
                     orNull(TEXT),
                     "rows",

@@ -18,8 +18,9 @@ import java.util.Optional;
 
 /** Users, their grants and their tokens. */
 final class UserOperations {
-  private static final Field GRANTS =
-      Field.required("grants", Field.Type.TEXTS, "Such as admin, lake.view or lake.edit:app__*.");
+  private static final RequestField GRANTS =
+      RequestField.required(
+          "grants", RequestField.Type.TEXTS, "Such as admin, lake.view or lake.edit:app__*.");
 
   private UserOperations() {}
 
@@ -39,10 +40,13 @@ final class UserOperations {
             "/users",
             "Add a user. Needs admin.",
             List.of(
-                Field.required("name", Field.Type.TEXT, "ASCII letters, digits and . _ @ + -"),
+                RequestField.required(
+                    "name", RequestField.Type.TEXT, "ASCII letters, digits and . _ @ + -"),
                 GRANTS,
-                Field.optional(
-                    "password", Field.Type.TEXT, "Without one, the user can only use tokens.")),
+                RequestField.optional(
+                    "password",
+                    RequestField.Type.TEXT,
+                    "Without one, the user can only use tokens.")),
             Answer.created("Users"),
             (exchange, input) ->
                 one(
@@ -78,9 +82,11 @@ final class UserOperations {
             "/users/{name}/password",
             "Set a password, which ends the user's sessions. Needs admin, or your current password.",
             List.of(
-                Field.required("password", Field.Type.TEXT, "8 characters or more."),
-                Field.optional(
-                    "current_password", Field.Type.TEXT, "To change your own without admin.")),
+                RequestField.required("password", RequestField.Type.TEXT, "8 characters or more."),
+                RequestField.optional(
+                    "current_password",
+                    RequestField.Type.TEXT,
+                    "To change your own without admin.")),
             Answer.ok("Users"),
             UserOperations::setPassword),
         new Operation(
@@ -96,7 +102,7 @@ final class UserOperations {
             POST,
             "/users/{name}/tokens",
             "Make a token, which is shown only this once. Needs admin, unless it is you.",
-            List.of(Field.optional("label", Field.Type.TEXT, "What it is for.")),
+            List.of(RequestField.optional("label", RequestField.Type.TEXT, "What it is for.")),
             Answer.created("IssuedToken"),
             (exchange, input) ->
                 UserDocuments.issued(
@@ -117,7 +123,8 @@ final class UserOperations {
             "/user-history",
             "List changes of users, grants and tokens, newest first. Needs admin.",
             List.of(
-                Field.optional("name", Field.Type.TEXT, "One user, who may have been removed.")),
+                RequestField.optional(
+                    "name", RequestField.Type.TEXT, "One user, who may have been removed.")),
             Answer.ok("UserHistory"),
             (exchange, input) ->
                 UserDocuments.history(users(exchange).history(input.text("name")))));

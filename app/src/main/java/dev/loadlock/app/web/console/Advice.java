@@ -16,7 +16,7 @@ import java.util.Optional;
  */
 public record Advice(String purpose, String label, Optional<String> path, boolean isDialog) {
   /** Those of a run's problem that this person may follow. */
-  public static List<Advice> on(Visit visit, Run run) {
+  public static List<Advice> on(PageRequest visit, Run run) {
     List<Remedy> remedies = run.problem().map(Problem::remedies).orElse(List.of());
     return remedies.stream().flatMap(remedy -> of(visit, run, remedy).stream()).toList();
   }
@@ -38,7 +38,7 @@ public record Advice(String purpose, String label, Optional<String> path, boolea
         .toList();
   }
 
-  private static Optional<Advice> of(Visit visit, Run own, Remedy remedy) {
+  private static Optional<Advice> of(PageRequest visit, Run own, Remedy remedy) {
     Optional<Long> id = runOf(remedy);
     if (id.isEmpty()) {
       return Optional.of(typed(remedy, own.request().terms()))
@@ -79,7 +79,7 @@ public record Advice(String purpose, String label, Optional<String> path, boolea
   }
 
   private static Optional<Advice> dialog(
-      Visit visit, Run run, Remedy remedy, RunAction action, String label) {
+      PageRequest visit, Run run, Remedy remedy, RunAction action, String label) {
     if (run.request().isOfJavaTable()) {
       return Optional.of(typed(remedy, run.request().terms()));
     }

@@ -6,10 +6,10 @@ import dev.loadlock.app.web.Route;
 import dev.loadlock.control.service.LoadGuards;
 import dev.loadlock.control.service.OverviewService;
 import dev.loadlock.control.users.Action;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.rule.Rule;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ public record BatchPage(String query, List<LoadGuards> rows, Set<String> shown) 
     return rows.stream().anyMatch(row -> !row.hasGuards());
   }
 
-  private static void show(Visit visit) {
+  private static void show(PageRequest visit) {
     OverviewService overview = visit.workspace().overview();
     String table = visit.query("table");
     List<LoadDefinition> loads =
@@ -55,7 +55,7 @@ public record BatchPage(String query, List<LoadGuards> rows, Set<String> shown) 
   }
 
   // The form names the loads, so one that is no longer the person's to edit refuses the whole edit.
-  private static void save(Visit visit) {
+  private static void save(PageRequest visit) {
     Map<String, Map<Rule, String>> changes = new LinkedHashMap<>();
     for (String field : visit.exchange().http().formParamMap().keySet()) {
       for (Rule guard : COLUMNS) {

@@ -52,7 +52,7 @@ public final class Console implements Site {
 
   @Override
   public void explain(Exchange exchange, HttpFailure failure) {
-    Visit visit = new Visit(exchange);
+    PageRequest visit = new PageRequest(exchange);
     if (failure.status() == HttpStatus.UNAUTHORIZED) {
       SignInPages.sendToSignIn(visit);
       return;
@@ -68,16 +68,16 @@ public final class Console implements Site {
   }
 
   /** A page or dialog for those who are signed in. It changes nothing. */
-  static Route page(String path, Consumer<Visit> handler) {
+  static Route page(String path, Consumer<PageRequest> handler) {
     return new Route(
         HandlerType.GET,
         path,
         Route.Access.SIGNED_IN,
-        exchange -> handler.accept(new Visit(exchange)));
+        exchange -> handler.accept(new PageRequest(exchange)));
   }
 
   /** What a form does for those who are signed in. */
-  static Route form(String path, Consumer<Visit> handler) {
+  static Route form(String path, Consumer<PageRequest> handler) {
     return form(path, Route.Access.SIGNED_IN, handler);
   }
 
@@ -85,13 +85,13 @@ public final class Console implements Site {
    * Every form but the one to sign out comes through here, so none can lack the defence against
    * forgery.
    */
-  static Route form(String path, Route.Access access, Consumer<Visit> handler) {
+  static Route form(String path, Route.Access access, Consumer<PageRequest> handler) {
     return new Route(
         HandlerType.POST,
         path,
         access,
         exchange -> {
-          Visit visit = new Visit(exchange);
+          PageRequest visit = new PageRequest(exchange);
           visit.cookie().verifyForm(visit.raw("csrf"));
           handler.accept(visit);
         });

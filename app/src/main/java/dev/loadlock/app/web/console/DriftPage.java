@@ -36,7 +36,7 @@ public record DriftPage(LoadDefinition load, List<DriftReports.Entry> entries) {
             visit -> visit.show("page/drift", of(visit, visit.load(Action.VIEW)))));
   }
 
-  static DriftPage of(Visit visit, LoadDefinition load) {
+  static DriftPage of(PageRequest visit, LoadDefinition load) {
     return new DriftPage(load, visit.workspace().overview().drift(load));
   }
 

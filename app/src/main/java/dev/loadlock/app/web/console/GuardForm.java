@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.app.web.Route;
 import dev.loadlock.control.users.Action;
-import dev.loadlock.core.gate.GuardSetting;
-import dev.loadlock.core.gate.Rule;
 import dev.loadlock.core.gate.Rules;
 import dev.loadlock.core.guard.EmptySourceGuard;
 import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.project.LoadDefinition;
+import dev.loadlock.core.rule.GuardSetting;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.core.warehouse.LoadPattern;
 import java.util.Arrays;
@@ -67,7 +67,7 @@ public final class GuardForm {
    * What was made of a guard's fields, if they differ from what the form first showed. So a save
    * overrides no other guard, and undoes nobody else's edit of one.
    */
-  static Optional<String> change(Visit visit, String field, String mode) {
+  static Optional<String> change(PageRequest visit, String field, String mode) {
     Optional<String> limit =
         visit
             .field(field + ".limit")
@@ -81,7 +81,7 @@ public final class GuardForm {
                     + limit.map(percent -> ":" + percent + "%").orElse(""));
   }
 
-  private static void save(Visit visit) {
+  private static void save(PageRequest visit) {
     String load = visit.load(Action.EDIT).name();
     Map<Rule, String> changes = new LinkedHashMap<>();
     for (Rule guard : Rules.ALL) {
@@ -93,7 +93,7 @@ public final class GuardForm {
     visit.goTo(Links.load(load));
   }
 
-  private static void reset(Visit visit) {
+  private static void reset(PageRequest visit) {
     String load = visit.load(Action.EDIT).name();
     visit.workspace().guards().reset(List.of(load));
     visit.goTo(Links.load(load));

@@ -7,9 +7,9 @@ import dev.loadlock.control.service.LoadGuards;
 import dev.loadlock.control.service.LoadRequest;
 import dev.loadlock.control.service.LoadState;
 import dev.loadlock.control.service.OverviewService;
-import dev.loadlock.control.service.TableState;
+import dev.loadlock.control.service.WarehouseTableState;
 import dev.loadlock.control.users.Action;
-import dev.loadlock.core.gate.Checks;
+import dev.loadlock.core.check.Checks;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.LoadDefinition;
 import dev.loadlock.core.project.WriteSettings;
@@ -34,7 +34,7 @@ public final class LoadPages {
       RunPage log) {}
 
   /** A dimension or a fact, with the runs of all its transformations. */
-  public record TablePage(TableState state, List<Feeder> feeders, RunPage log) {}
+  public record TablePage(WarehouseTableState state, List<Feeder> feeders, RunPage log) {}
 
   /** A transformation on its table's page. */
   public record Feeder(LoadDefinition load, RowChart chart, Map<String, String> rules) {}
@@ -53,7 +53,7 @@ public final class LoadPages {
         Console.form("/loads/{name}/copy", LoadPages::copy));
   }
 
-  private static void showLoad(Visit visit) {
+  private static void showLoad(PageRequest visit) {
     OverviewService overview = visit.workspace().overview();
     LoadState state = overview.load(visit.name());
     Optional<GuardsInForce> guards = overview.guards(state.load());
@@ -69,9 +69,9 @@ public final class LoadPages {
             overview.runs(List.of(state.load()), RunPages.wanted(visit))));
   }
 
-  private static void showTable(Visit visit) {
+  private static void showTable(PageRequest visit) {
     OverviewService overview = visit.workspace().overview();
-    TableState state = overview.table(visit.name());
+    WarehouseTableState state = overview.table(visit.name());
     List<LoadDefinition> loads = state.table().loads();
     visit.show(
         "page/table",
@@ -120,7 +120,7 @@ public final class LoadPages {
     return facts;
   }
 
-  private static void verify(Visit visit) {
+  private static void verify(PageRequest visit) {
     LocalDate today = visit.workspace().today();
     LoadRequest request =
         new LoadRequest(
@@ -129,7 +129,7 @@ public final class LoadPages {
     visit.start((workspace, listener) -> workspace.runs().load(request, listener));
   }
 
-  private static void offerCopy(Visit visit) {
+  private static void offerCopy(PageRequest visit) {
     LoadDefinition load = visit.load(Action.EDIT);
     visit.show(
         "dialog/copy",
@@ -138,7 +138,7 @@ public final class LoadPages {
             load.settings().write().feed().map(Feed::sourceSystem).orElse("")));
   }
 
-  private static void copy(Visit visit) {
+  private static void copy(PageRequest visit) {
     String original = visit.load(Action.EDIT).name();
     visit.goTo(
         Links.load(

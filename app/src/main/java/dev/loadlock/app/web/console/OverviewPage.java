@@ -5,7 +5,7 @@ import dev.loadlock.control.assistants.AssistantRequest;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.service.LoadState;
 import dev.loadlock.control.service.OverviewService;
-import dev.loadlock.control.service.TableState;
+import dev.loadlock.control.service.WarehouseTableState;
 import dev.loadlock.control.service.WorkflowStatus;
 import java.util.Comparator;
 import java.util.List;
@@ -24,8 +24,8 @@ public record OverviewPage(
     List<AssistantRequest> requests,
     List<String> problems,
     List<LoadState> lake,
-    List<TableState> dimensions,
-    List<TableState> facts) {
+    List<WarehouseTableState> dimensions,
+    List<WarehouseTableState> facts) {
   /** When a source is down every load fails, and the tables must stay within reach. */
   public static final int MOST_TROUBLED = 8;
 
@@ -41,9 +41,9 @@ public record OverviewPage(
     return troubled.size() + held.size() + requests.size() + problems.size();
   }
 
-  private static OverviewPage read(Visit visit) {
+  private static OverviewPage read(PageRequest visit) {
     OverviewService.Overview all = visit.workspace().overview().all();
-    List<TableState> warehouse =
+    List<WarehouseTableState> warehouse =
         all.warehouse().stream()
             .filter(
                 state ->
@@ -66,6 +66,6 @@ public record OverviewPage(
         all.problems(),
         all.lake().stream().filter(state -> visit.filterAdmits(state.load().name())).toList(),
         warehouse.stream().filter(table -> !table.isFact()).toList(),
-        warehouse.stream().filter(TableState::isFact).toList());
+        warehouse.stream().filter(WarehouseTableState::isFact).toList());
   }
 }

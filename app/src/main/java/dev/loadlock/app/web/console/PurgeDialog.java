@@ -17,7 +17,7 @@ public record PurgeDialog(String name, String where, String reason, long rows) {
         Console.form("/loads/{name}/purge", PurgeDialog::purge));
   }
 
-  private static void purge(Visit visit) {
+  private static void purge(PageRequest visit) {
     String name = visit.load(Action.OVERRULE).name();
     String where = visit.field("where").orElseThrow(() -> new Refusal("Say which rows to erase."));
     String reason = visit.required("reason");

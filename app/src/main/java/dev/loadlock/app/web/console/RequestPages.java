@@ -36,7 +36,7 @@ public final class RequestPages {
   }
 
   private static void offer(
-      Visit visit, String dialog, BiPredicate<AssistantRequest, Identity> isAllowed) {
+      PageRequest visit, String dialog, BiPredicate<AssistantRequest, Identity> isAllowed) {
     AssistantRequest request = requests(visit).show(visit.id());
     if (!isAllowed.test(request, visit.identity())) {
       throw new Forbidden(
@@ -45,22 +45,22 @@ public final class RequestPages {
     visit.show(dialog, request);
   }
 
-  private static void grant(Visit visit) {
+  private static void grant(PageRequest visit) {
     AssistantRequest granted =
         requests(visit).grant(visit.id(), session(visit), visit.exchange()::start);
-    visit.goTo(granted.startedRun().map(Links::run).orElse(Section.REQUESTS.path()));
+    visit.goTo(granted.startedRun().map(Links::run).orElse(NavigationEntry.REQUESTS.path()));
   }
 
-  private static void decline(Visit visit) {
+  private static void decline(PageRequest visit) {
     requests(visit).decline(visit.id(), session(visit));
-    visit.goTo(Section.REQUESTS.path());
+    visit.goTo(NavigationEntry.REQUESTS.path());
   }
 
-  private static String session(Visit visit) {
+  private static String session(PageRequest visit) {
     return visit.cookie().secret().orElseThrow();
   }
 
-  private static RequestService requests(Visit visit) {
+  private static RequestService requests(PageRequest visit) {
     return visit.workspace().requests();
   }
 }

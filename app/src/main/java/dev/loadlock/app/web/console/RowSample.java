@@ -1,9 +1,9 @@
 package dev.loadlock.app.web.console;
 
 import dev.loadlock.control.service.Inspection;
-import dev.loadlock.core.gate.Quarantine;
-import dev.loadlock.core.review.Difference;
-import dev.loadlock.core.target.Offenders;
+import dev.loadlock.core.check.Quarantine;
+import dev.loadlock.core.review.HeldDiff;
+import dev.loadlock.core.targets.FailedRows;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +28,7 @@ public record RowSample(String title, long all, List<String> columns, List<List<
   /** Each kind of row that the inspection has samples of. */
   public static List<RowSample> of(Inspection inspection) {
     List<RowSample> samples = new ArrayList<>();
-    Offenders offenders = inspection.offenders();
+    FailedRows offenders = inspection.offenders();
     samples.add(
         plain("Offending rows", offenders.total(), offenders.columns(), offenders.rows())
             .leading(List.of(Quarantine.REASON.name())));
@@ -37,7 +37,7 @@ public record RowSample(String title, long all, List<String> columns, List<List<
         .ifPresent(
             difference -> {
               List<String> key = inspection.preview().orElseThrow().held().key();
-              Difference.Samples rows = difference.samples();
+              HeldDiff.Samples rows = difference.samples();
               samples.add(
                   plain("Removed rows", difference.removed(), rows.columns(), rows.removed()));
               samples.add(

@@ -48,7 +48,7 @@ public enum RunAction {
         + (decidesOnHeldRows() ? "?attempt=" + run.attempt() : "");
   }
 
-  public boolean isOffered(Visit visit, Run run) {
+  public boolean isOffered(PageRequest visit, Run run) {
     return suits(run) && visit.identity().may(needs(run), run.start().subject());
   }
 
@@ -120,7 +120,7 @@ public enum RunAction {
     };
   }
 
-  void perform(Visit visit, Run run) {
+  void perform(PageRequest visit, Run run) {
     long id = run.id();
     InspectedRows rows = new InspectedRows(id, Optional.of(run.attempt()));
     Optional<String> reason =

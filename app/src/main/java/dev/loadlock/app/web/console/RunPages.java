@@ -76,12 +76,12 @@ public final class RunPages {
     return routes;
   }
 
-  public static boolean showsFailedOnly(Visit visit) {
+  public static boolean showsFailedOnly(PageRequest visit) {
     return visit.query("show").equals("failed");
   }
 
   /** The stretch of a run log that the address asks for. */
-  static RunPage.Request wanted(Visit visit) {
+  static RunPage.Request wanted(PageRequest visit) {
     return new RunPage.Request(
         Optional.of(visit.query("before"))
             .filter(id -> id.matches("[0-9]{1,18}"))
@@ -90,7 +90,7 @@ public final class RunPages {
         PAGE_SIZE);
   }
 
-  private static void show(Visit visit) {
+  private static void show(PageRequest visit) {
     List<Run> attempts = visit.workspace().runs().attempts(visit.id());
     Run run = attempts.get(attempts.size() - 1);
     visit.show(
@@ -107,7 +107,7 @@ public final class RunPages {
   }
 
   /** It asks the target, which may be busy, so the run's page fetches it afterwards. */
-  private static void inspect(Visit visit) {
+  private static void inspect(PageRequest visit) {
     long id = visit.workspace().runs().show(visit.id()).id();
     visit.show("page/inspection", visit.workspace().reviews().inspect(id, SAMPLES));
   }
@@ -125,16 +125,16 @@ public final class RunPages {
     };
   }
 
-  public static long revisionOfRows(Visit visit, Run run) {
+  public static long revisionOfRows(PageRequest visit, Run run) {
     return run.awaitsReview() ? visit.workspace().overview().revisionOf(run) : 0;
   }
 
-  public static boolean offersInspection(Visit visit, Run run) {
+  public static boolean offersInspection(PageRequest visit, Run run) {
     return (run.awaitsReview() || run.failedByCheck())
         && visit.identity().may(Action.OVERRULE, run.start().subject());
   }
 
-  private static void propose(Visit visit, RunAction action) {
+  private static void propose(PageRequest visit, RunAction action) {
     Run run = runFor(visit, action, Optional.of(visit.query("attempt")));
     if (action == RunAction.UNDO) {
       // Only the target knows whether it still can be, and most runs are too old.
@@ -144,7 +144,7 @@ public final class RunPages {
         action == RunAction.RERUN ? "dialog/rerun" : "dialog/runAction", new Proposal(action, run));
   }
 
-  private static void perform(Visit visit, RunAction action) {
+  private static void perform(PageRequest visit, RunAction action) {
     Run run = runFor(visit, action, visit.field("attempt"));
     if (action == RunAction.RERUN
         && run.overruling() == Gate.Mode.SKIP_GUARDS
@@ -156,7 +156,7 @@ public final class RunPages {
   }
 
   /** Refuses a run that has been restarted since the person saw this attempt of it. */
-  private static Run runFor(Visit visit, RunAction action, Optional<String> attempt) {
+  private static Run runFor(PageRequest visit, RunAction action, Optional<String> attempt) {
     Run run = visit.workspace().runs().show(visit.id());
     visit.identity().require(action.needs(run), run.start().subject());
     Optional<Integer> seen =

@@ -20,16 +20,19 @@ public final class SignInPages {
   static List<Route> routes() {
     return List.of(
         new Route(
-            HandlerType.GET, PATH, Route.Access.PUBLIC, exchange -> show(new Visit(exchange))),
+            HandlerType.GET,
+            PATH,
+            Route.Access.PUBLIC,
+            exchange -> show(new PageRequest(exchange))),
         Console.form(PATH, Route.Access.PUBLIC, SignInPages::signIn),
         new Route(
             HandlerType.POST,
             "/sign-out",
             Route.Access.PUBLIC,
-            exchange -> signOut(new Visit(exchange))));
+            exchange -> signOut(new PageRequest(exchange))));
   }
 
-  static void sendToSignIn(Visit visit) {
+  static void sendToSignIn(PageRequest visit) {
     // A dialog or a form is part of a page, which the console's script names.
     Optional<String> open =
         visit.wantsPart()
@@ -43,12 +46,12 @@ public final class SignInPages {
                 .orElse(""));
   }
 
-  private static void show(Visit visit) {
+  private static void show(PageRequest visit) {
     visit.cookie().setIfMissing();
     visit.show("page/signIn", new Form(visit.query("next")));
   }
 
-  private static void signIn(Visit visit) {
+  private static void signIn(PageRequest visit) {
     UserService users = visit.workspace().users();
     String session =
         users
@@ -63,7 +66,7 @@ public final class SignInPages {
   }
 
   /** A stale tab's token is out of date, and its person still means to leave. */
-  private static void signOut(Visit visit) {
+  private static void signOut(PageRequest visit) {
     SessionCookie cookie = visit.cookie();
     cookie.verifyOrigin();
     if (cookie.secret().isPresent()

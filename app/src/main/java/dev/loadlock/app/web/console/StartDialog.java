@@ -1,8 +1,8 @@
 package dev.loadlock.app.web.console;
 
 import dev.loadlock.app.web.Route;
+import dev.loadlock.control.service.LoadFlags;
 import dev.loadlock.control.service.LoadRequest;
-import dev.loadlock.control.service.RunOptions;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.project.LoadDefinition;
@@ -46,7 +46,7 @@ public record StartDialog(String name, LocalDate today, List<Feed> feeds, boolea
     return values.size() == 1 ? values.get(0) : "";
   }
 
-  private static List<LoadDefinition> loadsOfTable(Visit visit) {
+  private static List<LoadDefinition> loadsOfTable(PageRequest visit) {
     List<LoadDefinition> loads =
         visit.workspace().overview().table(visit.name()).table().enabledLoads();
     if (loads.isEmpty()) {
@@ -57,7 +57,7 @@ public record StartDialog(String name, LocalDate today, List<Feed> feeds, boolea
     return loads;
   }
 
-  private static void show(Visit visit, List<LoadDefinition> loads) {
+  private static void show(PageRequest visit, List<LoadDefinition> loads) {
     visit.show(
         "dialog/start",
         new StartDialog(
@@ -67,18 +67,18 @@ public record StartDialog(String name, LocalDate today, List<Feed> feeds, boolea
             loads.stream().allMatch(load -> visit.may(Action.OVERRULE, load))));
   }
 
-  private static void start(Visit visit, List<LoadDefinition> loads) {
+  private static void start(PageRequest visit, List<LoadDefinition> loads) {
     LoadRequest request = request(visit, loads.stream().map(LoadDefinition::name).toList());
     visit.start((workspace, listener) -> workspace.runs().load(request, listener));
   }
 
-  private static LoadRequest request(Visit visit, List<String> names) {
+  private static LoadRequest request(PageRequest visit, List<String> names) {
     Optional<String> days = visit.field("synchronize_days");
     if (days.filter(text -> !text.matches("-?[0-9]{1,9}")).isPresent()) {
       throw new Refusal("Synchronize days must be a whole number of days.");
     }
-    RunOptions options =
-        new RunOptions(
+    LoadFlags options =
+        new LoadFlags(
             // The dialog offers today, which nobody has chosen.
             visit.field("date").filter(date -> !date.equals(visit.workspace().today().toString())),
             Optional.empty(),

@@ -57,7 +57,7 @@ public final class UserPages {
                 visit.goTo(Links.user(users(visit).revokeToken(visit.name(), visit.id()).user()))));
   }
 
-  private static void list(Visit visit) {
+  private static void list(PageRequest visit) {
     UserService users = users(visit);
     visit.show(
         "page/users",
@@ -65,7 +65,7 @@ public final class UserPages {
             users.list(), users.history(Optional.empty()).stream().limit(RECENT_EVENTS).toList()));
   }
 
-  private static Consumer<Visit> showing(String template) {
+  private static Consumer<PageRequest> showing(String template) {
     return visit -> {
       User user = users(visit).show(visit.name());
       visit.show(
@@ -78,14 +78,14 @@ public final class UserPages {
     };
   }
 
-  private static Consumer<Visit> forAdmins(Consumer<Visit> handler) {
+  private static Consumer<PageRequest> forAdmins(Consumer<PageRequest> handler) {
     return visit -> {
       visit.identity().requireAdmin();
       handler.accept(visit);
     };
   }
 
-  private static void add(Visit visit) {
+  private static void add(PageRequest visit) {
     visit.identity().requireAdmin();
     open(
         visit,
@@ -96,7 +96,7 @@ public final class UserPages {
                 Optional.of(visit.raw("password")).filter(text -> !text.isEmpty())));
   }
 
-  private static void setPassword(Visit visit) {
+  private static void setPassword(PageRequest visit) {
     String password = visit.raw("password");
     if (!isOwn(visit)) {
       open(visit, users(visit).setPassword(visit.name(), password));
@@ -109,29 +109,29 @@ public final class UserPages {
     open(visit, user);
   }
 
-  private static void remove(Visit visit) {
+  private static void remove(PageRequest visit) {
     users(visit).remove(visit.name());
-    visit.goTo(Section.USERS.path());
+    visit.goTo(NavigationEntry.USERS.path());
   }
 
-  private static void offerRevoking(Visit visit) {
+  private static void offerRevoking(PageRequest visit) {
     users(visit).show(visit.name());
     visit.show("dialog/revokeToken", visit.id());
   }
 
-  private static void open(Visit visit, User user) {
+  private static void open(PageRequest visit, User user) {
     visit.goTo(Links.user(user.name()));
   }
 
-  private static List<Grant> grants(Visit visit) {
+  private static List<Grant> grants(PageRequest visit) {
     return Grant.parseAll(visit.exchange().http().formParams("grants"));
   }
 
-  private static boolean isOwn(Visit visit) {
+  private static boolean isOwn(PageRequest visit) {
     return visit.identity().user().equalsIgnoreCase(visit.name());
   }
 
-  private static UserService users(Visit visit) {
+  private static UserService users(PageRequest visit) {
     return visit.workspace().users();
   }
 }

@@ -23,7 +23,7 @@ public record WorkflowsPage(List<WorkflowStatus> workflows) {
   }
 
   /** On the workflow's own clocks. */
-  public static String describe(Visit visit, Workflow workflow, Slot slot) {
+  public static String describe(PageRequest visit, Workflow workflow, Slot slot) {
     Times times = new Times(workflow.zone(), visit.times().now());
     return times.withZone(slot.at()) + " (" + times.relative(slot.at()) + ")";
   }

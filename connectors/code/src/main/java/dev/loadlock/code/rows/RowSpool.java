@@ -6,7 +6,7 @@ import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.text.Unicode;
 import dev.loadlock.core.text.Words;
-import dev.loadlock.files.reading.Limits;
+import dev.loadlock.files.listing.Limits;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;

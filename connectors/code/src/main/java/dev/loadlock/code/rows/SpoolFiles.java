@@ -6,7 +6,7 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.duckdb.DuckDbTypes;
-import dev.loadlock.files.reading.Limits;
+import dev.loadlock.files.listing.Limits;
 import dev.loadlock.files.reading.Queries;
 import dev.loadlock.files.scan.PlainCsv;
 import dev.loadlock.files.scan.SpoolWriter;

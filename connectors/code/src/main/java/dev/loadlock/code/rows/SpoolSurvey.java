@@ -1,9 +1,9 @@
 package dev.loadlock.code.rows;
 
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.Misfit;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -62,17 +62,17 @@ final class SpoolSurvey implements Survey {
   }
 
   @Override
-  public List<String> warnings(List<Reading> readings) {
+  public List<String> warnings(List<ColumnMapping> readings) {
     return readings.stream()
         .flatMap(reading -> ((SpooledColumn) reading.from()).warning(reading.as().type()).stream())
         .toList();
   }
 
   @Override
-  public Extract extract(List<Reading> readings) {
+  public Extract extract(List<ColumnMapping> readings) {
     Map<Integer, ColumnType> parsedAs = new LinkedHashMap<>();
     StringBuilder select = new StringBuilder("select ");
-    for (Reading reading : readings) {
+    for (ColumnMapping reading : readings) {
       SpooledColumn column = (SpooledColumn) reading.from();
       parsedAs.put(column.position(), column.parsedAs(reading.as().type()));
       select.append(

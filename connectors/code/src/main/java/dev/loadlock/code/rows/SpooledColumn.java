@@ -5,7 +5,7 @@ import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.text.Words;
-import dev.loadlock.duckdb.Conversion;
+import dev.loadlock.duckdb.DuckDbCast;
 import dev.loadlock.duckdb.StoredColumn;
 import java.util.HashMap;
 import java.util.Map;
@@ -51,14 +51,14 @@ final class SpooledColumn implements SourceColumn {
     if (!misfits.containsKey(type)) {
       boolean safe =
           kinds().stream()
-              .allMatch(kind -> conversion(kind, type).keeps().equals(Conversion.ALWAYS));
+              .allMatch(kind -> conversion(kind, type).keeps().equals(DuckDbCast.ALWAYS));
       misfits.put(
           type,
           safe
               ? Optional.empty()
               : survey.firstMisfit(
                   position,
-                  new Conversion("", byKind(kind -> conversion(kind, type).keeps()))
+                  new DuckDbCast("", byKind(kind -> conversion(kind, type).keeps()))
                       .changes(SpoolFiles.value(position))));
     }
     return misfits.getOrDefault(type, Optional.empty());
@@ -82,17 +82,17 @@ final class SpooledColumn implements SourceColumn {
             && (wanted.equals(kinds().iterator().next().type)
                 || (kinds().contains(ValueKind.DECIMAL)
                     && wanted.kind() == ColumnType.Kind.DECIMAL
-                    && conversion(ValueKind.DECIMAL, wanted).keeps().equals(Conversion.ALWAYS)));
+                    && conversion(ValueKind.DECIMAL, wanted).keeps().equals(DuckDbCast.ALWAYS)));
     return direct ? wanted : ColumnType.TEXT;
   }
 
   /** The values in a type that holds them, given that they were {@link #parsedAs} it. */
   String as(ColumnType type) {
     if (kinds().isEmpty()) {
-      return Conversion.cast("null", type);
+      return DuckDbCast.cast("null", type);
     }
     return parsedAs(type).equals(ColumnType.TEXT)
-        ? Conversion.cast(byKind(kind -> conversion(kind, type).value()), type)
+        ? DuckDbCast.cast(byKind(kind -> conversion(kind, type).value()), type)
         : SpoolFiles.value(position);
   }
 
@@ -133,7 +133,7 @@ final class SpooledColumn implements SourceColumn {
     return choice + " end";
   }
 
-  private Conversion conversion(ValueKind kind, ColumnType to) {
+  private DuckDbCast conversion(ValueKind kind, ColumnType to) {
     // The engine may evaluate a branch for other rows too, so their texts are kept from its casts.
     String text =
         kinds().size() == 1
@@ -144,28 +144,28 @@ final class SpooledColumn implements SourceColumn {
       return toJson(kind, text);
     }
     if (kind != ValueKind.BYTES && to.equals(ColumnType.TEXT)) {
-      return new Conversion(text, Conversion.ALWAYS);
+      return new DuckDbCast(text, DuckDbCast.ALWAYS);
     }
     if (kind != ValueKind.BYTES && to.equals(ColumnType.BINARY)) {
-      return new Conversion("encode(" + text + ")", Conversion.ALWAYS);
+      return new DuckDbCast("encode(" + text + ")", DuckDbCast.ALWAYS);
     }
     if (kind == ValueKind.UNFIT_TIME) {
-      return Conversion.impossible(to);
+      return DuckDbCast.impossible(to);
     }
     ColumnType own = facts.census().typeOf(kind);
     String value =
-        kind == ValueKind.BYTES ? "from_base64(" + text + ")" : Conversion.cast(text, own);
-    return Conversion.of(new StoredColumn(value, own), to, survey.zone());
+        kind == ValueKind.BYTES ? "from_base64(" + text + ")" : DuckDbCast.cast(text, own);
+    return DuckDbCast.of(new StoredColumn(value, own), to, survey.zone());
   }
 
   /** As the value would stand inside a nested one. */
-  private static Conversion toJson(ValueKind kind, String text) {
-    String literal = Conversion.cast(text, ColumnType.JSON);
+  private static DuckDbCast toJson(ValueKind kind, String text) {
+    String literal = DuckDbCast.cast(text, ColumnType.JSON);
     return switch (kind) {
-      case BOOLEAN, INTEGER, DECIMAL, NESTED -> new Conversion(literal, Conversion.ALWAYS);
+      case BOOLEAN, INTEGER, DECIMAL, NESTED -> new DuckDbCast(literal, DuckDbCast.ALWAYS);
       case REAL, DOUBLE ->
-          new Conversion(literal, "isfinite(" + Conversion.cast(text, ColumnType.DOUBLE) + ")");
-      default -> new Conversion("to_json(" + text + ")", Conversion.ALWAYS);
+          new DuckDbCast(literal, "isfinite(" + DuckDbCast.cast(text, ColumnType.DOUBLE) + ")");
+      default -> new DuckDbCast("to_json(" + text + ")", DuckDbCast.ALWAYS);
     };
   }
 }

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.duckdb.Conversion;
+import dev.loadlock.duckdb.DuckDbCast;
+import dev.loadlock.files.listing.Limits;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.Limits;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.scan.PlainCsv;
 import dev.loadlock.files.scan.SpoolWriter;
 import dev.loadlock.sql.Quote;
@@ -30,7 +30,7 @@ import org.apache.avro.generic.GenericRecord;
  * @param query yields them under their fields' names and in their declared types
  */
 public record AvroSpool(String query, long count) {
-  public static AvroSpool of(ListedFile file, Workspace workspace) {
+  public static AvroSpool of(ListedFile file, ReadContext workspace) {
     SpoolWriter out = new SpoolWriter(workspace::cannotWrite);
     try {
       Path spool = workspace.temporaryFile();
@@ -45,7 +45,8 @@ public record AvroSpool(String query, long count) {
     }
   }
 
-  private static AvroSpool copy(ListedFile file, SpoolWriter out, Path spool, Workspace workspace) {
+  private static AvroSpool copy(
+      ListedFile file, SpoolWriter out, Path spool, ReadContext workspace) {
     try (DataFileReader<GenericRecord> records =
         new DataFileReader<>(file.path().toFile(), new GenericDatumReader<>())) {
       List<Schema.Field> fields = fields(file, records.getSchema());
@@ -65,7 +66,7 @@ public record AvroSpool(String query, long count) {
           fields.stream()
               .map(
                   field ->
-                      Conversion.cast(PlainCsv.field(field.pos() + 1), types.get(field.pos()))
+                      DuckDbCast.cast(PlainCsv.field(field.pos() + 1), types.get(field.pos()))
                           + " as "
                           + Quote.identifier(field.name()))
               .collect(joining(", "));

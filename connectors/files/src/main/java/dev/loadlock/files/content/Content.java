@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.files.listing.Compression;
 import dev.loadlock.files.listing.Format;
+import dev.loadlock.files.listing.Limits;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.listing.UnpackedFile;
-import dev.loadlock.files.reading.Limits;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,12 +20,12 @@ public final class Content {
   private static final int HEAD_BYTES = 1024;
 
   private final ListedFile file;
-  private final Workspace workspace;
+  private final ReadContext workspace;
   private final Compression compression;
   private final String head;
   private @Nullable ListedFile copy;
 
-  public Content(ListedFile file, Workspace workspace) {
+  public Content(ListedFile file, ReadContext workspace) {
     this.file = file;
     this.workspace = workspace;
     try (InputStream raw = file.open(0)) {

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.files.listing.Limits;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.Limits;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

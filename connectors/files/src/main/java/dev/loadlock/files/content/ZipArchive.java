@@ -6,13 +6,13 @@ import static java.util.stream.Collectors.joining;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.files.listing.Format;
-import dev.loadlock.files.listing.Gathering;
 import dev.loadlock.files.listing.Glob;
+import dev.loadlock.files.listing.Limits;
 import dev.loadlock.files.listing.ListedFile;
+import dev.loadlock.files.listing.ListingBuilder;
 import dev.loadlock.files.listing.NaturalOrder;
 import dev.loadlock.files.listing.UnpackedFile;
-import dev.loadlock.files.reading.Limits;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -39,13 +39,14 @@ public record ZipArchive(List<ListedFile> files, List<String> warnings) {
 
   /** {@code glob} and {@code format} are the user's settings. */
   public static ZipArchive unpack(
-      Content content, Optional<String> glob, @Nullable Format format, Workspace workspace) {
+      Content content, Optional<String> glob, @Nullable Format format, ReadContext workspace) {
     ListedFile archive = content.seekable();
     try (ZipFile zip = ZipFile.builder().setPath(archive.path()).get()) {
       List<ZipArchiveEntry> entries =
           Collections.list(zip.getEntries()).stream()
               .filter(
-                  entry -> !entry.isDirectory() && !Gathering.isBelowHousekeeping(entry.getName()))
+                  entry ->
+                      !entry.isDirectory() && !ListingBuilder.isBelowHousekeeping(entry.getName()))
               .sorted(Comparator.comparing(ZipArchiveEntry::getName, NaturalOrder::compare))
               .toList();
       Map<Boolean, List<ZipArchiveEntry>> byChoice =
@@ -84,7 +85,7 @@ public record ZipArchive(List<ListedFile> files, List<String> warnings) {
       PathMatcher matcher = Glob.inArchive(glob.get());
       return entry -> matcher.matches(Path.of(Words.printable(entry.getName())));
     }
-    Gathering rules = new Gathering(format);
+    ListingBuilder rules = new ListingBuilder(format);
     return entry ->
         rules.looksLikeData(entry.getName().substring(entry.getName().lastIndexOf('/') + 1));
   }
@@ -105,7 +106,7 @@ public record ZipArchive(List<ListedFile> files, List<String> warnings) {
 
   // An entry's name is only ever a label, never a path on the disk.
   private static ListedFile unpack(
-      ListedFile archive, ZipFile zip, ZipArchiveEntry entry, Workspace workspace)
+      ListedFile archive, ZipFile zip, ZipArchiveEntry entry, ReadContext workspace)
       throws IOException {
     workspace.cancellation().check();
     String label = archive.label() + "/" + Words.printable(entry.getName());

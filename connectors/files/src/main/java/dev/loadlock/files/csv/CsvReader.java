@@ -4,13 +4,13 @@ import dev.loadlock.files.content.Content;
 import dev.loadlock.files.content.Span;
 import dev.loadlock.files.content.Text;
 import dev.loadlock.files.grid.Edge;
+import dev.loadlock.files.grid.GridLayout;
 import dev.loadlock.files.grid.GridScan;
 import dev.loadlock.files.grid.GridSettings;
-import dev.loadlock.files.grid.Layout;
 import dev.loadlock.files.grid.SampleRow;
 import dev.loadlock.files.listing.Format;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.scan.RowCursor;
 import dev.loadlock.files.scan.ScannedFile;
 import dev.loadlock.files.scan.ScannedSpan;
@@ -24,9 +24,9 @@ public final class CsvReader {
   private final Text text;
   private final Format format;
   private final CsvSettings settings;
-  private final Workspace workspace;
+  private final ReadContext workspace;
 
-  private CsvReader(Text text, Format format, CsvSettings settings, Workspace workspace) {
+  private CsvReader(Text text, Format format, CsvSettings settings, ReadContext workspace) {
     this.text = text;
     this.format = format;
     this.settings = settings;
@@ -34,7 +34,7 @@ public final class CsvReader {
   }
 
   public static ScannedFile read(
-      Content content, Format format, CsvSettings settings, Workspace workspace) {
+      Content content, Format format, CsvSettings settings, ReadContext workspace) {
     try {
       CsvReader reader =
           new CsvReader(new Text(content, settings.encoding(), "csv"), format, settings, workspace);
@@ -46,7 +46,7 @@ public final class CsvReader {
 
   /** Empty if the file must be read as a whole. So it must if this fails, to word the failure. */
   public static Optional<ScannedSpan> read(
-      Content content, Span span, Format format, CsvSettings settings, Workspace workspace)
+      Content content, Span span, Format format, CsvSettings settings, ReadContext workspace)
       throws IOException {
     Text text = new Text(content, settings.encoding(), "csv");
     if (!text.isPlainUtf8() || !settings.widths().isEmpty()) {
@@ -54,7 +54,7 @@ public final class CsvReader {
     }
     Sniffer.Proposal proposal =
         new Sniffer(text, settings)
-            .propose(format, settings.quote().orElse("\""), Dialect.Escape.DOUBLED);
+            .propose(format, settings.quote().orElse("\""), CsvDialect.Escape.DOUBLED);
     return proposal.warnings().isEmpty()
         ? new CsvScan(text, proposal, settings, workspace).run(span)
         : Optional.empty();
@@ -67,14 +67,14 @@ public final class CsvReader {
             new FixedWidthRows(
                 text.open(), text.file().label(), settings.widths(), grid.skipRows().orElse(0L));
     List<SampleRow> sample = SampleRow.firstOf(rows.open());
-    return new GridScan(text.file(), new Layout(sample, grid, Edge.STRICT), workspace)
+    return new GridScan(text.file(), new GridLayout(sample, grid, Edge.STRICT), workspace)
         .run(rows.open(), rows, lastLine -> text.warnings());
   }
 
   private ScannedFile read() throws IOException {
     Sniffer sniffer = new Sniffer(text, settings);
     String quote = settings.quote().orElse("\"");
-    Sniffer.Proposal standard = sniffer.propose(format, quote, Dialect.Escape.DOUBLED);
+    Sniffer.Proposal standard = sniffer.propose(format, quote, CsvDialect.Escape.DOUBLED);
     try {
       return scan(standard, List.of());
     } catch (StrayQuote stray) {
@@ -82,7 +82,7 @@ public final class CsvReader {
       try {
         if (stray.isAfterBackslash()) {
           return scan(
-              sniffer.propose(format, quote, Dialect.Escape.BACKSLASH),
+              sniffer.propose(format, quote, CsvDialect.Escape.BACKSLASH),
               List.of(
                   place
                       + " escapes a quote with a backslash, so \\\" and \\\\ inside quotes were"
@@ -90,7 +90,7 @@ public final class CsvReader {
         }
         if (settings.quote().isEmpty() && standard.dialect().delimiter().equals("\t")) {
           return scan(
-              sniffer.propose(format, "", Dialect.Escape.DOUBLED),
+              sniffer.propose(format, "", CsvDialect.Escape.DOUBLED),
               List.of(
                   place
                       + " has text after a closing quote, so all quotes in the file were kept as"

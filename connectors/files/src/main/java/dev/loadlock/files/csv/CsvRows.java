@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.files.reading.Limits;
+import dev.loadlock.files.listing.Limits;
 import dev.loadlock.files.scan.PlainCsv;
 import dev.loadlock.files.scan.Row;
 import dev.loadlock.files.scan.RowCursor;
@@ -35,7 +35,7 @@ final class CsvRows implements RowCursor {
 
   private final InputStream input;
   private final String label;
-  private final Dialect dialect;
+  private final CsvDialect dialect;
   private final byte[] delimiter;
   private final int quote;
   private final boolean[] endsBareRun = new boolean[256];
@@ -56,7 +56,7 @@ final class CsvRows implements RowCursor {
   private boolean plain = true;
   private boolean multiline;
 
-  CsvRows(InputStream input, String label, Dialect dialect) {
+  CsvRows(InputStream input, String label, CsvDialect dialect) {
     this.input = input;
     this.label = label;
     this.dialect = dialect;
@@ -70,7 +70,7 @@ final class CsvRows implements RowCursor {
       }
     }
     endsBareRun[delimiter[0] & 0xff] = true;
-    endsQuotedRun['\\'] = dialect.escape() == Dialect.Escape.BACKSLASH;
+    endsQuotedRun['\\'] = dialect.escape() == CsvDialect.Escape.BACKSLASH;
   }
 
   @Override
@@ -288,7 +288,7 @@ final class CsvRows implements RowCursor {
       boolean pair =
           buffer[i] == quote
               || (buffer[i] == '\\'
-                  && dialect.escape() == Dialect.Escape.BACKSLASH
+                  && dialect.escape() == CsvDialect.Escape.BACKSLASH
                   && (buffer[i + 1] == quote || buffer[i + 1] == '\\'));
       i += pair ? 1 : 0;
       buffer[written++] = buffer[i++];

@@ -4,17 +4,17 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.files.content.Span;
 import dev.loadlock.files.content.Text;
 import dev.loadlock.files.grid.Body;
+import dev.loadlock.files.grid.GridLayout;
 import dev.loadlock.files.grid.GridSettings;
-import dev.loadlock.files.grid.Layout;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.Parallel;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.scan.PlainCsv;
 import dev.loadlock.files.scan.Row;
 import dev.loadlock.files.scan.RowCursor;
+import dev.loadlock.files.scan.RowProfiler;
 import dev.loadlock.files.scan.ScannedFile;
 import dev.loadlock.files.scan.ScannedSpan;
-import dev.loadlock.files.scan.Tally;
 import dev.loadlock.files.typing.CellKind;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,16 +28,16 @@ import java.util.Set;
 final class CsvScan {
   private static final long SMALLEST_PART_BYTES = 4 << 20;
 
-  private record Part(Tally tally, CsvRows rows, Body body) {}
+  private record Part(RowProfiler tally, CsvRows rows, Body body) {}
 
   private final Text text;
-  private final Dialect dialect;
-  private final Layout layout;
+  private final CsvDialect dialect;
+  private final GridLayout layout;
   private final GridSettings settings;
   private final CsvSettings csv;
-  private final Workspace workspace;
+  private final ReadContext workspace;
 
-  CsvScan(Text text, Sniffer.Proposal proposal, CsvSettings settings, Workspace workspace) {
+  CsvScan(Text text, Sniffer.Proposal proposal, CsvSettings settings, ReadContext workspace) {
     this.text = text;
     this.dialect = proposal.dialect();
     this.layout = proposal.layout();
@@ -69,7 +69,7 @@ final class CsvScan {
   }
 
   private ScannedFile table(List<Part> parts, List<String> earlier, Optional<PlainCsv> plain) {
-    Tally tally = new Tally(settings.conventions());
+    RowProfiler tally = new RowProfiler(settings.conventions());
     List<String> warnings = new ArrayList<>(text.warnings());
     warnings.addAll(earlier);
     warnings.addAll(layout.warnings(parts.get(0).rows(), workspace));
@@ -88,10 +88,10 @@ final class CsvScan {
         warnings,
         () -> Body.rereading(rows(text.open(), dialect), layout, Span.WHOLE, end),
         plain,
-        Optional.of(new CsvRecipe(csv, text.charset(), dialect, end)));
+        Optional.of(new CsvReadOptions(csv, text.charset(), dialect, end)));
   }
 
-  private CsvRows rows(InputStream stream, Dialect used) {
+  private CsvRows rows(InputStream stream, CsvDialect used) {
     return new CsvRows(stream, text.file().label(), used);
   }
 
@@ -107,7 +107,7 @@ final class CsvScan {
         };
     try (Body body = Body.scanning(checked, layout, span, again)) {
       layout.refuseDoubt(rows);
-      return new Part(new Tally(settings.conventions()).count(body, workspace), rows, body);
+      return new Part(new RowProfiler(settings.conventions()).count(body, workspace), rows, body);
     }
   }
 

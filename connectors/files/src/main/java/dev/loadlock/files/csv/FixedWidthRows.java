@@ -20,7 +20,8 @@ final class FixedWidthRows implements RowCursor {
 
   FixedWidthRows(InputStream input, String label, List<Integer> widths, long skipLines) {
     this.lines =
-        new CsvRows(input, label, new Dialect("\n", "", Dialect.Escape.DOUBLED, false, skipLines));
+        new CsvRows(
+            input, label, new CsvDialect("\n", "", CsvDialect.Escape.DOUBLED, false, skipLines));
     this.widths = widths;
   }
 

@@ -6,7 +6,7 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.files.content.Text;
 import dev.loadlock.files.grid.Edge;
-import dev.loadlock.files.grid.Layout;
+import dev.loadlock.files.grid.GridLayout;
 import dev.loadlock.files.grid.SampleRow;
 import dev.loadlock.files.listing.Format;
 import dev.loadlock.files.typing.DecimalMark;
@@ -39,9 +39,9 @@ final class Sniffer {
       Pattern.compile("(?i)\"?sep=([^\r\n\"])\"?[,;\t]*[\r\n]");
 
   /** A way to read the file, and whether the user should check it. */
-  record Proposal(Dialect dialect, Layout layout, List<String> warnings) {}
+  record Proposal(CsvDialect dialect, GridLayout layout, List<String> warnings) {}
 
-  private record Trial(Dialect dialect, List<SampleRow> sample, Layout layout) {}
+  private record Trial(CsvDialect dialect, List<SampleRow> sample, GridLayout layout) {}
 
   private final String label;
   private final CsvSettings settings;
@@ -55,7 +55,7 @@ final class Sniffer {
     }
   }
 
-  Proposal propose(Format format, String quote, Dialect.Escape escape) throws IOException {
+  Proposal propose(Format format, String quote, CsvDialect.Escape escape) throws IOException {
     String head = new String(start, 0, Math.min(start.length, 1 << 16), UTF_8);
     if (head.lines().findFirst().orElse("").contains("\0")) {
       throw new RunFailure(
@@ -72,7 +72,7 @@ final class Sniffer {
     List<Trial> trials = new ArrayList<>();
     for (String delimiter : known.map(List::of).orElse(DELIMITERS)) {
       if (delimiter.equals(usual) || head.contains(delimiter)) {
-        trials.add(attempt(new Dialect(delimiter, quote, escape, false, skipLines)));
+        trials.add(attempt(new CsvDialect(delimiter, quote, escape, false, skipLines)));
       }
     }
     Comparator<Trial> merit =
@@ -113,7 +113,7 @@ final class Sniffer {
   }
 
   /** The layout that goes with a dialect that was proposed earlier. */
-  Layout layout(Dialect dialect) throws IOException {
+  GridLayout layout(CsvDialect dialect) throws IOException {
     return parse(dialect).layout();
   }
 
@@ -132,13 +132,13 @@ final class Sniffer {
   }
 
   // A space belongs to the delimiter only if the header has it too, and no row is without it.
-  private Trial attempt(Dialect dialect) throws IOException {
+  private Trial attempt(CsvDialect dialect) throws IOException {
     Trial tight = parse(dialect);
     if (tight.sample().stream().noneMatch(Sniffer::startsSpaced)) {
       return tight;
     }
     Trial spaced = parse(dialect.withSpaces());
-    Layout layout = spaced.layout();
+    GridLayout layout = spaced.layout();
     List<SampleRow> table = tight.sample().stream().skip(layout.titleCount()).toList();
     // Without its spaces, one column of "Smith, John" would look like two under a title.
     boolean prose = layout.titleCount() > tight.layout().titleCount();
@@ -158,7 +158,7 @@ final class Sniffer {
   }
 
   // Some writers leave the space out before a value that they quote.
-  private static boolean isSpaced(SampleRow row, Dialect dialect) {
+  private static boolean isSpaced(SampleRow row, CsvDialect dialect) {
     List<String> bare =
         row.cells().stream()
             .skip(1)
@@ -171,14 +171,14 @@ final class Sniffer {
     return bare.stream().allMatch(cell -> cell.startsWith(" "));
   }
 
-  private Trial parse(Dialect dialect) throws IOException {
+  private Trial parse(CsvDialect dialect) throws IOException {
     List<SampleRow> sample = new ArrayList<>();
     try (CsvRows rows = new CsvRows(new ByteArrayInputStream(start), label, dialect)) {
       SampleRow.collect(rows, sample);
     } catch (StrayQuote | RunFailure e) {
       // The rows before the fault still count. If this dialect wins, the scan reports the fault.
     }
-    return new Trial(dialect, sample, new Layout(sample, settings.grid(), Edge.STRICT));
+    return new Trial(dialect, sample, new GridLayout(sample, settings.grid(), Edge.STRICT));
   }
 
   private static byte[] wholeLines(byte[] sample) {

@@ -3,11 +3,11 @@ package dev.loadlock.files.csv;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.files.grid.Layout;
+import dev.loadlock.files.grid.GridLayout;
 import dev.loadlock.files.scan.Row;
 import dev.loadlock.files.scan.RowCursor;
 import dev.loadlock.files.typing.CellKind;
-import dev.loadlock.files.typing.Look;
+import dev.loadlock.files.typing.CellPattern;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class SwallowedRows implements RowCursor {
   private final CsvRows rows;
   private final String delimiter;
-  private final Layout layout;
+  private final GridLayout layout;
   private @Nullable List<Integer> valueCells;
 
-  SwallowedRows(CsvRows rows, Dialect dialect, Layout layout) {
+  SwallowedRows(CsvRows rows, CsvDialect dialect, GridLayout layout) {
     this.rows = rows;
     this.delimiter = dialect.delimiter();
     this.layout = layout;
@@ -81,6 +81,6 @@ final class SwallowedRows implements RowCursor {
     }
     return !valueCells.isEmpty()
         && valueCells.stream()
-            .allMatch(cell -> cell < cells.length && Look.of(cells[cell]).isValue());
+            .allMatch(cell -> cell < cells.length && CellPattern.of(cells[cell]).isValue());
   }
 }

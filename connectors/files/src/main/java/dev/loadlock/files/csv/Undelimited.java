@@ -1,7 +1,7 @@
 package dev.loadlock.files.csv;
 
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.files.typing.Look;
+import dev.loadlock.files.typing.CellPattern;
 import dev.loadlock.files.typing.Profile;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -24,7 +24,7 @@ record Undelimited(String label, List<String> lines) {
     for (char rare : RARE_DELIMITERS) {
       // Times and addresses have colons, but their header has none.
       if (haveAlike(line -> line.chars().filter(character -> character == rare).count())
-          && !Look.of(lines.get(0)).isValue()) {
+          && !CellPattern.of(lines.get(0)).isValue()) {
         throw new RunFailure(
             "%s seems to have its fields parted by %s. Set csv.delimiter to that.%s"
                 .formatted(
@@ -38,7 +38,7 @@ record Undelimited(String label, List<String> lines) {
     if (last.size() > 1
         && haveAlike(line -> line.strip().split(" +", -1).length - 1L)
         && last.stream().filter(Profile::isTyped).count() * 2 >= Math.max(last.size(), 3)
-        && !Look.of(lines.get(lines.size() - 1)).isValue()) {
+        && !CellPattern.of(lines.get(lines.size() - 1)).isValue()) {
       throw new RunFailure(
           label
               + " seems to have its fields parted by spaces. Set csv.delimiter = \" \", or csv.widths."

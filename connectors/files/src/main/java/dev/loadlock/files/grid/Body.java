@@ -28,7 +28,7 @@ public final class Body implements RowCursor {
   }
 
   private final RowCursor grid;
-  private final Layout layout;
+  private final GridLayout layout;
   private final long lastLineAbove;
   private final boolean startsLater;
   private final GridSettings settings;
@@ -47,7 +47,7 @@ public final class Body implements RowCursor {
   private boolean afterBlank;
   private boolean plain = true;
 
-  private Body(RowCursor grid, Layout layout, Span span, long end) {
+  private Body(RowCursor grid, GridLayout layout, Span span, long end) {
     this.grid = grid;
     this.layout = layout;
     this.startsLater = span.start() != 0;
@@ -65,7 +65,7 @@ public final class Body implements RowCursor {
    *
    * @param again opens the whole grid, to check a total against its rows
    */
-  public static Body scanning(RowCursor grid, Layout layout, Span span, Opener again) {
+  public static Body scanning(RowCursor grid, GridLayout layout, Span span, Opener again) {
     Body body = new Body(grid, layout, span, NO_FOOTER);
     if (layout.settings().skipFooter().isEmpty() && span.end() == Span.WHOLE.end()) {
       body.footer = new Footer(layout, line -> rereading(again.open(), layout, Span.WHOLE, line));
@@ -74,7 +74,7 @@ public final class Body implements RowCursor {
   }
 
   /** For a later pass. {@code end} is what the first one found. */
-  public static Body rereading(RowCursor grid, Layout layout, Span span, long end) {
+  public static Body rereading(RowCursor grid, GridLayout layout, Span span, long end) {
     return new Body(grid, layout, span, end);
   }
 

@@ -1,6 +1,6 @@
 package dev.loadlock.files.grid;
 
-import dev.loadlock.files.typing.Look;
+import dev.loadlock.files.typing.CellPattern;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +14,7 @@ final class ColumnLooks {
   private static final int FEWEST_RECURRENCES = 2;
 
   private final List<SampleRow> rows;
-  private final Map<Integer, List<Look>> columns = new HashMap<>();
+  private final Map<Integer, List<CellPattern>> columns = new HashMap<>();
 
   ColumnLooks(List<SampleRow> rows) {
     this.rows = rows.subList(0, Math.min(rows.size(), ROWS_COMPARED));
@@ -29,7 +29,7 @@ final class ColumnLooks {
     return cells(
         row,
         cell -> {
-          Look look = Look.of(row.cell(cell));
+          CellPattern look = CellPattern.of(row.cell(cell));
           return look.isValue() && looks(cell).contains(look);
         });
   }
@@ -46,7 +46,7 @@ final class ColumnLooks {
                                     && !other.cells().equals(row.cells()))
                         .count()
                     >= FEWEST_RECURRENCES
-                && Look.of(row.cell(cell)).kind() == Look.Kind.WORDS);
+                && CellPattern.of(row.cell(cell)).kind() == CellPattern.Kind.WORDS);
   }
 
   /** The cells that are unlike a column in which at least this share are values. */
@@ -54,8 +54,8 @@ final class ColumnLooks {
     return cells(
         row,
         cell -> {
-          Look look = Look.of(row.cell(cell));
-          return look.kind() != Look.Kind.BLANK
+          CellPattern look = CellPattern.of(row.cell(cell));
+          return look.kind() != CellPattern.Kind.BLANK
               && holdsValues(cell, share)
               && !(look.isValue() && looks(cell).contains(look));
         });
@@ -63,10 +63,12 @@ final class ColumnLooks {
 
   /** Whether at least this share of a column's cells are numbers, dates or codes of one pattern. */
   boolean holdsValues(int cell, double share) {
-    List<Look> looks = looks(cell);
-    List<Look> codes = looks.stream().filter(look -> look.kind() == Look.Kind.CODE).toList();
+    List<CellPattern> looks = looks(cell);
+    List<CellPattern> codes =
+        looks.stream().filter(look -> look.kind() == CellPattern.Kind.CODE).toList();
     boolean oneCode = codes.size() >= FEWEST_CODES && codes.stream().distinct().count() == 1;
-    long values = looks.stream().filter(Look::isValue).count() - (oneCode ? 0 : codes.size());
+    long values =
+        looks.stream().filter(CellPattern::isValue).count() - (oneCode ? 0 : codes.size());
     return values > 0 && values >= share * looks.size();
   }
 
@@ -75,13 +77,13 @@ final class ColumnLooks {
     return !rows.isEmpty() && rows.stream().noneMatch(row -> row.cell(cell).isBlank());
   }
 
-  private List<Look> looks(int cell) {
+  private List<CellPattern> looks(int cell) {
     return columns.computeIfAbsent(
         cell,
         any ->
             rows.stream()
-                .map(row -> Look.of(row.cell(cell)))
-                .filter(look -> look.kind() != Look.Kind.BLANK)
+                .map(row -> CellPattern.of(row.cell(cell)))
+                .filter(look -> look.kind() != CellPattern.Kind.BLANK)
                 .toList());
   }
 

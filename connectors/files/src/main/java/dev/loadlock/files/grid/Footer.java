@@ -4,8 +4,8 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.files.scan.RowCursor;
 import dev.loadlock.files.typing.Amount;
+import dev.loadlock.files.typing.CellPattern;
 import dev.loadlock.files.typing.DecimalMark;
-import dev.loadlock.files.typing.Look;
 import dev.loadlock.files.typing.Profile;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -41,12 +41,12 @@ final class Footer {
     DOUBTFUL
   }
 
-  private final Layout layout;
+  private final GridLayout layout;
   private final Rereader rereader;
   private final boolean isLabelled;
   private boolean hasSubtotals;
 
-  Footer(Layout layout, Rereader rereader) {
+  Footer(GridLayout layout, Rereader rereader) {
     this.layout = layout;
     this.rereader = rereader;
     this.isLabelled = layout.body().stream().filter(row -> row.cell(0).isBlank()).count() < 2;
@@ -110,7 +110,7 @@ final class Footer {
       return;
     }
     SampleRow row = last.get(end - 1);
-    if (Look.of(row.cell(0)).isValue()) {
+    if (CellPattern.of(row.cell(0)).isValue()) {
       return;
     }
     ColumnLooks usual = usualAbove(row);
@@ -249,7 +249,7 @@ final class Footer {
     if (layout.body().stream()
             .anyMatch(other -> other.line() < row.line() && kindOf(other) == kindOf(row))
         || row.filled().stream()
-            .noneMatch(cell -> Look.of(cell).isQuantity() && cell.matches(".*[1-9].*"))) {
+            .noneMatch(cell -> CellPattern.of(cell).isQuantity() && cell.matches(".*[1-9].*"))) {
       return RowsAbove.Match.NONE;
     }
     RowsAbove above = above(row, label);
@@ -264,7 +264,7 @@ final class Footer {
       boolean follows =
           switch (kindOf(row)) {
             case TOTAL, STATISTIC, NOTE -> true;
-            case LONE -> Look.of(row.filled().get(0)).kind() != Look.Kind.NUMBER;
+            case LONE -> CellPattern.of(row.filled().get(0)).kind() != CellPattern.Kind.NUMBER;
             case DATA -> isSetOff;
             case NEAR_TOTAL, UNLABELLED -> false;
           };

@@ -2,10 +2,10 @@ package dev.loadlock.files.grid;
 
 import dev.loadlock.files.content.Span;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.scan.RowCursor;
+import dev.loadlock.files.scan.RowProfiler;
 import dev.loadlock.files.scan.ScannedFile;
-import dev.loadlock.files.scan.Tally;
 import dev.loadlock.files.typing.Conventions;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** One pass over a whole grid that only Loadlock can read, such as a sheet. */
-public record GridScan(ListedFile file, Layout layout, Workspace workspace) {
+public record GridScan(ListedFile file, GridLayout layout, ReadContext workspace) {
   /** Looks at what the pass has found, once it has ended. */
   @FunctionalInterface
   public interface Afterwards {
@@ -27,7 +27,7 @@ public record GridScan(ListedFile file, Layout layout, Workspace workspace) {
     Conventions conventions = layout.settings().conventions();
     try (Body body = Body.scanning(rows, layout, Span.WHOLE, again)) {
       layout.refuseDoubt(rows);
-      Tally tally = new Tally(conventions).count(body, workspace);
+      RowProfiler tally = new RowProfiler(conventions).count(body, workspace);
       List<String> warnings = new ArrayList<>(afterwards.check(body.lastLine()));
       warnings.addAll(layout.warnings(rows, workspace));
       warnings.addAll(body.warnings());

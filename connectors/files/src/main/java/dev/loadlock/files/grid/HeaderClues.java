@@ -1,8 +1,8 @@
 package dev.loadlock.files.grid;
 
 import dev.loadlock.files.typing.Amount;
+import dev.loadlock.files.typing.CellPattern;
 import dev.loadlock.files.typing.DecimalMark;
-import dev.loadlock.files.typing.Look;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -106,7 +106,7 @@ final class HeaderClues {
   /** Whether a row of words, above more words, seems to go on with the names. */
   static boolean continuesNames(SampleRow header, SampleRow row, ColumnLooks below) {
     if (below.rows().isEmpty()
-        || row.filled().stream().anyMatch(cell -> Look.of(cell).isValue())
+        || row.filled().stream().anyMatch(cell -> CellPattern.of(cell).isValue())
         || !below.recurring(row).isEmpty()) {
       return false;
     }

@@ -1,6 +1,6 @@
 package dev.loadlock.files.grid;
 
-import dev.loadlock.files.typing.Look;
+import dev.loadlock.files.typing.CellPattern;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -87,7 +87,7 @@ enum LastRow {
     }
     if (isLabelled
         && row.cell(0).isBlank()
-        && filled.stream().allMatch(cell -> Look.of(cell).isQuantity())) {
+        && filled.stream().allMatch(cell -> CellPattern.of(cell).isQuantity())) {
       return UNLABELLED;
     }
     return filled.size() == 1 ? LONE : DATA;

@@ -17,7 +17,7 @@ import java.util.Set;
 final class RepeatedHeads {
   private static final int BYTE_ORDER_MARK = 0xef;
 
-  private final Layout layout;
+  private final GridLayout layout;
   private final Set<List<String>> head = new HashSet<>();
   private final List<String> header;
 
@@ -27,7 +27,7 @@ final class RepeatedHeads {
   private long first;
   private long count;
 
-  RepeatedHeads(Layout layout) {
+  RepeatedHeads(GridLayout layout) {
     this.layout = layout;
     List<SampleRow> named = layout.head().named();
     header = named.isEmpty() ? List.of() : texts(named.get(named.size() - 1));

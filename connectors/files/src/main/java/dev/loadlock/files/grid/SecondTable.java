@@ -3,25 +3,25 @@ package dev.loadlock.files.grid;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.files.scan.Row;
 import dev.loadlock.files.scan.RowCursor;
-import dev.loadlock.files.typing.Look;
+import dev.loadlock.files.typing.CellPattern;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** Notices another table below the first: a blank row, names where values were, then values. */
 final class SecondTable {
-  private final Layout layout;
+  private final GridLayout layout;
   private final boolean watches;
   private boolean followsBlank;
   private long suspect;
 
-  SecondTable(Layout layout) {
+  SecondTable(GridLayout layout) {
     this.layout = layout;
     this.watches = !layout.settings().confirmsHeader() && layout.settings().skipFooter().isEmpty();
   }
 
   /** Takes each row that is not blank. */
   void refuse(Row row, boolean afterBlank, RowCursor cursor) {
-    if (suspect != 0 && !afterBlank && hasAmongValues(row, Look::isValue)) {
+    if (suspect != 0 && !afterBlank && hasAmongValues(row, CellPattern::isValue)) {
       throw new RunFailure(
           "%s looks like the header of a second table. To leave that out, set %s to the number of its rows; if it is data, set it to 0."
               .formatted(cursor.place(suspect), layout.settings().name("skip_footer")));
@@ -36,13 +36,15 @@ final class SecondTable {
     return cells.size() > 1
         && cells.stream()
             .allMatch(
-                cell -> Look.of(cell).kind() == Look.Kind.WORDS && !HeaderClues.isOddValue(cell))
-        && hasAmongValues(row, look -> look.kind() == Look.Kind.WORDS);
+                cell ->
+                    CellPattern.of(cell).kind() == CellPattern.Kind.WORDS
+                        && !HeaderClues.isOddValue(cell))
+        && hasAmongValues(row, look -> look.kind() == CellPattern.Kind.WORDS);
   }
 
   /** Whether a cell in a column of values has such a look. */
-  private boolean hasAmongValues(Row row, Predicate<Look> look) {
+  private boolean hasAmongValues(Row row, Predicate<CellPattern> look) {
     return layout.valueCells().stream()
-        .anyMatch(cell -> cell < row.width() && look.test(Look.of(row.text(cell))));
+        .anyMatch(cell -> cell < row.width() && look.test(CellPattern.of(row.text(cell))));
   }
 }

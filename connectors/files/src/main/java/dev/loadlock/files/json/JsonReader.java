@@ -11,10 +11,10 @@ import dev.loadlock.files.content.Span;
 import dev.loadlock.files.content.Text;
 import dev.loadlock.files.listing.Format;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
+import dev.loadlock.files.scan.RowProfiler;
 import dev.loadlock.files.scan.ScannedFile;
 import dev.loadlock.files.scan.ScannedSpan;
-import dev.loadlock.files.scan.Tally;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ public final class JsonReader {
   private JsonReader() {}
 
   public static ScannedFile read(
-      Content content, Format format, JsonSettings settings, Workspace workspace) {
+      Content content, Format format, JsonSettings settings, ReadContext workspace) {
     try {
       Text text = new Text(content, settings.encoding(), "json");
       Wrapper wrapper =
@@ -44,7 +44,7 @@ public final class JsonReader {
 
   /** Empty if the file must be read as a whole. So it must if this fails, to word the failure. */
   public static Optional<ScannedSpan> read(
-      Content content, Span span, Format format, JsonSettings settings, Workspace workspace)
+      Content content, Span span, Format format, JsonSettings settings, ReadContext workspace)
       throws IOException {
     Text text = new Text(content, settings.encoding(), "json");
     if (!text.isPlainUtf8() || !isLineByLine(text, format, settings)) {
@@ -72,7 +72,7 @@ public final class JsonReader {
     }
   }
 
-  private static Wrapper findWrapper(Text text, Workspace workspace) throws IOException {
+  private static Wrapper findWrapper(Text text, ReadContext workspace) throws IOException {
     String label = text.file().label();
     try (JsonParser parser = JsonSyntax.FACTORY.createParser(text.open())) {
       try {
@@ -84,12 +84,12 @@ public final class JsonReader {
   }
 
   private static ScannedSpan scan(
-      Text text, Span span, Wrapper wrapper, JsonSettings settings, Workspace workspace)
+      Text text, Span span, Wrapper wrapper, JsonSettings settings, ReadContext workspace)
       throws IOException {
     String label = text.file().label();
     try (JsonRows rows =
         new JsonRows(text, span, wrapper.path(), settings.nullMarkers(), workspace)) {
-      Tally tally = new Tally(settings.conventions()).count(rows, workspace);
+      RowProfiler tally = new RowProfiler(settings.conventions()).count(rows, workspace);
       if (tally.rows() > 0 && rows.names().isEmpty()) {
         throw new RunFailure(label + " has only records without keys. Export it again.");
       }
@@ -115,7 +115,8 @@ public final class JsonReader {
               warnings,
               () -> new JsonRows(text, span, wrapper.path(), settings.nullMarkers(), workspace),
               Optional.empty(),
-              Optional.of(new JsonRecipe(settings.nullMarkers(), text.charset(), wrapper.path())));
+              Optional.of(
+                  new JsonReadOptions(settings.nullMarkers(), text.charset(), wrapper.path())));
       return new ScannedSpan(table, rows.linesRead());
     }
   }

@@ -11,8 +11,8 @@ import dev.loadlock.core.text.Unicode;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.files.content.Span;
 import dev.loadlock.files.content.Text;
-import dev.loadlock.files.reading.Limits;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.listing.Limits;
+import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.scan.NullMarkers;
 import dev.loadlock.files.scan.Row;
 import dev.loadlock.files.scan.RowCursor;
@@ -44,7 +44,7 @@ final class JsonRows implements RowCursor {
   private final String label;
   private final List<String> path;
   private final NullMarkers nullMarkers;
-  private final Workspace workspace;
+  private final ReadContext workspace;
   private final Row row = new Row();
   private final Map<String, Key> keys = new HashMap<>();
   private final List<String> names = new ArrayList<>();
@@ -55,7 +55,7 @@ final class JsonRows implements RowCursor {
   private boolean listFound;
 
   /** {@code path} leads from each top-level object to its list of records, or is empty. */
-  JsonRows(Text text, Span span, List<String> path, NullMarkers nullMarkers, Workspace workspace)
+  JsonRows(Text text, Span span, List<String> path, NullMarkers nullMarkers, ReadContext workspace)
       throws IOException {
     this.parser = JsonSyntax.FACTORY.createParser(text.open(span));
     this.records = span.rowsAbove();

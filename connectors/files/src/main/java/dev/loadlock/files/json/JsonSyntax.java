@@ -9,8 +9,8 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.files.reading.Limits;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.listing.Limits;
+import dev.loadlock.files.reading.ReadContext;
 
 /** The JSON that is accepted, and the words for what is not. */
 final class JsonSyntax {
@@ -34,7 +34,7 @@ final class JsonSyntax {
   private JsonSyntax() {}
 
   static RunFailure explain(
-      JsonProcessingException fault, JsonParser parser, String label, Workspace workspace) {
+      JsonProcessingException fault, JsonParser parser, String label, ReadContext workspace) {
     JsonLocation location = parser.currentLocation();
     String place = label + ", line " + location.getLineNr();
     String message = String.valueOf(fault.getOriginalMessage());

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ record Wrapper(List<String> path, List<String> others) {
   }
 
   /** Looks through the first value, and at whether another follows it. */
-  static Wrapper find(JsonParser parser, String label, Workspace workspace) throws IOException {
+  static Wrapper find(JsonParser parser, String label, ReadContext workspace) throws IOException {
     if (parser.nextToken() != JsonToken.START_OBJECT) {
       return NONE;
     }
@@ -88,7 +88,7 @@ record Wrapper(List<String> path, List<String> others) {
       List<String> prefix,
       List<List<String>> leaves,
       List<Found> arrays,
-      Workspace workspace)
+      ReadContext workspace)
       throws IOException {
     while (parser.nextToken() == JsonToken.FIELD_NAME) {
       List<String> path = Stream.concat(prefix.stream(), Stream.of(parser.currentName())).toList();

@@ -3,7 +3,6 @@ package dev.loadlock.files.listing;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.ObjectStore;
 import dev.loadlock.core.source.SourceFile;
-import dev.loadlock.files.reading.Limits;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -118,7 +118,7 @@ public final class LocalPath implements Place {
     private final Path root;
     private final @Nullable PathMatcher glob;
     private final boolean globChooses;
-    private final Gathering found = new Gathering(format);
+    private final ListingBuilder found = new ListingBuilder(format);
 
     Walk(Path root, @Nullable Glob glob) {
       this.root = root;
@@ -164,7 +164,7 @@ public final class LocalPath implements Place {
     }
 
     private boolean isHousekeeping(Path path) {
-      return Gathering.isHousekeeping(String.valueOf(path.getFileName()));
+      return ListingBuilder.isHousekeeping(String.valueOf(path.getFileName()));
     }
   }
 }

@@ -42,7 +42,7 @@ public final class StorePath implements Place {
   /** Tries the setting as a key, as a folder and as a glob, in that order. */
   private final class Search {
     private final Cancellation cancellation;
-    private final Gathering found = new Gathering(format);
+    private final ListingBuilder found = new ListingBuilder(format);
     private @Nullable RunFailure refusal;
 
     Search(Cancellation cancellation) {
@@ -121,7 +121,7 @@ public final class StorePath implements Place {
             object.size() == 0
                 && (name.isEmpty() || name.endsWith("_$folder$") || folders.contains(object.key()));
         if (isMarker
-            || Gathering.isBelowHousekeeping(relative)
+            || ListingBuilder.isBelowHousekeeping(relative)
             || (matcher != null && !matches(matcher, relative))) {
           continue;
         }

@@ -6,7 +6,7 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.text.Words;
-import dev.loadlock.duckdb.Conversion;
+import dev.loadlock.duckdb.DuckDbCast;
 import dev.loadlock.duckdb.DuckDbEngine;
 import dev.loadlock.duckdb.FileArguments;
 import dev.loadlock.duckdb.StoredColumn;
@@ -38,7 +38,7 @@ public final class ParquetGroup implements FileGroup {
   private static final String IN_NANOSECONDS = "timestamp_ns";
 
   private final List<Member<ParquetFile>> members;
-  private final Engine engine;
+  private final ParquetEngine engine;
   private final ZoneId zone;
   private final List<ParquetFile.Field> fields;
   private final List<StoredColumn> stored = new ArrayList<>();
@@ -47,7 +47,7 @@ public final class ParquetGroup implements FileGroup {
   private final Set<Output> uncastable = new HashSet<>();
   private String int96Unit = IN_MICROSECONDS;
 
-  ParquetGroup(List<Member<ParquetFile>> members, Engine engine, ZoneId zone) {
+  ParquetGroup(List<Member<ParquetFile>> members, ParquetEngine engine, ZoneId zone) {
     this.members = members;
     this.engine = engine;
     this.zone = zone;
@@ -63,7 +63,7 @@ public final class ParquetGroup implements FileGroup {
       StoredColumn column = StoredColumn.of(name(field), row.get(1));
       stored.add(
           fields.get(field).int96() && !needNanoseconds.contains(field)
-              ? StoredColumn.of(Conversion.cast(name(field), ColumnType.TIMESTAMP), "TIMESTAMP")
+              ? StoredColumn.of(DuckDbCast.cast(name(field), ColumnType.TIMESTAMP), "TIMESTAMP")
               : column);
     }
   }
@@ -137,33 +137,33 @@ public final class ParquetGroup implements FileGroup {
     return Optional.ofNullable(members.get(0).columns().get(column));
   }
 
-  private Conversion conversion(Output output) {
+  private DuckDbCast conversion(Output output) {
     Optional<Integer> field = field(output.column());
     if (field.isEmpty()) {
-      return new Conversion(Conversion.cast("null", output.type()), Conversion.ALWAYS);
+      return new DuckDbCast(DuckDbCast.cast("null", output.type()), DuckDbCast.ALWAYS);
     }
     return uncastable.contains(output)
-        ? Conversion.impossible(output.type())
-        : Conversion.of(stored.get(field.get()), output.type(), zone);
+        ? DuckDbCast.impossible(output.type())
+        : DuckDbCast.of(stored.get(field.get()), output.type(), zone);
   }
 
   private Optional<Misfit> search(Output output) {
     String keeps = conversion(output).keeps();
-    if (keeps.equals(Conversion.ALWAYS)) {
+    if (keeps.equals(DuckDbCast.ALWAYS)) {
       return Optional.empty();
     }
     String value = stored.get(field(output.column()).orElseThrow()).value();
-    if (!keeps.equals(Conversion.NEVER) && output.type().kind() == ColumnType.Kind.NATIVE) {
+    if (!keeps.equals(DuckDbCast.NEVER) && output.type().kind() == ColumnType.Kind.NATIVE) {
       try {
         engine.ask("describe select " + keeps + " from " + reader(members.subList(0, 1)));
       } catch (SQLException e) {
         uncastable.add(output);
-        keeps = Conversion.NEVER;
+        keeps = DuckDbCast.NEVER;
       }
     }
     return ask(
             "select file_index, file_row_number + 1, "
-                + Conversion.cast(value, ColumnType.TEXT)
+                + DuckDbCast.cast(value, ColumnType.TEXT)
                 + " from "
                 + reader(members)
                 + " where "

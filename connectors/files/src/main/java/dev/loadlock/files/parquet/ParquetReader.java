@@ -7,7 +7,7 @@ import dev.loadlock.duckdb.FileArguments;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.Member;
 import dev.loadlock.files.reading.Parallel;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.sql.Quote;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -38,13 +38,13 @@ public final class ParquetReader implements AutoCloseable {
     }
   }
 
-  private final Workspace workspace;
-  private final Engine engine;
+  private final ReadContext workspace;
+  private final ParquetEngine engine;
   private final List<ParquetGroup> groups = new ArrayList<>();
 
-  public ParquetReader(Workspace workspace) {
+  public ParquetReader(ReadContext workspace) {
     this.workspace = workspace;
-    this.engine = new Engine(workspace);
+    this.engine = new ParquetEngine(workspace);
   }
 
   /** One for each file, in the same order. */

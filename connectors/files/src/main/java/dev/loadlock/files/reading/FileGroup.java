@@ -1,6 +1,6 @@
 package dev.loadlock.files.reading;
 
-import dev.loadlock.core.source.Expectation;
+import dev.loadlock.core.source.ColumnHints;
 import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.table.ColumnType;
 import java.util.List;
@@ -18,7 +18,7 @@ public interface FileGroup {
   Optional<Misfit> misfit(Output output);
 
   /** Files that declare their types have no use for it. */
-  default void expect(int column, Expectation expectation) {}
+  default void expect(int column, ColumnHints expectation) {}
 
   /** As {@code SourceColumn.proofs}. */
   default Set<String> proofs(int column) {

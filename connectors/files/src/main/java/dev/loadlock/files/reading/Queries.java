@@ -3,7 +3,7 @@ package dev.loadlock.files.reading;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.duckdb.Conversion;
+import dev.loadlock.duckdb.DuckDbCast;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -26,7 +26,7 @@ public final class Queries {
       sql.append(values.get(i)).append(" as ").append(output(i)).append(", ");
     }
     return sql
-        + Conversion.cast(position, ColumnType.INTEGER)
+        + DuckDbCast.cast(position, ColumnType.INTEGER)
         + " as "
         + POSITION
         + " from "

@@ -3,7 +3,7 @@ package dev.loadlock.files.scan;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.duckdb.Conversion;
+import dev.loadlock.duckdb.DuckDbCast;
 import dev.loadlock.duckdb.DuckDbTypes;
 import dev.loadlock.duckdb.FileArguments;
 import dev.loadlock.sql.Quote;
@@ -48,7 +48,7 @@ public record PlainCsv(
   static String value(int index, ColumnType type) {
     return type.equals(ColumnType.BINARY)
         ? "encode(" + field(index) + ")"
-        : Conversion.cast(field(index), type);
+        : DuckDbCast.cast(field(index), type);
   }
 
   /** A table function that guesses nothing. Fields without an entry in {@code types} are text. */

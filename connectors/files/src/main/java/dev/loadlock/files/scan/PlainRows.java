@@ -6,7 +6,7 @@ import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.TextRows;
 import dev.loadlock.files.reading.Member;
 import dev.loadlock.files.reading.Output;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.typing.CellKind;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +20,7 @@ public record PlainRows(
     List<Member<ScannedFile>> members,
     List<String> names,
     List<Output> outputs,
-    Workspace workspace)
+    ReadContext workspace)
     implements TextRows {
   private static final int MISSING = -1;
   private static final int POSITION = -2;
@@ -30,7 +30,7 @@ public record PlainRows(
       List<ScannedGroup<ScannedFile>> groups,
       List<String> names,
       List<Output> outputs,
-      Workspace workspace) {
+      ReadContext workspace) {
     List<Member<ScannedFile>> members =
         groups.stream()
             .flatMap(group -> group.members().stream())

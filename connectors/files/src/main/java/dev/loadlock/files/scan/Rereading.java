@@ -2,12 +2,12 @@ package dev.loadlock.files.scan;
 
 import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.duckdb.Conversion;
+import dev.loadlock.duckdb.DuckDbCast;
 import dev.loadlock.files.reading.Member;
 import dev.loadlock.files.reading.Output;
 import dev.loadlock.files.reading.Parallel;
 import dev.loadlock.files.reading.Queries;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.typing.Converter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Reads scanned files again on this machine: to find misfits, or for the embedded engine. */
-public record Rereading(Workspace workspace) implements ScannedGroup.Search<ScannedFile> {
+public record Rereading(ReadContext workspace) implements ScannedGroup.Search<ScannedFile> {
   // The engine sets up large buffers for each file, so a crowd of small ones is faster as a spool.
   private static final int FEW_FILES = 8;
   private static final long LARGE_FILE_BYTES = 1 << 20;
@@ -51,8 +51,10 @@ public record Rereading(Workspace workspace) implements ScannedGroup.Search<Scan
   /** Queries that together yield every row, each in the form of {@link Queries#select}. */
   public List<String> queries(ScannedGroup<ScannedFile> group, List<Output> outputs) {
     List<Member<ScannedFile>> members = group.members();
-    List<Spool.Field> fields =
-        outputs.stream().map(output -> new Spool.Field(output, group.converter(output))).toList();
+    List<CsvSpool.Field> fields =
+        outputs.stream()
+            .map(output -> new CsvSpool.Field(output, group.converter(output)))
+            .toList();
     boolean verbatim = fields.stream().allMatch(field -> field.converter() == null);
     Map<Shape, List<Member<ScannedFile>>> inPlace = new LinkedHashMap<>();
     List<Member<ScannedFile>> spooled = new ArrayList<>();
@@ -75,7 +77,7 @@ public record Rereading(Workspace workspace) implements ScannedGroup.Search<Scan
     List<String> queries = new ArrayList<>();
     inPlace.forEach((shape, some) -> queries.add(shape.query(some, outputs)));
     queries.addAll(
-        Parallel.map(Parallel.shares(spooled), share -> Spool.query(share, fields, workspace)));
+        Parallel.map(Parallel.shares(spooled), share -> CsvSpool.query(share, fields, workspace)));
     return queries;
   }
 
@@ -88,7 +90,7 @@ public record Rereading(Workspace workspace) implements ScannedGroup.Search<Scan
         int cell = cells.get(i);
         ColumnType type = outputs.get(i).type();
         types.put(cell, type);
-        values.add(cell < 0 ? Conversion.cast("null", type) : PlainCsv.value(cell, type));
+        values.add(cell < 0 ? DuckDbCast.cast("null", type) : PlainCsv.value(cell, type));
       }
       List<Path> paths = members.stream().map(member -> member.table().file().path()).toList();
       return Queries.select(

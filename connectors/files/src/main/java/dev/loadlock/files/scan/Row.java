@@ -2,7 +2,7 @@ package dev.loadlock.files.scan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadlock.files.reading.Limits;
+import dev.loadlock.files.listing.Limits;
 import dev.loadlock.files.typing.CellKind;
 import java.util.Arrays;
 

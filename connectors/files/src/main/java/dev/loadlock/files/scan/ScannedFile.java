@@ -3,7 +3,7 @@ package dev.loadlock.files.scan;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.Member;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.typing.Conventions;
 import dev.loadlock.files.typing.Profile;
 import java.io.IOException;
@@ -22,11 +22,11 @@ public record ScannedFile(
     Conventions conventions,
     List<Heading> headings,
     List<Integer> cells,
-    Tally tally,
+    RowProfiler tally,
     List<String> warnings,
     RowCursor.Opener opener,
     Optional<PlainCsv> plain,
-    Optional<Recipe> recipe)
+    Optional<ReadOptions> recipe)
     implements ProfiledTable {
   @Override
   public Profile profile(int heading) {
@@ -45,7 +45,7 @@ public record ScannedFile(
   }
 
   /** Goes through the rows again, for as long as {@code visitor} answers true. */
-  void revisit(Workspace workspace, Visitor visitor) {
+  void revisit(ReadContext workspace, Visitor visitor) {
     try (RowCursor cursor = opener.open()) {
       Row row = cursor.next();
       while (row != null && visitor.visit(row, cursor)) {

@@ -2,7 +2,7 @@ package dev.loadlock.files.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loadlock.core.source.Expectation;
+import dev.loadlock.core.source.ColumnHints;
 import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.files.reading.FileGroup;
@@ -91,7 +91,7 @@ public final class ScannedGroup<T extends ProfiledTable> implements FileGroup {
   }
 
   @Override
-  public void expect(int column, Expectation expectation) {
+  public void expect(int column, ColumnHints expectation) {
     ColumnValues values = columns.get(column);
     if (values != null) {
       columns.put(column, values.expecting(expectation));

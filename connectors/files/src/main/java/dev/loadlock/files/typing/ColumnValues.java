@@ -1,6 +1,6 @@
 package dev.loadlock.files.typing;
 
-import dev.loadlock.core.source.Expectation;
+import dev.loadlock.core.source.ColumnHints;
 import dev.loadlock.core.table.ColumnType;
 import java.time.ZoneId;
 import java.util.HashSet;
@@ -23,11 +23,11 @@ public final class ColumnValues {
   private final Conventions conventions;
 
   private final Profile profile;
-  private final Expectation expected;
+  private final ColumnHints expected;
   private final Notation.Evidence evidence;
 
   private ColumnValues(
-      Profile profile, int neighbours, Conventions conventions, Expectation expected) {
+      Profile profile, int neighbours, Conventions conventions, ColumnHints expected) {
     this.profile = profile;
     this.expected = expected;
     this.traits = profile.traits();
@@ -44,12 +44,12 @@ public final class ColumnValues {
   public static List<ColumnValues> of(List<Profile> profiles, Conventions conventions) {
     int neighbours = Notation.proofs(profiles);
     return profiles.stream()
-        .map(profile -> new ColumnValues(profile, neighbours, conventions, Expectation.NONE))
+        .map(profile -> new ColumnValues(profile, neighbours, conventions, ColumnHints.NONE))
         .toList();
   }
 
   /** The same values, in the light of what their table knows. */
-  public ColumnValues expecting(Expectation expectation) {
+  public ColumnValues expecting(ColumnHints expectation) {
     return new ColumnValues(profile, evidence.neighbours(), conventions, expectation);
   }
 

@@ -1,7 +1,7 @@
 package dev.loadlock.files.workbook;
 
+import dev.loadlock.files.listing.Limits;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.Limits;
 import dev.loadlock.files.typing.CellKind;
 import java.io.Closeable;
 import java.io.IOException;
@@ -23,7 +23,7 @@ final class OdsRows extends SheetRows {
   private record Value(CellKind kind, String text) {}
 
   private final ListedFile file;
-  private final Part content;
+  private final XmlPart content;
   private final Closeable owner;
   private final Map<Integer, Value> values = new HashMap<>();
   private long rowsPassed;
@@ -32,7 +32,7 @@ final class OdsRows extends SheetRows {
   private boolean ended;
 
   /** {@code content} is at the start of the sheet. */
-  OdsRows(ListedFile file, Workbook.Sheet sheet, long skipRows, Part content, Closeable owner) {
+  OdsRows(ListedFile file, Workbook.Sheet sheet, long skipRows, XmlPart content, Closeable owner) {
     super(file, sheet, skipRows, new Formulas(false));
     this.file = file;
     this.content = content;

@@ -25,7 +25,7 @@ final class OdsWorkbook implements Workbook {
   }
 
   static Workbook open(ListedFile file, Cancellation cancellation) throws IOException {
-    OdsWorkbook workbook = new OdsWorkbook(file, Part.openZip(file));
+    OdsWorkbook workbook = new OdsWorkbook(file, XmlPart.openZip(file));
     try {
       workbook.readSheets(cancellation);
       return workbook;
@@ -42,7 +42,7 @@ final class OdsWorkbook implements Workbook {
 
   @Override
   public SheetRows rows(Sheet sheet, long skipRows, Closeable owner) throws IOException {
-    Part content = part("content.xml");
+    XmlPart content = part("content.xml");
     int before = Integer.parseInt(sheet.part());
     for (String name = content.nextElement(); name != null; name = content.nextElement()) {
       if (name.equals("table")) {
@@ -60,19 +60,19 @@ final class OdsWorkbook implements Workbook {
     zip.close();
   }
 
-  private Part part(String name) throws IOException {
+  private XmlPart part(String name) throws IOException {
     ZipEntry entry = zip.getEntry(name);
     if (entry == null) {
       throw Workbook.damaged(file, null);
     }
-    return new Part(file, zip, entry);
+    return new XmlPart(file, zip, entry);
   }
 
   private void readSheets(Cancellation cancellation) throws IOException {
     refusePassword();
     Set<String> hidingStyles = new HashSet<>();
     String style = "";
-    try (Part content = part("content.xml")) {
+    try (XmlPart content = part("content.xml")) {
       for (String name = content.nextElement(); name != null; name = content.nextElement()) {
         if (name.equals("style")) {
           style = content.attribute("name");
@@ -99,7 +99,7 @@ final class OdsWorkbook implements Workbook {
     if (zip.getEntry("META-INF/manifest.xml") == null) {
       return;
     }
-    try (Part manifest = part("META-INF/manifest.xml")) {
+    try (XmlPart manifest = part("META-INF/manifest.xml")) {
       for (String name = manifest.nextElement(); name != null; name = manifest.nextElement()) {
         if (name.equals("encryption-data")) {
           throw new RunFailure(

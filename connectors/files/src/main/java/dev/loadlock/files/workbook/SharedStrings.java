@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Unicode;
+import dev.loadlock.files.listing.Limits;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.Limits;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ final class SharedStrings {
   private final BitSet malformed = new BitSet();
   private int count;
 
-  void read(Part part, ListedFile file, Cancellation cancellation) {
+  void read(XmlPart part, ListedFile file, Cancellation cancellation) {
     for (String name = part.nextElement(); name != null; name = part.nextElement()) {
       if (name.equals("si")) {
         cancellation.check();

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toSet;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.files.grid.Edge;
+import dev.loadlock.files.grid.GridLayout;
 import dev.loadlock.files.grid.GridSettings;
-import dev.loadlock.files.grid.Layout;
 import dev.loadlock.files.grid.SampleRow;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ final class SheetChoice {
               + "|inhalt(sverzeichnis)?|hinweise|erläuterungen|deckblatt|titel|impressum|sommaire|lisez[- ]moi|[ií]ndice|notas)([ _]?(sheet|page))?[\\W\\d_]*");
 
   /** A sheet with content, and its first rows. */
-  private record Candidate(Workbook.Sheet sheet, List<SampleRow> sample, Layout layout) {
+  private record Candidate(Workbook.Sheet sheet, List<SampleRow> sample, GridLayout layout) {
     /** A lone header counts, or an emptied table would give way to the sheet after it. */
     boolean hasColumns() {
       return sample.stream().anyMatch(row -> row.filled().size() > 1);
@@ -78,7 +78,7 @@ final class SheetChoice {
     for (Workbook.Sheet sheet : workbook.sheets()) {
       List<SampleRow> sample = SampleRow.firstOf(workbook.rows(sheet, 0, () -> {}));
       if (!sample.isEmpty()) {
-        all.add(new Candidate(sheet, sample, new Layout(sample, settings, Edge.OPEN)));
+        all.add(new Candidate(sheet, sample, new GridLayout(sample, settings, Edge.OPEN)));
       }
     }
     if (all.isEmpty()) {

@@ -3,12 +3,12 @@ package dev.loadlock.files.workbook;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.files.content.Content;
 import dev.loadlock.files.grid.Edge;
+import dev.loadlock.files.grid.GridLayout;
 import dev.loadlock.files.grid.GridScan;
-import dev.loadlock.files.grid.Layout;
 import dev.loadlock.files.grid.SampleRow;
 import dev.loadlock.files.listing.Format;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.scan.RowCursor;
 import dev.loadlock.files.scan.ScannedFile;
 import java.io.Closeable;
@@ -22,7 +22,7 @@ public final class WorkbookReader {
   private WorkbookReader() {}
 
   public static ScannedFile read(
-      Content content, Format format, WorkbookSettings settings, Workspace workspace) {
+      Content content, Format format, WorkbookSettings settings, ReadContext workspace) {
     ListedFile file = content.seekable();
     long skipRows = settings.grid().skipRows().orElse(0L);
     try (Workbook workbook = open(file, format, workspace)) {
@@ -31,8 +31,8 @@ public final class WorkbookReader {
           settings.sheet().isPresent()
               ? choice.named(settings.sheet().get())
               : choice.withTable(settings.grid());
-      Layout layout =
-          new Layout(
+      GridLayout layout =
+          new GridLayout(
               SampleRow.firstOf(workbook.rows(sheet, skipRows, NOTHING)),
               settings.grid(),
               Edge.OPEN);
@@ -63,7 +63,7 @@ public final class WorkbookReader {
     }
   }
 
-  private static Workbook open(ListedFile file, Format format, Workspace workspace)
+  private static Workbook open(ListedFile file, Format format, ReadContext workspace)
       throws IOException {
     return switch (format) {
       case XLS -> XlsWorkbook.open(file);

@@ -1,8 +1,8 @@
 package dev.loadlock.files.workbook;
 
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.files.listing.Limits;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.Limits;
 import dev.loadlock.files.typing.CellKind;
 import java.io.Closeable;
 import java.io.IOException;

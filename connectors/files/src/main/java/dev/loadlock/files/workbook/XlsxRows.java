@@ -1,6 +1,6 @@
 package dev.loadlock.files.workbook;
 
-import dev.loadlock.files.reading.Limits;
+import dev.loadlock.files.listing.Limits;
 import dev.loadlock.files.typing.CellKind;
 import java.io.Closeable;
 import java.io.IOException;
@@ -8,7 +8,7 @@ import java.io.IOException;
 /** The rows of one sheet of an xlsx file. */
 final class XlsxRows extends SheetRows {
   private final XlsxWorkbook workbook;
-  private final Part part;
+  private final XmlPart part;
   private final Closeable owner;
 
   XlsxRows(XlsxWorkbook workbook, Workbook.Sheet sheet, long skipRows, Closeable owner)
@@ -65,7 +65,7 @@ final class XlsxRows extends SheetRows {
     boolean formula = false;
     for (String name = part.nextElementIn("c"); name != null; name = part.nextElementIn("c")) {
       switch (name) {
-        case "v" -> value = Part.unescape(part.text());
+        case "v" -> value = XmlPart.unescape(part.text());
         case "is" -> value = part.richText();
         case "f" -> formula = true;
         default -> {}

@@ -34,7 +34,7 @@ final class XlsxWorkbook implements Workbook {
   }
 
   static XlsxWorkbook open(ListedFile file, Cancellation cancellation) throws IOException {
-    XlsxWorkbook workbook = new XlsxWorkbook(file, Part.openZip(file));
+    XlsxWorkbook workbook = new XlsxWorkbook(file, XmlPart.openZip(file));
     try {
       workbook.load(cancellation);
       return workbook;
@@ -75,8 +75,8 @@ final class XlsxWorkbook implements Workbook {
     return index >= 0 && index < styles.size() ? styles.get(index) : NumberStyle.GENERAL;
   }
 
-  Part part(String name) throws IOException {
-    return new Part(file, zip, entry(name).orElseThrow(() -> Workbook.damaged(file, null)));
+  XmlPart part(String name) throws IOException {
+    return new XmlPart(file, zip, entry(name).orElseThrow(() -> Workbook.damaged(file, null)));
   }
 
   @Override
@@ -116,7 +116,7 @@ final class XlsxWorkbook implements Workbook {
         readStyles(relation.target());
       } else if (relation.type().endsWith("/sharedStrings")
           && entry(relation.target()).isPresent()) {
-        try (Part part = part(relation.target())) {
+        try (XmlPart part = part(relation.target())) {
           strings.read(part, file, cancellation);
         }
       }
@@ -128,7 +128,7 @@ final class XlsxWorkbook implements Workbook {
     String listing = folder + "_rels/" + owner.substring(folder.length()) + ".rels";
     Map<String, Relation> relations = new LinkedHashMap<>();
     if (entry(listing).isPresent()) {
-      try (Part part = part(listing)) {
+      try (XmlPart part = part(listing)) {
         while (part.nextElement() != null) {
           String target = part.attribute("Target");
           relations.put(
@@ -143,7 +143,7 @@ final class XlsxWorkbook implements Workbook {
   }
 
   private void readSheets(String main, Map<String, Relation> relations) throws IOException {
-    try (Part part = part(main)) {
+    try (XmlPart part = part(main)) {
       for (String name = part.nextElement(); name != null; name = part.nextElement()) {
         if (name.equals("workbookPr") && part.attribute("date1904").matches("1|true")) {
           epoch = NumberStyle.Epoch.YEAR_1904;
@@ -168,7 +168,7 @@ final class XlsxWorkbook implements Workbook {
 
   private void readStyles(String name) throws IOException {
     Map<String, NumberStyle> defined = new HashMap<>();
-    try (Part part = part(name)) {
+    try (XmlPart part = part(name)) {
       for (String list = part.nextElement(); list != null; list = part.nextElement()) {
         if (!list.equals("numFmts") && !list.equals("cellXfs")) {
           continue;

@@ -1,6 +1,6 @@
 package dev.loadlock.folders.manifest;
 
-import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.checkpoint.StoredCursor;
 import java.util.Optional;
 
 /**

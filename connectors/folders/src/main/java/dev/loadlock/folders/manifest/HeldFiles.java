@@ -1,10 +1,10 @@
 package dev.loadlock.folders.manifest;
 
-import dev.loadlock.core.review.Held;
+import dev.loadlock.core.review.HeldRun;
 
 /**
  * Held rows.
  *
  * @param suspects those that wait for quarantine
  */
-public record HeldFiles(Held held, FileSet rows, FileSet suspects) {}
+public record HeldFiles(HeldRun held, FileSet rows, FileSet suspects) {}

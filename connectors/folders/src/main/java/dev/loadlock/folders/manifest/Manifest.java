@@ -1,11 +1,11 @@
 package dev.loadlock.folders.manifest;
 
-import dev.loadlock.core.gate.Footprint;
+import dev.loadlock.core.commit.Commit;
+import dev.loadlock.core.commit.CommitRecord;
+import dev.loadlock.core.commit.TableState;
+import dev.loadlock.core.history.CommitStats;
 import dev.loadlock.core.review.UndoPolicy;
-import dev.loadlock.core.target.Commit;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Journal;
-import dev.loadlock.core.target.TableState;
+import dev.loadlock.core.targets.CommitJournal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -28,17 +28,23 @@ public record Manifest(
     String id,
     long revision,
     long generation,
-    Contents contents,
+    ManifestContents contents,
     List<HeldFiles> held,
-    List<UndoPoint> undo,
-    Journal journal) {
+    List<FolderUndoPoint> undo,
+    CommitJournal journal) {
 
   private static final Pattern FILE_NAME =
       Pattern.compile("part-(\\d{8,18})-([0-9a-f]{8})[0-9a-f]{8}\\.(parquet|csv)");
 
   public static Manifest blank() {
     return new Manifest(
-        randomWord(), 0, 0, Contents.NONE, List.of(), List.of(), new Journal(List.of()));
+        randomWord(),
+        0,
+        0,
+        ManifestContents.NONE,
+        List.of(),
+        List.of(),
+        new CommitJournal(List.of()));
   }
 
   public static String randomWord() {
@@ -63,7 +69,7 @@ public record Manifest(
     return Stream.of(
             Stream.of(contents.rows(), contents.quarantine()),
             held.stream().flatMap(run -> Stream.of(run.rows(), run.suspects())),
-            undo.stream().flatMap(UndoPoint::copies))
+            undo.stream().flatMap(FolderUndoPoint::copies))
         .flatMap(sets -> sets)
         .flatMap(set -> set.files().stream());
   }
@@ -76,17 +82,20 @@ public record Manifest(
     return new Manifest(id, revision + 1, generation, contents, held, undo, journal);
   }
 
-  public Manifest with(Contents other) {
+  public Manifest with(ManifestContents other) {
     return new Manifest(id, revision, generation, other, held, undo, journal);
   }
 
-  public Manifest keeping(List<HeldFiles> otherHeld, List<UndoPoint> otherUndo) {
+  public Manifest keeping(List<HeldFiles> otherHeld, List<FolderUndoPoint> otherUndo) {
     return new Manifest(id, revision, generation, contents, otherHeld, otherUndo, journal);
   }
 
   /** With one more commit after those of {@code earlier}. */
   public Manifest recording(
-      Journal earlier, CommitRecord record, Journal.Kind kind, Optional<Footprint> footprint) {
+      CommitJournal earlier,
+      CommitRecord record,
+      CommitJournal.Kind kind,
+      Optional<CommitStats> commitStats) {
     long undoable = undo.isEmpty() ? Long.MAX_VALUE : undo.get(undo.size() - 1).generation();
     return new Manifest(
         id,
@@ -96,18 +105,18 @@ public record Manifest(
         held,
         undo,
         earlier
-            .plus(new Journal.Line(generation + 1, record, kind, "", footprint))
+            .plus(new CommitJournal.Line(generation + 1, record, kind, "", commitStats))
             .pruned(undoable));
   }
 
   /** Once a run has given the table these contents. That supersedes held rows. */
-  public Manifest after(Commit commit, UndoPolicy policy, Contents published) {
-    List<UndoPoint> points = new ArrayList<>(undo);
-    points.add(0, UndoPoint.of(commit, policy, contents, published));
+  public Manifest after(Commit commit, UndoPolicy policy, ManifestContents published) {
+    List<FolderUndoPoint> points = new ArrayList<>(undo);
+    points.add(0, FolderUndoPoint.of(commit, policy, contents, published));
     // A run's number may recur once the run log is lost, so only neighbours count as one run.
-    List<UndoPoint> kept = new ArrayList<>();
+    List<FolderUndoPoint> kept = new ArrayList<>();
     int runs = 0;
-    for (UndoPoint point : points) {
+    for (FolderUndoPoint point : points) {
       runs += kept.isEmpty() || kept.get(kept.size() - 1).runId() != point.runId() ? 1 : 0;
       if (runs > policy.runs()) {
         break;
@@ -119,7 +128,7 @@ public record Manifest(
         .recording(
             contents.rows().exists() ? journal : journal.withoutPast(),
             commit.record(),
-            Journal.Kind.LOAD,
-            commit.footprint());
+            CommitJournal.Kind.LOAD,
+            commit.commitStats());
   }
 }

@@ -4,19 +4,19 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.loadlock.core.gate.Footprint;
-import dev.loadlock.core.review.Held;
+import dev.loadlock.core.checkpoint.CheckpointChange;
+import dev.loadlock.core.checkpoint.StateDocument;
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.commit.CommitRecord;
+import dev.loadlock.core.history.CommitStats;
+import dev.loadlock.core.review.HeldRun;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableShape;
-import dev.loadlock.core.target.CheckpointChange;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Journal;
-import dev.loadlock.core.target.StateDocument;
-import dev.loadlock.core.target.StoredCursor;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.CommitJournal;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Write;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -48,14 +48,14 @@ public final class ManifestReader {
           text(json, "id"),
           number(json, "revision"),
           number(json, "generation"),
-          new Contents(
+          new ManifestContents(
               fileSet(json),
               fileSet(json.required("quarantine")),
               state.origins(),
               state.checkpoint()),
           list(json, "held", ManifestReader::held),
           list(json, "undo", ManifestReader::undoPoint),
-          new Journal(list(json, "commits", ManifestReader::commit)));
+          new CommitJournal(list(json, "commits", ManifestReader::commit)));
     } catch (IOException | IllegalArgumentException | ClassCastException | DateTimeException e) {
       // The parser's own words may quote a cursor value.
       throw new RunFailure(
@@ -107,7 +107,7 @@ public final class ManifestReader {
     StateDocument state = state(json);
     FileSet rows = fileSet(json.required("rows"));
     return new HeldFiles(
-        new Held(
+        new HeldRun(
             text(json, "attempt_id"),
             number(json, "run_id"),
             Instant.parse(text(json, "at")),
@@ -121,9 +121,9 @@ public final class ManifestReader {
         fileSet(json.required("suspects")));
   }
 
-  private static UndoPoint undoPoint(JsonNode json) {
+  private static FolderUndoPoint undoPoint(JsonNode json) {
     StateDocument state = state(json);
-    return new UndoPoint(
+    return new FolderUndoPoint(
         number(json, "run_id"),
         number(json, "generation"),
         Instant.parse(text(json, "until")),
@@ -134,12 +134,12 @@ public final class ManifestReader {
         new CheckpointChange(state.checkpoint(), list(json, "newly_loaded", JsonNode::asText)));
   }
 
-  private static UndoPoint.Earlier earlier(JsonNode json) {
-    return new UndoPoint.Earlier((int) number(json, "stayed"), fileSet(json));
+  private static FolderUndoPoint.Earlier earlier(JsonNode json) {
+    return new FolderUndoPoint.Earlier((int) number(json, "stayed"), fileSet(json));
   }
 
-  private static Journal.Line commit(JsonNode json) {
-    return new Journal.Line(
+  private static CommitJournal.Line commit(JsonNode json) {
+    return new CommitJournal.Line(
         number(json, "generation"),
         new CommitRecord(
             text(json, "attempt_id"),
@@ -147,13 +147,13 @@ public final class ManifestReader {
             flag(json, "last"),
             number(json, "rows"),
             Instant.parse(text(json, "at"))),
-        Words.constant(Journal.Kind.class, text(json, "kind")),
+        Words.constant(CommitJournal.Kind.class, text(json, "kind")),
         "",
-        Optional.ofNullable(json.get("footprint")).map(ManifestReader::footprint));
+        Optional.ofNullable(json.get("footprint")).map(ManifestReader::commitStats));
   }
 
-  private static Footprint footprint(JsonNode json) {
-    return new Footprint(
+  private static CommitStats commitStats(JsonNode json) {
+    return new CommitStats(
         text(json, "load"),
         LocalDate.parse(text(json, "date")),
         json.has("scope_rows") ? OptionalLong.of(number(json, "scope_rows")) : OptionalLong.empty(),

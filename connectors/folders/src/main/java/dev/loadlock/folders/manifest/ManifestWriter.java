@@ -4,17 +4,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.loadlock.core.gate.Footprint;
-import dev.loadlock.core.review.Held;
+import dev.loadlock.core.checkpoint.Checkpoint;
+import dev.loadlock.core.checkpoint.StateDocument;
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.commit.CommitRecord;
+import dev.loadlock.core.history.CommitStats;
+import dev.loadlock.core.review.HeldRun;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnOrigin;
-import dev.loadlock.core.target.Checkpoint;
-import dev.loadlock.core.target.CommitRecord;
-import dev.loadlock.core.target.Journal;
-import dev.loadlock.core.target.StateDocument;
-import dev.loadlock.core.target.StoredCursor;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.targets.CommitJournal;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.core.write.Write;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collection;
@@ -29,7 +29,7 @@ public final class ManifestWriter {
   private ManifestWriter() {}
 
   public static byte[] write(Manifest manifest) {
-    Contents contents = manifest.contents();
+    ManifestContents contents = manifest.contents();
     ObjectNode json =
         object()
             .put("format_version", FORMAT_VERSION)
@@ -77,7 +77,7 @@ public final class ManifestWriter {
   }
 
   private static ObjectNode held(HeldFiles files) {
-    Held held = files.held();
+    HeldRun held = files.held();
     ObjectNode json =
         object()
             .put("attempt_id", held.attemptId())
@@ -93,7 +93,7 @@ public final class ManifestWriter {
     return json;
   }
 
-  private static ObjectNode undoPoint(UndoPoint point) {
+  private static ObjectNode undoPoint(FolderUndoPoint point) {
     ObjectNode json =
         object()
             .put("run_id", point.runId())
@@ -106,11 +106,11 @@ public final class ManifestWriter {
     return json.set("newly_loaded", texts(point.checkpoint().newFiles()));
   }
 
-  private static ObjectNode earlier(UndoPoint.Earlier earlier) {
+  private static ObjectNode earlier(FolderUndoPoint.Earlier earlier) {
     return fileSet(earlier.left()).put("stayed", earlier.stayed());
   }
 
-  private static ObjectNode commit(Journal.Line line) {
+  private static ObjectNode commit(CommitJournal.Line line) {
     CommitRecord record = line.record();
     ObjectNode json =
         object()
@@ -121,18 +121,18 @@ public final class ManifestWriter {
             .put("last", record.last())
             .put("rows", record.rows())
             .put("at", record.at().toString());
-    line.footprint().ifPresent(footprint -> json.set("footprint", footprint(footprint)));
+    line.commitStats().ifPresent(commitStats -> json.set("footprint", commitStats(commitStats)));
     return json;
   }
 
-  private static ObjectNode footprint(Footprint footprint) {
+  private static ObjectNode commitStats(CommitStats commitStats) {
     ObjectNode json =
         object()
-            .put("load", footprint.load())
-            .put("date", footprint.date().toString())
-            .put("guards_skipped", footprint.guardsSkipped());
-    footprint.scopeRows().ifPresent(rows -> json.put("scope_rows", rows));
-    return json.set("columns", texts(footprint.columns()));
+            .put("load", commitStats.load())
+            .put("date", commitStats.date().toString())
+            .put("guards_skipped", commitStats.guardsSkipped());
+    commitStats.scopeRows().ifPresent(rows -> json.put("scope_rows", rows));
+    return json.set("columns", texts(commitStats.columns()));
   }
 
   private static ArrayNode texts(List<String> texts) {

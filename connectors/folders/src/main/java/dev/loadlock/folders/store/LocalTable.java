@@ -2,9 +2,9 @@ package dev.loadlock.folders.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadlock.core.commit.CommitUnknown;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.CommitUnknown;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.folders.manifest.DataFile;
 import dev.loadlock.folders.manifest.Manifest;

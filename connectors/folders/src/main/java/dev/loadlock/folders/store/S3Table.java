@@ -1,10 +1,10 @@
 package dev.loadlock.folders.store;
 
+import dev.loadlock.core.commit.CommitUnknown;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.StoredObject;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.CommitUnknown;
 import dev.loadlock.folders.manifest.DataFile;
 import dev.loadlock.folders.manifest.Manifest;
 import dev.loadlock.folders.manifest.ManifestReader;

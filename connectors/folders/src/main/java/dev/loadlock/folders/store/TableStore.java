@@ -1,6 +1,6 @@
 package dev.loadlock.folders.store;
 
-import dev.loadlock.core.gate.Quarantine;
+import dev.loadlock.core.check.Quarantine;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.folders.manifest.DataFile;

@@ -7,7 +7,7 @@ import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.text.Words;
-import dev.loadlock.duckdb.Conversion;
+import dev.loadlock.duckdb.DuckDbCast;
 import dev.loadlock.duckdb.DuckDbEngine;
 import dev.loadlock.duckdb.StoredColumn;
 import java.sql.Connection;
@@ -26,13 +26,13 @@ import org.jspecify.annotations.Nullable;
  * from there. Its values are looked at only when a question needs them.
  */
 final class JdbcColumn implements SourceColumn {
-  private final Snapshot snapshot;
-  private final Field field;
+  private final JdbcSnapshot snapshot;
+  private final JdbcField field;
   private final Heading heading;
   private final Map<ColumnType, Optional<Misfit>> misfits = new HashMap<>();
-  private @Nullable Census census;
+  private @Nullable JdbcValueCensus census;
 
-  JdbcColumn(Snapshot snapshot, Field field, Heading heading) {
+  JdbcColumn(JdbcSnapshot snapshot, JdbcField field, Heading heading) {
     this.snapshot = snapshot;
     this.field = field;
     this.heading = heading;
@@ -64,18 +64,18 @@ final class JdbcColumn implements SourceColumn {
   }
 
   /** How the column is fetched, to end up in this type. */
-  Fetch fetch(ColumnType wanted) {
+  FetchedColumn fetch(ColumnType wanted) {
     ColumnType own = type().orElse(ColumnType.TEXT);
     // Text keeps the database's own spelling, and bytes need not be valid text.
     boolean direct =
         wanted.equals(ColumnType.TEXT)
             ? !own.equals(ColumnType.BINARY)
             : wanted.equals(ColumnType.BINARY) && own.equals(ColumnType.TEXT);
-    return new Fetch(field, direct ? wanted : own);
+    return new FetchedColumn(field, direct ? wanted : own);
   }
 
-  Conversion conversion(String fetched, ColumnType wanted) {
-    return Conversion.of(
+  DuckDbCast conversion(String fetched, ColumnType wanted) {
+    return DuckDbCast.of(
         new StoredColumn(fetched, fetch(wanted).type()), wanted, snapshot.request().zone());
   }
 
@@ -87,14 +87,16 @@ final class JdbcColumn implements SourceColumn {
         fetched.equals(wanted)
             || (fetched.isExactNumber() && wanted.isExactNumber())
             || (local.contains(fetched) && local.contains(wanted));
-    return alike ? field.restriction(new Bounds(range, fetched), this::census) : Optional.empty();
+    return alike
+        ? field.restriction(new CursorBounds(range, fetched), this::census)
+        : Optional.empty();
   }
 
   Optional<String> warning(ColumnType wanted) {
     return field.warning(fetch(wanted).type(), snapshot, this::census);
   }
 
-  private Census census() {
+  private JdbcValueCensus census() {
     if (census == null) {
       census = field.census(snapshot);
     }
@@ -103,8 +105,8 @@ final class JdbcColumn implements SourceColumn {
 
   private Optional<Misfit> firstMisfit(ColumnType wanted) {
     String value = RowFeed.column(0);
-    Conversion conversion = conversion(value, wanted);
-    if (conversion.keeps().equals(Conversion.ALWAYS)) {
+    DuckDbCast conversion = conversion(value, wanted);
+    if (conversion.keeps().equals(DuckDbCast.ALWAYS)) {
       return Optional.empty();
     }
     RowFeed feed = new RowFeed(snapshot, List.of(fetch(wanted)), List.of(), "surveying");

@@ -1,13 +1,13 @@
 package dev.loadlock.jdbc.reading;
 
+import dev.loadlock.core.database.Database;
 import dev.loadlock.core.run.Cancellation;
-import dev.loadlock.core.source.Database;
 import dev.loadlock.core.source.DatabaseTable;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
-import dev.loadlock.core.target.Target;
+import dev.loadlock.core.targets.Target;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.duckdb.SourceTables;
 import dev.loadlock.sql.sharing.ShareableTable;
@@ -17,15 +17,15 @@ import java.util.List;
 import java.util.Optional;
 
 /** A database that is read through JDBC. Each survey has a connection of its own. */
-public record JdbcDatabase(Engine engine) implements Database {
+public record JdbcDatabase(JdbcEngine engine) implements Database {
   @Override
   public List<SourceTable> tables(Cancellation cancellation) {
-    try (Session session = new Session(engine, cancellation)) {
+    try (JdbcSession session = new JdbcSession(engine, cancellation)) {
       return tables(session);
     }
   }
 
-  private List<SourceTable> tables(Session session) {
+  private List<SourceTable> tables(JdbcSession session) {
     return session.call(engine::tables).stream()
         .filter(SourceTables::isUsers)
         .sorted(Comparator.comparing(SourceTable::toString))
@@ -65,8 +65,8 @@ public record JdbcDatabase(Engine engine) implements Database {
 
     @Override
     public JdbcSurvey survey(SurveyRequest request) {
-      Engine engine = database.engine;
-      Session session = new Session(engine, request.cancellation());
+      JdbcEngine engine = database.engine;
+      JdbcSession session = new JdbcSession(engine, request.cancellation());
       try {
         SourceTable found =
             SourceTables.find(
@@ -76,8 +76,9 @@ public record JdbcDatabase(Engine engine) implements Database {
                 engine.description());
         Optional<String> condition =
             where.map(text -> session.call(connection -> engine.condition(connection, text)));
-        Relation relation = session.call(connection -> engine.relation(connection, found));
-        Snapshot snapshot = new Snapshot(session, description(), relation, condition, request);
+        JdbcRelation relation = session.call(connection -> engine.relation(connection, found));
+        JdbcSnapshot snapshot =
+            new JdbcSnapshot(session, description(), relation, condition, request);
         snapshot.verifyFilter();
         return new JdbcSurvey(session, snapshot, found, relation);
       } catch (RuntimeException e) {

@@ -2,9 +2,9 @@ package dev.loadlock.jdbc.reading;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.OpenTransactions;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.source.Survey;
@@ -24,25 +24,25 @@ import java.util.stream.Stream;
 
 /** One snapshot of a table, whose rows stream into the embedded engine. */
 public final class JdbcSurvey implements Survey {
-  private final Session session;
-  private final Snapshot snapshot;
+  private final JdbcSession session;
+  private final JdbcSnapshot snapshot;
   private final SourceTable table;
-  private final Relation relation;
+  private final JdbcRelation relation;
   private final List<SourceColumn> columns = new ArrayList<>();
   private Optional<RowFeed> feed = Optional.empty();
 
-  JdbcSurvey(Session session, Snapshot snapshot, SourceTable table, Relation relation) {
+  JdbcSurvey(JdbcSession session, JdbcSnapshot snapshot, SourceTable table, JdbcRelation relation) {
     this.table = table;
     this.session = session;
     this.snapshot = snapshot;
     this.relation = relation;
-    List<Heading> headings = Heading.of(relation.fields().stream().map(Field::name).toList());
+    List<Heading> headings = Heading.of(relation.fields().stream().map(JdbcField::name).toList());
     for (int i = 0; i < headings.size(); i++) {
       columns.add(new JdbcColumn(snapshot, relation.fields().get(i), headings.get(i)));
     }
   }
 
-  public Snapshot snapshot() {
+  public JdbcSnapshot snapshot() {
     return snapshot;
   }
 
@@ -50,11 +50,11 @@ public final class JdbcSurvey implements Survey {
     return table;
   }
 
-  public List<Field> fields() {
+  public List<JdbcField> fields() {
     return relation.fields();
   }
 
-  public Fetch fetch(Reading reading) {
+  public FetchedColumn fetch(ColumnMapping reading) {
     return column(reading).fetch(reading.as().type());
   }
 
@@ -98,7 +98,7 @@ public final class JdbcSurvey implements Survey {
   }
 
   @Override
-  public List<String> warnings(List<Reading> readings) {
+  public List<String> warnings(List<ColumnMapping> readings) {
     return Stream.concat(
             relation.warnings().stream(),
             readings.stream()
@@ -108,27 +108,27 @@ public final class JdbcSurvey implements Survey {
   }
 
   @Override
-  public Extract extract(List<Reading> readings) {
+  public Extract extract(List<ColumnMapping> readings) {
     return restricted(readings, List.of());
   }
 
   @Override
-  public Extract extract(List<Reading> readings, CursorRange range) {
+  public Extract extract(List<ColumnMapping> readings, CursorRange range) {
     return restricted(readings, restrictions(readings, range));
   }
 
   /** As much of a range as the database can be trusted with. */
-  public List<Restriction> restrictions(List<Reading> readings, CursorRange range) {
+  public List<Restriction> restrictions(List<ColumnMapping> readings, CursorRange range) {
     return readings.stream()
         .filter(reading -> reading.as().name().equals(range.column()))
         .flatMap(reading -> column(reading).restriction(range, reading.as().type()).stream())
         .toList();
   }
 
-  private EmbeddedExtract restricted(List<Reading> readings, List<Restriction> restrictions) {
-    List<Fetch> fetches = new ArrayList<>();
+  private EmbeddedExtract restricted(List<ColumnMapping> readings, List<Restriction> restrictions) {
+    List<FetchedColumn> fetches = new ArrayList<>();
     List<String> selections = new ArrayList<>();
-    for (Reading reading : readings) {
+    for (ColumnMapping reading : readings) {
       String fetched = RowFeed.column(fetches.size());
       fetches.add(fetch(reading));
       selections.add(
@@ -143,7 +143,7 @@ public final class JdbcSurvey implements Survey {
             .formatted(String.join(", ", selections), Extract.FILE_COLUMN, rows.register(engine));
   }
 
-  private static JdbcColumn column(Reading reading) {
+  private static JdbcColumn column(ColumnMapping reading) {
     return (JdbcColumn) reading.from();
   }
 

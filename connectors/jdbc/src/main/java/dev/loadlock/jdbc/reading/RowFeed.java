@@ -29,17 +29,21 @@ final class RowFeed implements DuckDBTableFunction<RowFeed, RowFeed, RowFeed> {
   // One thread fetches while the others convert and store.
   private static final int THREADS = 3;
 
-  private final Snapshot snapshot;
-  private final List<Fetch> fetches;
+  private final JdbcSnapshot snapshot;
+  private final List<FetchedColumn> fetches;
   private final List<Restriction> restrictions;
   private final String activity;
-  private List<Carrier> carriers = List.of();
+  private List<VectorWriter> carriers = List.of();
   private @Nullable ResultSet result;
   private @Nullable RunFailure failure;
   private boolean ended;
   private long rows;
 
-  RowFeed(Snapshot snapshot, List<Fetch> fetches, List<Restriction> restrictions, String activity) {
+  RowFeed(
+      JdbcSnapshot snapshot,
+      List<FetchedColumn> fetches,
+      List<Restriction> restrictions,
+      String activity) {
     this.snapshot = snapshot;
     this.fetches = fetches;
     this.restrictions = restrictions;
@@ -59,7 +63,7 @@ final class RowFeed implements DuckDBTableFunction<RowFeed, RowFeed, RowFeed> {
       builder.withName(name).withFunction(this).register(engine);
     }
     return IntStream.range(0, fetches.size())
-        .mapToObj(i -> Carrier.unpacked("v" + i, fetches.get(i).type()) + " as c" + i)
+        .mapToObj(i -> VectorWriter.unpacked("v" + i, fetches.get(i).type()) + " as c" + i)
         .collect(joining(", ", "(select ", " from " + name + "()) fetched"));
   }
 
@@ -71,7 +75,7 @@ final class RowFeed implements DuckDBTableFunction<RowFeed, RowFeed, RowFeed> {
   @Override
   public RowFeed bind(DuckDBTableFunctionBindInfo info) {
     for (int i = 0; i < fetches.size(); i++) {
-      info.addResultColumn("v" + i, Carrier.vectorType(fetches.get(i).type()));
+      info.addResultColumn("v" + i, VectorWriter.vectorType(fetches.get(i).type()));
     }
     return this;
   }
@@ -103,7 +107,7 @@ final class RowFeed implements DuckDBTableFunction<RowFeed, RowFeed, RowFeed> {
   private int fill(DuckDBDataChunkWriter batch) throws SQLException {
     snapshot.request().cancellation().check();
     if (result == null) {
-      carriers = fetches.stream().map(fetch -> new Carrier(fetch.type(), BATCH_ROWS)).toList();
+      carriers = fetches.stream().map(fetch -> new VectorWriter(fetch.type(), BATCH_ROWS)).toList();
       result =
           snapshot.select(
               fetches.stream().map(fetch -> fetch.field().selection(fetch.type())).toList(),

@@ -2,8 +2,8 @@ package dev.loadlock.postgres.capture;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.postgres.source.Session;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.postgres.source.SourceSession;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -27,7 +27,7 @@ final class Additions {
     watched = Optional.of(table);
   }
 
-  void makeFor(TableDefinition table, Slot slot) {
+  void makeFor(TableDefinition table, ReplicationSlot slot) {
     isPublished = new Publication(slot.session(), stream.publication(), table).include(slot.name());
     createdSlot = slot.holdForSnapshot();
   }
@@ -37,8 +37,8 @@ final class Additions {
     if (watched.isEmpty()) {
       return;
     }
-    try (Session session = stream.open(new Patience(PATIENCE, new Cancellation()))) {
-      Slot slot = new Slot(session, stream.slot());
+    try (SourceSession session = stream.open(new LockWait(PATIENCE, new Cancellation()))) {
+      ReplicationSlot slot = new ReplicationSlot(session, stream.slot());
       Publication publication = new Publication(session, stream.publication(), watched.get());
       if (!isPublished && !publication.breaksWriters(slot.name())) {
         return;

@@ -3,8 +3,8 @@ package dev.loadlock.postgres.capture;
 import dev.loadlock.core.capture.ChangeSet;
 import dev.loadlock.core.capture.ChangeSurvey;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.text.Words;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 record CaptureSurvey(
     Survey table,
-    Slot slot,
+    ReplicationSlot slot,
     Position after,
     Optional<ChangeSet> changes,
     OptionalLong rows,
@@ -50,8 +50,8 @@ record CaptureSurvey(
   }
 
   @Override
-  public void verifyCaptured(List<Reading> readings) {
-    for (Reading reading : readings) {
+  public void verifyCaptured(List<ColumnMapping> readings) {
+    for (ColumnMapping reading : readings) {
       TableDefinition.Field field = after.table().fields().get(columns().indexOf(reading.from()));
       Prerequisites.require(
           !field.isGenerated(),
@@ -72,12 +72,12 @@ record CaptureSurvey(
   }
 
   @Override
-  public List<String> warnings(List<Reading> readings) {
+  public List<String> warnings(List<ColumnMapping> readings) {
     return Stream.concat(notes.stream(), table.warnings(readings).stream()).toList();
   }
 
   @Override
-  public Extract extract(List<Reading> readings) {
+  public Extract extract(List<ColumnMapping> readings) {
     return table.extract(readings);
   }
 

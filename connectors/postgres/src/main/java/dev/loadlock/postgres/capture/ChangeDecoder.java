@@ -25,16 +25,16 @@ final class ChangeDecoder {
   private final int[] key;
   // For each relation, where the columns of its messages are among the table's.
   private final Map<Integer, int[]> places = new HashMap<>();
-  private final Row before;
-  private final Row after;
+  private final WalRow before;
+  private final WalRow after;
 
   ChangeDecoder(TableDefinition table, NetChanges changes) {
     this.table = table;
     this.changes = changes;
     relations = table.relations();
     key = table.key().stream().mapToInt(table.columns()::indexOf).toArray();
-    before = new Row(table.fields().size());
-    after = new Row(table.fields().size());
+    before = new WalRow(table.fields().size());
+    after = new WalRow(table.fields().size());
   }
 
   /** Returns whether the message changed a row of the table. */
@@ -153,7 +153,7 @@ final class ChangeDecoder {
     }
   }
 
-  private static void read(ByteBuffer message, int[] columns, Row row) {
+  private static void read(ByteBuffer message, int[] columns, WalRow row) {
     row.clear();
     requireSound(message.getChar() == columns.length);
     byte[] bytes = message.array();
@@ -166,7 +166,7 @@ final class ChangeDecoder {
         message.position(message.position() + length);
       } else {
         requireSound(form == 'n' || form == 'u');
-        row.set(column, bytes, 0, form == 'n' ? Row.NULL : Row.UNSENT);
+        row.set(column, bytes, 0, form == 'n' ? WalRow.NULL : WalRow.UNSENT);
       }
     }
   }

@@ -2,13 +2,13 @@ package dev.loadlock.postgres.capture;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.capture.ChangeKind;
 import dev.loadlock.core.capture.ChangeSet;
-import dev.loadlock.core.capture.Fate;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.postgres.source.OpenTable;
-import dev.loadlock.postgres.source.Session;
+import dev.loadlock.postgres.source.SourceSession;
 import dev.loadlock.sql.Quote;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -48,7 +48,7 @@ final class ChangeTable {
   private final List<Integer> key;
 
   /** Call it while the table is locked. */
-  ChangeTable(Session session, OpenTable open, TableDefinition table) {
+  ChangeTable(SourceSession session, OpenTable open, TableDefinition table) {
     this.open = open;
     this.table = table;
     baseTypes = session.list(BASE_TYPES.formatted(table.sqlOid()), row -> row.getString(1));
@@ -58,7 +58,7 @@ final class ChangeTable {
     key = table.key().stream().map(table.columns()::indexOf).toList();
   }
 
-  void fill(Session session, NetChanges changes) throws IOException {
+  void fill(SourceSession session, NetChanges changes) throws IOException {
     List<Integer> unsent = changes.unsent();
     List<String> columns = new ArrayList<>();
     table
@@ -88,7 +88,7 @@ final class ChangeTable {
   }
 
   /** Whether the source still takes each value, as it does not take a label that was renamed. */
-  boolean isSpelledAsToday(Session session) {
+  boolean isSpelledAsToday(SourceSession session) {
     String casts =
         IntStream.range(0, types.size())
             .filter(column -> !types.get(column).equals(baseTypes.get(column)))
@@ -135,11 +135,11 @@ final class ChangeTable {
 
   /** {@code starts} is room for where each column's value is, or -1. */
   private void write(
-      Version version, NetChanges changes, List<Integer> unsent, int[] starts, CopyText out)
+      RowVersion version, NetChanges changes, List<Integer> unsent, int[] starts, CopyText out)
       throws IOException, SQLException {
     ByteBuffer bytes = version.bytes();
     Arrays.fill(starts, -1);
-    if (version.fate() == Fate.WRITTEN) {
+    if (version.fate() == ChangeKind.WRITTEN) {
       for (int column = 0, at = version.valuesAt(); column < starts.length; column++) {
         starts[column] = at;
         at = version.after(at);
@@ -153,8 +153,10 @@ final class ChangeTable {
     }
     for (int column = 0; column < starts.length; column++) {
       int length =
-          starts[column] < 0 || !open.isReadable(column) ? Row.NULL : bytes.getInt(starts[column]);
-      if (length == Version.EARLIER) {
+          starts[column] < 0 || !open.isReadable(column)
+              ? WalRow.NULL
+              : bytes.getInt(starts[column]);
+      if (length == RowVersion.EARLIER) {
         ByteBuffer value = changes.earlier(version, starts[column]);
         out.value(value, 0, value.limit());
       } else {
@@ -163,13 +165,13 @@ final class ChangeTable {
     }
     out.digit(version.fate().code());
     for (int column : unsent) {
-      out.digit(starts[column] >= 0 && bytes.getInt(starts[column]) == Row.UNSENT ? 1 : 0);
+      out.digit(starts[column] >= 0 && bytes.getInt(starts[column]) == WalRow.UNSENT ? 1 : 0);
     }
     boolean hasOrigin = bytes.getInt(version.originAt()) > 0;
     for (int part = 0, at = version.originAt() + Integer.BYTES;
         part < origins(unsent).size();
         part++) {
-      out.value(bytes, at + Integer.BYTES, hasOrigin ? bytes.getInt(at) : Row.NULL);
+      out.value(bytes, at + Integer.BYTES, hasOrigin ? bytes.getInt(at) : WalRow.NULL);
       at = hasOrigin ? version.after(at) : at;
     }
     out.endRow();

@@ -109,7 +109,7 @@ final class KeyIndex {
   }
 
   private LongBuffer[] map(long slots) throws IOException {
-    try (FileChannel file = Spool.temporaryFile(folder)) {
+    try (FileChannel file = ChangeSpool.temporaryFile(folder)) {
       // A full disk fails a write with a message, and a mapped page without one.
       ByteBuffer zeros = ByteBuffer.allocate(FIRST_CAPACITY * SLOT_BYTES);
       for (long written = 0; written < slots * SLOT_BYTES; ) {

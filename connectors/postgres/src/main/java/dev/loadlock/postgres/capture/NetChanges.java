@@ -2,7 +2,7 @@ package dev.loadlock.postgres.capture;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loadlock.core.capture.Fate;
+import dev.loadlock.core.capture.ChangeKind;
 import dev.loadlock.core.run.RunFailure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,7 +20,7 @@ final class NetChanges implements AutoCloseable {
   private static final int SCAN_BYTES = 1 << 20;
 
   private final Path folder;
-  private final Spool spool;
+  private final ChangeSpool spool;
   private final Set<Integer> unsent = new HashSet<>();
   private KeyIndex index;
   private long start;
@@ -29,15 +29,15 @@ final class NetChanges implements AutoCloseable {
   /** Takes each key's last version. */
   @FunctionalInterface
   interface Receiver {
-    void accept(Version version) throws IOException, SQLException;
+    void accept(RowVersion version) throws IOException, SQLException;
   }
 
-  private record Found(long slot, long hash, @Nullable Version version) {}
+  private record Found(long slot, long hash, @Nullable RowVersion version) {}
 
   NetChanges(Path folder) throws IOException {
     this.folder = folder;
     index = new KeyIndex(folder);
-    spool = new Spool(folder);
+    spool = new ChangeSpool(folder);
   }
 
   long keys() {
@@ -62,16 +62,16 @@ final class NetChanges implements AutoCloseable {
     }
   }
 
-  void insert(byte[] key, Row row) throws IOException {
+  void insert(byte[] key, WalRow row) throws IOException {
     write(find(key), key, NO_ORIGIN, row, null);
   }
 
-  void update(byte[] oldKey, byte[] key, Row row) throws IOException {
+  void update(byte[] oldKey, byte[] key, WalRow row) throws IOException {
     Found found = find(oldKey);
-    Version previous = found.version();
+    RowVersion previous = found.version();
     byte[] origin = previous == null ? oldKey : previous.copyOf(previous.originAt());
     if (!Arrays.equals(oldKey, key)) {
-      end(found, oldKey, Arrays.equals(origin, oldKey) ? Fate.MOVED : Fate.DELETED);
+      end(found, oldKey, Arrays.equals(origin, oldKey) ? ChangeKind.MOVED : ChangeKind.DELETED);
       found = find(key);
     }
     write(found, key, origin, row, previous);
@@ -79,42 +79,44 @@ final class NetChanges implements AutoCloseable {
 
   void delete(byte[] key) throws IOException {
     Found found = find(key);
-    Version previous = found.version();
+    RowVersion previous = found.version();
     byte[] origin = previous == null ? key : previous.copyOf(previous.originAt());
-    end(found, key, Fate.DELETED);
+    end(found, key, ChangeKind.DELETED);
     // A row that had moved here is now lost to the key under which it is stored.
     if (origin.length > 0 && !Arrays.equals(origin, key)) {
       Found stored = find(origin);
-      if (requireNonNull(stored.version()).fate() == Fate.MOVED) {
-        end(stored, origin, Fate.DELETED);
+      if (requireNonNull(stored.version()).fate() == ChangeKind.MOVED) {
+        end(stored, origin, ChangeKind.DELETED);
       }
     }
   }
 
-  private void end(Found found, byte[] key, Fate fate) throws IOException {
-    int size = Version.HEADER_BYTES + 2 * Integer.BYTES + key.length;
+  private void end(Found found, byte[] key, ChangeKind fate) throws IOException {
+    int size = RowVersion.HEADER_BYTES + 2 * Integer.BYTES + key.length;
     index.put(found.slot(), found.hash(), spool.size());
-    Version.writeStart(spool.append(size), size, found.hash(), fate, key, NO_ORIGIN);
+    RowVersion.writeStart(spool.append(size), size, found.hash(), fate, key, NO_ORIGIN);
   }
 
-  private void write(Found found, byte[] key, byte[] origin, Row row, @Nullable Version previous)
+  private void write(
+      Found found, byte[] key, byte[] origin, WalRow row, @Nullable RowVersion previous)
       throws IOException {
-    if (previous != null && previous.fate() != Fate.WRITTEN) {
+    if (previous != null && previous.fate() != ChangeKind.WRITTEN) {
       throw new RunFailure(
           "The source updated a row that it had deleted, so its key has not been unique. Load everything again with --full-refresh.");
     }
-    int most = Version.HEADER_BYTES + 2 * Integer.BYTES + key.length + origin.length;
+    int most = RowVersion.HEADER_BYTES + 2 * Integer.BYTES + key.length + origin.length;
     for (int column = 0; column < row.width(); column++) {
       most =
-          Math.addExact(most, Integer.BYTES + Math.max(row.length(column), Version.EARLIER_BYTES));
+          Math.addExact(
+              most, Integer.BYTES + Math.max(row.length(column), RowVersion.EARLIER_BYTES));
     }
     ByteBuffer out = spool.append(most);
     index.put(found.slot(), found.hash(), spool.size());
     int begin = out.position();
-    Version.writeStart(out, 0, found.hash(), Fate.WRITTEN, key, origin);
+    RowVersion.writeStart(out, 0, found.hash(), ChangeKind.WRITTEN, key, origin);
     int at = previous == null ? 0 : previous.valuesAt();
     for (int column = 0; column < row.width(); column++) {
-      if (row.length(column) != Row.UNSENT) {
+      if (row.length(column) != WalRow.UNSENT) {
         row.write(column, out);
       } else if (previous != null) {
         previous.refer(at, out);
@@ -134,8 +136,8 @@ final class NetChanges implements AutoCloseable {
       if (place == KeyIndex.NONE) {
         return new Found(slot, hash, null);
       }
-      Version version =
-          new Version(spool.read(place, spool.read(place, Integer.BYTES).getInt(0)), 0, place);
+      RowVersion version =
+          new RowVersion(spool.read(place, spool.read(place, Integer.BYTES).getInt(0)), 0, place);
       if (Arrays.equals(version.copyOf(version.keyAt()), key)) {
         return new Found(slot, hash, version);
       }
@@ -150,7 +152,7 @@ final class NetChanges implements AutoCloseable {
           spool.read(place, (int) Math.min(spool.size() - place, Math.max(first, SCAN_BYTES)));
       int at = 0;
       while (block.limit() - at >= Integer.BYTES && block.getInt(at) <= block.limit() - at) {
-        Version version = new Version(block, at, place + at);
+        RowVersion version = new RowVersion(block, at, place + at);
         if (index.has(version.hash(), version.place())) {
           receiver.accept(version);
         }
@@ -160,8 +162,8 @@ final class NetChanges implements AutoCloseable {
     }
   }
 
-  /** The value that a version has as {@link Version#EARLIER}. */
-  ByteBuffer earlier(Version version, int at) throws IOException {
+  /** The value that a version has as {@link RowVersion#EARLIER}. */
+  ByteBuffer earlier(RowVersion version, int at) throws IOException {
     ByteBuffer bytes = version.bytes();
     return spool.read(
         bytes.getLong(at + Integer.BYTES), bytes.getInt(at + Integer.BYTES + Long.BYTES));

@@ -1,9 +1,9 @@
 package dev.loadlock.postgres.capture;
 
+import dev.loadlock.core.packing.Packer;
+import dev.loadlock.core.packing.Unpacker;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.text.Packer;
-import dev.loadlock.core.text.Unpacker;
-import dev.loadlock.postgres.source.Session;
+import dev.loadlock.postgres.source.SourceSession;
 import java.util.List;
 import org.postgresql.replication.LogSequenceNumber;
 
@@ -56,7 +56,8 @@ record Position(
   }
 
   /** Of a table as a session sees it, whose horizon is taken before its definition was read. */
-  static Position of(Slot slot, long lsn, long horizon, TableDefinition table, Session session) {
+  static Position of(
+      ReplicationSlot slot, long lsn, long horizon, TableDefinition table, SourceSession session) {
     return new Position(
         slot.system(), slot.timeline(), lsn, horizon, table, SilentChanges.typesOf(table, session));
   }

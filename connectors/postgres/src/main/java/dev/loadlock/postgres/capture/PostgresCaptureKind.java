@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadlock.core.capture.CaptureKind;
 import dev.loadlock.core.capture.ChangeStream;
+import dev.loadlock.core.database.Database;
 import dev.loadlock.core.settings.Section;
-import dev.loadlock.core.source.Database;
 import dev.loadlock.core.table.ColumnNames;
 import dev.loadlock.postgres.source.PostgresDatabase;
 import java.util.Optional;

@@ -4,9 +4,9 @@ import dev.loadlock.core.capture.CapturedTable;
 import dev.loadlock.core.capture.ChangeSurvey;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.source.SurveyRequest;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.Target;
-import dev.loadlock.postgres.source.Session;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.targets.Target;
+import dev.loadlock.postgres.source.SourceSession;
 import java.util.Optional;
 
 /** One table of a slot. */
@@ -19,8 +19,9 @@ record PostgresCapturedTable(PostgresStream stream, SourceTable table, Target ta
 
   @Override
   public ChangeSurvey survey(SurveyRequest request, Optional<String> position, Purpose purpose) {
-    Session control = stream.open(new Patience(request.lockTimeout(), request.cancellation()));
-    Slot slot = new Slot(control, stream.slot());
+    SourceSession control =
+        stream.open(new LockWait(request.lockTimeout(), request.cancellation()));
+    ReplicationSlot slot = new ReplicationSlot(control, stream.slot());
     Additions additions = new Additions(stream);
     try {
       new Prerequisites(control).verifyServer();

@@ -7,12 +7,12 @@ import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceTable;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.Target;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.targets.Target;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.postgres.PostgresEndpoint;
 import dev.loadlock.postgres.source.PostgresDatabase;
-import dev.loadlock.postgres.source.Session;
+import dev.loadlock.postgres.source.SourceSession;
 import dev.loadlock.sql.Quote;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,7 +38,8 @@ record PostgresStream(PostgresEndpoint endpoint, String slot, String publication
   @Override
   public List<SourceTable> tables(Cancellation cancellation) {
     List<SourceTable> tables = new ArrayList<>(new PostgresDatabase(endpoint).tables(cancellation));
-    try (Session session = open(new Patience(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation))) {
+    try (SourceSession session =
+        open(new LockWait(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation))) {
       tables.removeAll(
           Set.copyOf(
               session.list(
@@ -54,9 +55,9 @@ record PostgresStream(PostgresEndpoint endpoint, String slot, String publication
   }
 
   @Override
-  public Map<String, String> findQuiet(Map<String, String> positions, Patience patience) {
-    try (Session session = open(patience)) {
-      Slot kept = new Slot(session, slot);
+  public Map<String, String> findQuiet(Map<String, String> positions, LockWait lockWait) {
+    try (SourceSession session = open(lockWait)) {
+      ReplicationSlot kept = new ReplicationSlot(session, slot);
       long end = kept.endOfWal();
       Map<String, String> quiet = new HashMap<>();
       Map<String, Position> unchanged = new HashMap<>();
@@ -77,7 +78,7 @@ record PostgresStream(PostgresEndpoint endpoint, String slot, String publication
               }
             }
           });
-      new Lookout(this, kept, unchanged)
+      new ChangePoller(this, kept, unchanged)
           .untouchedUntil(end)
           .forEach((name, position) -> quiet.put(name, requireNonNull(later.get(name)).pack()));
 
@@ -91,9 +92,9 @@ record PostgresStream(PostgresEndpoint endpoint, String slot, String publication
   }
 
   @Override
-  public void release(Supplier<List<String>> committed, Patience patience) {
-    try (Session session = open(patience)) {
-      Slot kept = new Slot(session, slot);
+  public void release(Supplier<List<String>> committed, LockWait lockWait) {
+    try (SourceSession session = open(lockWait)) {
+      ReplicationSlot kept = new ReplicationSlot(session, slot);
       // A snapshot that starts after this has a later position, whenever it commits.
       long ceiling = kept.endOfWal();
       if (kept.confirmed().isPresent() && !kept.isHeldForSnapshot()) {
@@ -109,10 +110,10 @@ record PostgresStream(PostgresEndpoint endpoint, String slot, String publication
   }
 
   @Override
-  public String drop(Patience patience) {
-    try (Session session = open(patience)) {
+  public String drop(LockWait lockWait) {
+    try (SourceSession session = open(lockWait)) {
       String ofSlot =
-          new Slot(session, slot).drop()
+          new ReplicationSlot(session, slot).drop()
               ? "Dropped " + description() + "."
               : "There is no slot " + slot + " at " + endpoint.description() + ".";
       if (Publication.dropIfMadeFor(session, publication, slot)) {
@@ -131,17 +132,18 @@ record PostgresStream(PostgresEndpoint endpoint, String slot, String publication
   }
 
   /** A session outside any transaction. */
-  Session open(Patience patience) {
-    patience.cancellation().check();
-    return prepared(new Session(endpoint, endpoint.connect(), patience, true));
+  SourceSession open(LockWait lockWait) {
+    lockWait.cancellation().check();
+    return prepared(new SourceSession(endpoint, endpoint.connect(), lockWait, true));
   }
 
-  Session openWalSender(Patience patience, boolean showValues) {
-    patience.cancellation().check();
-    return prepared(new Session(endpoint, endpoint.connectForReplication(), patience, showValues));
+  SourceSession openWalSender(LockWait lockWait, boolean showValues) {
+    lockWait.cancellation().check();
+    return prepared(
+        new SourceSession(endpoint, endpoint.connectForReplication(), lockWait, showValues));
   }
 
-  private static Session prepared(Session session) {
+  private static SourceSession prepared(SourceSession session) {
     try {
       session.execute(session.limits("session") + "; set default_transaction_read_only = off");
       return session;

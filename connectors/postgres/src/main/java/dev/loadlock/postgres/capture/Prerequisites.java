@@ -2,12 +2,12 @@ package dev.loadlock.postgres.capture;
 
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
-import dev.loadlock.postgres.source.Session;
+import dev.loadlock.postgres.source.SourceSession;
 import dev.loadlock.sql.Quote;
 import java.util.List;
 
 /** What a server, a role and a table need before changes can be captured, each with its fix. */
-record Prerequisites(Session session) {
+record Prerequisites(SourceSession session) {
   private static final int OLDEST_VERSION = 13;
   private static final int FIRST_TO_MIND_GENERATED_COLUMNS = 18;
 
@@ -53,7 +53,7 @@ record Prerequisites(Session session) {
   }
 
   /** A snapshot needs one slot for a moment, beside the source's own. */
-  void verifyFreeSlots(Slot slot) {
+  void verifyFreeSlots(ReplicationSlot slot) {
     require(
         session.holds(
             "(select count(*) from pg_replication_slots where not temporary and slot_name <> %s) + 2 <= cast(current_setting('max_replication_slots') as integer)"

@@ -1,7 +1,7 @@
 package dev.loadlock.postgres.capture;
 
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.postgres.source.Session;
+import dev.loadlock.postgres.source.SourceSession;
 import dev.loadlock.sql.Quote;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The publication through which a slot is read, as far as one table is concerned. */
-record Publication(Session session, String name, TableDefinition table) {
+record Publication(SourceSession session, String name, TableDefinition table) {
   private static final String STATE =
       """
       select pubinsert and pubupdate and pubdelete and pubtruncate,
@@ -74,7 +74,7 @@ record Publication(Session session, String name, TableDefinition table) {
   }
 
   /** Returns whether it did. One that somebody else made may have other readers. */
-  static boolean dropIfMadeFor(Session session, String name, String slot) {
+  static boolean dropIfMadeFor(SourceSession session, String name, String slot) {
     boolean isOwn = isMarked(session, name, "= " + mark(slot));
     if (isOwn) {
       session.execute("drop publication " + Quote.identifier(name));
@@ -86,7 +86,7 @@ record Publication(Session session, String name, TableDefinition table) {
     return Quote.literal("Made by Loadlock for the slot " + slot);
   }
 
-  private static boolean isMarked(Session session, String name, String test) {
+  private static boolean isMarked(SourceSession session, String name, String test) {
     return session.holds(
         "exists (select from pg_publication where pubname = %s and obj_description(oid, 'pg_publication') %s and pg_has_role(pubowner, 'usage'))"
             .formatted(Quote.literal(name), test));

@@ -1,6 +1,6 @@
 package dev.loadlock.postgres.capture;
 
-import dev.loadlock.postgres.source.Session;
+import dev.loadlock.postgres.source.SourceSession;
 import dev.loadlock.sql.Quote;
 import java.util.List;
 import java.util.Optional;
@@ -40,17 +40,17 @@ final class SilentChanges {
   private SilentChanges() {}
 
   /** No transaction that this session cannot see yet has a lower id. */
-  static long horizon(Session session) {
+  static long horizon(SourceSession session) {
     return Long.parseLong(session.text("select txid_snapshot_xmin(txid_current_snapshot())"));
   }
 
-  static List<String> typesOf(TableDefinition table, Session session) {
+  static List<String> typesOf(TableDefinition table, SourceSession session) {
     return session.list(TYPES.formatted(table.sqlOid()), row -> row.getString(1));
   }
 
   /** What has happened between two positions of one table, if anything has. */
   static Optional<String> between(
-      Position earlier, Position now, String publication, Session session) {
+      Position earlier, Position now, String publication, SourceSession session) {
     if (!Set.copyOf(now.types()).containsAll(earlier.types())) {
       return Optional.of(
           "a label of one of its enums was renamed, or one of its composite types altered");
@@ -80,7 +80,7 @@ final class SilentChanges {
   }
 
   /** VACUUM FULL and CLUSTER keep each row's transaction id. SET LOGGED gives all rows its own. */
-  private static boolean hasRowFromBefore(Leaf leaf, long horizon, Session session) {
+  private static boolean hasRowFromBefore(Leaf leaf, long horizon, SourceSession session) {
     return horizon > 0
         && leaf.isReadable()
         && session.holds(

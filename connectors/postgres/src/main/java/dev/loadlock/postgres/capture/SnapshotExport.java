@@ -1,6 +1,6 @@
 package dev.loadlock.postgres.capture;
 
-import dev.loadlock.postgres.source.Session;
+import dev.loadlock.postgres.source.SourceSession;
 import dev.loadlock.sql.Quote;
 import java.sql.SQLException;
 import java.util.List;
@@ -8,7 +8,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 
 /** Gives a transaction the snapshot of a temporary slot, whose position in the WAL is exact. */
-final class SnapshotExport implements Consumer<Session> {
+final class SnapshotExport implements Consumer<SourceSession> {
   private final PostgresStream stream;
   private long lsn;
 
@@ -17,9 +17,9 @@ final class SnapshotExport implements Consumer<Session> {
   }
 
   @Override
-  public void accept(Session reader) {
+  public void accept(SourceSession reader) {
     String name = "loadlock_snapshot_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
-    try (Session sender = stream.openWalSender(reader.patience(), true)) {
+    try (SourceSession sender = stream.openWalSender(reader.lockWait(), true)) {
       List<String> created;
       try {
         created =
@@ -32,7 +32,7 @@ final class SnapshotExport implements Consumer<Session> {
                         List.of(row.getString("consistent_point"), row.getString("snapshot_name")))
                 .get(0);
       } catch (SQLException e) {
-        throw Slot.explainCreation(sender, e);
+        throw ReplicationSlot.explainCreation(sender, e);
       }
       reader.execute("set transaction snapshot " + Quote.literal(created.get(1)));
       lsn = Position.lsnOf(created.get(0));

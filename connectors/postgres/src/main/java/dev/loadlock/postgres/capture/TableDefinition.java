@@ -3,10 +3,10 @@ package dev.loadlock.postgres.capture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.packing.Packer;
+import dev.loadlock.core.packing.Unpacker;
 import dev.loadlock.core.source.SourceTable;
-import dev.loadlock.core.text.Packer;
-import dev.loadlock.core.text.Unpacker;
-import dev.loadlock.postgres.source.Session;
+import dev.loadlock.postgres.source.SourceSession;
 import dev.loadlock.sql.Quote;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -96,7 +96,8 @@ record TableDefinition(
   private record Leaf(Partition partition, String file) {}
 
   /** Empty if there is no such table. */
-  static Optional<TableDefinition> read(Session session, SourceTable name, String publication) {
+  static Optional<TableDefinition> read(
+      SourceSession session, SourceTable name, String publication) {
     return session
         .list(
             TABLE.formatted(
@@ -109,7 +110,7 @@ record TableDefinition(
         .findFirst();
   }
 
-  private static TableDefinition read(Session session, SourceTable name, ResultSet table)
+  private static TableDefinition read(SourceSession session, SourceTable name, ResultSet table)
       throws SQLException {
     long oid = table.getLong(1);
     List<Leaf> leaves =
@@ -198,7 +199,7 @@ record TableDefinition(
   }
 
   /** What has happened since {@code earlier} that no change tells of, if anything has. */
-  Optional<String> breakSince(TableDefinition earlier, Session session) {
+  Optional<String> breakSince(TableDefinition earlier, SourceSession session) {
     if (oid != earlier.oid) {
       return Optional.of("it is another table of the same name");
     }
@@ -239,7 +240,7 @@ record TableDefinition(
   }
 
   /** It was created by the transaction that attached it, and that gave it no row. */
-  private static boolean beganEmpty(Partition partition, Session session) {
+  private static boolean beganEmpty(Partition partition, SourceSession session) {
     String[] links = partition.link().strip().split(" ", -1);
     long attacher = Long.parseLong(links[links.length - 1]);
     List<String> names =

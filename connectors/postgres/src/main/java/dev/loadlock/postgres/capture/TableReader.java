@@ -7,8 +7,8 @@ import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.postgres.source.OpenTable;
-import dev.loadlock.postgres.source.Session;
-import dev.loadlock.postgres.source.Snapshot;
+import dev.loadlock.postgres.source.SourceSession;
+import dev.loadlock.postgres.source.SourceSnapshot;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 /** Reads a table's changes where they tell all that has happened to it, and else a snapshot. */
 record TableReader(
     PostgresCapturedTable source,
-    Slot slot,
+    ReplicationSlot slot,
     SurveyRequest request,
     CapturedTable.Purpose purpose,
     Additions additions) {
@@ -54,13 +54,13 @@ record TableReader(
     boolean isKept = purpose == CapturedTable.Purpose.LOAD;
     if (isKept) {
       TableDefinition table;
-      try (Snapshot look = open(any -> {})) {
+      try (SourceSnapshot look = open(any -> {})) {
         table = define(look, new OpenTable(look, source.table()));
       }
       additions.makeFor(table, slot);
     }
     SnapshotExport export = new SnapshotExport(source.stream());
-    Snapshot snapshot = open(isKept ? export : any -> {});
+    SourceSnapshot snapshot = open(isKept ? export : any -> {});
     try {
       OpenTable open = new OpenTable(snapshot, source.table());
       Position position =
@@ -87,7 +87,7 @@ record TableReader(
   private ChangeSurvey changesSince(Position stored) throws SnapshotNeeded, IOException {
     // First the end, so that the definition knows every column and partition of the changes.
     long end = slot.endOfWal();
-    Snapshot session = open(any -> {});
+    SourceSnapshot session = open(any -> {});
     try (NetChanges changes = new NetChanges(request.scratch())) {
       OpenTable open = new OpenTable(session, source.table());
       TableDefinition table = define(session, open);
@@ -145,7 +145,7 @@ record TableReader(
   }
 
   /** Fails unless the table's changes can be captured. */
-  private TableDefinition define(Snapshot snapshot, OpenTable open) {
+  private TableDefinition define(SourceSnapshot snapshot, OpenTable open) {
     TableDefinition table =
         TableDefinition.read(snapshot, open.name(), source.stream().publication()).orElseThrow();
     if (purpose == CapturedTable.Purpose.LOAD) {
@@ -156,12 +156,12 @@ record TableReader(
     return table;
   }
 
-  private Publication publication(Session session, TableDefinition table) {
+  private Publication publication(SourceSession session, TableDefinition table) {
     return new Publication(session, source.stream().publication(), table);
   }
 
-  private Snapshot open(Consumer<Session> adopt) {
-    return Snapshot.open(
-        source.stream().endpoint(), slot.session().patience(), request.showValues(), adopt);
+  private SourceSnapshot open(Consumer<SourceSession> adopt) {
+    return SourceSnapshot.open(
+        source.stream().endpoint(), slot.session().lockWait(), request.showValues(), adopt);
   }
 }

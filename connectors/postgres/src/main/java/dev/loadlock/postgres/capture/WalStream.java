@@ -1,7 +1,7 @@
 package dev.loadlock.postgres.capture;
 
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.postgres.source.Session;
+import dev.loadlock.postgres.source.SourceSession;
 import dev.loadlock.sql.Quote;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
@@ -17,15 +17,15 @@ final class WalStream implements AutoCloseable {
   private static final int KEEPALIVE_BYTES = 18;
   private static final int STATUS_BYTES = 34;
 
-  private final Session sender;
-  private final Slot slot;
+  private final SourceSession sender;
+  private final ReplicationSlot slot;
   private final CopyDual copy;
   private final long end;
   private long commitLsn;
   private boolean isInTransaction;
   private boolean hasAskedForFlush;
 
-  private WalStream(Session sender, Slot slot, CopyDual copy, long end) {
+  private WalStream(SourceSession sender, ReplicationSlot slot, CopyDual copy, long end) {
     this.sender = sender;
     this.slot = slot;
     this.copy = copy;
@@ -33,9 +33,9 @@ final class WalStream implements AutoCloseable {
   }
 
   static WalStream open(
-      PostgresStream stream, Slot slot, Position from, long end, boolean showValues) {
+      PostgresStream stream, ReplicationSlot slot, Position from, long end, boolean showValues) {
     slot.refuseWaitForStandby(end);
-    Session sender = stream.openWalSender(slot.session().patience(), showValues);
+    SourceSession sender = stream.openWalSender(slot.session().lockWait(), showValues);
     try {
       String start =
           "START_REPLICATION SLOT %s LOGICAL %s (proto_version '1', publication_names %s)"

@@ -28,7 +28,7 @@ final class BatchColumn {
   private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(UTF_8);
 
   private final ColumnType type;
-  private final Wire wire;
+  private final WireType wire;
   private final boolean[] nulls;
   private final long[] numbers;
   private final @Nullable BigDecimal[] decimals;
@@ -37,11 +37,11 @@ final class BatchColumn {
 
   BatchColumn(ColumnType type, int capacity) {
     this.type = type;
-    wire = Wire.of(type);
-    boolean isText = wire == Wire.TEXT || wire == Wire.UUID || wire == Wire.BINARY;
+    wire = WireType.of(type);
+    boolean isText = wire == WireType.TEXT || wire == WireType.UUID || wire == WireType.BINARY;
     nulls = new boolean[capacity];
-    numbers = new long[isText || wire == Wire.DECIMAL ? 0 : capacity];
-    decimals = new BigDecimal[wire == Wire.DECIMAL ? capacity : 0];
+    numbers = new long[isText || wire == WireType.DECIMAL ? 0 : capacity];
+    decimals = new BigDecimal[wire == WireType.DECIMAL ? capacity : 0];
     texts = new byte[isText ? capacity : 0][];
   }
 
@@ -101,7 +101,7 @@ final class BatchColumn {
       return false;
     }
     boolean negative = sign == NEGATIVE;
-    return wire == Wire.UNSCALED
+    return wire == WireType.UNSCALED
         ? putUnscaled(row, message, at + 8, groups, weight, negative)
         : putWide(row, message, at + 8, groups, weight, negative);
   }

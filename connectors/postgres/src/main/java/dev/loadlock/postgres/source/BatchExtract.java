@@ -59,7 +59,7 @@ final class BatchExtract implements EmbeddedExtract, DuckDBTableFunction<Object,
     return IntStream.range(0, columns.size())
         .mapToObj(
             i ->
-                Wire.arrived("batches.c" + i, columns.get(i).type())
+                WireType.arrived("batches.c" + i, columns.get(i).type())
                     + " as "
                     + Quote.identifier(columns.get(i).name()))
         .collect(joining(", ", "select ", " from " + name + "() batches"));
@@ -69,9 +69,9 @@ final class BatchExtract implements EmbeddedExtract, DuckDBTableFunction<Object,
   public Object bind(DuckDBTableFunctionBindInfo info) throws SQLException {
     for (int i = 0; i < columns.size(); i++) {
       ColumnType type = columns.get(i).type();
-      Wire wire = Wire.of(type);
+      WireType wire = WireType.of(type);
       try (DuckDBLogicalType vector =
-          wire == Wire.DECIMAL
+          wire == WireType.DECIMAL
               ? DuckDBLogicalType.decimal(type.precision(), type.scale())
               : DuckDBLogicalType.of(wire.vector)) {
         info.addResultColumn("c" + i, vector);

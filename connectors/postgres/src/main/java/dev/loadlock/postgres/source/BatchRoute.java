@@ -2,8 +2,8 @@ package dev.loadlock.postgres.source;
 
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.ColumnType.Kind;
 import dev.loadlock.sql.Quote;
@@ -17,17 +17,17 @@ import java.util.stream.Stream;
 /**
  * Reads binary COPY into column batches for the embedded engine; a large table in several ranges.
  */
-final class BatchRoute implements Route {
+final class BatchRoute implements ExtractRoute {
   private static final int MOST_RANGES = 4;
 
-  private final Snapshot snapshot;
-  private final Relation relation;
+  private final SourceSnapshot snapshot;
+  private final PostgresRelation relation;
   private final Progress progress;
   private final int ranges;
-  private final List<Snapshot> helpers = new ArrayList<>();
+  private final List<SourceSnapshot> helpers = new ArrayList<>();
   private Optional<BatchExtract> extract = Optional.empty();
 
-  BatchRoute(Snapshot snapshot, Relation relation, Progress progress) {
+  BatchRoute(SourceSnapshot snapshot, PostgresRelation relation, Progress progress) {
     this.snapshot = snapshot;
     this.relation = relation;
     this.progress = progress;
@@ -48,13 +48,13 @@ final class BatchRoute implements Route {
   }
 
   @Override
-  public Extract extract(Selection selection) {
+  public Extract extract(SelectQuery selection) {
     String query = selection.query(index -> sent(selection, index));
     // An index finds a cursor's rows, and would be searched again for each range.
     if (ranges > 1 && selection.cursor().isEmpty()) {
       openHelpers();
     }
-    List<Snapshot> readers = Stream.concat(Stream.of(snapshot), helpers.stream()).toList();
+    List<SourceSnapshot> readers = Stream.concat(Stream.of(snapshot), helpers.stream()).toList();
     List<String> pages = PageRanges.conditions(relation, readers.size());
     List<BatchStream> streams =
         IntStream.range(0, readers.size())
@@ -63,18 +63,18 @@ final class BatchRoute implements Route {
     extract =
         Optional.of(
             new BatchExtract(
-                selection.readings().stream().map(Reading::as).toList(), streams, progress));
+                selection.readings().stream().map(ColumnMapping::as).toList(), streams, progress));
     return extract.get();
   }
 
-  private static String sent(Selection selection, int index) {
+  private static String sent(SelectQuery selection, int index) {
     ColumnType type = selection.column(index).type();
     PostgresColumn source = selection.source(index);
     if (type.kind() == Kind.DECIMAL && source.attribute().type().kind() == Kind.DECIMAL) {
       // The decoder refuses what does not fit, so the server need not look.
       return source.conversion(type).value();
     }
-    return Wire.of(type) == Wire.TEXT
+    return WireType.of(type) == WireType.TEXT
         ? PostgresType.cast(selection.value(index), "text")
         : selection.value(index);
   }
@@ -87,13 +87,13 @@ final class BatchRoute implements Route {
     String exported = Quote.literal(snapshot.text("select pg_export_snapshot()"));
     try {
       while (helpers.size() < ranges - 1) {
-        Snapshot helper = snapshot.openAnother(snapshot.endpoint());
+        SourceSnapshot helper = snapshot.openAnother(snapshot.endpoint());
         try {
           helper.execute(
               "set transaction snapshot "
                   + exported
                   + "; "
-                  + Snapshot.IMPATIENT
+                  + SourceSnapshot.IMPATIENT
                   + "; "
                   + relation.probe());
         } catch (RunFailure e) {
@@ -115,7 +115,7 @@ final class BatchRoute implements Route {
 
   @Override
   public void close() {
-    helpers.forEach(Snapshot::close);
+    helpers.forEach(SourceSnapshot::close);
     extract.ifPresent(BatchExtract::release);
   }
 }

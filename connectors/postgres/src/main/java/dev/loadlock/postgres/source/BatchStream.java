@@ -12,7 +12,7 @@ final class BatchStream {
   // Ends a batch of large values early, so that memory does not grow with their size.
   private static final long MOST_BYTES = 8 << 20;
 
-  private final Snapshot snapshot;
+  private final SourceSnapshot snapshot;
   private final String query;
   private final List<BatchColumn> columns;
   private final CopyDecoder decoder;
@@ -20,7 +20,7 @@ final class BatchStream {
   private long total;
   private boolean finished;
 
-  BatchStream(Snapshot snapshot, String query, Selection selection) {
+  BatchStream(SourceSnapshot snapshot, String query, SelectQuery selection) {
     this.snapshot = snapshot;
     this.query = query;
     columns =

@@ -5,7 +5,7 @@ import static dev.loadlock.postgres.source.PostgresType.spell;
 
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.ColumnType.Kind;
-import dev.loadlock.postgres.source.Conversion.Doubt;
+import dev.loadlock.postgres.source.SourceCast.Doubt;
 import dev.loadlock.sql.Quote;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -47,22 +47,22 @@ record Conversions(ZoneId zone, boolean intoPostgres) {
           "WET",
           "Europe/Lisbon");
 
-  Conversion of(String value, PostgresType from, ColumnType to) {
+  SourceCast of(String value, PostgresType from, ColumnType to) {
     if (to.kind() == Kind.TEXT) {
-      return Conversion.certain(from.text(value));
+      return SourceCast.certain(from.text(value));
     }
     if (to.isExactNumber()) {
       return toExact(value, from, to);
     }
     if (from.kind() == to.kind()) {
-      return Conversion.certain(value);
+      return SourceCast.certain(value);
     }
     if (to.isFloatingPoint()) {
       return toFloatingPoint(value, from, to);
     }
     if (to.kind() == Kind.TIMESTAMP_NS) {
-      Conversion coarse = of(value, from, ColumnType.TIMESTAMP);
-      return Conversion.provided(
+      SourceCast coarse = of(value, from, ColumnType.TIMESTAMP);
+      return SourceCast.provided(
           "case when %1$s then not isfinite(%2$s) or %2$s between '1677-09-22' and '2262-04-11' end"
               .formatted(coarse.fits(), coarse.value()),
           coarse.value());
@@ -70,7 +70,7 @@ record Conversions(ZoneId zone, boolean intoPostgres) {
     return from.kind() == Kind.TEXT ? parsed(from.text(value), to) : toMoment(value, from, to);
   }
 
-  private Conversion toExact(String value, PostgresType from, ColumnType to) {
+  private SourceCast toExact(String value, PostgresType from, ColumnType to) {
     boolean numeric = from.kind() == Kind.DECIMAL;
     // The decoder scales a numeric itself, faster than the server would.
     String converted =
@@ -78,16 +78,16 @@ record Conversions(ZoneId zone, boolean intoPostgres) {
     boolean holdsNaN = intoPostgres && to.kind() == Kind.DECIMAL;
     if (from.portable().filter(own -> holdsAll(to, own)).isPresent()) {
       return numeric && !holdsNaN
-          ? new Conversion(converted, value + " <> 'NaN'", Doubt.RARITIES)
-          : Conversion.certain(from.portable().orElseThrow().equals(to) ? value : converted);
+          ? new SourceCast(converted, value + " <> 'NaN'", Doubt.RARITIES)
+          : SourceCast.certain(from.portable().orElseThrow().equals(to) ? value : converted);
     }
     return number(value, from)
         .map(
             number ->
-                Conversion.provided(
+                SourceCast.provided(
                     isWithin(number, to) + (holdsNaN ? " or " + number + " = 'NaN'" : ""),
                     numeric ? converted : cast(number, spell(to))))
-        .orElseGet(() -> Conversion.impossible(spell(to)));
+        .orElseGet(() -> SourceCast.impossible(spell(to)));
   }
 
   static boolean holdsAll(ColumnType wide, ColumnType narrow) {
@@ -130,34 +130,34 @@ record Conversions(ZoneId zone, boolean intoPostgres) {
     };
   }
 
-  private static Conversion toFloatingPoint(String value, PostgresType from, ColumnType to) {
+  private static SourceCast toFloatingPoint(String value, PostgresType from, ColumnType to) {
     String type = spell(to);
     boolean isDouble = to.kind() == Kind.DOUBLE;
     if (from.kind() == Kind.SMALLINT
         || (isDouble && (from.kind() == Kind.INTEGER || from.kind() == Kind.REAL))) {
-      return Conversion.certain(cast(value, type));
+      return SourceCast.certain(cast(value, type));
     }
     String fits =
         "case when abs(%1$s) between 1e-%2$d and 1e%2$d then cast(cast(cast(%1$s as %3$s) as text) as numeric) = %1$s else %1$s = 0 or cast(abs(%1$s) as text) in ('NaN', 'Infinity') end";
     return number(value, from)
         .map(
             number ->
-                Conversion.provided(
+                SourceCast.provided(
                     fits.formatted(number, isDouble ? 308 : 38, type),
                     cast(from.kind() == Kind.DOUBLE ? value : number, type)))
-        .orElseGet(() -> Conversion.impossible(type));
+        .orElseGet(() -> SourceCast.impossible(type));
   }
 
-  private static Conversion parsed(String text, ColumnType to) {
+  private static SourceCast parsed(String text, ColumnType to) {
     String value = cast(text, spell(to));
     if (to.kind() == Kind.JSON) {
-      return Conversion.provided(value + " is not null", value);
+      return SourceCast.provided(value + " is not null", value);
     }
     String spelling = SPELLINGS.get(to.kind());
     // The pattern keeps out what the server would guess at or round; the cast finds 30 February.
     return spelling == null
-        ? Conversion.impossible(spell(to))
-        : Conversion.provided(
+        ? SourceCast.impossible(spell(to))
+        : SourceCast.provided(
             "case when " + matches(text, spelling) + " then " + value + " is not null end", value);
   }
 
@@ -165,23 +165,23 @@ record Conversions(ZoneId zone, boolean intoPostgres) {
     return text + " collate \"C\" ~* " + Quote.literal("^(" + pattern + ")$");
   }
 
-  private Conversion toMoment(String value, PostgresType from, ColumnType to) {
+  private SourceCast toMoment(String value, PostgresType from, ColumnType to) {
     String local = cast(value, "timestamp");
     boolean isLocal = from.kind() == Kind.DATE || from.kind() == Kind.TIMESTAMP;
     if (isLocal && to.kind() == Kind.DATE) {
-      return Conversion.provided(cast(value, "date") + " = " + value, cast(value, "date"));
+      return SourceCast.provided(cast(value, "date") + " = " + value, cast(value, "date"));
     }
     String inRange = "(not isfinite(%1$s) or %1$s < date '294247-01-01')".formatted(value);
     if (isLocal && to.kind() == Kind.TIMESTAMP) {
-      return Conversion.provided(inRange, local);
+      return SourceCast.provided(inRange, local);
     }
     if (isLocal && to.kind() == Kind.TIMESTAMPTZ) {
       String instant = "(" + local + atZone() + ")";
       // A time that the clocks skipped does not come back.
-      return Conversion.provided(
+      return SourceCast.provided(
           "case when " + inRange + " then " + instant + atZone() + " = " + local + " end", instant);
     }
-    return Conversion.impossible(spell(to));
+    return SourceCast.impossible(spell(to));
   }
 
   private String atZone() {

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.ColumnType.Kind;
-import dev.loadlock.postgres.source.Conversion.Doubt;
+import dev.loadlock.postgres.source.SourceCast.Doubt;
 import java.math.BigInteger;
 import java.util.Map;
 import java.util.Optional;
@@ -38,8 +38,8 @@ record DuckDbTyping(Conversions portable) implements Typing {
   private static final String ITEM = "_loadlock_item";
 
   @Override
-  public ColumnType choose(PostgresType type, Supplier<Census.Findings> census) {
-    if (Census.concerns(type) && census.get().hasRarities()) {
+  public ColumnType choose(PostgresType type, Supplier<PostgresValueCensus.Findings> census) {
+    if (PostgresValueCensus.concerns(type) && census.get().hasRarities()) {
       return ColumnType.TEXT;
     }
     if (type.element().isPresent()) {
@@ -55,7 +55,7 @@ record DuckDbTyping(Conversions portable) implements Typing {
   }
 
   @Override
-  public Conversion convert(String value, PostgresType from, ColumnType to) {
+  public SourceCast convert(String value, PostgresType from, ColumnType to) {
     if (to.kind() != Kind.NATIVE) {
       return portable.of(value, from, to);
     }
@@ -63,10 +63,10 @@ record DuckDbTyping(Conversions portable) implements Typing {
       return toList(value, from.element().get(), elementOf(to).get());
     }
     if (to.equals(INTERVAL) && from.name().equals("interval")) {
-      return new Conversion(inUnits(value), "isfinite(" + value + ")", Doubt.RARITIES);
+      return new SourceCast(inUnits(value), "isfinite(" + value + ")", Doubt.RARITIES);
     }
     if (to.equals(TIMETZ) && from.name().equals("timetz")) {
-      return Conversion.certain(from.text(value));
+      return SourceCast.certain(from.text(value));
     }
     if (to.nativeName().startsWith("ENUM(") && from.kind() == Kind.TEXT) {
       String labels =
@@ -75,17 +75,17 @@ record DuckDbTyping(Conversions portable) implements Typing {
               .results()
               .map(label -> label.group())
               .collect(joining(", "));
-      return Conversion.provided(from.text(value) + " in (" + labels + ")", from.text(value));
+      return SourceCast.provided(from.text(value) + " in (" + labels + ")", from.text(value));
     }
     Integer bits = INTEGER_BITS.get(to.nativeName());
     Optional<String> number = Conversions.number(value, from);
     if (bits == null || number.isEmpty()) {
-      return Conversion.impossible("text");
+      return SourceCast.impossible("text");
     }
     BigInteger lowest =
         to.nativeName().startsWith("U") ? BigInteger.ZERO : BigInteger.TWO.pow(bits - 1).negate();
     BigInteger highest = lowest.add(BigInteger.TWO.pow(bits)).subtract(BigInteger.ONE);
-    return Conversion.provided(
+    return SourceCast.provided(
         Conversions.isWholeBetween(number.get(), lowest, highest), "trunc(" + number.get() + ")");
   }
 
@@ -97,8 +97,8 @@ record DuckDbTyping(Conversions portable) implements Typing {
             "cast(extract($1 from " + Matcher.quoteReplacement(interval) + ") as bigint)");
   }
 
-  private Conversion toList(String array, PostgresType from, ColumnType to) {
-    Conversion item = convert(ITEM, from, to);
+  private SourceCast toList(String array, PostgresType from, ColumnType to) {
+    SourceCast item = convert(ITEM, from, to);
     String items =
         "unnest(%s) with ordinality _loadlock_items (%s, _loadlock_place)".formatted(array, ITEM);
     boolean unconverted =
@@ -109,13 +109,13 @@ record DuckDbTyping(Conversions portable) implements Typing {
             ? cast(array, "text[]")
             : "array(select %s from %s order by _loadlock_place)"
                 .formatted(cast(item.value(), "text"), items);
-    String fits = "not " + Census.isNoList(array);
+    String fits = "not " + PostgresValueCensus.isNoList(array);
     if (item.doubt() != Doubt.NONE) {
       fits +=
           " and not exists (select from %s where %s is not null and (%s) is not true)"
               .formatted(items, ITEM, item.fits());
     }
-    return new Conversion(
+    return new SourceCast(
         "array_to_json(" + texts + ")",
         fits,
         item.doubt() == Doubt.ANY_VALUE ? Doubt.ANY_VALUE : Doubt.RARITIES);

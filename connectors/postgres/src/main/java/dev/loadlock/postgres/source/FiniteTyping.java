@@ -3,7 +3,7 @@ package dev.loadlock.postgres.source;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.ColumnType.Kind;
 import dev.loadlock.duckdb.DuckDbTypes;
-import dev.loadlock.postgres.source.Conversion.Doubt;
+import dev.loadlock.postgres.source.SourceCast.Doubt;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -29,15 +29,15 @@ record FiniteTyping(Typing unbounded) implements Typing {
   }
 
   @Override
-  public ColumnType choose(PostgresType type, Supplier<Census.Findings> census) {
+  public ColumnType choose(PostgresType type, Supplier<PostgresValueCensus.Findings> census) {
     return isMoment(type) && census.get().hasRarities()
         ? ColumnType.TEXT
         : unbounded.choose(type, census);
   }
 
   @Override
-  public Conversion convert(String value, PostgresType from, ColumnType to) {
-    Conversion conversion = unbounded.convert(value, from, to);
+  public SourceCast convert(String value, PostgresType from, ColumnType to) {
+    SourceCast conversion = unbounded.convert(value, from, to);
     PostgresType item = from.element().orElse(from);
     if (!isMoment(item) || !MOMENTS.contains(DuckDbTypes.elementOf(to).orElse(to).kind())) {
       return conversion;
@@ -47,7 +47,7 @@ record FiniteTyping(Typing unbounded) implements Typing {
             ? "not exists (select from unnest(%s) _loadlock_item where not %s)"
                 .formatted(value, isCountable("_loadlock_item", item))
             : isCountable(value, item);
-    return new Conversion(
+    return new SourceCast(
         conversion.value(),
         countable + " and (" + conversion.fits() + ")",
         conversion.doubt() == Doubt.NONE ? Doubt.RARITIES : conversion.doubt());

@@ -10,8 +10,9 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Lets the target read the table itself, since both are in one database. */
-record InPlaceRoute(Snapshot snapshot) implements Route {
-  static Optional<Route> ifPossible(Snapshot snapshot, Relation relation, PostgresEndpoint target) {
+record InPlaceRoute(SourceSnapshot snapshot) implements ExtractRoute {
+  static Optional<ExtractRoute> ifPossible(
+      SourceSnapshot snapshot, PostgresRelation relation, PostgresEndpoint target) {
     // The target's transaction can write, so it gets no condition that might.
     if (!relation.hasPlainCondition()) {
       return Optional.empty();
@@ -19,7 +20,7 @@ record InPlaceRoute(Snapshot snapshot) implements Route {
     // An advisory lock is seen in its own database only: not in a replica, a clone or a neighbour.
     String lock =
         "pg_try_advisory_xact_lock(" + ThreadLocalRandom.current().nextLong(Long.MAX_VALUE) + ")";
-    try (Snapshot other = snapshot.openAnother(target)) {
+    try (SourceSnapshot other = snapshot.openAnother(target)) {
       if (!snapshot.attempt("select " + lock, row -> row.getBoolean(1)).get(0)
           || other.holds(lock)) {
         return Optional.empty();
@@ -29,7 +30,7 @@ record InPlaceRoute(Snapshot snapshot) implements Route {
           && !other.text("select current_user").equals(snapshot.text("select current_user"))) {
         return Optional.empty();
       }
-      other.execute(Snapshot.IMPATIENT + "; " + relation.probe());
+      other.execute(SourceSnapshot.IMPATIENT + "; " + relation.probe());
       return Optional.of(new InPlaceRoute(snapshot));
     } catch (SQLException | RunFailure e) {
       // The target's role may not read the rows. Any other cause will stop the piped route too.
@@ -51,7 +52,7 @@ record InPlaceRoute(Snapshot snapshot) implements Route {
   }
 
   @Override
-  public Extract extract(Selection selection) {
+  public Extract extract(SelectQuery selection) {
     String query = selection.typedQuery();
     // Else an ALTER could wait for this session's lock, and the target's query for the ALTER.
     snapshot.close();

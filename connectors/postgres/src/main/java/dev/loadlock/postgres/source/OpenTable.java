@@ -3,7 +3,7 @@ package dev.loadlock.postgres.source;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
-import dev.loadlock.core.target.Target;
+import dev.loadlock.core.targets.Target;
 import dev.loadlock.postgres.PostgresBacked;
 import java.util.List;
 import java.util.Optional;
@@ -11,12 +11,12 @@ import java.util.stream.Stream;
 
 /** A table that has been found, locked and described, and the ways to read rows of its types. */
 public final class OpenTable {
-  private final Snapshot snapshot;
-  private final Relation relation;
+  private final SourceSnapshot snapshot;
+  private final PostgresRelation relation;
 
-  public OpenTable(Snapshot snapshot, SourceTable wanted) {
+  public OpenTable(SourceSnapshot snapshot, SourceTable wanted) {
     this.snapshot = snapshot;
-    relation = new Catalog(snapshot).open(wanted, Optional.empty());
+    relation = new SourceCatalog(snapshot).open(wanted, Optional.empty());
   }
 
   /** With its schema, as the catalog spells them. */
@@ -40,17 +40,20 @@ public final class OpenTable {
 
   /** The rows of a temporary table that has this one's columns, and then others. */
   public Survey surveyInstead(SourceTable temporary, Target target, SurveyRequest request) {
-    List<Relation.Attribute> attributes =
+    List<PostgresRelation.Attribute> attributes =
         Stream.concat(
                 relation.attributes().stream(),
-                new Catalog(snapshot)
+                new SourceCatalog(snapshot)
                     .attributes(temporary).stream().skip(relation.attributes().size()))
             .toList();
-    return survey(Relation.whole(name(), Relation.quoted(temporary), attributes), target, request);
+    return survey(
+        PostgresRelation.whole(name(), PostgresRelation.quoted(temporary), attributes),
+        target,
+        request);
   }
 
-  private Survey survey(Relation rows, Target target, SurveyRequest request) {
-    Route route =
+  private Survey survey(PostgresRelation rows, Target target, SurveyRequest request) {
+    ExtractRoute route =
         target instanceof PostgresBacked
             ? new PipedRoute(snapshot, request.progress())
             : new BatchRoute(snapshot, rows, request.progress());

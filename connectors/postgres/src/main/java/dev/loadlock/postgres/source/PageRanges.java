@@ -13,11 +13,11 @@ final class PageRanges {
   private PageRanges() {}
 
   /** How many ranges are worth a connection each. */
-  static int worthwhile(Snapshot snapshot, Relation relation, int most) {
+  static int worthwhile(SourceSnapshot snapshot, PostgresRelation relation, int most) {
     boolean splits =
         relation.isRepeatable() && snapshot.version() >= FIRST_VERSION_WITH_RANGE_SCANS;
     long pages =
-        relation.storage().filter(stored -> splits).map(Relation.Storage::pages).orElse(0L);
+        relation.storage().filter(stored -> splits).map(PostgresRelation.Storage::pages).orElse(0L);
     int ranges = (int) Math.min(pages / FEWEST_PAGES, most);
     // A grant on some columns does not cover ctid.
     String readable = "has_table_privilege(" + Quote.literal(relation.from()) + ", 'select')";
@@ -25,7 +25,7 @@ final class PageRanges {
   }
 
   /** Columnar storage has no ctid to speak of, and TimescaleDB may compress any of its chunks. */
-  private static String isAllHeap(Relation relation) {
+  private static String isAllHeap(PostgresRelation relation) {
     return "not exists (select from pg_class c join pg_am am on am.oid = relam join pg_namespace n on n.oid = relnamespace where c.oid = any (cast(%s as oid[])) and (amname <> 'heap' or nspname ~ '^_timescaledb_' or relname ~ '^_hyper_[0-9]+_[0-9]+_chunk$'))"
         .formatted(Quote.literal(relation.storage().orElseThrow().oids()));
   }
@@ -34,11 +34,11 @@ final class PageRanges {
    * Text to append to a condition, one for each range. The first and the last range are open, so
    * together they cover the table whatever its size.
    */
-  static List<String> conditions(Relation relation, int count) {
+  static List<String> conditions(PostgresRelation relation, int count) {
     if (count == 1) {
       return List.of("");
     }
-    Relation.Storage storage = relation.storage().orElseThrow();
+    PostgresRelation.Storage storage = relation.storage().orElseThrow();
     List<Long> files = storage.files();
     // No lock keeps a partition from being attached, and only the later ranges would see its rows.
     String known = " and tableoid = any (cast(" + Quote.literal(storage.oids()) + " as oid[]))";

@@ -10,7 +10,7 @@ import java.time.ZoneId;
 import org.postgresql.copy.CopyOut;
 
 /** Passes COPY's text on to another PostgreSQL database, without looking into it. */
-record PipedRoute(Snapshot snapshot, Progress progress) implements Route {
+record PipedRoute(SourceSnapshot snapshot, Progress progress) implements ExtractRoute {
   private static final int ROWS_PER_REPORT = 8192;
 
   @Override
@@ -24,7 +24,7 @@ record PipedRoute(Snapshot snapshot, Progress progress) implements Route {
   }
 
   @Override
-  public Extract extract(Selection selection) {
+  public Extract extract(SelectQuery selection) {
     String query = selection.query(selection::value);
     return (PostgresExtract.Piped) rows -> copy(query, rows);
   }

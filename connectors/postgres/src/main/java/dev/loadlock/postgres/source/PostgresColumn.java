@@ -8,7 +8,7 @@ import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.ColumnType.Kind;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.text.Words;
-import dev.loadlock.postgres.source.Relation.Attribute;
+import dev.loadlock.postgres.source.PostgresRelation.Attribute;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,10 +22,10 @@ import org.postgresql.util.ServerErrorMessage;
 record PostgresColumn(
     Heading heading,
     Attribute attribute,
-    Snapshot snapshot,
-    Relation relation,
+    SourceSnapshot snapshot,
+    PostgresRelation relation,
     Typing typing,
-    Census census)
+    PostgresValueCensus census)
     implements SourceColumn {
   private static final Pattern QUOTED_VALUE = Pattern.compile("\"(.*)\"$", Pattern.DOTALL);
 
@@ -45,14 +45,14 @@ record PostgresColumn(
     return Set.of();
   }
 
-  Conversion conversion(ColumnType type) {
+  SourceCast conversion(ColumnType type) {
     requireReadable();
     return typing.convert(attribute.sql(), attribute.type(), type);
   }
 
   @Override
   public Optional<Misfit> misfit(ColumnType type) {
-    Conversion conversion = conversion(type);
+    SourceCast conversion = conversion(type);
     boolean needsSearch =
         switch (conversion.doubt()) {
           case NONE -> false;
@@ -71,13 +71,13 @@ record PostgresColumn(
         || !type.isExactNumber()) {
       return false;
     }
-    Census.Findings found = census.of(attribute);
+    PostgresValueCensus.Findings found = census.of(attribute);
     return !found.hasRarities()
         && Conversions.holdsAll(
             type, ColumnType.decimal(found.integerDigits() + found.scale(), found.scale()));
   }
 
-  private Optional<Misfit> search(Conversion conversion) {
+  private Optional<Misfit> search(SourceCast conversion) {
     String value = attribute.sql();
     String query =
         relation.select("left(" + attribute.type().text(value) + ", 1000)")

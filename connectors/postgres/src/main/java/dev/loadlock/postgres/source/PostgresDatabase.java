@@ -1,13 +1,13 @@
 package dev.loadlock.postgres.source;
 
+import dev.loadlock.core.database.Database;
 import dev.loadlock.core.project.TableSettings;
 import dev.loadlock.core.run.Cancellation;
-import dev.loadlock.core.run.Spare;
-import dev.loadlock.core.source.Database;
+import dev.loadlock.core.run.KeptOpen;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceTable;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.Target;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.targets.Target;
 import dev.loadlock.postgres.PostgresEndpoint;
 import java.sql.Connection;
 import java.util.List;
@@ -16,10 +16,10 @@ import java.util.function.Predicate;
 
 /** A connection, as a source's tables see it. */
 public record PostgresDatabase(
-    PostgresEndpoint endpoint, Spare<Connection> spare, Predicate<SourceTable> hasOwnLoad)
+    PostgresEndpoint endpoint, KeptOpen<Connection> spare, Predicate<SourceTable> hasOwnLoad)
     implements Database {
   public PostgresDatabase(PostgresEndpoint endpoint) {
-    this(endpoint, new Spare<>(Session::disconnect), table -> false);
+    this(endpoint, new KeptOpen<>(SourceSession::disconnect), table -> false);
   }
 
   @Override
@@ -29,10 +29,10 @@ public record PostgresDatabase(
 
   @Override
   public List<SourceTable> tables(Cancellation cancellation) {
-    try (Snapshot snapshot =
-        Snapshot.open(
-            endpoint, new Patience(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation), true)) {
-      return new Catalog(snapshot).tables();
+    try (SourceSnapshot snapshot =
+        SourceSnapshot.open(
+            endpoint, new LockWait(TableSettings.DEFAULT_LOCK_TIMEOUT, cancellation), true)) {
+      return new SourceCatalog(snapshot).tables();
     }
   }
 

@@ -1,15 +1,15 @@
 package dev.loadlock.postgres.source;
 
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.QuerySurvey;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.Heading;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.targets.LockWait;
 import dev.loadlock.core.warehouse.Query;
 import dev.loadlock.core.warehouse.Script;
 import dev.loadlock.postgres.PostgresEndpoint;
@@ -35,20 +35,20 @@ public final class PostgresQuerySurvey implements QuerySurvey {
       Pattern.compile(
           "(?i)(insert|update|delete|merge|truncate|create|alter|drop|grant|revoke|copy|call|do|set|reset|show|explain|vacuum|analyze|lock|begin|commit|refresh|comment)\\b");
 
-  private final Snapshot snapshot;
+  private final SourceSnapshot snapshot;
   private final Query query;
   private final ZoneId zone;
-  private final Relation relation;
+  private final PostgresRelation relation;
   private final List<SourceColumn> columns;
-  private Optional<Selection> selection = Optional.empty();
+  private Optional<SelectQuery> selection = Optional.empty();
 
   public PostgresQuerySurvey(PostgresEndpoint endpoint, Query query, SurveyRequest request) {
     this.query = query;
     zone = request.zone();
     snapshot =
-        Snapshot.open(
+        SourceSnapshot.open(
             endpoint,
-            new Patience(request.lockTimeout(), request.cancellation()),
+            new LockWait(request.lockTimeout(), request.cancellation()),
             request.showValues());
     try {
       String first = query.slices().get(0);
@@ -58,19 +58,19 @@ public final class PostgresQuerySurvey implements QuerySurvey {
           "rollback; begin; "
               + PostgresEndpoint.spellingSettings("local")
               + "; create temp table "
-              + Relation.quoted(SHAPE)
+              + PostgresRelation.quoted(SHAPE)
               + " as select * from ("
               + first
               + ") shaped with no data; commit");
       snapshot.renew();
       snapshot.execute("set local time zone " + Quote.zone(zone));
       relation =
-          Relation.whole(
+          PostgresRelation.whole(
               new SourceTable(Optional.empty(), query.script().place(1)),
               "(" + query.whole() + ") query",
-              new Catalog(snapshot).attributes(SHAPE));
+              new SourceCatalog(snapshot).attributes(SHAPE));
       Typing typing = new PostgresTyping(new Conversions(zone, true), snapshot);
-      Census census = new Census(snapshot, relation, typing);
+      PostgresValueCensus census = new PostgresValueCensus(snapshot, relation, typing);
       columns =
           relation.attributes().stream()
               .<SourceColumn>map(
@@ -121,13 +121,13 @@ public final class PostgresQuerySurvey implements QuerySurvey {
   }
 
   @Override
-  public Extract extract(List<Reading> readings) {
-    selection = Optional.of(new Selection(relation, readings, Optional.empty()));
+  public Extract extract(List<ColumnMapping> readings) {
+    selection = Optional.of(new SelectQuery(relation, readings, Optional.empty()));
     List<String> typed = new ArrayList<>();
     for (String slice : query.slices()) {
-      Relation rows =
-          Relation.whole(relation.table(), "(" + slice + ") query", relation.attributes());
-      typed.add("(" + new Selection(rows, readings, Optional.empty()).typedQuery() + ") typed");
+      PostgresRelation rows =
+          PostgresRelation.whole(relation.table(), "(" + slice + ") query", relation.attributes());
+      typed.add("(" + new SelectQuery(rows, readings, Optional.empty()).typedQuery() + ") typed");
     }
     // Else an ALTER could wait for this session's locks, and the stage's query for the ALTER.
     snapshot.close();

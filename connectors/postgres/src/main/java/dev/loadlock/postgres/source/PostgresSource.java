@@ -1,12 +1,12 @@
 package dev.loadlock.postgres.source;
 
 import dev.loadlock.core.run.Cancellation;
-import dev.loadlock.core.run.Spare;
+import dev.loadlock.core.run.KeptOpen;
 import dev.loadlock.core.source.SourceTable;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
-import dev.loadlock.core.target.Patience;
-import dev.loadlock.core.target.Target;
+import dev.loadlock.core.targets.LockWait;
+import dev.loadlock.core.targets.Target;
 import dev.loadlock.postgres.PostgresBacked;
 import dev.loadlock.postgres.PostgresEndpoint;
 import dev.loadlock.sql.sharing.ShareableTable;
@@ -19,7 +19,7 @@ import java.util.function.Predicate;
 /** One table or view. */
 record PostgresSource(
     PostgresEndpoint endpoint,
-    Spare<Connection> spare,
+    KeptOpen<Connection> spare,
     SourceTable table,
     Optional<String> where,
     Predicate<SourceTable> hasOwnLoad,
@@ -40,7 +40,7 @@ record PostgresSource(
     return open(
         request,
         (snapshot, relation) -> {
-          Route route =
+          ExtractRoute route =
               target instanceof PostgresBacked postgres
                   ? InPlaceRoute.ifPossible(snapshot, relation, postgres.endpoint())
                       .orElseGet(() -> new PipedRoute(snapshot, request.progress()))
@@ -54,7 +54,7 @@ record PostgresSource(
     return open(
         request,
         (snapshot, relation) -> {
-          Route local = new BatchRoute(snapshot, relation, request.progress());
+          ExtractRoute local = new BatchRoute(snapshot, relation, request.progress());
           Typing typing = new FiniteTyping(local.typing(request.zone()));
           return new SharedSnapshot(
               snapshot, relation, new PostgresSurvey(snapshot, relation, local, typing));
@@ -62,16 +62,17 @@ record PostgresSource(
   }
 
   /** What {@code reader} returns takes over the snapshot. */
-  private <T> T open(SurveyRequest request, BiFunction<Snapshot, Relation, T> reader) {
+  private <T> T open(
+      SurveyRequest request, BiFunction<SourceSnapshot, PostgresRelation, T> reader) {
     Optional<Filter> filter = where.map(Filter::parse);
-    Snapshot snapshot =
-        Snapshot.reusing(
+    SourceSnapshot snapshot =
+        SourceSnapshot.reusing(
             spare,
             endpoint,
-            new Patience(request.lockTimeout(), request.cancellation()),
+            new LockWait(request.lockTimeout(), request.cancellation()),
             request.showValues());
     try {
-      Catalog catalog = new Catalog(snapshot);
+      SourceCatalog catalog = new SourceCatalog(snapshot);
       return reader.apply(snapshot, catalog.withoutHeirs(catalog.open(table, filter), hasOwnLoad));
     } catch (RuntimeException e) {
       snapshot.close();

@@ -2,9 +2,9 @@ package dev.loadlock.postgres.source;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.OpenTransactions;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.table.Heading;
@@ -20,19 +20,20 @@ final class PostgresSurvey implements Survey {
   private static final Pattern ENGINE_REFUSES_VALUE =
       Pattern.compile("DuckDB: (Conversion|Invalid Input) Error");
 
-  private final Snapshot snapshot;
-  private final Relation relation;
-  private final Route route;
+  private final SourceSnapshot snapshot;
+  private final PostgresRelation relation;
+  private final ExtractRoute route;
   private final List<SourceColumn> columns;
-  private Optional<Selection> selection = Optional.empty();
+  private Optional<SelectQuery> selection = Optional.empty();
 
-  PostgresSurvey(Snapshot snapshot, Relation relation, Route route, Typing typing) {
+  PostgresSurvey(
+      SourceSnapshot snapshot, PostgresRelation relation, ExtractRoute route, Typing typing) {
     this.snapshot = snapshot;
     this.relation = relation;
     this.route = route;
-    Census census = new Census(snapshot, relation, typing);
+    PostgresValueCensus census = new PostgresValueCensus(snapshot, relation, typing);
     List<Heading> headings =
-        Heading.of(relation.attributes().stream().map(Relation.Attribute::name).toList());
+        Heading.of(relation.attributes().stream().map(PostgresRelation.Attribute::name).toList());
     columns =
         IntStream.range(0, headings.size())
             .<SourceColumn>mapToObj(
@@ -63,7 +64,7 @@ final class PostgresSurvey implements Survey {
   public List<String> primaryKey() {
     return snapshot.list(
         "select attname from pg_index join pg_attribute on attrelid = indrelid and attnum = any ((cast(indkey as int2[]))[0:indnkeyatts - 1]) where indisprimary and indrelid = cast("
-            + Quote.literal(Relation.quoted(relation.table()))
+            + Quote.literal(PostgresRelation.quoted(relation.table()))
             + " as regclass)",
         row -> row.getString(1));
   }
@@ -76,48 +77,48 @@ final class PostgresSurvey implements Survey {
 
   @Override
   public boolean indexesByCodePoint(SourceColumn column) {
-    Relation.Attribute attribute = ((PostgresColumn) column).attribute();
+    PostgresRelation.Attribute attribute = ((PostgresColumn) column).attribute();
     return attribute.sortsByByte()
         && snapshot.holds(
             "exists (select from pg_index join pg_attribute on attrelid = indrelid and attnum = indkey[0] where indrelid = cast(%s as regclass) and attname = %s)"
                 .formatted(
-                    Quote.literal(Relation.quoted(relation.table())),
+                    Quote.literal(PostgresRelation.quoted(relation.table())),
                     Quote.literal(attribute.name())));
   }
 
   @Override
-  public List<String> warnings(List<Reading> readings) {
+  public List<String> warnings(List<ColumnMapping> readings) {
     return readings.stream()
         .flatMap(reading -> ((PostgresColumn) reading.from()).warning(reading.as()).stream())
         .toList();
   }
 
   @Override
-  public Extract extract(List<Reading> readings) {
+  public Extract extract(List<ColumnMapping> readings) {
     return extract(select(readings, Optional.empty()));
   }
 
   @Override
-  public Extract extract(List<Reading> readings, CursorRange range) {
+  public Extract extract(List<ColumnMapping> readings, CursorRange range) {
     return extract(select(readings, Optional.of(range)));
   }
 
-  Selection select(List<Reading> readings, Optional<CursorRange> range) {
-    return new Selection(relation, readings, range.flatMap(known -> condition(readings, known)));
+  SelectQuery select(List<ColumnMapping> readings, Optional<CursorRange> range) {
+    return new SelectQuery(relation, readings, range.flatMap(known -> condition(readings, known)));
   }
 
-  private Optional<String> condition(List<Reading> readings, CursorRange range) {
+  private Optional<String> condition(List<ColumnMapping> readings, CursorRange range) {
     boolean utf8 = snapshot.parameter("server_encoding").equals("UTF8");
     return readings.stream()
         .filter(reading -> reading.as().name().equals(range.column()))
         .findFirst()
         .flatMap(
             reading ->
-                new CursorFilter(((PostgresColumn) reading.from()).attribute(), utf8)
+                new CursorCondition(((PostgresColumn) reading.from()).attribute(), utf8)
                     .condition(range));
   }
 
-  private Extract extract(Selection chosen) {
+  private Extract extract(SelectQuery chosen) {
     selection = Optional.of(chosen);
     return route.extract(chosen);
   }

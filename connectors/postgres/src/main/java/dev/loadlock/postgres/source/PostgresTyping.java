@@ -10,26 +10,26 @@ import java.sql.SQLException;
 import java.util.function.Supplier;
 
 /** Types for another PostgreSQL table, which has every built-in type and none of the user's own. */
-record PostgresTyping(Conversions portable, Snapshot snapshot) implements Typing {
+record PostgresTyping(Conversions portable, SourceSnapshot snapshot) implements Typing {
   @Override
-  public ColumnType choose(PostgresType type, Supplier<Census.Findings> census) {
+  public ColumnType choose(PostgresType type, Supplier<PostgresValueCensus.Findings> census) {
     return type.portable()
         .orElseGet(() -> ColumnType.nativeType(PostgresEndpoint.KIND, type.spelling()));
   }
 
   @Override
-  public Conversion convert(String value, PostgresType from, ColumnType to) {
+  public SourceCast convert(String value, PostgresType from, ColumnType to) {
     if (to.kind() != Kind.NATIVE) {
       return portable.of(value, from, to);
     }
     String type = to.nativeName();
     if (type.equals(from.spelling()) || (type.equals("numeric") && from.isExactNumber())) {
-      return Conversion.certain(value);
+      return SourceCast.certain(value);
     }
     if (!isKnown(type)) {
       // Such as an enum of the target's own, which refuses there what it cannot hold.
       boolean isText = from.element().orElse(from).kind() == Kind.TEXT;
-      return isText ? Conversion.certain(from.text(value)) : Conversion.impossible("text");
+      return isText ? SourceCast.certain(from.text(value)) : SourceCast.impossible("text");
     }
     String converted = cast(from.text(value), type);
     String back = cast(cast(converted, "text"), from.isExactNumber() ? "numeric" : from.spelling());
@@ -37,7 +37,7 @@ record PostgresTyping(Conversions portable, Snapshot snapshot) implements Typing
         from.isExactNumber()
             ? back + " = " + value
             : from.text(back) + " collate \"C\" = " + from.text(value);
-    return Conversion.provided(fits, converted);
+    return SourceCast.provided(fits, converted);
   }
 
   private boolean isKnown(String type) {

@@ -5,7 +5,7 @@ import static dev.loadlock.postgres.source.PostgresType.spell;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.duckdb.DuckDbTypes;
@@ -14,9 +14,9 @@ import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.sharing.Fetched;
 import dev.loadlock.sql.sharing.Fetched.Form;
 import dev.loadlock.sql.sharing.JdbcAccess;
-import dev.loadlock.sql.sharing.Partition;
+import dev.loadlock.sql.sharing.ReadPartition;
 import dev.loadlock.sql.sharing.SharedTable;
-import dev.loadlock.sql.sharing.Trouble;
+import dev.loadlock.sql.sharing.TransientError;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,15 +29,15 @@ final class SharedSnapshot implements SharedTable {
   private static final String OTHER_SERVER = "loadlock.other_server";
   private static final Pattern TOTAL_COST = Pattern.compile("\\(cost=[\\d.]+\\.\\.([\\d.]+) ");
 
-  private final Snapshot snapshot;
-  private final Relation relation;
+  private final SourceSnapshot snapshot;
+  private final PostgresRelation relation;
   private final PostgresSurvey survey;
   private @Nullable Export export;
-  private Optional<Selection> selection = Optional.empty();
+  private Optional<SelectQuery> selection = Optional.empty();
 
   private record Export(String name, String serverStart) {}
 
-  SharedSnapshot(Snapshot snapshot, Relation relation, PostgresSurvey survey) {
+  SharedSnapshot(SourceSnapshot snapshot, PostgresRelation relation, PostgresSurvey survey) {
     this.snapshot = snapshot;
     this.relation = relation;
     this.survey = survey;
@@ -61,8 +61,9 @@ final class SharedSnapshot implements SharedTable {
   }
 
   @Override
-  public Partition probe() {
-    return new Partition(setup(), "select cast(1 as bigint) as " + Partition.column(0), true);
+  public ReadPartition probe() {
+    return new ReadPartition(
+        setup(), "select cast(1 as bigint) as " + ReadPartition.column(0), true);
   }
 
   private String setup() {
@@ -75,7 +76,7 @@ final class SharedSnapshot implements SharedTable {
     // Another server may have a snapshot of the same name, but did not start at the same moment.
     return String.join(
         "; ",
-        Snapshot.BEGIN,
+        SourceSnapshot.BEGIN,
         "set transaction snapshot " + Quote.literal(export.name()),
         snapshot.limits("local"),
         PostgresEndpoint.spellingSettings("local"),
@@ -99,7 +100,7 @@ final class SharedSnapshot implements SharedTable {
   }
 
   @Override
-  public Fetched fetched(Reading reading) {
+  public Fetched fetched(ColumnMapping reading) {
     Optional<ColumnType> element = DuckDbTypes.elementOf(reading.as().type());
     ColumnType type = element.orElse(reading.as().type());
     return switch (type.kind()) {
@@ -111,10 +112,11 @@ final class SharedSnapshot implements SharedTable {
   }
 
   @Override
-  public List<Partition> partitions(List<Reading> readings, Optional<CursorRange> range) {
-    Selection chosen = survey.select(readings, range);
+  public List<ReadPartition> partitions(List<ColumnMapping> readings, Optional<CursorRange> range) {
+    SelectQuery chosen = survey.select(readings, range);
     selection = Optional.of(chosen);
-    String query = chosen.query(index -> sent(chosen, index) + " as " + Partition.column(index));
+    String query =
+        chosen.query(index -> sent(chosen, index) + " as " + ReadPartition.column(index));
     int count = mostRanges();
     if (count > 1 && chosen.cursor().isPresent()) {
       // An index may find a cursor's rows at once, and would be searched again for each range.
@@ -123,7 +125,7 @@ final class SharedSnapshot implements SharedTable {
 
     String prepared = Filter.withoutParameters(query);
     return PageRanges.conditions(relation, count).stream()
-        .map(pages -> new Partition(setup(), prepared + pages, relation.isRepeatable()))
+        .map(pages -> new ReadPartition(setup(), prepared + pages, relation.isRepeatable()))
         .toList();
   }
 
@@ -133,7 +135,7 @@ final class SharedSnapshot implements SharedTable {
     return cost.find() ? Double.parseDouble(cost.group(1)) : 0;
   }
 
-  private String sent(Selection chosen, int index) {
+  private String sent(SelectQuery chosen, int index) {
     Fetched fetched = fetched(chosen.readings().get(index));
     if (!fetched.isList()) {
       return chosen.value(index, value -> sent(value, fetched.type()));
@@ -163,19 +165,19 @@ final class SharedSnapshot implements SharedTable {
   }
 
   @Override
-  public Optional<Trouble> trouble(String words) {
-    return Trouble.in(
+  public Optional<TransientError> trouble(String words) {
+    return TransientError.in(
         words,
         Map.of(
-            Trouble.NO_SURVEY,
+            TransientError.NO_SURVEY,
             Pattern.quote(OTHER_SERVER)
                 + "|could not import the requested snapshot"
                 + (export == null ? "" : "|" + export.name()),
-            Trouble.LOCKED,
+            TransientError.LOCKED,
             "due to lock timeout",
-            Trouble.CROWDED,
+            TransientError.CROWDED,
             "too many (clients|connections)|remaining connection slots",
-            Trouble.DISCONNECTED,
+            TransientError.DISCONNECTED,
             "PSQLException: (An I/O error|The connection attempt|Connection (to|attempt) |This connection has been closed|FATAL: (terminating|the database system))|conflict with recovery"));
   }
 
@@ -185,7 +187,7 @@ final class SharedSnapshot implements SharedTable {
   }
 
   @Override
-  public RunFailure unfit(Reading reading, Optional<String> value) {
-    return new Selection(relation, List.of(reading), Optional.empty()).misfit(0);
+  public RunFailure unfit(ColumnMapping reading, Optional<String> value) {
+    return new SelectQuery(relation, List.of(reading), Optional.empty()).misfit(0);
   }
 }

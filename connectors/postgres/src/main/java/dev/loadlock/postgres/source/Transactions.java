@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Finds the transactions that a snapshot does not see. Any role may ask, without a grant. */
-record Transactions(Snapshot snapshot) {
+record Transactions(SourceSnapshot snapshot) {
   // A transaction gets its id at its first write, but now() is the time of its start. Until then
   // only its locks show it. This session's own locks name all that the source reads.
   private static final String OTHERS =

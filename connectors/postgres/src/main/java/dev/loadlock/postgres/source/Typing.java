@@ -7,11 +7,11 @@ import java.util.function.Supplier;
 interface Typing {
   /** Whether a column of this type may hold values that only the census can tell of. */
   default boolean doubts(PostgresType type) {
-    return Census.concerns(type);
+    return PostgresValueCensus.concerns(type);
   }
 
   /** The type that holds every value of the column. Asks the census only if it must. */
-  ColumnType choose(PostgresType type, Supplier<Census.Findings> census);
+  ColumnType choose(PostgresType type, Supplier<PostgresValueCensus.Findings> census);
 
-  Conversion convert(String value, PostgresType from, ColumnType to);
+  SourceCast convert(String value, PostgresType from, ColumnType to);
 }

@@ -3,10 +3,10 @@ package dev.loadlock.postgres.capture;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.capture.Fate;
+import dev.loadlock.core.capture.ChangeKind;
+import dev.loadlock.core.packing.Packer;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.SourceTable;
-import dev.loadlock.core.text.Packer;
 import dev.loadlock.testkit.Fuzz;
 import dev.loadlock.testkit.Mutator;
 import java.io.IOException;
@@ -157,17 +157,17 @@ class CaptureFuzzTest {
     changes.forEach(
         version -> {
           String key = new String(version.copyOf(version.keyAt()), ISO_8859_1).substring(4);
-          rows.put(key, version.fate() == Fate.WRITTEN ? value(changes, version) : GONE);
+          rows.put(key, version.fate() == ChangeKind.WRITTEN ? value(changes, version) : GONE);
         });
     return rows;
   }
 
-  private static String value(NetChanges changes, Version version) throws IOException {
+  private static String value(NetChanges changes, RowVersion version) throws IOException {
     int at = version.after(version.valuesAt());
     return switch (version.bytes().getInt(at)) {
-      case Row.NULL -> NULL;
-      case Row.UNSENT -> UNSENT;
-      case Version.EARLIER -> ISO_8859_1.decode(changes.earlier(version, at)).toString();
+      case WalRow.NULL -> NULL;
+      case WalRow.UNSENT -> UNSENT;
+      case RowVersion.EARLIER -> ISO_8859_1.decode(changes.earlier(version, at)).toString();
       default -> new String(version.copyOf(at), ISO_8859_1);
     };
   }

@@ -3,7 +3,7 @@ package dev.loadlock.postgres.source;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.pipeline.RunParameters;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.run.Cancellation;
@@ -11,7 +11,8 @@ import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.duckdb.DuckDbTargetKind;
-import dev.loadlock.postgres.target.PostgresTargetKind;
+import dev.loadlock.postgres.capture.PostgresDatabaseKind;
+import dev.loadlock.postgres.writer.PostgresTargetKind;
 import dev.loadlock.testkit.DatabaseRig;
 import dev.loadlock.testkit.PostgresServer;
 import java.nio.file.Path;
@@ -91,21 +92,21 @@ final class App {
     return rig("[sources.app.tables.'public.t']\n" + String.join("\n", settings));
   }
 
-  Outcome run(Cancellation cancellation, Progress progress, String... settings) {
+  RunOutcome run(Cancellation cancellation, Progress progress, String... settings) {
     return table(settings)
         .run("app__t", RunParameters.on(LocalDate.of(2026, 3, 5)), cancellation, progress);
   }
 
-  Outcome load(String... settings) {
-    Outcome outcome = table(settings).run("app__t");
+  RunOutcome load(String... settings) {
+    RunOutcome outcome = table(settings).run("app__t");
     assertThat(outcome.error()).isEmpty();
     return outcome;
   }
 
   /** The message of a run that must fail for good. */
   String failure(String... settings) {
-    Outcome outcome = table(settings).run("app__t");
-    assertThat(outcome.kind()).as(outcome.error().toString()).isEqualTo(Outcome.Kind.FAILED);
+    RunOutcome outcome = table(settings).run("app__t");
+    assertThat(outcome.kind()).as(outcome.error().toString()).isEqualTo(RunOutcome.Kind.FAILED);
     return outcome.error().orElseThrow();
   }
 

@@ -2,7 +2,7 @@ package dev.loadlock.postgres.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.testkit.PostgresServer;
 import dev.loadlock.testkit.Programs;
 import java.io.IOException;
@@ -138,10 +138,10 @@ class ConnectingTest {
   void aWrongPasswordFailsForGoodAndIsShownNowhere() {
     App app = new App(folder, "select");
     app.connection = app.role("").replace(App.PASSWORD, "wrong battery");
-    Outcome outcome = app.table().run("app__t");
+    RunOutcome outcome = app.table().run("app__t");
     StringWriter trace = new StringWriter();
     outcome.cause().orElseThrow().printStackTrace(new PrintWriter(trace));
-    assertThat(outcome.kind()).isEqualTo(Outcome.Kind.FAILED);
+    assertThat(outcome.kind()).isEqualTo(RunOutcome.Kind.FAILED);
     assertThat(outcome.error().orElseThrow() + trace)
         .contains("Check user and password")
         .doesNotContain("battery");
@@ -152,8 +152,8 @@ class ConnectingTest {
     App app = new App(folder, "select");
     app.connection =
         app.connection.replace("port = " + app.server.port(), "port = " + Programs.freePort());
-    Outcome outcome = app.table().run("app__t");
-    assertThat(outcome.kind()).isEqualTo(Outcome.Kind.RETRYABLE);
+    RunOutcome outcome = app.table().run("app__t");
+    assertThat(outcome.kind()).isEqualTo(RunOutcome.Kind.RETRYABLE);
     assertThat(outcome.error().orElseThrow()).contains("Cannot connect", "Check host and port");
   }
 

@@ -85,7 +85,7 @@ class CopyFuzzTest {
     }
   }
 
-  /** The value in its {@link Wire} form. */
+  /** The value in its {@link WireType} form. */
   private String plainly(ByteBuffer row) throws IOException {
     assertThat(row.getShort()).isEqualTo((short) 1);
     int length = row.getInt();
@@ -130,7 +130,9 @@ class CopyFuzzTest {
     }
     BigDecimal exact = sum.setScale(type.scale());
     assertThat(exact.precision()).isLessThanOrEqualTo(type.precision());
-    return Wire.of(type) == Wire.DECIMAL ? exact.toPlainString() : exact.unscaledValue().toString();
+    return WireType.of(type) == WireType.DECIMAL
+        ? exact.toPlainString()
+        : exact.unscaledValue().toString();
   }
 
   private static byte[] rest(ByteBuffer row) {
@@ -148,9 +150,9 @@ class CopyFuzzTest {
     @Override
     public Object bind(DuckDBTableFunctionBindInfo info) throws SQLException {
       try (DuckDBLogicalType vector =
-          Wire.of(type) == Wire.DECIMAL
+          WireType.of(type) == WireType.DECIMAL
               ? DuckDBLogicalType.decimal(type.precision(), type.scale())
-              : DuckDBLogicalType.of(Wire.of(type).vector)) {
+              : DuckDBLogicalType.of(WireType.of(type).vector)) {
         info.addResultColumn("c", vector);
       }
       return type;

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
@@ -137,8 +137,8 @@ class IntoPostgresTest {
     try (Survey survey = app.survey();
         Connection target = app.connect();
         Statement statement = target.createStatement()) {
-      Reading reading =
-          new Reading(survey.columns().get(0), new Column("n", ColumnType.decimal(4, 1)));
+      ColumnMapping reading =
+          new ColumnMapping(survey.columns().get(0), new Column("n", ColumnType.decimal(4, 1)));
       assertThat(reading.from().misfit(reading.as().type())).isEmpty();
       String query = ((PostgresExtract.InPlace) survey.extract(List.of(reading))).sql();
       // The exclusive lock is granted only if the survey has let go of its own.
@@ -187,7 +187,7 @@ class IntoPostgresTest {
     try (CuttingProxy proxy = new CuttingProxy(app.server.port(), 100_000)) {
       app.connection =
           app.connection.replace("port = " + app.server.port(), "port = " + proxy.port());
-      assertThat(app.table().run("app__t").kind()).isEqualTo(Outcome.Kind.RETRYABLE);
+      assertThat(app.table().run("app__t").kind()).isEqualTo(RunOutcome.Kind.RETRYABLE);
     }
     assertThat(app.server.sql(database, "select to_regclass('raw.app__t') is null"))
         .containsExactly("t");

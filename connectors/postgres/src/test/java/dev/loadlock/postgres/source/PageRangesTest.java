@@ -34,14 +34,14 @@ class PageRangesTest {
         "age > 18 and known|true"
       })
   void aConditionThatAsksForTheTimeHasOneReader(String condition, boolean isDivided) {
-    Relation relation =
-        new Relation(
+    PostgresRelation relation =
+        new PostgresRelation(
             null,
             "t",
             List.of(),
             condition,
             true,
-            Optional.of(new Relation.Storage(List.of(9L), "{1}")));
+            Optional.of(new PostgresRelation.Storage(List.of(9L), "{1}")));
     assertThat(relation.isRepeatable()).isEqualTo(isDivided);
   }
 }

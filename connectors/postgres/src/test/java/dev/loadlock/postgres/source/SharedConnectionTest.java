@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.project.Load;
 import dev.loadlock.core.run.Cancellation;
-import dev.loadlock.core.target.Patience;
+import dev.loadlock.core.targets.LockWait;
 import dev.loadlock.testkit.DatabaseRig;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -71,8 +71,9 @@ class SharedConnectionTest {
   }
 
   private static String backendOf(PostgresSource source) {
-    Patience patience = new Patience(Duration.ofSeconds(30), new Cancellation());
-    try (Snapshot snapshot = Snapshot.reusing(source.spare(), source.endpoint(), patience, true)) {
+    LockWait lockWait = new LockWait(Duration.ofSeconds(30), new Cancellation());
+    try (SourceSnapshot snapshot =
+        SourceSnapshot.reusing(source.spare(), source.endpoint(), lockWait, true)) {
       return snapshot.text("select pg_backend_pid()");
     }
   }

@@ -3,7 +3,7 @@ package dev.loadlock.postgres.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.testkit.DatabaseRig;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ class TablesTest {
     assertThat(rig.loads())
         .containsExactlyInAnyOrder("app__t", "app__v", "app__m", "app__p", "app__f", "app__q_t");
     for (String load : rig.loads()) {
-      Outcome outcome = rig.run(load);
+      RunOutcome outcome = rig.run(load);
       assertThat(outcome.rows().published()).as(load + outcome.error()).isEqualTo(3);
     }
   }

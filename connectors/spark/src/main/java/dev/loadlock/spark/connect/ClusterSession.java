@@ -106,7 +106,7 @@ public final class ClusterSession implements AutoCloseable {
       return SparkTypes.columns(
           call(true, any -> rowsOf("table " + new SparkDialect(this).table(table)).schema()));
     } catch (RunFailure e) {
-      if (Failures.condition(e).equals("TABLE_OR_VIEW_NOT_FOUND")) {
+      if (SparkFailures.condition(e).equals("TABLE_OR_VIEW_NOT_FOUND")) {
         return List.of();
       }
       throw e;
@@ -185,7 +185,7 @@ public final class ClusterSession implements AutoCloseable {
       } catch (Exception e) {
         // Whatever came next would run under the wrong settings.
         retire();
-        outage = Failures.unreachable(remote);
+        outage = SparkFailures.unreachable(remote);
       }
     }
   }
@@ -229,11 +229,11 @@ public final class ClusterSession implements AutoCloseable {
                 Stream.<Throwable>iterate(thrown, Objects::nonNull, Throwable::getCause)
                     .map(Throwable::toString)
                     .collect(Collectors.joining("\n")))
-            .orElseGet(() -> Failures.explain(remote, thrown, showValues));
+            .orElseGet(() -> SparkFailures.explain(remote, thrown, showValues));
     if (failure.kind() == RunFailure.Kind.RETRYABLE) {
       retire();
     }
-    if (failure.getMessage().equals(Failures.unreachable(remote).getMessage())) {
+    if (failure.getMessage().equals(SparkFailures.unreachable(remote).getMessage())) {
       outage = failure;
       spark.releaseSessionOnClose_$eq(false);
     }

@@ -73,7 +73,7 @@ final class Sessions {
     } catch (Exception e) {
       spark.releaseSessionOnClose_$eq(e instanceof RunFailure);
       close(spark);
-      throw Failures.explain(remote, e, true);
+      throw SparkFailures.explain(remote, e, true);
     }
   }
 
@@ -98,7 +98,7 @@ final class Sessions {
     try {
       spark.client().releaseSession();
     } catch (Exception e) {
-      throw Failures.explain(remote, e, true);
+      throw SparkFailures.explain(remote, e, true);
     } finally {
       spark.releaseSessionOnClose_$eq(false);
       close(spark);

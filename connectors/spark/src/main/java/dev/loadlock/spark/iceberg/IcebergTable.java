@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.spark.connect.ClusterSession;
-import dev.loadlock.spark.connect.Failures;
+import dev.loadlock.spark.connect.SparkFailures;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.SqlSession;
 import java.util.ArrayList;
@@ -45,17 +45,17 @@ public record IcebergTable(ClusterSession cluster, TableName name) {
     return new TableSchema(this);
   }
 
-  public Sight look() {
+  public TableSnapshot look() {
     Map<String, String> properties = properties();
     if (properties.isEmpty()) {
-      return Sight.ABSENT;
+      return TableSnapshot.ABSENT;
     }
     if (!properties.getOrDefault("format", "").startsWith("iceberg/")) {
       throw RunFailure.refused(
           "%s is not an Iceberg table. Give the load another name, or set catalog to an Iceberg catalog."
               .formatted(name));
     }
-    return new Sight(
+    return new TableSnapshot(
         cluster.columnsOf(name),
         properties.getOrDefault("current-snapshot-id", "").replace("none", ""));
   }
@@ -97,7 +97,7 @@ public record IcebergTable(ClusterSession cluster, TableName name) {
               + Quote.identifier(branch)
               + (snapshot.isEmpty() ? "" : " as of version " + Long.parseLong(snapshot)));
     } catch (RunFailure e) {
-      throw Failures.condition(e).equals("PARSE_SYNTAX_ERROR")
+      throw SparkFailures.condition(e).equals("PARSE_SYNTAX_ERROR")
           ? RunFailure.refused(
               "The cluster cannot make branches. Add org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions to its spark.sql.extensions.")
           : e;
@@ -232,7 +232,7 @@ public record IcebergTable(ClusterSession cluster, TableName name) {
       try {
         return change.get();
       } catch (RunFailure e) {
-        if (tries == TRIES || !Failures.isConflict(e)) {
+        if (tries == TRIES || !SparkFailures.isConflict(e)) {
           throw e;
         }
       }
@@ -243,7 +243,7 @@ public record IcebergTable(ClusterSession cluster, TableName name) {
     try {
       work.run();
     } catch (RunFailure e) {
-      if (!Failures.condition(e).equals(condition)) {
+      if (!SparkFailures.condition(e).equals(condition)) {
         throw e;
       }
     }

@@ -1,6 +1,6 @@
 package dev.loadlock.spark.iceberg;
 
-import dev.loadlock.core.target.StoredCursor;
+import dev.loadlock.core.checkpoint.StoredCursor;
 import dev.loadlock.sql.SqlSession;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -26,10 +26,11 @@ public record Lineage(List<Step> steps, boolean isWhole, boolean endsWithinAComm
    *
    * @param parent empty if it has none
    */
-  public record Step(String snapshot, String parent, boolean isCompaction, Optional<Stamp> stamp) {
+  public record Step(
+      String snapshot, String parent, boolean isCompaction, Optional<CommitSummary> stamp) {
     /** The snapshot that main had until then, or empty. */
     public String before() {
-      return stamp.map(Stamp::base).orElse(parent);
+      return stamp.map(CommitSummary::base).orElse(parent);
     }
   }
 
@@ -41,11 +42,11 @@ public record Lineage(List<Step> steps, boolean isWhole, boolean endsWithinAComm
                 + table
                 + ".snapshots",
             Lineage::step,
-            Stamp.VERSION,
-            Stamp.BASE,
-            Stamp.CURSOR_COLUMN,
-            Stamp.CURSOR,
-            Stamp.FOLLOWS)
+            CommitSummary.VERSION,
+            CommitSummary.BASE,
+            CommitSummary.CURSOR_COLUMN,
+            CommitSummary.CURSOR,
+            CommitSummary.FOLLOWS)
         .forEach(step -> all.put(step.snapshot(), step));
     Set<Step> inner = new HashSet<>();
     all.values().forEach(step -> inner.addAll(leadingUpTo(step, all)));
@@ -76,11 +77,11 @@ public record Lineage(List<Step> steps, boolean isWhole, boolean endsWithinAComm
   }
 
   private static Step step(ResultSet row) throws SQLException {
-    Optional<Stamp> stamp = Optional.empty();
+    Optional<CommitSummary> stamp = Optional.empty();
     if (row.getString(4) != null) {
       stamp =
           Optional.of(
-              new Stamp(
+              new CommitSummary(
                   row.getString(4),
                   Objects.requireNonNullElse(row.getString(5), ""),
                   row.getString(6) == null

@@ -6,7 +6,7 @@ import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.Partition;
 import dev.loadlock.spark.connect.SparkTypes;
-import dev.loadlock.spark.source.Conversion;
+import dev.loadlock.spark.source.SparkCast;
 import dev.loadlock.sql.Conditions;
 import dev.loadlock.sql.Quote;
 import java.time.ZoneOffset;
@@ -61,8 +61,7 @@ public record TableSchema(IcebergTable table) {
               return typeIn(stored, column)
                       .map(
                           old ->
-                              Conversion.of(name, old, column.type(), ZoneOffset.UTC)
-                                  .verified(name))
+                              SparkCast.of(name, old, column.type(), ZoneOffset.UTC).verified(name))
                       .orElse("cast(null as " + SparkTypes.name(column.type()) + ")")
                   + " as "
                   + name;

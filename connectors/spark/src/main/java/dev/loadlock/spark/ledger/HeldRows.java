@@ -1,9 +1,9 @@
 package dev.loadlock.spark.ledger;
 
-import dev.loadlock.core.review.Held;
-import dev.loadlock.core.text.Packer;
-import dev.loadlock.core.text.Unpacker;
-import dev.loadlock.spark.iceberg.Sight;
+import dev.loadlock.core.packing.Packer;
+import dev.loadlock.core.packing.Unpacker;
+import dev.loadlock.core.review.HeldRun;
+import dev.loadlock.spark.iceberg.TableSnapshot;
 import dev.loadlock.sql.HeldRecord;
 import java.time.Instant;
 import java.util.List;
@@ -18,8 +18,8 @@ import java.util.stream.Stream;
  * @param snapshots of the {@link #copies}, as Loadlock left them
  */
 public record HeldRows(
-    Held held,
-    Sight seen,
+    HeldRun held,
+    TableSnapshot seen,
     long generation,
     String rows,
     Optional<String> suspects,
@@ -58,7 +58,7 @@ public record HeldRows(
             in.text(), Long.parseLong(in.text()), Instant.parse(in.text()), in.text());
     return new HeldRows(
         record.held(),
-        new Sight(record.stored(), in.text()),
+        new TableSnapshot(record.stored(), in.text()),
         Long.parseLong(in.text()),
         in.text(),
         in.optional(in::text),

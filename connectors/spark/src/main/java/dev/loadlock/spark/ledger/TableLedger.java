@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.packing.Packer;
+import dev.loadlock.core.packing.Unpacker;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
-import dev.loadlock.core.text.Packer;
-import dev.loadlock.core.text.Unpacker;
 import dev.loadlock.spark.connect.ClusterSession;
 import dev.loadlock.spark.iceberg.IcebergTable;
 import dev.loadlock.spark.iceberg.TableSchema;
@@ -50,7 +50,7 @@ public final class TableLedger {
   private final IcebergTable store;
   private final TableName table;
   private final Map<String, String> entries;
-  private final Map<String, Version> unpacked = new HashMap<>();
+  private final Map<String, LedgerVersion> unpacked = new HashMap<>();
 
   private TableLedger(IcebergTable store, Optional<TableName> table) {
     this.store = store;
@@ -89,15 +89,18 @@ public final class TableLedger {
   }
 
   /** Those that were proposed and those that landed, newest first. */
-  public List<Version> versions() {
+  public List<LedgerVersion> versions() {
     return keys(VERSION)
-        .map(key -> unpacked.computeIfAbsent(key, any -> Version.unpack(decode(key))))
-        .sorted(Comparator.comparingLong(Version::generation).reversed())
+        .map(key -> unpacked.computeIfAbsent(key, any -> LedgerVersion.unpack(decode(key))))
+        .sorted(Comparator.comparingLong(LedgerVersion::generation).reversed())
         .toList();
   }
 
-  /** Main's snapshot after it, once it is known to be committed and has no sequel left to do. */
-  public Optional<String> landing(Version version) {
+  /**
+   * Holds the main branch's snapshot after the commit, once that is proved and has no post-commit
+   * action left.
+   */
+  public Optional<String> landing(LedgerVersion version) {
     return Optional.ofNullable(entries.get(LANDED + version.id()));
   }
 
@@ -105,11 +108,11 @@ public final class TableLedger {
     return keys(HELD).map(key -> HeldRows.unpack(decode(key))).toList();
   }
 
-  public void propose(Version version) {
+  public void propose(LedgerVersion version) {
     put(VERSION + version.id(), encode(version.pack()));
   }
 
-  public void land(Version version, String snapshot) {
+  public void land(LedgerVersion version, String snapshot) {
     put(LANDED + version.id(), snapshot);
   }
 
@@ -117,7 +120,7 @@ public final class TableLedger {
     put(keyOf(rows), encode(rows.pack()));
   }
 
-  public void forget(List<Version> versions, List<HeldRows> held) {
+  public void forget(List<LedgerVersion> versions, List<HeldRows> held) {
     List<String> keys =
         Stream.concat(
                 versions.stream()

@@ -2,9 +2,9 @@ package dev.loadlock.spark.source;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.OpenTransactions;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
 import java.util.List;
@@ -30,17 +30,17 @@ public abstract class ForwardingSurvey implements Survey {
   }
 
   @Override
-  public List<String> warnings(List<Reading> readings) {
+  public List<String> warnings(List<ColumnMapping> readings) {
     return survey.warnings(readings);
   }
 
   @Override
-  public Extract extract(List<Reading> readings) {
+  public Extract extract(List<ColumnMapping> readings) {
     return survey.extract(readings);
   }
 
   @Override
-  public Extract extract(List<Reading> readings, CursorRange range) {
+  public Extract extract(List<ColumnMapping> readings, CursorRange range) {
     return survey.extract(readings, range);
   }
 

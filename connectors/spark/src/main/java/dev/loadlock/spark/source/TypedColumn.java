@@ -2,8 +2,8 @@ package dev.loadlock.spark.source;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Misfit;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.Heading;
@@ -46,7 +46,7 @@ public final class TypedColumn implements SourceColumn {
   }
 
   /** The readings under their target names and types, over the relation called {@link #ROWS}. */
-  public static String selection(List<Reading> readings) {
+  public static String selection(List<ColumnMapping> readings) {
     return readings.stream()
         .map(
             reading ->
@@ -100,8 +100,8 @@ public final class TypedColumn implements SourceColumn {
         .formatted(ROWS, Quote.identifier(field.name()), SparkTypes.name(type));
   }
 
-  private Conversion conversion(ColumnType wanted) {
-    return Conversion.of(value(), type, wanted, zone);
+  private SparkCast conversion(ColumnType wanted) {
+    return SparkCast.of(value(), type, wanted, zone);
   }
 
   private Optional<Misfit> firstMisfit(ColumnType wanted) {

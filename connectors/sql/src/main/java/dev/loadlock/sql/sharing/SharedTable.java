@@ -3,7 +3,7 @@ package dev.loadlock.sql.sharing;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.settings.Section;
-import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Survey;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +26,7 @@ public interface SharedTable {
   JdbcAccess access();
 
   /** Yields one row with a bigint, {@code c0}, unless it reaches another server than the survey. */
-  Partition probe();
+  ReadPartition probe();
 
   /** How the rows are divided, and what holds across the parts, for {@code plan}. */
   String partitioning();
@@ -35,16 +35,16 @@ public interface SharedTable {
   boolean converts();
 
   /** The form in which the partitions yield a reading. */
-  Fetched fetched(Reading reading);
+  Fetched fetched(ColumnMapping reading);
 
   /**
    * Queries that together yield each row once, and the readings as {@code c0}, {@code c1} and so
    * on. They may yield rows outside the range.
    */
-  List<Partition> partitions(List<Reading> readings, Optional<CursorRange> range);
+  List<ReadPartition> partitions(List<ColumnMapping> readings, Optional<CursorRange> range);
 
   /** What the words of a partition's failure tell of. */
-  Optional<Trouble> trouble(String words);
+  Optional<TransientError> trouble(String words);
 
   /** The failure for a value that the database refused to convert, if the words are about that. */
   default Optional<RunFailure> refusal(String words) {
@@ -52,5 +52,5 @@ public interface SharedTable {
   }
 
   /** The failure for a value that is not of the type in which its reading was fetched. */
-  RunFailure unfit(Reading reading, Optional<String> value);
+  RunFailure unfit(ColumnMapping reading, Optional<String> value);
 }

@@ -6,7 +6,7 @@ import dev.loadlock.core.drift.Deviation;
 import dev.loadlock.core.drift.DriftRule;
 import dev.loadlock.core.drift.Metric;
 import dev.loadlock.core.drift.Observation;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.source.SourceFile;
 import java.util.List;
 import java.util.Set;

@@ -1,19 +1,19 @@
 package dev.loadlock.core.drift.rules;
 
 import dev.loadlock.core.drift.ColumnEvidence;
+import dev.loadlock.core.drift.ColumnMetrics;
 import dev.loadlock.core.drift.Delivery;
 import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftInput;
 import dev.loadlock.core.drift.DriftRule;
 import dev.loadlock.core.drift.DriftRun;
 import dev.loadlock.core.drift.Habit;
+import dev.loadlock.core.drift.MatchedSample;
 import dev.loadlock.core.drift.Metric;
-import dev.loadlock.core.drift.Metrics;
-import dev.loadlock.core.drift.Need;
 import dev.loadlock.core.drift.Observation;
-import dev.loadlock.core.drift.Pairing;
 import dev.loadlock.core.drift.Portion;
 import dev.loadlock.core.drift.Shift;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.text.Words;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -38,13 +38,13 @@ final class DatesRule extends DriftRule {
           Metric.Scope.STAGE,
           column ->
               column
-                  .earlyShift(Metrics.NEWEST)
+                  .earlyShift(ColumnMetrics.NEWEST)
                   .map(
                       newest ->
                           new Observation(Math.max(0, newest.habit().last() - newest.value()), 1)));
 
   DatesRule() {
-    super(RULE, Set.of(Need.EXTREMES), List.of(RETREAT), List.of());
+    super(RULE, Set.of(DriftInput.EXTREMES), List.of(RETREAT), List.of());
   }
 
   @Override
@@ -54,7 +54,7 @@ final class DatesRule extends DriftRule {
       for (ColumnEvidence column : portion.columns()) {
         if (column.newestDay().isPresent()
             && column
-                .habit(Metrics.NEWEST)
+                .habit(ColumnMetrics.NEWEST)
                 .filter(habit -> habit.count() >= ColumnEvidence.FEWEST_RUNS)
                 .isPresent()) {
           (portion.isStage()
@@ -68,10 +68,10 @@ final class DatesRule extends DriftRule {
   }
 
   private static Optional<Deviation> ahead(ColumnEvidence column) {
-    Habit newest = column.habit(Metrics.NEWEST).orElseThrow();
+    Habit newest = column.habit(ColumnMetrics.NEWEST).orElseThrow();
     double day = column.newestDay().orElseThrow();
     double lead = day - column.run().date().toEpochDay();
-    double usualLead = Math.max(0, -column.habit(Metrics.AGE).orElseThrow().low());
+    double usualLead = Math.max(0, -column.habit(ColumnMetrics.AGE).orElseThrow().low());
     // A column of due dates may look as far ahead as it likes, within reason.
     double margin = usualLead > 2 ? 10 * 365 : MONTH;
     return lead <= 2 * usualLead + margin
@@ -89,7 +89,7 @@ final class DatesRule extends DriftRule {
 
   private static Optional<Deviation> tableBack(ColumnEvidence column) {
     double back = behind(column);
-    Habit newest = column.habit(Metrics.NEWEST).orElseThrow();
+    Habit newest = column.habit(ColumnMetrics.NEWEST).orElseThrow();
     // A date that lay in the future may have been put right, or called off.
     boolean isCorrected = newest.last() > column.history().course().last().toEpochDay() + 1;
     boolean goesBack =
@@ -118,7 +118,10 @@ final class DatesRule extends DriftRule {
   /** A load may run many times for each new date. */
   private static boolean goesOn(ColumnEvidence column, Habit newest) {
     return newest.keepsRising()
-        || column.habit(Metrics.AGE).filter(age -> age.low() >= -1 && age.high() <= 3).isPresent()
+        || column
+            .habit(ColumnMetrics.AGE)
+            .filter(age -> age.low() >= -1 && age.high() <= 3)
+            .isPresent()
         || (column.portion().isOfSameRows()
             && usualRetreat(column) == 0
             && newest.low() < newest.last()
@@ -130,9 +133,12 @@ final class DatesRule extends DriftRule {
     Delivery delivery = column.portion().delivery();
     if (!column.portion().isOfSameRows()) {
       return newest.count() >= Shift.SETTLED
-          || column.habit(Metrics.AGE).filter(age -> age.high() - age.low() <= WEEK).isPresent();
+          || column
+              .habit(ColumnMetrics.AGE)
+              .filter(age -> age.high() - age.low() <= WEEK)
+              .isPresent();
     }
-    Pairing pairing = delivery.pairing().orElseThrow();
+    MatchedSample pairing = delivery.pairing().orElseThrow();
     return pairing.key().contains(column.column())
         || pairing.lost().size() >= FEWEST_LOST
         || pairing.differing().size() >= 0.1 * column.values().rows();
@@ -152,7 +158,7 @@ final class DatesRule extends DriftRule {
   private static Optional<Deviation> newRowsBack(ColumnEvidence column) {
     Delivery delivery = column.portion().delivery();
     DriftRun run = column.run();
-    Habit newest = column.habit(Metrics.NEWEST).orElseThrow();
+    Habit newest = column.habit(ColumnMetrics.NEWEST).orElseThrow();
     double back = behind(column);
     if (run.isWhole()
         || run.purpose() != DriftRun.Purpose.NEXT
@@ -201,7 +207,7 @@ final class DatesRule extends DriftRule {
    */
   private static boolean isPunctual(ColumnEvidence column) {
     Delivery delivery = column.portion().delivery();
-    Habit age = column.habit(Metrics.AGE).orElseThrow();
+    Habit age = column.habit(ColumnMetrics.AGE).orElseThrow();
     ColumnEvidence ofStage =
         delivery.stage().columns().get(column.portion().columns().indexOf(column));
     return age.high() - age.low() <= 1
@@ -213,7 +219,8 @@ final class DatesRule extends DriftRule {
   }
 
   private static double behind(ColumnEvidence column) {
-    return column.habit(Metrics.NEWEST).orElseThrow().last() - column.newestDay().orElseThrow();
+    return column.habit(ColumnMetrics.NEWEST).orElseThrow().last()
+        - column.newestDay().orElseThrow();
   }
 
   private static double usualRetreat(ColumnEvidence column) {

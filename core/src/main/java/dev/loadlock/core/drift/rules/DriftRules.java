@@ -1,11 +1,12 @@
 package dev.loadlock.core.drift.rules;
 
-import dev.loadlock.core.drift.Drift;
+import dev.loadlock.core.drift.DriftInput;
+import dev.loadlock.core.drift.DriftJudgement;
 import dev.loadlock.core.drift.DriftRule;
-import dev.loadlock.core.drift.Need;
-import dev.loadlock.core.gate.Guards;
+import dev.loadlock.core.rule.Rule;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Every drift rule. */
 public final class DriftRules {
@@ -32,7 +33,7 @@ public final class DriftRules {
 
   private DriftRules() {}
 
-  public static Set<Need> needs(Guards settings) {
-    return Drift.needs(ALL, settings);
+  public static Set<DriftInput> needs(Predicate<Rule> isOn) {
+    return DriftJudgement.needs(ALL, isOn);
   }
 }

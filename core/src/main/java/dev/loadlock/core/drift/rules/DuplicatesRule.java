@@ -4,22 +4,22 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.drift.ColumnEvidence;
 import dev.loadlock.core.drift.ColumnKind;
+import dev.loadlock.core.drift.ColumnMetrics;
 import dev.loadlock.core.drift.Delivery;
 import dev.loadlock.core.drift.Deviation;
 import dev.loadlock.core.drift.DriftRule;
 import dev.loadlock.core.drift.DriftRun;
 import dev.loadlock.core.drift.Habit;
+import dev.loadlock.core.drift.MatchedSample;
 import dev.loadlock.core.drift.Metric;
-import dev.loadlock.core.drift.Metrics;
 import dev.loadlock.core.drift.Observation;
-import dev.loadlock.core.drift.Pairing;
 import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.drift.Portion;
 import dev.loadlock.core.drift.Profiler;
 import dev.loadlock.core.drift.SampledColumn;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.table.Column;
-import dev.loadlock.core.target.Write;
+import dev.loadlock.core.write.Write;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -215,7 +215,7 @@ final class DuplicatesRule extends DriftRule {
         .flatMap(
             column ->
                 column
-                    .habit(Metrics.NEWEST)
+                    .habit(ColumnMetrics.NEWEST)
                     .map(
                         newest ->
                             column
@@ -258,7 +258,8 @@ final class DuplicatesRule extends DriftRule {
     }
     List<Profiler.Row> rows = delivery.stage().rows();
     List<Integer> positions = parts.stream().map(ColumnEvidence::position).toList();
-    long distinct = rows.stream().map(row -> Pairing.cellsAt(row, positions)).distinct().count();
+    long distinct =
+        rows.stream().map(row -> MatchedSample.cellsAt(row, positions)).distinct().count();
     return Observation.share((int) (rows.size() - distinct), rows.size());
   }
 

@@ -2,14 +2,14 @@ package dev.loadlock.core.drift.rules;
 
 import dev.loadlock.core.drift.ColumnEvidence;
 import dev.loadlock.core.drift.ColumnKind;
+import dev.loadlock.core.drift.ColumnMetrics;
 import dev.loadlock.core.drift.ColumnRule;
 import dev.loadlock.core.drift.Deviation;
 import dev.loadlock.core.drift.Habit;
 import dev.loadlock.core.drift.Metric;
-import dev.loadlock.core.drift.Metrics;
 import dev.loadlock.core.drift.Observation;
 import dev.loadlock.core.drift.Phrases;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -133,7 +133,7 @@ final class FormatRule extends ColumnRule {
 
   private static Optional<Deviation> length(ColumnEvidence column) {
     return column
-        .shift(Metrics.SIZE)
+        .shift(ColumnMetrics.SIZE)
         .filter(
             shift ->
                 column.values().distinct().size() > 20
@@ -245,11 +245,11 @@ final class FormatRule extends ColumnRule {
 
   private static Optional<Predicate<String>> isOfOddLength(ColumnEvidence column) {
     return column
-        .habit(Metrics.SMALL)
+        .habit(ColumnMetrics.SMALL)
         .flatMap(
             small ->
                 column
-                    .habit(Metrics.LARGE)
+                    .habit(ColumnMetrics.LARGE)
                     .map(
                         large -> {
                           double least = Math.pow(10, small.low() - MARGIN) - 0.5;
@@ -261,7 +261,7 @@ final class FormatRule extends ColumnRule {
   /** True of the longest values, if the column used to have longer ones. */
   private static Optional<Predicate<String>> isCut(ColumnEvidence column) {
     return column
-        .habit(Metrics.LARGE)
+        .habit(ColumnMetrics.LARGE)
         .filter(any -> column.values().sized() > 0)
         .map(
             large -> {

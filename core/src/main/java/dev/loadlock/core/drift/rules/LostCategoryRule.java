@@ -3,16 +3,16 @@ package dev.loadlock.core.drift.rules;
 import dev.loadlock.core.drift.ColumnEvidence;
 import dev.loadlock.core.drift.Delivery;
 import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftInput;
 import dev.loadlock.core.drift.DriftRule;
 import dev.loadlock.core.drift.DriftRun;
 import dev.loadlock.core.drift.Metric;
-import dev.loadlock.core.drift.Need;
 import dev.loadlock.core.drift.Observation;
 import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.drift.Portion;
 import dev.loadlock.core.drift.Shift;
 import dev.loadlock.core.drift.Vocabulary;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +44,7 @@ final class LostCategoryRule extends DriftRule {
           .labelled("of the usual rows in categories that are gone");
 
   LostCategoryRule() {
-    super(RULE, Set.of(Need.STORED_ROWS), List.of(GONE), List.of());
+    super(RULE, Set.of(DriftInput.STORED_ROWS), List.of(GONE), List.of());
   }
 
   @Override

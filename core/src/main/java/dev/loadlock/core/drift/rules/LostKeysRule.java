@@ -1,20 +1,20 @@
 package dev.loadlock.core.drift.rules;
 
 import dev.loadlock.core.drift.ColumnEvidence;
+import dev.loadlock.core.drift.ColumnMetrics;
 import dev.loadlock.core.drift.Delivery;
 import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftInput;
 import dev.loadlock.core.drift.DriftRule;
+import dev.loadlock.core.drift.MatchedSample;
 import dev.loadlock.core.drift.Metric;
-import dev.loadlock.core.drift.Metrics;
-import dev.loadlock.core.drift.Need;
 import dev.loadlock.core.drift.Observation;
-import dev.loadlock.core.drift.Pairing;
 import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.drift.Portion;
 import dev.loadlock.core.drift.Shift;
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.Rule;
-import dev.loadlock.core.gate.Tally;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.measure.Tally;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.table.Column;
 import java.util.List;
 import java.util.Set;
@@ -39,7 +39,7 @@ final class LostKeysRule extends DriftRule {
                           Observation.share(pairing.lost().size(), pairing.stored().size())));
 
   LostKeysRule() {
-    super(RULE, Set.of(Need.STORED_ROWS), List.of(), List.of(LOST));
+    super(RULE, Set.of(DriftInput.STORED_ROWS), List.of(), List.of(LOST));
   }
 
   @Override
@@ -64,7 +64,7 @@ final class LostKeysRule extends DriftRule {
         .filter(shift -> !rollsOn(delivery) && !delivery.comparison().orElseThrow().isRenumbered())
         .map(
             shift -> {
-              Pairing pairing = delivery.comparison().orElseThrow();
+              MatchedSample pairing = delivery.comparison().orElseThrow();
               List<String> key = pairing.key().stream().map(Column::name).toList();
               return Deviation.ofMissingRows(
                   RULE,
@@ -94,7 +94,7 @@ final class LostKeysRule extends DriftRule {
                 column ->
                     key.contains(column.column())
                         && column
-                            .earlyShift(Metrics.NEWEST)
+                            .earlyShift(ColumnMetrics.NEWEST)
                             .filter(newest -> newest.value() > newest.habit().last())
                             .isPresent());
   }

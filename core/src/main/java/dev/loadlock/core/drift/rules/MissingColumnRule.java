@@ -1,13 +1,13 @@
 package dev.loadlock.core.drift.rules;
 
+import dev.loadlock.core.drift.ColumnMetrics;
 import dev.loadlock.core.drift.Delivery;
 import dev.loadlock.core.drift.Deviation;
 import dev.loadlock.core.drift.DriftHistory;
 import dev.loadlock.core.drift.DriftRule;
 import dev.loadlock.core.drift.DriftRun;
-import dev.loadlock.core.drift.Metrics;
 import dev.loadlock.core.drift.Phrases;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +48,7 @@ final class MissingColumnRule extends DriftRule {
     DriftHistory history = delivery.history();
     return Optional.ofNullable(
             (delivery.run().isWhole() ? history.table() : history.fresh()).get(column))
-        .flatMap(habits -> habits.of(Metrics.NULLS))
+        .flatMap(habits -> habits.of(ColumnMetrics.NULLS))
         .filter(
             nulls ->
                 nulls.high() <= 0.9

@@ -1,14 +1,14 @@
 package dev.loadlock.core.drift.rules;
 
 import dev.loadlock.core.drift.ColumnEvidence;
+import dev.loadlock.core.drift.ColumnMetrics;
 import dev.loadlock.core.drift.ColumnRule;
 import dev.loadlock.core.drift.Deviation;
 import dev.loadlock.core.drift.DriftRule;
-import dev.loadlock.core.drift.Metrics;
 import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.drift.Portion;
 import dev.loadlock.core.drift.Shift;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,13 +25,13 @@ final class NullsRule extends ColumnRule {
   @Override
   protected Optional<Deviation> judge(ColumnEvidence column) {
     return column
-        .shift(Metrics.NULLS)
+        .shift(ColumnMetrics.NULLS)
         .filter(shift -> shift.rises(0.08) || isAllGone(shift, 0.8))
         // A column that is wholly empty is as good as lost, and needs no habit.
         .or(
             () ->
                 column
-                    .earlyShift(Metrics.NULLS)
+                    .earlyShift(ColumnMetrics.NULLS)
                     .filter(
                         shift ->
                             column.portion().isStage()

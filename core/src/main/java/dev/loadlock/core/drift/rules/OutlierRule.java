@@ -2,17 +2,17 @@ package dev.loadlock.core.drift.rules;
 
 import dev.loadlock.core.drift.ColumnEvidence;
 import dev.loadlock.core.drift.ColumnKind;
+import dev.loadlock.core.drift.ColumnMetrics;
 import dev.loadlock.core.drift.ColumnRule;
 import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftInput;
 import dev.loadlock.core.drift.Habit;
 import dev.loadlock.core.drift.Metric;
-import dev.loadlock.core.drift.Metrics;
-import dev.loadlock.core.drift.Need;
 import dev.loadlock.core.drift.Observation;
 import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.drift.SampledColumn;
 import dev.loadlock.core.drift.Shift;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -48,7 +48,7 @@ final class OutlierRule extends ColumnRule {
                   .map(day -> new Observation(Math.floor(day.value() / DAYS_IN_A_YEAR / 10), 1)));
 
   OutlierRule() {
-    super(RULE, Set.of(Need.EXTREMES), List.of(PEAK, OLDEST));
+    super(RULE, Set.of(DriftInput.EXTREMES), List.of(PEAK, OLDEST));
   }
 
   @Override
@@ -93,7 +93,7 @@ final class OutlierRule extends ColumnRule {
     Optional<Habit> size =
         Stream.of(column.history().table(), column.history().fresh())
             .flatMap(habits -> Stream.ofNullable(habits.get(column.column().name())))
-            .flatMap(habits -> habits.of(Metrics.SIZE).stream())
+            .flatMap(habits -> habits.of(ColumnMetrics.SIZE).stream())
             .findFirst();
     if (size.isEmpty()) {
       return false;

@@ -9,7 +9,7 @@ import dev.loadlock.core.drift.Observation;
 import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.drift.SampledColumn;
 import dev.loadlock.core.drift.Shift;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

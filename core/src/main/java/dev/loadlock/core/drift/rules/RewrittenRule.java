@@ -4,14 +4,14 @@ import dev.loadlock.core.drift.ColumnEvidence;
 import dev.loadlock.core.drift.ColumnKind;
 import dev.loadlock.core.drift.Delivery;
 import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftInput;
 import dev.loadlock.core.drift.DriftRule;
+import dev.loadlock.core.drift.MatchedSample;
 import dev.loadlock.core.drift.Metric;
-import dev.loadlock.core.drift.Need;
 import dev.loadlock.core.drift.Observation;
-import dev.loadlock.core.drift.Pairing;
 import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.drift.Portion;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -40,12 +40,12 @@ final class RewrittenRule extends DriftRule {
           delivery ->
               delivery
                   .comparison()
-                  .filter(Pairing::hasKey)
+                  .filter(MatchedSample::hasKey)
                   .flatMap(
                       pairing -> Observation.share(pairing.changes().size(), pairing.pairs())));
 
   RewrittenRule() {
-    super(RULE, Set.of(Need.STORED_ROWS), List.of(CHANGED), List.of(CHANGED_ROWS));
+    super(RULE, Set.of(DriftInput.STORED_ROWS), List.of(CHANGED), List.of(CHANGED_ROWS));
   }
 
   @Override
@@ -92,7 +92,7 @@ final class RewrittenRule extends DriftRule {
   }
 
   /** Filling a gap rewrites nothing, and a time of last change is meant to go on. */
-  private static boolean isRewritten(ColumnEvidence column, Pairing.Change change) {
+  private static boolean isRewritten(ColumnEvidence column, MatchedSample.Change change) {
     if (change.before().cells().get(column.position()) == null) {
       return false;
     }

@@ -3,19 +3,19 @@ package dev.loadlock.core.drift.rules;
 import dev.loadlock.core.drift.ColumnEvidence;
 import dev.loadlock.core.drift.Delivery;
 import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftInput;
 import dev.loadlock.core.drift.DriftRule;
 import dev.loadlock.core.drift.DriftRun;
 import dev.loadlock.core.drift.Habit;
 import dev.loadlock.core.drift.Metric;
-import dev.loadlock.core.drift.Need;
 import dev.loadlock.core.drift.Observation;
 import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.drift.Portion;
 import dev.loadlock.core.drift.Profiler;
 import dev.loadlock.core.drift.Shift;
-import dev.loadlock.core.gate.Forecast;
-import dev.loadlock.core.gate.Measures;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.history.Forecast;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.text.Words;
 import java.time.DayOfWeek;
 import java.time.temporal.ChronoUnit;
@@ -51,7 +51,11 @@ final class RowCountRule extends DriftRule {
                       new Observation(shrunk(delivery).map(RowCountRule::loss).orElse(0.0), 1)));
 
   RowCountRule() {
-    super(RULE, Set.of(Need.PAST_COUNTS, Need.STORED_ROWS), List.of(), List.of(PART_LOSS));
+    super(
+        RULE,
+        Set.of(DriftInput.PAST_COUNTS, DriftInput.STORED_ROWS),
+        List.of(),
+        List.of(PART_LOSS));
   }
 
   @Override

@@ -2,19 +2,19 @@ package dev.loadlock.core.drift.rules;
 
 import dev.loadlock.core.drift.ColumnEvidence;
 import dev.loadlock.core.drift.ColumnKind;
+import dev.loadlock.core.drift.ColumnMetrics;
 import dev.loadlock.core.drift.ColumnRule;
 import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftInput;
 import dev.loadlock.core.drift.Habit;
+import dev.loadlock.core.drift.MatchedSample;
 import dev.loadlock.core.drift.Metric;
-import dev.loadlock.core.drift.Metrics;
-import dev.loadlock.core.drift.Need;
 import dev.loadlock.core.drift.Observation;
-import dev.loadlock.core.drift.Pairing;
 import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.drift.Portion;
 import dev.loadlock.core.drift.SampledColumn;
 import dev.loadlock.core.drift.Shift;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -59,7 +59,7 @@ final class ScaleRule extends ColumnRule {
       Metric.share('j', Metric.Scope.STAGE, ScaleRule::jumped).labelled("changed fivefold");
 
   ScaleRule() {
-    super(RULE, Set.of(Need.STORED_ROWS), List.of(NEGATIVE, OUT_OF_ORDER, JUMPED));
+    super(RULE, Set.of(DriftInput.STORED_ROWS), List.of(NEGATIVE, OUT_OF_ORDER, JUMPED));
   }
 
   @Override
@@ -79,7 +79,7 @@ final class ScaleRule extends ColumnRule {
   private static boolean slidesThroughZero(ColumnEvidence column) {
     int negative = column.values().countNumbers(number -> number < 0);
     return column
-        .habit(Metrics.SIZE)
+        .habit(ColumnMetrics.SIZE)
         .filter(
             any ->
                 column
@@ -108,7 +108,7 @@ final class ScaleRule extends ColumnRule {
 
   private static Optional<Deviation> level(ColumnEvidence column) {
     return column
-        .shift(Metrics.SIZE)
+        .shift(ColumnMetrics.SIZE)
         .filter(shift -> !startsOver(shift))
         .filter(
             shift ->
@@ -189,14 +189,14 @@ final class ScaleRule extends ColumnRule {
       return Optional.empty();
     }
     int balance = 0;
-    for (Pairing.Change change : column.changes()) {
+    for (MatchedSample.Change change : column.changes()) {
       balance += jump(column, change);
     }
     int direction = balance < 0 ? -1 : 1;
     return column.shareOfPairs(change -> jump(column, change) == direction);
   }
 
-  private static int jump(ColumnEvidence column, Pairing.Change change) {
+  private static int jump(ColumnEvidence column, MatchedSample.Change change) {
     double ratio = Math.abs(column.rank(change.after()) / column.rank(change.before()));
     return !Double.isFinite(ratio) || ratio == 0
         ? 0
@@ -223,12 +223,12 @@ final class ScaleRule extends ColumnRule {
 
   private static Optional<DoublePredicate> isOfAnotherOrder(ColumnEvidence column) {
     return column
-        .habit(Metrics.SMALL)
+        .habit(ColumnMetrics.SMALL)
         .filter(any -> column.kind() == ColumnKind.NUMBER)
         .flatMap(
             small ->
                 column
-                    .habit(Metrics.LARGE)
+                    .habit(ColumnMetrics.LARGE)
                     .map(
                         large -> {
                           double least = Math.pow(10, small.low() - MARGIN);

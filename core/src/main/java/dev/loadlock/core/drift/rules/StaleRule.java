@@ -4,15 +4,15 @@ import dev.loadlock.core.drift.ColumnEvidence;
 import dev.loadlock.core.drift.ColumnKind;
 import dev.loadlock.core.drift.Delivery;
 import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftInput;
 import dev.loadlock.core.drift.DriftRule;
+import dev.loadlock.core.drift.MatchedSample;
 import dev.loadlock.core.drift.Metric;
-import dev.loadlock.core.drift.Need;
 import dev.loadlock.core.drift.Observation;
-import dev.loadlock.core.drift.Pairing;
 import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.drift.Portion;
 import dev.loadlock.core.drift.Shift;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.text.Words;
 import java.util.List;
 import java.util.Optional;
@@ -62,7 +62,11 @@ final class StaleRule extends DriftRule {
       ofPairs('F', StaleRule::fell).labelled("fallen");
 
   StaleRule() {
-    super(RULE, Set.of(Need.STORED_ROWS), List.of(ROSE, FELL), List.of(DIFFERING, GREW, RETURNED));
+    super(
+        RULE,
+        Set.of(DriftInput.STORED_ROWS),
+        List.of(ROSE, FELL),
+        List.of(DIFFERING, GREW, RETURNED));
   }
 
   @Override
@@ -138,14 +142,14 @@ final class StaleRule extends DriftRule {
   }
 
   /** A counter that starts afresh falls much further. */
-  private static boolean fell(ColumnEvidence column, Pairing.Change change) {
+  private static boolean fell(ColumnEvidence column, MatchedSample.Change change) {
     double now = column.rank(change.after());
     double was = column.rank(change.before());
     return now < was && now >= 0.4 * was;
   }
 
   private static Metric<ColumnEvidence> ofPairs(
-      char code, BiPredicate<ColumnEvidence, Pairing.Change> test) {
+      char code, BiPredicate<ColumnEvidence, MatchedSample.Change> test) {
     return Metric.share(
         code,
         Metric.Scope.STAGE,

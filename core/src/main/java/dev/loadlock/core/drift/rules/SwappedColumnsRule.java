@@ -2,16 +2,16 @@ package dev.loadlock.core.drift.rules;
 
 import dev.loadlock.core.drift.ColumnEvidence;
 import dev.loadlock.core.drift.ColumnKind;
+import dev.loadlock.core.drift.ColumnMetrics;
 import dev.loadlock.core.drift.Delivery;
 import dev.loadlock.core.drift.Deviation;
+import dev.loadlock.core.drift.DriftInput;
 import dev.loadlock.core.drift.DriftRule;
-import dev.loadlock.core.drift.Metrics;
-import dev.loadlock.core.drift.Need;
-import dev.loadlock.core.drift.Pairing;
+import dev.loadlock.core.drift.MatchedSample;
 import dev.loadlock.core.drift.Phrases;
 import dev.loadlock.core.drift.Portion;
 import dev.loadlock.core.drift.Vocabulary;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ final class SwappedColumnsRule extends DriftRule {
   private static final int FEWEST_PAIRS = 10;
 
   SwappedColumnsRule() {
-    super(RULE, Set.of(Need.STORED_ROWS), List.of(), List.of());
+    super(RULE, Set.of(DriftInput.STORED_ROWS), List.of(), List.of());
   }
 
   @Override
@@ -69,7 +69,7 @@ final class SwappedColumnsRule extends DriftRule {
   /** For each column that has changed, the one whose stored values it now has. */
   private static Map<ColumnEvidence, ColumnEvidence> byPairs(Portion stage) {
     Map<ColumnEvidence, ColumnEvidence> origins = new LinkedHashMap<>();
-    int pairs = stage.delivery().comparison().map(Pairing::pairs).orElse(0);
+    int pairs = stage.delivery().comparison().map(MatchedSample::pairs).orElse(0);
     List<ColumnEvidence> changed =
         stage.columns().stream()
             .filter(column -> column.changes().size() >= Math.max(FEWEST_PAIRS, 0.08 * pairs))
@@ -88,7 +88,7 @@ final class SwappedColumnsRule extends DriftRule {
 
   private static boolean takesFrom(ColumnEvidence column, ColumnEvidence other) {
     int misses = 0;
-    for (Pairing.Change change : column.changes()) {
+    for (MatchedSample.Change change : column.changes()) {
       String now = change.after().cells().get(column.position());
       String was = change.before().cells().get(other.position());
       boolean isSame =
@@ -133,7 +133,7 @@ final class SwappedColumnsRule extends DriftRule {
 
   private static boolean isUnlike(ColumnEvidence column) {
     return column
-        .shift(Metrics.SIZE)
+        .shift(ColumnMetrics.SIZE)
         .filter(
             size ->
                 column.kind() == ColumnKind.NUMBER
@@ -147,7 +147,7 @@ final class SwappedColumnsRule extends DriftRule {
 
   private static boolean isLike(ColumnEvidence column) {
     return column
-        .shift(Metrics.SIZE)
+        .shift(ColumnMetrics.SIZE)
         .filter(
             size ->
                 size.habit().distanceTo(size.value())

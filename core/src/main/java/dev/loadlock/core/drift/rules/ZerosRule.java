@@ -8,7 +8,7 @@ import dev.loadlock.core.drift.DriftRule;
 import dev.loadlock.core.drift.Metric;
 import dev.loadlock.core.drift.Observation;
 import dev.loadlock.core.drift.Phrases;
-import dev.loadlock.core.gate.Rule;
+import dev.loadlock.core.rule.Rule;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -3,7 +3,7 @@ package dev.loadlock.spark.source.files;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.core.run.RunFailure;
-import dev.loadlock.core.source.Reading;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.table.ColumnType;
@@ -39,7 +39,7 @@ final class ClusterFilesSurvey implements ClusterSurvey {
   private final List<ListedFile> files;
   private final Executors executors;
   private final JoinedFiles joined;
-  private final List<ScannedGroup<TextTable>> scanned;
+  private final List<ScannedGroup<ClusterTextTable>> scanned;
   private final List<ClusterParquetGroup> typed;
   private final Map<ListedFile, String> digests = new HashMap<>();
 
@@ -60,7 +60,7 @@ final class ClusterFilesSurvey implements ClusterSurvey {
       request.progress().report("reading", joined.rows());
       scanned =
           ScannedGroup.of(
-              joined.members(TextTable.class), request.zone(), new TextRereading(executors));
+              joined.members(ClusterTextTable.class), request.zone(), new TextRereading(executors));
       typed = ClusterParquetGroup.of(joined.members(ParquetTable.class), session, request);
     } catch (RuntimeException e) {
       // A file that is still being written looks cut off, or like another, but may pass next time.
@@ -83,12 +83,12 @@ final class ClusterFilesSurvey implements ClusterSurvey {
   }
 
   @Override
-  public List<String> warnings(List<Reading> readings) {
+  public List<String> warnings(List<ColumnMapping> readings) {
     return joined.warnings(readings);
   }
 
   @Override
-  public ClusterExtract extract(List<Reading> readings) {
+  public ClusterExtract extract(List<ColumnMapping> readings) {
     Projection projection = Projection.of(readings, ClusterFilesSurvey::folderValue);
     return stage -> projection.over(queries(stage, projection.outputs()));
   }

@@ -10,7 +10,7 @@ import dev.loadlock.files.reading.FileGroup;
 import dev.loadlock.files.reading.Member;
 import dev.loadlock.files.reading.Output;
 import dev.loadlock.spark.connect.ClusterSession;
-import dev.loadlock.spark.source.Conversion;
+import dev.loadlock.spark.source.SparkCast;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -128,7 +128,7 @@ final class ClusterParquetGroup implements FileGroup {
   }
 
   private Optional<Misfit> search(ParquetColumn column, ColumnType type) {
-    Conversion conversion = column.as(type, request.zone());
+    SparkCast conversion = column.as(type, request.zone());
     if (conversion.isAlwaysExact()) {
       return Optional.empty();
     }

@@ -12,7 +12,7 @@ import dev.loadlock.spark.source.files.executor.Extraction;
 import dev.loadlock.spark.source.files.executor.Scan;
 import dev.loadlock.spark.source.files.executor.Share;
 import dev.loadlock.spark.source.files.executor.Task;
-import dev.loadlock.spark.source.files.executor.Wire;
+import dev.loadlock.spark.source.files.executor.TaskCodec;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -62,7 +62,7 @@ record Executors(ClusterSession session, SurveyRequest request, long spanBytes) 
                     .flatMap(new Answering(shares), Encoders.BINARY())
                     .collectAsList())
         .stream()
-        .map(bytes -> Wire.read(bytes, Answering.Answers.class))
+        .map(bytes -> TaskCodec.read(bytes, Answering.Answers.class))
         .sorted(Comparator.comparingLong(Answering.Answers::share))
         .flatMap(share -> share.answers().stream())
         .toList();
@@ -123,7 +123,7 @@ record Executors(ClusterSession session, SurveyRequest request, long spanBytes) 
       room -= weight;
     }
     return shares.stream()
-        .map(some -> Wire.write(new Share(some, request.zone(), request.showValues())))
+        .map(some -> TaskCodec.write(new Share(some, request.zone(), request.showValues())))
         .toList();
   }
 

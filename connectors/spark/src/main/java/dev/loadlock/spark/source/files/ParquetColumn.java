@@ -2,7 +2,7 @@ package dev.loadlock.spark.source.files;
 
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.spark.connect.SparkTypes;
-import dev.loadlock.spark.source.Conversion;
+import dev.loadlock.spark.source.SparkCast;
 import dev.loadlock.spark.source.files.executor.ParquetElement;
 import dev.loadlock.sql.Quote;
 import java.time.ZoneId;
@@ -88,8 +88,8 @@ record ParquetColumn(String name, DataType read, @Nullable ColumnType type, bool
   /**
    * DuckDB and PostgreSQL write infinity as the largest number, which Spark takes for a far day.
    */
-  Conversion as(ColumnType wanted, ZoneId zone) {
-    Conversion finite = asFinite(wanted, zone);
+  SparkCast as(ColumnType wanted, ZoneId zone) {
+    SparkCast finite = asFinite(wanted, zone);
     List<String> ends =
         nanoseconds
             ? List.of(String.valueOf(Long.MAX_VALUE), String.valueOf(-Long.MAX_VALUE))
@@ -105,7 +105,7 @@ record ParquetColumn(String name, DataType read, @Nullable ColumnType type, bool
     }
     String refusal = "raise_error(" + Quote.literal(INFINITE + name + ".") + ")";
     boolean isText = wanted.equals(ColumnType.TEXT);
-    return new Conversion(
+    return new SparkCast(
         "case when %1$s >= %2$s then %3$s when %1$s <= %4$s then %5$s else %6$s end"
             .formatted(
                 name,
@@ -117,28 +117,28 @@ record ParquetColumn(String name, DataType read, @Nullable ColumnType type, bool
         finite.keeps());
   }
 
-  private Conversion asFinite(ColumnType wanted, ZoneId zone) {
+  private SparkCast asFinite(ColumnType wanted, ZoneId zone) {
     ColumnType to = wanted.equals(ColumnType.JSON) ? ColumnType.TEXT : wanted;
     if (type == null) {
       return exact(SparkQueries.cast("null", to));
     }
     if (!nanoseconds) {
       ColumnType from = SparkTypes.of(read);
-      return Conversion.of(SparkQueries.cast(name, from), from, to, zone);
+      return SparkCast.of(SparkQueries.cast(name, from), from, to, zone);
     }
     if (to.equals(ColumnType.TEXT) || (to.equals(type) && to.equals(ColumnType.TIMESTAMP_NS))) {
       return exact(nanosecondsAsText());
     }
     String count = "(" + name + " div 1000)";
-    Conversion rounded =
+    SparkCast rounded =
         type.equals(ColumnType.TIMESTAMPTZ)
-            ? Conversion.of("timestamp_micros(" + count + ")", type, to, zone)
-            : Conversion.of(
+            ? SparkCast.of("timestamp_micros(" + count + ")", type, to, zone)
+            : SparkCast.of(
                 "(" + EPOCH + " + interval '0.000001' second * " + count + ")",
                 ColumnType.TIMESTAMP,
                 to,
                 zone);
-    return new Conversion(rounded.value(), name + " % 1000 = 0 and (" + rounded.keeps() + ")");
+    return new SparkCast(rounded.value(), name + " % 1000 = 0 and (" + rounded.keeps() + ")");
   }
 
   private String nanosecondsAsText() {
@@ -148,7 +148,7 @@ record ParquetColumn(String name, DataType read, @Nullable ColumnType type, bool
         .formatted(EPOCH, seconds, fraction, ColumnType.TIMESTAMPTZ.equals(type) ? "+00" : "");
   }
 
-  private static Conversion exact(String value) {
-    return new Conversion(value, "true");
+  private static SparkCast exact(String value) {
+    return new SparkCast(value, "true");
   }
 }

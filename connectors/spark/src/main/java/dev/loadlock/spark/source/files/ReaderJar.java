@@ -4,7 +4,7 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.files.FilesSource;
 import dev.loadlock.spark.connect.ClusterSession;
 import dev.loadlock.spark.source.files.executor.OutOfReach;
-import dev.loadlock.spark.source.files.executor.Wire;
+import dev.loadlock.spark.source.files.executor.TaskCodec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -46,7 +46,7 @@ final class ReaderJar {
               "files",
               FilesSource.class,
               "spark/source/files/executor",
-              Wire.class));
+              TaskCodec.class));
   private static final Set<SparkSession> SENT =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
   private static byte @Nullable [] packed;

@@ -92,6 +92,7 @@ record Scanning(Executors executors, FormatSettings formats) {
     }
     return answers.get(0) instanceof Answer.Nothing
         ? new EmptyFile(file)
-        : TextTable.of(file, scans, answers.stream().map(Answer.Scanned.class::cast).toList());
+        : ClusterTextTable.of(
+            file, scans, answers.stream().map(Answer.Scanned.class::cast).toList());
   }
 }

@@ -18,20 +18,20 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Has the executors read scanned files again: to find misfits, or for their rows. */
-record TextRereading(Executors executors) implements ScannedGroup.Search<TextTable> {
+record TextRereading(Executors executors) implements ScannedGroup.Search<ClusterTextTable> {
   @Override
   public Map<Integer, Misfit> misfits(
-      List<Member<TextTable>> members, Map<Integer, Converter> converters) {
+      List<Member<ClusterTextTable>> members, Map<Integer, Converter> converters) {
     List<MisfitSearch> searches = new ArrayList<>();
-    for (Member<TextTable> member : members) {
-      for (TextTable.Part part : member.table().parts()) {
+    for (Member<ClusterTextTable> member : members) {
+      for (ClusterTextTable.Part part : member.table().parts()) {
         List<Probe> probes =
             converters.entrySet().stream()
                 .map(
                     entry ->
                         new Probe(
                             entry.getKey(),
-                            TextTable.cellOf(member, part, entry.getKey()),
+                            ClusterTextTable.cellOf(member, part, entry.getKey()),
                             entry.getValue()))
                 .filter(probe -> probe.cell() >= 0)
                 .toList();
@@ -52,7 +52,7 @@ record TextRereading(Executors executors) implements ScannedGroup.Search<TextTab
   /**
    * One query for all the groups, in the form of {@link SparkQueries#select}. Empty without rows.
    */
-  Optional<String> query(List<ScannedGroup<TextTable>> groups, List<Output> outputs) {
+  Optional<String> query(List<ScannedGroup<ClusterTextTable>> groups, List<Output> outputs) {
     List<Extraction> extractions =
         groups.stream().flatMap(group -> extractions(group, outputs).stream()).toList();
     if (extractions.isEmpty()) {
@@ -66,19 +66,20 @@ record TextRereading(Executors executors) implements ScannedGroup.Search<TextTab
     return Optional.of(SparkQueries.select(values, Queries.POSITION, executors.view(extractions)));
   }
 
-  private static List<Extraction> extractions(ScannedGroup<TextTable> group, List<Output> outputs) {
+  private static List<Extraction> extractions(
+      ScannedGroup<ClusterTextTable> group, List<Output> outputs) {
     Map<Output, Converter> converters = new HashMap<>();
     outputs.forEach(output -> converters.computeIfAbsent(output, group::converter));
     List<Extraction> extractions = new ArrayList<>();
-    for (Member<TextTable> member : group.members()) {
-      for (TextTable.Part part : member.table().parts()) {
+    for (Member<ClusterTextTable> member : group.members()) {
+      for (ClusterTextTable.Part part : member.table().parts()) {
         if (part.scanned().rows() > 0) {
           List<Extraction.Field> fields =
               outputs.stream()
                   .map(
                       output ->
                           new Extraction.Field(
-                              TextTable.cellOf(member, part, output.column()),
+                              ClusterTextTable.cellOf(member, part, output.column()),
                               converters.get(output)))
                   .toList();
           extractions.add(

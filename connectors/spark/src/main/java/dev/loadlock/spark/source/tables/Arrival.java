@@ -4,7 +4,7 @@ import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.ColumnType.Kind;
 import dev.loadlock.spark.connect.SparkTypes;
 import dev.loadlock.sql.sharing.Fetched;
-import dev.loadlock.sql.sharing.Partition;
+import dev.loadlock.sql.sharing.ReadPartition;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -46,7 +46,7 @@ record Arrival(int position, Fetched fetched, boolean showValues) {
 
   /** Its value, or an error that {@link Refused} knows. */
   String value() {
-    String column = Partition.column(position);
+    String column = ReadPartition.column(position);
     if (!fetched.isList()) {
       return typed(column);
     }

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.Misfit;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SurveyRequest;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.spark.connect.ClusterSession;
@@ -14,10 +14,10 @@ import dev.loadlock.spark.connect.Remote;
 import dev.loadlock.spark.connect.SparkTypes;
 import dev.loadlock.spark.source.ClusterExtract;
 import dev.loadlock.spark.source.ClusterSurvey;
-import dev.loadlock.spark.source.Conversion;
+import dev.loadlock.spark.source.SparkCast;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.sharing.JdbcAccess;
-import dev.loadlock.sql.sharing.Partition;
+import dev.loadlock.sql.sharing.ReadPartition;
 import dev.loadlock.sql.sharing.SharedTable;
 import java.util.List;
 import java.util.Optional;
@@ -50,18 +50,18 @@ final class FetchedSurvey extends TableSurvey implements ClusterSurvey {
 
   /** Whichever engine converts a column looks for its misfits, so no value comes here for that. */
   @Override
-  Optional<Misfit> misfit(Reading surveyed) {
+  Optional<Misfit> misfit(ColumnMapping surveyed) {
     if (table.converts()) {
       return super.misfit(surveyed);
     }
     Arrival arrival = arrival(0, surveyed);
-    Conversion conversion = conversion(arrival, surveyed);
+    SparkCast conversion = conversion(arrival, surveyed);
     if (conversion.isAlwaysExact()) {
       return Optional.empty();
     }
-    List<Reading> alone = List.of(surveyed);
+    List<ColumnMapping> alone = List.of(surveyed);
     try (ClusterSession cluster = remote.open(request.cancellation())) {
-      String value = Partition.column(0);
+      String value = ReadPartition.column(0);
       return cluster
           .sql(request.showValues())
           .list(
@@ -81,12 +81,12 @@ final class FetchedSurvey extends TableSurvey implements ClusterSurvey {
   }
 
   @Override
-  public Extract extract(List<Reading> readings) {
+  public Extract extract(List<ColumnMapping> readings) {
     return extract(TableColumn.surveyed(readings), Optional.empty());
   }
 
   @Override
-  public Extract extract(List<Reading> readings, CursorRange range) {
+  public Extract extract(List<ColumnMapping> readings, CursorRange range) {
     return extract(TableColumn.surveyed(readings), Optional.of(range));
   }
 
@@ -96,15 +96,15 @@ final class FetchedSurvey extends TableSurvey implements ClusterSurvey {
     super.verifyUnchanged();
   }
 
-  private ClusterExtract extract(List<Reading> readings, Optional<CursorRange> range) {
-    List<Partition> partitions = table.partitions(readings, range);
+  private ClusterExtract extract(List<ColumnMapping> readings, Optional<CursorRange> range) {
+    List<ReadPartition> partitions = table.partitions(readings, range);
     request.log().accept("The cluster reads " + Words.count(partitions.size(), "partition") + ".");
     String selection =
         IntStream.range(0, readings.size())
             .mapToObj(
                 i ->
                     conversion(arrival(i, readings.get(i)), readings.get(i))
-                            .verified(Partition.column(i))
+                            .verified(ReadPartition.column(i))
                         + " as "
                         + Quote.identifier(readings.get(i).as().name()))
             .collect(joining(", "));
@@ -117,7 +117,7 @@ final class FetchedSurvey extends TableSurvey implements ClusterSurvey {
       // Spark runs a task again when it loses its output, and keeps what was made of the first.
       return "table "
           + cluster.view(
-              partitions.stream().allMatch(Partition::isRepeatable)
+              partitions.stream().allMatch(ReadPartition::isRepeatable)
                   ? rows
                   : cluster.store(rows, request.showValues()));
     };
@@ -125,18 +125,18 @@ final class FetchedSurvey extends TableSurvey implements ClusterSurvey {
 
   /** What to select from, for the readings in the types in which they were fetched. */
   private String arrived(
-      ClusterSession cluster, List<Reading> readings, List<Partition> partitions) {
+      ClusterSession cluster, List<ColumnMapping> readings, List<ReadPartition> partitions) {
     cluster.recognise(words -> explain(words, readings));
     List<Arrival> arrivals =
         IntStream.range(0, readings.size()).mapToObj(i -> arrival(i, readings.get(i))).toList();
     JdbcRows rows = new JdbcRows(cluster, access, arrivals.stream().map(Arrival::asked).toList());
     return arrivals.stream()
-        .map(arrival -> arrival.value() + " as " + Partition.column(arrival.position()))
+        .map(arrival -> arrival.value() + " as " + ReadPartition.column(arrival.position()))
         .collect(
             joining(", ", "(select ", " from " + cluster.view(rows.of(partitions)) + ") arrived"));
   }
 
-  private Optional<RunFailure> explain(String words, List<Reading> readings) {
+  private Optional<RunFailure> explain(String words, List<ColumnMapping> readings) {
     // An Iceberg catalog may use the same driver.
     if (isStaged || words.contains("org.apache.iceberg.jdbc.")) {
       return Optional.empty();
@@ -163,13 +163,13 @@ final class FetchedSurvey extends TableSurvey implements ClusterSurvey {
                                         : "the database's words may quote a value, and show_values is false."))));
   }
 
-  private Arrival arrival(int position, Reading reading) {
+  private Arrival arrival(int position, ColumnMapping reading) {
     return new Arrival(position, table.fetched(reading), request.showValues());
   }
 
-  private Conversion conversion(Arrival arrival, Reading reading) {
-    return Conversion.of(
-        Partition.column(arrival.position()),
+  private SparkCast conversion(Arrival arrival, ColumnMapping reading) {
+    return SparkCast.of(
+        ReadPartition.column(arrival.position()),
         arrival.type(),
         SparkTypes.stored(Lists.fromSurvey(reading.as().type())),
         request.zone());

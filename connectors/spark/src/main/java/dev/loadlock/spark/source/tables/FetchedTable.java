@@ -21,7 +21,7 @@ public record FetchedTable(Remote remote, ShareableTable table) implements Datab
     try {
       return shared
           .obstacle()
-          .or(() -> new Probe(remote, shared).obstacle(request.cancellation()))
+          .or(() -> new ReachabilityProbe(remote, shared).obstacle(request.cancellation()))
           .<Survey>map(why -> new LocalSurvey(new TableSurvey(shared.survey()), why))
           .orElseGet(() -> new FetchedSurvey(remote, shared, description(), request));
     } catch (RuntimeException e) {

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.spark.connect.ClusterSession;
 import dev.loadlock.sql.sharing.JdbcAccess;
-import dev.loadlock.sql.sharing.Partition;
+import dev.loadlock.sql.sharing.ReadPartition;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -39,7 +39,7 @@ record JdbcRows(ClusterSession cluster, JdbcAccess access, List<String> types) {
         .map(said -> Words.printable(said.group(1)));
   }
 
-  Dataset<Row> of(List<Partition> partitions) {
+  Dataset<Row> of(List<ReadPartition> partitions) {
     return cluster.call(
         true,
         spark -> {
@@ -59,7 +59,7 @@ record JdbcRows(ClusterSession cluster, JdbcAccess access, List<String> types) {
     }
   }
 
-  private Dataset<Row> read(SparkSession spark, Partition partition) {
+  private Dataset<Row> read(SparkSession spark, ReadPartition partition) {
     return spark
         .read()
         .format("jdbc")
@@ -71,7 +71,7 @@ record JdbcRows(ClusterSession cluster, JdbcAccess access, List<String> types) {
         .option(
             "customSchema",
             IntStream.range(0, types.size())
-                .mapToObj(i -> Partition.column(i) + " " + types.get(i))
+                .mapToObj(i -> ReadPartition.column(i) + " " + types.get(i))
                 .collect(joining(", ")))
         .option("fetchsize", FETCH_SIZE)
         // The database would compare text in its own collation, and Spark would trust the result.

@@ -1,7 +1,7 @@
 package dev.loadlock.spark.source.tables;
 
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Misfit;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
@@ -16,24 +16,24 @@ import java.util.function.Function;
 /** A surveyed column, in Spark's types. */
 final class TableColumn implements SourceColumn {
   private final SourceColumn surveyed;
-  private final Function<Reading, Optional<Misfit>> search;
+  private final Function<ColumnMapping, Optional<Misfit>> search;
   private final Map<ColumnType, Optional<Misfit>> misfits = new HashMap<>();
 
   /** {@code search} is given a reading of the surveyed column itself. */
-  TableColumn(SourceColumn surveyed, Function<Reading, Optional<Misfit>> search) {
+  TableColumn(SourceColumn surveyed, Function<ColumnMapping, Optional<Misfit>> search) {
     this.surveyed = surveyed;
     this.search = search;
   }
 
   /** The readings of such columns, as the survey knows them. */
-  static List<Reading> surveyed(List<Reading> readings) {
+  static List<ColumnMapping> surveyed(List<ColumnMapping> readings) {
     return readings.stream()
         .map(reading -> ((TableColumn) reading.from()).as(reading.as().name(), reading.as().type()))
         .toList();
   }
 
-  private Reading as(String name, ColumnType type) {
-    return new Reading(surveyed, new Column(name, Lists.forSurvey(type)));
+  private ColumnMapping as(String name, ColumnType type) {
+    return new ColumnMapping(surveyed, new Column(name, Lists.forSurvey(type)));
   }
 
   @Override

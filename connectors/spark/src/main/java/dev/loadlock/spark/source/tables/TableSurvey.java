@@ -1,9 +1,9 @@
 package dev.loadlock.spark.source.tables;
 
 import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.Misfit;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.spark.source.ForwardingSurvey;
@@ -22,7 +22,7 @@ class TableSurvey extends ForwardingSurvey {
             .toList();
   }
 
-  Optional<Misfit> misfit(Reading surveyed) {
+  Optional<Misfit> misfit(ColumnMapping surveyed) {
     return surveyed.from().misfit(surveyed.as().type());
   }
 
@@ -32,17 +32,17 @@ class TableSurvey extends ForwardingSurvey {
   }
 
   @Override
-  public List<String> warnings(List<Reading> readings) {
+  public List<String> warnings(List<ColumnMapping> readings) {
     return super.warnings(TableColumn.surveyed(readings));
   }
 
   @Override
-  public Extract extract(List<Reading> readings) {
+  public Extract extract(List<ColumnMapping> readings) {
     return super.extract(TableColumn.surveyed(readings));
   }
 
   @Override
-  public Extract extract(List<Reading> readings, CursorRange range) {
+  public Extract extract(List<ColumnMapping> readings, CursorRange range) {
     return super.extract(TableColumn.surveyed(readings), range);
   }
 }

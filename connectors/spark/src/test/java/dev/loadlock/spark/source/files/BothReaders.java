@@ -7,8 +7,8 @@ import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.settings.Section;
 import dev.loadlock.core.settings.SettingsReader;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.SourceFile;
@@ -129,7 +129,7 @@ abstract class BothReaders {
       if (survey instanceof LocalSurvey local) {
         throw new AssertionError(local.why());
       }
-      List<Reading> readings = new ArrayList<>();
+      List<ColumnMapping> readings = new ArrayList<>();
       List<String> columns = new ArrayList<>();
       for (SourceColumn column : survey.columns()) {
         ColumnType own = column.type().orElse(ColumnType.TEXT);
@@ -140,7 +140,7 @@ abstract class BothReaders {
                 + (nested ? "nested" : own)
                 + (column.absentFrom().isEmpty() ? "" : " " + new TreeSet<>(column.absentFrom())));
         readings.add(
-            new Reading(
+            new ColumnMapping(
                 column,
                 new Column(
                     "c" + readings.size(), type(column, nested ? own : SparkTypes.stored(own)))));
@@ -174,7 +174,7 @@ abstract class BothReaders {
     return pin;
   }
 
-  private List<String> rows(Survey survey, List<Reading> readings) {
+  private List<String> rows(Survey survey, List<ColumnMapping> readings) {
     Extract extract = survey.extract(readings);
     if (extract instanceof ClusterExtract onCluster) {
       try (ClusterSession stage = sessions.apply(new Cancellation())) {
@@ -202,9 +202,9 @@ abstract class BothReaders {
     }
   }
 
-  private static String spelled(List<Reading> readings, String query, boolean onSpark) {
+  private static String spelled(List<ColumnMapping> readings, String query, boolean onSpark) {
     StringBuilder sql = new StringBuilder("select ");
-    for (Reading reading : readings) {
+    for (ColumnMapping reading : readings) {
       String name = reading.as().name();
       ColumnType type = reading.as().type();
       String value =
@@ -218,9 +218,9 @@ abstract class BothReaders {
     return sql + "cast(" + Extract.FILE_COLUMN + " as varchar) from (" + query + ")";
   }
 
-  private static String line(ResultSet row, List<Reading> readings) throws SQLException {
+  private static String line(ResultSet row, List<ColumnMapping> readings) throws SQLException {
     List<String> cells = new ArrayList<>();
-    for (Reading reading : readings) {
+    for (ColumnMapping reading : readings) {
       String text = row.getString(cells.size() + 1);
       cells.add(
           text == null

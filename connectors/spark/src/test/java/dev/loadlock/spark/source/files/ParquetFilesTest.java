@@ -2,7 +2,6 @@ package dev.loadlock.spark.source.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.spark.connect.ClusterSession;

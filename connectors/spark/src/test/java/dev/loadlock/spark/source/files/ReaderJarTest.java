@@ -19,7 +19,7 @@ import dev.loadlock.spark.source.files.executor.Extraction;
 import dev.loadlock.spark.source.files.executor.Scan;
 import dev.loadlock.spark.source.files.executor.Share;
 import dev.loadlock.spark.source.files.executor.Task;
-import dev.loadlock.spark.source.files.executor.Wire;
+import dev.loadlock.spark.source.files.executor.TaskCodec;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -56,7 +56,8 @@ class ReaderJarTest {
             .toList();
 
     List<Answer> answers =
-        Wire.read((byte[]) run(Answering.class, scans).get(0), Answering.Answers.class).answers();
+        TaskCodec.read((byte[]) run(Answering.class, scans).get(0), Answering.Answers.class)
+            .answers();
     assertThat(answers.get(2))
         .isEqualTo(
             new Answer.Failed(
@@ -97,7 +98,7 @@ class ReaderJarTest {
           executor
               .loadClass(function.getName())
               .getConstructor(List.class)
-              .newInstance(List.of(Wire.write(new Share(tasks, ZoneOffset.UTC, true))));
+              .newInstance(List.of(TaskCodec.write(new Share(tasks, ZoneOffset.UTC, true))));
       List<Object> results = new ArrayList<>();
       ((FlatMapFunction<Long, Object>) packed).call(0L).forEachRemaining(results::add);
       return results;

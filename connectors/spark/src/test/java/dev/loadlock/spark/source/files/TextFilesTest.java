@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadlock.core.pipeline.Outcome;
 import dev.loadlock.core.source.Source;
 import dev.loadlock.core.source.SourceFile;
 import dev.loadlock.core.source.Survey;

@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
 import dev.loadlock.core.source.Misfit;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.table.ColumnType;
-import dev.loadlock.sql.sharing.Partition;
+import dev.loadlock.sql.sharing.ReadPartition;
 import dev.loadlock.sql.sharing.SharedTable;
 import dev.loadlock.testkit.MySqlServer;
 import java.nio.file.Path;
@@ -143,7 +143,7 @@ class MySqlFetchTest {
                 .formatted(type, type.startsWith("decimal") ? "0.5" : "null"));
     routes.showValues = showValues;
     try (Survey survey = routes.survey()) {
-      List<Reading> readings = routes.readings(survey);
+      List<ColumnMapping> readings = routes.readings(survey);
       SERVER.sql(database, "insert into t values (" + value + ")");
       assertThatThrownBy(() -> routes.fetched(survey.extract(readings), readings))
           .hasMessageContaining("column v: ")
@@ -210,7 +210,7 @@ class MySqlFetchTest {
       try (Survey survey = shared.survey()) {
         assertThat(shared.partitioning()).startsWith("in one partition, since only an InnoDB");
         assertThat(shared.partitions(routes.readings(survey), Optional.empty()))
-            .extracting(Partition::query)
+            .extracting(ReadPartition::query)
             .containsExactly("select `id` as c0 from `" + table + "`");
       }
     }
@@ -222,7 +222,7 @@ class MySqlFetchTest {
         routes(
             "create table t (id int, `na?me` text, at datetime); insert into t values (1, 'B', '2024-01-01'), (2, 'a''\\\\', '2024-01-02'), (3, 'a', '2024-01-03')");
     try (Survey survey = routes.survey()) {
-      List<Reading> readings = routes.readings(survey);
+      List<ColumnMapping> readings = routes.readings(survey);
       List<CursorRange> ranges =
           List.of(
               PostgresFetchTest.from(3),

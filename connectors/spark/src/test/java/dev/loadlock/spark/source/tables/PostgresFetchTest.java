@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.loadlock.core.cursor.CursorRange;
 import dev.loadlock.core.cursor.CursorValue;
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.spark.source.ClusterExtract;
@@ -108,7 +108,7 @@ class PostgresFetchTest {
         "alter database %1$s set extra_float_digits = -3; alter database %1$s set intervalstyle = iso_8601; alter database %1$s set bytea_output = escape"
             .formatted(database));
     try (Survey survey = routes.survey()) {
-      List<Reading> readings = routes.readings(survey);
+      List<ColumnMapping> readings = routes.readings(survey);
       assertThat(readings.stream().skip(1).map(reading -> reading.as().type().toString()))
           .containsExactlyElementsOf(SAMPLES.types());
       assertThat(survey.warnings(readings))
@@ -131,7 +131,7 @@ class PostgresFetchTest {
     Routes routes = routes(LARGE);
     try (Survey survey = routes.survey()) {
       assertThat(survey.route()).endsWith("in up to 3 partitions of one snapshot");
-      List<Reading> readings = routes.readings(survey);
+      List<ColumnMapping> readings = routes.readings(survey);
       // Rows move to other pages and other partitions, and others come and go.
       SERVER.sql(
           database,
@@ -210,7 +210,7 @@ class PostgresFetchTest {
     routes.showValues = false;
     try (Survey survey = routes.survey()) {
       assertThat(survey.columns().get(3).misfit(ColumnType.TIMESTAMPTZ)).isPresent();
-      List<Reading> readings = routes.readings(survey);
+      List<ColumnMapping> readings = routes.readings(survey);
       assertThatThrownBy(() -> routes.fetched(survey.extract(readings), readings))
           .hasMessageContaining("a value (such as an infinity) does not fit the column ends");
     }

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
+import dev.loadlock.core.source.ColumnMapping;
 import dev.loadlock.core.source.Extract;
-import dev.loadlock.core.source.Reading;
 import dev.loadlock.core.source.SourceColumn;
 import dev.loadlock.core.source.Survey;
 import dev.loadlock.core.source.SurveyRequest;
@@ -18,15 +18,15 @@ import dev.loadlock.duckdb.DuckDbTargetKind;
 import dev.loadlock.duckdb.DuckDbTypes;
 import dev.loadlock.duckdb.EmbeddedExtract;
 import dev.loadlock.jdbc.MySqlKind;
-import dev.loadlock.postgres.source.PostgresDatabaseKind;
+import dev.loadlock.postgres.capture.PostgresDatabaseKind;
 import dev.loadlock.spark.SparkServer;
 import dev.loadlock.spark.connect.ClusterSession;
 import dev.loadlock.spark.connect.Remote;
 import dev.loadlock.spark.connect.SparkTypes;
 import dev.loadlock.spark.source.ClusterExtract;
-import dev.loadlock.spark.source.ClusterSources;
 import dev.loadlock.spark.source.ClusterSurvey;
 import dev.loadlock.spark.source.LocalSurvey;
+import dev.loadlock.spark.writer.ClusterSources;
 import dev.loadlock.sql.Quote;
 import dev.loadlock.sql.sharing.ShareableTable;
 import dev.loadlock.sql.sharing.SharedTable;
@@ -114,15 +114,15 @@ final class Routes {
   }
 
   /** Each column in its pinned type, or else in that of a new table. */
-  List<Reading> readings(Survey survey) {
-    List<Reading> readings = new ArrayList<>();
+  List<ColumnMapping> readings(Survey survey) {
+    List<ColumnMapping> readings = new ArrayList<>();
     for (SourceColumn column : survey.columns()) {
       String name = column.heading().text();
       ColumnType type =
           pins.containsKey(name)
               ? ColumnType.parse(pins.get(name)).orElseThrow()
               : SparkTypes.stored(column.type().orElse(ColumnType.TEXT));
-      readings.add(new Reading(column, new Column(name, type)));
+      readings.add(new ColumnMapping(column, new Column(name, type)));
     }
     return readings;
   }
@@ -131,8 +131,8 @@ final class Routes {
   List<List<String>> compared() {
     try (Survey survey = survey();
         Survey local = new TableSurvey(share().survey())) {
-      List<Reading> readings = readings(survey);
-      List<Reading> own = readings(local);
+      List<ColumnMapping> readings = readings(survey);
+      List<ColumnMapping> own = readings(local);
       assertThat(columns(readings)).isEqualTo(columns(own));
       assertThat(survey.warnings(readings)).isEqualTo(local.warnings(own));
       List<List<String>> rows = fetched(survey.extract(readings), readings);
@@ -149,8 +149,8 @@ final class Routes {
     return rows.stream().map(row -> row.get(column)).toList();
   }
 
-  static List<Column> columns(List<Reading> readings) {
-    return readings.stream().map(Reading::as).toList();
+  static List<Column> columns(List<ColumnMapping> readings) {
+    return readings.stream().map(ColumnMapping::as).toList();
   }
 
   /** The one row of some aggregates over the cluster's rows. */
@@ -167,7 +167,7 @@ final class Routes {
   }
 
   /** By the first column. Dates are days or microseconds, and bytes hexadecimal. */
-  List<List<String>> fetched(Extract extract, List<Reading> readings) {
+  List<List<String>> fetched(Extract extract, List<ColumnMapping> readings) {
     try (ClusterSession cluster = remote.open(new Cancellation())) {
       String query = ((ClusterExtract) extract).queryOn(cluster);
       List<Column> columns =
@@ -182,7 +182,7 @@ final class Routes {
     }
   }
 
-  private List<List<String>> locally(Extract extract, List<Reading> readings) {
+  private List<List<String>> locally(Extract extract, List<ColumnMapping> readings) {
     List<List<String>> rows = new ArrayList<>();
     try (Connection engine = DuckDbEngine.inMemory(folder);
         Statement statement = engine.createStatement();
@@ -205,7 +205,7 @@ final class Routes {
     return rows;
   }
 
-  private static String select(List<Reading> readings, String query, boolean spark) {
+  private static String select(List<ColumnMapping> readings, String query, boolean spark) {
     return columns(readings).stream()
         .map(
             column -> plain(Quote.identifier(column.name()), Lists.forSurvey(column.type()), spark))

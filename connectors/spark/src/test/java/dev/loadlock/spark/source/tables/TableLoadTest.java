@@ -3,10 +3,10 @@ package dev.loadlock.spark.source.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadlock.core.pipeline.LoadPlan;
-import dev.loadlock.core.pipeline.Outcome;
+import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.project.Connectors;
 import dev.loadlock.jdbc.MySqlKind;
-import dev.loadlock.postgres.source.PostgresDatabaseKind;
+import dev.loadlock.postgres.capture.PostgresDatabaseKind;
 import dev.loadlock.spark.SparkServer;
 import dev.loadlock.spark.SparkTargetKind;
 import dev.loadlock.sql.Quote;
@@ -113,8 +113,8 @@ class TableLoadTest {
             "show_values = false");
     load(project, "orders");
     server.sql(database, "insert into t values (1, '0000-00-00')");
-    Outcome outcome = project.run("orders");
-    assertThat(outcome.kind()).isEqualTo(Outcome.Kind.FAILED);
+    RunOutcome outcome = project.run("orders");
+    assertThat(outcome.kind()).isEqualTo(RunOutcome.Kind.FAILED);
     assertThat(outcome.error().orElseThrow()).contains("column due: a value is no date");
     assertThat(project.query("select * from raw.orders"))
         .hasToString("[[18446744073709551614, 2024-01-01]]");

@@ -3,7 +3,7 @@ package dev.loadlock.spark.source.files.executor;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.source.Misfit;
 import dev.loadlock.core.table.Heading;
-import dev.loadlock.files.scan.Recipe;
+import dev.loadlock.files.scan.ReadOptions;
 import dev.loadlock.files.scan.ScannedFile;
 import dev.loadlock.files.typing.Conventions;
 import dev.loadlock.files.typing.Profile;
@@ -34,7 +34,7 @@ public sealed interface Answer extends Serializable {
       long rows,
       long lines,
       List<String> warnings,
-      Recipe recipe)
+      ReadOptions recipe)
       implements Answer {
     static Scanned of(ScannedFile table, long lines) {
       return new Scanned(

@@ -2,7 +2,7 @@ package dev.loadlock.spark.source.files.executor;
 
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Iterator;
@@ -16,15 +16,15 @@ public record Answering(List<byte[]> shares) implements FlatMapFunction<Long, by
 
   @Override
   public Iterator<byte[]> call(Long index) {
-    Share share = Wire.read(shares.get(index.intValue()), Share.class);
-    Workspace workspace = share.workspace();
+    Share share = TaskCodec.read(shares.get(index.intValue()), Share.class);
+    ReadContext workspace = share.workspace();
     List<Answer> answers =
         share.tasks().stream().map(task -> answer((Task.Question) task, workspace)).toList();
-    return List.of(Wire.write(new Answers(index, answers))).iterator();
+    return List.of(TaskCodec.write(new Answers(index, answers))).iterator();
   }
 
   // Thrown, a failure would be tried again by Spark, and arrive wrapped in its words.
-  private static Answer answer(Task.Question question, Workspace workspace) {
+  private static Answer answer(Task.Question question, ReadContext workspace) {
     try {
       ListedFile file = question.address().find();
       try {

@@ -2,7 +2,7 @@ package dev.loadlock.spark.source.files.executor;
 
 import dev.loadlock.files.content.Span;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 
 /** Takes the digest by which a loaded file is remembered. */
 public record Digesting(Address address) implements Task.Question {
@@ -12,7 +12,7 @@ public record Digesting(Address address) implements Task.Question {
   }
 
   @Override
-  public Answer ask(ListedFile file, Workspace workspace) {
+  public Answer ask(ListedFile file, ReadContext workspace) {
     return new Answer.Digest(file.digest());
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.files.content.Content;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.scan.RowCursor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
 public record Extracting(List<byte[]> shares) implements FlatMapFunction<Long, Row> {
   @Override
   public Iterator<Row> call(Long index) {
-    return new Rows(Wire.read(shares.get(index.intValue()), Share.class));
+    return new Rows(TaskCodec.read(shares.get(index.intValue()), Share.class));
   }
 
   private record Open(Extraction extraction, ListedFile file, RowCursor cursor) {}
 
   private static final class Rows implements Iterator<Row> {
     private final Iterator<Task> tasks;
-    private final Workspace workspace;
+    private final ReadContext workspace;
     private @Nullable Open open;
     private @Nullable Row next;
 

@@ -3,7 +3,7 @@ package dev.loadlock.spark.source.files.executor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadlock.files.content.Span;
-import dev.loadlock.files.scan.Recipe;
+import dev.loadlock.files.scan.ReadOptions;
 import dev.loadlock.files.scan.Row;
 import dev.loadlock.files.typing.CellKind;
 import dev.loadlock.files.typing.Converter;
@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param position the file's, among those surveyed
  */
 public record Extraction(
-    Address address, Span span, Recipe recipe, int position, List<Field> fields) implements Task {
+    Address address, Span span, ReadOptions recipe, int position, List<Field> fields)
+    implements Task {
   /**
    * One column of the rows.
    *

@@ -4,9 +4,9 @@ import dev.loadlock.core.source.Misfit;
 import dev.loadlock.files.content.Content;
 import dev.loadlock.files.content.Span;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.scan.Probe;
-import dev.loadlock.files.scan.Recipe;
+import dev.loadlock.files.scan.ReadOptions;
 import dev.loadlock.files.scan.Row;
 import dev.loadlock.files.scan.RowCursor;
 import java.io.IOException;
@@ -16,10 +16,10 @@ import java.util.List;
 import java.util.Map;
 
 /** Finds, for each probe, the first value of a span that it refuses. */
-public record MisfitSearch(Address address, Span span, Recipe recipe, List<Probe> probes)
+public record MisfitSearch(Address address, Span span, ReadOptions recipe, List<Probe> probes)
     implements Task.Question {
   @Override
-  public Answer ask(ListedFile file, Workspace workspace) throws IOException {
+  public Answer ask(ListedFile file, ReadContext workspace) throws IOException {
     Map<Integer, Misfit> found = new HashMap<>();
     List<Probe> open = new ArrayList<>(probes);
     try (RowCursor cursor = recipe.open(new Content(file, workspace), span, workspace)) {

@@ -7,7 +7,7 @@ import dev.loadlock.files.csv.CsvReader;
 import dev.loadlock.files.json.JsonReader;
 import dev.loadlock.files.listing.Format;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.scan.ScannedSpan;
 import java.io.IOException;
 import java.util.Optional;
@@ -15,7 +15,7 @@ import java.util.Optional;
 /** Sees every value of a span of CSV or JSON, or reads a Parquet file's footer. */
 public record Scan(Address address, Span span, FormatSettings formats) implements Task.Question {
   @Override
-  public Answer ask(ListedFile file, Workspace workspace) {
+  public Answer ask(ListedFile file, ReadContext workspace) {
     try {
       return scan(file, workspace);
     } catch (NoClassDefFoundError e) {
@@ -25,7 +25,7 @@ public record Scan(Address address, Span span, FormatSettings formats) implement
     }
   }
 
-  private Answer scan(ListedFile file, Workspace workspace) {
+  private Answer scan(ListedFile file, ReadContext workspace) {
     if (span.isWhole()) {
       return whole(new Content(file, workspace), workspace);
     }
@@ -39,7 +39,7 @@ public record Scan(Address address, Span span, FormatSettings formats) implement
     }
   }
 
-  private Answer whole(Content content, Workspace workspace) {
+  private Answer whole(Content content, ReadContext workspace) {
     if (content.isEmpty()) {
       return new Answer.Nothing();
     }
@@ -67,7 +67,7 @@ public record Scan(Address address, Span span, FormatSettings formats) implement
     };
   }
 
-  private Optional<ScannedSpan> part(Content content, Workspace workspace) throws IOException {
+  private Optional<ScannedSpan> part(Content content, ReadContext workspace) throws IOException {
     if (content.isZip()) {
       return Optional.empty();
     }

@@ -3,7 +3,7 @@ package dev.loadlock.spark.source.files.executor;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.Progress;
 import dev.loadlock.core.source.SurveyRequest;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,9 +15,9 @@ import java.util.Optional;
 /** The tasks of one of Spark's partitions. */
 public record Share(List<Task> tasks, ZoneId zone, boolean showValues) implements Serializable {
   /** With one worker, since Spark has given the task one core. */
-  Workspace workspace() {
+  ReadContext workspace() {
     Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
-    return new Workspace(
+    return new ReadContext(
         new SurveyRequest(
             List.of(),
             zone,

@@ -2,7 +2,7 @@ package dev.loadlock.spark.source.files.executor;
 
 import dev.loadlock.files.content.Span;
 import dev.loadlock.files.listing.ListedFile;
-import dev.loadlock.files.reading.Workspace;
+import dev.loadlock.files.reading.ReadContext;
 import java.io.IOException;
 import java.io.Serializable;
 
@@ -14,6 +14,6 @@ public interface Task extends Serializable {
 
   /** A task whose outcome goes back to Loadlock. */
   interface Question extends Task {
-    Answer ask(ListedFile file, Workspace workspace) throws IOException;
+    Answer ask(ListedFile file, ReadContext workspace) throws IOException;
   }
 }

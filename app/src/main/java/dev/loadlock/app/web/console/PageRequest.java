@@ -1,0 +1,141 @@
+package dev.loadlock.app.web.console;
+
+import dev.loadlock.app.web.Exchange;
+import dev.loadlock.control.service.BackgroundRuns;
+import dev.loadlock.control.service.Workspace;
+import dev.loadlock.control.users.Action;
+import dev.loadlock.control.users.Identity;
+import dev.loadlock.control.users.Subject;
+import dev.loadlock.core.project.LoadDefinition;
+import dev.loadlock.core.project.Refusal;
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import io.javalin.http.HttpStatus;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** One request to the console: what it says, who sent it, and the ways to answer it. */
+public final class PageRequest {
+  private static final TemplateEngine TEMPLATES =
+      TemplateEngine.createPrecompiled(ContentType.Html);
+
+  private final Exchange exchange;
+  private final SessionCookie cookie;
+
+  PageRequest(Exchange exchange) {
+    this.exchange = exchange;
+    cookie = new SessionCookie(exchange);
+  }
+
+  public Identity identity() {
+    return exchange.identity();
+  }
+
+  public boolean may(Action action, LoadDefinition load) {
+    return identity().may(action, Subject.of(load));
+  }
+
+  public Times times() {
+    return new Times(workspace().zone(), workspace().now());
+  }
+
+  public String csrfToken() {
+    return cookie.formToken();
+  }
+
+  public int pendingRequests() {
+    return workspace().requests().pending().size();
+  }
+
+  public List<String> projectProblems() {
+    return exchange.projectProblems();
+  }
+
+  /** Whether the console's script asks, which puts the answer into the page that is open. */
+  public boolean wantsPart() {
+    return exchange.http().header("Console-Part") != null;
+  }
+
+  public String path() {
+    return exchange.http().path();
+  }
+
+  public String pathAndQuery() {
+    return path() + Optional.ofNullable(exchange.http().queryString()).map("?"::concat).orElse("");
+  }
+
+  /** A field of the form, unless it is blank. */
+  public Optional<String> field(String name) {
+    return Optional.of(raw(name).strip()).filter(text -> !text.isEmpty());
+  }
+
+  String required(String name) {
+    return field(name).orElseThrow(() -> new Refusal("Give a " + name + "."));
+  }
+
+  /** A field exactly as it was typed. */
+  String raw(String name) {
+    return Optional.ofNullable(exchange.http().formParam(name)).orElse("");
+  }
+
+  /** A parameter of the address; empty text if there is none. */
+  String query(String name) {
+    return Optional.ofNullable(exchange.http().queryParam(name)).orElse("").strip();
+  }
+
+  /** Whether a name passes the page's filter. */
+  boolean filterAdmits(String name) {
+    return name.toLowerCase(Locale.ROOT).contains(query("q").toLowerCase(Locale.ROOT));
+  }
+
+  /** The load, table or user that the path names. */
+  String name() {
+    return exchange.http().pathParam("name");
+  }
+
+  long id() {
+    return exchange.number("id");
+  }
+
+  Exchange exchange() {
+    return exchange;
+  }
+
+  Workspace workspace() {
+    return exchange.workspace();
+  }
+
+  SessionCookie cookie() {
+    return cookie;
+  }
+
+  /** The load that the path names, for someone who may do this with it. */
+  LoadDefinition load(Action action) {
+    LoadDefinition load = workspace().overview().definition(name());
+    identity().require(action, Subject.of(load));
+    return load;
+  }
+
+  void show(String template, Object page) {
+    StringOutput html = new StringOutput();
+    TEMPLATES.render(template + ".jte", Map.of("visit", this, "page", page), html);
+    exchange.http().contentType("text/html; charset=utf-8").result(html.toString());
+  }
+
+  /** The script is told in a header of its own, since it cannot see a redirect's target. */
+  void goTo(String path) {
+    if (wantsPart()) {
+      exchange.http().header("Console-Location", path);
+    } else {
+      exchange.http().redirect(path, HttpStatus.SEE_OTHER);
+    }
+  }
+
+  /** Starts runs, and goes to the page of the first. */
+  void start(BackgroundRuns.Work work) {
+    goTo(Links.run(exchange.start(work).id()));
+  }
+}

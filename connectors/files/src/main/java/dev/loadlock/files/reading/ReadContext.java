@@ -1,0 +1,100 @@
+package dev.loadlock.files.reading;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.text.Words;
+import dev.loadlock.duckdb.DuckDbEngine;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What one survey's readers have at hand: its request, and temporary files. Thread-safe. */
+public final class ReadContext implements AutoCloseable {
+  private final SurveyRequest request;
+  private final int workers;
+  private final AtomicLong rowsRead = new AtomicLong();
+  private final List<Path> temporaryFiles = new ArrayList<>();
+
+  public ReadContext(SurveyRequest request) {
+    this(request, Parallel.WORKERS);
+  }
+
+  /** {@code workers} is how many threads may scan one file. */
+  public ReadContext(SurveyRequest request, int workers) {
+    this.workers = workers;
+    this.request = request;
+  }
+
+  public int workers() {
+    return workers;
+  }
+
+  public ZoneId zone() {
+    return request.zone();
+  }
+
+  public Cancellation cancellation() {
+    return request.cancellation();
+  }
+
+  public Path scratch() {
+    return request.scratch();
+  }
+
+  /** A private engine, which the caller closes. */
+  public Connection openEngine() throws SQLException {
+    return DuckDbEngine.inMemory(request);
+  }
+
+  /** Counts rows towards the progress shown, and fails if the run was asked to stop. */
+  public void advance(long rows) {
+    request.cancellation().check();
+    request.progress().report("reading", rowsRead.addAndGet(rows));
+  }
+
+  /** Text that may hold cell values, in parentheses after a space; nothing if they are hidden. */
+  public String aside(String text) {
+    return request.showValues() ? " (" + Words.excerpt(text) + ")" : "";
+  }
+
+  /** A new empty file that lasts until this is closed. */
+  public synchronized Path temporaryFile() throws IOException {
+    Path file = Files.createTempFile(request.scratch().toAbsolutePath(), "files-", ".spool");
+    temporaryFiles.add(file);
+    return file;
+  }
+
+  /** A temporary file with the rest of a stream. */
+  public Path temporaryCopy(InputStream bytes) throws IOException {
+    Path copy = temporaryFile();
+    try (OutputStream output = Files.newOutputStream(copy)) {
+      bytes.transferTo(output);
+    }
+    return copy;
+  }
+
+  public RunFailure cannotWrite(IOException cause) {
+    return new RunFailure(
+        "A temporary file could not be written in "
+            + request.scratch()
+            + " ("
+            + cause.getMessage()
+            + "). Make room there for an uncompressed copy of the files.",
+        cause);
+  }
+
+  @Override
+  public synchronized void close() {
+    // A file that will not go must not fail a run that has published.
+    temporaryFiles.removeIf(file -> file.toFile().delete());
+  }
+}

@@ -1,0 +1,75 @@
+package dev.loadlock.files.scan;
+
+import dev.loadlock.files.reading.ReadContext;
+import dev.loadlock.files.typing.Conventions;
+import dev.loadlock.files.typing.DateFormat;
+import dev.loadlock.files.typing.Profile;
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one pass, counted and profiled. */
+public final class RowProfiler {
+  private static final int ROWS_PER_REPORT = 1 << 13;
+
+  private final @Nullable DateFormat dateFormat;
+  private Profile[] profiles = new Profile[0];
+  private long rows;
+
+  public RowProfiler(Conventions conventions) {
+    this.dateFormat = conventions.dateFormat();
+  }
+
+  /** Reads the cursor to its end. */
+  public RowProfiler count(RowCursor cursor, ReadContext workspace) throws IOException {
+    for (Row row = cursor.next(); row != null; row = cursor.next()) {
+      add(row);
+      if (++rows % ROWS_PER_REPORT == 0) {
+        workspace.advance(ROWS_PER_REPORT);
+      }
+    }
+    workspace.advance(rows % ROWS_PER_REPORT);
+    return this;
+  }
+
+  /** Adds the tally of another part of the same file. */
+  public void include(RowProfiler other) {
+    rows += other.rows;
+    for (int cell = 0; cell < other.width(); cell++) {
+      profile(cell).include(other.profile(cell));
+    }
+  }
+
+  public long rows() {
+    return rows;
+  }
+
+  /** That of the widest row. */
+  public int width() {
+    return profiles.length;
+  }
+
+  public Profile profile(int cell) {
+    widen(cell + 1);
+    return profiles[cell];
+  }
+
+  private void add(Row row) {
+    int width = row.width();
+    widen(width);
+    byte[] bytes = row.bytes();
+    for (int cell = 0; cell < width; cell++) {
+      profiles[cell].add(row.kind(cell), bytes, row.start(cell), row.end(cell));
+    }
+  }
+
+  private void widen(int width) {
+    int known = profiles.length;
+    if (width > known) {
+      profiles = Arrays.copyOf(profiles, width);
+      for (int cell = known; cell < width; cell++) {
+        profiles[cell] = new Profile(dateFormat);
+      }
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package dev.loadlock.postgres.capture;
+
+import dev.loadlock.core.capture.CaptureKind;
+import dev.loadlock.core.database.Database;
+import dev.loadlock.core.project.DatabaseKind;
+import dev.loadlock.core.settings.Section;
+import dev.loadlock.postgres.PostgresEndpoint;
+import dev.loadlock.postgres.source.PostgresDatabase;
+import java.util.Optional;
+
+/** Sources of {@code kind = "postgres"}. */
+public final class PostgresDatabaseKind implements DatabaseKind {
+  @Override
+  public String name() {
+    return PostgresEndpoint.KIND;
+  }
+
+  @Override
+  public Optional<Database> configure(Section connection) {
+    return PostgresEndpoint.read(connection).map(PostgresDatabase::new);
+  }
+
+  @Override
+  public Optional<CaptureKind> capture() {
+    return Optional.of(new PostgresCaptureKind());
+  }
+}

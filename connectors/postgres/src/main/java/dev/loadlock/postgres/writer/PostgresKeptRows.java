@@ -1,0 +1,99 @@
+package dev.loadlock.postgres.writer;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.targets.StageRequest;
+import dev.loadlock.core.write.Write;
+import dev.loadlock.sql.Reshape;
+import dev.loadlock.sql.SqlKeptRows;
+import dev.loadlock.sql.SqlSession;
+import dev.loadlock.sql.SqlStage;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+
+/** Kept rows in PostgreSQL, where others may read and write the table at any time. */
+final class PostgresKeptRows extends SqlKeptRows {
+  // What a view, a constraint, a trigger or a missing right causes. A full disk must fail the undo.
+  private static final Pattern OBSTACLE = Pattern.compile("(0A|22|23|2B|42|P0)...|5500.");
+
+  private final PostgresClaim owner;
+  private final SqlSession session;
+
+  PostgresKeptRows(PostgresClaim owner) {
+    super(owner.claimed(), new PostgresWorkbench(owner.session(), owner.scratch()));
+    this.owner = owner;
+    session = owner.session();
+  }
+
+  @Override
+  protected SqlStage stage(StageRequest request) {
+    return owner.stage(request);
+  }
+
+  @Override
+  protected void lock(String attemptId) {
+    if (claim.state().exists()) {
+      session.execute(
+          "lock table " + session.dialect().table(claim.table()) + " in share row exclusive mode");
+    }
+    AdvisoryLock.onAttempt(attemptId).takeForTransaction(session);
+    session.execute("set constraints all deferred");
+  }
+
+  @Override
+  protected boolean revert(Reshape change, BooleanSupplier isLossless) {
+    session.execute("savepoint reverting");
+    boolean reverted;
+    try {
+      // Checks that wait for the commit would bar ALTER TABLE.
+      session.execute("set constraints all immediate");
+      reverted = isLossless.getAsBoolean();
+      if (reverted) {
+        new ExclusiveLock(session, change.table(), owner.lockTimeout())
+            .take(
+                change.retyped().isEmpty()
+                    ? ExclusiveLock.For.ALTERING
+                    : ExclusiveLock.For.REWRITING);
+        change.reverting(bench).forEach(session::execute);
+        if (!change.retyped().isEmpty()) {
+          new Refreezing(session, change.table()).run();
+        }
+        session.execute("set constraints all deferred");
+      }
+    } catch (RunFailure e) {
+      if (!(e.getCause() instanceof SQLException cause
+          && OBSTACLE.matcher(String.valueOf(cause.getSQLState())).matches())) {
+        throw e;
+      }
+      reverted = false;
+    }
+    session.execute((reverted ? "" : "rollback to reverting; ") + "release reverting");
+    return reverted;
+  }
+
+  @Override
+  protected List<String> cascades(Write write) {
+    return Dependents.changedByDeleting(session, claim.table(), write);
+  }
+
+  @Override
+  protected void dropIfIdle(TableName table, List<TableName> tables, Runnable then) {
+    session.atomically(
+        () -> {
+          // One that somebody is reading, as a backup does, can wait for a later run.
+          if (AdvisoryLock.onTable(table).tryForTransaction(session)
+              && (tables.isEmpty()
+                  || BriefLock.attempt(
+                      session,
+                      tables.stream()
+                          .map(session.dialect()::table)
+                          .collect(joining(", ", "drop table if exists ", ""))))) {
+            then.run();
+          }
+        });
+  }
+}

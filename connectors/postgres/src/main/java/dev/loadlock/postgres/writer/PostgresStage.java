@@ -1,0 +1,336 @@
+package dev.loadlock.postgres.writer;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadlock.core.commit.Commit;
+import dev.loadlock.core.gate.Clearance;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.targets.StageRequest;
+import dev.loadlock.core.write.Slice;
+import dev.loadlock.core.write.Write;
+import dev.loadlock.sql.ClaimedTable;
+import dev.loadlock.sql.Conditions;
+import dev.loadlock.sql.Quote;
+import dev.loadlock.sql.RowWriter;
+import dev.loadlock.sql.TransactionalStage;
+import dev.loadlock.sql.UndoRecorder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stage in PostgreSQL. A first load's becomes the table; a table that exists is changed only by
+ * DELETE, UPDATE and INSERT, which its readers neither wait for nor see in part.
+ */
+final class PostgresStage extends TransactionalStage {
+  private final PostgresCatalog catalog;
+  private final StageTables tables;
+  private final ColumnChanges changes;
+  private final Dependents dependents;
+  private String stage = "";
+  private List<DeclaredColumn> declared = List.of();
+  private boolean canBecomeTable;
+  private boolean holdsScope;
+  private final StageFacts facts = new StageFacts();
+  private @Nullable Set<String> withNulls;
+
+  PostgresStage(
+      ClaimedTable claim, PostgresWorkbench bench, StageRequest request, Duration lockTimeout) {
+    super(claim, bench, request);
+    catalog = new PostgresCatalog(session);
+    tables = bench.tables();
+    changes = new ColumnChanges(session, claim, request.shape(), lockTimeout);
+    dependents = new Dependents(session, claim.table(), request.shape());
+  }
+
+  @Override
+  protected String stage() {
+    return stage;
+  }
+
+  @Override
+  protected void stageRows() {
+    declared = catalog.declaredColumns(claim.table());
+    verifyUnchanged(
+        declared.stream().map(DeclaredColumn::column).toList().equals(claim.state().columns()));
+    changes.verifyPossible();
+    Map<Column, DeclaredColumn> kept =
+        declared.stream().collect(Collectors.toMap(DeclaredColumn::column, column -> column));
+    canBecomeTable =
+        declared.isEmpty()
+            && request.write().sourceSystem().isEmpty()
+            && !request.keepsFileColumn()
+            && !catalog.hasPublications();
+    StageFiller filler = new StageFiller(session, tables, request, claim.table(), facts);
+    stage =
+        filler.fill(
+            stagedColumns().stream()
+                .map(column -> kept.getOrDefault(column, DeclaredColumn.of(column)))
+                .toList(),
+            canBecomeTable ? StageTables.Place.BESIDE : StageTables.Place.ASIDE);
+    if (!filler.appliesRange()) {
+      request
+          .range()
+          .filter(range -> range.from().or(range::to).isPresent())
+          .map(Slice::of)
+          .ifPresent(this::keepOnly);
+    }
+    analyzeForJoins();
+  }
+
+  // Without statistics the planner may take a stage for a few rows, and loop over it.
+  private void analyzeForJoins() {
+    request
+        .write()
+        .joinKey()
+        .ifPresent(key -> session.execute("analyze " + stage + " (" + Conditions.list(key) + ")"));
+  }
+
+  @Override
+  public long keepOnly(Slice slice) {
+    long dropped = super.keepOnly(slice);
+    // An older snapshot would see frozen rows, and not that they were deleted.
+    canBecomeTable &= dropped == 0;
+    return dropped;
+  }
+
+  @Override
+  public long size() {
+    return facts.rows().orElseGet(super::size);
+  }
+
+  @Override
+  protected long dropRows(String alias, String condition) {
+    facts.forget();
+    return super.dropRows(alias, condition);
+  }
+
+  @Override
+  protected void replaceRows(String query) {
+    facts.forget();
+    String old = stage;
+    stage =
+        tables.create(
+            canBecomeTable ? StageTables.Place.BESIDE : StageTables.Place.ASIDE, "as " + query);
+    tables.drop(old);
+    analyzeForJoins();
+  }
+
+  @Override
+  protected Conditions conditions() {
+    return new Conditions(
+        session.dialect(), columns, column -> columnsWithNulls().contains(column));
+  }
+
+  private Set<String> columnsWithNulls() {
+    if (withNulls == null) {
+      List<String> loaded = request.shape().loaded();
+      String names =
+          loaded.stream()
+              .map(
+                  name ->
+                      "case when count(%s) < count(*) then %s end"
+                          .formatted(Quote.identifier(name), Quote.literal(name)))
+              .collect(joining(", "));
+      withNulls =
+          Set.copyOf(
+              session.list(
+                  "select unnest(array_remove(array[%s], null)) from %s".formatted(names, stage),
+                  row -> row.getString(1)));
+    }
+    return withNulls;
+  }
+
+  /** Sorting integers is quicker than grouping them, once the groups outgrow {@code work_mem}. */
+  @Override
+  protected boolean isProvenUnique(String rows, Measure.RepeatedKeys keys) {
+    List<String> key = keys.columns();
+    boolean whole = rows.equals(stage);
+    boolean proven =
+        isOneInteger(key)
+            && ((whole && facts.isUnique(key))
+                || session.number(
+                        "select count(*) - count(distinct %s) from %s staged"
+                            .formatted(Conditions.list(key), rows))
+                    == 0);
+    if (proven && whole) {
+      facts.proveUnique(key);
+    }
+    return proven;
+  }
+
+  @Override
+  protected boolean mayAlterRows() {
+    return claim.state().exists() && catalog.hasRowTriggers(claim.table());
+  }
+
+  @Override
+  protected boolean isProvenFull(String column) {
+    return facts.digest().filter(digest -> digest.isFull(column)).isPresent();
+  }
+
+  @Override
+  protected void holdScope(Write write) {
+    if ((write.deletes() || write.removes() || write instanceof Write.Reconcile)
+        && claim.state().exists()
+        && !holdsScope) {
+      holdsScope = true;
+      begin(write);
+    }
+  }
+
+  /** Keeps other writers out, unless the write cannot clash with them. Readers never notice. */
+  private void begin(Write write) {
+    session.execute("begin");
+    if (claim.state().exists()) {
+      boolean shares = write instanceof Write.Insert && !dependents.loadsASequence();
+      session.execute(
+          "lock table %s in %s mode"
+              .formatted(table, shares ? "row exclusive" : "share row exclusive"));
+      verifyUnchanged(catalog.declaredColumns(claim.table()).equals(declared));
+    }
+  }
+
+  private void verifyUnchanged(boolean unchanged) {
+    if (!unchanged) {
+      throw RunFailure.retryable(
+          "Someone changed the columns of " + claim.table() + " during the run. Run again.");
+    }
+  }
+
+  @Override
+  protected void beginCommit(Write write, String attemptId) {
+    boolean held = holdsScope;
+    holdsScope = false;
+    if (!held) {
+      begin(write);
+    }
+    AdvisoryLock.onAttempt(attemptId).takeForTransaction(session);
+  }
+
+  @Override
+  protected void writeRows(Clearance clearance, UndoRecorder undo) {
+    Commit commit = clearance.commit();
+    RowWriter writer =
+        writer(
+            commit.write(),
+            counts ->
+                new RunFailure(
+                    counts
+                        + ". A trigger on the table skips rows. Change or disable it, or leave those rows out with where."));
+    String rows = rows(commit.slice());
+    if (claim.state().exists()) {
+      // A deferrable foreign key then minds only the keys that do not come back.
+      session.execute("set constraints all deferred");
+      Optional<DifferingRows> differing = differingRows(clearance);
+      if (differing.isPresent()) {
+        differing.get().write(columns.stream().map(Column::name).toList(), writer, undo);
+        tableEqualsStage(undo);
+      } else {
+        undo.copyWhatChanges();
+        changeTable(clearance, writer, rows);
+      }
+      dependents.advanceSequences(rows);
+    } else if (canBecomeTable && commit.slice().equals(Slice.ALL)) {
+      writer.verify("written", count(stage), clearance.judged().staged());
+      tableEqualsStage(undo);
+      analyzeBriefly(stage);
+      tables.grant(stage);
+      session.execute(
+          "alter table " + stage + " rename to " + Quote.identifier(claim.table().name()));
+    } else {
+      session.execute(
+          "create table %s (%s)"
+              .formatted(
+                  table,
+                  DeclaredColumn.definitions(columns.stream().map(DeclaredColumn::of).toList())));
+      new ReplicaIdentity(session).ensure(claim.table());
+      writer.write(clearance, rows);
+      analyzeBriefly(table);
+    }
+    if (!claim.state().columns().equals(columns)) {
+      declared = catalog.declaredColumns(claim.table());
+    }
+  }
+
+  private void tableEqualsStage(UndoRecorder undo) {
+    facts
+        .digest()
+        .filter(digest -> digest.columns().equals(columns))
+        .ifPresent(digest -> undo.tableWillHave(size(), digest.sum()));
+  }
+
+  /** A small sample serves a new table's first queries; autovacuum then takes a full one. */
+  private void analyzeBriefly(String newTable) {
+    session.execute("set local default_statistics_target = 10");
+    session.execute("analyze " + newTable);
+  }
+
+  /** Present if a replace need not write the others. */
+  private Optional<DifferingRows> differingRows(Clearance clearance) {
+    if (!(clearance.commit().write() instanceof Write.ReplaceTable)
+        || !claim.state().columns().equals(columns)) {
+      return Optional.empty();
+    }
+    return SparingKey.of(session, table, request.shape().loaded())
+        // Held rows keep their types when someone changes a column's length.
+        .filter(key -> catalog.hasColumns(stage, declared))
+        .flatMap(
+            key ->
+                new RowMatching(session, tables, table, stage, declared, key)
+                    .find(
+                        clearance.judged(),
+                        isOneInteger(key.columns()) && facts.isUnique(key.columns())));
+  }
+
+  private void changeTable(Clearance clearance, RowWriter writer, String rows) {
+    Write write = clearance.commit().write();
+    // A dimension's deleted rows are outside its scope, and may be updated too.
+    if (clearance.judged().scope() > 0 || write instanceof Write.Reconcile) {
+      boolean deletes =
+          write.removes()
+              ? clearance
+                  .judged()
+                  .delta()
+                  .filter(delta -> delta.missing() + (write.deletes() ? delta.changed() : 0) > 0)
+                  .isPresent()
+              : write.deletes();
+      if (deletes) {
+        dependents.refuseCascadingDeletes(write);
+      }
+      if (write.updates()) {
+        dependents.refuseCascadingUpdates(write, conditions(), rows, storedRows());
+      }
+    }
+    // Changing columns shuts readers out until the commit, so it waits for the DELETE where it can.
+    boolean deletesFirst =
+        changes.canFollowDeleting(write) && !catalog.hasDeferrableTriggers(claim.table());
+    if (!deletesFirst) {
+      changes.apply();
+    }
+    writer.removeScope(clearance, rows);
+    if (deletesFirst) {
+      changes.apply();
+    }
+    writer.writeStaged(clearance, rows);
+    changes.finish();
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (holdsScope) {
+        session.uninterruptible().execute("rollback");
+      }
+      tables.dropAll();
+    } catch (RunFailure e) {
+      // The next claim drops them. Failing here would hide how the run itself ended.
+    }
+  }
+}

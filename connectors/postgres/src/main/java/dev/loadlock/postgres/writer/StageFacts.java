@@ -1,0 +1,46 @@
+package dev.loadlock.postgres.writer;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** What is known of a stage's rows without another scan of them. */
+final class StageFacts {
+  private final Set<List<String>> uniqueKeys = new HashSet<>();
+  private OptionalLong rows = OptionalLong.empty();
+  private Optional<CopyDigest> digest = Optional.empty();
+
+  /** As the server counted them. */
+  void copied(long count) {
+    rows = OptionalLong.of(count);
+  }
+
+  OptionalLong rows() {
+    return rows;
+  }
+
+  void digested(CopyDigest ofAllRows) {
+    digest = Optional.of(ofAllRows);
+  }
+
+  Optional<CopyDigest> digest() {
+    return digest;
+  }
+
+  /** The key is one integer, which is never NULL and never repeats. */
+  void proveUnique(List<String> key) {
+    uniqueKeys.add(key);
+  }
+
+  boolean isUnique(List<String> key) {
+    return uniqueKeys.contains(key);
+  }
+
+  void forget() {
+    uniqueKeys.clear();
+    digest = Optional.empty();
+    rows = OptionalLong.empty();
+  }
+}

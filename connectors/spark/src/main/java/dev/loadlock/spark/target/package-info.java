@@ -1,5 +1,0 @@
-/** Stages, publishes, holds and undoes the rows of Iceberg tables. */
-@NullMarked
-package dev.loadlock.spark.target;
-
-import org.jspecify.annotations.NullMarked;

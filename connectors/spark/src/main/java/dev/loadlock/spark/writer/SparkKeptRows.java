@@ -1,0 +1,153 @@
+package dev.loadlock.spark.writer;
+
+import dev.loadlock.core.measure.RowCondition;
+import dev.loadlock.core.review.HeldDiff;
+import dev.loadlock.core.review.HeldRun;
+import dev.loadlock.core.review.Purge;
+import dev.loadlock.core.review.PurgeResult;
+import dev.loadlock.core.review.UndoResult;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.targets.KeptRows;
+import dev.loadlock.core.targets.Stage;
+import dev.loadlock.spark.iceberg.TableSnapshot;
+import dev.loadlock.spark.ledger.HeldRows;
+import dev.loadlock.spark.ledger.Names;
+import dev.loadlock.spark.ledger.ResolvedTableState;
+import dev.loadlock.sql.Comparison;
+import dev.loadlock.sql.Erasure;
+import dev.loadlock.sql.HeldExtract;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Held rows and undo, as branches of the table. */
+record SparkKeptRows(SparkClaim claim) implements KeptRows {
+  /** Only this table's, since each of the others would take a call to the catalog. */
+  @Override
+  public void expire(Instant now) {
+    ResolvedTableState resolvedState = claim.resolvedState();
+    boolean hasWork =
+        claim.hasCommitted()
+            || !WorkingCopies.spent(resolvedState, now).isEmpty()
+            || resolvedState.undo().stream().anyMatch(point -> !point.until().isAfter(now));
+    // An unfinished commit still needs its copies.
+    if (hasWork && claim.isFinished()) {
+      claim.table().cluster().tidy(() -> claim.copies().sweep(resolvedState, now));
+    }
+  }
+
+  @Override
+  public Optional<HeldRun> held(String attemptId, Instant now) {
+    return rowsOf(attemptId)
+        .filter(rows -> !claim.resolvedState().supersedes(rows))
+        .map(HeldRows::held)
+        .filter(held -> held.until().isAfter(now));
+  }
+
+  @Override
+  public boolean isCurrent(HeldRun held) {
+    TableSnapshot then = rowsOf(held.attemptId()).orElseThrow().seen();
+    TableSnapshot now = claim.resolvedState().tableSnapshot();
+    return now.columns().equals(then.columns())
+        && (now.snapshot().equals(then.snapshot())
+            || claim.table().lineage(now.snapshot()).isUndisturbedSince(then.snapshot()));
+  }
+
+  @Override
+  public Optional<HeldDiff> compare(HeldRun held, boolean showValues, int samples) {
+    HeldRows rows = whole(held);
+    if (!claim.state().columns().equals(rows.seen().columns())) {
+      return Optional.empty();
+    }
+    Function<String, TableName> view =
+        copy -> claim.table().cluster().viewAsTable("table " + claim.copies().rowsOf(copy));
+    return Optional.of(
+        Comparison.of(
+            claim.bench(showValues),
+            claim.claimed(),
+            held,
+            view.apply(rows.rows()),
+            rows.suspects().map(view),
+            samples));
+  }
+
+  @Override
+  public Stage restage(HeldRun held, long runId, boolean showValues, Path scratch) {
+    HeldRows rows = whole(held);
+    String staged = claim.copies().rowsOf(rows.rows());
+    boolean isOnMain =
+        Names.isBranch(rows.rows()) && rows.seen().equals(claim.resolvedState().tableSnapshot());
+    SparkStage stage =
+        new SparkStage(
+            claim,
+            new HeldExtract("table " + staged)
+                .request(
+                    held.shapeBeside(claim.state()),
+                    held.write(),
+                    claim.bench(showValues).session().count(staged),
+                    showValues,
+                    scratch),
+            isOnMain
+                ? Optional.ofNullable(claim.table().branches().get(rows.rows()))
+                : Optional.empty());
+    stage.filled();
+    try {
+      rows.suspects().ifPresent(suspects -> stage.resume(claim.copies().rowsOf(suspects), runId));
+      return stage;
+    } catch (RunFailure e) {
+      stage.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void discard(HeldRun held) {
+    rowsOf(held.attemptId())
+        .ifPresent(rows -> claim.copies().discard(claim.resolvedState().ledger(), rows));
+  }
+
+  @Override
+  public void verifyUndo(Set<String> attemptIds, Instant now) {
+    SparkUndo.of(claim, attemptIds, now);
+  }
+
+  @Override
+  public UndoResult undo(Set<String> attemptIds, String byAttempt, Instant now) {
+    return SparkUndo.of(claim, attemptIds, now).run(byAttempt, now);
+  }
+
+  @Override
+  public void verifyPurge(RowCondition condition) {
+    Erasure.verify(claim.bench(true), claim.claimed(), condition);
+  }
+
+  @Override
+  public long countToPurge(RowCondition condition) {
+    return Erasure.count(claim.bench(false), claim.claimed(), condition);
+  }
+
+  @Override
+  public PurgeResult purge(Purge request) {
+    verifyPurge(request.condition());
+    return new SparkPurge(claim, request).run();
+  }
+
+  private HeldRows whole(HeldRun held) {
+    return rowsOf(held.attemptId())
+        .filter(
+            rows ->
+                claim
+                    .copies()
+                    .areIntact(rows, claim.copies().list(claim.resolvedState().tableSnapshot())))
+        .orElseThrow(() -> RunFailure.refused("The held rows have been dropped or changed."));
+  }
+
+  private Optional<HeldRows> rowsOf(String attemptId) {
+    return claim.resolvedState().ledger().held().stream()
+        .filter(rows -> rows.held().attemptId().equals(attemptId))
+        .findFirst();
+  }
+}

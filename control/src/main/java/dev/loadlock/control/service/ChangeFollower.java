@@ -1,0 +1,245 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.control.runs.RunLog;
+import dev.loadlock.core.capture.ChangeStream;
+import dev.loadlock.core.commit.CommitRecord;
+import dev.loadlock.core.gate.Gate;
+import dev.loadlock.core.pipeline.CaptureRun;
+import dev.loadlock.core.pipeline.RunOutcome;
+import dev.loadlock.core.pipeline.RunParameters;
+import dev.loadlock.core.project.LoadDefinition;
+import dev.loadlock.core.project.Refusal;
+import dev.loadlock.core.project.Selection;
+import dev.loadlock.core.project.TableSettings;
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.targets.LockWait;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Runs each captured table whenever it has changes, until it is stopped or none can go on. */
+final class ChangeFollower {
+  private static final Duration PAUSE = Duration.ofSeconds(1);
+  // Advancing a slot looks at every table of its source.
+  private static final Duration RELEASE_EVERY = Duration.ofSeconds(10);
+  private static final Duration PAUSE_FOR_PERSON = Duration.ofSeconds(3);
+
+  private final Workspace workspace;
+  private final LoadRequest request;
+  private final RunListener listener;
+  private final Cancellation cancellation;
+  private final List<Followed> tables = new ArrayList<>();
+  private final Map<String, RunResult> latest = new LinkedHashMap<>();
+  private Instant releaseAt = Instant.MIN;
+  private boolean hasCommitted;
+
+  /** One table, between runs. */
+  private static final class Followed {
+    final LoadDefinition definition;
+    final CaptureRun captureRun;
+    // As read before its last run, since a person may settle that run while others still go on.
+    Optional<String> stored = Optional.empty();
+    // How far it is known to have no changes. Empty if its position must be read again.
+    Optional<String> seen = Optional.empty();
+    // Stopped for good, until someone else moves its position.
+    boolean awaitsPerson;
+    int failures;
+    Instant notBefore = Instant.MIN;
+
+    Followed(LoadDefinition definition, CaptureRun captureRun) {
+      this.definition = definition;
+      this.captureRun = captureRun;
+    }
+
+    String name() {
+      return definition.name();
+    }
+  }
+
+  ChangeFollower(
+      Workspace workspace, List<LoadDefinition> loads, LoadRequest request, RunListener listener) {
+    this.workspace = workspace;
+    this.request = request;
+    this.listener = listener;
+    cancellation = workspace.caller().cancellation();
+    loads.forEach(
+        definition ->
+            definition
+                .load()
+                .flatMap(CaptureRun::of)
+                .ifPresent(captureRun -> tables.add(new Followed(definition, captureRun))));
+  }
+
+  /** Returns the last run of each load. One that the stop itself rolled back does not count. */
+  List<RunResult> follow(LoadSequence first) {
+    try {
+      tables.forEach(table -> table.stored = table.captureRun.storedPosition(cancellation));
+    } catch (RunFailure e) {
+      // The runs meet the same failure, record it and report it.
+    }
+    note(first.run());
+    int failures = 0;
+    while (cancellation.reason().isEmpty()
+        && !tables.stream().allMatch(table -> table.awaitsPerson)) {
+      try {
+        cancellation.sleep(failures == 0 ? PAUSE : TableSettings.pauseBefore(failures));
+        runWhatHasChanged();
+        failures = 0;
+      } catch (RunFailure e) {
+        if (cancellation.reason().isEmpty()) {
+          failures++;
+          warn(e);
+        }
+      }
+      if (hasCommitted && !workspace.now().isBefore(releaseAt)) {
+        release(cancellation);
+      }
+    }
+    if (hasCommitted) {
+      release(new Cancellation());
+    }
+    return List.copyOf(latest.values());
+  }
+
+  private void warn(RunFailure failure) {
+    listener.warn(
+        workspace.project().project().secrets().hide(failure.getMessage()) + " Trying again.");
+  }
+
+  private void runWhatHasChanged() {
+    Map<ChangeStream, List<Followed>> byStream = new LinkedHashMap<>();
+    for (Followed table : tables) {
+      if (!workspace.now().isBefore(table.notBefore) && isReady(table)) {
+        byStream
+            .computeIfAbsent(table.captureRun.table().stream(), any -> new ArrayList<>())
+            .add(table);
+      }
+    }
+    List<LoadDefinition> changed = new ArrayList<>();
+    byStream.forEach(
+        (stream, readers) -> {
+          Map<String, String> quiet = findQuiet(stream, readers);
+          for (Followed table : readers) {
+            // A failure must not stay the last word on a table that is quiet afterwards.
+            Optional.ofNullable(quiet.get(table.name()))
+                .filter(any -> table.failures == 0)
+                .ifPresentOrElse(
+                    position -> passOver(table, position), () -> changed.add(table.definition));
+          }
+        });
+    if (!changed.isEmpty()) {
+      LocalDate today = workspace.today();
+      LoadRequest again =
+          new LoadRequest(
+              request.names(),
+              RunParameters.on(today).withMode(Gate.Mode.ENFORCE, request.parameters().reason()),
+              today,
+              request.jobs());
+      note(
+          new LoadSequence(workspace, workspace.project(), Selection.of(changed), again, listener)
+              .run());
+    }
+  }
+
+  private boolean isReady(Followed table) {
+    if (table.seen.isEmpty()) {
+      Optional<String> stored = table.captureRun.storedPosition(cancellation);
+      if (table.awaitsPerson && stored.equals(table.stored)) {
+        table.notBefore = workspace.now().plus(PAUSE_FOR_PERSON);
+        return false;
+      }
+      if (table.awaitsPerson) {
+        table.awaitsPerson = false;
+        latest.remove(table.name());
+      }
+      table.stored = stored;
+      table.seen = stored;
+    }
+    return true;
+  }
+
+  private Map<String, String> findQuiet(ChangeStream stream, List<Followed> readers) {
+    Map<String, String> positions = new HashMap<>();
+    readers.forEach(
+        table -> table.seen.ifPresent(position -> positions.put(table.name(), position)));
+    try {
+      return stream.findQuiet(
+          positions,
+          new LockWait(readers.get(0).definition.settings().lockTimeout(), cancellation));
+    } catch (RunFailure e) {
+      // The runs meet the same failure, record it and report it.
+      cancellation.check();
+      return Map.of();
+    }
+  }
+
+  /** Without a run, so that a table that never changes neither pins WAL nor fills the run log. */
+  private void passOver(Followed table, String position) {
+    table.seen = Optional.of(position);
+    String stored = table.stored.orElseThrow();
+    if (table.captureRun.table().stream().isWorthStoring(stored, position)) {
+      table.seen = Optional.empty();
+      try {
+        table.captureRun.skip(
+            stored,
+            position,
+            new CommitRecord(workspace.caller().ids().get(), 1, true, 0, workspace.now()),
+            cancellation);
+        hasCommitted = true;
+      } catch (RunFailure e) {
+        // The other tables go on.
+        cancellation.check();
+        warn(e);
+        postpone(table);
+      }
+    }
+  }
+
+  private void note(List<RunResult> results) {
+    for (RunResult result : results) {
+      String name = result.run().request().name();
+      if (cancellation.reason().filter(result.run().summary()::contains).isEmpty()) {
+        latest.put(name, result);
+        tables.stream()
+            .filter(table -> table.name().equals(name))
+            .forEach(table -> note(table, result.kind()));
+      }
+    }
+  }
+
+  private void note(Followed table, RunOutcome.Kind outcome) {
+    table.seen = Optional.empty();
+    switch (outcome) {
+      case SUCCEEDED -> {
+        table.failures = 0;
+        hasCommitted = true;
+      }
+      case RETRYABLE, UNKNOWN -> postpone(table);
+      default -> table.awaitsPerson = true;
+    }
+  }
+
+  private void postpone(Followed table) {
+    table.notBefore = workspace.now().plus(TableSettings.pauseBefore(table.failures++));
+  }
+
+  private void release(Cancellation stop) {
+    releaseAt = workspace.now().plus(RELEASE_EVERY);
+    try {
+      // Another command may since have loaded a table that was added to the file.
+      new SlotRelease(
+              workspace.reread().project(), new RunLog(workspace.database()), listener, stop)
+          .advance(tables.stream().map(table -> table.captureRun.load()).toList(), latest.values());
+      hasCommitted = stop.reason().isPresent();
+    } catch (Refusal e) {
+      listener.warn("No slot is advanced while the project file has a problem: " + e.getMessage());
+    }
+  }
+}

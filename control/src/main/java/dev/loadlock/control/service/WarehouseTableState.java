@@ -1,0 +1,33 @@
+package dev.loadlock.control.service;
+
+import dev.loadlock.control.runs.Run;
+import dev.loadlock.core.project.WarehouseTable;
+import dev.loadlock.core.targets.TableSize;
+import dev.loadlock.core.warehouse.TableKind;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Where a dimension or a fact stands, with each of its transformations. */
+public record WarehouseTableState(WarehouseTable table, List<LoadState> loads) {
+  public boolean isFact() {
+    return table.kind() == TableKind.FACT;
+  }
+
+  public Optional<TableSize> size() {
+    return loads.stream()
+        .filter(state -> state.last().isPresent())
+        .max(Comparator.comparing(state -> state.last().orElseThrow().start().at()))
+        .flatMap(LoadState::size);
+  }
+
+  /** A run that needs attention is not hidden by another transformation's later one. */
+  public Optional<Run> last() {
+    return loads.stream()
+        .filter(state -> state.last().isPresent())
+        .max(
+            Comparator.comparing(LoadState::needsAttention)
+                .thenComparing(state -> state.last().orElseThrow().start().at()))
+        .flatMap(LoadState::last);
+  }
+}

@@ -1,0 +1,172 @@
+package dev.loadlock.core.check;
+
+import dev.loadlock.core.measure.CheckContext;
+import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.Measures;
+import dev.loadlock.core.measure.RowRule;
+import dev.loadlock.core.measure.Tally;
+import dev.loadlock.core.rule.RuleFinding;
+import dev.loadlock.core.table.TableName;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * A load's checks.
+ *
+ * @param warnOnly the names of those whose failure is only a warning
+ */
+public record Checks(List<CheckRule> all, Set<String> warnOnly, Optional<Quarantine> quarantine) {
+  public static final Checks NONE = new Checks(List.of(), Set.of());
+
+  public Checks(List<CheckRule> all, Set<String> warnOnly) {
+    this(all, warnOnly, Optional.empty());
+  }
+
+  /** The same checks, in the table's names and types. Fails if one does not suit its column. */
+  public Checks fitted(CheckContext context) {
+    return new Checks(
+        all.stream().map(check -> check.fitted(context)).toList(), warnOnly, quarantine);
+  }
+
+  /** For a part of a run's rows, since only the newest of them all must be fresh. */
+  public Checks withoutFreshness() {
+    return new Checks(
+        all.stream().filter(check -> !(check instanceof Freshness)).toList(), warnOnly, quarantine);
+  }
+
+  /** Those that only all of a source's rows can meet. */
+  public Checks ofTotals() {
+    return new Checks(all.stream().filter(Aggregates.class::isInstance).toList(), warnOnly);
+  }
+
+  /**
+   * For the rows in which a table differs from its source, which are neither the newest nor all.
+   */
+  public Checks ofDifference() {
+    return new Checks(
+        withoutFreshness().all.stream().filter(check -> !(check instanceof Aggregates)).toList(),
+        warnOnly,
+        quarantine);
+  }
+
+  /** For rows away from the target, where the tables that {@code references} reads are not. */
+  public Checks withoutReferences() {
+    return new Checks(
+        all.stream()
+            .filter(
+                check -> check.measures().stream().noneMatch(RowRule.Referring.class::isInstance))
+            .toList(),
+        warnOnly,
+        quarantine);
+  }
+
+  public Set<Measure> measures() {
+    Set<Measure> measures = new LinkedHashSet<>();
+    all.forEach(check -> measures.addAll(check.measures()));
+    return measures;
+  }
+
+  /** The tables that {@code references} reads. */
+  public List<TableName> referencedTables() {
+    return measures().stream()
+        .flatMap(
+            measure ->
+                measure instanceof RowRule.Referring rule
+                    ? Stream.of(rule.table())
+                    : Stream.empty())
+        .distinct()
+        .toList();
+  }
+
+  /** The failures that stop a batch. */
+  public List<RuleFinding> blocking(Measures batch) {
+    return failures(batch, check -> !warnOnly.contains(check.name()));
+  }
+
+  public List<RuleFinding> warnings(Measures batch) {
+    return failures(batch, check -> warnOnly.contains(check.name()));
+  }
+
+  private List<RuleFinding> failures(Measures batch, Predicate<CheckRule> wanted) {
+    return all.stream()
+        .filter(wanted)
+        .flatMap(
+            check ->
+                check
+                    .judge(batch)
+                    .map(text -> new RuleFinding("checks." + check.name(), text))
+                    .stream())
+        .toList();
+  }
+
+  /** The measures by which rows blocked this batch, each with what to say of such a row. */
+  public Map<Measure, String> broken(Measures batch) {
+    Map<Measure, String> broken = reasons(check -> !warnOnly.contains(check.name()));
+    broken.keySet().removeIf(measure -> batch.of(measure).count() == 0);
+    return broken;
+  }
+
+  /** The measures that send a row to quarantine, each with what to say of such a row. */
+  public Map<Measure, String> quarantined() {
+    return reasons(
+        check -> quarantine.filter(rule -> rule.checks().contains(check.name())).isPresent());
+  }
+
+  private Map<Measure, String> reasons(Predicate<CheckRule> wanted) {
+    Map<Measure, String> reasons = new LinkedHashMap<>();
+    for (CheckRule check : all.stream().filter(wanted).toList()) {
+      String prefix = "checks." + check.name() + ": ";
+      for (Measure measure : check.measures()) {
+        if (measure instanceof RowRule rule) {
+          reasons.put(rule, prefix + rule.flaw());
+        } else if (measure instanceof Measure.RepeatedKeys keys) {
+          reasons.put(keys, prefix + Tally.inParentheses(keys.columns()) + " is repeated");
+        } else if (measure instanceof Measure.TakenKeys keys) {
+          reasons.put(keys, prefix + Tally.inParentheses(keys.columns()) + " is taken");
+        }
+      }
+    }
+    return reasons;
+  }
+
+  /** As the {@code checks} block spells them. */
+  public Map<String, Object> settings() {
+    Map<String, Object> settings = new LinkedHashMap<>();
+    all.forEach(check -> settings.put(check.name(), check.value()));
+    if (!warnOnly.isEmpty()) {
+      settings.put("warn", warnOnly.stream().sorted().toList());
+    }
+    quarantine.ifPresent(
+        rule ->
+            settings.put(
+                "quarantine",
+                new TreeMap<>(Map.of("checks", rule.checks(), "max", rule.max().toString()))));
+    return settings;
+  }
+
+  /** {@link #describeEach}, in one line. */
+  public String describe() {
+    return String.join(" · ", describeEach());
+  }
+
+  /** Each check, and what its failure does unless that is to stop the run. */
+  public List<String> describeEach() {
+    return all.stream()
+        .map(
+            check ->
+                check.describe()
+                    + (warnOnly.contains(check.name()) ? ", only a warning" : "")
+                    + quarantine
+                        .filter(rule -> rule.checks().contains(check.name()))
+                        .map(rule -> ", to quarantine up to " + rule.max())
+                        .orElse(""))
+        .toList();
+  }
+}

@@ -1,0 +1,34 @@
+package dev.loadlock.core.database;
+
+import dev.loadlock.core.run.Cancellation;
+import dev.loadlock.core.source.Source;
+import dev.loadlock.core.source.SourceTable;
+import dev.loadlock.core.targets.Target;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * A database whose tables are loaded. It keeps nothing open between calls but its surveys. Every
+ * failure is a {@code RunFailure} without secrets, retryable if a lock or a connection caused it.
+ */
+public interface Database {
+  /** Its tables and views, without the system's own, partitions, or those that Loadlock keeps. */
+  List<SourceTable> tables(Cancellation cancellation);
+
+  /**
+   * One table or view as a source. Touches nothing: a table that is missing fails its survey.
+   *
+   * @param where the user's condition, in this database's SQL and with its names for the columns
+   * @param target where the rows go, which decides their types and their route
+   */
+  Source table(SourceTable table, Optional<String> where, Target target);
+
+  /**
+   * The same database, in which a table does not show the rows of those that inherit from it if
+   * they have loads of their own.
+   */
+  default Database loadingApart(Predicate<SourceTable> hasOwnLoad) {
+    return this;
+  }
+}

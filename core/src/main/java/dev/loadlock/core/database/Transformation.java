@@ -1,0 +1,82 @@
+package dev.loadlock.core.database;
+
+import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.core.source.DatabaseTable;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import dev.loadlock.core.targets.Target;
+import dev.loadlock.core.warehouse.Feed;
+import dev.loadlock.core.warehouse.ParsedQuery;
+import dev.loadlock.core.warehouse.Query;
+import dev.loadlock.core.warehouse.Script;
+import dev.loadlock.core.warehouse.Window;
+import dev.loadlock.core.warehouse.WindowSlice;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * A query on the target, as the source of a load.
+ *
+ * @param script read anew for each run, since a server outlives edits of a {@code sql_file}
+ */
+public record Transformation(Feed feed, Supplier<Script> script, Target target)
+    implements DatabaseTable {
+  @Override
+  public String description() {
+    return "the query at " + script.get().place(1);
+  }
+
+  @Override
+  public Survey survey(SurveyRequest request) {
+    Script current = script.get();
+    current.flaws(feed.pattern()).stream()
+        .findFirst()
+        .ifPresent(
+            flaw -> {
+              throw RunFailure.refused(flaw + ".");
+            });
+    Query query = query(current, request.slices());
+    if (feed.dependsOn().isEmpty()
+        && target.parse(List.of(query.slices().get(0))).get(0)
+            instanceof ParsedQuery.Unreadable unreadable) {
+      // If the SQL is wrong, the engine's own words are the better ones.
+      target.survey(query, request).close();
+      throw query.failureAt(
+          unreadable.line(),
+          RunFailure.refused(
+              "Loadlock cannot tell which tables this query reads ("
+                  + unreadable.why()
+                  + "). Name their loads in depends_on."));
+    }
+    return target.survey(query, request);
+  }
+
+  /** Its query for some day. The tables that it reads are the same for all. */
+  public Query sample() {
+    return query(
+        script.get(),
+        List.of(
+            new WindowSlice(
+                Window.endingWith(LocalDate.EPOCH, 1, ZoneOffset.UTC), LocalDate.EPOCH)));
+  }
+
+  /** Whether {@code synchronize_days} has any say. */
+  public boolean hasWindow() {
+    return feed.pattern().isPeriodic() || script.get().usesWindow();
+  }
+
+  /** Whether its query can be asked for a day that has passed, and then returns that day's rows. */
+  public boolean canCatchUp(int synchronizeDays) {
+    return hasWindow()
+        && script.get().selectsByDate()
+        && (script.get().usesWindow() || synchronizeDays == 1);
+  }
+
+  private static Query query(Script script, List<WindowSlice> slices) {
+    return new Query(
+        script,
+        slices.stream().map(slice -> script.render(slice.window(), slice.runDate())).toList());
+  }
+}

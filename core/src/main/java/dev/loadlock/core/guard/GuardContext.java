@@ -1,0 +1,25 @@
+package dev.loadlock.core.guard;
+
+import dev.loadlock.core.history.RunHistory;
+import dev.loadlock.core.table.TableShape;
+import java.time.LocalDate;
+import java.util.List;
+
+/**
+ * What guards know of a run besides its counts.
+ *
+ * @param absent the table's columns that its source lacks, and that are not excluded
+ * @param key the table's {@code unique_key}
+ */
+public record GuardContext(
+    String load,
+    LocalDate date,
+    TableShape shape,
+    List<String> absent,
+    List<String> key,
+    RunHistory past) {
+  /** For a run that only its counts can stop. */
+  public static GuardContext of(String load, LocalDate date, TableShape shape) {
+    return new GuardContext(load, date, shape, List.of(), List.of(), RunHistory.NONE);
+  }
+}

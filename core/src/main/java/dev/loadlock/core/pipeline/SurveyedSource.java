@@ -1,0 +1,65 @@
+package dev.loadlock.core.pipeline;
+
+import dev.loadlock.core.capture.CapturedTable;
+import dev.loadlock.core.capture.ChangeSurvey;
+import dev.loadlock.core.checkpoint.StoredCursor;
+import dev.loadlock.core.commit.TableState;
+import dev.loadlock.core.project.Load;
+import dev.loadlock.core.source.OpenTransactions;
+import dev.loadlock.core.source.Survey;
+import dev.loadlock.core.source.SurveyRequest;
+import java.util.Optional;
+
+/**
+ * A load's open survey, with what only a captured table has.
+ *
+ * @param capture the same survey, if its table follows a stream of changes
+ * @param position what such a table stores once these rows are published
+ * @param open when it began, if its load has a cursor
+ */
+record SurveyedSource(
+    Survey survey,
+    Optional<ChangeSurvey> capture,
+    Optional<StoredCursor> position,
+    OpenTransactions open)
+    implements AutoCloseable {
+  static SurveyedSource of(
+      Load load,
+      SurveyRequest request,
+      TableState state,
+      RunParameters parameters,
+      CapturedTable.Purpose purpose) {
+    return CaptureRun.of(load)
+        .map(captureRun -> captureRun.survey(request, state, parameters, purpose))
+        .orElseGet(() -> of(load, load.source().survey(request)));
+  }
+
+  private static SurveyedSource of(Load load, Survey survey) {
+    try {
+      return new SurveyedSource(
+          survey,
+          Optional.empty(),
+          Optional.empty(),
+          load.settings().write().cursor().isPresent()
+              ? survey.openTransactions()
+              : OpenTransactions.UNKNOWN);
+    } catch (RuntimeException e) {
+      survey.close();
+      throw e;
+    }
+  }
+
+  SurveyedSource at(Optional<StoredCursor> other) {
+    return new SurveyedSource(survey, capture, other, open);
+  }
+
+  /** Whether the rows are all of a captured table, and not its changes. */
+  boolean isSnapshot() {
+    return capture.filter(captured -> captured.changes().isEmpty()).isPresent();
+  }
+
+  @Override
+  public void close() {
+    survey.close();
+  }
+}

@@ -1,6 +1,0 @@
-package dev.loadlock.core.source;
-
-import dev.loadlock.core.table.Column;
-
-/** A source column, with the name and type that it has in the target. */
-public record Reading(SourceColumn from, Column as) {}

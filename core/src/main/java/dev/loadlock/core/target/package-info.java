@@ -1,5 +1,0 @@
-/** The target port: claim a table, stage rows, measure them, publish what the gate has cleared. */
-@NullMarked
-package dev.loadlock.core.target;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,39 @@
+package dev.loadlock.core.targets;
+
+import dev.loadlock.core.cursor.CursorRange;
+import dev.loadlock.core.run.Progress;
+import dev.loadlock.core.source.Extract;
+import dev.loadlock.core.table.Column;
+import dev.loadlock.core.table.Partition;
+import dev.loadlock.core.table.TableShape;
+import dev.loadlock.core.write.Write;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * What to stage.
+ *
+ * @param extract empty if there are no rows
+ * @param partitions none leaves a table partitioned as it is
+ * @param where the user's condition, over the extract's columns
+ * @param range rows outside it are not staged
+ * @param write what publishing will do. Unless it replaces the whole table, staging fails if a
+ *     change of type would alter a stored value
+ * @param keepsFileColumn whether rows must remember their file
+ * @param scratch an existing folder for temporary files
+ */
+public record StageRequest(
+    Optional<Extract> extract,
+    List<Column> extractColumns,
+    TableShape shape,
+    List<Partition> partitions,
+    Optional<String> where,
+    Optional<CursorRange> range,
+    Write write,
+    boolean keepsFileColumn,
+    boolean showValues,
+    OptionalLong expectedRows,
+    Path scratch,
+    Progress progress) {}

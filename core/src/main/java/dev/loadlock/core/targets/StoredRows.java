@@ -1,0 +1,23 @@
+package dev.loadlock.core.targets;
+
+import dev.loadlock.core.checkpoint.TableSignature;
+import java.util.Optional;
+
+/** What a claimed table holds now, whoever wrote it. Ask only of a table that exists. */
+public interface StoredRows {
+  /** What has become of a sample's rows. */
+  enum Trace {
+    /** At least one is there, or the table has changed so that none could be recognised. */
+    FOUND,
+    /** All are gone, and so is every row that was as old. */
+    AGED_OUT,
+    GONE
+  }
+
+  long count();
+
+  Trace trace(TableSignature.Sample sample);
+
+  /** As text. Empty if no row has a value. */
+  Optional<String> lowest(String column);
+}

@@ -1,0 +1,18 @@
+package dev.loadlock.core.targets;
+
+import dev.loadlock.core.settings.Section;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** A value of {@code kind} under {@code [connections]} that can hold tables. */
+public interface TargetKind {
+  String name();
+
+  /** Reads the connection's settings, and touches nothing. Empty if one that it needs is wrong. */
+  Optional<Target> configure(Section connection);
+
+  /** Reads its own settings of an entry in {@code [targets]}, to apply to a target that it made. */
+  default UnaryOperator<Target> options(Section target) {
+    return UnaryOperator.identity();
+  }
+}

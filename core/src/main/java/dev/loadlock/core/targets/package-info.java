@@ -1,0 +1,5 @@
+/** The target port: claim a table, stage rows, measure them, publish what the gate has cleared. */
+@NullMarked
+package dev.loadlock.core.targets;
+
+import org.jspecify.annotations.NullMarked;
