@@ -3,6 +3,7 @@
 #   servers.sh postgres|postgres-18|pgbouncer|mariadb|mysql|seaweedfs
 #                                           prints the folder of that server's programs
 #   servers.sh install                      installs those, Chromium and the linters, if missing
+#   servers.sh install-postgres             installs PostgreSQL alone, if missing
 #   servers.sh spark|spark-jars|spark-java  prints the folder of Spark, of the jars that it needs, or of its JDK
 #   servers.sh install-spark                installs Spark, unless SPARK_HOME is set, and fetches those jars
 #   servers.sh install-pgloader             installs pgloader, which one benchmark runs, if missing
@@ -108,6 +109,7 @@ install_from_debian() {
 
 case ${1:-} in
 postgres | postgres-18 | pgbouncer | mariadb | mysql | seaweedfs | spark | spark-jars | spark-java) "$1" || fail "$1 is not installed; scripts/test installs it." ;;
+install-postgres) postgres >/dev/null || install_from_debian postgresql ;;
 install-spark) install_spark ;;
 install-pgloader) command -v pgloader >/dev/null || install_from_debian pgloader ;;
 install)
@@ -119,7 +121,7 @@ install)
     install_from_conda_forge mysql "The tests need MySQL 9. Install it in $cache/mysql" mysql-server=9 mysql-client=9
   ;;
 *)
-  echo "usage: servers.sh postgres|postgres-18|pgbouncer|mariadb|mysql|seaweedfs|install|spark|spark-jars|spark-java|install-spark|install-pgloader" >&2
+  echo "usage: servers.sh postgres|postgres-18|pgbouncer|mariadb|mysql|seaweedfs|install|install-postgres|spark|spark-jars|spark-java|install-spark|install-pgloader" >&2
   exit 2
   ;;
 esac
