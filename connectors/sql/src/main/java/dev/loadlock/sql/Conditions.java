@@ -9,6 +9,7 @@ import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.warehouse.TableKind;
+import dev.loadlock.core.write.Scope;
 import dev.loadlock.core.write.Slice;
 import dev.loadlock.core.write.Write;
 import java.util.ArrayList;
@@ -178,51 +179,45 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
 
   /** The stored row called {@code alias} is in a write's scope. */
   public String inScope(Write write, String alias, String stagedRows) {
-    if (write instanceof Write.ReplaceRange replace) {
-      return inRange(replace.range());
+    Scope scope = write.scope();
+    List<String> parts = new ArrayList<>();
+    scope.sourceSystem().ifPresent(system -> parts.add(ofSystem(alias, system)));
+    scope.range().ifPresent(range -> parts.add(inRange(range)));
+    scope.stagedKey().ifPresent(key -> parts.add(hasKeyIn(stagedRows, alias, key)));
+    if (scope.activeOnly()) {
+      parts.add(isActive(alias));
     }
-    if (write instanceof Write.ApplyChanges changes && !changes.truncates()) {
-      return inScope(new Write.ReplaceKeys(changes.key()), alias, stagedRows);
-    }
-    if (write instanceof Write.ReplaceSystem replace) {
-      return ofSystem(alias, replace.system())
-          + replace.period().map(period -> " and " + inRange(period.range())).orElse("");
-    }
-    if (write instanceof Write.Reconcile reconcile) {
-      return ofSystem(alias, reconcile.system())
-          + (reconcile.kind() == TableKind.FACT
-              ? ""
-              : " and not " + alias + "." + TableKind.IS_DELETED.name());
-    }
-    return write instanceof Write.ReplaceKeys replace
-        ? hasKeyIn(stagedRows, alias, replace.key())
-        : "true";
+    return parts.isEmpty() ? "true" : String.join(" and ", parts);
   }
 
   /** The stored row called {@code alias} is still there, unchanged and active, after a write. */
   String survives(Write write, String alias, String stagedRows) {
-    if (write instanceof Write.Upsert upsert) {
-      return "not " + inScope(new Write.ReplaceKeys(upsert.key()), alias, stagedRows);
-    }
-    if (write instanceof Write.Reconcile reconcile) {
-      String changes =
-          reconcile.missing() == Write.Missing.MARK
-              ? "true"
-              : reconcile.matched() == Write.Matched.IGNORE
-                  ? "false"
-                  : inScope(new Write.ReplaceKeys(reconcile.key()), alias, stagedRows);
-      return "not coalesce(%s and %s, false)%s"
-          .formatted(
-              ofSystem(alias, reconcile.system()),
-              changes,
-              reconcile.kind() == TableKind.FACT
-                  ? ""
-                  : " and not " + alias + "." + TableKind.IS_DELETED.name());
-    }
-    if (write instanceof Write.ReplaceSystem) {
-      return "not coalesce(" + inScope(write, alias, stagedRows) + ", false)";
-    }
-    return write.deletes() ? "not " + inScope(write, alias, stagedRows) : "true";
+    String touched =
+        switch (write.deletion()) {
+          case ALL, NAMED -> inScope(write, alias, stagedRows);
+          case MARK_MISSING -> ofItsSystem(write, alias, "true");
+          case NONE ->
+              ofItsSystem(
+                  write,
+                  alias,
+                  write.updates()
+                      ? hasKeyIn(stagedRows, alias, write.joinKey().orElseThrow())
+                      : "false");
+        };
+    // A row that someone added by hand may have no source system.
+    return (write.sourceSystem().isPresent()
+            ? "not coalesce(" + touched + ", false)"
+            : "not " + touched)
+        + (write.scope().activeOnly() ? " and " + isActive(alias) : "");
+  }
+
+  private static String ofItsSystem(Write write, String alias, String condition) {
+    return write.sourceSystem().map(system -> ofSystem(alias, system) + " and ").orElse("")
+        + condition;
+  }
+
+  private static String isActive(String alias) {
+    return "not " + alias + "." + TableKind.IS_DELETED.name();
   }
 
   private String inRange(String value, CursorRange range) {

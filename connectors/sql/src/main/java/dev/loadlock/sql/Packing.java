@@ -67,32 +67,71 @@ public final class Packing {
   }
 
   public static void pack(Packer out, Write write) {
-    if (write instanceof Write.ReplaceRange replace) {
+    write.accept(new WritePacker(out));
+  }
+
+  private record WritePacker(Packer out) implements Write.Visitor<Packer> {
+    @Override
+    public Packer visit(Write.ReplaceTable write) {
+      out.text("table");
+      return out;
+    }
+
+    @Override
+    public Packer visit(Write.Insert write) {
+      out.text("insert");
+      return out;
+    }
+
+    @Override
+    public Packer visit(Write.ReplaceRange write) {
       out.text("range");
-      pack(out, replace.range());
-    } else if (write instanceof Write.ReplaceSystem replace) {
+      pack(out, write.range());
+      return out;
+    }
+
+    @Override
+    public Packer visit(Write.ReplaceKeys write) {
+      return keyed(write.removes() ? "keys, removing" : "keys", write.key());
+    }
+
+    @Override
+    public Packer visit(Write.Upsert write) {
+      return keyed(write.removes() ? "upsert, removing" : "upsert", write.key());
+    }
+
+    @Override
+    public Packer visit(Write.ApplyChanges write) {
+      keyed("changes", write.key()).value(write.truncates());
+      return out;
+    }
+
+    @Override
+    public Packer visit(Write.ReplaceSystem write) {
       out.text("system");
-      out.text(replace.system());
+      out.text(write.system());
       out.optional(
-          replace.period(),
+          write.period(),
           period -> {
             pack(out, period.column());
             List.of(period.window().start(), period.window().end(), period.window().zone())
                 .forEach(out::value);
           });
-    } else if (write instanceof Write.Reconcile reconcile) {
-      List.of("reconcile", reconcile.system(), reconcile.kind()).forEach(out::value);
-      out.list(reconcile.key(), out::text);
-      List.of(reconcile.matched(), reconcile.missing()).forEach(out::value);
-    } else if (write instanceof Write.ApplyChanges changes) {
-      out.text("changes");
-      out.list(changes.key(), out::text);
-      out.value(changes.truncates());
-    } else if (write.joinKey().isPresent()) {
-      out.text((write.updates() ? "upsert" : "keys") + (write.removes() ? ", removing" : ""));
-      out.list(write.joinKey().get(), out::text);
-    } else {
-      out.text(write.deletes() ? "table" : "insert");
+      return out;
+    }
+
+    @Override
+    public Packer visit(Write.Reconcile write) {
+      List.of("reconcile", write.system(), write.kind()).forEach(out::value);
+      out.list(write.key(), out::text);
+      List.of(write.matched(), write.missing()).forEach(out::value);
+      return out;
+    }
+
+    private Packer keyed(String kind, List<String> key) {
+      out.text(kind);
+      out.list(key, out::text);
+      return out;
     }
   }
 

@@ -16,7 +16,7 @@ import dev.loadlock.core.rule.Rule;
 import dev.loadlock.core.rule.RuleFinding;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.text.Words;
-import dev.loadlock.core.warehouse.Window;
+import dev.loadlock.core.write.Scope;
 import dev.loadlock.core.write.Write;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,7 +92,7 @@ public final class Gate {
 
   private void judgeGuards(
       Guards guards, TableName table, Write write, Measures run, GuardContext guardContext) {
-    Scope scope = Scope.of(write);
+    ScopeWording scope = ScopeWording.of(write);
     // An empty extract is for the empty-source guard alone, unless that would only warn.
     boolean isSettled =
         run.staged() == 0
@@ -164,29 +164,23 @@ public final class Gate {
   }
 
   /** How messages speak of a write's scope: after its table's name, and on its own. */
-  private record Scope(String part, String name) {
-    static Scope of(Write write) {
-      String part = "";
-      String scope = "the whole table";
-      if (write instanceof Write.ReplaceRange replace) {
-        part = " in the range " + replace.range();
-        scope = "that range";
-      } else if (write.sourceSystem().isPresent()) {
-        Optional<Window> window =
-            write instanceof Write.ReplaceSystem replace
-                ? replace.period().map(Write.Period::window)
-                : Optional.empty();
-        part =
-            " (source system "
-                + write.sourceSystem().get()
-                + window.map(days -> ", in " + days).orElse("")
-                + ")";
-        scope =
-            window.isPresent()
-                ? "that window"
-                : "that source system's " + (write.deletes() ? "rows" : "active rows");
+  private record ScopeWording(String part, String name) {
+    static ScopeWording of(Write write) {
+      Scope scope = write.scope();
+      if (scope.sourceSystem().isEmpty()) {
+        return scope
+            .range()
+            .map(range -> new ScopeWording(" in the range " + range, "that range"))
+            .orElse(new ScopeWording("", "the whole table"));
       }
-      return new Scope(part, scope);
+      return new ScopeWording(
+          " (source system "
+              + scope.sourceSystem().get()
+              + scope.window().map(days -> ", in " + days).orElse("")
+              + ")",
+          scope.window().isPresent()
+              ? "that window"
+              : "that source system's " + (write.deletes() ? "rows" : "active rows"));
     }
   }
 }

@@ -10,40 +10,40 @@ import java.util.Optional;
  * extract incomplete: a missing path or a broken file is an error, never a short extract.
  */
 public interface Source {
-  /** Where the rows come from, for {@code plan}. Holds no secret. */
+  /** Describes where the rows come from, for {@code plan}. It must hold no secret. */
   String description();
 
-  /** The files that it holds now, the earlier ones first. Empty for a source that has none. */
+  /** Lists the source's files, the earlier ones first. A source without files lists none. */
   List<SourceFile> files();
 
-  /** As {@link #files()}, for a source that waits for a network to list or digest them. */
+  /** Lists the files, and lets a source that waits for a network be cancelled. */
   default List<SourceFile> files(Cancellation cancellation) {
     return files();
   }
 
-  /** The size that a file's stamp tells, if any. Files that differ in it need no digest. */
+  /** Returns the size in a file's stamp, if it has one. Files of different sizes need no digest. */
   default String sizeIn(String stamp) {
     return "";
   }
 
-  /** Whether its rows lie in files, of which there may be none at the moment. */
+  /** Returns whether the rows lie in files, of which there may be none at the moment. */
   default boolean hasFiles() {
     return !filtersRows() && !startsAtCursor();
   }
 
-  /** Whether it applies {@code where} itself, so that the target need not. */
+  /** Returns whether the source applies {@code where} itself, so that the target need not. */
   default boolean filtersRows() {
     return false;
   }
 
-  /** Whether it may leave out the rows before {@link SurveyRequest#cursor}. */
+  /** Returns whether the source may leave out the rows before {@link SurveyRequest#cursor}. */
   default boolean startsAtCursor() {
     return false;
   }
 
   /**
-   * This source as it would be once a file on this machine had been delivered. Empty unless it
-   * reads files.
+   * Returns this source as it would be once a file on this machine had been delivered. Empty unless
+   * it reads files.
    *
    * @param earlier the deliveries before it, which a folder would still hold
    */
@@ -51,7 +51,7 @@ public interface Source {
     return Optional.empty();
   }
 
-  /** Until the registration ends, a survey may leave things open for one that follows at once. */
+  /** Lets surveys reuse open files and connections until the registration is closed. */
   default Cancellation.Registration keepOpen() {
     return () -> {};
   }

@@ -7,33 +7,48 @@ import java.util.Set;
 
 /** One column of a surveyed source. */
 public interface SourceColumn {
-  /** Distinct among the survey's columns. */
+  /** Returns the heading, which is distinct among the survey's columns. */
   Heading heading();
 
-  /** Called before its type is asked for, since that may settle how its values are read. */
-  default void expect(ColumnHints expectation) {}
+  /**
+   * Takes what the table knows of this column. It is called before {@link #type}, since it may
+   * settle how the values are read.
+   */
+  default void expect(ColumnHints hints) {}
 
-  /** Words for what its values prove about how they are written, for later runs to expect. */
+  /**
+   * Returns words for what the values prove about how they are written, for later runs to expect.
+   */
   default Set<String> proofs() {
     return Set.of();
   }
 
-  /** Whether it says which file a row came in, and so nothing about the row itself. */
+  /**
+   * Returns whether the column says which file a row came in, and so nothing about the row itself.
+   */
   default boolean namesItsFile() {
     return false;
   }
 
-  /** The type that holds every value unchanged. Empty if there is no value and no declared type. */
+  /**
+   * Returns the type that holds every value unchanged. Empty if there is no value and no declared
+   * type.
+   */
   Optional<ColumnType> type();
 
-  /** The type that the source itself declares, in its own words, for {@code plan}. */
+  /** Returns the type that the source itself declares, in its own words, for {@code plan}. */
   default Optional<String> declaredType() {
     return Optional.empty();
   }
 
-  /** The first value that {@code type} cannot hold, or would change. Cheap when there is none. */
+  /**
+   * Returns the first value that {@code type} cannot hold, or would change. It must be cheap when
+   * there is none.
+   */
   Optional<Misfit> misfit(ColumnType type);
 
-  /** The positions, among the surveyed files, of those that have rows but lack this column. */
+  /**
+   * Returns the positions, among the surveyed files, of those that have rows but lack this column.
+   */
   Set<Integer> absentFrom();
 }

@@ -8,32 +8,36 @@ import java.util.OptionalLong;
 
 /** What a source holds. The pipeline chooses each column's type from it, then asks for the rows. */
 public interface Survey extends AutoCloseable {
-  /** Matched by name across files, in order of first appearance. None if nothing has a header. */
+  /**
+   * Returns the columns, matched by name across files, in order of first appearance. There are none
+   * if nothing has a header.
+   */
   List<SourceColumn> columns();
 
-  /** How many rows an extract will have, where the source knows. The stage must agree. */
+  /** Returns how many rows an extract will have, where the source knows. The stage must agree. */
   OptionalLong rows();
 
-  /** False only if it is known to have none. */
+  /** Returns false only if the source is known to have no rows. */
   default boolean mayHaveRows() {
     return rows().orElse(1) > 0;
   }
 
   /**
-   * What a person should know about how these columns' values were read, with the setting to use.
+   * Returns what a person should know about how these columns' values were read, with the setting
+   * to use.
    */
   List<String> warnings(List<ColumnMapping> readings);
 
   /**
-   * The rows, with one column for each reading.
+   * Returns the rows, with one column for each mapping.
    *
    * @param readings at least one; none has a {@link SourceColumn#misfit} for its type
    */
   Extract extract(List<ColumnMapping> readings);
 
   /**
-   * As {@link #extract(List)}, for a source that can leave out rows. It may return more than the
-   * range holds, but never less. Text is compared by code point.
+   * Returns the rows in a range, from a source that can leave out others. It may return more than
+   * the range holds, but never less. Text is compared by code point.
    *
    * @param range its column has the name and type that a reading gives it
    */
@@ -41,17 +45,23 @@ public interface Survey extends AutoCloseable {
     return extract(readings);
   }
 
-  /** The names of the columns of its primary key, if it declares one. Ask before extracting. */
+  /** Returns the columns of the source's primary key, if it declares one. Ask before extracting. */
   default List<String> primaryKey() {
     return List.of();
   }
 
-  /** What may still commit rows that this survey does not see. Ask as soon as it is open. */
+  /**
+   * Returns the transactions that may still commit rows that this survey does not see. Ask as soon
+   * as it is open.
+   */
   default OpenTransactions openTransactions() {
     return OpenTransactions.UNKNOWN;
   }
 
-  /** Whether an index has this text column in the order of code points. Ask before extracting. */
+  /**
+   * Returns whether an index has this text column in the order of code points. Ask before
+   * extracting.
+   */
   default boolean indexesByCodePoint(SourceColumn column) {
     return false;
   }
@@ -61,12 +71,15 @@ public interface Survey extends AutoCloseable {
     return Optional.empty();
   }
 
-  /** How the rows leave the source, for {@code plan}. */
+  /** Describes how the rows leave the source, for {@code plan}. */
   default String route() {
     return "DuckDB reads the files";
   }
 
-  /** Called once the rows are staged, or staging failed: fails if the source changed meanwhile. */
+  /**
+   * Fails if the source has changed since it was surveyed. It is called once staging has ended,
+   * well or not.
+   */
   void verifyUnchanged();
 
   /** Puts an engine's failure to read the extract in the source's terms, if it is the source's. */

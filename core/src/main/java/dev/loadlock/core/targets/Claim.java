@@ -8,23 +8,27 @@ import java.util.Optional;
 
 /** One loader's hold on one table. */
 public interface Claim extends AutoCloseable {
-  /** The table as its last commit left it. A table that is gone has no cursor and no files. */
+  /**
+   * Returns the table as its last commit left it. A table that is gone has no cursor and no files.
+   */
   TableState state();
 
-  /** The published runs that guards learn from, for a run on this date. */
+  /** Returns the published runs that guards learn from, for a run on this date. */
   RunHistory past(Optional<String> sourceSystem, LocalDate date);
 
   /** Writes rows where no reader of the table sees or waits for them. */
   Stage stage(StageRequest request);
 
-  /** No rows, if there is no such table. */
+  /** Returns the table's size, which is no rows if it does not exist. */
   TableSize size();
 
+  /** Gives access to the rows that the table holds now. */
   StoredRows storedRows();
 
+  /** Gives access to the table's held rows and to its copies for undo. */
   KeptRows kept();
 
-  /** What its commits could not clean up and a reader may notice, as sentences. */
+  /** Returns what this claim's commits could not clean up and a reader may notice, as sentences. */
   default List<String> leftovers() {
     return List.of();
   }

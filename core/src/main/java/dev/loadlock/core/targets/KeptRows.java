@@ -19,21 +19,25 @@ public interface KeptRows {
   /** Drops the copies of any table that have expired or been superseded. Never fails. */
   void expire(Instant now);
 
-  /** Empty once they have expired, been discarded, or been superseded by a commit. */
+  /**
+   * Returns an attempt's held rows, or empty once they have expired, been discarded, or been
+   * superseded by a commit.
+   */
   Optional<HeldRun> held(String attemptId, Instant now);
 
-  /** Whether the table is as it was when these rows were held. */
+  /** Returns whether the table is as it was when these rows were held. */
   boolean isCurrent(HeldRun held);
 
   /**
-   * What publishing them would do, with up to {@code samples} rows of each kind. Empty if the table
-   * no longer has the columns that it had.
+   * Returns what publishing the held rows would do, with up to {@code samples} rows of each kind.
+   * Empty if the table no longer has the columns that it had.
    */
   Optional<HeldDiff> compare(HeldRun held, boolean showValues, int samples);
 
-  /** A stage with exactly these rows, and those that wait for quarantine. */
+  /** Makes a stage with exactly the held rows, and those that wait for quarantine. */
   Stage restage(HeldRun held, long runId, boolean showValues, Path scratch);
 
+  /** Drops the held rows, so that nobody can approve them. */
   void discard(HeldRun held);
 
   /** Refuses, with the reason, what it can already tell that {@link #undo} would refuse. */

@@ -20,27 +20,28 @@ import java.util.Set;
 /** Rows in the target's types that no reader sees yet. Closing it drops them. */
 public interface Stage extends AutoCloseable {
 
-  /** How many rows it holds. */
+  /** Returns how many rows the stage holds. */
   long size();
 
   /**
-   * The rows that lie outside the range of their query's position, with their values as examples.
+   * Counts the rows that lie outside the range of their query's position, with their values as
+   * examples.
    */
   Tally outside(List<CursorRange> ranges);
 
   /** Drops those of the {@link #outside} rows whose query has this position or a later one. */
   void dropOutside(List<CursorRange> ranges, int firstPosition);
 
-  /** The rows with a NULL in a key, with their first columns as examples. */
+  /** Counts the rows with a NULL in a key, with their first columns as examples. */
   Tally keyless(List<String> key);
 
-  /** Empty if no row of the slice has a value. */
+  /** Returns a column's lowest and highest value in a slice, or empty if no row has a value. */
   Optional<Bounds> bounds(String column, Slice slice);
 
-  /** The same, of the stored rows in a range. */
+  /** Returns the lowest and highest value among the stored rows in a range. */
   Optional<Bounds> storedBounds(CursorRange range);
 
-  /** The values of the rows that are highest in a column, as text, the highest first. */
+  /** Returns the values of the rows that are highest in a column, as text, the highest first. */
   List<String> highest(String column, int rows);
 
   /** Compares the staged rows of a range with the stored ones, by these columns. */
@@ -87,12 +88,12 @@ public interface Stage extends AutoCloseable {
    */
   Measures measure(Slice slice, Write write, Set<Measure> measures);
 
-  /** For drift, once {@code write} has been measured. */
+  /** Returns what samples these rows for drift. Call it once {@code write} has been measured. */
   Profiler profiler(Write write);
 
   /**
-   * Up to {@code limit} rows of a slice that break these measures, as {@code Checks.broken} gives
-   * them. None if values may not be shown.
+   * Returns up to {@code limit} rows of a slice that break these measures, as {@code Checks.broken}
+   * gives them. None if values may not be shown.
    */
   FailedRows offenders(Slice slice, Write write, Map<Measure, String> reasons, int limit);
 
@@ -109,8 +110,9 @@ public interface Stage extends AutoCloseable {
   Differences compare(ComparisonRequest request);
 
   /**
-   * Rows that the table will be known by: those of a slice that it does not have yet, else {@code
-   * earlier}, else others that outlast the write. Empty if the target can tell by other means.
+   * Picks the rows by which the next run recognises the table: those of a slice that it does not
+   * have yet, else {@code earlier}, else others that outlast the write. Empty if the target can
+   * tell by other means.
    */
   Optional<TableSignature.Sample> sample(
       Slice slice,
@@ -127,7 +129,9 @@ public interface Stage extends AutoCloseable {
    */
   void publish(Clearance clearance, UndoPolicy undo);
 
-  /** Copies its rows, and those that wait for quarantine, to where they outlast the claim. */
+  /**
+   * Copies the staged rows, and those that wait for quarantine, to where they outlast the claim.
+   */
   void hold(HeldRun held);
 
   @Override

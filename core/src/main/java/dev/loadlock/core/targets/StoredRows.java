@@ -16,8 +16,9 @@ public interface StoredRows {
 
   long count();
 
+  /** Looks for the rows by which an earlier commit meant the table to be recognised. */
   Trace trace(TableSignature.Sample sample);
 
-  /** As text. Empty if no row has a value. */
+  /** Returns a column's lowest value as text, or empty if no row has a value. */
   Optional<String> lowest(String column);
 }

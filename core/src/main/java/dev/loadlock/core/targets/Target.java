@@ -30,30 +30,32 @@ public interface Target {
   /** Names the place, without secrets. Runs are tied to their target by it. */
   String description();
 
-  /** Where rows go once they have left their source, for {@code plan}. */
+  /** Describes where rows go once they have left their source, for {@code plan}. */
   String route();
 
-  /** What a reader can see while a run publishes, where that is not simply one commit. */
+  /** Describes what a reader can see while a run publishes, where that is not simply one commit. */
   default Optional<String> readers(TableName table) {
     return Optional.empty();
   }
 
-  /** Why it cannot hold a table that is written this way, as a clause. */
+  /** Returns why this target cannot hold a table that is written this way, as a clause. */
   default Optional<String> obstacleTo(Strategy strategy) {
     return Optional.empty();
   }
 
-  /** The source of a lake table as this target reads it, if its own engine can. */
+  /**
+   * Returns a source that this target's own engine reads, or the given one if the engine cannot.
+   */
   default Source reading(Source source) {
     return source;
   }
 
-  /** A warning for {@code plan}, if these rows cannot take the target's fast route. */
+  /** Returns a warning for {@code plan}, if these rows cannot take the target's fast route. */
   default Optional<String> detour(Survey survey) {
     return Optional.empty();
   }
 
-  /** Whether it follows {@code partition_by}. */
+  /** Returns whether this target follows {@code partition_by}. */
   default boolean hasPartitions() {
     return false;
   }
@@ -68,27 +70,32 @@ public interface Target {
     return List.of();
   }
 
-  /** What binds the embedded engine here, and so must bind one that surveys a source for it. */
+  /**
+   * Returns this target's limits on the embedded engine, which also apply when a source is
+   * surveyed.
+   */
   default Map<String, String> engineSettings() {
     return Map.of();
   }
 
-  /** The most bytes of UTF-8 that a column's name may have. */
+  /** Returns the most bytes of UTF-8 that a column's name may have. */
   int longestName();
 
-  /** Names that the engine keeps for columns of its own. */
+  /** Returns the names that the engine keeps for columns of its own. */
   default Set<String> reservedNames() {
     return Set.of();
   }
 
-  /** The type of a new column for values of this type: the same, unless the engine lacks it. */
+  /**
+   * Returns the type of a new column for values of this type: the same, unless the engine lacks it.
+   */
   default ColumnType storedType(ColumnType offered) {
     return offered;
   }
 
   /**
-   * The type in which to read a source column for a stored one. Where the two differ, staging
-   * converts the values, and fails if that would alter one.
+   * Returns the type in which to read a source column for a stored one. Where the two differ,
+   * staging converts the values, and fails if that would alter one.
    *
    * @param offered the source's own type, which may take it a scan to find
    */
@@ -102,15 +109,15 @@ public interface Target {
    */
   Claim claim(TableName table, LockWait lockWait);
 
-  /** Until the registration ends, a claim may leave things open for one that follows at once. */
+  /** Lets claims reuse open files and connections until the registration is closed. */
   default Cancellation.Registration keepOpen() {
     return () -> {};
   }
 
-  /** What is known of a table, without changing or creating anything. */
+  /** Reads a table's state, without changing or creating anything. */
   TableState describe(TableName table, LockWait lockWait);
 
-  /** As {@link Claim#past}, of a table that exists. */
+  /** Returns what {@link Claim#past} does, without a claim. The table must exist. */
   RunHistory past(
       TableName table, Optional<String> sourceSystem, LocalDate date, LockWait lockWait);
 
@@ -121,7 +128,10 @@ public interface Target {
   void verifyMeasures(
       TableName table, List<Column> columns, Set<Measure> measures, LockWait lockWait);
 
-  /** The commits that an attempt made. One that is absent did not happen and never will. */
+  /**
+   * Returns the commits that an attempt made. The target must guarantee that a commit which is
+   * absent did not happen and never will.
+   */
   List<CommitRecord> commits(String attemptId, LockWait lockWait);
 
   /** Runs one query that changes nothing, and refuses any other statement. */

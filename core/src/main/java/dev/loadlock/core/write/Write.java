@@ -11,16 +11,110 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What publishing does to the stored rows. NULL parts of a key match each other. */
+/**
+ * What publishing does to the stored rows. NULL parts of a key match each other.
+ *
+ * <p>Each write states its scope and its effects, and none of these has a default. The statements
+ * and the guards are derived from them, so a new write cannot delete rows that no guard watches.
+ */
 public sealed interface Write {
+  /** Returns the stored rows that this write concerns. */
+  Scope scope();
+
+  /** Returns which rows of the scope this write takes away. */
+  Deletion deletion();
+
+  /** Returns whether this write changes stored rows in place. */
+  boolean updates();
+
+  /** Returns the columns on which this write joins staged and stored rows, if it does. */
+  Optional<List<String>> joinKey();
+
+  <T> T accept(Visitor<T> visitor);
+
+  /** Which rows of its scope a write takes away. */
+  enum Deletion {
+    NONE,
+    /** All of them, since the staged rows take their place. */
+    ALL,
+    /** All of them, since the source has named them as changed or gone. */
+    NAMED,
+    /** Those whose key is not staged, which stay in the table with a mark. */
+    MARK_MISSING
+  }
+
+  /** For code that must treat every write in its own way, and so must not compile without one. */
+  interface Visitor<T> {
+    T visit(ReplaceTable write);
+
+    T visit(ReplaceRange write);
+
+    T visit(ReplaceKeys write);
+
+    T visit(Upsert write);
+
+    T visit(Insert write);
+
+    T visit(ApplyChanges write);
+
+    T visit(ReplaceSystem write);
+
+    T visit(Reconcile write);
+  }
+
   /** Deletes every stored row, and inserts the staged ones. */
-  record ReplaceTable() implements Write {}
+  record ReplaceTable() implements Write {
+    @Override
+    public Scope scope() {
+      return Scope.WHOLE_TABLE;
+    }
+
+    @Override
+    public Deletion deletion() {
+      return Deletion.ALL;
+    }
+
+    @Override
+    public boolean updates() {
+      return false;
+    }
+
+    @Override
+    public Optional<List<String>> joinKey() {
+      return Optional.empty();
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** Deletes the stored rows in a range, and inserts the staged ones. */
   record ReplaceRange(CursorRange range) implements Write {
     @Override
-    public Optional<CursorRange> replacedRange() {
-      return Optional.of(range);
+    public Scope scope() {
+      return Scope.ofRange(range);
+    }
+
+    @Override
+    public Deletion deletion() {
+      return Deletion.ALL;
+    }
+
+    @Override
+    public boolean updates() {
+      return false;
+    }
+
+    @Override
+    public Optional<List<String>> joinKey() {
+      return Optional.empty();
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -29,6 +123,31 @@ public sealed interface Write {
     public ReplaceKeys(List<String> key) {
       this(key, false);
     }
+
+    @Override
+    public Scope scope() {
+      return Scope.ofStagedKeys(key);
+    }
+
+    @Override
+    public Deletion deletion() {
+      return Deletion.ALL;
+    }
+
+    @Override
+    public boolean updates() {
+      return false;
+    }
+
+    @Override
+    public Optional<List<String>> joinKey() {
+      return Optional.of(key);
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** Updates the loaded columns of stored rows that share a key, and inserts the rest. */
@@ -36,10 +155,60 @@ public sealed interface Write {
     public Upsert(List<String> key) {
       this(key, false);
     }
+
+    @Override
+    public Scope scope() {
+      return Scope.WHOLE_TABLE;
+    }
+
+    @Override
+    public Deletion deletion() {
+      return Deletion.NONE;
+    }
+
+    @Override
+    public boolean updates() {
+      return true;
+    }
+
+    @Override
+    public Optional<List<String>> joinKey() {
+      return Optional.of(key);
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** Inserts the staged rows. */
-  record Insert() implements Write {}
+  record Insert() implements Write {
+    @Override
+    public Scope scope() {
+      return Scope.WHOLE_TABLE;
+    }
+
+    @Override
+    public Deletion deletion() {
+      return Deletion.NONE;
+    }
+
+    @Override
+    public boolean updates() {
+      return false;
+    }
+
+    @Override
+    public Optional<List<String>> joinKey() {
+      return Optional.empty();
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /**
    * Deletes the stored rows whose key is staged, or all of them if it {@code truncates}, and
@@ -52,8 +221,28 @@ public sealed interface Write {
         new Column(TableName.RESERVED_PREFIX + "_fate", ColumnType.SMALLINT);
 
     @Override
-    public boolean deletesWhatIsNamed() {
-      return true;
+    public Scope scope() {
+      return truncates ? Scope.WHOLE_TABLE : Scope.ofStagedKeys(key);
+    }
+
+    @Override
+    public Deletion deletion() {
+      return Deletion.NAMED;
+    }
+
+    @Override
+    public boolean updates() {
+      return false;
+    }
+
+    @Override
+    public Optional<List<String>> joinKey() {
+      return Optional.of(key);
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.visit(this);
     }
 
     @Override
@@ -61,13 +250,15 @@ public sealed interface Write {
       return (truncates ? "a TRUNCATE and " : "") + Words.count(staged, "changed row");
     }
 
-    /** True in the rows that lack this column's value. */
+    /** Returns the column that is true in the rows that lack this column's value. */
     public Column unsentFlag(String column) {
       return new Column(
           TableName.RESERVED_PREFIX + "_unsent_" + unsent.indexOf(column), ColumnType.BOOLEAN);
     }
 
-    /** This part of the key, in the stored row that has the unsent values. */
+    /**
+     * Returns the column with this part of the key of the stored row that has the unsent values.
+     */
     public Column origin(Column part) {
       return new Column(
           TableName.RESERVED_PREFIX + "_origin_" + key.indexOf(part.name()), part.type());
@@ -84,21 +275,31 @@ public sealed interface Write {
     }
   }
 
-  /** The columns that its extract and its stage have beside these, which are the table's. */
-  default List<Column> markers(List<Column> columns) {
-    return List.of();
-  }
-
   /** Deletes a source system's rows, or those of them in a period, and inserts the staged ones. */
   record ReplaceSystem(String system, Optional<Period> period) implements Write {
     @Override
-    public Optional<CursorRange> replacedRange() {
-      return period.map(Period::range);
+    public Scope scope() {
+      return Scope.ofSystem(system, period);
     }
 
     @Override
-    public Optional<String> sourceSystem() {
-      return Optional.of(system);
+    public Deletion deletion() {
+      return Deletion.ALL;
+    }
+
+    @Override
+    public boolean updates() {
+      return false;
+    }
+
+    @Override
+    public Optional<List<String>> joinKey() {
+      return Optional.empty();
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -110,8 +311,30 @@ public sealed interface Write {
       String system, TableKind kind, List<String> key, Matched matched, Missing missing)
       implements Write {
     @Override
-    public Optional<String> sourceSystem() {
-      return Optional.of(system);
+    public Scope scope() {
+      return kind == TableKind.FACT
+          ? Scope.ofSystem(system, Optional.empty())
+          : Scope.ofActiveRows(system);
+    }
+
+    @Override
+    public Deletion deletion() {
+      return missing == Missing.MARK ? Deletion.MARK_MISSING : Deletion.NONE;
+    }
+
+    @Override
+    public boolean updates() {
+      return matched != Matched.IGNORE;
+    }
+
+    @Override
+    public Optional<List<String>> joinKey() {
+      return Optional.of(key);
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -135,77 +358,73 @@ public sealed interface Write {
     MARK
   }
 
-  /** In a warehouse table, the only rows that it touches or counts. */
+  /**
+   * Returns the columns that the extract and the stage have beside these, which are the table's.
+   */
+  default List<Column> markers(List<Column> columns) {
+    return List.of();
+  }
+
+  /** Returns the source system whose rows alone this write touches, in a warehouse table. */
   default Optional<String> sourceSystem() {
-    return Optional.empty();
+    return scope().sourceSystem();
   }
 
-  /** The range or the window that it replaces, if it replaces one. */
+  /** Returns the range or the window that this write replaces, if it replaces one. */
   default Optional<CursorRange> replacedRange() {
-    return Optional.empty();
+    return scope().range();
   }
 
-  /** Whether the stored rows in its scope are deleted. */
+  /** Returns whether the stored rows in the scope are deleted. */
   default boolean deletes() {
-    return !(this instanceof Upsert || this instanceof Insert || this instanceof Reconcile);
-  }
-
-  /** The columns on which it joins staged and stored rows, if it does. */
-  default Optional<List<String>> joinKey() {
-    if (this instanceof Reconcile reconcile) {
-      return Optional.of(reconcile.key());
-    }
-    if (this instanceof ApplyChanges changes) {
-      return Optional.of(changes.key());
-    }
-    if (this instanceof ReplaceKeys replace) {
-      return Optional.of(replace.key());
-    }
-    return this instanceof Upsert upsert ? Optional.of(upsert.key()) : Optional.empty();
-  }
-
-  /** Whether it changes stored rows in place. */
-  default boolean updates() {
-    return this instanceof Upsert
-        || (this instanceof Reconcile reconcile && reconcile.matched() != Matched.IGNORE);
-  }
-
-  /** Whether a stored row is lost just because the source did not return it. Guards watch these. */
-  default boolean deletesWhatIsMissing() {
-    return this instanceof ReplaceTable
-        || this instanceof ReplaceRange
-        || this instanceof ReplaceSystem
-        || (this instanceof Reconcile reconcile && reconcile.missing() == Missing.MARK);
+    return switch (deletion()) {
+      case ALL, NAMED -> true;
+      case NONE, MARK_MISSING -> false;
+    };
   }
 
   /**
-   * Whether it also deletes the stored rows that its stage has found to be gone from the source.
+   * Returns whether a stored row is lost just because the source did not return it. Guards watch
+   * such writes.
+   */
+  default boolean deletesWhatIsMissing() {
+    return switch (deletion()) {
+      case ALL -> scope().stagedKey().isEmpty();
+      case MARK_MISSING -> true;
+      case NONE, NAMED -> false;
+    };
+  }
+
+  /** Returns whether the source names the rows that are to go. */
+  default boolean deletesWhatIsNamed() {
+    return deletion() == Deletion.NAMED;
+  }
+
+  /**
+   * Returns whether this write also deletes the stored rows that its stage has found to be gone
+   * from the source.
    */
   default boolean removes() {
     return false;
   }
 
   /**
-   * As guards see it. One that removes leaves the table with the source's rows, as a replace does.
+   * Returns this write as guards see it. One that removes leaves the table with the source's rows,
+   * as a replace does.
    */
   default Write guarded() {
     return removes() ? new ReplaceTable() : this;
   }
 
-  /** Whether its source names the rows that are to go. */
-  default boolean deletesWhatIsNamed() {
-    return false;
-  }
-
-  /** So many staged rows, in words: {@code 82 rows}, {@code a TRUNCATE and 3 changed rows}. */
+  /**
+   * Returns so many staged rows in words: {@code 82 rows}, {@code a TRUNCATE and 3 changed rows}.
+   */
   default String describe(long staged) {
     return Words.count(staged, "row");
   }
 
-  /** Whether the staged rows become all that the table, or a source system in it, has. */
+  /** Returns whether the staged rows become all that the table, or a source system in it, has. */
   default boolean takesEverything() {
-    return deletesWhatIsMissing()
-        && !(this instanceof ReplaceRange)
-        && !(this instanceof ReplaceSystem replace && replace.period().isPresent());
+    return deletesWhatIsMissing() && scope().range().isEmpty();
   }
 }
