@@ -133,7 +133,7 @@ class RulesTest {
     String main = "Empty source: On · Delete ratio: On (50%)";
     assertThat(box.json(0, "guards", "history", "t").findValuesAsText("summary"))
         .containsExactly(
-            main,
+            main + " · Key loss: On (50%)",
             main
                 + " · Key loss: Off · Lost column: Warn · Growth: On (80%) · Erosion: On (30%) · Volume: On");
   }

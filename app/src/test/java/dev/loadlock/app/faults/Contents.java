@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
 record Contents(Map<String, List<String>> tables, List<String> records, List<String> leftovers) {
   // They name an attempt, or a table whose name is random.
   private static final Set<String> IDS = Set.of("attempt_id", "_attempt_id", "_run_id");
+  private static final Pattern RUNS = Pattern.compile("(?<=\"runs\":|\"runs_since_aged\":)\\d+");
 
   static Contents of(Database database) {
     try (Connection connection = database.read();
@@ -35,6 +37,18 @@ record Contents(Map<String, List<String>> tables, List<String> records, List<Str
   /** Whether the two differ in their leftovers at most. */
   boolean matches(Contents other) {
     return tables.equals(other.tables) && records.equals(other.records);
+  }
+
+  /** The tables as they would be if drift had counted one more run. */
+  Map<String, List<String>> tablesWithOneMoreRun() {
+    Map<String, List<String>> counted = new TreeMap<>(tables);
+    counted.compute(
+        "_loadlock.tables",
+        (name, state) ->
+            List.of(
+                RUNS.matcher(state.get(0))
+                    .replaceAll(runs -> String.valueOf(Integer.parseInt(runs.group()) + 1))));
+    return counted;
   }
 
   private static Contents read(Statement statement, String listing) throws SQLException {

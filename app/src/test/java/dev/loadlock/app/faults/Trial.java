@@ -160,10 +160,12 @@ final class Trial {
     }
     Contents now = Contents.of(database);
     Contents expected = whole ? afterAnotherLoad : versions.get(scenario.commits());
-    assertThat(now.tables()).as("after the next run").isEqualTo(expected.tables());
-    // A run that resumes after a batch has commits of its own.
     if (whole || commits == 0) {
+      assertThat(now.tables()).as("after the next run").isEqualTo(expected.tables());
       assertThat(now.records()).as("after the next run").isEqualTo(expected.records());
+    } else {
+      // A run that resumes after a batch has commits of its own, and drift counts it as a run.
+      assertThat(now.tables()).as("after the next run").isEqualTo(expected.tablesWithOneMoreRun());
     }
     assertThat(now.leftovers()).as("after the next run").isEmpty();
     assertThat(project.folder().resolve(".loadlock/work")).isEmptyDirectory();

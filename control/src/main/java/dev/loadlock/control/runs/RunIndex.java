@@ -45,11 +45,11 @@ public record RunIndex(StateDatabase database) {
     Map<String, Run> open = new HashMap<>();
     new RunLog(database)
         .selectedBriefly(
-            "select id from (select id, max(recency) from attempts join runs on id = run_id where "
+            "select id from (select id, row_number() over (partition by lower(name) order by recency desc) as place from attempts join runs on id = run_id where "
                 + Dispositions.IS_UNANSWERED
                 + " and "
                 + IS_REAL
-                + " and run_trigger not in ('undo', 'purge') and not (run_trigger = 'approve' and dismissed) group by lower(name))",
+                + " and run_trigger not in ('undo', 'purge') and not (run_trigger = 'approve' and dismissed)) ranked where place = 1",
             List.of())
         .forEach(run -> open.put(run.request().name().toLowerCase(Locale.ROOT), run));
     return last ->
