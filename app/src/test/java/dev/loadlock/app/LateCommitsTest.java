@@ -167,7 +167,7 @@ class LateCommitsTest {
             "jdbc:mariadb://127.0.0.1:%d/%s?user=root".formatted(server.port(), database))) {
       late.setAutoCommit(false);
       SourceApp.execute(late, LATE);
-      server.sql(database, "insert into o (v) select 'bulk' from seq_1_to_3000");
+      server.sql(database, "insert into o (v) select 'bulk' from " + server.numbersUpTo(3000));
       for (int run = 0; run < 4; run++) {
         server.sql(database, NEXT);
         box.json(0, "load");

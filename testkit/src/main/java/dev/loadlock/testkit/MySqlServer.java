@@ -153,6 +153,22 @@ public final class MySqlServer {
     }
   }
 
+  /** A FROM item whose column {@code seq} counts from 1 to this number, without being stored. */
+  public String numbersUpTo(long last) {
+    if (isMariaDb) {
+      return "seq_1_to_" + last;
+    }
+    String digit = "json_table('[0,1,2,3,4,5,6,7,8,9]', '$[*]' columns (d bigint path '$'))";
+    StringBuilder value = new StringBuilder("1");
+    List<String> digits = new ArrayList<>();
+    for (long place = 1; place < last; place *= 10) {
+      value.append(" + d%1$d.d * %1$d".formatted(place));
+      digits.add(digit + " d" + place);
+    }
+    return "(select %1$s seq from %2$s where %1$s <= %3$d) numbers"
+        .formatted(value, String.join(", ", digits), last);
+  }
+
   /** The lines under {@code [connections.NAME]}. */
   public String connectionSettings(String database, String user) {
     return "kind = 'mysql'\nhost = '127.0.0.1'\nport = %d\nuser = '%s'\ndatabase = '%s'\n"

@@ -2,6 +2,7 @@ package dev.loadlock.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.loadlock.core.pipeline.RunOutcome;
 import dev.loadlock.core.run.Cancellation;
@@ -14,17 +15,22 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.TimeZone;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MySqlSourceTest {
-  // Each of these would change an extract in silence, if the session kept it.
+  // The zone and the mode would change an extract in silence, if the session kept them.
   private static final MySqlServer SERVER =
       MySqlServer.start(
-          "--default-time-zone=+09:00", "--sql-mode=PAD_CHAR_TO_FULL_LENGTH,ALLOW_INVALID_DATES");
+          "--default-time-zone=+09:00",
+          "--sql-mode=PAD_CHAR_TO_FULL_LENGTH,ALLOW_INVALID_DATES",
+          "--tls-version=");
 
   @TempDir Path folder;
   private String database = "";
@@ -66,14 +72,12 @@ class MySqlSourceTest {
       date            ; ('1582-10-10'), ('9999-12-31'); date        ; 1582-10-10, 9999-12-31
       enum('a', '')   ; ('a'), ('')                 ; text          ; , a
       set('x', 'y')   ; ('y,x')                     ; text          ; x,y
-      json            ; ('{"k": 9007199254740995}') ; text          ; {"k": 9007199254740995}
       char(5)         ; (''), (null), ('NULL'), ('\\\\N'); text     ; , <null>, NULL, \\N
       text charset latin1; ('café €')               ; text          ; café €
       text            ; ('😀\uFFFD')                 ; text          ; 😀\uFFFD
       longblob        ; (x'00ff'), ('')             ; binary        ; , \\x00\\xFF
-      uuid            ; ('123e4567-e89b-12d3-a456-426614174000'); uuid; 123e4567-e89b-12d3-a456-426614174000
-      inet6           ; ('::1')                     ; text          ; ::1
       """)
+  @MethodSource("typesThatDiffer")
   void valuesArriveUnchanged(String declared, String values, String type, String loaded) {
     SourceRig rig = rig("create table t(v " + declared + "); insert into t values " + values);
     rig.load();
@@ -81,13 +85,24 @@ class MySqlSourceTest {
     assertThat(String.join(", ", rig.rows("v"))).isEqualTo(loaded);
   }
 
+  static Stream<Arguments> typesThatDiffer() {
+    String json = "{\"k\": 9007199254740995}";
+    String uuid = "123e4567-e89b-12d3-a456-426614174000";
+    return SERVER.isMariaDb()
+        ? Stream.of(
+            arguments("json", "('" + json + "')", "text", json),
+            arguments("uuid", "('" + uuid + "')", "uuid", uuid),
+            arguments("inet6", "('::1')", "text", "::1"))
+        : Stream.of(arguments("json", "('" + json + "')", "json", json));
+  }
+
   @Test
   void aGeometryKeepsItsReferenceSystem() {
     SourceRig rig =
-        rig("create table t(v point); insert into t values (st_geomfromtext('point(1 2)', 4326))");
+        rig("create table t(v point); insert into t values (st_geomfromtext('point(1 2)', 3857))");
     rig.load();
     assertThat(rig.rows("hex(v)"))
-        .containsExactly("E61000000101000000000000000000F03F0000000000000040");
+        .containsExactly("110F00000101000000000000000000F03F0000000000000040");
   }
 
   @Test
@@ -180,7 +195,7 @@ class MySqlSourceTest {
   @Test
   void theExtractSeesTheSnapshotThatWasSurveyed() {
     SourceRig rig =
-        rig("create table t as select seq v from seq_1_to_5000")
+        rig("create table t as select seq v from " + SERVER.numbersUpTo(5000))
             .with("columns = { v = 'smallint' }");
     AtomicBoolean written = new AtomicBoolean();
     RunOutcome outcome =
@@ -199,7 +214,9 @@ class MySqlSourceTest {
   void theServersRowLimitDoesNotShortenAnExtract() {
     SourceRig rig =
         rig(
-            "create table t as select seq a, seq b, seq c from seq_1_to_9; set global sql_select_limit = 2");
+            "create table t as select seq a, seq b, seq c from "
+                + SERVER.numbersUpTo(9)
+                + "; set global sql_select_limit = 2");
     try {
       rig.load();
     } finally {
@@ -210,7 +227,9 @@ class MySqlSourceTest {
 
   // No heap holds this view, so these tests end only if rows stream.
   private SourceRig endless() {
-    return rig("create view t as select seq id, repeat('x', 100) v from seq_1_to_1000000000");
+    return rig(
+        "create view t as select seq id, repeat('x', 100) v from "
+            + SERVER.numbersUpTo(1_000_000_000));
   }
 
   @ParameterizedTest
@@ -271,8 +290,13 @@ class MySqlSourceTest {
 
   @Test
   void whereCannotWrite() {
-    rig("create table t as select 1 v; create sequence q")
-        .where("nextval(q) > 0")
+    rig("""
+        create table t as select 1 v; create table calls(v int);
+        delimiter //
+        create function writes() returns int deterministic begin insert into calls values (1); return 1; end//
+        delimiter ;
+        select 1""")
+        .where("writes() > 0")
         .fails()
         .contains("READ ONLY");
   }
@@ -281,7 +305,8 @@ class MySqlSourceTest {
   void discoveryFindsTablesAndViewsAndNamesMayDifferInCase() {
     SourceRig rig =
         rig(
-            "create table T(`a``b` int); create view v as select 1; create sequence q; create table _loadlock_x(v int)");
+            "create table T(`a``b` int); create view v as select 1; create table _loadlock_x(v int)"
+                + (SERVER.isMariaDb() ? "; create sequence q" : ""));
     assertThat(rig.discovered()).containsExactly("s__t", "s__v");
     assertThat(rig.columns()).containsExactly("a_b integer");
     SERVER.sql(database, "drop table T");
@@ -346,7 +371,7 @@ class MySqlSourceTest {
             "--ssl-ca=" + folder + "/client.crt");
     String name =
         server.createDatabase(
-            "create table t as select 1 v; grant select on t to known@'127.0.0.1' identified by 'horse' require x509");
+            "create table t as select 1 v; create user known@'127.0.0.1' identified by 'horse' require x509; grant select on t to known@'127.0.0.1'");
     SourceRig anonymous =
         new SourceRig(
             folder,
