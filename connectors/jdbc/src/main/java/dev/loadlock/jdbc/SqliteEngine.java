@@ -67,11 +67,12 @@ record SqliteEngine(Path path, String description) implements JdbcEngine {
     boolean inUtf8 =
         CatalogQueries.list(connection, "pragma encoding", row -> row.getString(1))
             .contains("UTF-8");
+    SqliteCensus census = new SqliteCensus();
     List<JdbcField> fields =
         CatalogQueries.list(
             connection,
             "select name, type from pragma_table_xinfo(?) where hidden <> 1 order by cid",
-            row -> new SqliteField(row.getString(1), row.getString(2), inUtf8),
+            row -> census.add(new SqliteField(row.getString(1), row.getString(2), inUtf8, census)),
             table.name());
     return new JdbcRelation(
         "main." + CatalogQueries.quoted(table.name(), "`"), fields, 0, List.of());

@@ -1,7 +1,5 @@
 package dev.loadlock.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.jdbc.reading.Cells;
 import dev.loadlock.jdbc.reading.CursorBounds;
@@ -14,20 +12,22 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.core.Codes;
+import org.sqlite.core.CoreStatement;
+import org.sqlite.core.DB;
 
 /**
  * A SQLite column. It may store anything, so its declared type only says what to try first.
  *
  * @param inUtf8 whether the file's text is in UTF-8, whose bytes sort by code point
  */
-record SqliteField(String name, String declared, boolean inUtf8) implements JdbcField {
+record SqliteField(String name, String declared, boolean inUtf8, SqliteCensus table)
+    implements JdbcField {
   private static final String TIMESTAMP = "DATETIME|TIMESTAMP";
   private static final String DATE = "^DATE$";
   private static final String TIME = "^TIME\\b";
@@ -80,69 +80,67 @@ record SqliteField(String name, String declared, boolean inUtf8) implements Jdbc
     return Pattern.compile(words, Pattern.CASE_INSENSITIVE).matcher(declared).find();
   }
 
-  /** If all values are what the column declares, the extremes are enough to decide the type. */
   @Override
   public JdbcValueCensus census(JdbcSnapshot rows) {
-    Optional<String> expected = isAsDeclared();
-    if (expected.isEmpty()) {
-      return affinity().equals(Optional.of(ColumnType.TEXT)) && inUtf8 && !declares(TIME)
-          ? censusOfText(rows)
-          : JdbcField.super.census(rows);
-    }
-    String value =
-        affinity().equals(Optional.of(ColumnType.BINARY)) && !declares(TIMESTAMP)
-            ? "iif(typeof(" + sql() + ") = 'null', null, x'')"
-            : sql() + " collate binary";
-    String others =
-        "count(*) filter (where typeof(%s) <> 'null' and (%s) is not 1)"
-            .formatted(sql(), expected.get());
-    List<@Nullable Object> found =
-        rows.aggregate("min(" + value + ")", "max(" + value + ")", others);
-    if (((Number) requireNonNull(found.get(2))).longValue() > 0) {
-      return JdbcField.super.census(rows);
-    }
-    JdbcValueCensus census = new JdbcValueCensus();
-    found.stream().limit(2).filter(Objects::nonNull).map(SqliteField::widened).forEach(census::add);
-    return census;
+    return table.of(this, rows).orElseGet(() -> JdbcField.super.census(rows));
   }
 
-  /** Returns a test of one value, if SQLite can tell that it is of the declared type. */
-  private Optional<String> isAsDeclared() {
+  /** Whether it is declared as text, whose values say nothing more once they are valid UTF-8. */
+  boolean isPlainText() {
+    return inUtf8
+        && affinity().equals(Optional.of(ColumnType.TEXT))
+        && !declares(TIME)
+        && !declares(TIMESTAMP);
+  }
+
+  /**
+   * What a column's declaration promises.
+   *
+   * @param test of one value, in SQL
+   * @param example leads to the same type as any values that pass
+   */
+  record Promise(String test, Object example) {}
+
+  /** Returns empty unless SQLite can tell that a value is of the declared type. */
+  Optional<Promise> promise() {
+    if (isPlainText()) {
+      return Optional.of(new Promise(isStoredAs("text"), ""));
+    }
     if (declares(TIMESTAMP) || declares(DATE)) {
       // With a modifier, 30 February comes back as a day in March.
       return Optional.of(
-          "%s(%2$s, '+0 days') = %2$s collate binary"
-              .formatted(declares(DATE) ? "date" : "datetime", sql()));
+          new Promise(
+              "%s(%2$s, '+0 days') = %2$s collate binary and %2$s >= '0001-' collate binary"
+                  .formatted(declares(DATE) ? "date" : "datetime", sql()),
+              "2000-01-01"));
     }
     Optional<ColumnType> decimal = declaredDecimal();
     if (decimal.isPresent()) {
       return Optional.of(
-              "typeof(%1$s) in ('integer', 'real') and abs(%1$s * 1e%2$d) < 1e%3$d - 0.5 and round(%1$s * 1e%2$d) / 1e%2$d = %1$s"
-                  .formatted(
-                      sql(),
-                      decimal.get().scale(),
-                      Math.min(decimal.get().precision(), Cells.SURE_DIGITS)))
+              new Promise(
+                  "typeof(%1$s) in ('integer', 'real') and abs(%1$s * 1e%2$d) < 1e%3$d - 0.5 and round(%1$s * 1e%2$d) / 1e%2$d = %1$s"
+                      .formatted(
+                          sql(),
+                          decimal.get().scale(),
+                          Math.min(decimal.get().precision(), Cells.SURE_DIGITS)),
+                  0L))
           .filter(any -> decimal.get().scale() <= Cells.SURE_DIGITS);
     }
-    Map<ColumnType, String> classes =
-        Map.of(ColumnType.BIGINT, "integer", ColumnType.DOUBLE, "real", ColumnType.BINARY, "blob");
-    return (declares("^BOOL(EAN)?$") ? Optional.of("integer") : affinity().map(classes::get))
-        .map(storage -> "typeof(" + sql() + ") = '" + storage + "'");
+    if (declares("BOOL")) {
+      return Optional.of(
+          new Promise(isStoredAs("integer") + " and " + sql() + " between 0 and 1", 0L));
+    }
+    return affinity()
+        .map(
+            Map.of(
+                    ColumnType.BIGINT, new Promise(isStoredAs("integer"), 2L),
+                    ColumnType.DOUBLE, new Promise(isStoredAs("real"), 0.5),
+                    ColumnType.BINARY, new Promise(isStoredAs("blob"), new byte[0]))
+                ::get);
   }
 
-  /** Fetches only the values that are not ASCII text, and so may not be UTF-8. */
-  private JdbcValueCensus censusOfText(JdbcSnapshot rows) {
-    // GLOB and length stop at a NUL.
-    String isAscii =
-        "typeof(%1$s) = 'text' and length(%1$s) = octet_length(%1$s) and %1$s not glob '*[^' || char(1) || '-~]*'"
-            .formatted(sql());
-    JdbcValueCensus census = new JdbcValueCensus();
-    rows.texts("select '' " + rows.from(List.of(isAscii)) + " limit 1").forEach(census::add);
-    rows.each(
-        this,
-        List.of(new Restriction(sql() + " is not null and not (" + isAscii + ")")),
-        census::add);
-    return census;
+  private String isStoredAs(String storageClass) {
+    return "typeof(" + sql() + ") = '" + storageClass + "'";
   }
 
   @Override
@@ -152,10 +150,25 @@ record SqliteField(String name, String declared, boolean inUtf8) implements Jdbc
 
   @Override
   public @Nullable Object read(ResultSet row, int position) throws SQLException {
-    Object value = row.getObject(position);
-    return value instanceof String text
-        ? Cells.text(text, row, position)
-        : value == null ? null : widened(value);
+    if (!inUtf8) {
+      Object value = row.getObject(position);
+      return value instanceof String text
+          ? Cells.text(text, row, position)
+          : value == null ? null : widened(value);
+    }
+    // The driver's getObject takes half as long again, mostly for a buffer around each text.
+    return ((CoreStatement) row.getStatement())
+        .pointer.safeRun((engine, statement) -> cell(engine, statement, position - 1));
+  }
+
+  private static @Nullable Object cell(DB engine, long statement, int column) throws SQLException {
+    return switch (engine.column_type(statement, column)) {
+      case Codes.SQLITE_INTEGER -> (Object) engine.column_long(statement, column);
+      case Codes.SQLITE_FLOAT -> (Object) engine.column_double(statement, column);
+      case Codes.SQLITE_TEXT -> Cells.text(engine.column_blob(statement, column));
+      case Codes.SQLITE_BLOB -> engine.column_blob(statement, column);
+      default -> null;
+    };
   }
 
   private static Object widened(Object value) {
@@ -200,7 +213,7 @@ record SqliteField(String name, String declared, boolean inUtf8) implements Jdbc
         : Optional.empty();
   }
 
-  private String sql() {
+  String sql() {
     return CatalogQueries.quoted(name, "`");
   }
 }

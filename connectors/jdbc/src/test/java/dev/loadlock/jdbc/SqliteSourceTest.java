@@ -1,5 +1,6 @@
 package dev.loadlock.jdbc;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +17,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -246,5 +248,32 @@ class SqliteSourceTest {
       statement.execute("begin exclusive");
       rig.ends(RunOutcome.Kind.RETRYABLE).contains("locked");
     }
+  }
+
+  @Test
+  void oneOddColumnDoesNotChangeTheTypesOfTheOthers() {
+    String fillers =
+        IntStream.range(0, 130).mapToObj(i -> "f" + i + " text default 'é', ").collect(joining());
+    SourceRig rig =
+        rig(
+            "create table t(n integer, odd integer, none date, "
+                + fillers
+                + "bad text, good text, day date);"
+                + " insert into t(n, odd, bad, good, day) values (1, 1, 'a', '', '2024-02-29'), (2, 'x', cast(x'c3' as text), null, null)");
+    rig.load();
+    assertThat(rig.columns())
+        .contains(
+            "n bigint", "odd text", "f0 text", "f129 text", "bad binary", "good text", "day date");
+    assertThat(rig.rows("n, odd, f129, hex(bad), good, day"))
+        .containsExactly("1|1|é|61||2024-02-29", "2|x|é|C3|<null>|<null>");
+  }
+
+  @Test
+  void halvesOfACharacterInNeighbouringColumnsAreNotText() {
+    SourceRig rig =
+        rig(
+            "create table t(a text, b text); insert into t values (cast(x'c3' as text), cast(x'a9' as text))");
+    rig.load();
+    assertThat(rig.columns()).containsExactly("a binary", "b binary");
   }
 }

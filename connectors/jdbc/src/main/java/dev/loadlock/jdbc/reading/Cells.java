@@ -46,7 +46,15 @@ public final class Cells {
     if (decoded == null || decoded.indexOf(REPLACEMENT) < 0) {
       return decoded;
     }
-    byte[] bytes = row.getBytes(position);
+    return text(row.getBytes(position));
+  }
+
+  /** Returns the text that these bytes spell in UTF-8, or else the bytes. */
+  public static Object text(byte[] bytes) {
+    String decoded = new String(bytes, UTF_8);
+    if (decoded.indexOf(REPLACEMENT) < 0) {
+      return decoded;
+    }
     try {
       return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     } catch (CharacterCodingException e) {

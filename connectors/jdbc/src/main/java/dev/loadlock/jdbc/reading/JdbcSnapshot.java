@@ -58,10 +58,22 @@ public final class JdbcSnapshot {
 
   /** Passes each non-NULL value of a column to the consumer, as the database stores it. */
   public void each(JdbcField field, List<Restriction> restrictions, Consumer<Object> consumer) {
+    each(field.selection(ColumnType.TEXT), restrictions, field::read, consumer);
+  }
+
+  private interface CellReader {
+    @Nullable Object read(ResultSet row, int position) throws SQLException;
+  }
+
+  private void each(
+      String selection,
+      List<Restriction> restrictions,
+      CellReader reader,
+      Consumer<Object> consumer) {
     try {
-      ResultSet rows = select(List.of(field.selection(ColumnType.TEXT)), restrictions);
+      ResultSet rows = select(List.of(selection), restrictions);
       for (long row = 1; rows.next(); row++) {
-        Object value = field.read(rows, 1);
+        Object value = reader.read(rows, 1);
         if (value != null) {
           consumer.accept(value);
         }
@@ -74,6 +86,17 @@ public final class JdbcSnapshot {
     } catch (SQLException e) {
       throw explain(e);
     }
+  }
+
+  /** Returns whether an expression, which is never NULL, is valid UTF-8 in every row. */
+  public boolean isAlwaysUtf8(String text) {
+    boolean[] isValid = {true};
+    each(
+        text,
+        List.of(),
+        (rows, position) -> Cells.text(rows.getBytes(position)),
+        value -> isValid[0] &= value instanceof String);
+    return isValid[0];
   }
 
   /** Fails unless the database accepts {@code where}. Reads no row. */
