@@ -54,6 +54,17 @@ class ContentTest extends InProject {
     assertThat(staged.warnings()).contains("Windows-1252", "csv.encoding");
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9})
+  void aCharacterAfterLongAsciiIsCheckedWhereverItsBlockEnds(int bytesBeforeTheEnd) {
+    String ascii = "id,v\n1,x\n2," + "a".repeat((1 << 16) - 11 - bytesBeforeTheEnd);
+    String rest = "\n3,b\n" + ("4," + "c".repeat(40) + "\n").repeat(2000);
+    assertThat(project.load("t.csv", (ascii + "€" + rest).getBytes(UTF_8)).lines().get(1))
+        .endsWith("a€");
+    byte[] cut = (ascii + "\u00e2\u0082" + rest).getBytes(ISO_8859_1);
+    refused(() -> project.with("csv.encoding = 'utf-8'").load("t.csv", cut), "t.csv, line 3");
+  }
+
   @Test
   void anotherScriptIsNotTakenForWindows1252() {
     byte[] russian = "id,v\n1,Москва\n".getBytes(Charset.forName("windows-1251"));

@@ -2,6 +2,7 @@ package dev.loadlock.http;
 
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.ports.source.TemporaryFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -17,7 +18,7 @@ public final class ScratchFile implements AutoCloseable {
     this.folder = folder;
     try {
       path = Files.createTempFile(folder.toAbsolutePath(), "http-", ".spool");
-      output = Files.newOutputStream(path);
+      output = TemporaryFiles.overwrite(path);
     } catch (IOException e) {
       throw cannotWrite(folder, e);
     }

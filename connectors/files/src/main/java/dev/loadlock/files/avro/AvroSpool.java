@@ -10,11 +10,11 @@ import dev.loadlock.files.listing.ListedFile;
 import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.scan.PlainCsv;
 import dev.loadlock.files.scan.SpoolWriter;
+import dev.loadlock.ports.source.TemporaryFiles;
 import dev.loadlock.sql.Quote;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ public record AvroSpool(String query, long count) {
     SpoolWriter out = new SpoolWriter(workspace::cannotWrite);
     try {
       Path spool = workspace.temporaryFile();
-      try (OutputStream target = Files.newOutputStream(spool)) {
+      try (OutputStream target = TemporaryFiles.overwrite(spool)) {
         out.writeTo(target);
         AvroSpool rows = copy(file, out, spool, workspace);
         out.flush();

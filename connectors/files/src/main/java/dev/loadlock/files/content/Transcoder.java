@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
@@ -13,7 +14,7 @@ import java.nio.charset.CoderResult;
 /** Converts text in any encoding to UTF-8. It never substitutes a character for invalid bytes. */
 final class Transcoder extends BlockStream {
   private static final int SMALLEST_BLOCK = 1 << 10;
-  private static final int LARGEST_BLOCK = 1 << 14;
+  private static final int LARGEST_BLOCK = 1 << 16;
 
   /** Decides what happens at bytes that are invalid in the encoding. */
   @FunctionalInterface
@@ -29,7 +30,7 @@ final class Transcoder extends BlockStream {
 
   private final Faults faults;
   private final ByteBuffer input;
-  private final CharBuffer decoded;
+  private CharBuffer decoded = CharBuffer.allocate(0);
   private CharsetDecoder decoder;
   private ByteBuffer output = ByteBuffer.allocate(0);
   private long offset;
@@ -39,8 +40,11 @@ final class Transcoder extends BlockStream {
   /** {@code size} is the likely number of bytes, so that a small file gets small buffers. */
   Transcoder(InputStream source, long size, Charset charset, Faults faults) {
     super(source);
-    input = ByteBuffer.allocate((int) Math.min(SMALLEST_BLOCK + size, LARGEST_BLOCK)).flip();
-    decoded = CharBuffer.allocate(2 * input.capacity());
+    input =
+        ByteBuffer.allocate((int) Math.min(SMALLEST_BLOCK + size, LARGEST_BLOCK))
+            .order(ByteOrder.nativeOrder())
+            .flip();
+
     this.decoder = charset.newDecoder();
     this.faults = faults;
   }
@@ -62,10 +66,18 @@ final class Transcoder extends BlockStream {
     int kept = input.compact().position();
     int count = from.readNBytes(input.array(), kept, input.capacity() - kept);
     ended = kept + count < input.capacity();
-    CoderResult result =
-        decoder.decode(input.position(kept + count).flip(), decoded.clear(), ended);
-    int used = input.position();
+    input.position(kept + count).flip();
     boolean isUtf8 = decoder.charset().equals(UTF_8);
+    if (isUtf8 && EightBytes.isAscii(input)) {
+      output = ByteBuffer.wrap(input.array(), 0, input.limit());
+      offset += input.position(input.limit()).position();
+      return;
+    }
+    if (decoded.capacity() == 0) {
+      decoded = CharBuffer.allocate(2 * input.capacity());
+    }
+    CoderResult result = decoder.decode(input, decoded.clear(), ended);
+    int used = input.position();
     output =
         isUtf8
             ? ByteBuffer.wrap(input.array(), 0, used)

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.files.content.EightBytes;
 import dev.loadlock.files.listing.Limits;
 import dev.loadlock.files.scan.PlainCsv;
 import dev.loadlock.files.scan.Row;
@@ -11,6 +12,7 @@ import dev.loadlock.files.scan.RowCursor;
 import dev.loadlock.files.typing.CellKind;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvRows implements RowCursor {
   private static final int NO_QUOTE = 0x100;
   private static final int INCOMPLETE = -1;
+  private static final int ABOVE_LINE_BREAKS = '\r' + 1;
   private static final byte[] ZERO_FILL = new byte[8];
 
   /** The reader stays this far ahead of a row, so it knows when a footer may be near. */
@@ -38,6 +41,8 @@ final class CsvRows implements RowCursor {
   private final CsvDialect dialect;
   private final byte[] delimiter;
   private final int quote;
+  private final long delimiters;
+  private final long quotes;
   private final boolean[] endsBareRun = new boolean[256];
   private final boolean[] endsQuotedRun = new boolean[256];
   private final Row row = new Row();
@@ -46,6 +51,7 @@ final class CsvRows implements RowCursor {
 
   // A line feed always follows the last byte, so that the inner loops need no other test.
   private byte[] buffer = new byte[1 << 16];
+  private ByteBuffer words = EightBytes.of(buffer);
   private int position;
   private int limit;
   private boolean ended;
@@ -64,6 +70,8 @@ final class CsvRows implements RowCursor {
     this.dialect = dialect;
     this.delimiter = dialect.delimiter().getBytes(UTF_8);
     this.quote = dialect.quote().isEmpty() ? NO_QUOTE : dialect.quote().charAt(0);
+    delimiters = EightBytes.repeated(delimiter[0]);
+    quotes = EightBytes.repeated(quote);
     for (boolean[] stops : List.of(endsBareRun, endsQuotedRun)) {
       stops['\n'] = true;
       stops['\r'] = true;
@@ -191,6 +199,7 @@ final class CsvRows implements RowCursor {
     boolean[] stops = endsBareRun;
     int i = start;
     while (true) {
+      i = EightBytes.skip(words, i, delimiters, quotes, ABOVE_LINE_BREAKS);
       while (!stops[bytes[i] & 0xff]) {
         i++;
       }
@@ -210,6 +219,7 @@ final class CsvRows implements RowCursor {
     long opened = line + breaksInRow;
     int i = start;
     while (true) {
+      i = EightBytes.skip(words, i, EightBytes.BACKSLASHES, quotes, ABOVE_LINE_BREAKS);
       while (!stops[bytes[i] & 0xff]) {
         i++;
       }
@@ -332,6 +342,7 @@ final class CsvRows implements RowCursor {
             : buffer;
     System.arraycopy(buffer, position, target, 0, kept);
     buffer = target;
+    words = EightBytes.of(buffer);
     position = 0;
     int room = buffer.length - 1 - kept;
     int count = input.readNBytes(buffer, kept, room);

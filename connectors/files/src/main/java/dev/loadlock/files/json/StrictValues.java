@@ -2,6 +2,9 @@ package dev.loadlock.files.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadlock.files.content.EightBytes;
+import java.nio.ByteBuffer;
+
 /**
  * Finds the ends of values in strict JSON that stays on one line. A line feed must follow the last
  * byte, so that no loop needs another test.
@@ -17,12 +20,16 @@ final class StrictValues {
   // Deeper values are rare, and the full parser knows the limit.
   private static final int DEEPEST = 50;
 
+  private static final long QUOTES = EightBytes.repeated('"');
+
   private final byte[] bytes;
+  private final ByteBuffer words;
   private boolean hasEscape;
   private boolean hasSpace;
 
   StrictValues(byte[] bytes) {
     this.bytes = bytes;
+    words = EightBytes.of(bytes);
   }
 
   /** Returns the position after the value that starts here. */
@@ -85,6 +92,7 @@ final class StrictValues {
   private int string(int start) {
     byte[] text = bytes;
     for (int i = start + 1; ; i++) {
+      i = EightBytes.skip(words, i, QUOTES, EightBytes.BACKSLASHES, ' ');
       int unit = text[i] & 0xff;
       if (unit == '"') {
         return i + 1;

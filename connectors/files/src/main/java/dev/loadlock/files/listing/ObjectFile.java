@@ -1,15 +1,14 @@
 package dev.loadlock.files.listing;
 
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.ports.source.ObjectStore;
 import dev.loadlock.ports.source.StoredObject;
+import dev.loadlock.ports.source.TemporaryFiles;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -77,7 +76,7 @@ public final class ObjectFile extends ListedFile {
           object,
           cancellation,
           content -> {
-            try (OutputStream output = Files.newOutputStream(empty, TRUNCATE_EXISTING)) {
+            try (OutputStream output = TemporaryFiles.overwrite(empty)) {
               return content.transferTo(output);
             }
           });

@@ -12,6 +12,7 @@ import dev.loadlock.files.json.JsonSyntax;
 import dev.loadlock.files.listing.Limits;
 import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.ports.source.NestingRules;
+import dev.loadlock.ports.source.TemporaryFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -71,7 +72,7 @@ final class FlatFile implements Closeable {
     for (Map.Entry<String, NestingRules> list : rules.lists().entrySet()) {
       lists.put(list.getKey(), new FlatFile(list.getValue(), places, workspace));
     }
-    out = JsonSyntax.FACTORY.createGenerator(Files.newOutputStream(path));
+    out = JsonSyntax.FACTORY.createGenerator(TemporaryFiles.overwrite(path));
     out.setRootValueSeparator(null);
   }
 

@@ -5,6 +5,7 @@ import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.duckdb.DuckDbEngine;
 import dev.loadlock.ports.source.SurveyRequest;
+import dev.loadlock.ports.source.TemporaryFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -83,7 +84,7 @@ public final class ReadContext implements AutoCloseable {
   /** Copies the rest of a stream to a temporary file. */
   public Path temporaryCopy(InputStream bytes) throws IOException {
     Path copy = temporaryFile();
-    try (OutputStream output = Files.newOutputStream(copy)) {
+    try (OutputStream output = TemporaryFiles.overwrite(copy)) {
       bytes.transferTo(output);
     }
     return copy;

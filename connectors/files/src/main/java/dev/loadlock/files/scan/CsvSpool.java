@@ -9,9 +9,9 @@ import dev.loadlock.files.reading.Queries;
 import dev.loadlock.files.reading.ReadContext;
 import dev.loadlock.files.typing.CellKind;
 import dev.loadlock.files.typing.Converter;
+import dev.loadlock.ports.source.TemporaryFiles;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -44,7 +44,7 @@ final class CsvSpool {
       List<Member<ScannedFile>> members, List<Field> fields, ReadContext workspace) {
     try {
       Path path = workspace.temporaryFile();
-      try (OutputStream file = Files.newOutputStream(path)) {
+      try (OutputStream file = TemporaryFiles.overwrite(path)) {
         CsvSpool spool = new CsvSpool(fields, workspace, file);
         members.forEach(spool::write);
         spool.out.flush();

@@ -1,9 +1,9 @@
 package dev.loadlock.files.scan;
 
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.ports.source.TemporaryFiles;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +54,7 @@ public final class SpoolParts {
       try {
         Path path = creator.create();
         parts.add(new Part(path, width));
-        file = Files.newOutputStream(path);
+        file = TemporaryFiles.overwrite(path);
         out.writeTo(file);
       } catch (IOException e) {
         throw cannotWrite.apply(e);
