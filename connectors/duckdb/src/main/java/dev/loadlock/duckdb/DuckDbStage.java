@@ -3,8 +3,10 @@ package dev.loadlock.duckdb;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.commit.Commit;
+import dev.loadlock.core.drift.Profiler;
 import dev.loadlock.core.gate.Clearance;
 import dev.loadlock.core.measure.Measure;
+import dev.loadlock.core.measure.Measures;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
@@ -23,7 +25,10 @@ import dev.loadlock.sql.UndoRecorder;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -33,6 +38,8 @@ import java.util.stream.Stream;
 public class DuckDbStage extends TransactionalStage {
   // Beyond this, a bitmap of the keys takes more memory than it saves time.
   private static final long WIDEST_BITMAP = 1L << 28;
+  // Below this, its second statement takes longer than the bitmap saves.
+  private static final long FEWEST_ROWS_FOR_BITMAP = 20_000;
   private static final long CELLS_PER_PART = 10_000_000;
   // Where the keys are shuffled, each part reads all rows.
   private static final long MOST_PARTS = 8;
@@ -44,14 +51,28 @@ public class DuckDbStage extends TransactionalStage {
   private final String stage;
   private final boolean isTemporary;
   private final String kindOfTable;
+  private final boolean mayBecomeTable;
+  private final Map<List<String>, Boolean> uniqueKeys = new HashMap<>();
+  // This only chooses between routes, so it may be out of date.
+  private long latestSize;
+  private Optional<EarlyFingerprint> fingerprint = Optional.empty();
 
   /** Stages in a scratch database, for a target that publishes and holds rows elsewhere. */
   protected DuckDbStage(ClaimedTable claim, ScratchDatabase database, StageRequest request) {
-    this(claim, database.session(), database.catalog(), request);
+    this(claim, database.session(), database.catalog(), request, false);
   }
 
   DuckDbStage(
       ClaimedTable claim, ConnectedSession session, DuckDbCatalog catalog, StageRequest request) {
+    this(claim, session, catalog, request, true);
+  }
+
+  private DuckDbStage(
+      ClaimedTable claim,
+      ConnectedSession session,
+      DuckDbCatalog catalog,
+      StageRequest request,
+      boolean isInTarget) {
     super(claim, new DuckDbWorkbench(session, catalog), request);
     this.catalog = catalog;
     connected = session;
@@ -62,6 +83,11 @@ public class DuckDbStage extends TransactionalStage {
             || (claim.state().exists()
                 && !(request.write() instanceof Write.ReplaceTable)
                 && request.expectedRows().orElse(Long.MAX_VALUE) <= MOST_TEMPORARY_ROWS);
+    mayBecomeTable =
+        isInTarget
+            && !isTemporary
+            && request.write().sourceSystem().isEmpty()
+            && (!claim.state().exists() || request.write() instanceof Write.ReplaceTable);
     kindOfTable = isTemporary ? "temp table " : "table ";
     stage =
         isTemporary
@@ -74,6 +100,12 @@ public class DuckDbStage extends TransactionalStage {
   @Override
   protected String stage() {
     return stage;
+  }
+
+  @Override
+  public long size() {
+    latestSize = super.size();
+    return latestSize;
   }
 
   @Override
@@ -162,13 +194,30 @@ public class DuckDbStage extends TransactionalStage {
     session.execute("create or replace " + kindOfTable + stage + " as " + query);
   }
 
+  @Override
+  public Measures measure(Slice slice, Write write, Set<Measure> measures) {
+    uniqueKeys.clear();
+    return super.measure(slice, write, measures);
+  }
+
   /** Uses a bitmap, five times as fast as grouping, if the key is one integer without wide gaps. */
   @Override
   protected boolean isProvenUnique(String rows, Measure.RepeatedKeys keys) {
     if (!isOneInteger(keys.columns())) {
       return false;
     }
-    String key = Quote.identifier(keys.columns().get(0));
+    // A check and the write often ask about the same key.
+    return uniqueKeys.computeIfAbsent(
+        List.of(rows, keys.columns().get(0)),
+        any -> isUnique(rows, Quote.identifier(keys.columns().get(0))));
+  }
+
+  private boolean isUnique(String rows, String key) {
+    if (latestSize > 0 && latestSize < FEWEST_ROWS_FOR_BITMAP) {
+      return session.number(
+              "select count(*) - count(distinct %s) from %s staged".formatted(key, rows))
+          == 0;
+    }
     List<String> ranges =
         session.list(
             "select min(%s), max(%s) from %s staged having count(%s) = count(*) and cast(max(%s) as hugeint) - min(%s) < %d"
@@ -204,7 +253,27 @@ public class DuckDbStage extends TransactionalStage {
       rest = name + " >= " + bound;
     }
     ranges.add(rest);
+    // The rows that were staged last are the likeliest not to have been spilled.
+    Collections.reverse(ranges);
     return ranges;
+  }
+
+  /** Drift keeps only one core busy, so the others hash a large stage for undo meanwhile. */
+  @Override
+  public Profiler profiler(Write write) {
+    if (mayBecomeTable
+        && fingerprint.isEmpty()
+        && !session.isInGroupTransaction()
+        && latestSize * columns.size() >= EarlyFingerprint.FEWEST_CELLS
+        && (!claim.state().exists() || catalog.isPlain(claim.table()))) {
+      fingerprint = Optional.of(new EarlyFingerprint(connected, stage, columns));
+    }
+    return super.profiler(write);
+  }
+
+  private void stopFingerprint() {
+    fingerprint.ifPresent(EarlyFingerprint::close);
+    fingerprint = Optional.empty();
   }
 
   @Override
@@ -225,18 +294,27 @@ public class DuckDbStage extends TransactionalStage {
     boolean replacesPlainTable =
         exists && commit.write() instanceof Write.ReplaceTable && catalog.isPlain(claim.table());
     if (commit.slice().equals(Slice.ALL)
-        && commit.write().sourceSystem().isEmpty()
-        && !isTemporary
+        && mayBecomeTable
         && !dependsOnGroup()
         && !mayBeReadByChildren(commit.write())
         && (!exists || replacesPlainTable)) {
-      writer.verify("removed", exists ? count(table) : 0, clearance.judged().scope());
-      writer.verify("written", count(stage), clearance.judged().staged());
+      long stored = exists ? count(table) : 0;
+      writer.verify("removed", stored, clearance.judged().scope());
+      long rows = count(stage);
+      writer.verify("written", rows, clearance.judged().staged());
+      fingerprint
+          .filter(any -> undo.isOn())
+          .flatMap(early -> early.sumOfHashes(rows))
+          .ifPresent(sum -> undo.tableWillHave(rows, sum));
+      stopFingerprint();
       if (exists) {
-        undo.setTableAside();
+        undo.setTableAside(stored);
       }
       becomeTable();
-    } else if (exists) {
+      return;
+    }
+    stopFingerprint();
+    if (exists) {
       Optional<MatchedRows> matched = matchedBy(commit);
       undo.copyWhatChanges(matched.map(MatchedRows::rows).orElseGet(this::storedRows));
       List<DuckDbCatalog.Index> dropped = alterTable();
@@ -332,6 +410,7 @@ public class DuckDbStage extends TransactionalStage {
 
   @Override
   public void close() {
+    stopFingerprint();
     try {
       session.uninterruptible().execute("drop table if exists " + stage);
     } catch (RunFailure e) {
@@ -347,14 +426,9 @@ public class DuckDbStage extends TransactionalStage {
       return 0;
     }
     long bytes =
-        session
-            .texts(
-                "select sum(strlen(cast(columns(*) as varchar))) from (select * from %s limit %d)"
-                    .formatted(quotedTable, sampled))
-            .stream()
-            .flatMap(List::stream)
-            .mapToLong(sum -> sum == null ? 0 : Long.parseLong(sum))
-            .sum();
+        session.number(
+            "select coalesce(sum(strlen(concat(unpack(cast(columns(*) as varchar))))), 0) from (select * from %s limit %d)"
+                .formatted(quotedTable, sampled));
     return rows * Math.max(1, bytes / sampled);
   }
 }

@@ -3,10 +3,12 @@ package dev.loadlock.duckdb;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
+import dev.loadlock.core.text.Fields;
 import dev.loadlock.sql.ConnectedSession;
 import dev.loadlock.sql.Workbench;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Its scratch tables are temporary, so they end with the connection. */
 record DuckDbWorkbench(ConnectedSession session, DuckDbCatalog catalog) implements Workbench {
@@ -34,6 +36,20 @@ record DuckDbWorkbench(ConnectedSession session, DuckDbCatalog catalog) implemen
     String name = "temp.main." + stageName();
     session.execute("create temp table " + name + " as " + query);
     return name;
+  }
+
+  /** The driver takes longer over each cell than the engine and Java over packing it. */
+  @Override
+  public List<List<@Nullable String>> texts(List<String> cells, String rest) {
+    return session.list(
+        "select json_array(" + String.join(", ", cells) + ") " + rest,
+        row -> Fields.parseTexts(row.getString(1)));
+  }
+
+  // DuckDB's foreign keys only refuse.
+  @Override
+  public boolean deletesNothingElse() {
+    return session.number("select count(*) from duckdb_triggers()") == 0;
   }
 
   // Only values that are about to be replaced can fail this cast; the others have been verified.

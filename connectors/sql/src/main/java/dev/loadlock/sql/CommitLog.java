@@ -117,8 +117,8 @@ public record CommitLog(SqlSession session) {
   void append(TableName table, Commit commit, TableState before) {
     CommitRecord record = commit.record();
     Optional<CommitStats> commitStats = commit.commitStats();
-    session.execute(
-        "insert into " + name() + " values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, false)",
+    session.insert(
+        name(),
         table.schema(),
         table.name(),
         commit.generation() + 1,
@@ -133,7 +133,8 @@ public record CommitLog(SqlSession session) {
         commitStats.map(CommitStats::date).orElse(null),
         commitStats.flatMap(left -> left.scopeRows().stream().boxed().findAny()).orElse(null),
         commitStats.map(left -> joined(left.columns())).orElse(null),
-        commitStats.filter(CommitStats::guardsSkipped).isPresent());
+        commitStats.filter(CommitStats::guardsSkipped).isPresent(),
+        false);
     if ((commit.generation() + 1) % COMMITS_BETWEEN_PRUNINGS == 0) {
       prune(table);
     }

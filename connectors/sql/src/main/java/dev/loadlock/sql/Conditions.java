@@ -89,7 +89,7 @@ public record Conditions(Dialect dialect, List<Column> columns, Predicate<String
   }
 
   /** Returns an integer that stands for these values of the row called {@code alias}. */
-  String hash(String alias, List<String> names) {
+  public String hash(String alias, List<String> names) {
     return dialect.hash(
         names.stream().map(name -> dialect.hashable(exact(alias, name), typeOf(name))).toList());
   }

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Erases rows from a table and from its copies, in one commit. */
 public final class Erasure {
@@ -32,6 +33,7 @@ public final class Erasure {
   private final ClaimedTable claim;
   private final String condition;
   private final PurgeScope doomed;
+  private @Nullable Fingerprints fingerprints;
   private long before;
   private long fromTable;
 
@@ -124,8 +126,7 @@ public final class Erasure {
         (entry, places) -> copies.addAll(useless.contains(entry) ? List.of() : places.values()));
     useless.forEach(this::drop);
     useless.forEach(entries::remove);
-    Fingerprints fingerprints = new Fingerprints(bench, claim.table());
-    Map<String, String> untouched = fingerprints.of(entries.keySet());
+    fingerprints = new Fingerprints(bench, claim.table(), entries.keySet());
     if (claim.state().exists()) {
       before = session.count(quoted(table));
       doomed.findWhatLeaves(table, copies);
@@ -142,17 +143,11 @@ public final class Erasure {
     if (claim.state().exists()) {
       fromTable = delete(table, condition);
     }
-    Map<String, String> erased = fingerprints.of(entries.keySet());
     KeptLog log = new KeptLog(session);
     left.forEach(
         (entry, remains) -> {
-          // An entry that someone else's change has made stale stays so.
-          boolean isCurrent = entry.fingerprint().equals(untouched.get(entry.id()));
           log.delete(entry);
-          log.add(
-              entry.with(
-                  remains,
-                  isCurrent ? requireNonNull(erased.get(entry.id())) : entry.fingerprint()));
+          log.add(entry.with(remains, requireNonNull(fingerprints).after(entry)));
         });
   }
 
@@ -251,7 +246,12 @@ public final class Erasure {
 
   private long delete(Place place, String test) {
     String rows = quoted(place) + " stored where " + test;
-    request.saw(doomed.values(place, test));
+    Optional<List<String>> values = doomed.valuesIfAny(place, test);
+    if (values.isEmpty()) {
+      return 0;
+    }
+    request.saw(values.get());
+    requireNonNull(fingerprints).erasing(place.table(), test);
     long deleted =
         session.execute("delete from %s as stored where %s".formatted(quoted(place), test));
     if (session.number("select count(*) from " + rows) > 0) {

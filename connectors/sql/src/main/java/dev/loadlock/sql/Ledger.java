@@ -150,20 +150,20 @@ public record Ledger(SqlSession session) {
     if (expected == 0 && !select("generation", "tables", table, row -> true).isEmpty()) {
       return false;
     }
+    Arguments arguments = new Arguments(session.dialect());
+    String state = arguments.add(new StateDocument(after.origins(), after.checkpoint()).toJson());
     String statement =
         expected == 0
-            ? "insert into %s (generation, state, schema_name, table_name) values (?, ?, ?, ?)"
-            : "update %s set generation = ?, state = ?"
-                + OF_TABLE
-                + " and generation = "
-                + expected;
-    return session.execute(
-            statement.formatted(name("tables")),
-            after.generation(),
-            new StateDocument(after.origins(), after.checkpoint()).toJson(),
-            table.schema(),
-            table.name())
-        > 0;
+            ? "insert into %s (generation, state, schema_name, table_name) values (%s, %s, %s, %s)"
+                .formatted(
+                    name("tables"),
+                    after.generation(),
+                    state,
+                    Quote.literal(table.schema()),
+                    Quote.literal(table.name()))
+            : "update %s set generation = %s, state = %s where %s and generation = %s"
+                .formatted(name("tables"), after.generation(), state, isOf(table), expected);
+    return session.execute(statement, arguments.bound()) > 0;
   }
 
   private void create(String ledgerTable, String columns) {

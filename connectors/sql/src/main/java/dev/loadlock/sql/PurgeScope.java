@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells which rows a purge erases: those that meet its condition, and every other version of a row
@@ -79,8 +80,13 @@ public final class PurgeScope {
 
   /** Returns values of the first rows that meet one of the {@link #tests}, as samples show them. */
   public List<String> values(Place place, String test) {
-    return session
-        .texts(
+    return valuesIfAny(place, test).orElse(List.of());
+  }
+
+  /** Acts as {@link #values}, but is empty if no row meets the test. */
+  Optional<List<String>> valuesIfAny(Place place, String test) {
+    List<List<@Nullable String>> rows =
+        session.texts(
             "select %s from %s stored where %s limit %d"
                 .formatted(
                     place.columns().stream()
@@ -88,11 +94,10 @@ public final class PurgeScope {
                         .collect(joining(", ")),
                     session.dialect().table(place.table()),
                     test,
-                    MOST_ROWS_TOLD))
-        .stream()
-        .flatMap(List::stream)
-        .filter(Objects::nonNull)
-        .toList();
+                    MOST_ROWS_TOLD));
+    return rows.isEmpty()
+        ? Optional.empty()
+        : Optional.of(rows.stream().flatMap(List::stream).filter(Objects::nonNull).toList());
   }
 
   /** Notes the identities that match, here or in a copy, and that the table will not have. */
@@ -122,17 +127,25 @@ public final class PurgeScope {
                     rows.formatted(
                         selection, session.dialect().table(place.table()), condition + keyed))
             .collect(joining(" union all "));
+    String found = bench.scratch(matching);
+    // Without the second test, the engine would hash every row that stays.
     String staying =
         rows.formatted(
             selection,
             session.dialect().table(table.table()),
-            "not coalesce(" + condition + ", false)");
-    gone = Optional.of(bench.scratch(matching + " except " + staying));
+            "not coalesce(" + condition + ", false) and " + isAmong(found, table).orElseThrow());
+    gone = Optional.of(bench.scratch("select * from " + found + " except " + staying));
   }
 
   /** Returns the tests that erase a row {@code stored}. Run each alone, since an OR would loop. */
   public List<String> tests(Place place) {
     List<String> tests = new ArrayList<>(place.answers() ? List.of(condition) : List.of());
+    gone.flatMap(identities -> isAmong(identities, place)).ifPresent(tests::add);
+    return tests;
+  }
+
+  /** Tests that the row {@code stored} has one of these identities. Empty if it cannot tell. */
+  private Optional<String> isAmong(String identities, Place place) {
     List<String> parts = RuleViolations.parts(identity.size());
     List<String> same = new ArrayList<>();
     for (int i = 0; i < identity.size(); i++) {
@@ -152,11 +165,10 @@ public final class PurgeScope {
                     "cast(" + erased + " as varchar)", "cast(" + cell + " as varchar)"));
       }
     }
-    if (gone.isPresent() && !same.isEmpty() && (key.isEmpty() || same.size() == identity.size())) {
-      tests.add(
-          "exists (select 1 from %s gone where %s)"
-              .formatted(gone.get(), String.join(" and ", same)));
-    }
-    return tests;
+    return same.isEmpty() || (!key.isEmpty() && same.size() < identity.size())
+        ? Optional.empty()
+        : Optional.of(
+            "exists (select 1 from %s gone where %s)"
+                .formatted(identities, String.join(" and ", same)));
   }
 }

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.TableName;
 import dev.loadlock.core.write.Write;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * The rows of a table that a commit wrote, or that held rows would replace.
@@ -88,6 +90,15 @@ record Region(
 
   static String fingerprintOf(long rows, String sumOfHashes, long valuesInLaterColumns) {
     return rows + " " + sumOfHashes + " " + valuesInLaterColumns;
+  }
+
+  /** Returns the fingerprint that is left of the whole once the rows of a part are gone. */
+  static String without(String whole, String part) {
+    String[] all = whole.split(" ", -1);
+    String[] gone = part.split(" ", -1);
+    return IntStream.range(0, gone.length)
+        .mapToObj(i -> new BigInteger(all[i]).subtract(new BigInteger(gone[i])).toString())
+        .collect(joining(" "));
   }
 
   boolean has(String fingerprint) {

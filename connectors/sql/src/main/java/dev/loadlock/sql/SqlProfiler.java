@@ -1,6 +1,7 @@
 package dev.loadlock.sql;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadlock.core.drift.Profiler;
@@ -11,7 +12,6 @@ import dev.loadlock.core.table.TableShape;
 import dev.loadlock.core.write.Write;
 import dev.loadlock.ports.source.Extract;
 import java.time.LocalDate;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,11 +92,10 @@ record SqlProfiler(SqlStage stage, Write write) implements Profiler {
         stage.stage(),
         STAGED,
         condition,
-        hash
-            + ", "
-            + (stage.request.keepsFileColumn() && !write.takesEverything()
-                ? Extract.FILE_COLUMN
-                : "0"));
+        hash,
+        stage.request.keepsFileColumn() && !write.takesEverything()
+            ? "cast(" + Extract.FILE_COLUMN + " as varchar)"
+            : "'0'");
   }
 
   @Override
@@ -126,27 +125,29 @@ record SqlProfiler(SqlStage stage, Write write) implements Profiler {
     if (write.joinKey().isPresent() && !write.deletes() && !write.deletesWhatIsMissing()) {
       condition += " and " + conditions.hasKeyIn(stage.stage(), STORED, write.joinKey().get());
     }
-    return rows(sampling, storedRows(), STORED, condition, "'', 0");
+    return rows(sampling, storedRows(), STORED, condition, "''", "'0'");
   }
 
-  /** {@code more} selects a row's hash and its file. */
+  /** {@code hash} and {@code file} select those of a row as text. */
   private List<Row> rows(
-      Sampling sampling, String from, String alias, String condition, String more) {
+      Sampling sampling, String from, String alias, String condition, String hash, String file) {
     int width = sampling.columns().size();
-    String cells =
-        sampling.columns().stream().map(column -> cell(alias, column)).collect(joining(", "));
-    return stage.session.list(
-        "select %s, %s from %s %s where %s and %s limit %d"
-            .formatted(
-                cells, more, from, alias, isSampled(alias, sampling), condition, sampling.limit()),
-        row -> {
-          @Nullable String[] values = new String[width];
-          for (int i = 0; i < width; i++) {
-            values[i] = row.getString(i + 1);
-          }
-          return new Row(
-              Arrays.asList(values), row.getString(width + 1), (int) row.getLong(width + 2));
-        });
+    List<String> cells =
+        Stream.concat(
+                sampling.columns().stream().map(column -> cell(alias, column)),
+                Stream.of(hash, file))
+            .toList();
+    String rest =
+        "from %s %s where %s and %s limit %d"
+            .formatted(from, alias, isSampled(alias, sampling), condition, sampling.limit());
+    return stage.bench.texts(cells, rest).stream()
+        .map(
+            row ->
+                new Row(
+                    row.subList(0, width),
+                    requireNonNull(row.get(width)),
+                    Integer.parseInt(requireNonNullElse(row.get(width + 1), "0"))))
+        .toList();
   }
 
   private String isSampled(String alias, Sampling sampling) {
@@ -154,15 +155,18 @@ record SqlProfiler(SqlStage stage, Write write) implements Profiler {
       return "true";
     }
     // The remainder of an integer costs a fraction of its hash, and neighbours share their pages.
-    String number =
-        sampling.columns().stream()
-            .filter(
-                column -> column.type().isInteger() && sampling.by().equals(List.of(column.name())))
-            .map(column -> "(%1$s - %1$s %% %2$d)".formatted(value(alias, column), NEIGHBOURS))
-            .findFirst()
-            .orElseGet(
-                () -> new Conditions(dialect(), sampling.columns()).hash(alias, sampling.by()));
-    return number + " % " + sampling.oneIn() + " = 0";
+    long oneIn = sampling.oneIn();
+    long period = oneIn * NEIGHBOURS / Math.min(NEIGHBOURS, Long.lowestOneBit(oneIn));
+    return sampling.columns().stream()
+        .filter(column -> column.type().isInteger() && sampling.by().equals(List.of(column.name())))
+        .map(column -> "abs(%s %% %d) < %d".formatted(value(alias, column), period, NEIGHBOURS))
+        .findFirst()
+        .orElseGet(
+            () ->
+                new Conditions(dialect(), sampling.columns()).hash(alias, sampling.by())
+                    + " % "
+                    + oneIn
+                    + " = 0");
   }
 
   private String cell(String alias, Column column) {

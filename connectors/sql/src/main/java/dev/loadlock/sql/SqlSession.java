@@ -1,12 +1,13 @@
 package dev.loadlock.sql;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadlock.core.commit.CommitUnknown;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -125,11 +126,10 @@ public class SqlSession {
   }
 
   /** Inserts one row of bookkeeping. */
-  final void insert(String table, Object... values) {
-    execute(
-        "insert into %s values (%s)"
-            .formatted(table, String.join(", ", Collections.nCopies(values.length, "?"))),
-        values);
+  final void insert(String table, @Nullable Object... values) {
+    Arguments arguments = new Arguments(dialect);
+    String row = Arrays.stream(values).map(arguments::add).collect(joining(", "));
+    execute("insert into %s values (%s)".formatted(table, row), arguments.bound());
   }
 
   /**

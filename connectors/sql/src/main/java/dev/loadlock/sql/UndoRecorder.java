@@ -53,14 +53,19 @@ public final class UndoRecorder {
         && reconcile.kind() != TableKind.FACT;
   }
 
+  /** Returns whether the commit is to be kept for undo. */
+  public boolean isOn() {
+    return policy.runs() > 0;
+  }
+
   /** Takes the table out of the way of a stage that is to take its name. Copies no row. */
-  public void setTableAside() {
+  public void setTableAside(long rows) {
     if (policy.runs() == 0) {
       session.execute("drop table " + stage.table);
       return;
     }
     TableName kept = new TableName(stage.claim.table().schema(), KeptLog.newName());
-    copies.put(KeptEntry.Role.BEFORE, new KeptEntry.Copy(kept, session.count(stage.table)));
+    copies.put(KeptEntry.Role.BEFORE, new KeptEntry.Copy(kept, rows));
     session.execute("alter table " + stage.table + " rename to " + Quote.identifier(kept.name()));
   }
 

@@ -4,6 +4,7 @@ import dev.loadlock.core.table.Column;
 import dev.loadlock.core.table.ColumnType;
 import dev.loadlock.core.table.TableName;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the statements that engines share need from the engine itself. */
 public interface Workbench {
@@ -26,9 +27,24 @@ public interface Workbench {
    */
   String scratch(String query);
 
+  /**
+   * Returns rows of many texts.
+   *
+   * @param cells expressions that each yield text or NULL
+   * @param rest of the query, from its FROM clause on
+   */
+  default List<List<@Nullable String>> texts(List<String> cells, String rest) {
+    return session().texts("select " + String.join(", ", cells) + " " + rest);
+  }
+
   /** Deletes from a stage or a scratch table, and returns how many rows. */
   default long delete(String table, String alias, String condition) {
     return session().execute("delete from %s as %s where %s".formatted(table, alias, condition));
+  }
+
+  /** Returns whether it is known that no trigger or foreign key adds to what a delete does. */
+  default boolean deletesNothingElse() {
+    return false;
   }
 
   /** Returns a stored value in another type. */

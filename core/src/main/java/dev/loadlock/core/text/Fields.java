@@ -2,15 +2,19 @@ package dev.loadlock.core.text;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A JSON object as plain maps and lists. Empty and false fields are not written, and absent ones
@@ -30,6 +34,20 @@ public final class Fields {
   public static Fields parse(String json) {
     try {
       return new Fields(JSON.std.mapFrom(json));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Reads a JSON array of strings and nulls. */
+  public static List<@Nullable String> parseTexts(String json) {
+    try (JsonParser parser = JSON.std.createParser(json)) {
+      List<@Nullable String> texts = new ArrayList<>();
+      parser.nextToken();
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        texts.add(parser.getValueAsString());
+      }
+      return texts;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
