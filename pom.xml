@@ -158,11 +158,6 @@
         <version>3.54.1.0</version>
       </dependency>
       <dependency>
-        <groupId>org.jdbi</groupId>
-        <artifactId>jdbi3-core</artifactId>
-        <version>3.55.0</version>
-      </dependency>
-      <dependency>
         <groupId>org.tomlj</groupId>
         <artifactId>tomlj</artifactId>
         <version>2.2.0</version>

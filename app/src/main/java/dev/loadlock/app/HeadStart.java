@@ -1,4 +1,5 @@
 package dev.loadlock.app;
+import java.sql.SQLException;
 
 import dev.loadlock.control.workspace.Workspace;
 import java.util.Set;
@@ -21,7 +22,7 @@ final class HeadStart implements AutoCloseable {
   }
 
   private static void ready() {
-    Workspace.rehearse();
+    try { Workspace.rehearse(); } catch (SQLException e) { return; }
     System.loadLibrary("duckdb_java");
   }
 

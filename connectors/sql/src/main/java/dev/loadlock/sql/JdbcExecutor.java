@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Executes statements on a JDBC connection that it does not own. */
-record JdbcExecutor(Connection connection, boolean plansPreparedTwice, AtomicBoolean inGroup)
+public record JdbcExecutor(Connection connection, boolean plansPreparedTwice, AtomicBoolean inGroup)
     implements SqlExecutor {
 
   @Override
@@ -78,8 +78,13 @@ record JdbcExecutor(Connection connection, boolean plansPreparedTwice, AtomicBoo
       Cancellation cancellation,
       ConnectedSession.Call<PreparedStatement, T> work)
       throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(sql);
-        Cancellation.Registration listening = cancellation.onCancel(() -> cancel(statement))) {
+    return prepared(connection, sql, values, statement -> {
+ try (Cancellation.Registration listening = cancellation.onCancel(() -> cancel(statement))) { return work.on(statement); } });
+ }
+
+ /** Prepares a statement, and binds its values by position. */
+ public static <T> T prepared(Connection connection, String sql, List<? extends @Nullable Object> values, ConnectedSession.Call<PreparedStatement, T> work) throws SQLException {
+ try (PreparedStatement statement = connection.prepareStatement(sql)) {
       for (int i = 0; i < values.size(); i++) {
         statement.setObject(i + 1, values.get(i));
       }

@@ -1,4 +1,5 @@
 package dev.loadlock.control.guards;
+import dev.loadlock.control.state.StateSession;
 
 import dev.loadlock.control.state.StateDatabase;
 import dev.loadlock.core.gate.Gate;
@@ -19,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
-import org.jdbi.v3.core.Handle;
 
 /**
  * Keeps each load's guards and drift rules in step with its project file. An override lasts until
@@ -33,7 +33,7 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
 
   /** Returns the guards in force. Notes any edit of the file that has not been seen before. */
   public GuardsInForce current(String load, Guards file) {
-    Map<String, Stored> rows = database.read(handle -> read(handle, load));
+    Map<String, Stored> rows = database.read(session -> read(session, load));
     Map<Rule, Stored> seen = new LinkedHashMap<>();
     file.settable().forEach(guard -> seen.put(guard, stored(rows, guard, file)));
     return seen.entrySet().stream().anyMatch(one -> isEdited(file, one.getKey(), one.getValue()))
@@ -51,10 +51,10 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
     String unscoped = " from unscoped_guards where load_key = ? and target_keys in ('', ?)";
     if (database.finds("select 1" + unscoped, load, targetKey)) {
       database.transaction(
-          handle -> {
-            handle.execute("update guard_settings set load_key = ? where load_key = ?", key, load);
-            handle.execute("update guard_history set load_key = ? where load_key = ?", key, load);
-            return handle.execute("delete" + unscoped, load, targetKey);
+          session -> {
+            session.execute("update guard_settings set load_key = ? where load_key = ?", key, load);
+            session.execute("update guard_history set load_key = ? where load_key = ?", key, load);
+            return session.execute("delete" + unscoped, load, targetKey);
           });
     }
     return key;
@@ -101,26 +101,24 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
   /** Returns a load's guard history, newest first. */
   public List<HistoryEntry> history(String load) {
     return database.read(
-        handle ->
-            handle
+        session ->
+            session
                 .select(
                     "select at, actor, kind, summary, run_id from guard_history where load_key = ? order by id desc",
                     load)
-                .map(
-                    (row, context) ->
+                .list(row ->
                         new HistoryEntry(
                             Instant.parse(row.getString(1)),
                             row.getString(2),
                             Words.constant(HistoryEntry.Kind.class, row.getString(3)),
                             row.getString(4),
-                            Optional.ofNullable(row.getString(5)).map(Long::valueOf)))
-                .list());
+                            Optional.ofNullable(row.getString(5)).map(Long::valueOf))));
   }
 
   private GuardsInForce update(String load, Guards file, BiFunction<Rule, Stored, Stored> change) {
     return database.transaction(
-        handle -> {
-          Map<String, Stored> rows = read(handle, load);
+        session -> {
+          Map<String, Stored> rows = read(session, load);
           Map<Rule, Stored> before = new LinkedHashMap<>();
           Map<Rule, Stored> after = new LinkedHashMap<>();
           for (Rule guard : file.settable()) {
@@ -129,7 +127,7 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
                 change.apply(
                     guard, isEdited(file, guard, old) ? fromFile(file.of(guard), old) : old);
             if (!updated.equals(old)) {
-              write(handle, load, guard, updated);
+              write(session, load, guard, updated);
             }
             before.put(guard, old);
             after.put(guard, updated);
@@ -138,7 +136,7 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
             Packer names = new Packer();
             names.list(file.unwatched(), names::text);
             write(
-                handle,
+                session,
                 load,
                 UNWATCHED,
                 new Stored(names.toString(), UNWATCHED.byDefault(), false));
@@ -194,13 +192,12 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
     return new Stored(file.toString(), setting, false);
   }
 
-  private static Map<String, Stored> read(Handle handle, String load) {
-    return handle
+  private static Map<String, Stored> read(StateSession session, String load) {
+    return session
         .select(
             "select guard, file_value, mode, limit_percent, overridden from guard_settings where load_key = ?",
             load)
-        .map(
-            (row, context) ->
+        .list(row ->
                 Map.entry(
                     row.getString(1),
                     new Stored(
@@ -210,13 +207,13 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
                             Optional.ofNullable(row.getString(4))
                                 .map(limit -> new Percent(Integer.parseInt(limit)))),
                         row.getBoolean(5))))
-        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        .stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  private static void write(Handle handle, String load, Rule guard, Stored stored) {
-    handle.execute(
+  private static void write(StateSession session, String load, Rule guard, Stored stored) {
+    session.execute(
         "delete from guard_settings where load_key = ? and guard = ?", load, guard.key());
-    handle.execute(
+    session.execute(
         "insert into guard_settings values (?, ?, ?, ?, ?, ?)",
         load,
         guard.key(),
@@ -228,8 +225,8 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
 
   private void append(String load, HistoryEntry.Kind kind, String summary, Optional<Long> runId) {
     database.transaction(
-        handle ->
-            handle.execute(
+        session ->
+            session.execute(
                 "insert into guard_history (load_key, at, actor, kind, summary, run_id) values (?, ?, ?, ?, ?, ?)",
                 load,
                 clock.instant().truncatedTo(ChronoUnit.MILLIS).toString(),

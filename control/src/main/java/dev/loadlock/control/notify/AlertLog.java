@@ -9,11 +9,10 @@ import java.util.Optional;
 public record AlertLog(StateDatabase database) {
   public Optional<Instant> lastRaised(String topic) {
     return database.read(
-        handle ->
-            handle
+        session ->
+            session
                 .select("select at from alerts where topic = ?", scoped(topic))
-                .map((row, context) -> Instant.ofEpochMilli(row.getLong(1)))
-                .findOne());
+                .find(row -> Instant.ofEpochMilli(row.getLong(1))));
   }
 
   /** Returns false if the topic was raised less than {@code quiet} ago. */
@@ -37,19 +36,18 @@ public record AlertLog(StateDatabase database) {
 
   public void noteConsole(String address) {
     database.transaction(
-        handle -> {
-          handle.execute("delete from console_address");
-          return handle.execute("insert into console_address values (?)", address);
+        session -> {
+          session.execute("delete from console_address");
+          return session.execute("insert into console_address values (?)", address);
         });
   }
 
   /** Returns where the console was last served. */
   public Optional<String> console() {
     return database.read(
-        handle ->
-            handle
+        session ->
+            session
                 .select("select address from console_address")
-                .map((row, context) -> row.getString(1))
-                .findOne());
+                .find(row -> row.getString(1)));
   }
 }

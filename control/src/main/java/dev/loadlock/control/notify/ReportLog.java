@@ -12,9 +12,9 @@ public record ReportLog(StateDatabase database) {
   /** Returns false if someone else has taken on this attempt's report. */
   public boolean take(Run run) {
     return database.transaction(
-        handle -> {
+        session -> {
           forget(run.id());
-          return handle.execute(
+          return session.execute(
                   "insert into reports (attempt_id, run_id) values (?, ?) on conflict do nothing",
                   run.start().id(),
                   run.id())
@@ -25,9 +25,9 @@ public record ReportLog(StateDatabase database) {
   /** Notes that this attempt is to be reported if no retry has followed it by {@code due}. */
   public void postpone(Run run, Instant due) {
     database.transaction(
-        handle -> {
+        session -> {
           forget(run.id());
-          return handle.execute(
+          return session.execute(
               "insert into reports (attempt_id, run_id, due_at) values (?, ?, ?) on conflict do nothing",
               run.start().id(),
               run.id(),
@@ -39,13 +39,12 @@ public record ReportLog(StateDatabase database) {
   public List<Run> takeOverdue(Instant now) {
     RunLog log = new RunLog(database);
     return database.transaction(
-        handle ->
-            handle
+        session ->
+            session
                 .select(
                     "delete from reports where due_at is not null and due_at < ? returning run_id, attempt_id",
                     now.toEpochMilli())
-                .map((row, context) -> Map.entry(row.getLong(1), row.getString(2)))
-                .list()
+                .list(row -> Map.entry(row.getLong(1), row.getString(2)))
                 .stream()
                 .flatMap(
                     due ->

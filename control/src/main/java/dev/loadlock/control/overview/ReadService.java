@@ -116,7 +116,7 @@ public final class ReadService {
     return context
         .database()
         .read(
-            handle -> {
+            session -> {
               Function<String, Optional<LastVerification>> verifications =
                   new Verifications(context.database()).latest();
               Function<Load, Optional<Behind>> behind =
@@ -254,8 +254,8 @@ public final class ReadService {
       return context
           .database()
           .read(
-              handle ->
-                  handle.select("select version from format").map((row, context) -> true).one());
+              session ->
+                  session.select("select version from format").one(row -> true));
     } catch (RunFailure e) {
       return false;
     }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record RequestStore(StateDatabase database, Instant now) {
   public AssistantRequest add(Identity asker, Proposal proposal, Effect effect, Duration lifetime) {
     return database.transaction(
-        handle ->
+        session ->
             select(
                     "insert into requests (user_name, assistant, kind, proposal, summary, subjects, asked_at, expires_at, token_id, target_keys, status) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending') returning *",
                     asker.user(),
@@ -61,8 +61,8 @@ public record RequestStore(StateDatabase database, Instant now) {
   /** Returns false unless it was pending until now, so only one decision counts. */
   public boolean decide(long id, Status decision, String person) {
     return database.transaction(
-        handle ->
-            handle.execute(
+        session ->
+            session.execute(
                     "update requests set status = ?, decided_by = ?, decided_at = ? where id = ? and status = 'pending' and expires_at > ?",
                     Words.keyword(decision),
                     person,
@@ -117,7 +117,7 @@ public record RequestStore(StateDatabase database, Instant now) {
 
   private List<AssistantRequest> select(String statement, @Nullable Object... values) {
     return database.read(
-        handle -> handle.select(statement, values).map((row, context) -> read(row)).list());
+        session -> session.select(statement, values).list(row -> read(row)));
   }
 
   private AssistantRequest read(ResultSet row) throws SQLException {

@@ -137,40 +137,37 @@ public record BehindMarks(StateDatabase database) {
 
   private List<Build> builds(Load load, String conditions) {
     return database.read(
-        handle ->
-            handle
+        session ->
+            session
                 .select(
                     "select run_date, synchronize_days, catches_up, recency"
                         + SUCCESSES
                         + conditions,
                     load.name(),
                     load.schema().key())
-                .map(
-                    (row, context) ->
+                .list(row ->
                         new Build(
                             LocalDate.parse(row.getString(1)),
                             row.getInt(2),
                             row.getBoolean(3),
-                            row.getLong(4)))
-                .list());
+                            row.getLong(4))));
   }
 
   /** Returns a lookup of whether a load is behind. */
   public Function<Load, Optional<Behind>> lookup() {
     Map<String, List<Mark>> marks =
         database.read(
-            handle ->
-                handle
+            session ->
+                session
                     .select("select * from behind order by run_date")
-                    .map(
-                        (row, context) ->
+                    .list(row ->
                             new Mark(
                                 row.getString("load_name"),
                                 row.getString("target_keys"),
                                 LocalDate.parse(row.getString("run_date")),
                                 row.getLong("cause_run"),
                                 row.getBoolean("is_redo")))
-                    .collect(Collectors.groupingBy(mark -> mark.targetKey() + mark.load())));
+                    .stream().collect(Collectors.groupingBy(mark -> mark.targetKey() + mark.load())));
     return load ->
         Optional.ofNullable(marks.get(load.schema().key() + load.name()))
             .map(own -> behind(load, own));

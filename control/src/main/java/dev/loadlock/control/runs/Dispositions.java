@@ -52,9 +52,9 @@ public record Dispositions(StateDatabase database) {
   /** Notes a further run that an undo takes back, so that its success marks that one too. */
   public void beginUndo(Run later, Run undo) {
     database.transaction(
-        handle ->
+        session ->
             new Note(Note.Kind.UNDO, Long.toString(undo.id()), "")
-                .insert(handle, later.start().id()));
+                .insert(session, later.start().id()));
   }
 
   /** Notes the held rows whose time is up. */
@@ -120,17 +120,16 @@ public record Dispositions(StateDatabase database) {
     String by = "By %s, in run %d.".formatted(run.start().actor(), run.id());
     database
         .read(
-            handle ->
+            session ->
                 (approves
-                        ? handle.select(
+                        ? session.select(
                             "select attempt_id from attempts where run_id = ? and approval_id = ?",
                             earlier,
                             run.id())
-                        : handle.select(
+                        : session.select(
                             "select attempt_id from attempts where run_id = ? order by number desc limit 1",
                             earlier))
-                    .map((row, context) -> row.getString(1))
-                    .findOne())
+                    .find(row -> row.getString(1)))
         .ifPresent(
             attempt ->
                 decide(
@@ -141,9 +140,9 @@ public record Dispositions(StateDatabase database) {
 
   private void decide(String attemptId, String assignment, Step step) {
     database.transaction(
-        handle -> {
-          handle.execute("update attempts set " + assignment + " where attempt_id = ?", attemptId);
-          return Note.of(step).insert(handle, attemptId);
+        session -> {
+          session.execute("update attempts set " + assignment + " where attempt_id = ?", attemptId);
+          return Note.of(step).insert(session, attemptId);
         });
   }
 }

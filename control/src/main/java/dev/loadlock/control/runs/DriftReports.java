@@ -45,20 +45,19 @@ public record DriftReports(StateDatabase database) {
 
   public Optional<DriftReport> of(Run run) {
     return database.read(
-        handle ->
-            handle
+        session ->
+            session
                 .select(
                     "select packed from drift_reports where run_id = ? and attempt_id = ?",
                     run.id(),
                     run.start().id())
-                .map((row, context) -> Unpacker.read(row.getString(1), DriftReports::unpack))
-                .findOne());
+                .find(row -> Unpacker.read(row.getString(1), DriftReports::unpack)));
   }
 
   /** Returns the reports of those runs that have one. */
   public List<Entry> of(List<Run> runs) {
     return database.read(
-        handle ->
+        session ->
             runs.stream()
                 .flatMap(run -> of(run).map(report -> new Entry(run, report)).stream())
                 .toList());

@@ -10,9 +10,9 @@ public record LiveAttempts(StateDatabase database) {
   /** Records progress and new steps, and returns who has asked the attempt to stop. */
   public Optional<String> report(Run run, String activity, long rows, List<Step> newSteps) {
     return database.transaction(
-        handle -> {
-          newSteps.forEach(step -> Note.of(step).insert(handle, run.start().id()));
-          handle.execute(
+        session -> {
+          newSteps.forEach(step -> Note.of(step).insert(session, run.start().id()));
+          session.execute(
               "insert into live_attempts (attempt_id, activity, rows_handled) values (?, ?, ?) on conflict (attempt_id) do update set activity = excluded.activity, rows_handled = excluded.rows_handled",
               run.start().id(),
               activity,
@@ -36,18 +36,16 @@ public record LiveAttempts(StateDatabase database) {
     }
     return database
         .read(
-            handle ->
-                handle
+            session ->
+                session
                     .select(
                         "select activity, rows_handled, stopped_by from live_attempts where attempt_id = ?",
                         run.start().id())
-                    .map(
-                        (row, context) ->
+                    .find(row ->
                             new RunProgress(
                                 row.getString(1),
                                 row.getLong(2),
-                                Optional.ofNullable(row.getString(3))))
-                    .findOne())
+                                Optional.ofNullable(row.getString(3)))))
         .or(() -> Optional.of(RunProgress.STARTING));
   }
 }

@@ -1,8 +1,8 @@
 package dev.loadlock.control.runs;
+import dev.loadlock.control.state.StateSession;
 
 import dev.loadlock.core.text.Words;
 import dev.loadlock.pipeline.Step;
-import org.jdbi.v3.core.Handle;
 
 /** One line of an attempt's record. */
 record Note(Kind kind, String name, String message) {
@@ -22,8 +22,8 @@ record Note(Kind kind, String name, String message) {
     return new Note(Kind.WARNING, "", warning);
   }
 
-  int insert(Handle handle, String attemptId) {
-    return handle.execute(
+  int insert(StateSession session, String attemptId) {
+    return session.execute(
         "insert into notes (attempt_id, kind, name, message) values (?, ?, ?, ?)",
         attemptId,
         Words.keyword(kind),

@@ -13,20 +13,18 @@ import java.util.Set;
 public record PatternTables(StateDatabase database) {
   public List<Selection.Match> all() {
     return database.read(
-        handle ->
-            handle
+        session ->
+            session
                 .select(
                     "select source, load_name, table_name, dropped from pattern_tables where "
                         + database.scope().condition()
                         + " order by load_name")
-                .map(
-                    (row, context) ->
+                .list(row ->
                         new Selection.Match(
                             row.getString(1),
                             row.getString(2),
                             SourceTable.parse(row.getString(3)),
-                            row.getBoolean(4)))
-                .list());
+                            row.getBoolean(4))));
   }
 
   /** Remembers the tables of loads that are about to run, and returns those that are news. */
@@ -36,7 +34,7 @@ public record PatternTables(StateDatabase database) {
     }
     Set<String> meant = selection.loads().stream().map(LoadDefinition::name).collect(toSet());
     return database.transaction(
-        handle -> {
+        session -> {
           Set<Selection.Match> known = Set.copyOf(all());
           Set<String> sources = known.stream().map(Selection.Match::source).collect(toSet());
           Set<String> loads = known.stream().map(Selection.Match::load).collect(toSet());

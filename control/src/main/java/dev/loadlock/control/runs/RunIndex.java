@@ -68,11 +68,10 @@ public record RunIndex(StateDatabase database) {
   /** Returns the id of the latest run under this name, even if it is a test or a purge. */
   public long latestId(String name) {
     return database.read(
-        handle ->
-            handle
+        session ->
+            session
                 .select("select coalesce(max(id), 0) from runs where lower(name) = lower(?)", name)
-                .map((row, context) -> row.getLong(1))
-                .one());
+                .one(row -> row.getLong(1)));
   }
 
   /** A load's latest runs, without tests and copies, in the order of their last attempts. */

@@ -1,4 +1,5 @@
 package dev.loadlock.control.runs;
+import dev.loadlock.control.state.StateSession;
 
 import dev.loadlock.control.state.StateDatabase;
 import dev.loadlock.core.problem.Problem;
@@ -10,7 +11,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
 
 /** Every attempt of every run. It only mirrors what the targets' commit records prove. */
 public record RunLog(StateDatabase database) {
@@ -22,7 +22,7 @@ public record RunLog(StateDatabase database) {
   /** Records the first attempt of a new run. A load has one run in a slot, so that may go on. */
   public Run start(RunRequest request, AttemptStart start) {
     return database.transaction(
-        handle ->
+        session ->
             request
                 .slot()
                 .flatMap(slot -> inSlot(slot, request))
@@ -47,9 +47,9 @@ public record RunLog(StateDatabase database) {
   private Run startNew(RunRequest request, AttemptStart start) {
     RunParameters parameters = request.parameters();
     return database.transaction(
-        handle -> {
+        session -> {
           long id =
-              handle
+              session
                   .select(
                       "insert into runs (name, copy_definition, run_date, start_cursor, end_cursor, synchronize_days, loop_increment, full_refresh, mode, reason, run_trigger, rerun_of, slot_id, catches_up, task) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) returning id",
                       request.name(),
@@ -67,23 +67,22 @@ public record RunLog(StateDatabase database) {
                       request.slot().orElse(null),
                       parameters.catchesUp(),
                       Words.keyword(parameters.task()))
-                  .map((row, context) -> row.getLong(1))
-                  .one();
-          return insert(handle, Run.started(id, 1, request, start));
+                  .one(row -> row.getLong(1));
+          return insert(session, Run.started(id, 1, request, start));
         });
   }
 
   /** Records the attempt after {@code failed}, unless someone else has already made it. */
   public Optional<Run> startAgain(Run failed, AttemptStart start) {
     return database.transaction(
-        handle ->
+        session ->
             find(failed.id())
                 .filter(latest -> latest.attempt() == failed.attempt())
                 .map(
                     latest -> {
                       new Dispositions(database).noteRestart(latest);
                       return insert(
-                          handle,
+                          session,
                           Run.started(failed.id(), failed.attempt() + 1, failed.request(), start));
                     }));
   }
@@ -100,10 +99,10 @@ public record RunLog(StateDatabase database) {
 
   private int update(Run run, String condition) {
     return database.transaction(
-        handle -> {
-          LoggedLoads.noteEnd(handle, run);
+        session -> {
+          LoggedLoads.noteEnd(session, run);
           int updated =
-              handle.execute(
+              session.execute(
                   "update attempts set finished_at = ?, status = ?, rows_before = ?, rows_staged = ?, rows_would_remove = ?, rows_published = ?, error = ?, error_code = ?, error_parts = ?, remedies = ?, review = ?, held_until = ? where attempt_id = ? and "
                       + condition,
                   run.finishedAt().map(Instant::toString).orElse(null),
@@ -122,12 +121,12 @@ public record RunLog(StateDatabase database) {
                   run.disposition().heldUntil().map(Dispositions::spell).orElse(null),
                   run.start().id());
           if (updated > 0) {
-            handle.execute("delete from live_attempts where attempt_id = ?", run.start().id());
-            handle.execute("delete from notes where attempt_id = ?", run.start().id());
+            session.execute("delete from live_attempts where attempt_id = ?", run.start().id());
+            session.execute("delete from notes where attempt_id = ?", run.start().id());
             run.blockedBy()
                 .forEach(
                     rule ->
-                        new Note(Note.Kind.BLOCKED_BY, rule, "").insert(handle, run.start().id()));
+                        new Note(Note.Kind.BLOCKED_BY, rule, "").insert(session, run.start().id()));
             run.warnings().forEach(warning -> addWarning(run, warning));
             run.steps().forEach(step -> addStep(run, step));
             if (run.status() == RunStatus.SUCCEEDED) {
@@ -139,12 +138,12 @@ public record RunLog(StateDatabase database) {
   }
 
   public void addStep(Run run, Step step) {
-    database.transaction(handle -> Note.of(step).insert(handle, run.start().id()));
+    database.transaction(session -> Note.of(step).insert(session, run.start().id()));
   }
 
   /** Adds a warning about what went wrong after the attempt had ended. */
   public void addWarning(Run run, String warning) {
-    database.transaction(handle -> Note.ofWarning(warning).insert(handle, run.start().id()));
+    database.transaction(session -> Note.ofWarning(warning).insert(session, run.start().id()));
   }
 
   /** Returns a run's latest attempt. */
@@ -236,9 +235,9 @@ public record RunLog(StateDatabase database) {
     return select("where " + IS_OPEN);
   }
 
-  private Run insert(Handle handle, Run run) {
+  private Run insert(StateSession session, Run run) {
     AttemptStart start = run.start();
-    handle.execute(
+    session.execute(
         "insert into attempts (run_id, number, attempt_id, target, table_name, area, subject, actor, started_at, status, group_name, group_id, environment) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         run.id(),
         run.attempt(),
@@ -253,11 +252,11 @@ public record RunLog(StateDatabase database) {
         start.group().map(GroupRun::name).orElse(null),
         start.group().map(GroupRun::id).orElse(null),
         start.environment().orElse(null));
-    handle.execute(
+    session.execute(
         "update runs set recency = " + NEXT_RECENCY + ", target_keys = ? where id = ?",
         run.request().isOfListing() ? database.scope().whole() : run.targetKey(),
         run.id());
-    LoggedLoads.noteStart(handle, run);
+    LoggedLoads.noteStart(session, run);
     return run;
   }
 

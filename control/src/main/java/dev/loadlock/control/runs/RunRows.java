@@ -28,9 +28,9 @@ final class RunRows {
   static List<Run> select(
       StateDatabase database, String onlyOf, String conditions, Object[] values) {
     return database.read(
-        handle -> {
+        session -> {
           Map<String, List<Note>> notes =
-              handle
+              session
                   .select(
                       "select attempt_id, kind, name, message from notes where attempt_id in (select attempt_id from "
                           + ATTEMPTS
@@ -38,24 +38,21 @@ final class RunRows {
                           + onlyOf
                           + ") order by attempt_id, id",
                       values)
-                  .map(
-                      (note, context) ->
+                  .list(note ->
                           Map.entry(
                               note.getString(1),
                               new Note(
                                   Words.constant(Note.Kind.class, note.getString(2)),
                                   note.getString(3),
                                   note.getString(4))))
-                  .collect(
+                  .stream().collect(
                       Collectors.groupingBy(
                           Map.Entry::getKey,
                           Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
-          return handle
+          return session
               .select("select * from " + ATTEMPTS + conditions, values)
-              .map(
-                  (row, context) ->
-                      read(row, notes.getOrDefault(row.getString("attempt_id"), List.of())))
-              .list();
+              .list(row ->
+                      read(row, notes.getOrDefault(row.getString("attempt_id"), List.of())));
         });
   }
 

@@ -1,4 +1,5 @@
 package dev.loadlock.control.runs;
+import dev.loadlock.control.state.StateSession;
 
 import dev.loadlock.control.state.StateDatabase;
 import dev.loadlock.core.packing.Packer;
@@ -11,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** The cell values that the run log holds: offending rows, and examples in messages. */
@@ -42,17 +42,15 @@ public record Samples(StateDatabase database) {
   public FailedRows of(Run run) {
     return database
         .read(
-            handle ->
-                handle
+            session ->
+                session
                     .select(
                         "select packed, total from offenders where attempt_id = ?",
                         run.start().id())
-                    .map(
-                        (row, context) -> {
+                    .find(row -> {
                           long total = row.getLong(2);
                           return Unpacker.read(row.getString(1), in -> unpack(in, total));
-                        })
-                    .findOne())
+                        }))
         .orElse(FailedRows.NONE);
   }
 
@@ -84,19 +82,19 @@ public record Samples(StateDatabase database) {
             .sorted(Comparator.comparingInt(String::length).reversed())
             .toList();
     database.transaction(
-        handle -> {
+        session -> {
           for (String store : List.of("offenders", "drift_reports")) {
-            handle.execute(
+            session.execute(
                 "delete from " + store + " where attempt_id in (" + OF_TABLE + ")", target, table);
           }
-          redact(handle, "attempts", "attempt_id", "error", shown, target, table);
-          redact(handle, "notes", "id", "message", shown, target, table);
+          redact(session, "attempts", "attempt_id", "error", shown, target, table);
+          redact(session, "notes", "id", "message", shown, target, table);
           return true;
         });
   }
 
   private static void redact(
-      Handle handle,
+      StateSession session,
       String store,
       String id,
       String column,
@@ -104,18 +102,17 @@ public record Samples(StateDatabase database) {
       String target,
       String table) {
     List<Map.Entry<Object, String>> messages =
-        handle
+        session
             .select(
                 "select %1$s, %2$s from %3$s where %2$s is not null and attempt_id in (%4$s)"
                     .formatted(id, column, store, OF_TABLE),
                 target,
                 table)
-            .map((row, context) -> Map.entry(row.getObject(1), row.getString(2)))
-            .list();
+            .list(row -> Map.entry(row.getObject(1), row.getString(2)));
     for (Map.Entry<Object, String> message : messages) {
       String redacted = redact(message.getValue(), values);
       if (!redacted.equals(message.getValue())) {
-        handle.execute(
+        session.execute(
             "update %s set %s = ? where %s = ?".formatted(store, column, id),
             redacted,
             message.getKey());

@@ -33,15 +33,14 @@ public record TableSizes(StateDatabase database) {
   public Function<Run, Optional<TableSize>> latest() {
     Map<List<String>, TableSize> sizes =
         database.read(
-            handle ->
-                handle
+            session ->
+                session
                     .select("select target, table_name, row_count, is_exact from table_sizes")
-                    .map(
-                        (row, context) ->
+                    .list(row ->
                             Map.entry(
                                 List.of(row.getString(1), row.getString(2)),
                                 new TableSize(row.getLong(3), row.getBoolean(4))))
-                    .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+                    .stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     return run ->
         Optional.ofNullable(sizes.get(List.of(run.start().target(), run.start().table())));
   }

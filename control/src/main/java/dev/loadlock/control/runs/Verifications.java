@@ -38,14 +38,13 @@ public record Verifications(StateDatabase database) {
   public Function<String, Optional<LastVerification>> latest() {
     Map<String, LastVerification> all =
         database.read(
-            handle ->
-                handle
+            session ->
+                session
                     .select(
                         "select * from verifications where "
                             + database.scope().condition()
                             + " order by run_id")
-                    .map(
-                        (row, context) ->
+                    .list(row ->
                             Map.entry(
                                 row.getString("load_name"),
                                 new LastVerification(
@@ -55,7 +54,7 @@ public record Verifications(StateDatabase database) {
                                     row.getLong("extra"),
                                     row.getLong("changed"),
                                     row.getBoolean("repaired"))))
-                    .collect(
+                    .stream().collect(
                         Collectors.toMap(
                             Map.Entry::getKey, Map.Entry::getValue, (older, newer) -> newer)));
     return name -> Optional.ofNullable(all.get(name.toLowerCase(Locale.ROOT)));

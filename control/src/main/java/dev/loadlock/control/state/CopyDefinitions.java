@@ -6,28 +6,26 @@ import java.util.Optional;
 public record CopyDefinitions(StateDatabase database) {
   public void remember(String name, String definition) {
     database.transaction(
-        handle -> {
-          handle.execute("delete from copies where lower(name) = lower(?)", name);
-          return handle.execute(
+        session -> {
+          session.execute("delete from copies where lower(name) = lower(?)", name);
+          return session.execute(
               "insert into copies (name, definition) values (?, ?)", name, definition);
         });
   }
 
   public Optional<String> find(String name) {
     return database.transaction(
-        handle ->
-            handle
+        session ->
+            session
                 .select("select definition from copies where lower(name) = lower(?)", name)
-                .mapTo(String.class)
-                .findOne());
+                .find(row -> row.getString(1)));
   }
 
   public Optional<String> latest() {
     return database.transaction(
-        handle ->
-            handle
+        session ->
+            session
                 .select("select definition from copies order by id desc limit 1")
-                .mapTo(String.class)
-                .findOne());
+                .find(row -> row.getString(1)));
   }
 }

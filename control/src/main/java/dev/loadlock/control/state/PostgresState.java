@@ -6,7 +6,6 @@ import dev.loadlock.sql.SqlServer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import org.jdbi.v3.core.Handle;
 
 /** A schema that several machines share. An attempt's advisory lock tells that it is going on. */
 record PostgresState(SqlServer server, String schema) implements StateEngine {
@@ -48,38 +47,38 @@ record PostgresState(SqlServer server, String schema) implements StateEngine {
   }
 
   @Override
-  public void excludeOthers(Handle handle) {
-    handle.execute("select pg_advisory_xact_lock(" + KEY + ")", schema);
+  public void excludeOthers(StateSession session) {
+    session.execute("select pg_advisory_xact_lock(" + KEY + ")", schema);
   }
 
   @Override
-  public boolean prepareIfEmpty(Handle handle) {
+  public boolean prepareIfEmpty(StateSession session) {
     if (ask(
-        handle,
+        session,
         "select exists (select from pg_tables where schemaname = ? and tablename = 'format')",
         schema)) {
       return false;
     }
     // "if not exists" would still need the right to create schemas.
-    if (!ask(handle, "select exists (select from pg_namespace where nspname = ?)", schema)) {
-      handle.execute("create schema " + Quote.identifier(schema));
+    if (!ask(session, "select exists (select from pg_namespace where nspname = ?)", schema)) {
+      session.execute("create schema " + Quote.identifier(schema));
     }
     return true;
   }
 
   @Override
-  public void announce(Handle handle, String attemptId) {
-    handle.execute("select pg_advisory_lock(" + KEY + ")", attemptId);
+  public void announce(StateSession session, String attemptId) {
+    session.execute("select pg_advisory_lock(" + KEY + ")", attemptId);
   }
 
   @Override
-  public void withdraw(Handle handle, String attemptId) {
-    handle.execute("select pg_advisory_unlock(" + KEY + ")", attemptId);
+  public void withdraw(StateSession session, String attemptId) {
+    session.execute("select pg_advisory_unlock(" + KEY + ")", attemptId);
   }
 
   @Override
-  public boolean isAnnounced(Handle handle, String attemptId) {
-    return !ask(handle, "select pg_try_advisory_xact_lock(" + KEY + ")", attemptId);
+  public boolean isAnnounced(StateSession session, String attemptId) {
+    return !ask(session, "select pg_try_advisory_xact_lock(" + KEY + ")", attemptId);
   }
 
   @Override
@@ -91,8 +90,8 @@ record PostgresState(SqlServer server, String schema) implements StateEngine {
         null);
   }
 
-  private static boolean ask(Handle handle, String question, String value) {
-    return handle.select(question, value).map((row, context) -> row.getBoolean(1)).one();
+  private static boolean ask(StateSession session, String question, String value) {
+    return session.select(question, value).one(row -> row.getBoolean(1));
   }
 
   @Override

@@ -1,69 +1,56 @@
 package dev.loadlock.control.state;
+import java.util.function.Function;
 
 import java.sql.SQLException;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.HandleCallback;
-import org.jdbi.v3.core.Jdbi;
 
 /** Connections for reading, opened as they are needed. A read inside another joins it. */
 final class ReadConnections {
-  static final int SECONDS_TO_ANSWER = 10;
+  
 
   private static final int MOST_CONNECTIONS = 16;
 
-  private final Jdbi jdbi;
-  private final Deque<Handle> idle = new ConcurrentLinkedDeque<>();
+  private final StateEngine engine;
+  private final Deque<StateSession> idle = new ConcurrentLinkedDeque<>();
   private final Semaphore room = new Semaphore(MOST_CONNECTIONS, true);
 
   @SuppressWarnings("ThreadLocalUsage") // Each database has its own, and each read clears it.
-  private final ThreadLocal<Handle> inUse = new ThreadLocal<>();
+  private final ThreadLocal<StateSession> inUse = new ThreadLocal<>();
 
   ReadConnections(StateEngine engine) {
-    jdbi = PlainJdbi.of(engine::connectToRead);
+    this.engine = engine;
   }
 
-  <T> T read(HandleCallback<T, RuntimeException> work) throws SQLException {
-    Handle outer = inUse.get();
+  <T> T read(Function<StateSession, T> work)  {
+    StateSession outer = inUse.get();
     if (outer != null) {
-      return work.withHandle(outer);
+      return work.apply(outer);
     }
     room.acquireUninterruptibly();
     try {
-      Handle handle = borrow();
-      inUse.set(handle);
+      StateSession session = borrow();
+      inUse.set(session);
       try {
-        return handle.inTransaction(work);
+        return session.inTransaction(work);
       } finally {
         inUse.remove();
-        idle.push(handle);
+        idle.push(session);
       }
     } finally {
       room.release();
     }
   }
 
-  private Handle borrow() throws SQLException {
-    for (Handle handle = idle.poll(); handle != null; handle = idle.poll()) {
-      if (handle.getConnection().isValid(SECONDS_TO_ANSWER)) {
-        return handle;
+  private StateSession borrow()  {
+    for (StateSession session = idle.poll(); session != null; session = idle.poll()) {
+      if (session.answers()) {
+        return session;
       }
-      close(handle);
-    }
-    return jdbi.open();
+      session.close(); } return StateSession.connect(engine, StateEngine::connectToRead);
   }
 
   void close() {
-    idle.forEach(ReadConnections::close);
-  }
-
-  static void close(Handle handle) {
-    try {
-      handle.getConnection().close();
-    } catch (SQLException e) {
-      // Every transaction has ended, so nothing is lost.
-    }
-  }
+    idle.forEach(StateSession::close); }
 }

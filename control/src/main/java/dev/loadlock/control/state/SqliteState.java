@@ -10,7 +10,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Set;
-import org.jdbi.v3.core.Handle;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
@@ -86,27 +85,26 @@ record SqliteState(Path file) implements StateEngine {
   }
 
   @Override
-  public void excludeOthers(Handle handle) {
+  public void excludeOthers(StateSession session) {
     // An immediate transaction already has the write lock.
   }
 
   @Override
-  public boolean prepareIfEmpty(Handle handle) {
-    return handle
+  public boolean prepareIfEmpty(StateSession session) {
+    return session
         .select("select name from sqlite_schema where name = 'format'")
-        .map((row, context) -> true)
-        .findOne()
+        .find(row -> true)
         .isEmpty();
   }
 
   @Override
-  public void announce(Handle handle, String attemptId) {}
+  public void announce(StateSession session, String attemptId) {}
 
   @Override
-  public void withdraw(Handle handle, String attemptId) {}
+  public void withdraw(StateSession session, String attemptId) {}
 
   @Override
-  public boolean isAnnounced(Handle handle, String attemptId) {
+  public boolean isAnnounced(StateSession session, String attemptId) {
     return false;
   }
 

@@ -1,10 +1,10 @@
 package dev.loadlock.control.state;
+import java.util.function.Function;
+import java.sql.SQLException;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.sql.SqlServer;
 import java.nio.file.Path;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.HandleCallback;
 import org.jspecify.annotations.Nullable;
 
 /** The database that holds the run log and the guard settings, as one environment sees it. */
@@ -28,12 +28,8 @@ public final class StateDatabase implements AutoCloseable {
         StateConnection.open(new PostgresState(server, schema)), TargetScope.ALL);
   }
 
-  /** Sets up the driver and Jdbi, on a database in memory. */
-  public static void rehearse() {
-    try (Handle handle = PlainJdbi.of(SqliteState::inMemory).open()) {
-      handle.useTransaction(open -> open.select("select ?", "").mapTo(String.class).one());
-    }
-  }
+  /** Sets up the driver, on a database in memory. */
+ public static void rehearse() throws SQLException { SqliteState.inMemory().close(); }
 
   /** Returns the same database, on the same connections. */
   public StateDatabase within(TargetScope other) {
@@ -45,7 +41,7 @@ public final class StateDatabase implements AutoCloseable {
   }
 
   /** Runs all of {@code work} or none of it. A call inside another joins its transaction. */
-  public <T> T transaction(HandleCallback<T, RuntimeException> work) {
+  public <T> T transaction(Function<StateSession, T> work) {
     return connection.transaction(work);
   }
 
@@ -55,13 +51,13 @@ public final class StateDatabase implements AutoCloseable {
   }
 
   /** Runs {@code work}, which changes nothing, on one state of the database. */
-  public <T> T read(HandleCallback<T, RuntimeException> work) {
+  public <T> T read(Function<StateSession, T> work) {
     return connection.read(work);
   }
 
   /** Returns whether a query finds a row. */
   public boolean finds(String query, Object... values) {
-    return read(open -> open.select(query, values).map((row, context) -> true).findFirst())
+    return read(open -> open.select(query, values).find(row -> true))
         .isPresent();
   }
 

@@ -3,7 +3,6 @@ package dev.loadlock.control.state;
 import dev.loadlock.core.run.RunFailure;
 import java.sql.Connection;
 import java.sql.SQLException;
-import org.jdbi.v3.core.Handle;
 
 /** What differs between the databases that can hold the run log. */
 interface StateEngine {
@@ -19,17 +18,17 @@ interface StateEngine {
   String serialKey();
 
   /** Makes the transaction that has just begun the only one, across all processes. */
-  void excludeOthers(Handle handle);
+  void excludeOthers(StateSession session);
 
   /** Readies an empty database for the tables. Returns false if they are already there. */
-  boolean prepareIfEmpty(Handle handle);
+  boolean prepareIfEmpty(StateSession session);
 
   /** Shows other machines that an attempt is going on, for as long as this connection lasts. */
-  void announce(Handle handle, String attemptId);
+  void announce(StateSession session, String attemptId);
 
-  void withdraw(Handle handle, String attemptId);
+  void withdraw(StateSession session, String attemptId);
 
-  boolean isAnnounced(Handle handle, String attemptId);
+  boolean isAnnounced(StateSession session, String attemptId);
 
   RunFailure explain(SQLException failure);
 

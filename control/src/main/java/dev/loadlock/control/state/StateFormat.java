@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
 
 /** The tables of the state database, in each version of their format. */
 final class StateFormat {
@@ -246,13 +245,13 @@ final class StateFormat {
   }
 
   /** Creates or upgrades the tables, and returns their version. */
-  static int migrate(StateEngine engine, Handle open) {
+  static int migrate(StateEngine engine, StateSession open) {
     if (engine.prepareIfEmpty(open)) {
       open.execute("create table format (version integer not null)");
       open.execute("insert into format values (0)");
     }
     int version =
-        open.select("select version from format").map((row, context) -> row.getInt(1)).one();
+        open.select("select version from format").one(row -> row.getInt(1));
     if (version > MIGRATIONS.size()) {
       throw new Refusal(
           "%s has format version %d, and this Loadlock reads up to %d. Upgrade Loadlock."
@@ -273,13 +272,12 @@ final class StateFormat {
   }
 
   /** Gives each run its schema's key, and what belongs to a load the key of its last run. */
-  private static void scopeByTarget(Handle open) {
+  private static void scopeByTarget(StateSession open) {
     String latest =
         " from attempts where number = (select max(number) from attempts later where later.run_id = attempts.run_id)";
     open
         .select("select distinct target, table_name" + latest)
-        .map((row, context) -> List.of(row.getString(1), row.getString(2)))
-        .list()
+        .list(row -> List.of(row.getString(1), row.getString(2)))
         .stream()
         // A source that could not list its tables has a run without a table.
         .filter(table -> table.get(1).contains(".") && !TargetSchema.lacksEndpoint(table.get(0)))

@@ -26,34 +26,31 @@ public record Credentials(StateDatabase database) {
     String secret = TOKEN_PREFIX + newSecret();
     long id =
         database.transaction(
-            handle ->
-                handle
+            session ->
+                session
                     .select(
                         "insert into tokens (user_name, secret_hash, label, issued_at) values (?, ?, ?, ?) returning id",
                         user.name(),
                         hash(secret),
                         label,
                         now.toString())
-                    .map((row, context) -> row.getLong(1))
-                    .one());
+                    .one(row -> row.getLong(1)));
     return new Token.Issued(new Token(id, user.name(), label, now), secret);
   }
 
   public List<Token> tokens(User user) {
     return database.read(
-        handle ->
-            handle
+        session ->
+            session
                 .select(
                     "select id, label, issued_at from tokens where user_name = ? order by id",
                     user.name())
-                .map(
-                    (row, context) ->
+                .list(row ->
                         new Token(
                             row.getLong(1),
                             user.name(),
                             row.getString(2),
-                            Instant.parse(row.getString(3))))
-                .list());
+                            Instant.parse(row.getString(3)))));
   }
 
   public void revoke(Token token) {
@@ -62,13 +59,12 @@ public record Credentials(StateDatabase database) {
 
   public Optional<Identity> byToken(String secret) {
     return database.read(
-        handle ->
-            handle
+        session ->
+            session
                 .select(
                     "select users.*, tokens.id from users join tokens on user_name = name where secret_hash = ?",
                     hash(secret))
-                .map((row, context) -> UserStore.read(row).identity().by(row.getLong("id")))
-                .findOne());
+                .find(row -> UserStore.read(row).identity().by(row.getLong("id"))));
   }
 
   /** Returns the session's secret. */
@@ -82,14 +78,13 @@ public record Credentials(StateDatabase database) {
 
   public Optional<User> bySession(String secret, Instant now) {
     return database.read(
-        handle ->
-            handle
+        session ->
+            session
                 .select(
                     "select users.* from users join sessions on user_name = name where secret_hash = ? and ends_at > ?",
                     hash(secret),
                     now.toEpochMilli())
-                .map((row, context) -> UserStore.read(row))
-                .findOne());
+                .find(row -> UserStore.read(row)));
   }
 
   public void closeSession(String secret) {

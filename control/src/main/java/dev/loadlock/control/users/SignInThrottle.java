@@ -1,10 +1,10 @@
 package dev.loadlock.control.users;
+import dev.loadlock.control.state.StateSession;
 
 import dev.loadlock.control.state.StateDatabase;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
-import org.jdbi.v3.core.Handle;
 
 /**
  * Limits guesses at a password, across restarts and machines. One address runs out of guesses long
@@ -18,12 +18,12 @@ public record SignInThrottle(StateDatabase database) {
   /** Counts a try as failed before it is judged, so that tries made at once are all counted. */
   public void admit(String name, String address, Instant now) {
     database.transaction(
-        handle -> {
-          handle.execute(
+        session -> {
+          session.execute(
               "delete from failed_sign_ins where at <= ?", now.minus(MEMORY).toEpochMilli());
-          refuseAt(FROM_ONE_ADDRESS, handle, now, " and address = ?", key(name), address);
-          refuseAt(FROM_ANYWHERE, handle, now, "", key(name));
-          return handle.execute(
+          refuseAt(FROM_ONE_ADDRESS, session, now, " and address = ?", key(name), address);
+          refuseAt(FROM_ANYWHERE, session, now, "", key(name));
+          return session.execute(
               "insert into failed_sign_ins values (?, ?, ?)",
               key(name),
               address,
@@ -41,16 +41,15 @@ public record SignInThrottle(StateDatabase database) {
   }
 
   private static void refuseAt(
-      int limit, Handle handle, Instant now, String condition, Object... values) {
-    handle
+      int limit, StateSession session, Instant now, String condition, Object... values) {
+    session
         .select(
             "select at from failed_sign_ins where name_hash = ?"
                 + condition
                 + " order by at desc limit 1 offset "
                 + (limit - 1),
             values)
-        .map((row, context) -> Instant.ofEpochMilli(row.getLong(1)))
-        .findOne()
+        .find(row -> Instant.ofEpochMilli(row.getLong(1)))
         .ifPresent(
             oldest -> {
               throw new Throttled(Duration.between(now, oldest.plus(MEMORY)));

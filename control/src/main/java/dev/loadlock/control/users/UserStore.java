@@ -13,31 +13,28 @@ import java.util.Optional;
 public record UserStore(StateDatabase database) {
   public List<User> all() {
     return database.read(
-        handle ->
-            handle
+        session ->
+            session
                 .select("select * from users order by lower(name)")
-                .map((row, context) -> read(row))
-                .list());
+                .list(row -> read(row)));
   }
 
   public Optional<User> find(String name) {
     return database.read(
-        handle ->
-            handle
+        session ->
+            session
                 .select("select * from users where lower(name) = lower(?)", name)
-                .map((row, context) -> read(row))
-                .findOne());
+                .find(row -> read(row)));
   }
 
   public Optional<String> passwordHash(String name) {
     return database.read(
-        handle ->
-            handle
+        session ->
+            session
                 .select(
                     "select password_hash from users where lower(name) = lower(?) and password_hash is not null",
                     name)
-                .map((row, context) -> row.getString(1))
-                .findOne());
+                .find(row -> row.getString(1)));
   }
 
   public void add(String name, List<Grant> grants, Optional<String> passwordHash, Instant now) {
@@ -73,21 +70,19 @@ public record UserStore(StateDatabase database) {
   /** Returns the events of one user or of all, newest first. */
   public List<UserEvent> history(Optional<String> user) {
     return database.read(
-        handle ->
-            handle
+        session ->
+            session
                 .select(
                     "select at, actor, user_name, summary from user_history"
                         + (user.isPresent() ? " where lower(user_name) = lower(?)" : "")
                         + " order by id desc",
                     user.stream().toArray())
-                .map(
-                    (row, context) ->
+                .list(row ->
                         new UserEvent(
                             Instant.parse(row.getString(1)),
                             row.getString(2),
                             row.getString(3),
-                            row.getString(4)))
-                .list());
+                            row.getString(4))));
   }
 
   static User read(ResultSet row) throws SQLException {

@@ -21,7 +21,7 @@ public record SlotLog(StateDatabase database) {
 
   public TakenSlot begin(String workflow, Slot slot, String owner) {
     return database.transaction(
-        handle ->
+        session ->
             one(
                     "insert into slots (workflow, at, run_date, owner, target_keys) values (?, ?, ?, ?, ?) returning *",
                     workflow,
@@ -34,7 +34,7 @@ public record SlotLog(StateDatabase database) {
 
   public TakenSlot resume(TakenSlot slot, String owner) {
     return database.transaction(
-        handle ->
+        session ->
             one("update slots set owner = ? where id = ? returning *", owner, slot.id())
                 .orElseThrow());
   }
@@ -51,11 +51,10 @@ public record SlotLog(StateDatabase database) {
 
   private Optional<TakenSlot> one(String statement, Object... values) {
     return database.read(
-        handle ->
-            handle
+        session ->
+            session
                 .select(statement, values)
-                .map(
-                    (row, context) ->
+                .find(row ->
                         new TakenSlot(
                             row.getLong("id"),
                             row.getString("workflow"),
@@ -64,7 +63,6 @@ public record SlotLog(StateDatabase database) {
                                 LocalDate.parse(row.getString("run_date"))),
                             Optional.ofNullable(row.getString("owner")),
                             row.getBoolean("finished"),
-                            Optional.ofNullable(row.getString("problem"))))
-                .findOne());
+                            Optional.ofNullable(row.getString("problem")))));
   }
 }
