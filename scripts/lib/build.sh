@@ -36,10 +36,13 @@ rm -r org ../lib/duckdb_jdbc.jar
 
 set_java_options "$build"
 {
-  list_classes "$build/classes.list" dev.loadlock.app.WarmUp "$build/training" "$build"/lib/{loadlock-*,postgresql}.jar &&
+  list_classes "$build/classes.list" dev.loadlock.app.WarmUp "$build/training" "$build/lambdas.list" \
+    "$build"/lib/{loadlock-*,postgresql,mariadb-java-client}.jar &&
+    grep -vxFf "$build/classes.list" "$build/lambdas.list" | sort -u >"$build/more.list" &&
+    cat "$build/more.list" >>"$build/classes.list" &&
     archive_listed_classes "$build"
 } || true
-rm -rf "$build/training"
+rm -rf "$build"/{training,lambdas.list,more.list}
 
 previous=$(readlink "$current" || true)
 ln -sfn "$(basename "$build")" "$current"

@@ -31,6 +31,8 @@ set_java_options() {
     -XX:CompileCommand=quiet
     '-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.GHASH::*,0.002'
     '-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.CounterMode::*,0.002'
+    # Mapping the class archive at a random address means rewriting all of it, at every start.
+    -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0
     # Else two libraries set up Flight Recorder on every start.
     -Djfr.unsupported.vm=true
     -Xshare:auto -Xlog:disable -XX:+DisplayVMOutputToStderr --enable-native-access=ALL-UNNAMED

@@ -1,28 +1,38 @@
 package dev.loadlock.app;
-import java.sql.SQLException;
 
+import dev.loadlock.control.context.Caller;
 import dev.loadlock.control.workspace.Workspace;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 
 /**
- * Readies the libraries of a load on another core, while the arguments and the project file are
- * read. It touches no file of the user's.
+ * Finds the connectors, and readies the drivers, on another core while the arguments and the
+ * project file are read. It touches no file of the user's.
  */
 final class HeadStart implements AutoCloseable {
-  private static final Set<String> COMMANDS = Set.of("load", "copy");
+  private static final Set<String> ON_TABLES =
+      Set.of("load", "copy", "plan", "verify", "sql", "inspect", "approve", "undo", "purge");
+  private static final Executor OWN_THREAD = task -> new Thread(task).start();
 
-  private final CompletableFuture<Void> work;
+  private final CompletableFuture<Caller> caller;
+  private final CompletableFuture<Void> drivers;
 
-  HeadStart(String[] arguments) {
-    work =
-        arguments.length > 0 && COMMANDS.contains(arguments[0])
-            ? CompletableFuture.runAsync(HeadStart::ready, task -> new Thread(task).start())
+  HeadStart(String[] arguments, Supplier<Caller> finding) {
+    caller = CompletableFuture.supplyAsync(finding, OWN_THREAD);
+    drivers =
+        arguments.length > 0 && ON_TABLES.contains(arguments[0])
+            ? caller.thenRunAsync(HeadStart::readyDrivers, OWN_THREAD)
             : CompletableFuture.completedFuture(null);
   }
 
-  private static void ready() {
-    try { Workspace.rehearse(); } catch (SQLException e) { return; }
+  Caller caller() {
+    return caller.join();
+  }
+
+  private static void readyDrivers() {
+    Workspace.rehearse();
     System.loadLibrary("duckdb_java");
   }
 
@@ -30,6 +40,6 @@ final class HeadStart implements AutoCloseable {
   @Override
   public void close() {
     // A failure is ignored here, since a command that needs the library will report it.
-    work.exceptionally(failure -> null).join();
+    drivers.exceptionally(failure -> null).join();
   }
 }

@@ -24,9 +24,10 @@ public final class Main {
     // Drivers log through java.util.logging, to the terminal, and may quote their URL. An empty
     // configuration has no handler, and costs nothing until one of them logs.
     System.getProperties().putIfAbsent("java.util.logging.config.file", "/dev/null");
-    // This must follow the properties above, since a library may read them as it loads.
-    HeadStart headStart = new HeadStart(arguments);
     Cancellation cancellation = new Cancellation();
+    // This must follow the properties above, since a library may read them as it loads.
+    HeadStart headStart = new HeadStart(arguments, () -> caller(System.getenv(), cancellation));
+
     AtomicInteger status = new AtomicInteger(ExitStatus.FAILED.code());
     CountDownLatch finished = new CountDownLatch(1);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(cancellation, finished, status)));
@@ -34,12 +35,7 @@ public final class Main {
     // Results go through the terminal. What a library prints must not mix with them.
     System.setOut(System.err);
     try (headStart) {
-      status.set(
-          Cli.run(
-              arguments,
-              Path.of("").toAbsolutePath(),
-              caller(System.getenv(), cancellation),
-              terminal));
+      status.set(Cli.run(arguments, Path.of("").toAbsolutePath(), headStart::caller, terminal));
     } finally {
       finished.countDown();
     }

@@ -444,7 +444,7 @@ class AssistantsTest {
             Cli.run(
                 new String[] {"mcp"},
                 box.folder,
-                Main.caller(box.environment, new Cancellation()),
+                () -> Main.caller(box.environment, new Cancellation()),
                 terminal))
         .isZero();
     assertThat(out.toString().lines().map(line -> Sandbox.parse(line).get("id").asText()))

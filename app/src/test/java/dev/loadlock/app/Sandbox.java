@@ -75,7 +75,8 @@ final class Sandbox {
             new Screen(new PrintWriter(err), terminalWidth, terminalWidth > 0),
             "loadlock",
             new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)));
-    int status = Cli.run(arguments, folder, Main.caller(environment, new Cancellation()), terminal);
+    int status =
+        Cli.run(arguments, folder, () -> Main.caller(environment, new Cancellation()), terminal);
     return new Result(status, out.toString(), err.toString());
   }
 

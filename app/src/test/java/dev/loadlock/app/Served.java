@@ -58,7 +58,7 @@ final class Served implements AutoCloseable {
                 Cli.run(
                     new String[] {"serve", "--port", "0"},
                     sandbox.folder,
-                    Main.caller(sandbox.environment, cancellation),
+                    () -> Main.caller(sandbox.environment, cancellation),
                     new Terminal(screen, screen, "loadlock")),
             work -> new Thread(work).start());
     Polling.until(() -> status.isDone() || ADDRESS.matcher(output.toString()).find());

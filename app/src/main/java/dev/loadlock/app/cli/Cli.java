@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -124,8 +125,8 @@ public final class Cli {
   private Cli() {}
 
   /** Runs one command line, and returns its exit status. */
-  public static int run(String[] arguments, Path workingFolder, Caller caller, Terminal terminal) {
-    Invocation invocation = new Invocation(workingFolder, caller, terminal);
+  public static int run(
+      String[] arguments, Path workingFolder, Supplier<Caller> caller, Terminal terminal) {
     Cli cli = new Cli();
     CommandLine commandLine = new CommandLine(cli);
     commandsFor(arguments).forEach(command -> commandLine.addSubcommand(new CommandLine(command)));
@@ -133,6 +134,8 @@ public final class Cli {
         .setExpandAtFiles(false)
         .setOut(terminal.out().writer())
         .setErr(terminal.err().writer());
+    // The caller is asked for last, so that it can be made meanwhile.
+    Invocation invocation = new Invocation(workingFolder, caller.get(), terminal);
     ExitStatus status;
     try {
       status = cli.dispatch(commandLine.parseArgs(arguments), invocation);

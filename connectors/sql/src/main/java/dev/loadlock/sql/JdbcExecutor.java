@@ -78,13 +78,26 @@ public record JdbcExecutor(Connection connection, boolean plansPreparedTwice, At
       Cancellation cancellation,
       ConnectedSession.Call<PreparedStatement, T> work)
       throws SQLException {
-    return prepared(connection, sql, values, statement -> {
- try (Cancellation.Registration listening = cancellation.onCancel(() -> cancel(statement))) { return work.on(statement); } });
- }
+    return prepared(
+        connection,
+        sql,
+        values,
+        statement -> {
+          try (Cancellation.Registration listening =
+              cancellation.onCancel(() -> cancel(statement))) {
+            return work.on(statement);
+          }
+        });
+  }
 
- /** Prepares a statement, and binds its values by position. */
- public static <T> T prepared(Connection connection, String sql, List<? extends @Nullable Object> values, ConnectedSession.Call<PreparedStatement, T> work) throws SQLException {
- try (PreparedStatement statement = connection.prepareStatement(sql)) {
+  /** Prepares a statement, and binds its values by position. */
+  public static <T> T prepared(
+      Connection connection,
+      String sql,
+      List<? extends @Nullable Object> values,
+      ConnectedSession.Call<PreparedStatement, T> work)
+      throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
       for (int i = 0; i < values.size(); i++) {
         statement.setObject(i + 1, values.get(i));
       }

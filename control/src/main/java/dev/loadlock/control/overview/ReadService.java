@@ -253,9 +253,7 @@ public final class ReadService {
     try {
       return context
           .database()
-          .read(
-              session ->
-                  session.select("select version from format").one(row -> true));
+          .read(session -> session.select("select version from format").one(row -> true));
     } catch (RunFailure e) {
       return false;
     }

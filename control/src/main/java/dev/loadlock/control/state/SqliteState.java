@@ -27,8 +27,12 @@ record SqliteState(Path file) implements StateEngine {
     return connect(SQLiteConfig.TransactionMode.IMMEDIATE);
   }
 
-  static Connection inMemory() throws SQLException {
-    return new SQLiteConfig().createConnection("jdbc:sqlite::memory:");
+  static void rehearse() {
+    try {
+      new SQLiteConfig().createConnection("jdbc:sqlite::memory:").close();
+    } catch (SQLException e) {
+      // Opening the run log will report it.
+    }
   }
 
   @Override

@@ -1,5 +1,4 @@
 package dev.loadlock.control.workspace;
-import java.sql.SQLException;
 
 import dev.loadlock.control.accounts.UserService;
 import dev.loadlock.control.assistants.RequestService;
@@ -82,7 +81,7 @@ public final class Workspace implements AutoCloseable {
   }
 
   /** Loads the run log's classes, from any thread, so that the next {@link #open} is quicker. */
-  public static void rehearse() throws SQLException {
+  public static void rehearse() {
     StateDatabase.rehearse();
   }
 
