@@ -128,6 +128,18 @@ public final class Bench {
           command(CommandsOnDuckDb.Work.PURGE, NO_TARGET),
           command(CommandsOnDuckDb.Work.VERIFY, NO_TARGET),
           new Entry("parquet-folder", NO_TARGET, ParquetIntoFolder::new),
+          via(ThroughInterface.Caller.API, "small", 1_000),
+          via(ThroughInterface.Caller.API, "large", 2_000_000),
+          via(ThroughInterface.Caller.CONSOLE, "small", 1_000),
+          via(ThroughInterface.Caller.CONSOLE, "large", 2_000_000),
+          via(ThroughInterface.Caller.JAVA, "small", 1_000),
+          via(ThroughInterface.Caller.JAVA, "large", 2_000_000),
+          via(ThroughInterface.Caller.PYTHON, "small", 1_000),
+          via(ThroughInterface.Caller.PYTHON, "large", 500_000),
+          s3(ThroughBucket.Role.SOURCE, "small", 1_000),
+          s3(ThroughBucket.Role.SOURCE, "large", 2_000_000),
+          s3(ThroughBucket.Role.TARGET, "small", 1_000),
+          s3(ThroughBucket.Role.TARGET, "large", 2_000_000),
           new Entry("fact-one-day", 2, OneDayOfAFact::new),
           new Entry(SCALE + "-parquet", 12, folder -> tenTimes(folder, "parquet")),
           new Entry(SCALE + "-csv", 12, folder -> tenTimes(folder, "csv")),
@@ -182,6 +194,16 @@ public final class Bench {
   private static Entry command(CommandsOnDuckDb.Work work, double target) {
     return new Entry(
         Words.keyword(work) + "-duckdb", target, folder -> new CommandsOnDuckDb(folder, work));
+  }
+
+  private static Entry via(ThroughInterface.Caller caller, String size, long rows) {
+    String name = "via-" + Words.keyword(caller) + "-" + size;
+    return new Entry(name, NO_TARGET, folder -> new ThroughInterface(folder, caller, rows));
+  }
+
+  private static Entry s3(ThroughBucket.Role role, String size, long rows) {
+    String name = "s3-" + Words.keyword(role) + "-" + size;
+    return new Entry(name, NO_TARGET, folder -> new ThroughBucket(folder, role, rows));
   }
 
   private static List<Round> measure(Case comparison, int rounds) throws Exception {

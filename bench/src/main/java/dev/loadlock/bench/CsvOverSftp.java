@@ -58,8 +58,7 @@ final class CsvOverSftp implements Case {
                 OpenSshServer.USER + "@127.0.0.1:" + file));
     Timing load = Workload.load(fetched);
     Files.delete(fetched.resolve("rows.csv"));
-    return new Timing(
-        fetch.seconds() + load.seconds(), fetch.cpuSeconds() + load.cpuSeconds(), load.megabytes());
+    return fetch.then(load);
   }
 
   @Override

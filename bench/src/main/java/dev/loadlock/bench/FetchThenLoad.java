@@ -20,24 +20,15 @@ record FetchThenLoad(Path folder, LoopbackSite site) {
   /** {@code localFile} is what the baseline loads, from its own folder. */
   void configure(String remoteSource, String localFile) throws IOException {
     Workload.configure(folder, "[sources.t]\n" + remoteSource + "\n" + Workload.CHECKS);
-    Workload.configure(
-        Files.createDirectories(local()),
-        "[sources.t]\nkind = 'files'\npath = '" + localFile + "'\n" + Workload.CHECKS);
+    Workload.configure(Files.createDirectories(local()), Workload.filesSource(localFile));
   }
 
   Timing baseline(String addresses, String output) throws IOException, InterruptedException {
     Timing fetch = Timing.of(local(), List.of("curl", "-sSf", "-o", output, addresses));
-    Timing load = loadAfresh(local());
-    return new Timing(
-        fetch.seconds() + load.seconds(), fetch.cpuSeconds() + load.cpuSeconds(), load.megabytes());
+    return fetch.then(Workload.firstLoad(local()));
   }
 
   Timing loadlock() throws IOException, InterruptedException {
-    return loadAfresh(folder);
-  }
-
-  private static Timing loadAfresh(Path project) throws IOException, InterruptedException {
-    Files.deleteIfExists(project.resolve("warehouse.duckdb"));
-    return Workload.load(project);
+    return Workload.firstLoad(folder);
   }
 }

@@ -123,14 +123,11 @@ public final class ServerBench {
 
   private static void serveCrowd(Client admin) throws IOException, InterruptedException {
     long start = System.nanoTime();
-    String run =
-        admin.send("POST", "/api/v1/runs", "{\"name\": \"" + LargeProject.BIG_LOAD + "\"}", 202);
-    String path = "/api/v1/runs/" + ServerProcess.find("\"id\":(\\d+)", run);
+    String run = admin.start(LargeProject.BIG_LOAD);
     Crowd crowd = new Crowd(CLIENTS, admin, PAGES);
     try {
-      while (status(run).equals("running")) {
+      while (admin.isRunning(run)) {
         Thread.sleep(200);
-        run = admin.get(path);
       }
     } finally {
       crowd.stop();
@@ -144,14 +141,10 @@ public final class ServerBench {
         crowd.errors.size(),
         shown(crowd.milliseconds, 50),
         shown(crowd.milliseconds, 99));
-    if (!crowd.errors.isEmpty() || !status(run).equals("succeeded")) {
+    if (!crowd.errors.isEmpty()) {
       throw new IllegalStateException(
-          "Errors: " + crowd.errors.stream().distinct().toList() + ". The load: " + run);
+          "Errors: " + crowd.errors.stream().distinct().toList());
     }
-  }
-
-  private static String status(String run) {
-    return ServerProcess.find("\"status\":\"(\\w+)\"", run);
   }
 
   private static String shown(Collection<Double> milliseconds, int percent) {

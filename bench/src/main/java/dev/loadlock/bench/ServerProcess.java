@@ -55,10 +55,12 @@ final class ServerProcess implements AutoCloseable {
             Programs.run(Workload.loadlock("users", "token", user, "-c", folder.toString()))
                 .strip());
     awaitAnswer(client);
-    String csrf = find("name=\"csrf\" value=\"(\\w+)\"", client.get("/sign-in"));
-    client.send(
-        "POST", "/sign-in", "csrf=" + csrf + "&name=" + user + "&password=" + password, 303);
+    client.submit("/sign-in", "&name=" + user + "&password=" + password);
     return client;
+  }
+
+  ProcessHandle process() {
+    return process.toHandle();
   }
 
   private void awaitAnswer(Client client) throws IOException, InterruptedException {
@@ -107,8 +109,38 @@ final class ServerProcess implements AutoCloseable {
       return send("GET", path, "", 200);
     }
 
+    /** Starts a load through the API, and returns its run's path. */
+    String start(String load) throws IOException, InterruptedException {
+      return location(exchange("POST", "/api/v1/runs", "{\"name\": \"" + load + "\"}", 202));
+    }
+
+    /** Asks the API about the run at this path. One that has failed is an error. */
+    boolean isRunning(String run) throws IOException, InterruptedException {
+      String answer = get(run);
+      return switch (find("\"status\":\"(\\w+)\"", answer)) {
+        case "running" -> true;
+        case "succeeded" -> false;
+        default -> throw new IllegalStateException("The run failed: " + answer);
+      };
+    }
+
+    /** Opens a form of the console and sends it. Returns the path to which that leads. */
+    String submit(String form, String fields) throws IOException, InterruptedException {
+      String csrf = find("name=\"csrf\" value=\"(\\w+)\"", get(form));
+      return location(exchange("POST", form, "csrf=" + csrf + fields, 303));
+    }
+
+    private static String location(HttpResponse<String> reply) {
+      return reply.headers().firstValue("Location").orElseThrow();
+    }
+
     /** Returns the answer's body. Any other status than the expected one is an error. */
     String send(String method, String path, String body, int expected)
+        throws IOException, InterruptedException {
+      return exchange(method, path, body, expected).body();
+    }
+
+    private HttpResponse<String> exchange(String method, String path, String body, int expected)
         throws IOException, InterruptedException {
       boolean isJson = path.startsWith("/api/");
       HttpRequest request =
@@ -123,7 +155,7 @@ final class ServerProcess implements AutoCloseable {
       if (reply.statusCode() != expected) {
         throw new IOException(method + " " + path + " answered " + reply.statusCode());
       }
-      return reply.body();
+      return reply;
     }
   }
 }

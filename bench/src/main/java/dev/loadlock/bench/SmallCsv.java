@@ -23,8 +23,7 @@ record SmallCsv(Path folder) implements Case {
   @Override
   public void prepare() throws Exception {
     Workload.export(folder, ROWS, folder.resolve("rows.csv"));
-    Workload.configure(
-        folder, "[sources.t]\nkind = 'files'\npath = 'rows.csv'\n" + Workload.CHECKS);
+    Workload.configure(folder, Workload.filesSource("rows.csv"));
     packBaseline();
     selectOne("-XX:ArchiveClassesAtExit=bare.jsa");
     if (!Files.exists(folder.resolve("bare.jsa"))) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -39,7 +40,7 @@ record Timing(double seconds, double cpuSeconds, long megabytes) {
             .start();
     long peak = 0;
     while (!process.waitFor(SAMPLE_MILLIS, TimeUnit.MILLISECONDS)) {
-      peak = Math.max(peak, peakKilobytes(process));
+      peak = Math.max(peak, peakKilobytes(process.toHandle()));
     }
     double seconds = (System.nanoTime() - start) / 1e9;
     if (process.exitValue() != status) {
@@ -67,6 +68,31 @@ record Timing(double seconds, double cpuSeconds, long megabytes) {
     return of(folder, command);
   }
 
+  /** Work that may fail in any way. */
+  @FunctionalInterface
+  interface Work {
+    void perform() throws Exception;
+  }
+
+  /** Times what a process does that is already running. */
+  static Timing within(ProcessHandle process, Work work) throws Exception {
+    // This resets the peak of its memory.
+    Files.writeString(Path.of("/proc", Long.toString(process.pid()), "clear_refs"), "5");
+    Duration cpuBefore = process.info().totalCpuDuration().orElseThrow();
+    long start = System.nanoTime();
+    work.perform();
+    return new Timing(
+        (System.nanoTime() - start) / 1e9,
+        process.info().totalCpuDuration().orElseThrow().minus(cpuBefore).toMillis() / 1e3,
+        peakKilobytes(process) / 1024);
+  }
+
+  /** Adds the process that ran after this one. */
+  Timing then(Timing next) {
+    return new Timing(
+        seconds + next.seconds, cpuSeconds + next.cpuSeconds, Math.max(megabytes, next.megabytes));
+  }
+
   private static double cpuSecondsOfEndedChildren() throws IOException {
     String stat = Files.readString(Path.of("/proc/self/stat"));
     // cutime and cstime, counted from the end of the command's name, which may hold spaces.
@@ -74,7 +100,7 @@ record Timing(double seconds, double cpuSeconds, long megabytes) {
     return (Long.parseLong(fields[13]) + Long.parseLong(fields[14])) / TICKS_PER_SECOND;
   }
 
-  private static long peakKilobytes(Process process) {
+  private static long peakKilobytes(ProcessHandle process) {
     try {
       return Files.readAllLines(Path.of("/proc", Long.toString(process.pid()), "status")).stream()
           .filter(line -> line.startsWith("VmHWM:"))

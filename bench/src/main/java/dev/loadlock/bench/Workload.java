@@ -107,6 +107,11 @@ final class Workload {
     Files.writeString(folder.resolve("loadlock.toml"), project);
   }
 
+  /** The settings of the load {@code t}, to which more can be appended. */
+  static String filesSource(String path) {
+    return "[sources.t]\nkind = 'files'\npath = '" + path + "'\n" + CHECKS;
+  }
+
   /** The settings of a connection to a database on the shared PostgreSQL server. */
   static String connection(String name, String database) {
     String settings = PostgresServer.shared().connectionSettings(database, "postgres");
