@@ -1,5 +1,6 @@
 package dev.loadlock.control.state;
 
+import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,6 +10,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.sqlite.SQLiteConfig;
@@ -18,6 +20,7 @@ import org.sqlite.SQLiteException;
 /** A file beside the project. Its work folders' locks tell which attempts are going on. */
 record SqliteState(Path file) implements StateEngine {
   private static final int BUSY_MILLIS = 60_000;
+  private static final Duration BUSY_PAUSE = Duration.ofMillis(20);
   private static final Set<PosixFilePermission> OWNER_ONLY =
       PosixFilePermissions.fromString("rw-------");
   private static final Set<SQLiteErrorCode> NO_ROOM =
@@ -40,9 +43,20 @@ record SqliteState(Path file) implements StateEngine {
   // This is not the default, since a write-ahead log does not work on a network file system.
   @Override
   public void allowConcurrentReads() throws SQLException {
-    try (Connection connection = connect();
-        Statement statement = connection.createStatement()) {
-      statement.execute("pragma journal_mode = wal");
+    long start = System.nanoTime();
+    while (true) {
+      try (Connection connection = connect();
+          Statement statement = connection.createStatement()) {
+        statement.execute("pragma journal_mode = wal");
+        return;
+      } catch (SQLiteException e) {
+        // The switch does not heed the busy timeout while another process is writing.
+        if (e.getResultCode() != SQLiteErrorCode.SQLITE_BUSY
+            || Duration.ofNanos(System.nanoTime() - start).toMillis() > BUSY_MILLIS) {
+          throw e;
+        }
+        new Cancellation().sleep(BUSY_PAUSE);
+      }
     }
   }
 
