@@ -1,6 +1,7 @@
 package dev.loadlock.s3;
 
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.ports.source.CountedDownload;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,7 @@ import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkException;
 
 /** Streams an object's bytes, and makes the SDK retry if they are cut off or damaged. */
-final class Download extends InputStream {
+final class Download extends CountedDownload {
   /** Marks the failure of a download that had begun. */
   static final class CutOff extends Exception {
     CutOff(@Nullable Throwable cause) {
@@ -16,23 +17,24 @@ final class Download extends InputStream {
     }
   }
 
-  private final InputStream body;
-  private long missing;
 
   private final @Nullable String expected;
   private final Crc64Nvme checksum = new Crc64Nvme();
 
   /** {@code crc64} is the store's checksum, if it has sent one. */
   Download(InputStream body, long size, @Nullable String crc64) {
+    super(body, size);
     this.expected = crc64;
-    this.body = body;
-    this.missing = size;
   }
 
   @Override
-  public int read() {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+  protected RuntimeException broken(IOException cause) {
+    return cutOff(cause);
+  }
+
+  @Override
+  protected RuntimeException wrongSize() {
+    return cutOff(null);
   }
 
   @Override
@@ -42,17 +44,13 @@ final class Download extends InputStream {
     }
     int count;
     try {
-      count = body.read(buffer, offset, length);
-    } catch (IOException | SdkException e) {
-      throw cutOff(e);
-    }
-    missing -= Math.max(count, 0);
-    if (missing < 0 || (count < 0 && missing > 0)) {
-      throw cutOff(null);
+      count = super.read(buffer, offset, length);
+    } catch (SdkException e) {
+      throw e.getCause() instanceof CutOff ? e : cutOff(e);
     }
     if (expected != null && count > 0) {
       checksum.update(buffer, offset, count);
-      if (missing == 0 && !checksum.inBase64().equals(expected)) {
+      if (isComplete() && !checksum.inBase64().equals(expected)) {
         throw cutOff(null);
       }
     }

@@ -1,6 +1,7 @@
 package dev.loadlock.sftp;
 
 import dev.loadlock.core.run.RunFailure;
+import dev.loadlock.ports.source.CountedDownload;
 import dev.loadlock.ports.source.ObjectStore.Receiver;
 import dev.loadlock.ports.source.StoredObject;
 import java.io.IOException;
@@ -95,46 +96,21 @@ final class FileRead {
     return files.settings().url(file.key());
   }
 
-  /** Ends only after exactly the listed number of bytes. */
-  private final class Counted extends InputStream {
-    private final InputStream content;
-    private long missing = file.size();
-
+  private final class Counted extends CountedDownload {
     Counted(InputStream content) {
-      this.content = content;
+      super(content, file.size());
     }
 
     @Override
-    public int read() {
-      byte[] one = new byte[1];
-      return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+    protected RuntimeException broken(IOException cause) {
+      return new ReadFailed(cause);
     }
 
     @Override
-    public int read(byte[] buffer, int offset, int length) {
-      try {
-        int count = content.read(buffer, offset, length);
-        missing -= Math.max(count, 0);
-        if (missing < 0 || (count < 0 && missing > 0)) {
-          verifyUnchanged();
-          throw RunFailure.retryable(
-              url() + " did not arrive with the size that the server lists. Run the load again.");
-        }
-        return count;
-      } catch (IOException e) {
-        throw new ReadFailed(e);
-      }
-    }
-
-    // The inherited method writes 8 KB at a time.
-    @Override
-    public long transferTo(OutputStream output) throws IOException {
-      long before = missing;
-      byte[] buffer = new byte[(int) Math.min(missing + 1, LARGE_REQUEST_BYTES)];
-      for (int count = read(buffer); count >= 0; count = read(buffer)) {
-        output.write(buffer, 0, count);
-      }
-      return before;
+    protected RuntimeException wrongSize() throws IOException {
+      verifyUnchanged();
+      return RunFailure.retryable(
+          url() + " did not arrive with the size that the server lists. Run the load again.");
     }
   }
 }
