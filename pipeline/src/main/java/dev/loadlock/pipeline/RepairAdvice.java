@@ -6,10 +6,12 @@ import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.problem.Remedy;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.project.Load;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** The failure of a run that cannot make its table equal its source, with the ways to mend that. */
-final class RepairAdvice {
+public final class RepairAdvice {
   static final Problem RELOAD =
       Problem.of(
           Problem.Code.NEEDS_RELOAD,
@@ -18,6 +20,27 @@ final class RepairAdvice {
           ".");
 
   private RepairAdvice() {}
+
+  /** Returns the command that a member of a group takes in place of a repair. */
+  public static Remedy reloadWithGroup(String load) {
+    return NextCommand.Action.LOAD
+        .of(load)
+        .with("full_refresh")
+        .as("To load it again, with its group");
+  }
+
+  /** Rewrites the advice for a member of a group, which a repair would publish alone. */
+  public static Problem inGroup(Problem problem) {
+    List<Remedy> remedies = new ArrayList<>(problem.remedies());
+    for (Remedy remedy : problem.remedies()) {
+      if (remedy.command().options().containsKey("repair")) {
+        Remedy reload = reloadWithGroup(remedy.command().subject());
+        remedies.removeIf(other -> other.command().equals(reload.command()));
+        remedies.set(remedies.indexOf(remedy), reload);
+      }
+    }
+    return problem.offering(List.copyOf(remedies));
+  }
 
   static void refuse(Load load, Optional<String> obstacle) {
     if (obstacle.isPresent()) {
@@ -39,7 +62,7 @@ final class RepairAdvice {
         : new RunFailure(
             Problem.Code.NEEDS_RELOAD,
             why
-                + "\nMending it and loading it again both delete the rows that the source no longer has.",
+                + "\nMaking the table equal its source deletes the rows that the source no longer has.",
             verify.as("To see what differs"),
             verify.with("repair").as("To mend the table"),
             refresh);

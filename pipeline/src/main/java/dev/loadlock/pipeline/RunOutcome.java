@@ -79,14 +79,23 @@ public record RunOutcome(
                 notices.stream().map(notice -> Problem.of(Problem.Code.WARNING, notice)),
                 cautions.stream())
             .toList();
+    return with(all, problem);
+  }
+
+  /** Returns the same outcome with the advice that suits a member of a group. */
+  public RunOutcome inGroup() {
+    return with(cautions, problem.map(RepairAdvice::inGroup));
+  }
+
+  private RunOutcome with(List<Problem> otherCautions, Optional<Problem> otherProblem) {
     return new RunOutcome(
         kind,
         rows,
         size,
         findings,
-        all,
+        otherCautions,
         steps,
-        problem,
+        otherProblem,
         heldUntil,
         cause,
         offenders,

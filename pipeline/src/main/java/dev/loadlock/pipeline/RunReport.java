@@ -218,14 +218,7 @@ final class RunReport {
   RunOutcome blocked(List<RuleFinding> findings, Attempt attempt) {
     if (findings.get(0).rule().equals(RuleFinding.VERIFY)) {
       String name = attempt.load().name();
-      // A repair would publish a parent without its children, so it is refused.
-      Remedy repair =
-          attempt.load().settings().nested().children().isEmpty()
-              ? NextCommand.Action.VERIFY.of(name).with("repair").as("To publish the difference")
-              : NextCommand.Action.LOAD
-                  .of(name)
-                  .with("full_refresh")
-                  .as("To load it again, with its child tables");
+      Remedy repair = NextCommand.Action.VERIFY.of(name).with("repair").as("To publish the difference");
       return outcome(
           RunOutcome.Kind.BLOCKED,
           findings,

@@ -30,6 +30,7 @@ import dev.loadlock.pipeline.Attempt;
 import dev.loadlock.pipeline.Pipeline;
 import dev.loadlock.pipeline.RunOutcome;
 import dev.loadlock.project.Load;
+import dev.loadlock.project.Project;
 import dev.loadlock.project.Refusal;
 import dev.loadlock.project.RunUnit;
 import dev.loadlock.project.TableSettings;
@@ -296,10 +297,19 @@ public record Runner(
           .flatMap(load -> load.settings().timeout().stream())
           .max(Comparator.naturalOrder())
           .ifPresent(limit -> stopAfter(limit, timer, attempt));
-      return task.perform(context.pipeline(definitions.project(), work), attempts);
+      List<RunOutcome> outcomes = task.perform(context.pipeline(definitions.project(), work), attempts);
+      return isOfGroup() ? outcomes.stream().map(RunOutcome::inGroup).toList() : outcomes;
     } finally {
       timer.shutdownNow();
     }
+  }
+
+  // The unit does not tell, since a member is verified alone.
+  private boolean isOfGroup() {
+    Project project = definitions.project();
+    return unit.group().isPresent()
+        || project.findWithoutAsking(unit.loads().get(0).name()).stream()
+            .anyMatch(load -> !project.groupsNaming(load).isEmpty());
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Shutting the timer down ends it.

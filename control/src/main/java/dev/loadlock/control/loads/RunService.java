@@ -30,6 +30,7 @@ import dev.loadlock.core.problem.NextCommand;
 import dev.loadlock.core.problem.Part;
 import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.text.Words;
+import dev.loadlock.pipeline.RepairAdvice;
 import dev.loadlock.pipeline.RunParameters;
 import dev.loadlock.pipeline.VerifyingRun;
 import dev.loadlock.ports.source.Source;
@@ -223,10 +224,7 @@ public final class RunService {
                       + " publishes only with the group "
                       + group.name()
                       + ", and a repair would publish it alone.",
-                  NextCommand.Action.LOAD
-                      .of(load.name())
-                      .with("full_refresh")
-                      .as("To load it again, with its group"));
+                  RepairAdvice.reloadWithGroup(load.name()));
             });
   }
 

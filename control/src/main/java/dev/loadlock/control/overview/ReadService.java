@@ -26,6 +26,7 @@ import dev.loadlock.core.table.TableName;
 import dev.loadlock.pipeline.GroupAdvice;
 import dev.loadlock.pipeline.LoadPlan;
 import dev.loadlock.pipeline.Planner;
+import dev.loadlock.pipeline.RepairAdvice;
 import dev.loadlock.ports.targets.LockWait;
 import dev.loadlock.ports.targets.QueryResults;
 import dev.loadlock.project.Load;
@@ -209,7 +210,8 @@ public final class ReadService {
                 group,
                 group.isPresent() ? List.of() : GroupAdvice.on(plan, cancellation)));
       } catch (RunFailure e) {
-        failures.add(e.after(load.name() + ": ").hiding(project.secrets()::hide));
+        RunFailure advised = group.isPresent() ? new RunFailure(e.kind(), RepairAdvice.inGroup(e.problem()), e) : e;
+        failures.add(advised.after(load.name() + ": ").hiding(project.secrets()::hide));
       }
     }
     return new Plan(planned, failures);
