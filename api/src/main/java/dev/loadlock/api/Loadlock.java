@@ -249,7 +249,7 @@ public final class Loadlock {
    */
   public Outcome undo(long runId, String reason) {
     Optional<String> why = Optional.of(reason);
-    return review(workspace -> workspace.reviews().undo(runId, why, RunListener.NONE));
+    return review(workspace -> workspace.undos().undo(runId, why, RunListener.NONE));
   }
 
   /**
@@ -262,7 +262,7 @@ public final class Loadlock {
    */
   public Outcome undoTo(long runId, String reason) {
     Optional<String> why = Optional.of(reason);
-    return review(workspace -> workspace.reviews().undoTo(runId, why, RunListener.NONE));
+    return review(workspace -> workspace.undos().undoTo(runId, why, RunListener.NONE));
   }
 
   /**

@@ -46,6 +46,25 @@ class GroupsTest {
     shop.assertEqual();
   }
 
+  @Test
+  void aMemberIsAdvisedAFullRefreshSinceItsRepairIsRefused() {
+    String incremental = "[sources.app.tables.invoice]\nwrite_strategy = 'merge'\ncursor_column = 'id'";
+    GroupedShop shop = new GroupedShop(folder, Into.DUCKDB);
+    shop.configure(incremental);
+    shop.runs(0, "load");
+    shop.change("update invoice set total = 11 where id = 2");
+    String differs = shop.box.run("verify", "app__invoice").all();
+    shop.configure(incremental, "where = 'id > 0'");
+    assertThat(List.of(differs, shop.box.run("plan").all(), shop.box.run("load").all()))
+        .allSatisfy(
+            message ->
+                assertThat(message)
+                    .containsOnlyOnce("loadlock load app__invoice --full-refresh")
+                    .doesNotContain("--repair"));
+    shop.runs(0, "load", "app__invoice", "--full-refresh");
+    shop.assertEqual();
+  }
+
   @ParameterizedTest
   @EnumSource
   void aBlockedMemberStopsAllAndAnyMemberApprovesAndUndoesAll(Into into) {
@@ -296,7 +315,7 @@ class GroupsTest {
               () ->
                   ann.reviews()
                       .approve(new InspectedRows(run, Optional.empty()), "x", RunListener.NONE),
-              () -> ann.reviews().undo(1, Optional.empty(), RunListener.NONE));
+              () -> ann.undos().undo(1, Optional.empty(), RunListener.NONE));
       actions.forEach(action -> assertThatThrownBy(action).isInstanceOf(Refusal.class));
     }
     assertThat(box.count("raw.a")).isEqualTo(2);

@@ -163,7 +163,7 @@ final class DemoCommand implements Subcommand.OfRuns {
         "\n5. That was a mistake. `undo " + approval.run().id() + "` takes it back:\n");
     return List.of(
         approval,
-        workspace.reviews().undo(approval.run().id(), Optional.of("the export was cut off"), live));
+        workspace.undos().undo(approval.run().id(), Optional.of("the export was cut off"), live));
   }
 
   private static void say(Invocation invocation, Style style, String text) {

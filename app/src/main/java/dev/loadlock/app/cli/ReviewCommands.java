@@ -121,8 +121,8 @@ final class ReviewCommands {
       return live.conclude(
           LoadResults.of(
               to
-                  ? workspace.reviews().undoTo(id, why, live)
-                  : workspace.reviews().undo(id, why, live)));
+                  ? workspace.undos().undoTo(id, why, live)
+                  : workspace.undos().undo(id, why, live)));
     }
   }
 
@@ -154,7 +154,7 @@ final class ReviewCommands {
     public ExitStatus run(Invocation invocation) {
       try (Workspace workspace = invocation.open()) {
         LiveRuns live = new LiveRuns(invocation);
-        return live.conclude(LoadResults.of(workspace.reviews().purge(name, where, reason, live)));
+        return live.conclude(LoadResults.of(workspace.purges().purge(name, where, reason, live)));
       }
     }
   }

@@ -134,8 +134,8 @@ enum Scenario {
               .reviews()
               .approve(new InspectedRows(todaysRun, Optional.empty()), "expected", listener);
       case UNDO, UNDO_OF_A_DIMENSION, GROUP_UNDO ->
-          workspace.reviews().undo(todaysRun, Optional.empty(), listener);
-      case PURGE -> workspace.reviews().purge("t", "id = 3", "asked", listener);
+          workspace.undos().undo(todaysRun, Optional.empty(), listener);
+      case PURGE -> workspace.purges().purge("t", "id = 3", "asked", listener);
       default -> load(workspace, TODAY, listener);
     };
   }

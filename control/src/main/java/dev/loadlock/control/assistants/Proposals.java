@@ -15,6 +15,7 @@ import dev.loadlock.control.requests.Effect;
 import dev.loadlock.control.requests.Proposal;
 import dev.loadlock.control.review.InspectedRows;
 import dev.loadlock.control.review.ReviewService;
+import dev.loadlock.control.review.UndoService;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.users.Action;
 import dev.loadlock.control.users.Subject;
@@ -175,7 +176,7 @@ record Proposals(ServiceContext context, Consumer<Effect> veto, RunListener list
   }
 
   private RunResult undo(long id, Optional<String> reason) {
-    Run run = new ReviewService(context).undoable(id);
+    Run run = new UndoService(context).undoable(id);
     ask(
         run,
         "Undo %s, which published %s to %s for %s."
@@ -184,11 +185,11 @@ record Proposals(ServiceContext context, Consumer<Effect> veto, RunListener list
                 Words.count(run.rows().published(), "row"),
                 run.start().table(),
                 run.request().parameters().date()));
-    return new ReviewService(context).undo(id, reason, listener);
+    return new UndoService(context).undo(id, reason, listener);
   }
 
   private RunResult undoTo(long id, Optional<String> reason) {
-    List<Run> later = new ReviewService(context).undoableTo(id);
+    List<Run> later = new UndoService(context).undoableTo(id);
     Run run = new RunService(context).show(id);
     // The runs are named, so that a grant does not cover one that is published after it.
     ask(
@@ -199,7 +200,7 @@ record Proposals(ServiceContext context, Consumer<Effect> veto, RunListener list
                 title(run),
                 Words.count(later.size(), "run"),
                 later.stream().map(undone -> Long.toString(undone.id())).collect(joining(", "))));
-    return new ReviewService(context).undoTo(id, reason, listener);
+    return new UndoService(context).undoTo(id, reason, listener);
   }
 
   private void ask(Run run, String summary) {

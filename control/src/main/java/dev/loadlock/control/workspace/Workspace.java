@@ -13,7 +13,9 @@ import dev.loadlock.control.loads.RunService;
 import dev.loadlock.control.notify.AlertLog;
 import dev.loadlock.control.overview.OverviewService;
 import dev.loadlock.control.overview.ReadService;
+import dev.loadlock.control.review.PurgeService;
 import dev.loadlock.control.review.ReviewService;
+import dev.loadlock.control.review.UndoService;
 import dev.loadlock.control.scheduling.WorkflowService;
 import dev.loadlock.control.state.StateDatabase;
 import dev.loadlock.control.transformations.TransformationService;
@@ -118,6 +120,14 @@ public final class Workspace implements AutoCloseable {
 
   public ReviewService reviews() {
     return new ReviewService(context);
+  }
+
+  public UndoService undos() {
+    return new UndoService(context);
+  }
+
+  public PurgeService purges() {
+    return new PurgeService(context);
   }
 
   public BacktestService backtests() {

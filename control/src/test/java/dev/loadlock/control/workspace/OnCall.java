@@ -112,7 +112,7 @@ public abstract class OnCall {
   }
 
   public Run undo(long id) {
-    return with(workspace -> workspace.reviews().undo(id, Optional.empty(), RunListener.NONE))
+    return with(workspace -> workspace.undos().undo(id, Optional.empty(), RunListener.NONE))
         .run();
   }
 
@@ -125,7 +125,7 @@ public abstract class OnCall {
   }
 
   public long rowsWhere(String condition) {
-    return with(workspace -> workspace.reviews().countToPurge("t", condition));
+    return with(workspace -> workspace.purges().countToPurge("t", condition));
   }
 
   public Optional<Long> needsAttention() {

@@ -89,7 +89,7 @@ final class ReviewOperations {
     return RunOperations.start(
         exchange,
         (workspace, listener) ->
-            LoadResults.of(workspace.reviews().undo(id, input.text("reason"), listener)));
+            LoadResults.of(workspace.undos().undo(id, input.text("reason"), listener)));
   }
 
   private static Map<String, Object> undoTo(Exchange exchange, Input input) {
@@ -97,7 +97,7 @@ final class ReviewOperations {
     return RunOperations.start(
         exchange,
         (workspace, listener) ->
-            LoadResults.of(workspace.reviews().undoTo(id, input.text("reason"), listener)));
+            LoadResults.of(workspace.undos().undoTo(id, input.text("reason"), listener)));
   }
 
   private static Map<String, Object> purge(Exchange exchange, Input input) {
@@ -107,7 +107,7 @@ final class ReviewOperations {
         (workspace, listener) ->
             LoadResults.of(
                 workspace
-                    .reviews()
+                    .purges()
                     .purge(
                         name,
                         input.requiredText("where"),

@@ -21,11 +21,11 @@ public record PurgeDialog(String name, String where, String reason, long rows) {
     String name = visit.load(Action.OVERRULE).name();
     String where = visit.field("where").orElseThrow(() -> new Refusal("Say which rows to erase."));
     String reason = visit.required("reason");
-    long rows = visit.workspace().reviews().countToPurge(name, where);
+    long rows = visit.workspace().purges().countToPurge(name, where);
     if (visit.field("rows").equals(Optional.of(Long.toString(rows)))) {
       visit.start(
           (workspace, listener) ->
-              LoadResults.of(workspace.reviews().purge(name, where, reason, listener)));
+              LoadResults.of(workspace.purges().purge(name, where, reason, listener)));
     } else {
       visit.show("dialog/confirmPurge", new PurgeDialog(name, where, reason, rows));
     }

@@ -163,11 +163,11 @@ public enum RunAction {
       case UNDO ->
           visit.start(
               (workspace, listener) ->
-                  LoadResults.of(workspace.reviews().undo(id, reason, listener)));
+                  LoadResults.of(workspace.undos().undo(id, reason, listener)));
       case UNDO_TO ->
           visit.start(
               (workspace, listener) ->
-                  LoadResults.of(workspace.reviews().undoTo(id, reason, listener)));
+                  LoadResults.of(workspace.undos().undoTo(id, reason, listener)));
       case DISMISS ->
           visit.goTo(Links.run(visit.workspace().runs().dismiss(id, reason.orElseThrow()).id()));
     }

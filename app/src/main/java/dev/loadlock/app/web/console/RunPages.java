@@ -140,9 +140,9 @@ public final class RunPages {
     Run run = runFor(visit, action, Optional.of(visit.query("attempt")));
     if (action == RunAction.UNDO) {
       // Ask the target before offering the dialog, since most runs are too old to undo.
-      visit.workspace().reviews().undoable(run.id());
+      visit.workspace().undos().undoable(run.id());
     } else if (action == RunAction.UNDO_TO) {
-      visit.workspace().reviews().undoableTo(run.id());
+      visit.workspace().undos().undoableTo(run.id());
     }
     visit.show(
         action == RunAction.RERUN ? "dialog/rerun" : "dialog/runAction", new Proposal(action, run));
