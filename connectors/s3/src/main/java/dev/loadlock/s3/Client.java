@@ -106,7 +106,15 @@ final class Client {
   <T> T call(
       S3Action action, String key, Cancellation cancellation, Function<S3Client, T> request) {
     cancellation.check();
-    Future<T> answer = CALLERS.submit(() -> call(action, key, request));
+    return await(start(action, key, request), cancellation);
+  }
+
+  /** Sends a request on another thread. */
+  <T> Future<T> start(S3Action action, String key, Function<S3Client, T> request) {
+    return CALLERS.submit(() -> call(action, key, request));
+  }
+
+  static <T> T await(Future<T> answer, Cancellation cancellation) {
     try (Cancellation.Registration listening = cancellation.onCancel(() -> answer.cancel(true))) {
       return answer.get();
     } catch (CancellationException e) {

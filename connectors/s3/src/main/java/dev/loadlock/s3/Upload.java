@@ -6,12 +6,13 @@ import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
 import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -24,7 +25,9 @@ import software.amazon.awssdk.utils.Md5Utils;
 
 /** Sends one file: whole if it is small, else in parts. The store checks each one's MD5. */
 record Upload(Client client, String bucket, String key, Cancellation cancellation) {
-  private static final int PART_BYTES = 16 << 20;
+  private static final int PART_BYTES = 8 << 20;
+  // A store limits the speed of each connection. These parts are all in memory.
+  private static final int PARTS_AT_ONCE = 4;
   private static final int MOST_PARTS = 10_000;
 
   static PutObjectRequest.Builder request(String bucket, String key, byte[] content) {
@@ -42,10 +45,10 @@ record Upload(Client client, String bucket, String key, Cancellation cancellatio
 
   /** Returns the object's ETag. */
   String send(Path file) {
-    try (InputStream content = Files.newInputStream(file, READ)) {
+    try (DataInputStream content = new DataInputStream(Files.newInputStream(file, READ))) {
       long size = Files.size(file);
       if (size > PART_BYTES) {
-        return inParts(content, Math.toIntExact(Math.max(PART_BYTES, size / MOST_PARTS + 1)));
+        return inParts(content, size);
       }
       byte[] whole = content.readAllBytes();
       PutObjectRequest put = request(bucket, key, whole).build();
@@ -58,16 +61,11 @@ record Upload(Client client, String bucket, String key, Cancellation cancellatio
     }
   }
 
-  private String inParts(InputStream content, int partBytes) throws IOException {
+  private String inParts(DataInputStream content, long size) throws IOException {
     String id =
         write(s3 -> s3.createMultipartUpload(start -> start.bucket(bucket).key(key))).uploadId();
     try {
-      List<CompletedPart> parts = new ArrayList<>();
-      for (byte[] part = content.readNBytes(partBytes);
-          part.length > 0;
-          part = content.readNBytes(partBytes)) {
-        parts.add(sendPart(id, parts.size() + 1, part));
-      }
+      List<CompletedPart> parts = sendParts(id, content, size);
       Consumer<CompleteMultipartUploadRequest.Builder> end =
           last ->
               last.bucket(bucket).key(key).uploadId(id).multipartUpload(all -> all.parts(parts));
@@ -83,14 +81,42 @@ record Upload(Client client, String bucket, String key, Cancellation cancellatio
     }
   }
 
-  private CompletedPart sendPart(String id, int number, byte[] content) {
+  private List<CompletedPart> sendParts(String id, DataInputStream content, long size)
+      throws IOException {
+    long partBytes = Math.max(PART_BYTES, size / MOST_PARTS + 1);
+    List<Future<CompletedPart>> parts = new ArrayList<>();
+    try {
+      for (long left = size; left > 0; left -= partBytes) {
+        cancellation.check();
+        if (parts.size() >= PARTS_AT_ONCE) {
+          Client.await(parts.get(parts.size() - PARTS_AT_ONCE), cancellation);
+        }
+        byte[] part = new byte[Math.toIntExact(Math.min(left, partBytes))];
+        content.readFully(part);
+        int number = parts.size() + 1;
+        parts.add(client.start(S3Action.WRITE, key, s3 -> sendPart(s3, id, number, part)));
+      }
+      return parts.stream().map(part -> Client.await(part, cancellation)).toList();
+    } catch (IOException | RuntimeException e) {
+      // A part that arrives after the upload is aborted may be kept, and billed.
+      parts.forEach(this::awaitEnd);
+      throw e;
+    }
+  }
+
+  private void awaitEnd(Future<CompletedPart> part) {
+    try {
+      Client.await(part, cancellation);
+    } catch (RunFailure e) {
+      // The first failure is the one to report.
+    }
+  }
+
+  private CompletedPart sendPart(S3Client s3, String id, int number, byte[] content) {
     UploadPartRequest.Builder part =
         UploadPartRequest.builder().bucket(bucket).key(key).uploadId(id).partNumber(number);
     UploadPartRequest request = part.contentMD5(Md5Utils.md5AsBase64(content)).build();
-    String etag =
-        client
-            .call(S3Action.WRITE, key, cancellation, s3 -> s3.uploadPart(request, body(content)))
-            .eTag();
+    String etag = s3.uploadPart(request, body(content)).eTag();
     return CompletedPart.builder().partNumber(number).eTag(etag).build();
   }
 

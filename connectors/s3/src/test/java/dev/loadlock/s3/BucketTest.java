@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -60,11 +61,24 @@ class BucketTest extends InBucket {
   @Test
   void aLargeFileGoesUpInPartsAndComesBackEqual() throws IOException {
     Path file = largeFile();
+    // The first part waits for the last, so they must be sent together, and end out of order.
+    CompletableFuture<String> last = new CompletableFuture<>();
+    proxy.follow(
+        (request, reply) -> {
+          if (request.contains("partNumber=1")) {
+            assertThat(last).succeedsWithin(Duration.ofSeconds(20));
+          }
+          String answer = reply.get();
+          if (request.contains("partNumber=3")) {
+            last.complete(answer);
+          }
+          return answer;
+        });
 
     proxied.upload("large", file, running);
     bucket.download(bucket.find("large", running).orElseThrow(), folder.resolve("copy"), running);
 
-    assertThat(proxy.requests()).filteredOn(request -> request.contains("partNumber")).hasSize(2);
+    assertThat(proxy.requests()).filteredOn(request -> request.contains("partNumber")).hasSize(3);
     assertThat(Files.mismatch(file, folder.resolve("copy"))).isEqualTo(-1);
   }
 
@@ -79,6 +93,25 @@ class BucketTest extends InBucket {
 
     assertThat(proxy.requests()).last().asString().startsWith("DELETE").contains("uploadId");
     assertThat(bucket.holdsAny("large", running)).isFalse();
+  }
+
+  @Test
+  void aCancelledUploadDoesNotWaitForItsParts() throws IOException {
+    Path file = largeFile();
+    CompletableFuture<String> silence = new CompletableFuture<>();
+    proxy.follow(
+        (request, reply) -> {
+          if (!request.contains("partNumber")) {
+            return reply.get();
+          }
+          running.cancel("Stopped.");
+          return silence.join();
+        });
+
+    fails(PERMANENT, () -> proxied.upload("large", file, running)).isEqualTo("Stopped.");
+
+    assertThat(proxy.requests()).anyMatch(request -> request.startsWith("DELETE"));
+    silence.complete("");
   }
 
   @Test
