@@ -385,7 +385,7 @@ public final class Table {
   }
 
   /**
-   * Sets how long the rows of a run that a guard stopped are held for approval.
+   * Sets how long the rows of a run that a guard or drift stopped are held for approval.
    *
    * @param length by default seven days; zero holds none
    * @return a copy with this setting

@@ -1,7 +1,7 @@
 package dev.loadlock.app;
-import java.sql.SQLException;
 
 import dev.loadlock.control.workspace.Workspace;
+import java.sql.SQLException;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
@@ -22,7 +22,11 @@ final class HeadStart implements AutoCloseable {
   }
 
   private static void ready() {
-    try { Workspace.rehearse(); } catch (SQLException e) { return; }
+    try {
+      Workspace.rehearse();
+    } catch (SQLException e) {
+      return;
+    }
     System.loadLibrary("duckdb_java");
   }
 

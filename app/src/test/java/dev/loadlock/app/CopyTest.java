@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -49,6 +50,16 @@ class CopyTest {
     assertThat(box.count("lake.t")).isZero();
     assertThat(box.json(0, "guards", "history", "t").findValuesAsText("kind"))
         .containsExactly("skipped");
+  }
+
+  @Test
+  void widthsMayBeGivenAsAMessageSpellsThem() {
+    box.write("t.txt", "id name\n1  a b \n2  c d \n");
+    for (String widths : List.of("widths=3,4", "widths=[3, 4]")) {
+      box.oneRun(0, "copy", "t.txt", "w.duckdb", "--table", "t", "--csv", widths);
+      assertThat(box.json(0, "sql", "select max(name) from raw.t").at("/rows/0/0").asText())
+          .isEqualTo("c d");
+    }
   }
 
   @Test

@@ -48,7 +48,8 @@ class GroupsTest {
 
   @Test
   void aMemberIsAdvisedAFullRefreshSinceItsRepairIsRefused() {
-    String incremental = "[sources.app.tables.invoice]\nwrite_strategy = 'merge'\ncursor_column = 'id'";
+    String incremental =
+        "[sources.app.tables.invoice]\nwrite_strategy = 'merge'\ncursor_column = 'id'";
     GroupedShop shop = new GroupedShop(folder, Into.DUCKDB);
     shop.configure(incremental);
     shop.runs(0, "load");

@@ -112,8 +112,9 @@ final class CopySettings {
     return switch (name) {
       case "column_names", "null_values" -> list(text.split(",", -1));
       case "header", "header_rows", "skip_rows", "skip_footer", "short_rows" -> scalar(text);
+      // Messages propose the widths in brackets.
       case "widths" ->
-          Arrays.stream(text.split(",", -1))
+          Arrays.stream(text.replaceFirst("^\\[(.*)]$", "$1").split(",", -1))
               .map(width -> scalar(width.strip()))
               .collect(joining(", ", "[", "]"));
       case "delimiter" -> quoted(text.equals("\\t") ? "\t" : text);

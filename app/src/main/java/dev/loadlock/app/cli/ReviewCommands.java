@@ -66,7 +66,7 @@ final class ReviewCommands {
 
   @Command(
       name = "approve",
-      description = "Publish exactly the held rows of a run that a guard stopped.",
+      description = "Publish exactly the held rows of a run that a guard or drift stopped.",
       footer = "  loadlock approve 7 --reason 'old products removed' --attempt 1")
   static final class Approve extends OfHeldRows {
     @Option(

@@ -41,7 +41,8 @@ final class PrometheusMetrics {
   private final CounterSnapshot.Builder attempts =
       CounterSnapshot.builder()
           .name("loadlock_attempts")
-          .help("Attempts that have ended, test runs aside. Blocked means by a check or a guard.");
+          .help(
+              "Attempts that have ended, test runs aside. Blocked means by a check, a guard or drift.");
 
   private enum Gauge {
     LAST_SUCCESS_TIMESTAMP_SECONDS("When the load last succeeded; 0 if it never has."),

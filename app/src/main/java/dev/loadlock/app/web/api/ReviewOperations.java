@@ -39,7 +39,8 @@ final class ReviewOperations {
             .takes(optional("limit", COUNT, "The most held rows of each kind. The default is 10."))
             .answers(InspectionJson.class, ReviewOperations::inspect),
         route("approveRun", POST, "/runs/{id}/approve")
-            .summary("Publish exactly the held rows of a run that a guard stopped." + NEEDS)
+            .summary(
+                "Publish exactly the held rows of a run that a guard or drift stopped." + NEEDS)
             .takes(RunOperations.REASON, ATTEMPT)
             .startsRun(ReviewOperations::approve),
         route("discardRun", POST, "/runs/{id}/discard")
