@@ -142,8 +142,7 @@ public final class ServerBench {
         shown(crowd.milliseconds, 50),
         shown(crowd.milliseconds, 99));
     if (!crowd.errors.isEmpty()) {
-      throw new IllegalStateException(
-          "Errors: " + crowd.errors.stream().distinct().toList());
+      throw new IllegalStateException("Errors: " + crowd.errors.stream().distinct().toList());
     }
   }
 

@@ -218,7 +218,8 @@ final class RunReport {
   RunOutcome blocked(List<RuleFinding> findings, Attempt attempt) {
     if (findings.get(0).rule().equals(RuleFinding.VERIFY)) {
       String name = attempt.load().name();
-      Remedy repair = NextCommand.Action.VERIFY.of(name).with("repair").as("To publish the difference");
+      Remedy repair =
+          NextCommand.Action.VERIFY.of(name).with("repair").as("To publish the difference");
       return outcome(
           RunOutcome.Kind.BLOCKED,
           findings,

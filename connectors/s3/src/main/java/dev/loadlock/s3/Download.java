@@ -17,7 +17,6 @@ final class Download extends CountedDownload {
     }
   }
 
-
   private final @Nullable String expected;
   private final Crc64Nvme checksum = new Crc64Nvme();
 

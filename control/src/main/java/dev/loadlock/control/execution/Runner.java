@@ -297,7 +297,8 @@ public record Runner(
           .flatMap(load -> load.settings().timeout().stream())
           .max(Comparator.naturalOrder())
           .ifPresent(limit -> stopAfter(limit, timer, attempt));
-      List<RunOutcome> outcomes = task.perform(context.pipeline(definitions.project(), work), attempts);
+      List<RunOutcome> outcomes =
+          task.perform(context.pipeline(definitions.project(), work), attempts);
       return isOfGroup() ? outcomes.stream().map(RunOutcome::inGroup).toList() : outcomes;
     } finally {
       timer.shutdownNow();

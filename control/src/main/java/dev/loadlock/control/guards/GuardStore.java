@@ -1,7 +1,7 @@
 package dev.loadlock.control.guards;
-import dev.loadlock.control.state.StateSession;
 
 import dev.loadlock.control.state.StateDatabase;
+import dev.loadlock.control.state.StateSession;
 import dev.loadlock.core.gate.Gate;
 import dev.loadlock.core.gate.Guards;
 import dev.loadlock.core.packing.Packer;
@@ -106,7 +106,8 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
                 .select(
                     "select at, actor, kind, summary, run_id from guard_history where load_key = ? order by id desc",
                     load)
-                .list(row ->
+                .list(
+                    row ->
                         new HistoryEntry(
                             Instant.parse(row.getString(1)),
                             row.getString(2),
@@ -197,7 +198,8 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
         .select(
             "select guard, file_value, mode, limit_percent, overridden from guard_settings where load_key = ?",
             load)
-        .list(row ->
+        .list(
+            row ->
                 Map.entry(
                     row.getString(1),
                     new Stored(
@@ -207,7 +209,8 @@ public record GuardStore(StateDatabase database, Clock clock, String actor) {
                             Optional.ofNullable(row.getString(4))
                                 .map(limit -> new Percent(Integer.parseInt(limit)))),
                         row.getBoolean(5))))
-        .stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   private static void write(StateSession session, String load, Rule guard, Stored stored) {

@@ -46,8 +46,6 @@ public record AlertLog(StateDatabase database) {
   public Optional<String> console() {
     return database.read(
         session ->
-            session
-                .select("select address from console_address")
-                .find(row -> row.getString(1)));
+            session.select("select address from console_address").find(row -> row.getString(1)));
   }
 }

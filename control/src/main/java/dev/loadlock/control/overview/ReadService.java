@@ -210,7 +210,8 @@ public final class ReadService {
                 group,
                 group.isPresent() ? List.of() : GroupAdvice.on(plan, cancellation)));
       } catch (RunFailure e) {
-        RunFailure advised = group.isPresent() ? new RunFailure(e.kind(), RepairAdvice.inGroup(e.problem()), e) : e;
+        RunFailure advised =
+            group.isPresent() ? new RunFailure(e.kind(), RepairAdvice.inGroup(e.problem()), e) : e;
         failures.add(advised.after(load.name() + ": ").hiding(project.secrets()::hide));
       }
     }
@@ -255,9 +256,7 @@ public final class ReadService {
     try {
       return context
           .database()
-          .read(
-              session ->
-                  session.select("select version from format").one(row -> true));
+          .read(session -> session.select("select version from format").one(row -> true));
     } catch (RunFailure e) {
       return false;
     }

@@ -116,8 +116,7 @@ public record RequestStore(StateDatabase database, Instant now) {
   }
 
   private List<AssistantRequest> select(String statement, @Nullable Object... values) {
-    return database.read(
-        session -> session.select(statement, values).list(row -> read(row)));
+    return database.read(session -> session.select(statement, values).list(row -> read(row)));
   }
 
   private AssistantRequest read(ResultSet row) throws SQLException {

@@ -6,12 +6,9 @@ import dev.loadlock.control.runs.Dispositions;
 import dev.loadlock.control.runs.Run;
 import dev.loadlock.control.runs.RunLog;
 import dev.loadlock.control.runs.RunStatus;
-import dev.loadlock.control.users.Action;
 import dev.loadlock.core.problem.NextCommand;
 import dev.loadlock.core.problem.Part;
 import dev.loadlock.core.problem.Problem;
-import dev.loadlock.core.text.Words;
-import dev.loadlock.pipeline.Review;
 import dev.loadlock.project.Refusal;
 import java.util.Optional;
 

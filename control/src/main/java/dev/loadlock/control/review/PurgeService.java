@@ -46,7 +46,8 @@ public final class PurgeService {
     // Only the parents tell which child rows go, so they stay until those are gone.
     for (Defined child : childrenOf(defined)) {
       Optional<RunResult> failed =
-          loads.vet(defined, "", review -> review.childrenToPurge(condition, child.load()))
+          loads
+              .vet(defined, "", review -> review.childrenToPurge(condition, child.load()))
               .map(items -> purge(child, items, parameters, listener))
               .filter(result -> result.kind() != RunOutcome.Kind.SUCCEEDED);
       if (failed.isPresent()) {

@@ -56,7 +56,11 @@ public final class ReviewService {
     boolean failsCheck = members.stream().anyMatch(Run::failedByCheck);
     List<Run> shown =
         members.stream()
-            .filter(run -> failsCheck ? run.failedByCheck() : run.id() == id || NotHeldReasons.isHolding(run))
+            .filter(
+                run ->
+                    failsCheck
+                        ? run.failedByCheck()
+                        : run.id() == id || NotHeldReasons.isHolding(run))
             .sorted(
                 Comparator.comparing((Run run) -> run.id() != id)
                     .thenComparing(run -> run.blockedBy().isEmpty()))
@@ -79,7 +83,8 @@ public final class ReviewService {
     reasons.refuseUnlessHeld(run, refused);
     Defined defined = loads.define(run);
     Preview preview =
-        loads.vet(defined, refused, review -> review.preview(run.start().id(), samples))
+        loads
+            .vet(defined, refused, review -> review.preview(run.start().id(), samples))
             .orElseThrow(() -> new Refusal(Problem.Code.NOT_HELD, refused, reasons.whyGone(run)));
     return new Inspection(
         run,
@@ -93,30 +98,35 @@ public final class ReviewService {
   public RunResult approve(InspectedRows rows, String reason, RunListener listener) {
     Run run = approvable(rows);
     DecisionRuns.requireReason(reason);
-    Map<String, Run> held = DecisionRuns.byLoad(loads.members(run).stream().filter(NotHeldReasons::isHolding).toList());
+    Map<String, Run> held =
+        DecisionRuns.byLoad(loads.members(run).stream().filter(NotHeldReasons::isHolding).toList());
     Function<String, Run> heldOf = name -> requireNonNull(held.get(name.toLowerCase(Locale.ROOT)));
-    return new DecisionRuns(context).start(
-        run,
-        held,
-        listener,
-        member ->
-            new Decision(
-                member.request().parameters().withMode(Gate.Mode.SKIP_GUARDS, Optional.of(reason)),
-                RunRequest.APPROVAL,
-                member.id()),
-        started -> admitApproval(heldOf.apply(started.request().name()), started),
-        (pipeline, attempts) ->
-            run.start()
-                .group()
-                .map(
-                    group ->
-                        new Group(pipeline, group.name())
-                            .approve(attempts, name -> heldOf.apply(name).start().id()))
-                .orElseGet(
-                    () ->
-                        List.of(
-                            ReviewedLoads.review(pipeline, attempts)
-                                .approve(attempts.get(0), run.start().id()))));
+    return new DecisionRuns(context)
+        .start(
+            run,
+            held,
+            listener,
+            member ->
+                new Decision(
+                    member
+                        .request()
+                        .parameters()
+                        .withMode(Gate.Mode.SKIP_GUARDS, Optional.of(reason)),
+                    RunRequest.APPROVAL,
+                    member.id()),
+            started -> admitApproval(heldOf.apply(started.request().name()), started),
+            (pipeline, attempts) ->
+                run.start()
+                    .group()
+                    .map(
+                        group ->
+                            new Group(pipeline, group.name())
+                                .approve(attempts, name -> heldOf.apply(name).start().id()))
+                    .orElseGet(
+                        () ->
+                            List.of(
+                                ReviewedLoads.review(pipeline, attempts)
+                                    .approve(attempts.get(0), run.start().id()))));
   }
 
   /** Runs in the transaction that records the approval, so a second one leaves no run behind. */
@@ -166,13 +176,18 @@ public final class ReviewService {
         members.stream()
             .filter(
                 member ->
-                    !loads.vet(loads.define(member), refused, review -> work.test(review, member.start().id())))
+                    !loads.vet(
+                        loads.define(member),
+                        refused,
+                        review -> work.test(review, member.start().id())))
             .toList();
     if (!gone.isEmpty()) {
       // Whoever took them meanwhile is the better explanation.
       Run now = log.attempts(gone.get(0).id()).get(gone.get(0).attempt() - 1);
       throw new Refusal(
-          Problem.Code.NOT_HELD, refused, reasons.whyNotHeld(now).orElseGet(() -> reasons.whyGone(gone.get(0))));
+          Problem.Code.NOT_HELD,
+          refused,
+          reasons.whyNotHeld(now).orElseGet(() -> reasons.whyGone(gone.get(0))));
     }
     return run;
   }

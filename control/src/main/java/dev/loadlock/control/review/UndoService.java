@@ -75,7 +75,10 @@ public final class UndoService {
         new WayBack(
             log,
             member ->
-                loads.vet(loads.define(member), refused, review -> review.laterCommits(attemptsOf(member))),
+                loads.vet(
+                    loads.define(member),
+                    refused,
+                    review -> review.laterCommits(attemptsOf(member))),
             this::publishers);
     List<UndoneRuns> steps = ReviewedLoads.refusing(refused, () -> way.to(publishers(run)));
     for (UndoneRuns step : steps) {
@@ -100,35 +103,36 @@ public final class UndoService {
                 .filter(step -> step.named().request().name().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow();
-    return new DecisionRuns(context).start(
-        asked,
-        DecisionRuns.byLoad(steps.stream().map(UndoneRuns::named).toList()),
-        listener,
-        member ->
-            new Decision(
-                RunParameters.on(member.request().parameters().date())
-                    .withMode(Gate.Mode.ENFORCE, reason),
-                RunRequest.UNDO,
-                stepOf.apply(member.request().name()).earliest().id()),
-        started -> {
-          UndoneRuns step = stepOf.apply(started.request().name());
-          step.runs().stream()
-              .filter(later -> later.id() != step.earliest().id())
-              .forEach(later -> new Dispositions(context.database()).beginUndo(later, started));
-        },
-        (pipeline, attempts) ->
-            asked
-                .start()
-                .group()
-                .map(
-                    group ->
-                        new Group(pipeline, group.name())
-                            .undo(attempts, name -> stepOf.apply(name).attemptIds()))
-                .orElseGet(
-                    () ->
-                        List.of(
-                            ReviewedLoads.review(pipeline, attempts)
-                                .undo(attempts.get(0), steps.get(0).attemptIds()))));
+    return new DecisionRuns(context)
+        .start(
+            asked,
+            DecisionRuns.byLoad(steps.stream().map(UndoneRuns::named).toList()),
+            listener,
+            member ->
+                new Decision(
+                    RunParameters.on(member.request().parameters().date())
+                        .withMode(Gate.Mode.ENFORCE, reason),
+                    RunRequest.UNDO,
+                    stepOf.apply(member.request().name()).earliest().id()),
+            started -> {
+              UndoneRuns step = stepOf.apply(started.request().name());
+              step.runs().stream()
+                  .filter(later -> later.id() != step.earliest().id())
+                  .forEach(later -> new Dispositions(context.database()).beginUndo(later, started));
+            },
+            (pipeline, attempts) ->
+                asked
+                    .start()
+                    .group()
+                    .map(
+                        group ->
+                            new Group(pipeline, group.name())
+                                .undo(attempts, name -> stepOf.apply(name).attemptIds()))
+                    .orElseGet(
+                        () ->
+                            List.of(
+                                ReviewedLoads.review(pipeline, attempts)
+                                    .undo(attempts.get(0), steps.get(0).attemptIds()))));
   }
 
   private static void refuseUnsettled(Run run, String refused) {
@@ -144,7 +148,11 @@ public final class UndoService {
             member ->
                 member.id() == run.id()
                     || member.rows().published() > 0
-                    || loads.define(member).load().describe(context.caller().cancellation()).exists())
+                    || loads
+                        .define(member)
+                        .load()
+                        .describe(context.caller().cancellation())
+                        .exists())
         .toList();
   }
 

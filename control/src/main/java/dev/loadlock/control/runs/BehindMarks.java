@@ -145,7 +145,8 @@ public record BehindMarks(StateDatabase database) {
                         + conditions,
                     load.name(),
                     load.schema().key())
-                .list(row ->
+                .list(
+                    row ->
                         new Build(
                             LocalDate.parse(row.getString(1)),
                             row.getInt(2),
@@ -160,14 +161,16 @@ public record BehindMarks(StateDatabase database) {
             session ->
                 session
                     .select("select * from behind order by run_date")
-                    .list(row ->
+                    .list(
+                        row ->
                             new Mark(
                                 row.getString("load_name"),
                                 row.getString("target_keys"),
                                 LocalDate.parse(row.getString("run_date")),
                                 row.getLong("cause_run"),
                                 row.getBoolean("is_redo")))
-                    .stream().collect(Collectors.groupingBy(mark -> mark.targetKey() + mark.load())));
+                    .stream()
+                    .collect(Collectors.groupingBy(mark -> mark.targetKey() + mark.load())));
     return load ->
         Optional.ofNullable(marks.get(load.schema().key() + load.name()))
             .map(own -> behind(load, own));

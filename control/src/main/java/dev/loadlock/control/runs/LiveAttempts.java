@@ -41,7 +41,8 @@ public record LiveAttempts(StateDatabase database) {
                     .select(
                         "select activity, rows_handled, stopped_by from live_attempts where attempt_id = ?",
                         run.start().id())
-                    .find(row ->
+                    .find(
+                        row ->
                             new RunProgress(
                                 row.getString(1),
                                 row.getLong(2),

@@ -1,7 +1,7 @@
 package dev.loadlock.control.runs;
-import dev.loadlock.control.state.StateSession;
 
 import dev.loadlock.control.state.StateDatabase;
+import dev.loadlock.control.state.StateSession;
 import dev.loadlock.control.users.Subject;
 import dev.loadlock.core.text.Words;
 import java.sql.ResultSet;
@@ -23,7 +23,8 @@ public record LoggedLoads(StateDatabase database) {
                     "select load_name, sum(succeeded), sum(blocked), sum(failed), max(last_success_at), area, subject from logged_loads where "
                         + database.scope().condition()
                         + " group by load_name, area, subject order by load_name")
-                .list(row ->
+                .list(
+                    row ->
                         new LoadTotals(
                             row.getString(1),
                             subject(row),

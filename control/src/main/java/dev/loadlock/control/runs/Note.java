@@ -1,6 +1,6 @@
 package dev.loadlock.control.runs;
-import dev.loadlock.control.state.StateSession;
 
+import dev.loadlock.control.state.StateSession;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.pipeline.Step;
 

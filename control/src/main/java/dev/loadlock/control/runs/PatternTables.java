@@ -19,7 +19,8 @@ public record PatternTables(StateDatabase database) {
                     "select source, load_name, table_name, dropped from pattern_tables where "
                         + database.scope().condition()
                         + " order by load_name")
-                .list(row ->
+                .list(
+                    row ->
                         new Selection.Match(
                             row.getString(1),
                             row.getString(2),

@@ -1,7 +1,7 @@
 package dev.loadlock.control.runs;
-import dev.loadlock.control.state.StateSession;
 
 import dev.loadlock.control.state.StateDatabase;
+import dev.loadlock.control.state.StateSession;
 import dev.loadlock.core.problem.Problem;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;

@@ -38,21 +38,22 @@ final class RunRows {
                           + onlyOf
                           + ") order by attempt_id, id",
                       values)
-                  .list(note ->
+                  .list(
+                      note ->
                           Map.entry(
                               note.getString(1),
                               new Note(
                                   Words.constant(Note.Kind.class, note.getString(2)),
                                   note.getString(3),
                                   note.getString(4))))
-                  .stream().collect(
+                  .stream()
+                  .collect(
                       Collectors.groupingBy(
                           Map.Entry::getKey,
                           Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
           return session
               .select("select * from " + ATTEMPTS + conditions, values)
-              .list(row ->
-                      read(row, notes.getOrDefault(row.getString("attempt_id"), List.of())));
+              .list(row -> read(row, notes.getOrDefault(row.getString("attempt_id"), List.of())));
         });
   }
 

@@ -1,7 +1,7 @@
 package dev.loadlock.control.runs;
-import dev.loadlock.control.state.StateSession;
 
 import dev.loadlock.control.state.StateDatabase;
+import dev.loadlock.control.state.StateSession;
 import dev.loadlock.core.packing.Packer;
 import dev.loadlock.core.packing.Unpacker;
 import dev.loadlock.core.text.Words;
@@ -47,7 +47,8 @@ public record Samples(StateDatabase database) {
                     .select(
                         "select packed, total from offenders where attempt_id = ?",
                         run.start().id())
-                    .find(row -> {
+                    .find(
+                        row -> {
                           long total = row.getLong(2);
                           return Unpacker.read(row.getString(1), in -> unpack(in, total));
                         }))

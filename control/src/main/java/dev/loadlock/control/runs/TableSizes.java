@@ -36,11 +36,13 @@ public record TableSizes(StateDatabase database) {
             session ->
                 session
                     .select("select target, table_name, row_count, is_exact from table_sizes")
-                    .list(row ->
+                    .list(
+                        row ->
                             Map.entry(
                                 List.of(row.getString(1), row.getString(2)),
                                 new TableSize(row.getLong(3), row.getBoolean(4))))
-                    .stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+                    .stream()
+                    .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     return run ->
         Optional.ofNullable(sizes.get(List.of(run.start().target(), run.start().table())));
   }

@@ -44,7 +44,8 @@ public record Verifications(StateDatabase database) {
                         "select * from verifications where "
                             + database.scope().condition()
                             + " order by run_id")
-                    .list(row ->
+                    .list(
+                        row ->
                             Map.entry(
                                 row.getString("load_name"),
                                 new LastVerification(
@@ -54,7 +55,8 @@ public record Verifications(StateDatabase database) {
                                     row.getLong("extra"),
                                     row.getLong("changed"),
                                     row.getBoolean("repaired"))))
-                    .stream().collect(
+                    .stream()
+                    .collect(
                         Collectors.toMap(
                             Map.Entry::getKey, Map.Entry::getValue, (older, newer) -> newer)));
     return name -> Optional.ofNullable(all.get(name.toLowerCase(Locale.ROOT)));

@@ -1,14 +1,12 @@
 package dev.loadlock.control.state;
-import java.util.function.Function;
 
-import java.sql.SQLException;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
+import java.util.function.Function;
 
 /** Connections for reading, opened as they are needed. A read inside another joins it. */
 final class ReadConnections {
-  
 
   private static final int MOST_CONNECTIONS = 16;
 
@@ -23,7 +21,7 @@ final class ReadConnections {
     this.engine = engine;
   }
 
-  <T> T read(Function<StateSession, T> work)  {
+  <T> T read(Function<StateSession, T> work) {
     StateSession outer = inUse.get();
     if (outer != null) {
       return work.apply(outer);
@@ -43,14 +41,17 @@ final class ReadConnections {
     }
   }
 
-  private StateSession borrow()  {
+  private StateSession borrow() {
     for (StateSession session = idle.poll(); session != null; session = idle.poll()) {
       if (session.answers()) {
         return session;
       }
-      session.close(); } return StateSession.connect(engine, StateEngine::connectToRead);
+      session.close();
+    }
+    return StateSession.connect(engine, StateEngine::connectToRead);
   }
 
   void close() {
-    idle.forEach(StateSession::close); }
+    idle.forEach(StateSession::close);
+  }
 }

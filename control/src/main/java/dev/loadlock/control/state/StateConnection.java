@@ -1,13 +1,12 @@
 package dev.loadlock.control.state;
-import java.util.function.Function;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.run.RunFailure;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** One process's connections to the run log. Processes take turns in it. */
 final class StateConnection implements AutoCloseable {
@@ -19,7 +18,8 @@ final class StateConnection implements AutoCloseable {
 
   private StateConnection(StateEngine engine) {
     this.engine = engine;
-    session = StateSession.connect(engine, StateEngine::connect); }
+    session = StateSession.connect(engine, StateEngine::connect);
+  }
 
   static StateConnection open(StateEngine engine) {
     StateConnection database = new StateConnection(engine);
@@ -34,12 +34,18 @@ final class StateConnection implements AutoCloseable {
   }
 
   synchronized <T> T transaction(Function<StateSession, T> work) {
-    if (session.isInTransaction()) { return work.apply(session); }
- reconnectIfCut();
- return session.inTransaction(open -> { engine.excludeOthers(open); return work.apply(open); });
- }
+    if (session.isInTransaction()) {
+      return work.apply(session);
+    }
+    reconnectIfCut();
+    return session.inTransaction(
+        open -> {
+          engine.excludeOthers(open);
+          return work.apply(open);
+        });
+  }
 
- <T> T read(Function<StateSession, T> work) {
+  <T> T read(Function<StateSession, T> work) {
     Optional<ReadConnections> pool = readers;
     if (pool.isEmpty() || Thread.holdsLock(this)) {
       return transaction(work);
@@ -81,10 +87,14 @@ final class StateConnection implements AutoCloseable {
   }
 
   private void reconnectIfCut() {
- if (!session.answers()) { session.close(); session = StateSession.connect(engine, StateEngine::connect);
- announced.forEach(attemptId -> engine.announce(session, attemptId)); } }
+    if (!session.answers()) {
+      session.close();
+      session = StateSession.connect(engine, StateEngine::connect);
+      announced.forEach(attemptId -> engine.announce(session, attemptId));
+    }
+  }
 
- @Override
+  @Override
   public synchronized void close() {
     readers.ifPresent(ReadConnections::close);
     session.close();

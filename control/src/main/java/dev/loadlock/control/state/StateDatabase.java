@@ -1,10 +1,10 @@
 package dev.loadlock.control.state;
-import java.util.function.Function;
-import java.sql.SQLException;
 
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.sql.SqlServer;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The database that holds the run log and the guard settings, as one environment sees it. */
@@ -29,7 +29,9 @@ public final class StateDatabase implements AutoCloseable {
   }
 
   /** Sets up the driver, on a database in memory. */
- public static void rehearse() throws SQLException { SqliteState.inMemory().close(); }
+  public static void rehearse() throws SQLException {
+    SqliteState.inMemory().close();
+  }
 
   /** Returns the same database, on the same connections. */
   public StateDatabase within(TargetScope other) {
@@ -57,8 +59,7 @@ public final class StateDatabase implements AutoCloseable {
 
   /** Returns whether a query finds a row. */
   public boolean finds(String query, Object... values) {
-    return read(open -> open.select(query, values).find(row -> true))
-        .isPresent();
+    return read(open -> open.select(query, values).find(row -> true)).isPresent();
   }
 
   /** From now on, a {@link #read} waits neither for another nor for a transaction. */

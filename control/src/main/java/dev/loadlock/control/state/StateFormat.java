@@ -250,8 +250,7 @@ final class StateFormat {
       open.execute("create table format (version integer not null)");
       open.execute("insert into format values (0)");
     }
-    int version =
-        open.select("select version from format").one(row -> row.getInt(1));
+    int version = open.select("select version from format").one(row -> row.getInt(1));
     if (version > MIGRATIONS.size()) {
       throw new Refusal(
           "%s has format version %d, and this Loadlock reads up to %d. Upgrade Loadlock."

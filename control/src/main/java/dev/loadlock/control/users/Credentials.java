@@ -45,7 +45,8 @@ public record Credentials(StateDatabase database) {
                 .select(
                     "select id, label, issued_at from tokens where user_name = ? order by id",
                     user.name())
-                .list(row ->
+                .list(
+                    row ->
                         new Token(
                             row.getLong(1),
                             user.name(),

@@ -1,7 +1,7 @@
 package dev.loadlock.control.users;
-import dev.loadlock.control.state.StateSession;
 
 import dev.loadlock.control.state.StateDatabase;
+import dev.loadlock.control.state.StateSession;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;

@@ -14,9 +14,7 @@ public record UserStore(StateDatabase database) {
   public List<User> all() {
     return database.read(
         session ->
-            session
-                .select("select * from users order by lower(name)")
-                .list(row -> read(row)));
+            session.select("select * from users order by lower(name)").list(row -> read(row)));
   }
 
   public Optional<User> find(String name) {
@@ -77,7 +75,8 @@ public record UserStore(StateDatabase database) {
                         + (user.isPresent() ? " where lower(user_name) = lower(?)" : "")
                         + " order by id desc",
                     user.stream().toArray())
-                .list(row ->
+                .list(
+                    row ->
                         new UserEvent(
                             Instant.parse(row.getString(1)),
                             row.getString(2),

@@ -54,7 +54,8 @@ public record SlotLog(StateDatabase database) {
         session ->
             session
                 .select(statement, values)
-                .find(row ->
+                .find(
+                    row ->
                         new TakenSlot(
                             row.getLong("id"),
                             row.getString("workflow"),

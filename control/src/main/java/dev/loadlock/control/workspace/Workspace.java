@@ -1,5 +1,4 @@
 package dev.loadlock.control.workspace;
-import java.sql.SQLException;
 
 import dev.loadlock.control.accounts.UserService;
 import dev.loadlock.control.assistants.RequestService;
@@ -25,6 +24,7 @@ import dev.loadlock.project.Project;
 import dev.loadlock.project.ProjectFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;

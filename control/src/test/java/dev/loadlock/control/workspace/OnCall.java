@@ -112,8 +112,7 @@ public abstract class OnCall {
   }
 
   public Run undo(long id) {
-    return with(workspace -> workspace.undos().undo(id, Optional.empty(), RunListener.NONE))
-        .run();
+    return with(workspace -> workspace.undos().undo(id, Optional.empty(), RunListener.NONE)).run();
   }
 
   public Run show(long id) {
