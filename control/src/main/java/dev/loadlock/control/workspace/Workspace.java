@@ -13,7 +13,9 @@ import dev.loadlock.control.loads.RunService;
 import dev.loadlock.control.notify.AlertLog;
 import dev.loadlock.control.overview.OverviewService;
 import dev.loadlock.control.overview.ReadService;
+import dev.loadlock.control.review.PurgeService;
 import dev.loadlock.control.review.ReviewService;
+import dev.loadlock.control.review.UndoService;
 import dev.loadlock.control.scheduling.WorkflowService;
 import dev.loadlock.control.state.StateDatabase;
 import dev.loadlock.control.transformations.TransformationService;
@@ -22,6 +24,7 @@ import dev.loadlock.project.Project;
 import dev.loadlock.project.ProjectFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -118,6 +121,14 @@ public final class Workspace implements AutoCloseable {
 
   public ReviewService reviews() {
     return new ReviewService(context);
+  }
+
+  public UndoService undos() {
+    return new UndoService(context);
+  }
+
+  public PurgeService purges() {
+    return new PurgeService(context);
   }
 
   public BacktestService backtests() {

@@ -112,8 +112,7 @@ public abstract class OnCall {
   }
 
   public Run undo(long id) {
-    return with(workspace -> workspace.reviews().undo(id, Optional.empty(), RunListener.NONE))
-        .run();
+    return with(workspace -> workspace.undos().undo(id, Optional.empty(), RunListener.NONE)).run();
   }
 
   public Run show(long id) {
@@ -125,7 +124,7 @@ public abstract class OnCall {
   }
 
   public long rowsWhere(String condition) {
-    return with(workspace -> workspace.reviews().countToPurge("t", condition));
+    return with(workspace -> workspace.purges().countToPurge("t", condition));
   }
 
   public Optional<Long> needsAttention() {
