@@ -36,8 +36,10 @@ rm -r org ../lib/duckdb_jdbc.jar
 
 set_java_options "$build"
 {
-  list_classes "$build/classes.list" dev.loadlock.app.WarmUp "$build/training" "$build/lambdas.list" \
-    "$build"/lib/{loadlock-*,postgresql,mariadb-java-client}.jar &&
+  # Its loads go to a server of its own, so no proxy or AWS setting of the user's may apply.
+  no_proxy=127.0.0.1 NO_PROXY=127.0.0.1 AWS_EC2_METADATA_DISABLED=true \
+    list_classes "$build/classes.list" dev.loadlock.app.warmup.WarmUp "$build/training" "$build/lambdas.list" \
+    "$build"/lib/{loadlock-*,postgresql,mariadb-java-client,sshd-*}.jar &&
     grep -vxFf "$build/classes.list" "$build/lambdas.list" | sort -u >"$build/more.list" &&
     cat "$build/more.list" >>"$build/classes.list" &&
     archive_listed_classes "$build"

@@ -132,7 +132,7 @@ public final class RunOptions {
   /**
    * Lets several loads of a project run at once.
    *
-   * @param count by default 1
+   * @param count by default 1, but for many small loads into DuckDB
    * @return a copy with this option
    */
   public RunOptions jobs(int count) {
@@ -159,7 +159,7 @@ public final class RunOptions {
             given.containsKey(Option.ACCEPT_DRIFT),
             get(Option.SKIP_GUARDS).or(() -> get(Option.ACCEPT_DRIFT)),
             given.containsKey(Option.TEST))
-        .request(names, today, get(Option.JOBS).map(Integer::valueOf).orElse(1));
+        .request(names, today, get(Option.JOBS).map(Integer::valueOf));
   }
 
   private Optional<String> get(Option option) {

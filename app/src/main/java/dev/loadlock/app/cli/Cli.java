@@ -34,7 +34,7 @@ import picocli.CommandLine.ScopeType;
       "0:done",
       "1:a run failed",
       "2:bad usage, bad configuration or a refused request; no table changed",
-      "3:every failure was a check or a guard, or a table that verify found to differ",
+      "3:every failure was a check, a guard or drift, or a table that verify found to differ",
       "4:a schedule is held",
       "75:every failure may pass on retry"
     },

@@ -122,7 +122,10 @@ final class CopyCommand implements Subcommand.OfRuns {
       return live.conclude(
           workspace
               .runs()
-              .copy(settings.toToml(), flags.request(List.of(), workspace.today(), 1), live));
+              .copy(
+                  settings.toToml(),
+                  flags.request(List.of(), workspace.today(), Optional.empty()),
+                  live));
     } catch (Refusal e) {
       throw Refusal.ofEach(e.reasons(new CopyTerms()));
     }

@@ -4,6 +4,7 @@ import dev.loadlock.control.execution.LoadRequest;
 import dev.loadlock.control.workspace.Workspace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -46,11 +47,10 @@ final class LoadCommand implements Subcommand.OfRuns {
 
     try (Workspace workspace = invocation.open()) {
       LiveRuns live = new LiveRuns(invocation);
-      LoadRequest request = flags.request(names, workspace.today(), jobs == null ? 1 : jobs);
+      LoadRequest request = flags.request(names, workspace.today(), Optional.ofNullable(jobs));
       return follow
           ? live.summarise(workspace.captures().follow(request, live))
-          : live.conclude(
-              workspace.runs().load(jobs == null ? request.withDefaultJobs() : request, live));
+          : live.conclude(workspace.runs().load(request, live));
     }
   }
 }

@@ -73,7 +73,7 @@ final class RunFlags {
   @Option(names = "--test", description = "Stage and check the rows, and publish nothing.")
   boolean test;
 
-  LoadRequest request(List<String> names, LocalDate today, int jobs) {
+  LoadRequest request(List<String> names, LocalDate today, Optional<Integer> jobs) {
     return new LoadFlags(
             Optional.ofNullable(date),
             Optional.ofNullable(fromDate),

@@ -5,6 +5,7 @@ import dev.loadlock.control.execution.LoadResults;
 import dev.loadlock.control.workspace.Workspace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -58,7 +59,9 @@ final class VerifyCommand implements Subcommand.OfRuns {
       LoadResults results =
           workspace
               .runs()
-              .load(flags.request(names, workspace.today(), jobs).verifying(repair), live);
+              .load(
+                  flags.request(names, workspace.today(), Optional.of(jobs)).verifying(repair),
+                  live);
       invocation
           .json()
           .ifPresent(json -> VerifyDocuments.loads(results.runs()).forEach(json::field));

@@ -239,7 +239,7 @@ final class Tools {
             call.flag("accept_drift"),
             call.reason(),
             call.flag("test"));
-    return options.request(call.names(), call.workspace().today(), 1).parameters();
+    return options.request(call.names(), call.workspace().today(), Optional.empty()).parameters();
   }
 
   private static Reply listLoads(ToolCall call) {

@@ -30,8 +30,8 @@ public record LoadFlags(
   private static final int MOST_DATES = 3660;
 
   /** Refuses flags that are wrong, alone or together. */
-  public LoadRequest request(List<String> names, LocalDate today, int jobs) {
-    if (jobs < 1) {
+  public LoadRequest request(List<String> names, LocalDate today, Optional<Integer> jobs) {
+    if (jobs.orElse(1) < 1) {
       throw wrong(Part.option("jobs"), " must be 1 or more.");
     }
     if (skipGuards && test) {
@@ -89,7 +89,7 @@ public record LoadFlags(
             reason,
             date.isEmpty() && fromDate.isEmpty(),
             RunParameters.Task.LOAD);
-    return new LoadRequest(names, parameters, last, jobs);
+    return new LoadRequest(names, parameters, last, jobs.orElse(LoadRequest.AS_MANY_AS_PAY));
   }
 
   private static Optional<LocalDate> parse(String option, Optional<String> text) {

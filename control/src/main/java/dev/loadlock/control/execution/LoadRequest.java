@@ -32,11 +32,6 @@ public record LoadRequest(
     this(names, parameters, lastDate, jobs, Optional.empty());
   }
 
-  /** Returns this request for someone who has not said how many loads may run at once. */
-  public LoadRequest withDefaultJobs() {
-    return new LoadRequest(names, parameters, lastDate, AS_MANY_AS_PAY, slot);
-  }
-
   /** Returns a request to compare the same loads with their sources, and perhaps repair them. */
   public LoadRequest verifying(boolean repair) {
     if (parameters.overrules() && !repair) {

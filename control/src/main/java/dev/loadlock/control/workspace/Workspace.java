@@ -24,7 +24,6 @@ import dev.loadlock.project.Project;
 import dev.loadlock.project.ProjectFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;

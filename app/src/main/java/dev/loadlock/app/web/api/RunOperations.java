@@ -63,7 +63,10 @@ final class RunOperations {
           ACCEPT_DRIFT,
           ANY_REASON,
           optional("test", FLAG, "Stage and check the rows, and publish nothing."),
-          optional("jobs", COUNT, "How many loads run at once, up to 64. The default is 1."));
+          optional(
+              "jobs",
+              COUNT,
+              "How many loads run at once, up to 64. By default only small ones do."));
 
   private RunOperations() {}
 
@@ -185,7 +188,7 @@ final class RunOperations {
             .request(
                 input.names("name"),
                 exchange.workspace().today(),
-                atMost(MOST_JOBS, input, "jobs").orElse(1));
+                atMost(MOST_JOBS, input, "jobs"));
     return start(exchange, (workspace, listener) -> workspace.runs().load(request, listener));
   }
 

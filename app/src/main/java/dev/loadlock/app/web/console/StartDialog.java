@@ -92,6 +92,6 @@ public record StartDialog(String name, LocalDate today, List<Feed> feeds, boolea
             visit.field("accept_drift").isPresent(),
             visit.field("reason"),
             visit.field("test").isPresent());
-    return options.request(names, visit.workspace().today(), 1);
+    return options.request(names, visit.workspace().today(), Optional.empty());
   }
 }

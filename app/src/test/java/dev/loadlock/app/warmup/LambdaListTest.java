@@ -1,4 +1,4 @@
-package dev.loadlock.app;
+package dev.loadlock.app.warmup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

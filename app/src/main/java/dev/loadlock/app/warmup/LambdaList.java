@@ -1,4 +1,4 @@
-package dev.loadlock.app;
+package dev.loadlock.app.warmup;
 
 import java.io.IOException;
 import java.io.InputStream;
