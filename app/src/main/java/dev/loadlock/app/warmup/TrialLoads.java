@@ -65,7 +65,7 @@ final class TrialLoads {
   /** Returns the exit status of the loads. */
   static int runIn(Path folder, Terminal terminal) throws IOException {
     HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/", TrialLoads::answer);
     server.start();
     try {
