@@ -27,6 +27,8 @@ public final class ClaimedTable {
   private final TableName table;
   private final TableName ledgerName;
   private TableState state;
+  private long countedRows;
+  private long countedGeneration = -1;
   private Optional<PendingWrites> group = Optional.empty();
 
   /** {@code ledgerName} is the same for all the spellings that the engine takes for this table. */
@@ -131,7 +133,14 @@ public final class ClaimedTable {
   }
 
   public TableSize count(SqlSession session) {
-    return TableSize.of(state.exists() ? session.count(session.dialect().table(table)) : 0);
+    countedRows = state.exists() ? session.count(session.dialect().table(table)) : 0;
+    countedGeneration = state.generation();
+    return TableSize.of(countedRows);
+  }
+
+  /** Counts the rows, unless this loader has done so since its last commit. */
+  public long countOnce(SqlSession session) {
+    return countedGeneration == state.generation() ? countedRows : count(session).rows();
   }
 
   public RunHistory past(SqlSession session, Optional<String> sourceSystem, LocalDate date) {

@@ -69,7 +69,7 @@ record Region(
     return fingerprint(bench.session().dialect().table(table), conditions, List.of());
   }
 
-  private String fingerprint(String rows, Conditions conditions, List<Column> later) {
+  String fingerprint(String rows, Conditions conditions, List<Column> later) {
 
     return bench
         .session()

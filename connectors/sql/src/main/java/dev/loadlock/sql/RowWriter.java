@@ -110,14 +110,21 @@ public record RowWriter(
       String stagedRows,
       String storedRows,
       List<String> assigned) {
-    long written = update(key, stagedRows, assigned);
-    written +=
-        session.execute(
-            "%s where not exists (select 1 from %s stored where %s)"
-                .formatted(
-                    insert(clearance, stagedRows),
-                    conditions.partners(session, storedRows, stagedRows, key),
-                    conditions.sameKey("staged", "stored", key)));
+    completeMerge(
+        clearance, key, stagedRows, storedRows, update(key, stagedRows, assigned, "true"));
+  }
+
+  /** The second half of {@link #merge}, once so many rows are updated. */
+  public void completeMerge(
+      Clearance clearance, List<String> key, String stagedRows, String storedRows, long updated) {
+    long written =
+        updated
+            + session.execute(
+                "%s where not exists (select 1 from %s stored where %s)"
+                    .formatted(
+                        insert(clearance, stagedRows),
+                        conditions.partners(session, storedRows, stagedRows, key),
+                        conditions.sameKey("staged", "stored", key)));
     if (written > clearance.judged().staged()) {
       throw repeatsIn(table);
     }
@@ -140,9 +147,14 @@ public record RowWriter(
     }
   }
 
-  private long update(List<String> key, String stagedRows, List<String> assigned) {
+  /**
+   * The first half of {@link #merge}. Returns how many stored rows have a staged key.
+   *
+   * @param mayMatch true of at least those rows, which are called {@code stored}
+   */
+  public long update(List<String> key, String stagedRows, List<String> assigned, String mayMatch) {
     String name = session.dialect().table(table);
-    String sameKey = conditions.sameKey("staged", "stored", key);
+    String sameKey = conditions.sameKey("staged", "stored", key) + " and " + mayMatch;
     String assignments =
         assigned.stream()
             .filter(column -> !key.contains(column))

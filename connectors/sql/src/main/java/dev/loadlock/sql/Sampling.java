@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the sample by which a later run recognises what a commit left. */
 record Sampling(SqlStage stage, TableSignature.Request request) {
+  private static final int NEWEST_ROWS = 1_000;
+  private static final int MOST_ROWS_LOOKED_UP_AT_ONCE = 20 * NEWEST_ROWS;
+
   Optional<TableSignature.Sample> take(
       Slice slice, Write write, Optional<TableSignature.Sample> earlier) {
     List<String> compared =
@@ -29,9 +32,10 @@ record Sampling(SqlStage stage, TableSignature.Request request) {
     if (write instanceof Write.ReplaceTable || !stage.claim.state().exists()) {
       return of(written, compared);
     }
-    boolean hasRows = stage.request.extract().isPresent() && stage.count(written) > 0;
+    long count = stage.request.extract().isPresent() ? stage.count(written) : 0;
+    boolean hasRows = count > 0;
     return (hasRows
-            ? of(unstored(written, write, compared), compared)
+            ? ofUnstored(written, count, write, compared)
             : Optional.<TableSignature.Sample>empty())
         .or(
             () ->
@@ -54,6 +58,29 @@ record Sampling(SqlStage stage, TableSignature.Request request) {
             .anyMatch(
                 part ->
                     new SqlStoredRows(stage.session, stage.conditions(), part).hasRowOf(sample));
+  }
+
+  /** The newest rows are mostly new, which spares looking up the keys of all the others. */
+  private Optional<TableSignature.Sample> ofUnstored(
+      String written, long count, Write write, List<String> compared) {
+    if (count > MOST_ROWS_LOOKED_UP_AT_ONCE && write.joinKey().isPresent()) {
+      Optional<TableSignature.Sample> sample =
+          of(
+              unstored(stage.bench.scratch(newest(written, NEWEST_ROWS)), write, compared),
+              compared);
+      if (sample.isPresent() && sample.get().hashes().size() == TableSignature.SAMPLE_ROWS) {
+        return sample;
+      }
+    }
+    return of(unstored(written, write, compared), compared);
+  }
+
+  private String newest(String rows, int limit) {
+    String order =
+        request.ages().isEmpty()
+            ? ""
+            : " order by " + stage.conditions().ordered(request.ages().get(0)) + " desc nulls last";
+    return "select * from %s staged%s limit %d".formatted(rows, order, limit);
   }
 
   private String unstored(String written, Write write, List<String> compared) {
@@ -90,16 +117,8 @@ record Sampling(SqlStage stage, TableSignature.Request request) {
     }
     List<List<@Nullable String>> found =
         stage.session.texts(
-            "select %s from (select * from %s staged%s limit %d) newest"
-                .formatted(
-                    String.join(", ", selection),
-                    rows,
-                    ages.isEmpty()
-                        ? ""
-                        : " order by "
-                            + conditions.ordered(ages.get(0).name())
-                            + " desc nulls last",
-                    TableSignature.SAMPLE_ROWS));
+            "select %s from (%s) newest"
+                .formatted(String.join(", ", selection), newest(rows, TableSignature.SAMPLE_ROWS)));
     if (found.isEmpty()) {
       return Optional.empty();
     }

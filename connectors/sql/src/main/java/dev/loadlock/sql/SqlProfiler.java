@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -122,9 +123,15 @@ record SqlProfiler(SqlStage stage, Write write) implements Profiler {
   @Override
   public List<Row> stored(Sampling sampling) {
     Conditions conditions = stage.conditions();
-    String condition = conditions.inScope(write, STORED, stage.stage());
+    // Both sides sample the same keys, and an index finds those few without a scan.
+    String keys =
+        sampling.oneIn() > 1 && write.joinKey().equals(Optional.of(sampling.by()))
+            ? "(select * from %s %s where %s)"
+                .formatted(stage.stage(), STAGED, isSampled(STAGED, sampling))
+            : stage.stage();
+    String condition = conditions.inScope(write, STORED, keys);
     if (write.joinKey().isPresent() && !write.deletes() && !write.deletesWhatIsMissing()) {
-      condition += " and " + conditions.hasKeyIn(stage.stage(), STORED, write.joinKey().get());
+      condition += " and " + conditions.hasKeyIn(keys, STORED, write.joinKey().get());
     }
     return rows(sampling, storedRows(), STORED, condition, "'', 0");
   }

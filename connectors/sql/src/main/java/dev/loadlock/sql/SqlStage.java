@@ -333,13 +333,7 @@ public abstract class SqlStage implements Stage, StageEditor {
     if (write.removes()) {
       return removal.orElseThrow().measure(write, rows, staged, measures);
     }
-    long scope =
-        !claim.state().exists()
-            ? 0
-            : count(
-                inScope.equals("true")
-                    ? storedRows()
-                    : "(select 1 from %s stored where %s)".formatted(storedRows(), inScope));
+    long scope = claim.state().exists() ? countScope(write, inScope) : 0;
     for (Measure measure : measures) {
       if (measure instanceof Measure.LostKeys keys) {
         staged.tallies().put(keys, new KeyLoss(this, write, keys.columns()).tally(scope));
@@ -366,6 +360,14 @@ public abstract class SqlStage implements Stage, StageEditor {
     }
     return new Measures(
         staged.rows(), scope, staged.tallies(), Optional.of(reconciliation.changes().delta()));
+  }
+
+  /** Counts the stored rows, called {@code stored}, that meet the condition of a write's scope. */
+  protected long countScope(Write write, String inScope) {
+    return count(
+        inScope.equals("true")
+            ? storedRows()
+            : "(select 1 from %s stored where %s)".formatted(storedRows(), inScope));
   }
 
   private boolean isProvenZero(String rows, Measure measure) {

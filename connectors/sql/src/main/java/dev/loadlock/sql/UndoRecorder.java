@@ -111,14 +111,16 @@ public final class UndoRecorder {
    * queries yield all of the table's columns.
    *
    * @param key tells the table's rows apart
+   * @return the quoted name of the copy of the added rows, if one is kept
    */
-  public void copyDifference(List<String> key, String removedRows, String addedRows) {
+  public Optional<String> copyDifference(List<String> key, String removedRows, String addedRows) {
     if (policy.runs() > 0) {
       sparingKey = key;
       copy(KeptEntry.Role.BEFORE, removedRows);
       // Whole rows are copied, so that a purge finds in them whatever it finds in the table.
       copy(KeptEntry.Role.STAGED, addedRows);
     }
+    return nameOf(KeptEntry.Role.STAGED);
   }
 
   /**
@@ -127,6 +129,16 @@ public final class UndoRecorder {
    */
   public void tableWillHave(long rows, BigInteger sumOfHashes) {
     known = Optional.of(Region.fingerprintOf(rows, sumOfHashes.toString(), 0));
+  }
+
+  /**
+   * Spares a search of the table, where each row that the commit writes is stored exactly as one of
+   * these. Call it after {@link #copyWhatChanges}.
+   */
+  public void keysWillHave(String rows) {
+    if (policy.runs() > 0) {
+      known = Optional.of(region().fingerprint(rows, conditions(), List.of()));
+    }
   }
 
   private void copyKeys(List<String> key, String rows, String storedRows) {
@@ -240,12 +252,11 @@ public final class UndoRecorder {
 
   private Region region() {
     return new Region(
-        stage.bench,
-        stage.claim.table(),
-        stage.columns,
-        back,
-        Optional.ofNullable(copies.get(KeptEntry.Role.KEYS))
-            .map(keys -> session.dialect().table(keys.table())));
+        stage.bench, stage.claim.table(), stage.columns, back, nameOf(KeptEntry.Role.KEYS));
+  }
+
+  private Optional<String> nameOf(KeptEntry.Role role) {
+    return Optional.ofNullable(copies.get(role)).map(copy -> session.dialect().table(copy.table()));
   }
 
   // Only a join of a lake table's keys has to know where the stage has NULLs.

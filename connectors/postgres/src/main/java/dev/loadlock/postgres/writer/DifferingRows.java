@@ -5,6 +5,7 @@ import dev.loadlock.sql.RowWriter;
 import dev.loadlock.sql.SqlSession;
 import dev.loadlock.sql.UndoRecorder;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What a replace must write, when the table's other rows are already as they are staged. A changed
@@ -21,16 +22,20 @@ record DifferingRows(
   /** {@code columns} are all of the table's. */
   void write(List<String> columns, RowWriter writer, UndoRecorder undo) {
     String all = Conditions.list(columns);
-    undo.copyDifference(key, select(all, table, removed), select(all, stage, added));
+    Optional<String> copy =
+        undo.copyDifference(key, select(all, table, removed), select(all, stage, added));
     writer.verify(
         "removed",
         session.execute("delete from " + table + " where " + removed.condition()),
         removed.count());
     String loaded = Conditions.list(writer.loaded());
+    // In undo's copy the rows lie together, while each may have a page of the stage to itself.
+    String rows =
+        copy.map(name -> "select " + loaded + " from " + name)
+            .orElseGet(() -> select(loaded, stage, added));
     writer.verify(
         "written",
-        session.execute(
-            session.dialect().insertInto(table, loaded) + " " + select(loaded, stage, added)),
+        session.execute(session.dialect().insertInto(table, loaded) + " " + rows),
         added.count());
   }
 

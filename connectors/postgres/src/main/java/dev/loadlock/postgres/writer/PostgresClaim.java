@@ -70,7 +70,12 @@ record PostgresClaim(
 
   @Override
   public StoredRows storedRows() {
-    return new SqlStoredRows(session, claimed);
+    return new SqlStoredRows(session, claimed) {
+      @Override
+      public long count() {
+        return claimed.count(session).rows();
+      }
+    };
   }
 
   @Override

@@ -120,7 +120,21 @@ final class PostgresStage extends TransactionalStage {
 
   @Override
   public long size() {
-    return facts.rows().orElseGet(super::size);
+    return columns.isEmpty() ? 0 : count(stage);
+  }
+
+  @Override
+  protected long count(String rows) {
+    return rows.equals(stage) ? facts.rows().orElseGet(() -> super.count(rows)) : super.count(rows);
+  }
+
+  /** No lock holds the scope of an append or a merge, so an earlier count is as good as another. */
+  @Override
+  protected long countScope(Write write, String inScope) {
+    return (write instanceof Write.Insert || write instanceof Write.Upsert)
+            && inScope.equals("true")
+        ? claim.countOnce(session)
+        : super.countScope(write, inScope);
   }
 
   @Override
@@ -271,6 +285,8 @@ final class PostgresStage extends TransactionalStage {
       } else if (differing.isPresent()) {
         differing.get().write(columns.stream().map(Column::name).toList(), writer, undo);
         tableEqualsStage(undo);
+      } else if (commit.write() instanceof Write.Upsert upsert && isSmallMerge(clearance)) {
+        mergeFew(clearance, upsert, writer, undo);
       } else {
         undo.copyWhatChanges();
         changeTable(clearance, writer, rows);
@@ -376,6 +392,29 @@ final class PostgresStage extends TransactionalStage {
     changes.finish();
   }
 
+  private boolean isSmallMerge(Clearance clearance) {
+    return !clearance.commit().write().removes()
+        && MergePartners.pays(clearance.judged(), columns.size())
+        && claim.state().columns().equals(columns)
+        && !mayAlterRows();
+  }
+
+  private void mergeFew(
+      Clearance clearance, Write.Upsert write, RowWriter writer, UndoRecorder undo) {
+    String rows = rows(clearance.commit().slice());
+    MergePartners partners =
+        MergePartners.find(
+            new PostgresWorkbench(connected, tables), conditions(), write.key(), rows, table);
+    undo.copyWhatChanges(partners.rows());
+    dependents.refuseCascadingUpdates(write, conditions(), rows, partners.rows());
+    partners.merge(clearance, writer);
+    if (writer.loaded().size() == columns.size()
+        && catalog.hasColumns(stage, declared)
+        && partners.haveKeysAsStaged()) {
+      undo.keysWillHave(rows);
+    }
+  }
+
   /** A merge that follows deletes makes them last, once the children have been written. */
   private void mergeParent(
       ReferringKeys children, Clearance clearance, RowWriter writer, UndoRecorder undo) {
@@ -435,8 +474,8 @@ final class PostgresStage extends TransactionalStage {
 
   private void changeTable(Clearance clearance, RowWriter writer, String rows) {
     Write write = clearance.commit().write();
-    // A dimension's deleted rows are outside its scope, and may be updated too.
-    if (clearance.judged().scope() > 0 || write instanceof Write.Reconcile) {
+    // A dimension's deleted rows are outside its scope, and a merge's was counted without a lock.
+    if (clearance.judged().scope() > 0 || write.updates() || write instanceof Write.Reconcile) {
       boolean deletes =
           write.removes()
               ? clearance

@@ -27,7 +27,7 @@ record RowMatching(
     List<DeclaredColumn> columns,
     SparingKey key) {
   private static final int SAMPLE_ROWS = 2_000;
-  private static final int MOST_PLACES_IN_MEMORY = 1_000_000;
+  static final int MOST_PLACES_IN_MEMORY = 1_000_000;
 
   // Each value of these types has one stored form, and = is quicker than comparing that.
   private static final Pattern ONE_FORM =

@@ -40,6 +40,11 @@ abstract class InDatabase {
         .run("t");
   }
 
+  RunOutcome undoNewest() {
+    return rig.undo(
+        "t", sql("select attempt_id from _loadlock.commits order by generation desc").get(0));
+  }
+
   /** Runs statements in psql, and returns the rows with commas between their cells. */
   List<String> sql(String script) {
     return PostgresServer.shared().sql(database.database(), script);

@@ -186,11 +186,6 @@ class SparingReplaceTest extends InDatabase {
     published(3, undoNewest());
   }
 
-  private RunOutcome undoNewest() {
-    return rig.undo(
-        "t", sql("select attempt_id from _loadlock.commits order by generation desc").get(0));
-  }
-
   @Test
   void soIsItWhenMostRowsDifferOrAColumnIsNew() {
     createTable(KEYED);
