@@ -48,9 +48,11 @@ final class ValueSpan {
     lowest = Math.min(lowest, value);
     highest = Math.max(highest, value);
     if (rises) {
-      if (inRun) {
-        rises = value > last;
-      } else {
+      // A source that was written by several threads rises in stretches.
+      if (inRun && value <= last) {
+        endParcel();
+      }
+      if (!inRun) {
         inRun = true;
         first = value;
       }

@@ -103,6 +103,9 @@ class CopyDigestTest {
         "4/1,4,9|false",
         "1,5,9/5|false",
         "3,3|false",
+        "7,8,1,2,5,6/3,4|false",
+        "7,8,5,6,1,2/3,4|true",
+        "3,2,1,2|false",
         "1,NULL,2|false"
       })
   void parcelsThatRiseAndDoNotOverlapProveAColumnUnique(String parcels, boolean proven)
