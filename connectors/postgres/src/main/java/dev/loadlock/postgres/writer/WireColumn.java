@@ -29,7 +29,7 @@ record WireColumn(Column column, String value, Form form) {
     DECIMAL(DuckDBColumnType.DECIMAL),
     DECIMAL_TEXT(DuckDBColumnType.VARCHAR),
     TEXT(DuckDBColumnType.VARCHAR),
-    HEX(DuckDBColumnType.VARCHAR);
+    BASE64(DuckDBColumnType.VARCHAR);
 
     private final DuckDBColumnType type;
 
@@ -64,8 +64,9 @@ record WireColumn(Column column, String value, Form form) {
               read,
               orInfinite(name, "epoch_us(" + name + ") - " + MICROS_UNTIL_2000, Long.MAX_VALUE),
               Form.LONG);
-      case UUID -> new WireColumn(read, "replace(" + text + ", '-', '')", Form.HEX);
-      case BINARY -> new WireColumn(read, "hex(" + name + ")", Form.HEX);
+      case UUID ->
+          new WireColumn(read, "to_base64(unhex(replace(" + text + ", '-', '')))", Form.BASE64);
+      case BINARY -> new WireColumn(read, "to_base64(" + name + ")", Form.BASE64);
       case TEXT, JSON, TIMESTAMP_NS -> new WireColumn(read, text, Form.TEXT);
       case NATIVE ->
           new WireColumn(
@@ -77,6 +78,10 @@ record WireColumn(Column column, String value, Form form) {
 
   String name() {
     return column.name();
+  }
+
+  boolean isText() {
+    return form.type == DuckDBColumnType.VARCHAR;
   }
 
   DuckDBLogicalType engineType() throws SQLException {

@@ -29,6 +29,19 @@ class PostgresRoutesTest extends InDatabase {
     assertThat(sql("table raw.t")).containsExactly("572.2 MiB");
   }
 
+  @Test
+  void aSourceThatNeedsMoreThanTheMemoryLimitSpills() {
+    connection += "memory_limit = '500MB'\n";
+
+    // The distinct texts take 300 MB, and the engine's share of the limit is 225 MB.
+    published(
+        1,
+        loadQuery(
+            "select count(*) as n from (select distinct repeat('x', 1000) || range from range(300000))"));
+
+    assertThat(sql("table raw.t")).containsExactly("300000");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"in place", "piped"})
   void rowsArriveInTheirOwnTypesAndEachOnce(String route) {

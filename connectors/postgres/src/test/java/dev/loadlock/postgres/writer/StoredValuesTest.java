@@ -80,6 +80,21 @@ class StoredValuesTest extends InDatabase {
   }
 
   @Test
+  void theTextsOfOneRowStayApartWhetherShortOrLong() {
+    published(
+        4,
+        loadQuery(
+            "from (values (1, 'é😀', -0.5::decimal(30, 2), ''::blob, null, 'x'), (2, '', null, 'ab'::blob, '€', ''), (3, null, 12345678901234567890.25, null, null, null), (4, repeat('é', 2000), 1, 'c'::blob, null, 'z')) sent (id, a, n, b, c, d)"));
+
+    assertThat(sql("select t::text from raw.t t order by id"))
+        .containsExactly(
+            "(1,é😀,-0.50,\"\\\\x\",,x)",
+            "(2,\"\",,\"\\\\x6162\",€,\"\")",
+            "(3,,12345678901234567890.25,,,)",
+            "(4," + "é".repeat(2000) + ",1.00,\"\\\\x63\",,z)");
+  }
+
+  @Test
   void listsBecomeArraysAndOtherNestedValuesJson() {
     String query =
         """
