@@ -111,13 +111,20 @@ public class SourceSession implements AutoCloseable {
     }
   }
 
-  // Not a prepared statement, in which jsonb's ? operator would be taken for a parameter.
+  /**
+   * Returns the rows of the first statement that yields any. It prepares none, since jsonb's ?
+   * operator would be taken for a parameter.
+   */
   public <T> List<T> query(String sql, ResultReader<T> reader) throws SQLException {
     cancellation.check();
     try (Statement statement = own().createStatement()) {
       statement.setEscapeProcessing(false);
       List<T> rows = new ArrayList<>();
-      if (statement.execute(sql)) {
+      boolean hasRows = statement.execute(sql);
+      while (!hasRows && statement.getUpdateCount() != -1) {
+        hasRows = statement.getMoreResults();
+      }
+      if (hasRows) {
         try (ResultSet result = statement.getResultSet()) {
           while (result.next()) {
             rows.add(reader.read(result));

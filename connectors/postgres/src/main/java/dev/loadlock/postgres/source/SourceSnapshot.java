@@ -142,11 +142,9 @@ public final class SourceSnapshot extends SourceSession {
 
   /** Acts as {@link #list}, but the snapshot survives a failure, which the caller must word. */
   <T> List<T> attempt(String sql, ResultReader<T> reader) throws SQLException {
-    execute("savepoint attempt");
     try {
-      List<T> rows = query(sql, reader);
-      execute("release attempt");
-      return rows;
+      // The line ends any comment. Sent together, the three take one round trip.
+      return query("savepoint attempt; " + sql + "\n; release attempt", reader);
     } catch (SQLException e) {
       if (explain(e).kind() == RunFailure.Kind.RETRYABLE) {
         throw explain(e);
