@@ -213,6 +213,8 @@ class CaptureSlotTest {
     assertThat(app.failure(1)).contains("Have the owner run: create publication");
     app.sql("create publication loadlock_app for table t");
     app.load();
+    assertThat(app.sql("select cast(lomowner as regrole) from pg_largeobject_metadata"))
+        .containsExactly(role);
     app.sql("update t set v = 'b'");
     app.load();
     app.assertEqual("t", "id, v");
@@ -244,6 +246,7 @@ class CaptureSlotTest {
   void aFailedFirstRunLeavesNothingInTheSource() {
     app.configure("tables.t.columns = { v = 'bigint' }");
     assertThat(app.failure(1)).contains("does not fit");
+    assertThat(app.sql("table pg_largeobject_metadata")).isEmpty();
     assertThat(app.sql(CREATED)).isEmpty();
   }
 

@@ -201,13 +201,7 @@ public record Project(
 
   /** Returns the sources that read this stream's slot. */
   public List<SourceDefinition> readersOf(ChangeStream stream) {
-    return sources.stream()
-        .filter(
-            source ->
-                source.stream()
-                    .map(ChangeStream::description)
-                    .equals(Optional.of(stream.description())))
-        .toList();
+    return sources.stream().filter(source -> source.reads(stream)).toList();
   }
 
   /** Returns the named target, else the default one. */

@@ -68,6 +68,11 @@ public record SourceDefinition(
     return discovery.isPresent() && mayName(load);
   }
 
+  /** Returns whether it captures changes from the same slot as this stream. */
+  boolean reads(ChangeStream other) {
+    return stream.map(ChangeStream::description).equals(Optional.of(other.description()));
+  }
+
   /** Returns every load that it has now. */
   public List<LoadDefinition> loads(Cancellation cancellation) {
     return Stream.concat(

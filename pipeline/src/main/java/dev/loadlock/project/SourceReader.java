@@ -36,6 +36,7 @@ final class SourceReader {
   private final Connections connections;
   private final SettingsReader settings;
   private final TargetChoice targets;
+  private final CapturingSources capturing = new CapturingSources();
   private final Map<String, String> originsByLoad = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   /** Finds the target that a table's settings name, or the default one. */
@@ -229,7 +230,7 @@ final class SourceReader {
     Optional<Database> database =
         connection.filter(found -> unset.isEmpty()).flatMap(Connections.Connection::database);
     Optional<ChangeStream> stream =
-        capture.flatMap(changes -> changes.configure(entry.name(), source, database));
+        capture.flatMap(changes -> changes.configure(entry.name(), source, database, capturing));
     capture.ifPresent(any -> unset.addAll(source.unsetVariables("slot", "publication")));
     List<Entry> entries = Entry.all(List.of(source), "tables");
     List<String> selected = include.orElse(entries.isEmpty() ? List.of("*") : List.of());
@@ -284,11 +285,23 @@ final class SourceReader {
             defaults.settings().retries(),
             Stream.concat(unset.stream(), unmet.stream()).toList(),
             from -> tables.define(defaults, tables.loadName(from), from));
-    return new SourceDefinition(
-        entry.name(),
-        List.copyOf(listed.values()),
-        Optional.of(discovery).filter(any -> !patterns.isEmpty()),
-        stream);
+    SourceDefinition definition =
+        new SourceDefinition(
+            entry.name(),
+            List.copyOf(listed.values()),
+            Optional.of(discovery).filter(any -> !patterns.isEmpty()),
+            stream);
+    if (stream.isPresent()) {
+      capturing.add(
+          definition,
+          Stream.concat(
+                  listed.values().stream().map(LoadDefinition::schema),
+                  definition.discovery().stream()
+                      .map(any -> defaults.target().flatMap(TargetDefinition::lake)))
+              .flatMap(Optional::stream)
+              .toList());
+    }
+    return definition;
   }
 
   /** {@code hasOwnLoad} is true of the tables that a source with patterns selects. */

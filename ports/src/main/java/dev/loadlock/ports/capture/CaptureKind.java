@@ -13,5 +13,6 @@ public interface CaptureKind {
    *
    * @param database what the source's connection was configured as, if that is usable
    */
-  Optional<ChangeStream> configure(String sourceName, Section source, Optional<Database> database);
+  Optional<ChangeStream> configure(
+      String sourceName, Section source, Optional<Database> database, SlotReaders readers);
 }

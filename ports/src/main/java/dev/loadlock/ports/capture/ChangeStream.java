@@ -29,12 +29,12 @@ public interface ChangeStream extends Database {
 
   /**
    * Lets the server forget the changes before the least of the positions. Does nothing while the
-   * slot is in use, or a table's snapshot is being loaded.
+   * slot is in use, a table's snapshot is being loaded, or the slot is another environment's.
    *
    * @param committed asked once, for the stored position of every table that has one
    */
   void release(Supplier<List<String>> committed, LockWait lockWait);
 
-  /** Drops the slot, and says in a sentence what became of it. */
+  /** Drops the slot, and says in a sentence what became of it. Refuses another environment's. */
   String drop(LockWait lockWait);
 }

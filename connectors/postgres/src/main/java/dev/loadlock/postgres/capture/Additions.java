@@ -27,7 +27,7 @@ final class Additions {
 
   void makeFor(TableDefinition table, ReplicationSlot slot) {
     isPublished = new Publication(slot.session(), stream.publication(), table).include(slot.name());
-    createdSlot = slot.holdForSnapshot();
+    createdSlot = new SlotOwner(stream, slot).holdForSnapshot();
   }
 
   /** Uses a new session, since the run's may have been stopped. Close the run's first. */
@@ -43,7 +43,7 @@ final class Additions {
       }
       boolean wasLast = publication.exclude(slot.name());
       if (wasLast && createdSlot && !slot.isHeldForSnapshot()) {
-        slot.drop();
+        new SlotOwner(stream, slot).drop();
       }
     } catch (RunFailure e) {
       // Failing here would hide why the run failed, and drop-slot removes what is left.

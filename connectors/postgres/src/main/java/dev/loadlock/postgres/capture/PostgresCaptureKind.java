@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loadlock.core.table.ColumnNames;
 import dev.loadlock.ports.capture.CaptureKind;
 import dev.loadlock.ports.capture.ChangeStream;
+import dev.loadlock.ports.capture.SlotReaders;
 import dev.loadlock.ports.database.Database;
 import dev.loadlock.ports.settings.Section;
 import dev.loadlock.postgres.source.PostgresDatabase;
@@ -23,7 +24,7 @@ public final class PostgresCaptureKind implements CaptureKind {
 
   @Override
   public Optional<ChangeStream> configure(
-      String sourceName, Section source, Optional<Database> database) {
+      String sourceName, Section source, Optional<Database> database, SlotReaders readers) {
     Optional<String> slot =
         name(
             source, "slot", sourceName, "[a-z0-9_]+", "lower-case letters, digits and underscores");
@@ -35,7 +36,7 @@ public final class PostgresCaptureKind implements CaptureKind {
     return database.map(
         found ->
             new PostgresStream(
-                ((PostgresDatabase) found).endpoint(), slot.get(), publication.get()));
+                ((PostgresDatabase) found).endpoint(), slot.get(), publication.get(), readers));
   }
 
   private static Optional<String> name(

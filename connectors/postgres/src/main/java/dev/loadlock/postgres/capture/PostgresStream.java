@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.loadlock.core.run.Cancellation;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.ports.capture.ChangeStream;
+import dev.loadlock.ports.capture.SlotReaders;
 import dev.loadlock.ports.source.Capabilities;
 import dev.loadlock.ports.source.Source;
 import dev.loadlock.ports.source.SourceTable;
@@ -22,7 +23,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** A replication slot, read through a publication. */
-record PostgresStream(PostgresEndpoint endpoint, String slot, String publication)
+record PostgresStream(
+    PostgresEndpoint endpoint, String slot, String publication, SlotReaders readers)
     implements ChangeStream {
   // The server frees WAL in whole segments, which have this size by default.
   private static final long SEGMENT_BYTES = 16 << 20;
@@ -95,7 +97,9 @@ record PostgresStream(PostgresEndpoint endpoint, String slot, String publication
       ReplicationSlot kept = new ReplicationSlot(session, slot);
       // A snapshot that starts after this has a later position, whenever it commits.
       long ceiling = kept.endOfWal();
-      if (kept.confirmed().isPresent() && !kept.isHeldForSnapshot()) {
+      if (kept.confirmed().isPresent()
+          && !kept.isHeldForSnapshot()
+          && new SlotOwner(this, kept).isProject()) {
         kept.advance(
             committed.get().stream()
                 .map(Position::parse)
@@ -110,8 +114,10 @@ record PostgresStream(PostgresEndpoint endpoint, String slot, String publication
   @Override
   public String drop(LockWait lockWait) {
     try (SourceSession session = open(lockWait)) {
+      SlotOwner owner = new SlotOwner(this, new ReplicationSlot(session, slot));
+      owner.verify(Optional.empty());
       String ofSlot =
-          new ReplicationSlot(session, slot).drop()
+          owner.drop()
               ? "Dropped " + description() + "."
               : "There is no slot " + slot + " at " + endpoint.description() + ".";
       if (Publication.dropIfMadeFor(session, publication, slot)) {

@@ -158,7 +158,7 @@ record ReplicationSlot(SourceSession session, String name) {
         .filter(found -> found.confirmed() > position.lsn())
         .map(
             found ->
-                "The slot %s is at %s, past the table's position (%s); it was created again, another reader or environment shares it, or the table was not in the project for a time"
+                "The slot %s is at %s, past the table's position (%s); it was created again, another reader shares it, or the table was not in the project for a time"
                     .formatted(name, Position.spell(found.confirmed()), stored));
   }
 
@@ -199,11 +199,7 @@ record ReplicationSlot(SourceSession session, String name) {
       }
     }
     // Another run may still be creating it, and a snapshot must not start before the slot does.
-    Use<Optional<Boolean>> started =
-        () -> Optional.of(true).filter(any -> confirmed().orElse(0) > 0);
-    if (whenFree(session.lockWait().lockTimeout(), started).isEmpty()) {
-      throw busy();
-    }
+    await(() -> confirmed().orElse(0) > 0);
     return isNew;
   }
 
@@ -246,6 +242,14 @@ record ReplicationSlot(SourceSession session, String name) {
         "select pg_drop_replication_slot(slot_name) from pg_replication_slots where slot_name = "
             + literal();
     return state().isPresent() && !use(() -> session.query(sql, row -> true)).isEmpty();
+  }
+
+  /** Waits until a condition holds, which another run's work on the slot may put off. */
+  void await(Use<Boolean> condition) {
+    Use<Optional<Boolean>> met = () -> Optional.of(condition.run()).filter(holds -> holds);
+    if (whenFree(session.lockWait().lockTimeout(), met).isEmpty()) {
+      throw busy();
+    }
   }
 
   /** Waits for its turn, since a slot has one reader at a time. */
@@ -291,7 +295,7 @@ record ReplicationSlot(SourceSession session, String name) {
         .findFirst();
   }
 
-  private long lockKey() {
+  long lockKey() {
     return UUID.nameUUIDFromBytes(("loadlock\0slot\0" + name).getBytes(UTF_8))
         .getMostSignificantBits();
   }

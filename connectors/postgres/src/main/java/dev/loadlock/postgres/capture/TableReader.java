@@ -27,6 +27,12 @@ record TableReader(
   private static final int CHANGES_PER_REPORT = 8192;
 
   ChangeSurvey read(Optional<Position> stored) {
+    SlotOwner owner = new SlotOwner(source.stream(), slot);
+    if (purpose == CapturedTable.Purpose.LOAD) {
+      owner.claim(stored);
+    } else {
+      owner.verify(stored);
+    }
     if (stored.isEmpty()) {
       return snapshot(List.of());
     }
