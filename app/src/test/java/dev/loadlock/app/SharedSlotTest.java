@@ -80,18 +80,24 @@ class SharedSlotTest {
   }
 
   @Test
-  void anOlderReleasesSlotBelongsToTheEnvironmentThatCanGoOnFromIt() {
+  void anOlderReleasesSlotBelongsToTheEnvironmentThatLoadsNext() {
     app.load();
     app.sql(REMOVE_MARKS);
-    app.sql("update t set v = 'b'; create table u (like t including all)");
+    app.sql("update t set v = 'b'");
 
-    assertThat(failureInDev("load")).contains("no table of this environment", "Set slot");
-    assertThat(failureInDev("drop-slot", "app")).contains("no table of this environment");
-
-    // A new table has no position of its own to show.
-    app.box.oneRun(0, "load", "app__u");
-    assertThat(app.sql(MARKS)).hasSize(1);
     assertProdGoesOn();
+
+    assertThat(failureInDev("load")).contains("prod.duckdb");
+  }
+
+  @Test
+  void aSlotThatWasMadeByHandIsTaken() {
+    app.sql("select pg_create_logical_replication_slot('" + app.slot + "', 'pgoutput')");
+    app.load();
+    app.sql("update t set v = 'b'");
+
+    assertProdGoesOn();
+    assertThat(failureInDev("load")).contains("prod.duckdb");
   }
 
   @Test
@@ -126,7 +132,7 @@ class SharedSlotTest {
   }
 
   @Test
-  void whereLargeObjectsAreForbiddenThePositionsTellTheOwner() {
+  void whereLargeObjectsAreForbiddenLoadsGoOnWithoutANote() {
     String role = "unmarking_" + app.database;
     app.sql(
         "create role %1$s login replication password 'pw'; grant select on t to %1$s; create publication loadlock_app for table t; revoke execute on function lo_create from public"
@@ -135,8 +141,6 @@ class SharedSlotTest {
     configure("");
     app.load();
     app.sql("update t set v = 'b'");
-
-    assertThat(failureInDev("load")).contains("no table of this environment");
 
     assertThat(app.sql(MARKS)).isEmpty();
     assertProdGoesOn();

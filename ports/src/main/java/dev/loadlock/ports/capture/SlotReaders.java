@@ -1,7 +1,5 @@
 package dev.loadlock.ports.capture;
 
-import dev.loadlock.core.run.Cancellation;
-import java.util.List;
 import java.util.Set;
 
 /**
@@ -11,7 +9,4 @@ import java.util.Set;
 public interface SlotReaders {
   /** Names the databases and schemas that those tables are in, without secrets. */
   Set<String> places(ChangeStream stream);
-
-  /** Asks the targets for the positions that those tables have stored. */
-  List<String> positions(ChangeStream stream, Cancellation cancellation);
 }

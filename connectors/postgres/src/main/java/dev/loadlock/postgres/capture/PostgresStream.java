@@ -115,7 +115,7 @@ record PostgresStream(
   public String drop(LockWait lockWait) {
     try (SourceSession session = open(lockWait)) {
       SlotOwner owner = new SlotOwner(this, new ReplicationSlot(session, slot));
-      owner.verify(Optional.empty());
+      owner.verify();
       String ofSlot =
           owner.drop()
               ? "Dropped " + description() + "."

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.loadlock.core.run.RunFailure;
 import dev.loadlock.core.text.Words;
 import dev.loadlock.postgres.capture.SlotMarks.SlotMark;
-import dev.loadlock.sql.Quote;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,24 +20,24 @@ record SlotOwner(PostgresStream stream, ReplicationSlot slot) {
 
   /** Returns whether the slot is this project's in this environment, or free for it to take. */
   boolean isProject() {
-    return objection(Optional.empty()).isEmpty();
+    return objection().isEmpty();
   }
 
-  /** Fails unless {@link #isProject}. {@code stored} is the position of the table that asks. */
-  void verify(Optional<Position> stored) {
-    Optional<String> objection = objection(stored);
+  /** Fails unless {@link #isProject}. */
+  void verify() {
+    Optional<String> objection = objection();
     if (objection.isPresent()) {
       throw new RunFailure(Words.printable(objection.get()));
     }
   }
 
   /** Acts as {@link #verify}, and marks a slot that exists for any database that it lacks. */
-  void claim(Optional<Position> stored) {
-    verify(stored);
+  void claim() {
+    verify();
     if (slot.confirmed().isPresent() && !unmarked().isEmpty()) {
       alone(
           () -> {
-            verify(stored);
+            verify();
             mark();
             return true;
           });
@@ -51,9 +50,9 @@ record SlotOwner(PostgresStream stream, ReplicationSlot slot) {
   boolean holdForSnapshot() {
     return alone(
         () -> {
-          verify(Optional.empty());
+          verify();
           // These have outlasted their slot.
-          for (SlotMark stale : foreign(marks().all())) {
+          for (SlotMark stale : foreign()) {
             Prerequisites.require(
                 marks().remove(stale),
                 "The name of the slot %s is still reserved for %s, by another role. Set slot to another name, or have that role run in the source: %s",
@@ -76,40 +75,25 @@ record SlotOwner(PostgresStream stream, ReplicationSlot slot) {
         });
   }
 
-  private Optional<String> objection(Optional<Position> stored) {
-    if (slot.confirmed().isEmpty()) {
+  /** A slot without marks was made by hand or by an older release, and is free to take. */
+  private Optional<String> objection() {
+    List<SlotMark> foreign = slot.confirmed().isEmpty() ? List.of() : foreign();
+    if (foreign.isEmpty()) {
       return Optional.empty();
     }
-    List<SlotMark> marks = marks().all();
-    List<SlotMark> foreign = foreign(marks);
-    if (!foreign.isEmpty()) {
-      return Optional.of(
-          "The slot %s at %s is loaded into %s, which this environment does not fill from it.%s If that database has moved here or is no longer loaded, run in the source: %s"
-              .formatted(
-                  slot.name(),
-                  stream.endpoint().description(),
-                  foreign.stream().map(SlotMark::place).collect(joining(" and ")),
-                  FIX,
-                  foreign.stream().map(SlotMark::removal).collect(joining("; "))));
-    }
-    // One from an older release, or made by hand, belongs to whoever can go on from it.
-    return !marks.isEmpty() || isFollowed(stored)
-        ? Optional.empty()
-        : Optional.of(
-            "The slot %s exists at %s, and no table of this environment can go on from it, so another may be reading it.%s If nothing reads it, run in the source: select pg_drop_replication_slot(%s)"
-                .formatted(
-                    slot.name(), stream.endpoint().description(), FIX, Quote.literal(slot.name())));
+    return Optional.of(
+        "The slot %s at %s is loaded into %s, which this environment does not fill from it.%s If that database has moved here or is no longer loaded, run in the source: %s"
+            .formatted(
+                slot.name(),
+                stream.endpoint().description(),
+                foreign.stream().map(SlotMark::place).collect(joining(" and ")),
+                FIX,
+                foreign.stream().map(SlotMark::removal).collect(joining("; "))));
   }
 
-  private boolean isFollowed(Optional<Position> stored) {
-    return stored.filter(position -> slot.gapAt(position).isEmpty()).isPresent()
-        || stream.readers().positions(stream, slot.session().cancellation()).stream()
-            .anyMatch(position -> slot.gapAt(Position.parse(position)).isEmpty());
-  }
-
-  private List<SlotMark> foreign(List<SlotMark> marks) {
+  private List<SlotMark> foreign() {
     Set<String> own = stream.readers().places(stream);
-    return marks.stream().filter(mark -> !own.contains(mark.place())).toList();
+    return marks().all().stream().filter(mark -> !own.contains(mark.place())).toList();
   }
 
   private List<String> unmarked() {

@@ -29,9 +29,9 @@ record TableReader(
   ChangeSurvey read(Optional<Position> stored) {
     SlotOwner owner = new SlotOwner(source.stream(), slot);
     if (purpose == CapturedTable.Purpose.LOAD) {
-      owner.claim(stored);
+      owner.claim();
     } else {
-      owner.verify(stored);
+      owner.verify();
     }
     if (stored.isEmpty()) {
       return snapshot(List.of());
