@@ -38,14 +38,14 @@ public record Verifications(StateDatabase database) {
   public Function<String, Optional<LastVerification>> latest() {
     Map<String, LastVerification> all =
         database.read(
-            handle ->
-                handle
+            session ->
+                session
                     .select(
                         "select * from verifications where "
                             + database.scope().condition()
                             + " order by run_id")
-                    .map(
-                        (row, context) ->
+                    .list(
+                        row ->
                             Map.entry(
                                 row.getString("load_name"),
                                 new LastVerification(
@@ -55,6 +55,7 @@ public record Verifications(StateDatabase database) {
                                     row.getLong("extra"),
                                     row.getLong("changed"),
                                     row.getBoolean("repaired"))))
+                    .stream()
                     .collect(
                         Collectors.toMap(
                             Map.Entry::getKey, Map.Entry::getValue, (older, newer) -> newer)));

@@ -39,7 +39,8 @@ final class ReviewOperations {
             .takes(optional("limit", COUNT, "The most held rows of each kind. The default is 10."))
             .answers(InspectionJson.class, ReviewOperations::inspect),
         route("approveRun", POST, "/runs/{id}/approve")
-            .summary("Publish exactly the held rows of a run that a guard stopped." + NEEDS)
+            .summary(
+                "Publish exactly the held rows of a run that a guard or drift stopped." + NEEDS)
             .takes(RunOperations.REASON, ATTEMPT)
             .startsRun(ReviewOperations::approve),
         route("discardRun", POST, "/runs/{id}/discard")
@@ -89,7 +90,7 @@ final class ReviewOperations {
     return RunOperations.start(
         exchange,
         (workspace, listener) ->
-            LoadResults.of(workspace.reviews().undo(id, input.text("reason"), listener)));
+            LoadResults.of(workspace.undos().undo(id, input.text("reason"), listener)));
   }
 
   private static Map<String, Object> undoTo(Exchange exchange, Input input) {
@@ -97,7 +98,7 @@ final class ReviewOperations {
     return RunOperations.start(
         exchange,
         (workspace, listener) ->
-            LoadResults.of(workspace.reviews().undoTo(id, input.text("reason"), listener)));
+            LoadResults.of(workspace.undos().undoTo(id, input.text("reason"), listener)));
   }
 
   private static Map<String, Object> purge(Exchange exchange, Input input) {
@@ -107,7 +108,7 @@ final class ReviewOperations {
         (workspace, listener) ->
             LoadResults.of(
                 workspace
-                    .reviews()
+                    .purges()
                     .purge(
                         name,
                         input.requiredText("where"),
