@@ -22,12 +22,14 @@ is_built() {
 # Rows stay in the engine, so the heap can be small.
 set_java_options() {
   java_options=(
-    -XX:+UseSerialGC -Xmx1g -Xms64m -Xmn32m -XX:-UsePerfData
+    -XX:+UseSerialGC -Xmx1g -Xms96m -Xmn64m -XX:-UsePerfData
     # Only the loops over rows repay the optimising compiler, which competes with them for cores.
     -XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=10000 -XX:Tier4CompileThreshold=100000
     # Else it compiles a loop over one row's cells twice: while it runs, and for the next call.
     -XX:Tier4BackEdgeThreshold=400000
-    # Only that compiler uses the processor's AES instructions, and a download makes few, long calls.
+    # The quick compiler takes a third of a start's processor time, and less if it inlines less.
+    -XX:C1MaxInlineSize=6
+    # Only the optimising one uses the processor's AES instructions, and a download makes few, long calls.
     -XX:CompileCommand=quiet
     '-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.GHASH::*,0.002'
     '-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.CounterMode::*,0.002'
