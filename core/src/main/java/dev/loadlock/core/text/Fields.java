@@ -2,12 +2,9 @@ package dev.loadlock.core.text;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,13 +38,8 @@ public final class Fields {
 
   /** Reads a JSON array of strings and nulls. */
   public static List<@Nullable String> parseTexts(String json) {
-    try (JsonParser parser = JSON.std.createParser(json)) {
-      List<@Nullable String> texts = new ArrayList<>();
-      parser.nextToken();
-      while (parser.nextToken() != JsonToken.END_ARRAY) {
-        texts.add(parser.getValueAsString());
-      }
-      return texts;
+    try {
+      return JSON.std.listOfFrom(String.class, json);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
